@@ -1,0 +1,1 @@
+"""The camera model, solved from anchors' corners and the referee's tapes."""

@@ -1,0 +1,24 @@
+"""The cameras that a floor file can name, and the focal length that each implies."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class CameraModel:
+    title: str
+    sensor_px: tuple[int, int]
+    focal_px: float
+    """At full resolution: the maker's focal length over the pixel pitch."""
+    focal_tolerance: float = 0.02
+
+
+CAMERA_MODELS = {
+    "pi2": CameraModel("Camera Module 2", (3280, 2464), 2714),
+    "pi3": CameraModel("Camera Module 3", (4608, 2592), 3386),
+    "pi3-wide": CameraModel("Camera Module 3 Wide", (4608, 2592), 1964),
+    # A lens that focuses by hand strays further from the figure on its barrel.
+    "hq-6mm": CameraModel("High Quality Camera, 6 mm lens", (4056, 3040), 3871, 0.04),
+    "hq-16mm": CameraModel("High Quality Camera, 16 mm lens", (4056, 3040), 10323, 0.04),
+    "gs-6mm": CameraModel("Global Shutter Camera, 6 mm lens", (1456, 1088), 1739, 0.04),
+    "ai": CameraModel("AI Camera", (4056, 3040), 3058),
+}

@@ -1,0 +1,1 @@
+"""The `foretop` command, and the wiring behind it."""

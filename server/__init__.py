@@ -1,0 +1,1 @@
+"""Routes, sign-in, event streams and pages."""

@@ -1,0 +1,9 @@
+"""Lengths, poses, pieces and the geometry between them. No clock, camera or randomness."""
+
+from tabletop.errors import InputError
+from tabletop.pieces import Fleet, Piece
+from tabletop.placements import Placement, Range, range_between
+from tabletop.poses import Pose
+from tabletop.units import Units
+
+__all__ = ["Fleet", "InputError", "Piece", "Placement", "Pose", "Range", "Units", "range_between"]

@@ -1,0 +1,8 @@
+"""Array types shared by every package."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+# numpy and OpenCV disagree about dtypes in their stubs, so docstrings state the dtype and the shape.
+Array = NDArray[Any]

@@ -1,0 +1,48 @@
+"""What every source of frames offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from tabletop.arrays import Array
+
+
+class CameraError(RuntimeError):
+    """The camera is missing, busy, stalled or badly installed. The message gives the cure."""
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    pixels: Array
+    """(height, width) uint8 grey. It may be a read-only, padded view of a buffer that is only lent until
+    the next frame is asked for, so copy whatever must be kept."""
+    number: int
+    time_s: float
+    """When it was exposed: on the monotonic clock if live, from the first frame if recorded."""
+
+
+class Camera(ABC):
+    """A source of frames. Use it in a `with` block."""
+
+    live: bool
+    """A live camera drops frames that nobody was ready for. A recording gives every frame, unpaced."""
+
+    @property
+    def mode(self) -> str | None:
+        """Sensor mode, crop and focus, where known. A calibration holds only for the mode it was made in."""
+        return None
+
+    @abstractmethod
+    def frames(self) -> Iterator[Frame]:
+        """Ends with a recording. Raises `CameraError` when a live camera cannot be brought back."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Releases the device or file. Safe to call twice."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
