@@ -1,0 +1,37 @@
+"""The `foretop` command. Each subcommand is a module in `foretop.commands`, imported only when it runs."""
+
+import importlib
+from typing import Any
+
+import click
+
+from tabletop import InputError
+
+COMMANDS = ("demo", "serve", "calibrate", "detect", "measure")
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(importlib.import_module(f"foretop.commands.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise BadInput(str(error)) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="foretop")
+def main() -> None:
+    """Foretop measures a naval wargame from a camera on the ceiling."""
