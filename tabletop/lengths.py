@@ -1,0 +1,156 @@
+"""Lengths as people type and read them."""
+
+import math
+import re
+import unicodedata
+from fractions import Fraction
+
+from tabletop.errors import InputError
+from tabletop.units import Units
+
+MAX_LENGTH_CHARACTERS = 60
+
+_UNIT_WORDS = {
+    word: Fraction(inches)
+    for inches, words in {
+        "1": '" in ins inch inches',
+        "12": "' ft foot feet",
+        "36": "yd yds yard yards",
+        "10/254": "mm millimetre millimetres millimeter millimeters",
+        "100/254": "cm cms centimetre centimetres centimeter centimeters",
+        "10000/254": "m metre metres meter meters",
+    }.items()
+    for word in words.split()
+}
+_MARKS = str.maketrans(
+    dict.fromkeys("‘’′`\N{ACUTE ACCENT}\N{MODIFIER LETTER PRIME}", "'")
+    | dict.fromkeys("“”„″\N{MODIFIER LETTER DOUBLE PRIME}", '"')
+    | dict.fromkeys("−–\N{EM DASH}\N{HYPHEN}\N{NON-BREAKING HYPHEN}", "-")
+    | dict.fromkeys("\N{ZERO WIDTH SPACE}\N{LEFT-TO-RIGHT MARK}\N{RIGHT-TO-LEFT MARK}\ufeff", "")
+    | {"⁄": "/"}
+)
+# NFKC alone would run 87½ together as 871/2, so small figures are first set apart.
+_SMALL_FRACTION = re.compile("([¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]+/)")
+_TERM = re.compile(
+    r"""(?: (?:(?P<whole>[0-9]+)[ -]+)? (?P<top>[0-9]+)\ ?/\ ?(?P<bottom>[0-9]+)
+          | (?P<number> (?:[0-9]{1,3}(?:\ [0-9]{3})+(?![0-9/])(?:[.,][0-9]+)? | [0-9.,]*[0-9]\.?)
+                        (?:e[-+]?[0-9]{1,2})? ) )
+        \ ?(?P<unit>['"]|[a-z]+)? (?:(?<=[a-z])\.(?![0-9]))? (?:,\ |\ ?-\ ?(?=[0-9])|\ and\ |\ )?""",
+    re.VERBOSE,
+)
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
+
+
+def parse_length(text: str, units: Units, *, decimal_mark: str | None = None) -> float:
+    """Inches, from text such as `7' 3 1/2"`, `7ft 3.5in`, `87½` or `2,22 m`. Bare numbers are in `units`.
+
+    `1,234` may be about one or over a thousand, so it is refused unless `decimal_mark` ("." or ",") says
+    how its writer marks decimals. Raises `InputError`, whose message leaves the place to the caller.
+    """
+    if len(text) > MAX_LENGTH_CHARACTERS:
+        raise _not_a_length(text[:20] + "...")
+    plain = _SMALL_FRACTION.sub(r" \1", text.translate(_MARKS))
+    if re.search("[⁰¹²³⁴-⁹](?![⁰¹²³⁴-⁹/])", plain):
+        raise _not_a_length(text)
+    plain = " ".join(unicodedata.normalize("NFKC", plain).translate(_MARKS).lower().split())
+    rest = plain.replace("''", '"')
+    sign = -1 if rest.startswith("-") else 1
+    rest = rest[1:].lstrip() if rest.startswith(("-", "+")) else rest
+    if not rest:
+        raise _not_a_length(text)
+
+    total = Fraction(0)
+    previous: Fraction | None = None
+    while rest:
+        term = _TERM.match(rest)
+        if not term or (term["unit"] and term["unit"] not in _UNIT_WORDS):
+            raise _not_a_length(text)
+        rest = rest[term.end() :]
+        if term["unit"]:
+            unit = _UNIT_WORDS[term["unit"]]
+        elif rest or previous not in (None, _UNIT_WORDS["ft"]):
+            raise _not_a_length(text)
+        else:
+            unit = _UNIT_WORDS["in" if previous else units]
+        part = _amount(term, text, decimal_mark) * unit
+        # Each part is smaller than one of the unit before it: 7' 30" is a slip, and so is 3" 7'.
+        if previous and (unit >= previous or part >= previous or unit.denominator != previous.denominator):
+            raise _not_a_length(text)
+        total += part
+        previous = unit
+    return float(sign * total)
+
+
+def _not_a_length(text: str) -> InputError:
+    what = f"“{_printable(text)}” is not a length" if text.strip() else "The length is missing"
+    return InputError(f"{what}. Write it like 87.5, 7' 3 1/2\" or 2.22 m.")
+
+
+def _printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text.strip())
+
+
+def _amount(term: re.Match[str], text: str, decimal_mark: str | None) -> Fraction:
+    if not term["number"]:
+        top, bottom = int(term["top"]), int(term["bottom"])
+        if not bottom:
+            raise _not_a_length(text)
+        if top >= bottom:
+            raise InputError(
+                f"“{_printable(text)}” has a fraction of one or more. "
+                "Leave a space after the whole number, as in 9 1/2."
+            )
+        return int(term["whole"] or 0) + Fraction(top, bottom)
+
+    number = term["number"].replace(" ", "")
+    if grouped := _GROUPED.fullmatch(term["number"]):
+        mark = grouped[1]
+        lone = sum(map(number.count, ".,")) == 1
+        if not lone:
+            number = number.replace(mark, "")
+        elif mark != (decimal_mark or "."):
+            # A known decimal point makes the comma a thousands mark. The reverse is not safe, because
+            # people who write decimal commas also paste in figures with points.
+            if decimal_mark != ".":
+                thousands, decimal = number.replace(mark, ""), number.replace(mark, decimal_mark or ".")
+                raise InputError(
+                    f"“{_printable(text)}” could mean {thousands} or {decimal}. Write one of those."
+                )
+            number = number.replace(mark, "")
+    try:
+        return Fraction(number.replace(",", "."))
+    except ValueError:
+        raise _not_a_length(text) from None
+
+
+def format_length(length_in: float, units: Units) -> str:
+    """For people: `7' 3 1/2"` to the nearest sixteenth, or metric to the nearest millimetre."""
+    if not math.isfinite(length_in):
+        return "unknown"
+    if units.is_metric:
+        places = {Units.MILLIMETRES: 0, Units.CENTIMETRES: 1, Units.METRES: 3}[units]
+        return f"{units.from_inches(length_in):z.{places}f} {units}"
+    sixteenths = round(abs(length_in) * 16)
+    feet, rest = divmod(sixteenths, 12 * 16)
+    whole, fraction = rest // 16, Fraction(rest % 16, 16)
+    inches = f"{whole} {fraction}" if fraction and (whole or feet) else str(fraction or whole)
+    sign = "-" if length_in < 0 and sixteenths else ""
+    return f"{sign}{feet}' {inches}\"" if feet else f'{sign}{inches}"'
+
+
+def format_sigma(sigma_in: float, units: Units) -> str:
+    """A small error, such as `0.12 in` or `3 mm`. It is never shown as nothing unless it is nothing."""
+    if not math.isfinite(sigma_in):
+        return "unknown"
+    if units.is_metric:
+        size, unit, places = Units.MILLIMETRES.from_inches(abs(sigma_in)), "mm", 1
+    else:
+        size, unit, places = abs(sigma_in), "in", 2
+    if round(size, places) >= 1:
+        places -= 1
+    return f"{max(size, 10**-places) if size else 0:.{places}f} {unit}"
+
+
+def plain_number(length_in: float, units: Units) -> str:
+    """A bare number in `units` for a file, to well under a thousandth of an inch."""
+    return f"{units.from_inches(length_in):z.7f}".rstrip("0").rstrip(".")
