@@ -1,0 +1,150 @@
+"""Reading picture files as grey pixels, exactly as the sensor laid them out."""
+
+import io
+import mmap
+import os
+import re
+import stat
+import struct
+from pathlib import Path
+
+import numpy as np
+from PIL import (
+    BmpImagePlugin,
+    Image,
+    JpegImagePlugin,
+    PngImagePlugin,
+    PpmImagePlugin,
+    TiffImagePlugin,
+    WebPImagePlugin,
+)
+
+from tabletop import InputError
+from tabletop.arrays import Array
+from tabletop.files import unreadable
+
+MAX_PICTURE_BYTES = 100_000_000
+MAX_PICTURE_PIXELS = 70_000_000
+PICTURE_SUFFIXES = frozenset({".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"})
+
+# Pillow decodes these, because OpenCV greys out the rest of a truncated JPEG and lets its codecs print.
+# Image.open is bypassed, because it warns about large pictures before their size can be refused.
+_FORMATS = (
+    (b"\xff\xd8\xff", JpegImagePlugin.JpegImageFile),
+    (b"\x89PNG", PngImagePlugin.PngImageFile),
+    ((b"P2", b"P3", b"P5", b"P6"), PpmImagePlugin.PpmImageFile),
+    (b"BM", BmpImagePlugin.BmpImageFile),
+    (b"RIFF", WebPImagePlugin.WebPImageFile),
+    ((b"II*\0", b"MM\0*"), TiffImagePlugin.TiffImageFile),
+)
+_PGM_HEADER = re.compile(rb"P5%s(\d{1,9})%s(\d{1,9})%s255\s" % ((rb"(?:\s|#[^\r\n]*+)++",) * 3))
+_HEADER_BYTES = 4096
+_UNDO_TURN = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_90,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_270,
+}
+
+
+def read_picture(path: Path) -> Array:
+    """(height, width) uint8 grey, perhaps read-only. EXIF orientation is ignored.
+
+    A binary 8-bit PGM is mapped, not copied, so its file must not be rewritten in place while the array
+    is in use. Raises `InputError` for a file that is missing, damaged, too large or not a picture.
+    """
+    try:
+        # Without O_NONBLOCK, opening a named pipe would wait for ever.
+        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0))
+        try:
+            status = os.fstat(descriptor)
+            if not stat.S_ISREG(status.st_mode):
+                raise InputError(f"{path} is a folder or a device. Name a picture file.")
+            _check_bytes(status.st_size, path)
+            head = os.read(descriptor, _HEADER_BYTES)
+            if header := _PGM_HEADER.match(head):
+                return _pgm(mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ), header, path)
+            with open(descriptor, "rb", closefd=False) as file:
+                file.seek(0)
+                return _decode(file, head, path)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        raise unreadable(path, error) from None
+
+
+def decode_picture(data: bytes, name: str) -> Array:
+    """As `read_picture`, for the bytes of a file called `name`."""
+    _check_bytes(len(data), name)
+    if header := _PGM_HEADER.match(data, endpos=_HEADER_BYTES):
+        return _pgm(data, header, name)
+    return _decode(io.BytesIO(data), data[:_HEADER_BYTES], name)
+
+
+def _check_bytes(size: int, name: str | Path) -> None:
+    if not size:
+        raise InputError(f"{name} is empty. Take or copy the picture again.")
+    if size > MAX_PICTURE_BYTES:
+        raise InputError(f"{name} is over the limit of {MAX_PICTURE_BYTES // 10**6} MB. Save it as a JPEG.")
+
+
+def _check_pixels(width: int, height: int, name: str | Path) -> None:
+    if width * height > MAX_PICTURE_PIXELS:
+        raise InputError(
+            f"{name} is {width} × {height} pixels, over the limit of {MAX_PICTURE_PIXELS // 10**6} "
+            "megapixels. Set the camera to a lower resolution."
+        )
+    if not width * height:
+        raise _damaged(name)
+
+
+def _damaged(name: str | Path) -> InputError:
+    return InputError(f"{name} is truncated or damaged. Take or copy the picture again.")
+
+
+def _pgm(data: bytes | mmap.mmap, header: re.Match[bytes], name: str | Path) -> Array:
+    width, height = int(header[1]), int(header[2])
+    _check_pixels(width, height, name)
+    if len(data) < header.end() + width * height:
+        raise _damaged(name)
+    return np.frombuffer(data, np.uint8, width * height, header.end()).reshape(height, width)
+
+
+def _decode(file: io.BufferedReader | io.BytesIO, head: bytes, name: str | Path) -> Array:
+    opener = next((opener for magic, opener in _FORMATS if head.startswith(magic)), None)
+    if opener is None:
+        if head[4:12] in (b"ftypheic", b"ftypheix", b"ftypmif1", b"ftypavif"):
+            raise InputError(f"{name} is a HEIC or AVIF picture. Export it as a JPEG at its full size.")
+        raise InputError(f"{name} is not a picture that Foretop can read. Use a JPEG, PNG or PGM file.")
+    try:
+        with opener(file) as picture:
+            _check_pixels(*picture.size, name)
+            return _grey(picture)
+    except InputError:
+        raise
+    except (OSError, SyntaxError, ValueError, EOFError, struct.error, Image.DecompressionBombError, Warning):
+        raise _damaged(name) from None
+
+
+def _grey(picture: Image.Image) -> Array:
+    # Pillow turns a TIFF as it loads it, and no other format.
+    turn = picture.getexif().get(0x0112) if picture.format == "TIFF" else None
+    # A JPEG's brightness is a plane of its own, so its colour need never be decoded.
+    picture.draft("L", None)
+    picture.load()
+    if turn in _UNDO_TURN:
+        picture = picture.transpose(_UNDO_TURN[turn])
+    if picture.mode.startswith("I") or picture.mode == "F":
+        deep = np.asarray(picture)
+        # Cameras put 10 or 12 bits in a 16-bit file, which would otherwise come out black.
+        top = float(np.nanmax(deep, initial=0))
+        white = next((white for white in (1, 255, 1023, 4095, 16383, 65535) if top <= white), top)
+        grey: Array = np.rint(np.nan_to_num(deep.astype(np.float32) * (255 / white)).clip(0, 255))
+        return grey.astype(np.uint8)
+    if picture.mode in ("LA", "PA", "RGBA") or "transparency" in picture.info:
+        # Tags drawn on a clear background are meant for white paper.
+        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
+    return np.asarray(picture if picture.mode == "L" else picture.convert("L"))
