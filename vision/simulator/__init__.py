@@ -1,0 +1,20 @@
+"""A simulated hall with known truth, for the demo, the tests and the benchmarks."""
+
+from vision.simulator.camera import SimulatedCamera
+from vision.simulator.fleets import sample_fleet
+from vision.simulator.hall import Hall
+from vision.simulator.optics import Optics
+from vision.simulator.people import Cover, Hand, Occluder, Person
+from vision.simulator.surfaces import SURFACES
+
+__all__ = [
+    "SURFACES",
+    "Cover",
+    "Hall",
+    "Hand",
+    "Occluder",
+    "Optics",
+    "Person",
+    "SimulatedCamera",
+    "sample_fleet",
+]
