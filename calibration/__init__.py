@@ -1,1 +1,19 @@
 """The camera model, solved from anchors' corners and the referee's tapes."""
+
+from calibration.calibration import Calibration
+from calibration.calibration_file import read_calibration, write_calibration
+from calibration.floor import Anchor, Floor, Tape
+from calibration.floor_file import floor_toml, read_floor
+from calibration.survey import Survey
+
+__all__ = [
+    "Anchor",
+    "Calibration",
+    "Floor",
+    "Survey",
+    "Tape",
+    "floor_toml",
+    "read_calibration",
+    "read_floor",
+    "write_calibration",
+]

@@ -1,11 +1,10 @@
 """The `foretop` command. Each subcommand is a module in `foretop.commands`, imported only when it runs."""
 
 import importlib
+import os
 from typing import Any
 
 import click
-
-from tabletop import InputError
 
 COMMANDS = ("demo", "serve", "calibrate", "detect", "measure")
 
@@ -24,11 +23,21 @@ class Commands(click.Group):
         command: click.Command = getattr(importlib.import_module(f"foretop.commands.{cmd_name}"), cmd_name)
         return command
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Our matrices are small, and numpy's spare threads would only spin. This must precede its import.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        return super().main(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
+        from tabletop import InputError
+        from vision.cameras import CameraError
+
         try:
             return super().invoke(ctx)
         except InputError as error:
             raise BadInput(str(error)) from error
+        except CameraError as error:
+            raise click.ClickException(str(error)) from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

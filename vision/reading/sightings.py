@@ -1,6 +1,9 @@
 """A tag as found in a picture."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from tabletop.arrays import Array
 
@@ -13,7 +16,25 @@ class Sighting:
     sigma_px: float = 0.3
     """One standard deviation of each corner's coordinates."""
 
-    @property
+    @cached_property
     def centre_px(self) -> Array:
         centre: Array = self.corners_px.mean(0)
         return centre
+
+    @cached_property
+    def size_px(self) -> float:
+        """The side of a square of the same area."""
+        (ax, ay), (bx, by) = (self.corners_px[2:] - self.corners_px[:2]).tolist()
+        return math.sqrt(abs(ax * by - ay * bx) / 2)
+
+    def overlaps(self, other: "Sighting") -> bool:
+        return math.dist(self.centre_px, other.centre_px) < 0.5 * max(self.size_px, other.size_px)
+
+
+def distinct(best_first: Iterable[Sighting]) -> list[Sighting]:
+    """Keeps the first reading of each place in the picture."""
+    kept: list[Sighting] = []
+    for sighting in best_first:
+        if not any(sighting.overlaps(other) for other in kept):
+            kept.append(sighting)
+    return kept

@@ -1,0 +1,74 @@
+"""A surveyed camera: all that is needed to turn pixels into places, with their errors."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from calibration.camera import CameraGeometry
+from tabletop import InputError, Pose, Units
+from tabletop.arrays import Array
+
+# Beyond this angle from straight down a level tag is too foreshortened to read.
+STEEPEST_VIEW_RAD = math.radians(72)
+
+
+@dataclass(frozen=True, eq=False)
+class SurveyedAnchor:
+    tag: int
+    size_in: float
+    """As measured, which allows for the printer's scale."""
+    pose: Pose
+    corners_px: Array
+    """(4, 2), where the survey saw them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    camera: CameraGeometry
+    error_modes: Array
+    """(12, k): each column is one sigma of an independent error in the camera's parameters."""
+    anchors: tuple[SurveyedAnchor, ...]
+    units: Units
+    dictionary: str
+    corner_sigma_px: float
+    """How far the anchors' corners lay from the model. It also stands for what the lens model misses."""
+    expected_error_in: float = 0.0
+    """The median sigma of a range across this floor."""
+    camera_mode: str | None = None
+
+    @cached_property
+    def _nudged(self) -> list[CameraGeometry]:
+        size, parameters = self.camera.size_px, self.camera.parameters
+        return [CameraGeometry(size, parameters + mode / 100) for mode in self.error_modes.T]
+
+    def shared_errors_in(self, pixels_px: Array, heights_in: float | Array) -> Array:
+        """(n, 2, k) shifts of the floor points seen at (n, 2) pixels, for one sigma of each error."""
+        points = self.camera.on_plane(pixels_px, heights_in)
+        return (
+            np.stack([camera.on_plane(pixels_px, heights_in) - points for camera in self._nudged], -1) * 100
+        )
+
+    @cached_property
+    def coverage_in(self) -> Array:
+        """(n, 2) outline of the floor on which tags can be read."""
+        right, bottom = (side - 1 for side in self.camera.size_px)
+        corners = np.array([[0, 0], [right, 0], [right, bottom], [0, bottom], [0, 0]])
+        rim = np.vstack([np.linspace(corners[n], corners[n + 1], 16, endpoint=False) for n in range(4)])
+        rays = self.camera.rays(rim)
+        level = np.hypot(rays[:, 0], rays[:, 1])
+        fall = np.maximum(-rays[:, 2], level / math.tan(STEEPEST_VIEW_RAD))
+        outline: Array = (
+            self.camera.position_in[:2] + rays[:, :2] * (self.camera.position_in[2] / fall)[:, None]
+        )
+        return outline
+
+    def check_size(self, pixels: Array, name: str = "The picture") -> None:
+        height, width = pixels.shape[:2]
+        if (width, height) != self.camera.size_px:
+            raise InputError(
+                f"{name} is {width} × {height} pixels, but the calibration was made at "
+                f"{self.camera.size_px[0]} × {self.camera.size_px[1]}. Use the camera's own picture, not "
+                "resized, turned or cropped, or calibrate again at this size."
+            )

@@ -1,0 +1,144 @@
+"""The calibration file: versioned JSON, with lengths in the floor file's units."""
+
+import json
+import math
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from calibration.calibration import Calibration, SurveyedAnchor
+from calibration.camera import CENTRE, FOCAL, PARAMETERS, POSITION, RADIAL, ROTATION, CameraGeometry
+from calibration.dictionaries import dictionary_name, tag_count
+from tabletop import InputError, Pose, Units
+from tabletop.arrays import Array
+from tabletop.files import decode_text, read_small_file
+from tabletop.saving import save
+
+FORMAT, VERSION = "foretop-calibration", 1
+
+
+def write_calibration(calibration: Calibration, path: Path) -> None:
+    """Replaces the file whole or not at all."""
+    scale = calibration.units.from_inches(1)
+    parameters = calibration.camera.parameters * _scales(scale)
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "units": calibration.units.value,
+        "dictionary": calibration.dictionary,
+        "expected_error": calibration.expected_error_in * scale,
+        "corner_sigma_px": calibration.corner_sigma_px,
+        "camera": {
+            "mode": calibration.camera_mode,
+            "size_px": calibration.camera.size_px,
+            "rotation": parameters[ROTATION].tolist(),
+            "position": parameters[POSITION].tolist(),
+            "focal_px": parameters[FOCAL],
+            "centre_px": parameters[CENTRE].tolist(),
+            "radial": parameters[RADIAL].tolist(),
+            "error_modes": (calibration.error_modes.T * _scales(scale)).tolist(),
+        },
+        "anchors": [
+            {
+                "tag": anchor.tag,
+                "size": anchor.size_in * scale,
+                "x": anchor.pose.x_in * scale,
+                "y": anchor.pose.y_in * scale,
+                "heading": anchor.pose.heading_deg,
+                "corners_px": anchor.corners_px.tolist(),
+            }
+            for anchor in calibration.anchors
+        ],
+    }
+    save(path, json.dumps(document, indent=1, allow_nan=False).encode())
+
+
+def read_calibration(path: Path) -> Calibration:
+    text = decode_text(read_small_file(path), str(path), "JSON")
+    cure = "Run `foretop calibrate` to make it again."
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{path} is damaged at line {error.lineno}, or is not a calibration. {cure}"
+        ) from None
+    except (RecursionError, ValueError):
+        document = None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise InputError(
+            f"{path} is not a Foretop calibration. Name the file that `foretop calibrate` wrote."
+        )
+    if isinstance(version := document.get("version"), int) and version > VERSION:
+        raise InputError(
+            f"{path} was written by a newer Foretop (format {version}). Upgrade, or calibrate again."
+        )
+    try:
+        return _calibration(document)
+    except KeyError as error:
+        raise InputError(f"{path} has no {error.args[0]}. {cure}") from None
+    except (AttributeError, OverflowError, TypeError, ValueError) as error:
+        raise InputError(f"{path} is damaged: {str(error).rstrip('.')}. {cure}") from None
+
+
+def _scales(length_scale: float) -> Array:
+    scales = np.ones(PARAMETERS)
+    scales[POSITION] = length_scale
+    return scales
+
+
+def _numbers(table: dict[str, Any], key: str, *shape: int, above: float = -1e9) -> Array:
+    try:
+        numbers = np.array(table[key], float).reshape(shape)
+    except (TypeError, ValueError):
+        raise ValueError(f"{key} does not hold the right numbers") from None
+    if not (numbers.size and (numbers > above).all() and (numbers < 1e9).all()):
+        raise ValueError(f"{key} is out of range")
+    return numbers
+
+
+def _calibration(document: dict[str, Any]) -> Calibration:
+    if document["version"] != VERSION:
+        raise ValueError("its version is unknown")
+    units, camera, dictionary = (
+        Units(document["units"]),
+        document["camera"],
+        dictionary_name(document["dictionary"]),
+    )
+    scale = units.to_inches(1)
+    parameters = np.concatenate(
+        [
+            _numbers(camera, "rotation", 3),
+            _numbers(camera, "position", 3) * scale,
+            _numbers(camera, "focal_px", 1, above=1),
+            _numbers(camera, "centre_px", 2),
+            _numbers(camera, "radial", 3),
+        ]
+    )
+    width, height = _numbers(camera, "size_px", 2, above=15).astype(int).tolist()
+    geometry = CameraGeometry((width, height), parameters)
+    if parameters[POSITION][2] <= 0 or geometry.tilt_rad > math.pi / 2 or max(width, height) >= 2**15:
+        raise ValueError("its camera cannot see the floor")
+    anchors = tuple(_anchor(entry, scale) for entry in document["anchors"])
+    if not all(0 <= anchor.tag < tag_count(dictionary) for anchor in anchors):
+        raise ValueError(f"an anchor's tag is not in {dictionary}")
+    return Calibration(
+        camera=geometry,
+        error_modes=(_numbers(camera, "error_modes", -1, PARAMETERS) * _scales(scale)).T,
+        anchors=anchors,
+        units=units,
+        dictionary=dictionary,
+        corner_sigma_px=float(_numbers(document, "corner_sigma_px", above=0)),
+        expected_error_in=float(_numbers(document, "expected_error")) * scale,
+        camera_mode=None if camera["mode"] is None else str(camera["mode"]),
+    )
+
+
+def _anchor(entry: dict[str, Any], scale: float) -> SurveyedAnchor:
+    x, y, heading = (float(_numbers(entry, key)) for key in ("x", "y", "heading"))
+    return SurveyedAnchor(
+        tag=int(_numbers(entry, "tag")),
+        size_in=float(_numbers(entry, "size", above=0)) * scale,
+        pose=Pose(x * scale, y * scale, math.radians(heading)),
+        corners_px=_numbers(entry, "corners_px", 4, 2),
+    )

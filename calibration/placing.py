@@ -1,0 +1,100 @@
+"""From a tag's corners to its piece's place on the floor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.calibration import Calibration
+from calibration.camera import CameraGeometry
+from tabletop import Piece, Placement, Pose
+from tabletop.arrays import Array
+
+HEIGHT_SIGMA_IN = 0.05
+"""A mast taken with a ruler, on a floor that is not quite flat."""
+LEAN_SIGMA = 0.025
+"""The slope of a card glued to a mast by eye."""
+
+# A tag's corners, to starboard and ahead, in half sizes.
+TAG_CORNERS = np.array([[-1.0, 1.0], [1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]])
+
+
+@dataclass(frozen=True, eq=False)
+class TagPoses:
+    """One row for each tag, at the height it was said to have."""
+
+    centres_in: Array
+    headings_rad: Array
+    heading_sigmas_rad: Array
+    sizes_in: Array
+    """Apparent sizes, free of lean. A lifted tag looks too large."""
+    reading_in2: Array
+    """(n, 2, 2) covariance of each centre, from pixel noise alone."""
+
+
+def tag_corners_px(camera: CameraGeometry, pose: Pose, size_in: float, height_in: float) -> Array:
+    """(4, 2) pixels at which a level tag's corners appear."""
+    return camera.project(pose.floor_from_local(TAG_CORNERS * size_in / 2), height_in)
+
+
+def tag_poses(camera: CameraGeometry, corners_px: Array, sigmas_px: Array, heights_in: Array) -> TagPoses:
+    """Cuts the rays of (n, 4, 2) corners at each tag's own height."""
+    corners = camera.on_plane(corners_px, heights_in[:, None])
+    centres = corners.mean(1)
+    offsets = corners - centres[:, None]
+    floor_from_tag = offsets.transpose(0, 2, 1) @ TAG_CORNERS / 4
+    pixel_from_tag = corners_px.transpose(0, 2, 1) @ TAG_CORNERS / 4
+    floor_from_pixel = floor_from_tag @ np.linalg.inv(pixel_from_tag)
+    noise = floor_from_pixel @ floor_from_pixel.transpose(0, 2, 1) * (sigmas_px**2 / 4)[:, None, None]
+
+    # A leaning card's corners slide along the line from the camera and never across it. So the tag's
+    # extent across that line gives a heading free of lean, and its extent along it one that lean spoils.
+    outward = centres - camera.position_in[:2]
+    bearing = np.arctan2(outward[:, 0], outward[:, 1])
+    sin, cos = np.sin(bearing), np.cos(bearing)
+    axes = np.array([[cos, -sin], [sin, cos]]).transpose(2, 0, 1)
+    across, along = (axes @ floor_from_tag).transpose(1, 2, 0)
+    half_size = np.hypot(*across)
+    variances = ((axes @ noise) * axes).sum(2) / half_size[:, None] ** 2
+    variances[:, 1] += (LEAN_SIGMA * np.hypot(*outward.T) / (camera.position_in[2] - heights_in)) ** 2
+    by_across, by_along = np.arctan2(across[1], across[0]), np.arctan2(-along[0], along[1])
+    trust_along = variances[:, 0] / variances.sum(1)
+    difference = (by_along - by_across + np.pi) % (2 * np.pi) - np.pi
+    return TagPoses(
+        centres_in=centres,
+        headings_rad=(bearing + by_across + trust_along * difference) % (2 * np.pi),
+        heading_sigmas_rad=np.sqrt(variances[:, 1] * trust_along),
+        sizes_in=2 * half_size,
+        reading_in2=noise,
+    )
+
+
+def place(
+    calibration: Calibration, pieces: Sequence[Piece], corners_px: Array, sigmas_px: Array
+) -> list[Placement]:
+    """Places each piece from its tag's (4, 2) corners, read to the given sigma."""
+    if not pieces:
+        return []
+    camera = calibration.camera
+    heights = np.array([piece.tag_height_in for piece in pieces])
+    tags = tag_poses(camera, corners_px, sigmas_px, heights)
+    shared = calibration.shared_errors_in(corners_px.mean(1), heights)
+    # What the lens model misses shifts a tag whole, so it does not average out over the four corners.
+    reading = tags.reading_in2 * (1 + (2 * calibration.corner_sigma_px / sigmas_px) ** 2)[:, None, None]
+    slides = (tags.centres_in - camera.position_in[:2]) / (camera.position_in[2] - heights)[:, None]
+    placements = []
+    for n, piece in enumerate(pieces):
+        heading, heading_sigma = float(tags.headings_rad[n]), float(tags.heading_sigmas_rad[n])
+        slide = slides[n] * HEIGHT_SIGMA_IN
+        swing = np.array([np.cos(heading), -np.sin(heading)]) * piece.ahead_of_tag_in * heading_sigma
+        x, y = tags.centres_in[n].tolist()
+        placements.append(
+            Placement(
+                tag=piece.tag,
+                pose=Pose(x, y, heading).ahead(piece.ahead_of_tag_in),
+                covariance_in2=reading[n] + np.outer(slide, slide) + np.outer(swing, swing),
+                shared_error_in=shared[n],
+                heading_sigma_rad=heading_sigma,
+            )
+        )
+    return placements

@@ -1,0 +1,98 @@
+"""Solves a camera from anchors' corners and the referee's floor file."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from calibration.adjustment import PRINT_SCALE, Adjustment, Solution, sheet_poses
+from calibration.calibration import Calibration, SurveyedAnchor
+from calibration.camera import FOCAL, PARAMETERS
+from calibration.disagreements import check_print_scale, weed_claims, weigh_sheets
+from calibration.evidence import Evidence, gather
+from calibration.expected_error import ExpectedError, expected_error
+from calibration.first_guess import first_guess, moved
+from calibration.floor import Floor
+from calibration.floor_frame import in_floor_frame
+from tabletop import InputError, Pose
+from tabletop.arrays import Array
+
+_VAGUEST_FOCAL = 0.1
+_FOCAL_GUESSES = (0.45, 0.8, 1.6)  # of the picture's longer side
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    calibration: Calibration
+    error: ExpectedError
+    print_scale: float
+    warnings: tuple[str, ...]
+    """Sentences for the referee. The calibration already allows for each."""
+
+
+def survey(floor: Floor, size_px: tuple[int, int], views: Sequence[Mapping[int, Array]]) -> Survey:
+    """`views` holds the (4, 2) corners of each tag in each picture from one fixed camera.
+
+    Raises `InputError` when they cannot fix the camera, or contradict the floor file beyond repair.
+    """
+    evidence = gather(floor, size_px, views)
+    layout, about_sheets = weigh_sheets(_layout(evidence))
+    adjustment, start = in_floor_frame(layout)
+    solution, about_claims = weed_claims(adjustment.solve(start), start)
+    about_scale = check_print_scale(solution)
+    if math.sqrt(solution.covariance[FOCAL, FOCAL]) > _VAGUEST_FOCAL * solution.camera.focal_px:
+        raise InputError(
+            "This camera looks too nearly straight down for its height to be told from its lens, and masts "
+            f"cannot be allowed for without it. Under [camera] in {floor.source}, give its model or its "
+            "taped height."
+        )
+    calibration = _calibration(solution)
+    error = expected_error(calibration)
+    return Survey(
+        calibration=replace(calibration, expected_error_in=error.typical_in),
+        error=error,
+        print_scale=float(solution.unknowns[PRINT_SCALE]),
+        warnings=(*evidence.warnings, *about_sheets, *about_claims, *about_scale),
+    )
+
+
+def _layout(evidence: Evidence) -> Solution:
+    """The sheets' layout from the picture alone, which no mistyped figure can bend."""
+    count, longer = len(evidence.sheets), max(evidence.size_px)
+    far = int(np.linalg.norm(evidence.corners_px[:, 0] - evidence.corners_px[0, 0], axis=1).argmax())
+    adjustment = Adjustment(evidence, (), np.full(count, 0.3), (0, (0.0, 0.0)), (0, far), print_sigma=1e-3)
+    solutions = []
+    for focal in _FOCAL_GUESSES:
+        guess = first_guess(evidence, focal * longer)
+        if np.isfinite(guess).all():
+            first, second = sheet_poses(guess)[[0, far], :2] @ np.array([1, 1j])
+            turn = abs(second - first) / (second - first)
+            solutions.append(adjustment.solve(moved(guess, turn, -turn * first)))
+    if not solutions:
+        raise InputError(
+            f"The anchors in {evidence.floor.source} cannot lie on one floor. Check each sheet's size."
+        )
+    return min(solutions, key=lambda solution: solution.cost)
+
+
+def _calibration(solution: Solution) -> Calibration:
+    evidence, scale = solution.adjustment.evidence, float(solution.unknowns[PRINT_SCALE])
+    covariance = solution.covariance[:PARAMETERS, :PARAMETERS]
+    sigmas = np.sqrt(np.diag(covariance))
+    values, vectors = np.linalg.eigh(covariance / np.outer(sigmas, sigmas))
+    # A sheet seen in two places lies where it was seen last.
+    anchors = {
+        sheet.tag: SurveyedAnchor(sheet.tag, sheet.size_in * scale, Pose(x, y, heading % math.tau), corners)
+        for sheet, (x, y, heading), corners in zip(
+            evidence.sheets, sheet_poses(solution.unknowns).tolist(), evidence.corners_px, strict=True
+        )
+    }
+    return Calibration(
+        camera=solution.camera,
+        error_modes=sigmas[:, None] * vectors * np.sqrt(values.clip(0)),
+        anchors=tuple(anchors.values()),
+        units=evidence.floor.units,
+        dictionary=evidence.floor.dictionary,
+        corner_sigma_px=float(solution.adjustment.corner_sigmas_px.min()),
+    )

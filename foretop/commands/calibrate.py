@@ -1,0 +1,69 @@
+"""`foretop calibrate`"""
+
+import math
+from pathlib import Path
+
+import click
+
+import vision
+from calibration import Survey, read_floor, write_calibration
+from foretop.commands.options import FILE, json_option, length_json, print_json, refuse_to_overwrite, warn
+from foretop.commands.tables import print_table
+from tabletop import format_length, format_sigma
+
+
+@click.command()
+@click.argument("images", metavar="IMAGE...", nargs=-1, required=True, type=FILE)
+@click.option("--floor", "floor_path", type=FILE, required=True, help="The anchors and tapes, as TOML.")
+@click.option("--out", type=FILE, required=True, help="Where to write the calibration.")
+@json_option
+def calibrate(images: tuple[Path, ...], floor_path: Path, out: Path, as_json: bool) -> None:
+    """Survey the camera from pictures of the anchors."""
+    refuse_to_overwrite(out, floor_path, *images)
+    floor = read_floor(floor_path)
+    survey = vision.calibrate(map(vision.read_picture, images), floor, [str(image) for image in images])
+    write_calibration(survey.calibration, out)
+    if as_json:
+        print_json(
+            {
+                "units": floor.units.value,
+                "anchors": [anchor.tag for anchor in survey.calibration.anchors],
+                "typical_error": length_json(survey.error.typical_in, floor.units),
+                "worst_error": length_json(survey.error.worst_in, floor.units),
+                "print_scale": round(survey.print_scale, 4),
+                "warnings": survey.warnings,
+            }
+        )
+    else:
+        _report(survey)
+        click.echo(f"Saved {out}.")
+    for warning in survey.warnings:
+        warn(warning)
+
+
+def _report(survey: Survey) -> None:
+    camera, units, error = survey.calibration.camera, survey.calibration.units, survey.error
+    width, depth = (survey.calibration.coverage_in.max(0) - survey.calibration.coverage_in.min(0)).tolist()
+    facts = [
+        ("Anchors", f"{len(survey.calibration.anchors)}, printed at {survey.print_scale:.1%}"),
+        (
+            "Camera",
+            f"{format_length(camera.position_in[2], units)} up, tilted {math.degrees(camera.tilt_rad):.0f}°",
+        ),
+        (
+            "Floor in view",
+            f"about {format_length(round(width), units)} by {format_length(round(depth), units)}",
+        ),
+        (
+            "Range error",
+            f"± {format_sigma(error.typical_in, units)} typically, ± {format_sigma(error.worst_in, units)} for the worst twentieth (one sigma)",
+        ),
+    ]
+    print_table("Calibration", ("", ""), facts, words=2)
+    spots = [
+        [format_sigma(sigma, units) if math.isfinite(sigma) else "" for sigma in row]
+        for row in error.by_spot_in
+    ]
+    print_table(
+        "Typical error of a range from each part of the picture", [""] * len(spots[0]), spots, words=0
+    )

@@ -1,0 +1,87 @@
+"""Draws a result on the picture that it came from."""
+
+import io
+import unicodedata
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from calibration import Calibration
+from tabletop import InputError, format_length, range_between
+from tabletop.arrays import Array
+from tabletop.saving import save
+from vision import Measurement, Sighting
+
+_TAG, _HULL, _RANGE, _ANCHOR, _TROUBLE = "#5dff9d", "#57c7ff", "#ffd24a", "#d7a6ff", "#ff6257"
+_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
+
+
+class Plot:
+    def __init__(self, pixels: Array) -> None:
+        self._picture = Image.fromarray(np.ascontiguousarray(pixels)).convert("RGB")
+        self._pen = ImageDraw.Draw(self._picture)
+        self._width = max(1, round(max(pixels.shape) / 1500))
+        size = max(12, max(pixels.shape) // 130)
+        self._accents = True
+        self._font: ImageFont.FreeTypeFont | ImageFont.ImageFont
+        try:
+            self._font = ImageFont.truetype("DejaVuSans.ttf", size)
+        except OSError:
+            self._font, self._accents = ImageFont.load_default(size), False
+
+    def line(self, points_px: Array, colour: str, closed: bool = False) -> None:
+        points = [(u, v) for u, v in points_px.tolist()]
+        self._pen.line(points + points[:closed], colour, self._width, "curve")
+
+    def label(self, point_px: Array, words: str, colour: str, anchor: str = "mm") -> None:
+        if not self._accents:
+            words = unicodedata.normalize("NFKD", words).encode("ascii", "ignore").decode()
+        place = (float(point_px[0]), float(point_px[1]))
+        self._pen.text(
+            place,
+            " ".join(words.split()),
+            colour,
+            self._font,
+            anchor,
+            stroke_width=self._width,
+            stroke_fill="black",
+        )
+
+    def tag(self, sighting: Sighting, words: str, colour: str = _TAG) -> None:
+        corners, centre = sighting.corners_px, sighting.centre_px
+        self.line(centre + (corners - centre) * 1.4, colour, closed=True)
+        bow = corners[:2].mean(0) - centre
+        self.line(np.array([centre + 1.4 * bow, centre + 2.6 * bow]), colour)
+        self.label(centre + np.array([0, -1.4 * sighting.size_px]), words, colour, "md")
+
+    def save(self, path: Path) -> None:
+        if path.suffix.lower() not in _FORMATS:
+            raise InputError(f"{path}: a plot is saved as PNG or JPEG. End its name with .png or .jpg.")
+        encoded = io.BytesIO()
+        self._picture.save(encoded, _FORMATS[path.suffix.lower()], quality=90, compress_level=2)
+        save(path, encoded.getvalue())
+
+
+def plot_measurement(pixels: Array, calibration: Calibration, measurement: Measurement) -> Plot:
+    """Anchors, hulls, names, and the range from each ship to the nearest of another side."""
+    plot, camera, fleet = Plot(pixels), calibration.camera, measurement.fleet
+    for anchor in calibration.anchors:
+        plot.line(anchor.corners_px, _ANCHOR, closed=True)
+    masts = [placement for tag, placement in measurement.placements.items() if not fleet[tag].is_torpedo]
+    pairs = set()
+    for mast in masts:
+        others = [other for other in masts if other is not mast]
+        enemies = [other for other in others if fleet[other.tag].side != fleet[mast.tag].side] or others
+        if enemies:
+            pairs.add(frozenset((mast, min(enemies, key=lambda other: other.pose.distance_to(mast.pose)))))
+    for first, second in pairs:
+        points = camera.project(np.linspace(first.pose.point_in, second.pose.point_in, 9))
+        plot.line(points, _RANGE)
+        plot.label(points[4], format_length(range_between(first, second).range_in, calibration.units), _RANGE)
+    for tag, placement in measurement.placements.items():
+        plot.line(camera.project(placement.pose.floor_from_local(fleet[tag].outline_in)), _HULL, closed=True)
+    for sighting in measurement.sightings:
+        name, twice = fleet[sighting.tag].name, sighting.tag in measurement.duplicates
+        plot.tag(sighting, f"{name} (twice)" if twice else name, _TROUBLE if twice else _TAG)
+    return plot

@@ -1,0 +1,56 @@
+"""A dictionary's patterns, and which of them a patch looks most like."""
+
+from functools import cache
+
+import numpy as np
+
+from calibration.dictionaries import dictionary, tag_cells
+from tabletop.arrays import Array
+from vision.reading.patches import grid, normalised, sample_light, turns
+
+_MATCH_BLUR = 0.4  # cells; also absorbs the error in a candidate's place
+
+
+def soft_step(distances: Array) -> Array:
+    """An edge under a blur of unit width. The logistic curve is within 1% of a Gaussian's, and quicker."""
+    step: Array = 0.5 + 0.5 * np.tanh(0.85 * distances)
+    return step
+
+
+def cell_shares(edges: Array) -> Array:
+    """From (..., c + 1) steps across each edge to (..., c + 2) shares of each cell and the two margins."""
+    shares = np.empty((*edges.shape[:-1], edges.shape[-1] + 1), np.float32)
+    shares[..., 0] = 1 - edges[..., 0]
+    shares[..., 1:-1] = edges[..., :-1] - edges[..., 1:]
+    shares[..., -1] = edges[..., -1]
+    return shares
+
+
+class Codebook:
+    """Matches against the whole dictionary, so that a stranger's tag is not taken for the nearest of ours."""
+
+    def __init__(self, name: str) -> None:
+        count = len(dictionary(name).bytesList)
+        cells = np.array([tag_cells(name, tag) for tag in range(count)])
+        self.cells: int = cells.shape[1]
+        """Cells across the black square."""
+        self.patterns = np.pad(cells, ((0, 0), (1, 1), (1, 1)), constant_values=True).astype(np.float32)
+        """(tags, cells + 2, cells + 2), 1 for white, with the margin."""
+        self.edges = (np.arange(self.cells + 1) - self.cells / 2).astype(np.float32)
+        # The border is the same on every tag, so half of it is enough to fix black.
+        self._steps = grid(self.cells / 2 - 0.5, 2)
+        shares = cell_shares(soft_step((self._steps[:, None] - self.edges) / _MATCH_BLUR))
+        blurred = shares @ self.patterns @ shares.T
+        turned = np.stack([np.rot90(blurred, -quarter, (1, 2)) for quarter in range(4)], 1)
+        self._templates = normalised(turned.reshape(count * 4, -1))
+
+    def identify(self, pixels: Array, warps: Array) -> tuple[Array, Array, Array]:
+        """For squares at any quarter turn: the likeliest tags, their upright warps, and the correlations."""
+        scores = normalised(sample_light(pixels, warps, self._steps)) @ self._templates.T
+        tags, quarters = np.divmod(scores.argmax(1), 4)
+        return tags, warps @ turns(quarters * (np.pi / 2)), scores.max(1)
+
+
+@cache
+def codebook(name: str) -> Codebook:
+    return Codebook(name)
