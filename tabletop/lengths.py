@@ -3,6 +3,8 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
 from fractions import Fraction
 
 from tabletop.errors import InputError
@@ -22,6 +24,10 @@ _UNIT_WORDS = {
     }.items()
     for word in words.split()
 }
+UNIT_NAMES = {
+    word: units for units in Units for word, inches in _UNIT_WORDS.items() if inches == _UNIT_WORDS[units]
+}
+"""Every spelling of the units that a file can be in."""
 _MARKS = str.maketrans(
     dict.fromkeys("‘’′`\N{ACUTE ACCENT}\N{MODIFIER LETTER PRIME}", "'")
     | dict.fromkeys("“”„″\N{MODIFIER LETTER DOUBLE PRIME}", '"')
@@ -79,6 +85,33 @@ def parse_length(text: str, units: Units, *, decimal_mark: str | None = None) ->
         total += part
         previous = unit
     return float(sign * total)
+
+
+def decimal_mark_of(lengths: Iterable[str]) -> str | None:
+    """How one writer marks decimals, if their lengths show it and agree."""
+    text = " ".join(lengths)
+    marks = set(re.findall(r"[0-9]([.,])(?:[0-9]{1,2}|[0-9]{4,})(?![0-9])", text))
+    return marks.pop() if len(marks) == 1 else None
+
+
+@dataclass(frozen=True)
+class LengthLimits:
+    """What a length could be. A figure outside is usually in the wrong units."""
+
+    least_in: float
+    most_in: float
+
+    def check(self, length_in: float, units: Units) -> float:
+        """The length itself, or `InputError`."""
+        if self.least_in - 1e-5 <= length_in <= self.most_in + 1e-5:
+            return length_in
+        given, least, most = (
+            f"{units.from_inches(size_in):g} {units}" for size_in in (length_in, self.least_in, self.most_in)
+        )
+        raise InputError(
+            f"{given} is not between {least} and {most}. "
+            "Correct it, or write its unit after it, as in 40 mm or 1.5 in."
+        )
 
 
 def _not_a_length(text: str) -> InputError:
