@@ -1,0 +1,42 @@
+"""`foretop demo`"""
+
+import math
+import tempfile
+import threading
+import time
+import webbrowser
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from foretop.demo_battle import DemoBattle
+from foretop.serving import FOLDER, port_option, station, until_stopped
+from server import Access, Host
+
+
+@click.command()
+@port_option
+@click.option(
+    "--data",
+    type=FOLDER,
+    help="Stay signed in between runs, by keeping a folder called demo inside this one.",
+)
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets a phone in.")
+@click.option("--no-browser", is_flag=True, help="Only print the link.")
+def demo(port: int, data: Path | None, host: str, no_browser: bool) -> None:
+    """Try Foretop on a simulated hall, with a battle under way."""
+    with until_stopped(), ExitStack() as stack:
+        listener = stack.enter_context(Host(host, port))
+        folder = (
+            data / "demo" if data else stack.enter_context(tempfile.TemporaryDirectory(prefix="foretop-"))
+        )
+        click.echo("Setting out the simulated hall, and calibrating its camera...")
+        battle = DemoBattle()
+        running = stack.enter_context(station(listener, Access(Path(folder)), battle.watch(), battle.move))
+        link = running.announce(math.inf, "until the demo stops")
+        if not no_browser:
+            # A text browser would not return until it was closed.
+            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        while True:
+            time.sleep(60)

@@ -1,0 +1,68 @@
+"""The calibration and fleet that the server measures with, read again whenever they are saved."""
+
+import contextlib
+import os
+import shlex
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+
+from calibration import Calibration, read_calibration
+from tabletop import Fleet, InputError, Units, read_fleet
+from vision import Rangefinder
+from vision.cameras import Camera
+from vision.lookout import Watch
+
+CALIBRATION_NAME, FLEET_NAME = "calibration.json", "fleet.csv"
+
+
+class HallFiles:
+    def __init__(self, calibration_path: Path, fleet_path: Path, open_camera: Callable[[], Camera]) -> None:
+        self._calibration_path, self._fleet_path = calibration_path, fleet_path
+        self._open_camera = open_camera
+        self._stamps_read = self._stamps()
+
+    def changed(self) -> bool:
+        return self._stamps() != self._stamps_read
+
+    def read(self, required: Collection[Path] = ()) -> Watch:
+        """A missing or faulty file becomes a step for the referee, or an `InputError` if it is required."""
+        self._stamps_read = self._stamps()
+        wanting: list[str] = []
+
+        @contextlib.contextmanager
+        def reading(path: Path, how_to_make: str) -> Iterator[None]:
+            try:
+                yield
+            except InputError as error:
+                if path in required:
+                    raise
+                wanting.append(str(error) if os.path.lexists(path) else how_to_make)
+
+        calibration: Calibration | None = None
+        fleet: Fleet | None = None
+        with reading(
+            self._calibration_path,
+            "Lay out the anchors, save a picture of them from this camera, and calibrate: "
+            f"`foretop calibrate anchors.jpg --floor floor.toml --out {shlex.quote(str(self._calibration_path))}`",
+        ):
+            calibration = read_calibration(self._calibration_path)
+        with reading(
+            self._fleet_path,
+            f"List the ships in `{self._fleet_path}`, under the headings `name,side,type,tag,tag_size,tag_height`",
+        ):
+            listed = read_fleet(self._fleet_path, calibration.units if calibration else Units.INCHES)
+            if calibration:
+                Rangefinder(calibration, listed)  # refuses a fleet that does not suit this floor
+                fleet = listed
+        return Watch(self._open_camera, calibration, fleet, tuple(wanting))
+
+    def _stamps(self) -> list[tuple[int, int] | None]:
+        return [_stamp(path) for path in (self._calibration_path, self._fleet_path)]
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -1,0 +1,81 @@
+"""What `serve` and `demo` share: starting the server, and telling the referee how to reach it."""
+
+import contextlib
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+import segno
+from flask import Flask
+
+from server import Access, Host, create_app, referee_path
+from tabletop import Pose
+from vision.lookout import Lookout, Watch
+
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port."
+)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+@dataclass(frozen=True)
+class Station:
+    """A running server."""
+
+    host: Host
+    app: Flask
+    access: Access
+    lookout: Lookout
+
+    def announce(self, link_lasts_s: float, terms: str) -> str:
+        """Prints the ways to sign in, and returns the link for this computer."""
+        path, phone_origin = referee_path(self.app, link_lasts_s), self.host.phone_origin()
+        if phone_origin:
+            click.echo(_qr_code(phone_origin + path))
+        click.echo(f"Referee's link: {phone_origin or self.host.local_origin}{path}")
+        click.echo(f"It signs in whoever opens it, {terms}.")
+        if self.access.new_passphrase:
+            click.echo(f"Passphrase: {click.style(self.access.new_passphrase, bold=True)}")
+            click.echo("Write that down: it will not be shown again.")
+        click.echo("Press Ctrl-C to stop.")
+        return self.host.local_origin + path
+
+
+@contextlib.contextmanager
+def until_stopped() -> Iterator[None]:
+    """Makes Ctrl-C and a request to terminate both end the block tidily."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with contextlib.suppress(KeyboardInterrupt):
+            yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+@contextlib.contextmanager
+def station(
+    host: Host, access: Access, watch: Watch, move_piece: Callable[[int, Pose], None] | None = None
+) -> Iterator[Station]:
+    with Lookout(watch) as lookout:
+        app = create_app(lookout, access, phone_origin=host.phone_origin, move_piece=move_piece)
+        with host.serving(app):
+            yield Station(host, app, access, lookout)
+
+
+def _qr_code(link: str) -> str:
+    """Two rows of modules to a line, dark on light whatever the terminal's own colours."""
+    rows = [list(row) for row in segno.make_qr(link).matrix_iter(border=3)]
+    rows.append([0] * len(rows))
+    lines = (
+        "".join(" ▀▄█"[bool(top) + 2 * bool(bottom)] for top, bottom in zip(upper, lower, strict=True))
+        for upper, lower in zip(rows[::2], rows[1::2], strict=True)
+    )
+    drawn = "\n".join(click.style(line, fg="black", bg="bright_white") for line in lines)
+    try:
+        drawn.encode(sys.stdout.encoding)
+    except UnicodeEncodeError:
+        return "This terminal cannot draw a QR code. The page has one, under Settings."
+    return drawn

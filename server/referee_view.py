@@ -1,0 +1,162 @@
+"""The referee's view of the floor, built from what the lookout knows. None of it may reach a player."""
+
+import math
+from functools import lru_cache
+from secrets import token_hex
+
+from calibration import Calibration
+from server import models
+from tabletop import Units, range_between
+from tabletop.arrays import Array
+from vision.lookout import Outlook, Watch, floor_bounds_in
+
+SILENT_S = 3.0
+"""With no frame for this long, everything is stale."""
+HIDDEN_S = 1.0
+"""A tag may go unread for this long, as when a hand passes over, before its place is called stale."""
+
+
+def units_of(watch: Watch) -> Units:
+    return watch.calibration.units if watch.calibration else Units.INCHES
+
+
+def chart(watch: Watch, *, demo: bool) -> models.Chart:
+    units = units_of(watch)
+    pieces = [
+        models.ChartPiece(
+            tag=piece.tag,
+            name=piece.name,
+            side=piece.side,
+            type=piece.type,
+            outline=_points(piece.outline_in, units),
+        )
+        for piece in watch.fleet or ()
+    ]
+    return models.Chart(
+        edition=_edition(watch),
+        units=units,
+        floor=_floor(watch.calibration) if watch.calibration else None,
+        pieces=pieces,
+        wanting=list(watch.wanting),
+        demo=demo,
+    )
+
+
+def state(outlook: Outlook, now_s: float) -> models.State:
+    units, report, stale = units_of(outlook.watch), outlook.report, _stale_tags(outlook, now_s)
+    pieces = [
+        models.Position(
+            tag=tag,
+            x=_length(piece.placement.pose.x_in, units),
+            y=_length(piece.placement.pose.y_in, units),
+            heading=_direction(piece.placement.pose.heading_rad),
+            sigma=_length(piece.placement.sigma_in, units),
+            age_s=_age(piece.seen_at_s, now_s),
+            stale=tag in stale,
+        )
+        for tag, piece in (report.pieces.items() if report else ())
+    ]
+    return models.State(
+        edition=_edition(outlook.watch),
+        units=units,
+        camera=_camera(outlook, now_s),
+        pieces=pieces,
+        duplicates=list(report.duplicates) if report else [],
+    )
+
+
+def ranges_from(tag: int, outlook: Outlook, now_s: float) -> models.Ranges | None:
+    """To every other piece that has been seen, torpedoes apart. None if this one has not been seen."""
+    units, report, fleet = units_of(outlook.watch), outlook.report, outlook.watch.fleet
+    if report is None or fleet is None or tag not in report.pieces:
+        return None
+    stale = _stale_tags(outlook, now_s)
+    lines = (
+        range_between(report.pieces[tag].placement, piece.placement)
+        for other, piece in report.pieces.items()
+        if other != tag and not fleet[other].is_torpedo
+    )
+    ranges = [
+        models.Range(
+            from_tag=line.from_tag,
+            to_tag=line.to_tag,
+            range=_length(line.range_in, units),
+            sigma=_length(line.sigma_in, units),
+            bearing=_direction(line.bearing_rad),
+            bearing_sigma=_degrees(line.bearing_sigma_rad),
+            relative_bearing=_degrees(line.relative_bearing_rad),
+            relative_bearing_sigma=_degrees(line.relative_bearing_sigma_rad),
+            stale=line.from_tag in stale or line.to_tag in stale,
+        )
+        for line in lines
+    ]
+    return models.Ranges(units=units, ranges=ranges)
+
+
+@lru_cache(maxsize=4)
+def _edition(watch: Watch) -> str:
+    return token_hex(4)
+
+
+def _floor(calibration: Calibration) -> models.ChartFloor:
+    units = calibration.units
+    west, south, east, north = (_length(edge, units) for edge in floor_bounds_in(calibration))
+    anchors = [
+        models.ChartAnchor(
+            tag=anchor.tag,
+            x=_length(anchor.pose.x_in, units),
+            y=_length(anchor.pose.y_in, units),
+            heading=_direction(anchor.pose.heading_rad),
+            size=_length(anchor.size_in, units),
+        )
+        for anchor in calibration.anchors
+    ]
+    return models.ChartFloor(
+        coverage=_points(calibration.coverage_in, units),
+        bounds=(west, south, east, north),
+        anchors=anchors,
+        expected_error=_length(calibration.expected_error_in, units),
+    )
+
+
+def _camera(outlook: Outlook, now_s: float) -> models.CameraStatus:
+    age_s = _age(outlook.report.time_s, now_s) if outlook.report else None
+    if outlook.fault or (age_s is not None and age_s > SILENT_S):
+        message = outlook.fault or "No new picture has come from the camera."
+        return models.CameraStatus(condition="stale", message=message, age_s=age_s, frames_per_second=0)
+    return models.CameraStatus(
+        condition="starting" if age_s is None else "watching",
+        message=None,
+        age_s=age_s,
+        frames_per_second=round(outlook.frames_per_second, 1),
+    )
+
+
+def _stale_tags(outlook: Outlook, now_s: float) -> set[int]:
+    report = outlook.report
+    if report is None:
+        return set()
+    if _camera(outlook, now_s).condition == "stale":
+        return set(report.pieces)
+    hidden = {tag for tag, piece in report.pieces.items() if report.time_s - piece.seen_at_s > HIDDEN_S}
+    return hidden | set(report.duplicates)
+
+
+def _age(then_s: float, now_s: float) -> float:
+    return round(max(now_s - then_s, 0), 1)
+
+
+def _length(length_in: float, units: Units) -> float:
+    return round(units.from_inches(length_in), 4)
+
+
+def _points(points_in: Array, units: Units) -> list[models.Point]:
+    return [(_length(x, units), _length(y, units)) for x, y in points_in.tolist()]
+
+
+def _degrees(angle_rad: float) -> float:
+    return round(math.degrees(angle_rad), 2)
+
+
+def _direction(angle_rad: float) -> float:
+    return _degrees(angle_rad % math.tau) % 360

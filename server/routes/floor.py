@@ -1,0 +1,43 @@
+"""The chart, positions, ranges and pictures."""
+
+from flask import Response, abort
+from flask_openapi import APIBlueprint
+
+from server import referee_view
+from server.models import Chart, Problem, Ranges, State, TagPath, ViewPath, reply
+from server.services import services
+
+routes = APIBlueprint(
+    "floor", __name__, url_prefix="/api", abp_security=[{"referee": []}], abp_responses={401: Problem}
+)
+
+
+@routes.get("/chart", responses={200: Chart})
+def chart() -> Response:
+    """The floor's outline, the anchors and the fleet"""
+    return reply(referee_view.chart(services().lookout.outlook.watch, demo=services().move_piece is not None))
+
+
+@routes.get("/state", responses={200: State})
+def state() -> Response:
+    """Where every piece is, and how the camera is doing"""
+    return reply(referee_view.state(services().lookout.outlook, services().clock()))
+
+
+@routes.get("/ranges/<int:tag>", responses={200: Ranges, 404: Problem})
+def ranges(path: TagPath) -> Response:
+    """Ranges and bearings from one piece to every other that is not a torpedo"""
+    found = referee_view.ranges_from(path.tag, services().lookout.outlook, services().clock())
+    if found is None:
+        abort(404, f"No piece with tag {path.tag} has been seen on the floor.")
+    return reply(found)
+
+
+@routes.get("/pictures/<view>.jpg", responses={200: {"content": {"image/jpeg": {}}}, 503: Problem})
+def picture(path: ViewPath) -> Response:
+    """The camera's latest picture"""
+    lookout = services().lookout
+    jpeg = lookout.picture(path.view)
+    if jpeg is None:
+        abort(503, lookout.outlook.fault or "There is no such picture yet.")
+    return Response(jpeg, mimetype="image/jpeg")

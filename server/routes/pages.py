@@ -1,0 +1,26 @@
+"""The page, and the two documents that anybody may read."""
+
+from typing import cast
+
+from flask import Response, current_app, jsonify
+from flask_openapi import APIBlueprint, OpenAPI
+
+from server.models import Health, reply
+
+routes = APIBlueprint("pages", __name__)
+
+
+@routes.get("/", doc_ui=False)
+def index() -> Response:
+    return current_app.send_static_file("index.html")
+
+
+@routes.get("/healthz", responses={200: Health})
+def health() -> Response:
+    """Whether the server is answering, whatever the camera is doing"""
+    return reply(Health(status="ok"))
+
+
+@routes.get("/api/openapi.json", doc_ui=False)
+def openapi() -> Response:
+    return jsonify(cast(OpenAPI, current_app).api_doc)

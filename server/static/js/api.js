@@ -1,0 +1,45 @@
+// Requests to the server.
+
+const PATIENCE_MS = 8000;
+
+export class Refusal extends Error {
+  /**
+   * @param {string} message Fit to show.
+   * @param {number} status 0 when the server could not be reached.
+   */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** Fires "signed-out" when the server no longer knows this device. */
+export const session = new EventTarget();
+
+/**
+ * @param {string} method
+ * @param {string} path Under /api.
+ * @param {object} [body]
+ * @returns {Promise<Response>} Rejects with a Refusal.
+ */
+export async function send(method, path, body) {
+  const abort = new AbortController();
+  setTimeout(() => abort.abort(), PATIENCE_MS);
+  const response = await fetch(`/api${path}`, {
+    method,
+    signal: abort.signal,
+    headers: body ? { "Content-Type": "application/json" } : {},
+    body: body && JSON.stringify(body),
+  }).catch(() => {
+    throw new Refusal("Foretop cannot be reached. Check that it is running, and on this Wi-Fi.", 0);
+  });
+  if (response.ok) return response;
+  if (response.status === 401) session.dispatchEvent(new Event("signed-out"));
+  const problem = await response.json().catch(() => ({ error: response.statusText }));
+  throw new Refusal(problem.error, response.status);
+}
+
+/** @param {string} path */
+export async function get(path) {
+  return (await send("GET", path)).json();
+}

@@ -1,0 +1,76 @@
+// The chart: its layers from the floor up, and what a touch on it means.
+
+import { isTorpedo } from "../pieces.js";
+import { classes, html, useMemo, useRef } from "../ui.js";
+import { Floor } from "./Floor.js";
+import { boxAt } from "./geometry.js";
+import { useGestures } from "./gestures.js";
+import { Hand, knobOf, useHand } from "./hand.js";
+import { placeLabels } from "./labels.js";
+import { Margins, marginBoxes } from "./Margins.js";
+import { Name, Piece } from "./Pieces.js";
+import { RangeLine, rangeBoxes } from "./RangeLine.js";
+import { shapeOf, shipNear } from "./shapes.js";
+
+/** @import * as api from "../types.js" */
+/** @import {Measuring} from "../panels/Readout.js" */
+/** @import {Shape} from "./shapes.js" */
+/** @import {Viewpoint} from "./viewpoint.js" */
+
+const TAP_REACH_PX = 32;
+
+/**
+ * @typedef {object} ChartProps
+ * @property {api.Floor} floor
+ * @property {api.PlacedPiece[]} pieces
+ * @property {Viewpoint} viewpoint
+ * @property {boolean} picture Whether to lay the camera's picture underneath.
+ * @property {boolean} movable Whether ships can be dragged.
+ * @property {(tag: number | undefined) => void} onTap
+ */
+
+/** @param {ChartProps & Measuring} props */
+export function Chart({ floor, pieces, viewpoint, picture, movable, onTap, from, to, ranges, lengths }) {
+  const { view } = viewpoint;
+  const isPicked = (/** @type {Shape} */ { piece }) => piece === from || piece === to;
+  const rank = (/** @type {Shape} */ shape) => (isPicked(shape) ? 0 : isTorpedo(shape.piece) ? 2 : 1);
+  const shapes = pieces.map((piece) => shapeOf(piece, view)).sort((a, b) => rank(a) - rank(b));
+  const [firer, target] = [from, to].map((piece) => shapes.find((shape) => shape.piece === piece));
+  const range = to && ranges.get(to.tag);
+  const figure = range ? lengths.text(range.range) : "";
+
+  const reserved = marginBoxes(view);
+  if (firer && target) reserved.push(...rangeBoxes(firer, target, figure));
+  if (firer && movable) reserved.push(boxAt(knobOf(firer), 22, 22));
+  const labels = useRef([]);
+  labels.current = placeLabels(shapes, view, reserved, labels.current);
+
+  const hand = useHand(view, floor.bounds, shapes, firer);
+  const gestures = useGestures(
+    viewpoint,
+    (point) => onTap(shipNear(point, TAP_REACH_PX, shapes, labels.current)?.piece.tag),
+    (point) => (movable ? hand.grab(point) : undefined),
+  );
+
+  const [below, above] = useMemo(
+    () => [
+      html`<${Floor} floor=${floor} view=${view} lengths=${lengths} picture=${picture} />`,
+      html`<${Margins} view=${view} lengths=${lengths} />`,
+    ],
+    [floor, view, lengths, picture],
+  );
+  return html`
+    <div ref=${viewpoint.element} class=${classes("chart", { pictured: picture })} tabindex="0" role="group"
+      aria-label="Chart of the floor. Arrow keys pan, plus and minus zoom, and 0 shows it all." ...${gestures}>
+      ${view.width > 40 && view.height > 40 &&
+      html`<svg aria-hidden="true">
+        ${below}
+        <g>${[...shapes].reverse().map((shape) => html`<${Piece} key=${shape.piece.tag} shape=${shape} picked=${isPicked(shape)} />`)}</g>
+        ${firer && html`<${RangeLine} from=${firer} to=${target} text=${figure} />`}
+        <g>${labels.current.map((label) => html`<${Name} key=${label.shape.piece.tag} label=${label} picked=${isPicked(label.shape)} />`)}</g>
+        ${movable && html`<${Hand} held=${hand.held} picked=${firer} view=${view} />`}
+        ${above}
+      </svg>`}
+    </div>
+  `;
+}

@@ -1,0 +1,76 @@
+// What lies under the ships: the camera's coverage, its picture, the grid and the anchors.
+
+import { usePicture } from "../pictures.js";
+import { html } from "../ui.js";
+import { floorFromLocal, line } from "./geometry.js";
+
+/** @import {Ruler} from "../format.js" */
+/** @import * as api from "../types.js" */
+/** @import {Projection} from "./viewpoint.js" */
+
+const LEAST_SQUARE_PX = 22;
+
+/**
+ * The grid lines in view, across the screen and then down it.
+ * @param {Projection} view
+ * @param {Ruler} lengths
+ * @returns {{at: number, index: number, length: number}[][]} Each one's pixel, count from the origin and place.
+ */
+export function gridLines(view, lengths) {
+  const step = lengths.step(LEAST_SQUARE_PX / view.scale);
+  const [near, far] = [view.floor([0, 0]), view.floor([view.width, view.height])];
+  return [0, 1].map((screenAxis) => {
+    const axis = view.north % 180 ? 1 - screenAxis : screenAxis;
+    const first = Math.floor(Math.min(near[axis], far[axis]) / step);
+    const count = Math.ceil(Math.abs(far[axis] - near[axis]) / step) + 2;
+    return Array.from({ length: count }, (_, offset) => {
+      const length = (first + offset) * step;
+      return { at: view.screen([length, length])[screenAxis], index: first + offset, length };
+    });
+  });
+}
+
+/** @param {{floor: api.Floor, view: Projection, lengths: Ruler, picture: boolean}} props */
+export function Floor({ floor, view, lengths, picture }) {
+  const coverage = `${line(floor.coverage.map(view.screen))}z`;
+  const [columns, rows] = gridLines(view, lengths);
+  const grid = [...columns.map(({ at }) => `M${at} 0V${view.height}`), ...rows.map(({ at }) => `M0 ${at}H${view.width}`)];
+  return html`
+    <defs>
+      <clipPath id="coverage"><path d=${coverage} /></clipPath>
+      <pattern id="hatching" width="7" height="7" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+        <path d="M3 0v7" />
+      </pattern>
+    </defs>
+    <rect class="unseen" width=${view.width} height=${view.height} />
+    <path class="sea" d=${coverage} />
+    <g clip-path="url(#coverage)">
+      <path class="shoal wide" d=${coverage} />
+      <path class="shoal" d=${coverage} />
+      ${picture && html`<${Picture} bounds=${floor.bounds} view=${view} />`}
+      <path class="grid" d=${grid.join("")} />
+    </g>
+    <path class="coast" d=${coverage} />
+    ${floor.anchors.map((anchor) => html`<${Anchor} anchor=${anchor} view=${view} />`)}
+  `;
+}
+
+/** @param {{bounds: api.Box, view: Projection}} props */
+function Picture({ bounds: [west, south, east, north], view }) {
+  const address = usePicture("floor");
+  if (!address) return null;
+  return html`<image class="picture" href=${address} transform="${view.matrix} scale(1 -1)" x=${west} y=${-north}
+    width=${east - west} height=${north - south} preserveAspectRatio="none" />`;
+}
+
+/** @param {{anchor: api.Anchor, view: Projection}} props */
+function Anchor({ anchor, view }) {
+  const half = anchor.size / 2;
+  /** @type {api.Point[]} */
+  const corners = [[-half, half], [half, half], [half, -half], [-half, -half]];
+  const [x, y] = view.screen([anchor.x, anchor.y]);
+  return html`<g class="anchor">
+    <path d="${line(corners.map((corner) => view.screen(floorFromLocal(anchor, corner))))}z" />
+    ${anchor.size * view.scale > 24 ? html`<text x=${x} y=${y}>${anchor.tag}</text>` : html`<circle cx=${x} cy=${y} r="1" />`}
+  </g>`;
+}

@@ -1,0 +1,60 @@
+// The line from mast to mast, and the ring that shows its angle off the firer's bow.
+
+import { classes, html } from "../ui.js";
+import { angleOf, between, boxAt, distance, line, towards } from "./geometry.js";
+import { boxesAlong, textWidth } from "./labels.js";
+
+/** @import {Box} from "../types.js" */
+/** @import {Shape} from "./shapes.js" */
+
+const FIGURE_PX = 17;
+const TARGET_PX = 9;
+
+/** @param {Shape} ship */
+export const ringRadius = (ship) =>
+  Math.max(distance(ship.mast, ship.bow), distance(ship.mast, ship.stern), 18) + 9;
+
+/** The box for the range's figure, if the line has room for it. @param {Shape} from @param {Shape} to @param {string} text */
+function figureBox(from, to, text) {
+  const [length, width] = [distance(from.mast, to.mast), textWidth(text, FIGURE_PX) + 18];
+  if (!text || length < ringRadius(from) + width + 2 * TARGET_PX) return undefined;
+  return boxAt(between(from.mast, to.mast, 0.5 + ringRadius(from) / length / 2), width, FIGURE_PX + 9);
+}
+
+/** Where names must not go. @param {Shape} from @param {Shape} to @param {string} text @returns {Box[]} */
+export function rangeBoxes(from, to, text) {
+  const figure = figureBox(from, to, text);
+  return [...boxesAlong(from.mast, to.mast, 4), boxAt(to.mast, 2 * TARGET_PX, 2 * TARGET_PX), ...(figure ? [figure] : [])];
+}
+
+/** @param {{from: Shape, to?: Shape, text: string}} props */
+export function RangeLine({ from, to, text }) {
+  const radius = ringRadius(from);
+  const ticks = Array.from({ length: 24 }, (_, index) =>
+    line([radius, radius - (index % 6 ? 3 : 7)].map((reach) => towards(from.mast, from.angle + index * 15, reach))),
+  );
+  const box = to && figureBox(from, to, text);
+  return html`<g class=${classes("range-line", { stale: from.piece.at.stale || to?.piece.at.stale })}>
+    <circle class="ring" cx=${from.mast[0]} cy=${from.mast[1]} r=${radius} />
+    <path class="ring" d=${ticks.join("")} />
+    ${to &&
+    html`
+      <path class="sector" d=${sector(from, to, radius)} />
+      <path class="sight" d=${line([from.mast, to.mast])} />
+      <circle class="target" cx=${to.mast[0]} cy=${to.mast[1]} r=${TARGET_PX} />
+    `}
+    ${box &&
+    html`
+      <rect x=${box[0]} y=${box[1]} width=${box[2] - box[0]} height=${box[3] - box[1]} rx="13" />
+      <text x=${(box[0] + box[2]) / 2} y=${(box[1] + box[3]) / 2} font-size=${FIGURE_PX}>${text}</text>
+    `}
+  </g>`;
+}
+
+/** @param {Shape} from @param {Shape} to @param {number} radius */
+function sector(from, to, radius) {
+  const angle = angleOf(from.mast, to.mast);
+  const clockwise = (angle - from.angle + 1080) % 360 < 180;
+  const end = towards(from.mast, angle, radius).join(" ");
+  return `${line([from.mast, towards(from.mast, from.angle, radius)])}A${radius} ${radius} 0 0 ${Number(clockwise)} ${end}z`;
+}

@@ -1,0 +1,49 @@
+// Pieces as they fall on the screen.
+
+import { isTorpedo } from "../pieces.js";
+import { distance, distanceToSegment, floorFromLocal, nearestIn } from "./geometry.js";
+
+/** @import {PlacedPiece, Point, Pose} from "../types.js" */
+/** @import {Label} from "./labels.js" */
+/** @import {Projection} from "./viewpoint.js" */
+
+/**
+ * @typedef {object} Shape In pixels.
+ * @property {PlacedPiece} piece
+ * @property {Point[]} outline
+ * @property {Point} mast For a torpedo, its tip.
+ * @property {Point} bow
+ * @property {Point} stern
+ * @property {number} beam
+ * @property {number} angle
+ */
+
+/** @param {PlacedPiece} piece @param {Projection} view @param {Pose} pose @returns {Shape} */
+export function shapeOf(piece, view, pose = piece.at) {
+  const place = (/** @type {Point} */ offset) => view.screen(floorFromLocal(pose, offset));
+  const ahead = piece.outline.map((offset) => offset[1]);
+  return {
+    piece,
+    outline: piece.outline.map(place),
+    mast: place([0, 0]),
+    bow: place([0, Math.max(...ahead)]),
+    stern: place([0, Math.min(...ahead)]),
+    beam: 2 * Math.max(...piece.outline.map((offset) => offset[0])) * view.scale,
+    angle: pose.heading + view.north,
+  };
+}
+
+/**
+ * The ship whose hull or name is nearest. Hulls are a few pixels wide, so a near miss has to count.
+ * @param {Point} point
+ * @param {number} reach
+ * @param {Shape[]} shapes
+ * @param {Label[]} labels
+ */
+export function shipNear(point, reach, shapes, labels = []) {
+  const gaps = [
+    ...shapes.map((shape) => ({ shape, gap: distanceToSegment(point, shape.bow, shape.stern) - shape.beam / 2 })),
+    ...labels.map(({ shape, box }) => ({ shape, gap: distance(point, nearestIn(box, point)) * 2 })),
+  ];
+  return gaps.filter(({ shape, gap }) => gap < reach && !isTorpedo(shape.piece)).sort((a, b) => a.gap - b.gap)[0]?.shape;
+}

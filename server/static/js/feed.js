@@ -1,0 +1,123 @@
+// The live state of the floor: streamed when the server has a stream to spare, and polled otherwise.
+
+import { get } from "./api.js";
+import { useEffect, useRef, useState } from "./ui.js";
+
+/** @import {Chart, Range, State} from "./types.js" */
+
+const POLL_MS = 500;
+const STREAM_DEAD_MS = 2500;
+const STREAM_RETRY_MS = 15000;
+const CONTACT_LOST_MS = 4000;
+
+/**
+ * @param {(state: State) => void} hear
+ * @returns {() => void} Stops listening.
+ */
+function listen(hear) {
+  /** @type {EventSource | undefined} */
+  let stream;
+  let openedAt = 0;
+  let streamedAt = 0;
+  let polling = false;
+
+  function reconnect() {
+    stream?.close();
+    // A browser allows six connections to one server, so a tab in the background gives up its stream.
+    if (document.hidden) return;
+    openedAt = streamedAt = Date.now();
+    stream = new EventSource("/api/events");
+    stream.addEventListener("state", (event) => {
+      streamedAt = Date.now();
+      hear(JSON.parse(event.data));
+    });
+  }
+
+  function check() {
+    const working = stream?.readyState !== EventSource.CLOSED && Date.now() - streamedAt < STREAM_DEAD_MS;
+    if (document.hidden || working || polling) return;
+    if (Date.now() - openedAt > STREAM_RETRY_MS) reconnect();
+    polling = true;
+    get("/state")
+      .then(hear, () => {})
+      .finally(() => (polling = false));
+  }
+
+  reconnect();
+  const timer = setInterval(check, POLL_MS);
+  const listeners = new AbortController();
+  document.addEventListener("visibilitychange", reconnect, { signal: listeners.signal });
+  window.addEventListener("online", reconnect, { signal: listeners.signal });
+  return () => {
+    listeners.abort();
+    clearInterval(timer);
+    stream?.close();
+  };
+}
+
+/**
+ * Fetches again whenever `trigger` changes, one request at a time, and never returns another path's answer.
+ * @param {string | undefined} path
+ * @param {unknown} trigger
+ * @returns {{value: any, askedAt: number} | undefined}
+ */
+function useLatest(path, trigger) {
+  const [answer, setAnswer] = useState(undefined);
+  const asking = useRef({ path, busy: false });
+  useEffect(() => {
+    if (asking.current.path !== path) {
+      asking.current = { path, busy: false };
+      setAnswer(undefined);
+    }
+    const mine = asking.current;
+    if (!path || mine.busy) return;
+    mine.busy = true;
+    const askedAt = Date.now();
+    get(path)
+      .then((value) => asking.current === mine && setAnswer({ path, value, askedAt }))
+      .catch(() => {})
+      .finally(() => (mine.busy = false));
+  }, [path, trigger]);
+  return answer?.path === path ? answer : undefined;
+}
+
+/**
+ * @returns {{chart?: Chart, state?: State, lostS: number}} `lostS` is 0 while the server is being heard,
+ *   and then the seconds since it last was. Both `chart` and `state` are given, or neither.
+ */
+export function useFloor() {
+  const [heard, setHeard] = useState({ state: undefined, at: Date.now() });
+  const [, tick] = useState(0);
+  useEffect(() => {
+    const stop = listen((state) => setHeard({ state, at: Date.now() }));
+    const timer = setInterval(() => tick(Date.now()), 1000);
+    return () => {
+      stop();
+      clearInterval(timer);
+    };
+  }, []);
+
+  const floor = useRef({});
+  const { state } = heard;
+  const outdated = state && floor.current.chart?.edition !== state.edition;
+  const chart = useLatest(outdated ? "/chart" : undefined, state)?.value ?? floor.current.chart;
+  if (state && chart?.edition === state.edition) floor.current = { chart, state, at: heard.at };
+
+  // The wall clock, because the other one stops while a phone sleeps.
+  const silentMs = Date.now() - (floor.current.at ?? heard.at);
+  return { ...floor.current, lostS: silentMs > CONTACT_LOST_MS ? silentMs / 1000 : 0 };
+}
+
+/**
+ * Ranges from one piece, by the other piece's tag, kept up with the floor.
+ * @param {number | undefined} from
+ * @param {State} state
+ * @param {boolean} contactLost
+ * @returns {Map<number, Range>}
+ */
+export function useRanges(from, state, contactLost) {
+  const answer = useLatest(from === undefined ? undefined : `/ranges/${from}?${state.edition}`, state);
+  // An old range must not stand beside fresh positions. With contact lost, all is marked stale anyway.
+  const usable = answer && (contactLost || Date.now() - answer.askedAt < 2 * CONTACT_LOST_MS);
+  return new Map(usable ? answer.value.ranges.map((/** @type {Range} */ range) => [range.to, range]) : []);
+}

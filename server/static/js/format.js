@@ -1,0 +1,97 @@
+// Lengths, angles and ages as the referee reads them.
+
+/** @import {Units} from "./types.js" */
+
+/** @typedef {"feet" | "inches" | "metric"} Notation */
+/** @typedef {{figure: string, fraction?: [number, number], unit: string}} Term One part of a length. */
+/** @typedef {ReturnType<typeof ruler>} Ruler */
+
+const INCHES = { in: 1, ft: 12, mm: 1 / 25.4, cm: 1 / 2.54, m: 100 / 2.54 };
+const EIGHTHS = ["", "⅛", "¼", "⅜", "½", "⅝", "¾", "⅞"];
+const IMPERIAL_STEPS = [1, 3, 6, 12, 24, 60, 120, 240, 600, 1200];
+const METRIC_STEPS = [2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000].map((cm) => cm / 2.54);
+
+/** @param {Units} units @returns {Notation} */
+export function usualNotation(units) {
+  return units === "in" || units === "ft" ? "feet" : "metric";
+}
+
+/**
+ * Writes lengths that are in the chart's units.
+ * @param {Units} units
+ * @param {Notation} notation
+ */
+export function ruler(units, notation) {
+  const metric = notation === "metric";
+  const inches = (/** @type {number} */ length) => length * INCHES[units];
+
+  /** To an eighth of an inch, or a millimetre. @param {number} length @returns {Term[]} */
+  function terms(length) {
+    if (metric) return [{ figure: (inches(length) * 2.54).toFixed(1), unit: " cm" }];
+    const eighths = Math.round(inches(length) * 8);
+    const feet = notation === "feet" ? Math.floor(eighths / 96) : 0;
+    const part = eighths % 8;
+    const common = part & -part;
+    /** @type {Term} */
+    const rest = { figure: String(Math.floor(eighths / 8) - feet * 12), unit: "″" };
+    if (part) rest.fraction = [part / common, 8 / common];
+    return feet ? [{ figure: String(feet), unit: "′" }, rest] : [rest];
+  }
+
+  /** @param {Term} term */
+  const plain = ({ figure, fraction, unit }) =>
+    figure + (fraction ? EIGHTHS[(fraction[0] * 8) / fraction[1]] : "") + unit;
+
+  return {
+    notation,
+    terms,
+    /** @param {number} length */
+    text: (length) => terms(length).map(plain).join(" "),
+    /** The same length in the system's other usual form. @param {number} length */
+    otherwise(length) {
+      if (metric) return `${(inches(length) * 0.0254).toFixed(3)} m`;
+      return notation === "feet" ? `${inches(length).toFixed(1)} in` : ruler(units, "feet").text(length);
+    },
+    /** Rounded up, so as never to claim too much. @param {number} sigma */
+    error(sigma) {
+      if (metric) return `± ${Math.max(Math.ceil(inches(sigma) * 25.4), 1)} mm`;
+      return `± ${(Math.max(Math.ceil(inches(sigma) * 100), 1) / 100).toFixed(2)} in`;
+    },
+    /** The shortest round length that is at least this long. @param {number} least */
+    step(least) {
+      const steps = metric ? METRIC_STEPS : IMPERIAL_STEPS;
+      return (steps.find((step) => step >= inches(least)) ?? steps[steps.length - 1]) / INCHES[units];
+    },
+    /** A multiple of a step, for the grid and the scale. @param {number} length */
+    mark(length) {
+      const whole = Math.round(Math.abs(inches(length)) * (metric ? 2.54 : 1));
+      const sign = length < 0 && whole ? "−" : "";
+      if (metric) return `${sign}${whole / 100} m`;
+      if (notation === "inches" || (whole > 0 && whole < 12)) return `${sign}${whole}″`;
+      return `${sign}${Math.floor(whole / 12)}′${whole % 12 ? ` ${whole % 12}″` : ""}`;
+    },
+  };
+}
+
+/** @param {number} degrees From north. */
+export function bearing(degrees) {
+  return `${String(Math.round(degrees) % 360).padStart(3, "0")}°`;
+}
+
+/** @param {number} degrees Off the bow, positive to starboard. */
+export function relativeBearing(degrees) {
+  const whole = Math.round(Math.abs(degrees));
+  const hand = degrees > 0 ? "starboard" : "port";
+  return { angle: `${whole}°`, hand: whole === 0 ? "ahead" : whole === 180 ? "astern" : hand };
+}
+
+/** @param {number} sigma In degrees. */
+export function angleError(sigma) {
+  return `± ${(Math.max(Math.ceil(sigma * 10), 1) / 10).toFixed(1)}°`;
+}
+
+/** @param {number} seconds */
+export function age(seconds) {
+  if (seconds < 60) return `${Math.max(Math.floor(seconds), 1)} s`;
+  return seconds < 7200 ? `${Math.floor(seconds / 60)} min` : `${Math.floor(seconds / 3600)} h`;
+}

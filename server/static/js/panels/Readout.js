@@ -1,0 +1,90 @@
+// The range, large enough to read at arm's length.
+
+import { age, angleError, bearing, relativeBearing } from "../format.js";
+import { classes, html } from "../ui.js";
+import { Badge, Icon } from "./icons.js";
+
+/** @import {Ruler} from "../format.js" */
+/** @import {PlacedPiece, Range, Selection} from "../types.js" */
+
+/**
+ * @typedef {object} Measuring
+ * @property {PlacedPiece} [from]
+ * @property {PlacedPiece} [to]
+ * @property {Map<number, Range>} ranges From `from`, by the other piece's tag.
+ * @property {Ruler} lengths
+ */
+
+/** @param {Measuring & {demo: boolean, onSelect: (selection: Selection) => void}} props */
+export function Readout({ from, to, ranges, lengths, demo, onSelect }) {
+  if (!from) {
+    return html`<section class="readout" aria-label="Range">
+      <${Prompt} title="Tap two ships" hint=${demo ? "Or drag one, and watch the camera find it." : "The firer first, then her target."} />
+    </section>`;
+  }
+  const range = to && ranges.get(to.tag);
+  const stale = [from, to].filter((piece) => piece?.at.stale);
+  return html`
+    <section class=${classes("readout", { stale: stale.length })} aria-label="Range">
+      <div class="pair">
+        <${Name} piece=${from} /><${Icon} name="arrow" />${to && html`<${Name} piece=${to} />`}
+        <span class="gap" />
+        ${to &&
+        html`<button class="round" aria-label="Swap ships" onClick=${() => onSelect({ from: to.tag, to: from.tag })}>
+          <${Icon} name="swap" />
+        </button>`}
+        <button class="round" aria-label="Clear" onClick=${() => onSelect({})}><${Icon} name="close" /></button>
+      </div>
+      ${!to &&
+      html`<${Prompt} title="Now tap the target"
+        hint="Heading ${bearing(from.at.heading)}.${demo ? " Drag the knob ahead of her to turn." : ""}" />`}
+      ${range && html`<${Figures} range=${range} lengths=${lengths} />`}
+      ${stale.length > 0 && html`<${StaleWarning} pieces=${stale} />`}
+    </section>
+  `;
+}
+
+/** @param {{title: string, hint: string}} props */
+function Prompt({ title, hint }) {
+  return html`<p class="prompt"><b>${title}</b>${hint}</p>`;
+}
+
+/** @param {{piece: PlacedPiece}} props */
+function Name({ piece }) {
+  return html`<span class="name"><${Badge} livery=${piece.livery} /><bdi>${piece.name}</bdi></span>`;
+}
+
+/** @param {{range: Range, lengths: Ruler}} props */
+function Figures({ range, lengths }) {
+  const relative = relativeBearing(range.relative_bearing);
+  return html`
+    <div class="figures">
+      <p class="range" role="img" aria-label=${lengths.text(range.range)}>
+        ${lengths.terms(range.range).map(
+          ({ figure, fraction, unit }) =>
+            html`<span>
+              ${figure}${fraction && html`<span class="fraction"><span>${fraction[0]}</span><span>${fraction[1]}</span></span>`}
+              <span class=${classes("unit", { word: unit.length > 1 })}>${unit}</span>
+            </span>`,
+        )}
+      </p>
+      <p class="error"><b>${lengths.otherwise(range.range)}</b> ${lengths.error(range.sigma)}</p>
+      <p class="angle true"><b>${bearing(range.bearing)}</b><span>bearing<small>${angleError(range.bearing_sigma)}</small></span></p>
+      <p class="angle relative">
+        <b>${relative.angle}</b><span>${relative.hand}<small>${angleError(range.relative_bearing_sigma)}</small></span>
+      </p>
+    </div>
+  `;
+}
+
+/** @param {{pieces: PlacedPiece[]}} props */
+function StaleWarning({ pieces }) {
+  const oldest = Math.max(...pieces.map((piece) => piece.at.age_s));
+  return html`<p class="warning" role="status">
+    <${Icon} name="warning" />
+    <span>
+      <b>${pieces.length > 1 ? "Both" : html`<bdi>${pieces[0].name}</bdi>`} unseen for ${age(oldest)}.</b>
+      ${" "}Last known place${pieces.length > 1 && "s"}.
+    </span>
+  </p>`;
+}

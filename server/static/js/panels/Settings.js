@@ -1,0 +1,64 @@
+import { send, session } from "../api.js";
+import { html, useState } from "../ui.js";
+import { Invitation } from "./Invitation.js";
+import { Sheet } from "./Sheet.js";
+
+/** @import {Ruler} from "../format.js" */
+/** @import {Preferences} from "../preferences.js" */
+/** @import {Floor} from "../types.js" */
+
+/**
+ * @param {object} props
+ * @param {Floor} props.floor
+ * @param {Ruler} props.lengths
+ * @param {string} props.theme
+ * @param {(changes: Partial<Preferences>) => void} props.prefer
+ * @param {() => void} props.onClose
+ */
+export function Settings({ floor, lengths, theme, prefer, onClose }) {
+  const [inviting, setInviting] = useState(false);
+  if (inviting) return html`<${Sheet} title="Sign in a phone" onClose=${onClose}><${Invitation} /><//>`;
+  return html`
+    <${Sheet} title="Settings" onClose=${onClose}>
+      <div class="settings">
+        <${Choice} legend="Lengths" name="notation" chosen=${lengths.notation} prefer=${prefer}
+          options=${{ feet: "Feet and inches", inches: "Inches", metric: "Metric" }} />
+        <${Choice} legend="Colours" name="theme" chosen=${theme} prefer=${prefer}
+          options=${{ auto: "As this device", light: "Light", dark: "Dark" }} />
+        <p class="aside">
+          On this floor a typical range is good to ${lengths.error(floor.expected_error)}. Two ranges in three fall
+          within their ± figure, and nineteen in twenty within twice that.
+        </p>
+        <button class="primary" onClick=${() => setInviting(true)}>Sign in a phone</button>
+        <${SignOut} />
+      </div>
+    <//>
+  `;
+}
+
+/** @param {{legend: string, name: string, chosen: string, options: object, prefer: (changes: object) => void}} props */
+function Choice({ legend, name, chosen, options, prefer }) {
+  return html`<fieldset class="choice">
+    <legend>${legend}</legend>
+    ${Object.entries(options).map(
+      ([value, label]) =>
+        html`<label>
+          <input type="radio" name=${name} checked=${value === chosen} onChange=${() => prefer({ [name]: value })} />
+          <span>${label}</span>
+        </label>`,
+    )}
+  </fieldset>`;
+}
+
+export function SignOut() {
+  const [problem, setProblem] = useState("");
+  const signOut = () =>
+    send("DELETE", "/session").then(
+      () => session.dispatchEvent(new Event("signed-out")),
+      (refusal) => setProblem(refusal.message),
+    );
+  return html`
+    <button class="secondary" onClick=${signOut}>Sign out</button>
+    ${problem && html`<p class="warning" role="alert">${problem}</p>`}
+  `;
+}

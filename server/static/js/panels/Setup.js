@@ -1,0 +1,40 @@
+import { usePicture } from "../pictures.js";
+import { html } from "../ui.js";
+import { Brand } from "./icons.js";
+import { SignOut } from "./Settings.js";
+import { Lamp, Notices } from "./Status.js";
+
+/** @import {Chart, State} from "../types.js" */
+
+/** Sets `backquoted` words as commands. @param {string} text */
+function withCode(text) {
+  return text.split("`").map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+}
+
+/**
+ * What to do before anything can be measured, with the camera's view to aim by.
+ * @param {{chart: Chart, state: State, lostS: number}} props
+ */
+export function Setup({ chart, state, lostS }) {
+  const picture = usePicture("camera");
+  return html`
+    <main class="card wide">
+      <header><${Brand} /><${Lamp} camera=${state.camera} lostS=${lostS} /></header>
+      <h2>Before the first range</h2>
+      <${Notices} state=${state} pieces=${[]} lostS=${lostS} />
+      <ol class="steps">
+        ${chart.wanting.map((step) => html`<li>${withCode(step)}</li>`)}
+      </ol>
+      <p>The chart appears here by itself when all is ready.</p>
+      ${picture &&
+      html`<figure>
+        <img src=${picture} alt="What the camera sees" />
+        <figcaption>
+          What the camera sees. <a href="/api/pictures/full.jpg" download="anchors.jpg">Save it at full size</a>
+        </figcaption>
+      </figure>`}
+      <p class="aside">To try Foretop with no camera, run <code>foretop demo</code>.</p>
+      <${SignOut} />
+    </main>
+  `;
+}

@@ -1,0 +1,35 @@
+// The camera's picture, fetched only while somebody is looking at it.
+
+import { send } from "./api.js";
+import { useEffect, useState } from "./ui.js";
+
+const REFRESH_MS = 1200;
+
+/**
+ * @param {"floor" | "camera"} view
+ * @returns {string | undefined} The address of the latest picture, already decoded so that it never flickers.
+ */
+export function usePicture(view) {
+  const [address, setAddress] = useState(undefined);
+  useEffect(() => () => address && URL.revokeObjectURL(address), [address]);
+  useEffect(() => {
+    let wanted = true;
+
+    async function fetchOne() {
+      const image = new Image();
+      image.src = URL.createObjectURL(await (await send("GET", `/pictures/${view}.jpg`)).blob());
+      await image.decode().catch(() => {});
+      if (wanted) setAddress(image.src);
+      else URL.revokeObjectURL(image.src);
+    }
+
+    (async () => {
+      while (wanted) {
+        if (!document.hidden) await fetchOne().catch(() => setAddress(undefined));
+        await new Promise((resume) => setTimeout(resume, REFRESH_MS));
+      }
+    })();
+    return () => (wanted = false);
+  }, [view]);
+  return address;
+}

@@ -1,0 +1,51 @@
+// Choices that this device remembers.
+
+import { useLayoutEffect, useState } from "./ui.js";
+
+const KEY = "foretop.preferences.1";
+
+/**
+ * @typedef {object} Preferences
+ * @property {import("./format.js").Notation} [notation] The floor's own, unless chosen.
+ * @property {"auto" | "light" | "dark"} theme
+ * @property {boolean} picture Whether the camera's picture lies under the chart.
+ * @property {number} turns Quarter turns of the chart, beyond whichever way suits the screen.
+ */
+
+/** @type {Preferences} */
+const DEFAULTS = { theme: "auto", picture: false, turns: 0 };
+
+function recall() {
+  try {
+    return { ...DEFAULTS, ...JSON.parse(localStorage.getItem(KEY) ?? "{}") };
+  } catch {
+    return DEFAULTS;
+  }
+}
+
+/** @returns {[Preferences, (changes: Partial<Preferences>) => void]} */
+export function usePreferences() {
+  const [preferences, setPreferences] = useState(recall);
+  useLayoutEffect(() => {
+    const dark = matchMedia("(prefers-color-scheme: dark)");
+    const apply = () => {
+      const automatic = dark.matches ? "dark" : "light";
+      document.documentElement.dataset.theme = preferences.theme === "auto" ? automatic : preferences.theme;
+    };
+    apply();
+    dark.addEventListener("change", apply);
+    return () => dark.removeEventListener("change", apply);
+  }, [preferences.theme]);
+
+  /** @param {Partial<Preferences>} changes */
+  function prefer(changes) {
+    const next = { ...preferences, ...changes };
+    setPreferences(next);
+    try {
+      localStorage.setItem(KEY, JSON.stringify(next));
+    } catch {
+      // Private browsing: the choice lasts until the page closes.
+    }
+  }
+  return [preferences, prefer];
+}
