@@ -6,6 +6,7 @@ import os
 import re
 import stat
 import struct
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -91,7 +92,8 @@ def _check_bytes(size: int, name: str | Path) -> None:
         raise InputError(f"{name} is over the limit of {MAX_PICTURE_BYTES // 10**6} MB. Save it as a JPEG.")
 
 
-def _check_pixels(width: int, height: int, name: str | Path) -> None:
+def check_pixels(width: int, height: int, name: str | Path) -> None:
+    """Raises `InputError` for a size that is over the limit, or is nothing."""
     if width * height > MAX_PICTURE_PIXELS:
         raise InputError(
             f"{name} is {width} × {height} pixels, over the limit of {MAX_PICTURE_PIXELS // 10**6} "
@@ -107,7 +109,7 @@ def _damaged(name: str | Path) -> InputError:
 
 def _pgm(data: bytes | mmap.mmap, header: re.Match[bytes], name: str | Path) -> Array:
     width, height = int(header[1]), int(header[2])
-    _check_pixels(width, height, name)
+    check_pixels(width, height, name)
     if len(data) < header.end() + width * height:
         raise _damaged(name)
     return np.frombuffer(data, np.uint8, width * height, header.end()).reshape(height, width)
@@ -120,12 +122,13 @@ def _decode(file: io.BufferedReader | io.BytesIO, head: bytes, name: str | Path)
             raise InputError(f"{name} is a HEIC or AVIF picture. Export it as a JPEG at its full size.")
         raise InputError(f"{name} is not a picture that Foretop can read. Use a JPEG, PNG or PGM file.")
     try:
-        with opener(file) as picture:
-            _check_pixels(*picture.size, name)
+        # Pillow warns of damaged EXIF data, which is never used.
+        with warnings.catch_warnings(action="ignore", category=UserWarning), opener(file) as picture:
+            check_pixels(*picture.size, name)
             return _grey(picture)
     except InputError:
         raise
-    except (OSError, SyntaxError, ValueError, EOFError, struct.error, Image.DecompressionBombError, Warning):
+    except (OSError, SyntaxError, ValueError, EOFError, struct.error, Image.DecompressionBombError):
         raise _damaged(name) from None
 
 

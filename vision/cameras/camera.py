@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from tabletop.arrays import Array
@@ -30,8 +30,19 @@ class Camera(ABC):
 
     @property
     def mode(self) -> str | None:
-        """Sensor mode, crop and focus, where known. A calibration holds only for the mode it was made in."""
+        """Sensor mode and crop, where known. A calibration holds only for the mode it was made in."""
         return None
+
+    @property
+    def lens_position(self) -> float | None:
+        """Where a motorised lens is locked. Save it with the calibration and pass it to `open_camera`."""
+        return None
+
+    def still(self) -> Frame:
+        """One frame to keep, as for a calibration: a recording's first, or a live camera's next."""
+        for frame in self.frames():
+            return replace(frame, pixels=frame.pixels.copy())
+        raise CameraError("The camera is closed. Open it again.")
 
     @abstractmethod
     def frames(self) -> Iterator[Frame]:

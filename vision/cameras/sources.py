@@ -1,0 +1,56 @@
+"""From what a person calls a source of frames to the camera behind it."""
+
+import re
+from pathlib import Path
+
+from tabletop import InputError
+from tabletop.files import unreadable
+from vision.cameras.camera import Camera
+from vision.cameras.live import open_stream, open_usb, usb_device
+from vision.cameras.pi import PiCamera
+from vision.cameras.recordings import PictureSeries, VideoFile, pictures_in
+from vision.cameras.settings import Settings
+from vision.pictures import PICTURE_SUFFIXES
+
+
+def open_camera(
+    source: str,
+    *,
+    fps: float | None = None,
+    lens_position: float | None = None,
+    mains_hz: int | None = None,
+    lock_exposure: bool = True,
+    half_size: bool = False,
+    denoise: bool = True,
+    timeout_s: float = 5.0,
+) -> Camera:
+    """Opens `pi`, `pi:1`, `usb`, `usb:1`, `/dev/video0`, a stream's URL, a video, a folder or a picture.
+
+    `fps` times a recording's frames and caps a live camera's rate. `lens_position` locks the focus of a Pi
+    or USB camera where `Camera.lens_position` once found it. A live camera that gives nothing for
+    `timeout_s` is reopened. The rest are for the Pi camera: `mains_hz` (50 or 60) times the exposure to
+    the lights' flicker, and `half_size` bins the whole field to half the width and height.
+
+    Raises `InputError` for a bad source or recording, and `CameraError` for a camera that does not answer.
+    """
+    settings = Settings(fps, lens_position, mains_hz, lock_exposure, half_size, denoise, timeout_s)
+    if named := re.fullmatch(r"(pi|usb)(?::([0-9]{1,3}))?", source.strip().lower()):
+        number = int(named[2] or 0)
+        return PiCamera(number, settings) if named[1] == "pi" else open_usb(usb_device(number), settings)
+    if source.startswith(("/dev/video", "/dev/v4l/")):
+        return open_usb(Path(source), settings)
+    if re.match(r"\s*\w+://", source):
+        return open_stream(source.strip(), settings)
+    path = Path(source)
+    try:
+        if source and path.is_dir():
+            return PictureSeries(pictures_in(path), fps)
+        if path.is_file():
+            is_picture = path.suffix.lower() in PICTURE_SUFFIXES
+            return PictureSeries([path], fps) if is_picture else VideoFile(path, fps)
+    except OSError as error:
+        raise unreadable(path, error) from None
+    raise InputError(
+        f"There is no camera, file or folder called “{source}”. "
+        "Give pi, usb, a stream's URL, a video, a picture or a folder of pictures."
+    )
