@@ -4,6 +4,7 @@ import difflib
 import math
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -141,7 +142,7 @@ class _Table:
     def choice(self, key: str, known: Iterable[str], shown: Iterable[str] | None = None) -> str:
         names = list(shown or known)
         text = self.text(key, names[0])
-        word = re.sub(r"[ _]+", "-", text.strip().lower())
+        word = re.sub(r"[ _]+", "-", unicodedata.normalize("NFKC", text).strip(" .").lower())
         if word not in known:
             hint = _suggestion(word, known)
             raise self.problem(key, f"{text[:40]!r} is not known.{hint} Use one of {', '.join(names)}.")

@@ -3,7 +3,8 @@
 import difflib
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from tabletop.errors import InputError
 from tabletop.lengths import UNIT_NAMES
@@ -56,7 +57,7 @@ def is_heading(cell: str) -> bool:
 
 
 def find_columns(rows: Rows, name: str) -> tuple[int, dict[str, Column]]:
-    """The index of the row of headings, and its columns by key."""
+    """The index of the last row of headings, and its columns by key."""
     counts = [sum(map(is_heading, row)) for row in rows[:TITLE_ROWS]]
     if max(counts, default=0) < 2:
         raise InputError(f"{name} has no row of headings. Start it with: {','.join(REQUIRED)}")
@@ -89,7 +90,20 @@ def find_columns(rows: Rows, name: str) -> tuple[int, dict[str, Column]]:
             f"{name}, row {top + 1}: there is no column for {', '.join(missing)}. "
             f"Every fleet needs {', '.join(REQUIRED)}."
         )
+    if units_row := _units_row(rows[top + 1] if top + 1 < len(rows) else (), columns):
+        return top + 1, columns | {key: replace(columns[key], units=units_row[key]) for key in units_row}
     return top, columns
+
+
+def _units_row(cells: Sequence[str], columns: dict[str, Column]) -> dict[str, Units]:
+    """Each column's units, if this row under the headings gives those and no piece."""
+    words = {
+        key: cells[at.index].strip(" ()[].").lower() for key, at in columns.items() if at.index < len(cells)
+    }
+    lengths = {key: word for key, word in words.items() if key in LENGTHS and word}
+    if words.get("tag", "").isdigit() or not all(word in UNIT_NAMES for word in lengths.values()):
+        return {}
+    return {key: UNIT_NAMES[word] for key, word in lengths.items()}
 
 
 def _misspelling_of(heading: str, keys: list[str]) -> str | None:

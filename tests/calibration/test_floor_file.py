@@ -50,6 +50,7 @@ def test_a_file_from_windows(tmp_path, encoding):
         ("250.5", '"20\' 10 1/2\\""'),
         ("250.5", '"250,5"'),
         ('"in"', "“Inches”  # curled"),
+        ('"in"', '"in."'),
         ("pi3-wide", "Pi3 Wide"),
         ("DICT_4X4_250", "4x4_250"),
         ('dictionary = "DICT_4X4_250"', ""),

@@ -57,6 +57,11 @@ def test_defaults_are_inches_whatever_the_files_units():
     assert astuple(ship)[3:9] == pytest.approx((2, 5, 20, 3, 10, 17.75))
 
 
+def test_a_row_of_units_under_the_headings():
+    (ship,) = read(HEADINGS + ",,,(mm),cm\nHood,battleship,1,50.8,12.7,19")
+    assert astuple(ship)[3:6] == pytest.approx((2, 5, 19))
+
+
 def test_a_torpedos_tag_lies_just_behind_its_tip():
     (torpedo,) = read(HEADINGS + "T1,torpedo,100,1.5,0.25")
     assert (torpedo.length_in, torpedo.ahead_of_tag_in) == (7, 1.5)
