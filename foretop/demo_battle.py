@@ -1,4 +1,4 @@
-"""The demo's battle. The server moves models in a simulated hall, and learns of them only through its camera."""
+"""The demo's battle: models in a simulated hall, which the page learns of only through the camera."""
 
 import math
 import multiprocessing

@@ -43,12 +43,14 @@ class HallFiles:
         with reading(
             self._calibration_path,
             "Lay out the anchors, save a picture of them from this camera, and calibrate: "
-            f"`foretop calibrate anchors.jpg --floor floor.toml --out {shlex.quote(str(self._calibration_path))}`",
+            "`foretop calibrate anchors.jpg --floor floor.toml "
+            f"--out {shlex.quote(str(self._calibration_path))}`",
         ):
             calibration = read_calibration(self._calibration_path)
         with reading(
             self._fleet_path,
-            f"List the ships in `{self._fleet_path}`, under the headings `name,side,type,tag,tag_size,tag_height`",
+            f"List the ships in `{self._fleet_path}`, under the headings "
+            "`name,side,type,tag,tag_size,tag_height`",
         ):
             listed = read_fleet(self._fleet_path, calibration.units if calibration else Units.INCHES)
             if calibration:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 
 from flask import Flask
-from flask_openapi import OpenAPI
+from flask_openapi.openapi import OpenAPI
 from werkzeug.exceptions import HTTPException
 
 from server import errors, guards

@@ -1,7 +1,5 @@
 """Checks that every request passes before its route, and headers that every answer gets after it."""
 
-from urllib.parse import urlsplit
-
 from flask import Response, abort, request
 
 from server.services import services, session_token
@@ -26,7 +24,7 @@ _HEADERS = {
 def refuse_other_sites() -> None:
     if request.method in ("GET", "HEAD", "OPTIONS"):
         return
-    own_origin = request.origin is None or urlsplit(request.origin).netloc == request.host
+    own_origin = request.origin is None or request.origin.partition("://")[2] == request.host
     if not own_origin or request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin":
         abort(403, "Requests from other sites are refused. Use Foretop's own page.")
     # A form on another site can POST, but not as JSON. Other methods need a permission that is never given.

@@ -3,7 +3,7 @@
 import math
 
 from flask import Response, abort
-from flask_openapi import APIBlueprint
+from flask_openapi.blueprint import APIBlueprint
 
 from server.models import Move, Problem, TagPath
 from server.referee_view import units_of

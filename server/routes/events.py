@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from flask import Response, abort
-from flask_openapi import APIBlueprint
+from flask_openapi.blueprint import APIBlueprint
 
 from server import referee_view
 from server.models import Problem

@@ -1,7 +1,7 @@
 """The chart, positions, ranges and pictures."""
 
 from flask import Response, abort
-from flask_openapi import APIBlueprint
+from flask_openapi.blueprint import APIBlueprint
 
 from server import referee_view
 from server.models import Chart, Problem, Ranges, State, TagPath, ViewPath, reply

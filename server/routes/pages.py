@@ -3,7 +3,8 @@
 from typing import cast
 
 from flask import Response, current_app, jsonify
-from flask_openapi import APIBlueprint, OpenAPI
+from flask_openapi.blueprint import APIBlueprint
+from flask_openapi.openapi import OpenAPI
 
 from server.models import Health, reply
 

@@ -4,7 +4,7 @@ import math
 
 import segno
 from flask import abort, redirect, request
-from flask_openapi import APIBlueprint
+from flask_openapi.blueprint import APIBlueprint
 from werkzeug import Response
 from werkzeug.exceptions import TooManyRequests
 

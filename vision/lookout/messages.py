@@ -1,4 +1,4 @@
-"""What passes between the server and the camera's process. Times are on the monotonic clock, which both share."""
+"""What passes between the server and the camera's process. Times are on the monotonic clock they share."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The server's side of the lookout: it starts the camera's process, hears it, and replaces it when it fails."""
+"""The server's side of the lookout: it starts the camera's process, hears it, and replaces it at need."""
 
 import contextlib
 import multiprocessing

@@ -21,16 +21,17 @@ import { html, useEffect, useMemo, useState } from "./ui.js";
 
 /** @param {Choices} choices */
 export function RefereePage(choices) {
-  const { chart, state, lostS } = useFloor();
+  const live = useFloor();
+  const { chart, state, lostS } = live;
   if (!chart || !state) {
     return html`<main class="card"><${Brand} /><p role="status">${lostS ? "Waiting for Foretop…" : ""}</p></main>`;
   }
   if (!chart.floor || chart.wanting.length) return html`<${Setup} chart=${chart} state=${state} lostS=${lostS} />`;
-  return html`<${Plot} chart=${chart} floor=${chart.floor} state=${state} lostS=${lostS} ...${choices} />`;
+  return html`<${Plot} floor=${chart.floor} ...${live} ...${choices} />`;
 }
 
-/** @param {Choices & {chart: api.Chart, floor: api.Floor, state: api.State, lostS: number}} props */
-function Plot({ chart, floor, state, lostS, preferences, prefer }) {
+/** @param {Choices & {chart: api.Chart, floor: api.Floor, state: api.State, heardAt: number, lostS: number}} props */
+function Plot({ chart, floor, state, heardAt, lostS, preferences, prefer }) {
   const [selection, select] = useState({});
   const [sheet, setSheet] = useState(undefined);
   const notation = preferences.notation ?? usualNotation(chart.units);
@@ -41,7 +42,7 @@ function Plot({ chart, floor, state, lostS, preferences, prefer }) {
   const placed = pieces.filter(isPlaced);
   const from = placed.find((piece) => piece.tag === selection.from);
   const to = from && placed.find((piece) => piece.tag === selection.to);
-  const ranges = useRanges(from?.tag, state, lostS > 0);
+  const ranges = useRanges(from?.tag, state, heardAt);
   const measuring = { from, to, ranges, lengths };
 
   /** @param {number | undefined} tag */

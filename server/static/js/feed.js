@@ -82,17 +82,20 @@ function useLatest(path, trigger) {
 }
 
 /**
- * @returns {{chart?: Chart, state?: State, lostS: number}} `lostS` is 0 while the server is being heard,
- *   and then the seconds since it last was. Both `chart` and `state` are given, or neither.
+ * @returns {{chart?: Chart, state?: State, heardAt?: number, lostS: number}} `lostS` is 0 while the server is
+ *   being heard, and then the seconds since it last was. The rest are all given, or none.
  */
 export function useFloor() {
   const [heard, setHeard] = useState({ state: undefined, at: Date.now() });
   const [, tick] = useState(0);
   useEffect(() => {
     const stop = listen((state) => setHeard({ state, at: Date.now() }));
-    const timer = setInterval(() => tick(Date.now()), 1000);
+    const age = () => tick(Date.now());
+    const timer = setInterval(age, 1000);
+    document.addEventListener("visibilitychange", age);
     return () => {
       stop();
+      document.removeEventListener("visibilitychange", age);
       clearInterval(timer);
     };
   }, []);
@@ -101,10 +104,10 @@ export function useFloor() {
   const { state } = heard;
   const outdated = state && floor.current.chart?.edition !== state.edition;
   const chart = useLatest(outdated ? "/chart" : undefined, state)?.value ?? floor.current.chart;
-  if (state && chart?.edition === state.edition) floor.current = { chart, state, at: heard.at };
+  if (state && chart?.edition === state.edition) floor.current = { chart, state, heardAt: heard.at };
 
   // The wall clock, because the other one stops while a phone sleeps.
-  const silentMs = Date.now() - (floor.current.at ?? heard.at);
+  const silentMs = Date.now() - (floor.current.heardAt ?? heard.at);
   return { ...floor.current, lostS: silentMs > CONTACT_LOST_MS ? silentMs / 1000 : 0 };
 }
 
@@ -112,12 +115,12 @@ export function useFloor() {
  * Ranges from one piece, by the other piece's tag, kept up with the floor.
  * @param {number | undefined} from
  * @param {State} state
- * @param {boolean} contactLost
+ * @param {number} heardAt
  * @returns {Map<number, Range>}
  */
-export function useRanges(from, state, contactLost) {
+export function useRanges(from, state, heardAt) {
   const answer = useLatest(from === undefined ? undefined : `/ranges/${from}?${state.edition}`, state);
-  // An old range must not stand beside fresh positions. With contact lost, all is marked stale anyway.
-  const usable = answer && (contactLost || Date.now() - answer.askedAt < 2 * CONTACT_LOST_MS);
+  // An old range must never stand beside fresh positions.
+  const usable = answer && heardAt - answer.askedAt < CONTACT_LOST_MS;
   return new Map(usable ? answer.value.ranges.map((/** @type {Range} */ range) => [range.to, range]) : []);
 }

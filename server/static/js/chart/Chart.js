@@ -9,7 +9,7 @@ import { Hand, knobOf, useHand } from "./hand.js";
 import { placeLabels } from "./labels.js";
 import { Margins, marginBoxes } from "./Margins.js";
 import { Name, Piece } from "./Pieces.js";
-import { RangeLine, rangeBoxes } from "./RangeLine.js";
+import { RangeLine, placeFigure, sightBoxes } from "./RangeLine.js";
 import { shapeOf, shipNear } from "./shapes.js";
 
 /** @import * as api from "../types.js" */
@@ -37,10 +37,11 @@ export function Chart({ floor, pieces, viewpoint, picture, movable, onTap, from,
   const shapes = pieces.map((piece) => shapeOf(piece, view)).sort((a, b) => rank(a) - rank(b));
   const [firer, target] = [from, to].map((piece) => shapes.find((shape) => shape.piece === piece));
   const range = to && ranges.get(to.tag);
-  const figure = range ? lengths.text(range.range) : "";
+  const figure = range && firer && target && placeFigure(firer, target, lengths.text(range.range), shapes);
 
   const reserved = marginBoxes(view);
-  if (firer && target) reserved.push(...rangeBoxes(firer, target, figure));
+  if (firer && target) reserved.push(...sightBoxes(firer, target));
+  if (figure) reserved.push(figure.box);
   if (firer && movable) reserved.push(boxAt(knobOf(firer), 22, 22));
   const labels = useRef([]);
   labels.current = placeLabels(shapes, view, reserved, labels.current);
@@ -66,7 +67,7 @@ export function Chart({ floor, pieces, viewpoint, picture, movable, onTap, from,
       html`<svg aria-hidden="true">
         ${below}
         <g>${[...shapes].reverse().map((shape) => html`<${Piece} key=${shape.piece.tag} shape=${shape} picked=${isPicked(shape)} />`)}</g>
-        ${firer && html`<${RangeLine} from=${firer} to=${target} text=${figure} />`}
+        ${firer && html`<${RangeLine} from=${firer} to=${target} figure=${figure} />`}
         <g>${labels.current.map((label) => html`<${Name} key=${label.shape.piece.tag} label=${label} picked=${isPicked(label.shape)} />`)}</g>
         ${movable && html`<${Hand} held=${hand.held} picked=${firer} view=${view} />`}
         ${above}

@@ -2,7 +2,7 @@
 
 import { usePicture } from "../pictures.js";
 import { html } from "../ui.js";
-import { floorFromLocal, line } from "./geometry.js";
+import { boxAround, floorFromLocal, line } from "./geometry.js";
 
 /** @import {Ruler} from "../format.js" */
 /** @import * as api from "../types.js" */
@@ -32,7 +32,9 @@ export function gridLines(view, lengths) {
 
 /** @param {{floor: api.Floor, view: Projection, lengths: Ruler, picture: boolean}} props */
 export function Floor({ floor, view, lengths, picture }) {
-  const coverage = `${line(floor.coverage.map(view.screen))}z`;
+  const outline = floor.coverage.map(view.screen);
+  const coverage = `${line(outline)}z`;
+  const [, top] = boxAround(outline);
   const [columns, rows] = gridLines(view, lengths);
   const grid = [...columns.map(({ at }) => `M${at} 0V${view.height}`), ...rows.map(({ at }) => `M0 ${at}H${view.width}`)];
   return html`
@@ -43,6 +45,7 @@ export function Floor({ floor, view, lengths, picture }) {
       </pattern>
     </defs>
     <rect class="unseen" width=${view.width} height=${view.height} />
+    ${top > 70 && view.width > 600 && html`<text class="legend" x=${view.width / 2} y=${top / 2 + 12}>Beyond the camera’s sight</text>`}
     <path class="sea" d=${coverage} />
     <g clip-path="url(#coverage)">
       <path class="shoal wide" d=${coverage} />

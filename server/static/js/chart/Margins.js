@@ -17,7 +17,7 @@ const roseCentre = (view) => [view.width - 40, view.height - 40];
 
 /** Where names must not go. @param {Projection} view @returns {Box[]} */
 export function marginBoxes(view) {
-  return [boxAt(roseCentre(view), 64, 64), [0, view.height - 40, 130, view.height]];
+  return [boxAt(roseCentre(view), 64, 64), [0, view.height - 38, Math.min(view.width, 400), view.height]];
 }
 
 /** @param {{view: Projection, lengths: Ruler}} props */

@@ -3,7 +3,7 @@
 import { BADGES } from "../panels/icons.js";
 import { isTorpedo } from "../pieces.js";
 import { classes, html } from "../ui.js";
-import { between, clamp, line, nearestIn, towards } from "./geometry.js";
+import { clamp, line, towards } from "./geometry.js";
 import { BADGE_PX } from "./labels.js";
 
 /** @import {Label} from "./labels.js" */
@@ -31,9 +31,8 @@ export function Name({ label: { shape, text, size, box, leader }, picked }) {
   const { piece } = shape;
   const torpedo = isTorpedo(piece);
   const [left, middle] = [box[0] + 2, (box[1] + box[3]) / 2];
-  const amidships = between(shape.bow, shape.stern, 0.5);
   return html`<g class=${classes(`label livery-${piece.livery}`, { picked, torpedo, stale: piece.at.stale })}>
-    ${leader && html`<path class="leader" d=${line([amidships, nearestIn(box, amidships)])} />`}
+    ${leader && html`<path class="leader" d=${line(leader)} />`}
     ${!torpedo && html`<path class="badge" d=${BADGES[piece.livery]} transform="translate(${left + 4.5} ${middle}) scale(0.85)" />`}
     <text x=${left + (torpedo ? 0 : BADGE_PX)} y=${middle} font-size=${size}>${text}</text>
   </g>`;

@@ -1,11 +1,12 @@
 // The line from mast to mast, and the ring that shows its angle off the firer's bow.
 
 import { classes, html } from "../ui.js";
-import { angleOf, between, boxAt, distance, line, towards } from "./geometry.js";
-import { boxesAlong, textWidth } from "./labels.js";
+import { angleOf, between, boxAt, distance, line, overlap, towards } from "./geometry.js";
+import { boxesAlong, coverOf, textWidth } from "./labels.js";
 
 /** @import {Box} from "../types.js" */
 /** @import {Shape} from "./shapes.js" */
+/** @typedef {{box: Box, text: string}} Figure */
 
 const FIGURE_PX = 17;
 const TARGET_PX = 9;
@@ -14,26 +15,35 @@ const TARGET_PX = 9;
 export const ringRadius = (ship) =>
   Math.max(distance(ship.mast, ship.bow), distance(ship.mast, ship.stern), 18) + 9;
 
-/** The box for the range's figure, if the line has room for it. @param {Shape} from @param {Shape} to @param {string} text */
-function figureBox(from, to, text) {
-  const [length, width] = [distance(from.mast, to.mast), textWidth(text, FIGURE_PX) + 18];
-  if (!text || length < ringRadius(from) + width + 2 * TARGET_PX) return undefined;
-  return boxAt(between(from.mast, to.mast, 0.5 + ringRadius(from) / length / 2), width, FIGURE_PX + 9);
+/**
+ * Where the range's figure goes: somewhere on the line that hides no piece, if there is such a place.
+ * @param {Shape} from
+ * @param {Shape} to
+ * @param {string} text
+ * @param {Shape[]} shapes
+ * @returns {Figure | undefined}
+ */
+export function placeFigure(from, to, text, shapes) {
+  const covers = [...shapes.flatMap(coverOf), boxAt(to.mast, 2 * TARGET_PX, 2 * TARGET_PX)];
+  const width = textWidth(text, FIGURE_PX) + 18;
+  const box = [0.5, 0.62, 0.38, 0.74, 0.26]
+    .map((share) => boxAt(between(from.mast, to.mast, share), width, FIGURE_PX + 9))
+    .find((choice) => !covers.some((cover) => overlap(choice, cover)));
+  return box && { box, text };
 }
 
-/** Where names must not go. @param {Shape} from @param {Shape} to @param {string} text @returns {Box[]} */
-export function rangeBoxes(from, to, text) {
-  const figure = figureBox(from, to, text);
-  return [...boxesAlong(from.mast, to.mast, 4), boxAt(to.mast, 2 * TARGET_PX, 2 * TARGET_PX), ...(figure ? [figure] : [])];
+/** Where names must not go. @param {Shape} from @param {Shape} to @returns {Box[]} */
+export function sightBoxes(from, to) {
+  return [...boxesAlong(from.mast, to.mast, 4), boxAt(to.mast, 2 * TARGET_PX, 2 * TARGET_PX)];
 }
 
-/** @param {{from: Shape, to?: Shape, text: string}} props */
-export function RangeLine({ from, to, text }) {
+/** @param {{from: Shape, to?: Shape, figure?: Figure}} props */
+export function RangeLine({ from, to, figure }) {
   const radius = ringRadius(from);
   const ticks = Array.from({ length: 24 }, (_, index) =>
     line([radius, radius - (index % 6 ? 3 : 7)].map((reach) => towards(from.mast, from.angle + index * 15, reach))),
   );
-  const box = to && figureBox(from, to, text);
+  const box = figure?.box;
   return html`<g class=${classes("range-line", { stale: from.piece.at.stale || to?.piece.at.stale })}>
     <circle class="ring" cx=${from.mast[0]} cy=${from.mast[1]} r=${radius} />
     <path class="ring" d=${ticks.join("")} />
@@ -46,7 +56,7 @@ export function RangeLine({ from, to, text }) {
     ${box &&
     html`
       <rect x=${box[0]} y=${box[1]} width=${box[2] - box[0]} height=${box[3] - box[1]} rx="13" />
-      <text x=${(box[0] + box[2]) / 2} y=${(box[1] + box[3]) / 2} font-size=${FIGURE_PX}>${text}</text>
+      <text x=${(box[0] + box[2]) / 2} y=${(box[1] + box[3]) / 2} font-size=${FIGURE_PX}>${figure.text}</text>
     `}
   </g>`;
 }

@@ -2,7 +2,7 @@
 
 import { age } from "../format.js";
 import { isTorpedo } from "../pieces.js";
-import { RADIANS, between, boxAt, distance, distanceToSegment, overlap, towards } from "./geometry.js";
+import { RADIANS, between, boxAt, clamp, distance, nearestIn, overlap, towards } from "./geometry.js";
 
 /** @import {Box, Point} from "../types.js" */
 /** @import {Shape} from "./shapes.js" */
@@ -15,16 +15,15 @@ import { RADIANS, between, boxAt, distance, distanceToSegment, overlap, towards 
  * @property {number} size Of the type, in pixels.
  * @property {Box} box
  * @property {number} berth Which of `BERTHS` it took.
- * @property {boolean} leader Whether it needs a line to show whose it is.
+ * @property {[Point, Point]} [leader] A line to its ship, where it might be taken for another's.
  */
 
 export const BADGE_PX = 13;
 const LONGEST_NAME = 20;
 const EDGE_PX = 7;
 /** Degrees off the bow, and the gap in pixels, best first. */
-const BERTHS = [3, 16, 32, 52].flatMap((gap) =>
-  [90, -90, 60, -60, 120, -120, 180, 0, 30, -30, 150, -150].map((angle) => ({ angle, gap })),
-);
+const ANGLES = [90, -90, 60, -60, 120, -120, 180, 0, 30, -30, 150, -150];
+const BERTHS = [3, 16, 32, 52].flatMap((gap) => ANGLES.map((angle) => ({ angle, gap })));
 
 const pen = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
@@ -41,10 +40,13 @@ export function boxesAlong(from, to, width) {
 }
 
 /** @param {Shape} shape */
-function textOf({ piece }) {
+export const coverOf = (shape) => boxesAlong(shape.bow, shape.stern, Math.max(shape.beam, 4));
+
+/** @param {Shape} shape @param {boolean} dated */
+function textOf({ piece }, dated) {
   const letters = [...piece.name];
   const name = letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : piece.name;
-  return piece.at.stale ? `${name} · ${age(piece.at.age_s)}` : name;
+  return piece.at.stale && dated ? `${name} · ${age(piece.at.age_s)}` : name;
 }
 
 /** @param {Shape} shape @param {number} berth @param {number} width @param {number} height */
@@ -53,9 +55,21 @@ function boxFor(shape, berth, width, height) {
   const along = Math.round(Math.cos(angle * RADIANS) * 2) / 4;
   const start = between(shape.stern, shape.bow, 0.5 + along);
   const direction = shape.angle + angle;
-  const [sin, cos] = [Math.abs(Math.sin(direction * RADIANS)), Math.abs(Math.cos(direction * RADIANS))];
-  const reach = (sin * width + cos * height + shape.beam) / 2 + gap + 2;
-  return boxAt(towards(start, direction, reach), width, height);
+  const [x, y] = towards(start, direction, Math.max(shape.beam, 4) * 0.7 + gap + 1);
+  // The box touches that point with its nearest corner, or with the middle of an edge when square on.
+  const [right, down] = towards([0, 0], direction, 3).map((share) => clamp(share, -1, 1));
+  return boxAt([x + (right * width) / 2, y + (down * height) / 2], width, height);
+}
+
+/** @param {Shape} shape @param {Box} box @returns {[Point, Point]} */
+function leaderTo(shape, box) {
+  const amidships = between(shape.bow, shape.stern, 0.5);
+  return [amidships, nearestIn(box, amidships)];
+}
+
+/** Whether a name lies about as near another ship as its own. @param {Shape} other @param {Shape} own @param {Box} box */
+function crowds(other, own, box) {
+  return distance(...leaderTo(other, box)) < distance(...leaderTo(own, box)) + 10;
 }
 
 /**
@@ -68,31 +82,49 @@ function boxFor(shape, berth, width, height) {
  */
 export function placeLabels(shapes, view, reserved, earlier) {
   const screen = /** @type {Box} */ ([0, 0, view.width, view.height]);
-  const covers = shapes.map((shape) => boxesAlong(shape.bow, shape.stern, Math.max(shape.beam, 4)));
+  const covers = shapes.map(coverOf);
   const taken = [...reserved, ...covers.flat().filter((box) => overlap(box, screen))];
   const berths = new Map(earlier.map((label) => [label.shape.piece.tag, label.berth]));
   const roomy = Math.min(view.width, view.height) > 560;
+
+  const ships = shapes.filter((shape) => !isTorpedo(shape.piece));
+  // When everything is stale a notice says so, and an age on every name would only crowd the chart.
+  const dated = shapes.some((shape) => !shape.piece.at.stale);
+  /** @type {Label[]} */
+  const labels = [];
 
   const isFree = (/** @type {Box} */ box) =>
     Math.min(box[0], box[1], view.width - box[2], view.height - box[3]) > EDGE_PX &&
     !taken.some((other) => overlap(box, other));
 
-  return shapes.flatMap((shape, index) => {
+  /** @param {Shape} shape @param {string} text @param {number} size @returns {Label | undefined} */
+  function place(shape, text, size) {
     const torpedo = isTorpedo(shape.piece);
-    if (!covers[index].some((box) => overlap(box, screen))) return [];
-    const text = textOf(shape);
-    const size = (torpedo ? 11 : 14) + (roomy ? 2 : 0);
     const width = textWidth(text, size) + (torpedo ? 0 : BADGE_PX) + 4;
-    const choices = [...BERTHS.keys()].slice(0, torpedo ? 12 : undefined);
+    const choices = [...BERTHS.keys()].slice(0, torpedo ? ANGLES.length : undefined);
     const kept = berths.get(shape.piece.tag);
-    if (kept !== undefined) choices.splice(kept - (kept % 12), 0, kept);
-    const berth = choices.find((choice) => isFree(boxFor(shape, choice, width, size + 3)));
-    if (berth === undefined) return [];
-    const box = boxFor(shape, berth, width, size + 3);
-    taken.push(box);
-    const middle = between([box[0], box[1]], [box[2], box[3]], 0.5);
-    const gapTo = (/** @type {Shape} */ other) => distanceToSegment(middle, other.bow, other.stern);
-    const mistakable = !torpedo && shapes.some((other) => !isTorpedo(other.piece) && gapTo(other) < gapTo(shape));
-    return [{ shape, text, size, box, berth, leader: berth >= 12 || mistakable }];
+    if (kept !== undefined) choices.splice(kept - (kept % ANGLES.length), 0, kept);
+    let fallback;
+    for (const berth of choices) {
+      const close = berth < ANGLES.length;
+      if (fallback && !close) break;
+      const box = boxFor(shape, berth, width, size + 3);
+      if (!isFree(box)) continue;
+      const plain = torpedo || (close && !ships.some((other) => other !== shape && crowds(other, shape, box)));
+      const label = { shape, text, size, box, berth, leader: plain ? undefined : leaderTo(shape, box) };
+      if (!label.leader) return label;
+      const crossing = boxesAlong(...label.leader, 2).some((dot) => labels.some((other) => overlap(dot, other.box)));
+      if (!crossing) fallback ??= label;
+    }
+    return fallback;
+  }
+
+  shapes.forEach((shape, index) => {
+    if (!covers[index].some((box) => overlap(box, screen))) return;
+    const label = place(shape, textOf(shape, dated), (isTorpedo(shape.piece) ? 11 : 14) + (roomy ? 2 : 0));
+    if (!label) return;
+    labels.push(label);
+    taken.push(label.box, ...(label.leader ? boxesAlong(...label.leader, 2) : []));
   });
+  return labels;
 }

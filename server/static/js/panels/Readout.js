@@ -38,6 +38,7 @@ export function Readout({ from, to, ranges, lengths, demo, onSelect }) {
       ${!to &&
       html`<${Prompt} title="Now tap the target"
         hint="Heading ${bearing(from.at.heading)}.${demo ? " Drag the knob ahead of her to turn." : ""}" />`}
+      ${to && !range && html`<p class="prompt">Measuring…</p>`}
       ${range && html`<${Figures} range=${range} lengths=${lengths} />`}
       ${stale.length > 0 && html`<${StaleWarning} pieces=${stale} />`}
     </section>
@@ -84,7 +85,7 @@ function StaleWarning({ pieces }) {
     <${Icon} name="warning" />
     <span>
       <b>${pieces.length > 1 ? "Both" : html`<bdi>${pieces[0].name}</bdi>`} unseen for ${age(oldest)}.</b>
-      ${" "}Last known place${pieces.length > 1 && "s"}.
+      ${pieces.length > 1 ? " Last known places." : " Last known place."}
     </span>
   </p>`;
 }

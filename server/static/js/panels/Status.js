@@ -11,7 +11,7 @@ const CONDITIONS = { starting: "Starting", watching: "Live", stale: "Stale", los
 /** @param {{camera: CameraStatus, lostS: number, demo?: boolean}} props */
 export function Lamp({ camera, lostS, demo }) {
   const condition = lostS ? "lost" : camera.condition;
-  return html`<p class="lamp ${condition}">${CONDITIONS[condition]}${demo && " · simulated hall"}</p>`;
+  return html`<p class="lamp ${condition}">${CONDITIONS[condition]}${demo && " · demo"}</p>`;
 }
 
 /**

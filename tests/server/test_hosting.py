@@ -1,0 +1,49 @@
+import ipaddress
+from collections import Counter
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
+
+import ifaddr
+import pytest
+
+from server import Host, create_app
+from server.hosting import MOST_STREAMS, THREADS
+from tabletop import InputError
+from vision.lookout import Lookout, Watch
+
+
+def test_more_phones_than_threads_starve_nobody(access):
+    app = create_app(Lookout(Watch(None)), access)
+    cookie = {"Cookie": f"{access.cookie_name}={access.open_session()}"}
+    with Host("127.0.0.1", 0) as host, host.serving(app), ExitStack() as phones:
+
+        def ask(path):
+            connection = phones.enter_context(closing(HTTPConnection("127.0.0.1", host.port, timeout=60)))
+            connection.request("GET", path, headers=cookie)
+            return phones.enter_context(connection.getresponse()).status
+
+        streams = Counter(ask("/api/events") for _ in range(THREADS + 5))
+        assert streams == {200: MOST_STREAMS, 503: THREADS + 5 - MOST_STREAMS}
+        assert ask("/api/state") == 200
+
+
+def test_a_port_in_use_is_named():
+    with (
+        Host("127.0.0.1", 0) as first,
+        pytest.raises(InputError, match=f"Port {first.port} is in use.*--port"),
+    ):
+        Host("127.0.0.1", first.port)
+
+
+def test_the_link_for_a_phone_has_the_wifi_address(monkeypatch):
+    listed = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "169.254.3.3", "wlan0": "10.42.0.1"}
+    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 16, name)]) for name, ip in listed.items()]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    with Host("127.0.0.1", 0) as host:
+        assert host.phone_origin() is None
+        # As if it listened everywhere, which a test must not.
+        monkeypatch.setattr(host, "_address", ipaddress.ip_address("0.0.0.0"))
+        assert host.phone_origin() == f"http://10.42.0.1:{host.port}"
+        assert host.local_origin == f"http://127.0.0.1:{host.port}"
+        del adapters[1:]
+        assert host.phone_origin() is None
