@@ -1,5 +1,7 @@
 """Reading picture files as grey pixels, exactly as the sensor laid them out."""
 
+import contextlib
+import ctypes
 import io
 import mmap
 import os
@@ -121,6 +123,10 @@ def _decode(file: io.BufferedReader | io.BytesIO, head: bytes, name: str | Path)
         if head[4:12] in (b"ftypheic", b"ftypheix", b"ftypmif1", b"ftypavif"):
             raise InputError(f"{name} is a HEIC or AVIF picture. Export it as a JPEG at its full size.")
         raise InputError(f"{name} is not a picture that Foretop can read. Use a JPEG, PNG or PGM file.")
+    if opener is TiffImagePlugin.TiffImageFile:
+        # libtiff prints its own errors, and Pillow has no switch for that.
+        with contextlib.suppress(OSError, AttributeError):
+            ctypes.CDLL(Image.core.__file__).TIFFSetErrorHandler(None)
     try:
         # Pillow warns of damaged EXIF data, which is never used.
         with warnings.catch_warnings(action="ignore", category=UserWarning), opener(file) as picture:

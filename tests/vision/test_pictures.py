@@ -1,5 +1,6 @@
 import io
 import struct
+import sys
 import zlib
 
 import cv2
@@ -75,6 +76,14 @@ def test_truncated_pictures_are_refused_quietly(tmp_path, capfd, kind, share):
     path.write_bytes(data[: int(len(data) * share)])
     with pytest.raises(InputError, match="cut is truncated"):
         read_picture(path)
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="libtiff may be linked in out of reach")
+def test_a_scrambled_tiff_is_refused_quietly(capfd):
+    data = saved(GREY, "TIFF", compression="tiff_lzw")
+    with pytest.raises(InputError, match="damaged"):
+        decode_picture(data[:20] + b"\xff" * 50 + data[70:], "scan.tif")
     assert capfd.readouterr() == ("", "")
 
 

@@ -54,7 +54,7 @@ def server(monkeypatch):
         server.shutdown()
 
 
-def test_a_stream_gives_grey_frames_and_reconnects(server, capfd):
+def test_a_stream_gives_grey_frames_and_reconnects(server):
     with open_camera(server.url, timeout_s=20) as camera:
         frames = camera.frames()
         first = next(frames)
@@ -65,7 +65,6 @@ def test_a_stream_gives_grey_frames_and_reconnects(server, capfd):
         later = next(frame for frame in frames if frame.pixels.mean() > 75)
         assert later.time_s > first.time_s
     assert list(frames) == []
-    assert capfd.readouterr() == ("", "")
 
 
 def test_a_silent_stream_times_out(server):

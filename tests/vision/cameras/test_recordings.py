@@ -1,9 +1,20 @@
+import subprocess
+import sys
+
 import cv2
 import numpy as np
 import pytest
 
 from tabletop import InputError
 from vision.cameras import open_camera
+
+PLAY = """
+import sys, tabletop, vision.cameras
+try:
+    list(vision.cameras.open_camera(sys.argv[1]).frames())
+except tabletop.InputError as error:
+    print(error)
+"""
 
 
 def flat(level, shape=(48, 64)):
@@ -59,13 +70,14 @@ def test_a_video_gives_every_frame(tmp_path, name, codec, fps):
 
 
 @pytest.mark.parametrize(("name", "codec"), [("a.avi", "MJPG"), ("a.mp4", "mp4v")])
-def test_a_truncated_video_is_refused_quietly(tmp_path, capfd, name, codec):
+def test_a_truncated_video_is_refused_quietly(tmp_path, name, codec):
     path = tmp_path / name
     film(path, codec)
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
-    with pytest.raises(InputError, match=r"truncated|damaged"), open_camera(str(path)) as camera:
-        list(camera.frames())
-    assert capfd.readouterr() == ("", "")
+    # In a process of its own, because FFmpeg's log level was fixed when this one wrote the film.
+    played = subprocess.run([sys.executable, "-c", PLAY, path], capture_output=True, text=True, check=True)
+    assert "is truncated" in played.stdout or "is damaged" in played.stdout
+    assert played.stderr == ""
 
 
 @pytest.mark.parametrize(
