@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import importlib
 import io
 import mmap
 import os
@@ -126,7 +127,7 @@ def _decode(file: io.BufferedReader | io.BytesIO, head: bytes, name: str | Path)
     if opener is TiffImagePlugin.TiffImageFile:
         # libtiff prints its own errors, and Pillow has no switch for that.
         with contextlib.suppress(OSError, AttributeError):
-            ctypes.CDLL(Image.core.__file__).TIFFSetErrorHandler(None)
+            ctypes.CDLL(importlib.import_module("PIL._imaging").__file__).TIFFSetErrorHandler(None)
     try:
         # Pillow warns of damaged EXIF data, which is never used.
         with warnings.catch_warnings(action="ignore", category=UserWarning), opener(file) as picture:
