@@ -48,7 +48,7 @@ class Match:
 
     @property
     def is_convincing(self) -> bool:
-        """A lifted piece may cross a wrong path by chance, so a few glimpses, or a minority, prove nothing."""
+        """A lifted piece may cross a wrong path by chance, so a few glimpses prove nothing."""
         return self.agreement >= _QUORUM and int((self.misfits < OUTLIER).sum()) >= 3
 
     def covers(self, path: Path) -> bool:

@@ -66,7 +66,8 @@ class _Outline:
         local = (points[:, None] - self.corners) * self._directions.conj()
         beyond = np.maximum(np.maximum(-local.real, local.real - self._lengths), 0)
         nearest = np.sqrt((beyond**2 + local.imag**2).min(1))
-        return np.where((local.imag > 0).all(1), -nearest, nearest)
+        signed: Array = np.where((local.imag > 0).all(1), -nearest, nearest)
+        return signed
 
     def escape(self, track: Array) -> float:
         """A lower bound on the shift that takes a stretch of track clear: its chord's, less its bulge."""

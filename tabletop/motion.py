@@ -120,14 +120,14 @@ class Path:
         return self.start if share <= 0 else self.end
 
     def poses(self, step_in: float) -> list[Pose]:
-        """Evenly spaced poses from start to end, with the hull's centre moving at most a step between them."""
+        """Evenly spaced poses from start to end, between which the hull's centre moves at most a step."""
         steps = max(
             1, math.ceil(self.top_speed_in(PIVOT_REACH_IN if self.tightest_radius_in == 0 else 0) / step_in)
         )
         return [self.start, *self._poses_at(np.arange(1, steps) / steps), self.end]
 
     def top_speed_in(self, reach_in: float) -> float:
-        """No point carried within a reach of the hull's centre moves faster than this, in inches per share."""
+        """No point within a reach of the hull's centre moves faster than this, in inches per share."""
         spans = [max(leg.length_in, PIVOT_REACH_IN * abs(leg.turn_rad), 1e-12) for leg in self.legs]
         rates = (
             (leg.length_in + reach_in * abs(leg.turn_rad)) / span

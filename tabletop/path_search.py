@@ -51,7 +51,7 @@ def _seeds(passage: Passage, shape: Shape, legs: int, way: int) -> list[Array]:
 
 @dataclass(frozen=True, eq=False)
 class Trials:
-    """n paths of m legs. Each has 1 + 2 m values: its skew, each leg's amount, and each leg's turn per amount."""
+    """n paths of m legs. Each has 1 + 2 m values: its skew, the legs' amounts and their turns per amount."""
 
     passage: Passage
     values: Array

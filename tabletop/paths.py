@@ -29,6 +29,8 @@ _PRICE_OF_FREEDOM = 3.0
 """The squared sigmas that one more number in a path's description must save."""
 _RIVAL_MISFIT = 6.0
 """How many squared sigmas worse than the best a rival may fit."""
+_CLEAR_AGREEMENT = 0.85
+"""The share of samples that confirms a single leg, or that another path needs to overrule one."""
 _SAME_IN = 0.1
 _MOST_RIVALS = 16
 _IDLE_TURNING_RAD = math.radians(25)
@@ -79,7 +81,7 @@ def likely_paths(
     if simple:
         match = glimpses.along(simple[0])
         plain = LikelyPaths(simple[0], simple[1:], match.covers(simple[0]))
-        if not telling or match.agreement >= 0.85:
+        if not telling or match.agreement >= _CLEAR_AGREEMENT:
             return plain
 
     trials = Trials.seeded(passage, manoeuvres).fitted(12)
@@ -89,7 +91,9 @@ def likely_paths(
         if len(watched):
             likely = _choose(watched, costs, glimpses)
             found = glimpses.along(likely.best)
-            if found.is_convincing and not (simple and found.cost > match.cost - WORST_MISFIT):
+            if found.is_convincing and (
+                not simple or (found.agreement >= _CLEAR_AGREEMENT and found.cost < match.cost - WORST_MISFIT)
+            ):
                 return likely
     if simple:
         return plain

@@ -87,7 +87,7 @@ class Hall:
     def remove_anchor(self, tag: int) -> None:
         del self.anchors[tag]
 
-    def curl_anchor(self, tag: int, rise_in: float = 0.75) -> None:
+    def curl_anchor(self, tag: int, rise_in: float = 0.4) -> None:
         """Curls one half of a sheet up, until the edge of its tag is this far off the floor."""
         self._curls_in[tag] = rise_in
 

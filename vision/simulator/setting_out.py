@@ -47,7 +47,7 @@ def drop_anchors(optics: Optics, size_in: float, rng: np.random.Generator) -> di
             raise InputError(
                 f"This camera cannot see a whole {size_in:g} in anchor. Raise it or aim it down."
             )
-        anchors[FIRST_ANCHOR + index] = Pose(*point.tolist(), rng.uniform(0, math.tau))
+        anchors[FIRST_ANCHOR + index] = Pose(float(point[0]), float(point[1]), rng.uniform(0, math.tau))
     return anchors
 
 
@@ -111,7 +111,7 @@ def spread_out(
             point = optics.on_plane(rng.uniform(margin, 1 - margin, 2) * optics.size_px)
             if not _legible(optics, point):
                 continue
-            pose = Pose(*point.tolist(), rng.uniform(0, math.tau))
+            pose = Pose(float(point[0]), float(point[1]), rng.uniform(0, math.tau))
             discs = _footprint(optics, piece, pose)
             apart = np.hypot(*(discs[:, None, axis] - taken[:, axis] for axis in (0, 1)))
             rims = discs[:, None, :2] + _RING * discs[:, None, 2:]

@@ -100,7 +100,7 @@ def draw_solids(
     if shadows:
         for outline in outlines[: len(shadows)]:
             fill(cover, outline, _SHADOW_DEPTH)
-        cover = cv2.blur(cover, (2 * softness + 1,) * 2)
+        cv2.blur(cover, (2 * softness + 1,) * 2, dst=cover)
     for solid, outline in zip(solids, outlines[len(shadows) :], strict=True):
         fill(reflectance, outline, 255 * solid.reflectance)
         fill(cover, outline, 255)
