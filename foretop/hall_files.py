@@ -50,7 +50,7 @@ class HallFiles:
         with reading(
             self._fleet_path,
             f"List the ships in `{self._fleet_path}`, under the headings "
-            "`name,side,type,tag,tag_size,tag_height`",
+            "name, side, type, tag, tag_size and tag_height.",
         ):
             listed = read_fleet(self._fleet_path, calibration.units if calibration else Units.INCHES)
             if calibration:

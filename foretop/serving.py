@@ -2,7 +2,6 @@
 
 import contextlib
 import signal
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,7 +33,7 @@ class Station:
         """Prints the ways to sign in, and returns the link for this computer."""
         path, phone_origin = referee_path(self.app, link_lasts_s), self.host.phone_origin()
         if phone_origin:
-            click.echo(_qr_code(phone_origin + path))
+            _print_qr_code(phone_origin + path)
         click.echo(f"Referee's link: {phone_origin or self.host.local_origin}{path}")
         click.echo(f"It signs in whoever opens it, {terms}.")
         if self.access.new_passphrase:
@@ -65,17 +64,20 @@ def station(
             yield Station(host, app, access, lookout)
 
 
-def _qr_code(link: str) -> str:
-    """Two rows of modules to a line, dark on light whatever the terminal's own colours."""
+def qr_code(link: str) -> list[str]:
+    """Lines of block characters, with two rows of modules to each."""
     rows = [list(row) for row in segno.make_qr(link).matrix_iter(border=3)]
     rows.append([0] * len(rows))
-    lines = (
+    return [
         "".join(" ▀▄█"[bool(top) + 2 * bool(bottom)] for top, bottom in zip(upper, lower, strict=True))
         for upper, lower in zip(rows[::2], rows[1::2], strict=True)
-    )
-    drawn = "\n".join(click.style(line, fg="black", bg="bright_white") for line in lines)
+    ]
+
+
+def _print_qr_code(link: str) -> None:
+    # Dark on light, whatever the terminal's own colours.
+    lines = (click.style(line, fg="black", bg="bright_white") for line in qr_code(link))
     try:
-        drawn.encode(sys.stdout.encoding)
+        click.echo("\n".join(lines))
     except UnicodeEncodeError:
-        return "This terminal cannot draw a QR code. The page has one, under Settings."
-    return drawn
+        click.echo("This terminal cannot draw a QR code. The page has one, under Settings.")

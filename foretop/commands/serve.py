@@ -31,7 +31,7 @@ LINK_MINUTES = 30
     metavar="SOURCE",
     default="pi",
     show_default=True,
-    help="The Pi's camera, a USB camera's number, a stream's URL, a video or a folder of pictures.",
+    help="pi, usb, usb:1, a stream's URL, a video, a picture or a folder of pictures.",
 )
 @click.option("--calibration", type=FILE, help=f"In place of the data folder's {CALIBRATION_NAME}.")
 @click.option("--fleet", type=FILE, help=f"In place of the data folder's {FLEET_NAME}.")

@@ -2,9 +2,12 @@
 
 import contextlib
 import multiprocessing
+import signal
+import sys
 import threading
 import time
 from dataclasses import dataclass, replace
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from typing import Any, Self
 
@@ -37,11 +40,12 @@ class Lookout:
     """Keeps one camera process running for the length of a `with` block. Any thread may call it."""
 
     def __init__(
-        self, watch: Watch, *, start_s: float = 60.0, stall_s: float = 12.0, retry_s: float = 1.0
+        self, watch: Watch, *, start_s: float = 60.0, stall_s: float = 20.0, retry_s: float = 1.0
     ) -> None:
         """A process is replaced after `start_s` without a first word, or `stall_s` without another.
 
-        The pause before the next one starts at `retry_s`, and doubles while they keep failing.
+        The default outlasts the cameras' own attempts to recover. The pause before the next process starts
+        at `retry_s`, and doubles while they keep failing.
         """
         self._start_s, self._stall_s, self._retry_s = start_s, stall_s, retry_s
         self._outlook = Outlook(watch)
@@ -100,6 +104,11 @@ class Lookout:
             return self._pictures[view][1] if arrived() else None
 
     def _supervise(self) -> None:
+        if sys.platform != "win32":
+            # Children inherit this thread's mask, so Ctrl-C cannot break into one that is still importing.
+            # Starting the resource tracker clears the mask, so that comes first.
+            resource_tracker.ensure_running()
+            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         pause_s = self._retry_s
         while not self._closing:
             before = self._outlook

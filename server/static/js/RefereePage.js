@@ -4,6 +4,7 @@ import { Chart } from "./chart/Chart.js";
 import { useViewpoint } from "./chart/viewpoint.js";
 import { useFloor, useRanges } from "./feed.js";
 import { ruler, usualNotation } from "./format.js";
+import { Tool } from "./panels/buttons.js";
 import { Brand } from "./panels/icons.js";
 import { Readout } from "./panels/Readout.js";
 import { Settings } from "./panels/Settings.js";
@@ -11,7 +12,6 @@ import { Setup } from "./panels/Setup.js";
 import { Sheet } from "./panels/Sheet.js";
 import { ShipList } from "./panels/ShipList.js";
 import { Lamp, Notices } from "./panels/Status.js";
-import { Tool } from "./panels/Tool.js";
 import { afterTap, isPlaced, piecesOf } from "./pieces.js";
 import { html, useEffect, useMemo, useState } from "./ui.js";
 
@@ -26,13 +26,14 @@ export function RefereePage(choices) {
   if (!chart || !state) {
     return html`<main class="card"><${Brand} /><p role="status">${lostS ? "Waiting for Foretop…" : ""}</p></main>`;
   }
-  if (!chart.floor || chart.wanting.length) return html`<${Setup} chart=${chart} state=${state} lostS=${lostS} />`;
+  if (!chart.floor || chart.wanting.length)
+    return html`<${Setup} chart=${chart} state=${state} lostS=${lostS} />`;
   return html`<${Plot} floor=${chart.floor} ...${live} ...${choices} />`;
 }
 
 /** @param {Choices & {chart: api.Chart, floor: api.Floor, state: api.State, heardAt: number, lostS: number}} props */
 function Plot({ chart, floor, state, heardAt, lostS, preferences, prefer }) {
-  const [selection, select] = useState({});
+  const [selection, select] = useState(/** @type {api.Selection} */ ({}));
   const [sheet, setSheet] = useState(undefined);
   const notation = preferences.notation ?? usualNotation(chart.units);
   const lengths = useMemo(() => ruler(chart.units, notation), [chart.units, notation]);
@@ -74,16 +75,22 @@ function Plot({ chart, floor, state, heardAt, lostS, preferences, prefer }) {
         <${Tool} icon="ships" label="Ships" onClick=${() => setSheet("ships")} />
         <${Tool} icon="picture" label="Picture" pressed=${preferences.picture}
           onClick=${() => prefer({ picture: !preferences.picture })} />
-        ${viewpoint.whole
-          ? html`<${Tool} icon="closer" label="Close in" onClick=${() => viewpoint.frame(to ? [from, to] : placed)} />`
-          : html`<${Tool} icon="whole" label="Whole floor" onClick=${viewpoint.reset} />`}
+        ${
+          viewpoint.whole
+            ? html`<${Tool} icon="closer" label="Close in" onClick=${() => viewpoint.frame(to ? [from, to] : placed)} />`
+            : html`<${Tool} icon="whole" label="Whole floor" onClick=${viewpoint.reset} />`
+        }
         <${Tool} icon="turn" label="Turn" onClick=${() => prefer({ turns: (preferences.turns + 1) % 4 })} />
         <${Tool} icon="settings" label="Settings" onClick=${() => setSheet("settings")} />
       </nav>
-      ${sheet === "ships" &&
-      html`<${Sheet} title=${from && !to ? `From ${from.name} to…` : "Range from…"} onClose=${close}>${list}<//>`}
-      ${sheet === "settings" &&
-      html`<${Settings} floor=${floor} lengths=${lengths} theme=${preferences.theme} prefer=${prefer} onClose=${close} />`}
+      ${
+        sheet === "ships" &&
+        html`<${Sheet} title=${from && !to ? `From ${from.name} to…` : "Range from…"} onClose=${close}>${list}<//>`
+      }
+      ${
+        sheet === "settings" &&
+        html`<${Settings} floor=${floor} lengths=${lengths} theme=${preferences.theme} prefer=${prefer} onClose=${close} />`
+      }
     </main>
   `;
 }

@@ -100,7 +100,7 @@ export function useFloor() {
     };
   }, []);
 
-  const floor = useRef({});
+  const floor = useRef(/** @type {{chart?: Chart, state?: State, heardAt?: number}} */ ({}));
   const { state } = heard;
   const outdated = state && floor.current.chart?.edition !== state.edition;
   const chart = useLatest(outdated ? "/chart" : undefined, state)?.value ?? floor.current.chart;

@@ -6,7 +6,7 @@ import { h } from "../vendor/preact.js";
 export { render } from "../vendor/preact.js";
 export { useEffect, useLayoutEffect, useMemo, useRef, useState } from "../vendor/preact-hooks.js";
 
-/** @type {(strings: TemplateStringsArray, ...values: unknown[]) => unknown} */
+/** @type {(strings: TemplateStringsArray, ...values: unknown[]) => any} */
 export const html = htm.bind(h);
 
 /**

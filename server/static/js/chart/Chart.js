@@ -53,6 +53,12 @@ export function Chart({ floor, pieces, viewpoint, picture, movable, onTap, from,
     (point) => (movable ? hand.grab(point) : undefined),
   );
 
+  const hulls = shapes.map(
+    (shape) => html`<${Piece} key=${shape.piece.tag} shape=${shape} picked=${isPicked(shape)} />`,
+  );
+  const names = labels.current.map(
+    (label) => html`<${Name} label=${label} picked=${isPicked(label.shape)} />`,
+  );
   const [below, above] = useMemo(
     () => [
       html`<${Floor} floor=${floor} view=${view} lengths=${lengths} picture=${picture} />`,
@@ -63,15 +69,18 @@ export function Chart({ floor, pieces, viewpoint, picture, movable, onTap, from,
   return html`
     <div ref=${viewpoint.element} class=${classes("chart", { pictured: picture })} tabindex="0" role="group"
       aria-label="Chart of the floor. Arrow keys pan, plus and minus zoom, and 0 shows it all." ...${gestures}>
-      ${view.width > 40 && view.height > 40 &&
-      html`<svg aria-hidden="true">
+      ${
+        view.width > 40 &&
+        view.height > 40 &&
+        html`<svg aria-hidden="true">
         ${below}
-        <g>${[...shapes].reverse().map((shape) => html`<${Piece} key=${shape.piece.tag} shape=${shape} picked=${isPicked(shape)} />`)}</g>
+        <g>${hulls.reverse()}</g>
         ${firer && html`<${RangeLine} from=${firer} to=${target} figure=${figure} />`}
-        <g>${labels.current.map((label) => html`<${Name} key=${label.shape.piece.tag} label=${label} picked=${isPicked(label.shape)} />`)}</g>
+        <g>${names}</g>
         ${movable && html`<${Hand} held=${hand.held} picked=${firer} view=${view} />`}
         ${above}
-      </svg>`}
+      </svg>`
+      }
     </div>
   `;
 }

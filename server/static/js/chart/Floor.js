@@ -36,7 +36,10 @@ export function Floor({ floor, view, lengths, picture }) {
   const coverage = `${line(outline)}z`;
   const [, top] = boxAround(outline);
   const [columns, rows] = gridLines(view, lengths);
-  const grid = [...columns.map(({ at }) => `M${at} 0V${view.height}`), ...rows.map(({ at }) => `M0 ${at}H${view.width}`)];
+  const grid = [
+    ...columns.map(({ at }) => `M${at} 0V${view.height}`),
+    ...rows.map(({ at }) => `M0 ${at}H${view.width}`),
+  ];
   return html`
     <defs>
       <clipPath id="coverage"><path d=${coverage} /></clipPath>
@@ -45,7 +48,11 @@ export function Floor({ floor, view, lengths, picture }) {
       </pattern>
     </defs>
     <rect class="unseen" width=${view.width} height=${view.height} />
-    ${top > 70 && view.width > 600 && html`<text class="legend" x=${view.width / 2} y=${top / 2 + 12}>Beyond the camera’s sight</text>`}
+    ${
+      top > 70 &&
+      view.width > 600 &&
+      html`<text class="legend" x=${view.width / 2} y=${top / 2 + 12}>Beyond the camera’s sight</text>`
+    }
     <path class="sea" d=${coverage} />
     <g clip-path="url(#coverage)">
       <path class="shoal wide" d=${coverage} />
@@ -70,10 +77,19 @@ function Picture({ bounds: [west, south, east, north], view }) {
 function Anchor({ anchor, view }) {
   const half = anchor.size / 2;
   /** @type {api.Point[]} */
-  const corners = [[-half, half], [half, half], [half, -half], [-half, -half]];
+  const corners = [
+    [-half, half],
+    [half, half],
+    [half, -half],
+    [-half, -half],
+  ];
   const [x, y] = view.screen([anchor.x, anchor.y]);
   return html`<g class="anchor">
     <path d="${line(corners.map((corner) => view.screen(floorFromLocal(anchor, corner))))}z" />
-    ${anchor.size * view.scale > 24 ? html`<text x=${x} y=${y}>${anchor.tag}</text>` : html`<circle cx=${x} cy=${y} r="1" />`}
+    ${
+      anchor.size * view.scale > 24
+        ? html`<text x=${x} y=${y}>${anchor.tag}</text>`
+        : html`<circle cx=${x} cy=${y} r="1" />`
+    }
   </g>`;
 }

@@ -22,7 +22,11 @@ export function marginBoxes(view) {
 
 /** @param {{view: Projection, lengths: Ruler}} props */
 export function Margins({ view, lengths }) {
-  return html`<${Border} view=${view} lengths=${lengths} /><${Scale} view=${view} lengths=${lengths} /><${Rose} view=${view} />`;
+  return html`
+    <${Border} view=${view} lengths=${lengths} />
+    <${Scale} view=${view} lengths=${lengths} />
+    <${Rose} view=${view} />
+  `;
 }
 
 /** @param {{view: Projection, lengths: Ruler}} props */
@@ -35,9 +39,13 @@ function Border({ view, lengths }) {
 
   /** @param {typeof rows} lines @param {(from: number, to: number) => string} bar */
   const bars = (lines, bar) =>
-    lines.slice(1).map(({ at, index }, before) => (index % 2 ? bar(lines[before].at, at) : "")).join("");
+    lines
+      .slice(1)
+      .map(({ at, index }, before) => (index % 2 ? bar(lines[before].at, at) : ""))
+      .join("");
   /** @param {typeof rows} lines @param {number} end */
-  const marked = (lines, end) => lines.filter(({ at, index }) => index % every === 0 && at > 40 && at < end - 50);
+  const marked = (lines, end) =>
+    lines.filter(({ at, index }) => index % every === 0 && at > 40 && at < end - 50);
 
   return html`<g class="border">
     <rect class="ground" x=${half} y=${half} width=${width - BORDER_PX} height=${height - BORDER_PX} />
@@ -45,7 +53,9 @@ function Border({ view, lengths }) {
     <path d=${bars(rows, (from, to) => `M${half} ${from}V${to}M${width - half} ${from}V${to}`)} />
     <rect x=${BORDER_PX} y=${BORDER_PX} width=${width - 2 * BORDER_PX} height=${height - 2 * BORDER_PX} />
     <rect x="0.5" y="0.5" width=${width - 1} height=${height - 1} />
-    ${marked(columns, width).map(({ at, length }) => html`<text x=${at} y="15" text-anchor="middle">${lengths.mark(length)}</text>`)}
+    ${marked(columns, width).map(
+      ({ at, length }) => html`<text x=${at} y="15" text-anchor="middle">${lengths.mark(length)}</text>`,
+    )}
     ${marked(rows, height).map(({ at, length }) => html`<text x="9" y=${at}>${lengths.mark(length)}</text>`)}
   </g>`;
 }

@@ -33,7 +33,10 @@ export function Name({ label: { shape, text, size, box, leader }, picked }) {
   const [left, middle] = [box[0] + 2, (box[1] + box[3]) / 2];
   return html`<g class=${classes(`label livery-${piece.livery}`, { picked, torpedo, stale: piece.at.stale })}>
     ${leader && html`<path class="leader" d=${line(leader)} />`}
-    ${!torpedo && html`<path class="badge" d=${BADGES[piece.livery]} transform="translate(${left + 4.5} ${middle}) scale(0.85)" />`}
+    ${
+      !torpedo &&
+      html`<path class="badge" d=${BADGES[piece.livery]} transform="translate(${left + 4.5} ${middle}) scale(0.85)" />`
+    }
     <text x=${left + (torpedo ? 0 : BADGE_PX)} y=${middle} font-size=${size}>${text}</text>
   </g>`;
 }

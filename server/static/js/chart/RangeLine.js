@@ -41,23 +41,31 @@ export function sightBoxes(from, to) {
 export function RangeLine({ from, to, figure }) {
   const radius = ringRadius(from);
   const ticks = Array.from({ length: 24 }, (_, index) =>
-    line([radius, radius - (index % 6 ? 3 : 7)].map((reach) => towards(from.mast, from.angle + index * 15, reach))),
+    line(
+      [radius, radius - (index % 6 ? 3 : 7)].map((reach) =>
+        towards(from.mast, from.angle + index * 15, reach),
+      ),
+    ),
   );
   const box = figure?.box;
   return html`<g class=${classes("range-line", { stale: from.piece.at.stale || to?.piece.at.stale })}>
     <circle class="ring" cx=${from.mast[0]} cy=${from.mast[1]} r=${radius} />
     <path class="ring" d=${ticks.join("")} />
-    ${to &&
-    html`
+    ${
+      to &&
+      html`
       <path class="sector" d=${sector(from, to, radius)} />
       <path class="sight" d=${line([from.mast, to.mast])} />
       <circle class="target" cx=${to.mast[0]} cy=${to.mast[1]} r=${TARGET_PX} />
-    `}
-    ${box &&
-    html`
+    `
+    }
+    ${
+      box &&
+      html`
       <rect x=${box[0]} y=${box[1]} width=${box[2] - box[0]} height=${box[3] - box[1]} rx="13" />
       <text x=${(box[0] + box[2]) / 2} y=${(box[1] + box[3]) / 2} font-size=${FIGURE_PX}>${figure.text}</text>
-    `}
+    `
+    }
   </g>`;
 }
 

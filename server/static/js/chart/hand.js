@@ -53,8 +53,15 @@ export function useHand(view, bounds, shapes, picked) {
       /** @param {Point} point */
       move(point) {
         if (turning) return put(ship.piece, { x, y, heading: angleOf(ship.mast, point) - view.north });
-        const [east, north] = view.floor([ship.mast[0] + point[0] - start[0], ship.mast[1] + point[1] - start[1]]);
-        return put(ship.piece, { x: clamp(east, bounds[0], bounds[2]), y: clamp(north, bounds[1], bounds[3]), heading });
+        const [east, north] = view.floor([
+          ship.mast[0] + point[0] - start[0],
+          ship.mast[1] + point[1] - start[1],
+        ]);
+        return put(ship.piece, {
+          x: clamp(east, bounds[0], bounds[2]),
+          y: clamp(north, bounds[1], bounds[3]),
+          heading,
+        });
       },
       release: () => (post.timer = setTimeout(() => setHeld(undefined), LINGER_MS)),
     };
@@ -69,10 +76,12 @@ export function Hand({ held, picked, view }) {
   const knob = steered && knobOf(steered);
   return html`<g class="hand">
     ${ghost && html`<path class="ghost" d="${line(ghost.outline)}z" />`}
-    ${knob &&
-    html`<g class="knob" transform="translate(${knob.join(" ")}) rotate(${steered.angle})">
+    ${
+      knob &&
+      html`<g class="knob" transform="translate(${knob.join(" ")}) rotate(${steered.angle})">
       <circle r="10" />
       <path d="M-2-3-5 0l3 3M2-3l3 3-3 3" />
-    </g>`}
+    </g>`
+    }
   </g>`;
 }

@@ -42,8 +42,13 @@ export function shapeOf(piece, view, pose = piece.at) {
  */
 export function shipNear(point, reach, shapes, labels = []) {
   const gaps = [
-    ...shapes.map((shape) => ({ shape, gap: distanceToSegment(point, shape.bow, shape.stern) - shape.beam / 2 })),
+    ...shapes.map((shape) => ({
+      shape,
+      gap: distanceToSegment(point, shape.bow, shape.stern) - shape.beam / 2,
+    })),
     ...labels.map(({ shape, box }) => ({ shape, gap: distance(point, nearestIn(box, point)) * 2 })),
   ];
-  return gaps.filter(({ shape, gap }) => gap < reach && !isTorpedo(shape.piece)).sort((a, b) => a.gap - b.gap)[0]?.shape;
+  return gaps
+    .filter(({ shape, gap }) => gap < reach && !isTorpedo(shape.piece))
+    .sort((a, b) => a.gap - b.gap)[0]?.shape;
 }

@@ -2,6 +2,7 @@
 
 import { age, angleError, bearing, relativeBearing } from "../format.js";
 import { classes, html } from "../ui.js";
+import { Round } from "./buttons.js";
 import { Badge, Icon } from "./icons.js";
 
 /** @import {Ruler} from "../format.js" */
@@ -18,26 +19,28 @@ import { Badge, Icon } from "./icons.js";
 /** @param {Measuring & {demo: boolean, onSelect: (selection: Selection) => void}} props */
 export function Readout({ from, to, ranges, lengths, demo, onSelect }) {
   if (!from) {
+    const hint = demo ? "Or drag one, and watch the camera find it." : "The firer first, then her target.";
     return html`<section class="readout" aria-label="Range">
-      <${Prompt} title="Tap two ships" hint=${demo ? "Or drag one, and watch the camera find it." : "The firer first, then her target."} />
+      <${Prompt} title="Tap two ships" hint=${hint} />
     </section>`;
   }
   const range = to && ranges.get(to.tag);
+  const swap = () => onSelect({ from: to?.tag, to: from.tag });
   const stale = [from, to].filter((piece) => piece?.at.stale);
   return html`
     <section class=${classes("readout", { stale: stale.length })} aria-label="Range">
       <div class="pair">
         <${Name} piece=${from} /><${Icon} name="arrow" />${to && html`<${Name} piece=${to} />`}
-        <span class="gap" />
-        ${to &&
-        html`<button class="round" aria-label="Swap ships" onClick=${() => onSelect({ from: to.tag, to: from.tag })}>
-          <${Icon} name="swap" />
-        </button>`}
-        <button class="round" aria-label="Clear" onClick=${() => onSelect({})}><${Icon} name="close" /></button>
+        <span class="buttons">
+          ${to && html`<${Round} icon="swap" label="Swap ships" onClick=${swap} />`}
+          <${Round} icon="close" label="Clear" onClick=${() => onSelect({})} />
+        </span>
       </div>
-      ${!to &&
-      html`<${Prompt} title="Now tap the target"
-        hint="Heading ${bearing(from.at.heading)}.${demo ? " Drag the knob ahead of her to turn." : ""}" />`}
+      ${
+        !to &&
+        html`<${Prompt} title="Now tap the target"
+        hint="Heading ${bearing(from.at.heading)}.${demo ? " Drag the knob ahead of her to turn." : ""}" />`
+      }
       ${to && !range && html`<p class="prompt">Measuring…</p>`}
       ${range && html`<${Figures} range=${range} lengths=${lengths} />`}
       ${stale.length > 0 && html`<${StaleWarning} pieces=${stale} />`}
@@ -64,13 +67,16 @@ function Figures({ range, lengths }) {
         ${lengths.terms(range.range).map(
           ({ figure, fraction, unit }) =>
             html`<span>
-              ${figure}${fraction && html`<span class="fraction"><span>${fraction[0]}</span><span>${fraction[1]}</span></span>`}
+              ${figure}
+              ${fraction && html`<span class="fraction">${fraction.map((part) => html`<span>${part}</span>`)}</span>`}
               <span class=${classes("unit", { word: unit.length > 1 })}>${unit}</span>
             </span>`,
         )}
       </p>
       <p class="error"><b>${lengths.otherwise(range.range)}</b> ${lengths.error(range.sigma)}</p>
-      <p class="angle true"><b>${bearing(range.bearing)}</b><span>bearing<small>${angleError(range.bearing_sigma)}</small></span></p>
+      <p class="angle true">
+        <b>${bearing(range.bearing)}</b><span>bearing<small>${angleError(range.bearing_sigma)}</small></span>
+      </p>
       <p class="angle relative">
         <b>${relative.angle}</b><span>${relative.hand}<small>${angleError(range.relative_bearing_sigma)}</small></span>
       </p>

@@ -26,13 +26,15 @@ export function Setup({ chart, state, lostS }) {
         ${chart.wanting.map((step) => html`<li>${withCode(step)}</li>`)}
       </ol>
       <p>The chart appears here by itself when all is ready.</p>
-      ${picture &&
-      html`<figure>
+      ${
+        picture &&
+        html`<figure>
         <img src=${picture} alt="What the camera sees" />
         <figcaption>
           What the camera sees. <a href="/api/pictures/full.jpg" download="anchors.jpg">Save it at full size</a>
         </figcaption>
-      </figure>`}
+      </figure>`
+      }
       <p class="aside">To try Foretop with no camera, run <code>foretop demo</code>.</p>
       <${SignOut} />
     </main>

@@ -1,5 +1,5 @@
 import { html, useLayoutEffect, useRef } from "../ui.js";
-import { Icon } from "./icons.js";
+import { Round } from "./buttons.js";
 
 /**
  * A dialog that rises from the foot of a phone, where the thumb is.
@@ -14,7 +14,7 @@ export function Sheet({ title, onClose, children }) {
       onClick=${(/** @type {MouseEvent} */ event) => event.target === dialog.current && close()}>
       <header>
         <h2>${title}</h2>
-        <button class="round" aria-label="Close" onClick=${close}><${Icon} name="close" /></button>
+        <${Round} icon="close" label="Close" onClick=${close} />
       </header>
       <div>${children}</div>
     </dialog>

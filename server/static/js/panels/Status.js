@@ -11,7 +11,8 @@ const CONDITIONS = { starting: "Starting", watching: "Live", stale: "Stale", los
 /** @param {{camera: CameraStatus, lostS: number, demo?: boolean}} props */
 export function Lamp({ camera, lostS, demo }) {
   const condition = lostS ? "lost" : camera.condition;
-  return html`<p class="lamp ${condition}">${CONDITIONS[condition]}${demo && " · demo"}</p>`;
+  const word = condition === "stale" && camera.age_s === null ? "Not measuring" : CONDITIONS[condition];
+  return html`<p class="lamp ${condition}">${word}${demo && " · demo"}</p>`;
 }
 
 /**
@@ -21,9 +22,11 @@ export function Lamp({ camera, lostS, demo }) {
  * @returns {[string, string][]} Headlines, each with its cure.
  */
 function troubles({ camera, duplicates, pieces: positions }, pieces, lostS) {
-  if (lostS) return [[`No contact with Foretop for ${age(lostS)}.`, "Check the Wi-Fi. This page keeps trying."]];
+  if (lostS)
+    return [[`No contact with Foretop for ${age(lostS)}.`, "Check the Wi-Fi. This page keeps trying."]];
   if (camera.condition === "stale") {
-    const since = camera.age_s === null ? "The camera is not measuring." : `Nothing measured for ${age(camera.age_s)}.`;
+    const since =
+      camera.age_s === null ? "The camera is not measuring." : `Nothing measured for ${age(camera.age_s)}.`;
     return [[since, camera.message ?? ""]];
   }
   if (camera.condition === "watching" && pieces.length && !positions.length && !duplicates.length) {

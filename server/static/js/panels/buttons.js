@@ -10,3 +10,13 @@ export function Tool({ icon, label, pressed, onClick }) {
     <${Icon} name=${icon} />${label}
   </button>`;
 }
+
+/**
+ * A button that shows only its icon.
+ * @param {{icon: string, label: string, onClick: () => void}} props
+ */
+export function Round({ icon, label, onClick }) {
+  return html`<button class="round" aria-label=${label} title=${label} onClick=${onClick}>
+    <${Icon} name=${icon} />
+  </button>`;
+}

@@ -1,0 +1,114 @@
+import socket
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+import cv2
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from playwright.sync_api import expect
+
+from calibration import write_calibration
+from foretop.cli import main
+from foretop.hall_files import HallFiles
+from foretop.serving import qr_code
+from server import Access
+from tabletop import Fleet, Units, fleet_csv
+from tests.support.browsing import PHONE, chromium, mast, running, visit
+from tests.support.lookouts import FLEET, small_hall
+
+MARKUP = "<img src=x id=injected>"
+
+
+def refusal(*options):
+    result = CliRunner().invoke(main, ["serve", "--host", "127.0.0.1", *map(str, options)])
+    assert result.exit_code == 2
+    return result.output
+
+
+def test_from_an_empty_folder_to_a_range_and_through_a_restart(tmp_path):
+    calibration, everything, _ = small_hall()
+    cv2.imwrite(str(tmp_path / "floor.png"), everything)
+    data = tmp_path / "data"
+    options = ("--data", data, "--camera", tmp_path / "floor.png")
+    with (
+        chromium() as browser,
+        running("serve", *options) as first,
+        visit(browser, first.link, PHONE) as page,
+    ):
+        expect(page.locator(".steps li")).to_contain_text(["foretop calibrate", "fleet.csv"])
+        expect(page.get_by_alt_text("What the camera sees")).to_be_visible()
+
+        fleet = Fleet((replace(FLEET[1], name=MARKUP, side=MARKUP), *FLEET.pieces[1:]))
+        (data / "fleet.csv").write_text(fleet_csv(fleet, Units.INCHES))
+        write_calibration(calibration, data / "calibration.json")
+        for tag in (1, 2):
+            page.touchscreen.tap(*mast(page, tag))
+        expect(page.locator(".range")).to_have_attribute("aria-label", "2′ 6″")
+        expect(page.locator(".notices")).to_contain_text("The recording has ended")
+        expect(page.locator(".readout .warning")).to_contain_text("Last known places")
+        expect(page.locator(".pair")).to_contain_text(MARKUP)
+        assert page.locator("#injected").count() == 0
+
+        first.process.terminate()
+        assert first.process.wait() == 0
+        expect(page.locator(".notices")).to_contain_text("No contact")
+        with running("serve", *options, port=urlsplit(first.origin).port) as second:
+            assert first.passphrase
+            assert second.passphrase is None
+            expect(page.locator(".notices")).to_contain_text("The recording has ended")
+            expect(page.locator(".range")).to_have_attribute("aria-label", "2′ 6″")
+
+
+def test_a_new_passphrase_lets_the_referee_back_in(tmp_path):
+    forgotten = Access(tmp_path).new_passphrase
+    with running("serve", "--data", tmp_path, "--camera", tmp_path / "none", "--new-passphrase") as server:
+        pass
+    assert Access(tmp_path).is_passphrase(server.passphrase)
+    assert not Access(tmp_path).is_passphrase(forgotten)
+
+
+def test_the_demo_leaves_a_real_data_folder_alone(tmp_path):
+    Access(tmp_path)
+    (tmp_path / "fleet.csv").write_text("the real fleet")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    with running("demo", "--data", tmp_path, "--no-browser"):
+        pass
+    assert {path: path.read_bytes() for path in tmp_path.iterdir() if path.name != "demo"} == before
+
+
+def test_a_port_in_use_is_refused_before_a_passphrase_is_made(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "is in use" in refusal("--data", tmp_path, "--port", taken.getsockname()[1])
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_folder_that_cannot_be_written_is_refused(tmp_path):
+    (tmp_path / "file").touch()
+    assert "choose another with --data" in refusal("--data", tmp_path / "file" / "data", "--port", 0)
+
+
+@pytest.mark.parametrize("option", ["--calibration", "--fleet"])
+def test_a_named_file_must_be_sound(tmp_path, option):
+    (tmp_path / "rubbish").write_text("rubbish")
+    assert "rubbish" in refusal("--data", tmp_path, "--port", 0, option, tmp_path / "rubbish")
+
+
+def test_a_fleet_that_does_not_suit_the_floor_becomes_a_step(tmp_path):
+    write_calibration(small_hall()[0], tmp_path / "calibration.json")
+    files = HallFiles(tmp_path / "calibration.json", tmp_path / "fleet.csv", open_camera=None)
+    assert not files.changed()
+    (tmp_path / "fleet.csv").write_text("name,type,tag,tag_size,tag_height\nAjax,cruiser,200,2,4\n")
+    assert files.changed()
+    watch = files.read()
+    assert watch.fleet is None
+    assert "Ajax has tag 200, which is an anchor's" in watch.wanting[0]
+    assert not files.changed()
+
+
+def test_the_terminals_qr_code_scans():
+    link = "http://192.0.2.7:8000/join/abcdefghijklmnopqrstuv"
+    halves = np.array([[" ▀▄█".index(block) for block in line] for line in qr_code(link)])
+    dark = np.stack([halves & 1, halves >> 1], axis=1).reshape(-1, halves.shape[1])
+    picture = (255 - 255 * np.kron(dark, np.ones((8, 8)))).astype(np.uint8)
+    assert cv2.QRCodeDetectorAruco().detectAndDecode(picture)[0] == link

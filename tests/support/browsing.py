@@ -1,0 +1,85 @@
+"""Runs `foretop serve` or `foretop demo` on loopback, and drives Chromium at it."""
+
+import contextlib
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.lookouts import PATIENCE_S
+from tests.support.programs import require
+
+PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
+LAPTOP = {"viewport": {"width": 1280, "height": 800}}
+_QUIET = ("gpu", "quic", "background-networking", "component-update", "sync")
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen
+    greeting: str
+
+    @property
+    def link(self):
+        return re.search(r"http://\S+", self.greeting)[0]
+
+    @property
+    def origin(self):
+        return self.link.partition("/join/")[0]
+
+    @property
+    def passphrase(self):
+        found = re.search("Passphrase: (.+)", self.greeting)
+        return found and found[1]
+
+
+@contextlib.contextmanager
+def running(command, *options, port=0):
+    arguments = [sys.executable, "-m", "foretop", command, "--host", "127.0.0.1", "--port", port, *options]
+    with subprocess.Popen(list(map(str, arguments)), stdout=subprocess.PIPE, text=True) as process:
+        try:
+            greeting = ""
+            while "Ctrl-C" not in greeting:
+                line = process.stdout.readline()
+                assert line, f"the server stopped after saying: {greeting}"
+                greeting += line
+            yield Server(process, greeting)
+        finally:
+            process.terminate()
+
+
+@contextlib.contextmanager
+def chromium():
+    path = require("chromium", "chromium-browser", "google-chrome")
+    expect.set_options(timeout=PATIENCE_S * 1000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=path, args=[f"--disable-{name}" for name in _QUIET]
+        )
+        with contextlib.closing(browser):
+            yield browser
+
+
+@contextlib.contextmanager
+def visit(browser, address, device):
+    """A page, which must raise no error and break no rule of the content security policy."""
+    faults = []
+    with contextlib.closing(browser.new_context(**device)) as context:
+        context.set_default_timeout(PATIENCE_S * 1000)
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda note: "Content Security Policy" in note.text and faults.append(note.text))
+        page.goto(address)
+        yield page
+    assert not faults
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def mast(page, tag):
+    return middle(page.locator(f'[data-tag="{tag}"] .mast'))
