@@ -18,10 +18,11 @@ FIRST_SHEET = PARAMETERS + 1
 
 _TAPE_SIGMA_IN, _TAPE_STRETCH = 1 / 16, 1e-4
 _HEIGHT_SIGMA_IN, _HEIGHT_SLACK = 0.5, 0.004
+_SHEET_SLOPE_SIGMA = 0.004
 _EXACT = 1e-3
 # Vague beliefs about any lens, which matter only where the anchors are too few to say.
 _CENTRE_SIGMA = 0.012  # of the picture's longer side
-_RADIAL_SIGMAS = np.array([0.12, 0.12, 0.12])
+_RADIAL_SIGMA = 0.15
 
 
 def sheet_poses(unknowns: Array) -> Array:
@@ -42,6 +43,8 @@ class Adjustment:
     east: tuple[int, int] | None
     """Likewise, two rows of which the second lies due east of the first."""
     print_sigma: float = 0.2
+    rises_px: Array | None = None
+    """(sheets, 8, 2) shifts of the corners for one sigma of each sheet's two slopes."""
 
     def without(self, claim: Claim) -> "Adjustment":
         return replace(self, claims=tuple(other for other in self.claims if other is not claim))
@@ -104,8 +107,24 @@ class Adjustment:
         )
         return [slice(int(ends[n]), int(ends[n + 1])) for n in range(len(self.claims))]
 
+    @cached_property
+    def _whitening(self) -> Array:
+        """(sheets, 8, 8): turns corner errors into independent sigmas."""
+        covariances = np.eye(8) * self.corner_sigmas_px[:, None, None] ** 2
+        if self.rises_px is not None:
+            covariances += self.rises_px @ self.rises_px.transpose(0, 2, 1)
+        whitening: Array = np.linalg.inv(np.linalg.cholesky(covariances))
+        return whitening
+
+    def allowing_for_slopes(self, unknowns: Array) -> "Adjustment":
+        """No sheet lies quite flat. That moves its corners towards the camera, but never across its view."""
+        camera, corners = self.camera(unknowns), self.evidence.corners_px
+        per_inch = (camera.project(camera.on_plane(corners), 0.01) - corners) / 0.01
+        rises_in = self._squares_in * _SHEET_SLOPE_SIGMA
+        return replace(self, rises_px=(per_inch[..., None] * rises_in[:, :, None]).reshape(-1, 8, 2))
+
     def _corner_residuals(self, unknowns: Array) -> Array:
-        residuals: Array = (self.corner_errors_px(unknowns) / self.corner_sigmas_px[:, None, None]).ravel()
+        residuals: Array = (self._whitening @ self.corner_errors_px(unknowns).reshape(-1, 8, 1)).ravel()
         return residuals
 
     def _other_residuals(self, unknowns: Array) -> Array:
@@ -115,9 +134,9 @@ class Adjustment:
         parts = [
             (solved - values) / sigmas,
             (unknowns[CENTRE] - (size - 1) / 2) / (_CENTRE_SIGMA * size.max()),
-            unknowns[RADIAL] / _RADIAL_SIGMAS,
+            unknowns[RADIAL] / _RADIAL_SIGMA,
             [
-                math.log(abs(unknowns[FOCAL]) / size.max() + 1e-9),
+                math.log(abs(unknowns[FOCAL]) / self.evidence.likely_focal_px + 1e-9),
                 (unknowns[PRINT_SCALE] - 1) / self.print_sigma,
             ],
         ]
@@ -153,7 +172,7 @@ class Adjustment:
         from scipy.optimize import least_squares  # slow to import, and only a survey needs it
 
         found = least_squares(
-            self.residuals, start, self.jacobian, method="lm", x_scale="jac", ftol=1e-6, max_nfev=60
+            self.residuals, start, self.jacobian, method="lm", x_scale="jac", ftol=1e-4, max_nfev=60
         )
         return Solution(self, found.x, self.residuals(found.x))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from calibration.adjustment import PRINT_SCALE, Solution
+from calibration.adjustment import PRINT_SCALE, Adjustment, Solution
 from calibration.camera_models import CAMERA_MODELS
 from calibration.evidence import Claim, NamedLens, TapedHeight, listed
 from calibration.floor import Anchor, Tape
@@ -16,19 +16,30 @@ from tabletop.lengths import format_length
 
 # Falls in the cost, which is a sum of squared sigmas.
 _SHOCK, _CLEAR_LEAD = 20.0, 6.0
-_USUAL_CORNER_PX, _BEST_CORNER_PX, _WORST_CORNER_PX = 0.3, 0.15, 2.5
+_USUAL_CORNER_PX, _BEST_CORNER_PX, _WORST_CORNER_PX = 0.3, 0.07, 2.5
+
+
+def wary_of_gross_sizes(adjustment: Adjustment, guess: Array) -> Adjustment:
+    """Doubts from the start a sheet so far off its stated size that it would drag the whole solution."""
+    corners = adjustment.evidence.corners_px
+    errors = np.sqrt((adjustment.corner_errors_px(guess) ** 2).mean((1, 2)))
+    gross = errors > 0.4 * corners.std(1).mean(1)
+    if gross.mean() > 0.2:
+        return adjustment
+    return replace(adjustment, corner_sigmas_px=np.where(gross, 3 * errors, adjustment.corner_sigmas_px))
 
 
 def weigh_sheets(layout: Solution) -> tuple[Solution, list[str]]:
     """Learns how well the corners fit, and stops trusting the shape of any sheet that fits far worse."""
     evidence = layout.adjustment.evidence
     count = len(evidence.sheets)
-    doubted: dict[int, float] = {}
+    sigmas = layout.adjustment.corner_sigmas_px
+    doubted = {row: float(sigmas[row]) for row in range(count) if sigmas[row] > sigmas.min()}
     while True:
         trusted = [row for row in range(count) if row not in doubted]
         errors = (layout.adjustment.corner_errors_px(layout.unknowns) ** 2).sum((1, 2))
         worst = max(trusted, key=lambda row: layout.surprise(slice(8 * row, 8 * row + 8)))
-        if len(trusted) <= max(4, count * 2 // 3) or errors[worst] < 8 * _BEST_CORNER_PX**2:
+        if len(trusted) <= max(4, count * 2 // 3) or errors[worst] < 2 * _USUAL_CORNER_PX**2:
             break
         trial = _reweighed(layout, _USUAL_CORNER_PX, doubted | {worst: 30.0})
         after = np.sqrt((trial.adjustment.corner_errors_px(trial.unknowns) ** 2).mean((1, 2)))
@@ -37,8 +48,15 @@ def weigh_sheets(layout: Solution) -> tuple[Solution, list[str]]:
         # Corners this far out say nothing of the lens, but their middle still marks the tape's end.
         doubted[worst] = 3 * float(after[worst])
         layout = _reweighed(trial, _USUAL_CORNER_PX, doubted)
-    freedom = sum(layout.freedom(slice(8 * row, 8 * row + 8)) for row in trusted)
-    sigma = max(math.sqrt((errors[trusted].sum() + 8 * _USUAL_CORNER_PX**2) / (freedom + 8)), _BEST_CORNER_PX)
+    layout = replace(layout, adjustment=layout.adjustment.allowing_for_slopes(layout.unknowns))
+    sigma = _USUAL_CORNER_PX
+    for _ in range(3):
+        layout = _reweighed(layout, sigma, doubted)
+        rows = [slice(8 * row, 8 * row + 8) for row in trusted]
+        squares = sum(float((layout.residuals[sheet] ** 2).sum()) for sheet in rows) * sigma**2
+        # A few anchors can fit well by luck, so the usual figure has a say as well.
+        sigma = math.sqrt((squares + 2 * _USUAL_CORNER_PX**2) / (sum(map(layout.freedom, rows)) + 2))
+        sigma = max(sigma, _BEST_CORNER_PX)
     if not sigma < _WORST_CORNER_PX:
         raise InputError(
             f"The anchors in {evidence.floor.source} do not fit one flat floor; anchor "

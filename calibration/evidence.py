@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from calibration.floor import Anchor, Floor, Tape
 from tabletop import InputError
 from tabletop.arrays import Array
 
+_USUAL_FOCAL = 0.75  # of the picture's longer side
 _STILL_PX = 1.5
 _LEAST_WIDTH = 0.08  # of the anchors' spread, as a share of its length
 
@@ -40,6 +42,11 @@ class Evidence:
     """(sheets, 4, 2)"""
     claims: tuple[Claim, ...]
     warnings: tuple[str, ...]
+
+    @cached_property
+    def likely_focal_px(self) -> float:
+        named = (claim.focal_px for claim in self.claims if isinstance(claim, NamedLens))
+        return next(named, _USUAL_FOCAL * max(self.size_px))
 
     def row(self, tag: int) -> int:
         return [sheet.tag for sheet in self.sheets].index(tag)

@@ -14,6 +14,7 @@ HEIGHT_SIGMA_IN = 0.05
 """A mast taken with a ruler, on a floor that is not quite flat."""
 LEAN_SIGMA = 0.025
 """The slope of a card glued to a mast by eye."""
+_LEAST_LENS_SIGMA_PX = 0.1
 
 # A tag's corners, to starboard and ahead, in half sizes.
 TAG_CORNERS = np.array([[-1.0, 1.0], [1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]])
@@ -80,7 +81,8 @@ def place(
     tags = tag_poses(camera, corners_px, sigmas_px, heights)
     shared = calibration.shared_errors_in(corners_px.mean(1), heights)
     # What the lens model misses shifts a tag whole, so it does not average out over the four corners.
-    reading = tags.reading_in2 * (1 + (2 * calibration.corner_sigma_px / sigmas_px) ** 2)[:, None, None]
+    lens_sigma_px = np.hypot(calibration.corner_sigma_px, _LEAST_LENS_SIGMA_PX)
+    reading = tags.reading_in2 * (1 + (2 * lens_sigma_px / sigmas_px) ** 2)[:, None, None]
     slides = (tags.centres_in - camera.position_in[:2]) / (camera.position_in[2] - heights)[:, None]
     placements = []
     for n, piece in enumerate(pieces):

@@ -9,7 +9,7 @@ import numpy as np
 from calibration.adjustment import PRINT_SCALE, Adjustment, Solution, sheet_poses
 from calibration.calibration import Calibration, SurveyedAnchor
 from calibration.camera import FOCAL, PARAMETERS
-from calibration.disagreements import check_print_scale, weed_claims, weigh_sheets
+from calibration.disagreements import check_print_scale, wary_of_gross_sizes, weed_claims, weigh_sheets
 from calibration.evidence import Evidence, gather
 from calibration.expected_error import ExpectedError, expected_error
 from calibration.first_guess import first_guess, moved
@@ -19,7 +19,7 @@ from tabletop import InputError, Pose
 from tabletop.arrays import Array
 
 _VAGUEST_FOCAL = 0.1
-_FOCAL_GUESSES = (0.45, 0.8, 1.6)  # of the picture's longer side
+_FOCAL_GUESSES = (1.0, 0.5, 2.0)  # of the likeliest
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,16 +59,19 @@ def survey(floor: Floor, size_px: tuple[int, int], views: Sequence[Mapping[int, 
 
 def _layout(evidence: Evidence) -> Solution:
     """The sheets' layout from the picture alone, which no mistyped figure can bend."""
-    count, longer = len(evidence.sheets), max(evidence.size_px)
+    count = len(evidence.sheets)
     far = int(np.linalg.norm(evidence.corners_px[:, 0] - evidence.corners_px[0, 0], axis=1).argmax())
     adjustment = Adjustment(evidence, (), np.full(count, 0.3), (0, (0.0, 0.0)), (0, far), print_sigma=1e-3)
     solutions = []
     for focal in _FOCAL_GUESSES:
-        guess = first_guess(evidence, focal * longer)
+        guess = first_guess(evidence, focal * evidence.likely_focal_px)
         if np.isfinite(guess).all():
             first, second = sheet_poses(guess)[[0, far], :2] @ np.array([1, 1j])
             turn = abs(second - first) / (second - first)
-            solutions.append(adjustment.solve(moved(guess, turn, -turn * first)))
+            start = moved(guess, turn, -turn * first)
+            solutions.append(wary_of_gross_sizes(adjustment, start).solve(start))
+            if solutions[-1].cost < 2 * count:
+                break
     if not solutions:
         raise InputError(
             f"The anchors in {evidence.floor.source} cannot lie on one floor. Check each sheet's size."

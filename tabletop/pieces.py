@@ -67,7 +67,8 @@ class Piece:
             return np.array([[0, bow], [half, shoulder], [half, stern], [-half, stern], [-half, shoulder]])
         if self.is_torpedo:
             return np.array([[half, 0], [half, -self.length_in], [-half, -self.length_in], [-half, 0]])
-        return np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]]) * self.tag_size_in / 2
+        half = self.tag_size_in / 2
+        return np.array([[half, half], [half, -half], [-half, -half], [-half, half]])
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,9 @@ from tabletop.arrays import Array
 
 _DIRECTIONS = np.array([[np.cos(angle), np.sin(angle)] for angle in np.arange(8) * np.pi / 4])
 _SMALLEST_CELL_PX = 1.45
-_LEAST_SCORE = 0.09  # of the bright ring's grey level
+_LEAST_SCORE = 0.1  # of the bright ring's grey level
 _LEAST_GREY_STEP = 8
-_MOST_PER_WINDOW = 24
-_THREE = np.ones((3, 3), np.uint8)
-_FIVE = np.ones((5, 5), np.uint8)
+_MOST_SPOTS, _MOST_PER_WINDOW = 300, 40
 
 Window = tuple[int, int, int, int]
 """Left, top, right and bottom, the last two exclusive."""
@@ -34,6 +32,11 @@ class RingTest:
         # A square's border lies further out towards its corners, so aim between the two.
         self._dark = np.rint(reach * 1.16 * (cells - 1) / 2).astype(int).tolist()
         self._bright = np.rint(reach * 1.16 * (cells + 1) / 2).astype(int).tolist()
+        # Wider cells need more slack for the rings' radii, and are crisp enough to pass a harder test.
+        wide = shortest / self._shrink > 2.3
+        self._slack = np.ones((5, 5) if wide else (3, 3), np.uint8)
+        self._least_score = _LEAST_SCORE * (2 if wide else 1)
+        self._apart = max(2.5, 1.2 * longest / self._shrink)
         self._pad = int(np.abs(self._bright).max()) + 1
 
     def centres(self, pixels: Array, window: Window) -> Array:
@@ -44,30 +47,37 @@ class RingTest:
         small = _crop(pixels, left, top, (width + 2 * pad) * shrink, (height + 2 * pad) * shrink)
         for _ in range(self._halvings):
             small = cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        brightest, darkest = cv2.dilate(small, _THREE), cv2.erode(small, _THREE)
+        brightest, darkest = cv2.dilate(small, self._slack), cv2.erode(small, self._slack)
 
         def at(image: Array, offset: list[int]) -> Array:
             x, y = pad + offset[0], pad + offset[1]
             return image[y : y + height, x : x + width]
 
-        ring = at(brightest, self._bright[0])
-        step = cv2.subtract(ring, at(darkest, self._dark[0]))
+        ring, border = at(brightest, self._bright[0]), at(darkest, self._dark[0])
+        step = cv2.subtract(ring, border)
         for bright, dark in zip(self._bright[1:], self._dark[1:], strict=True):
-            ring = cv2.min(ring, at(brightest, bright))
-            step = cv2.min(step, cv2.subtract(at(brightest, bright), at(darkest, dark)))
-        excess = cv2.addWeighted(step, 1, ring, -_LEAST_SCORE, -_LEAST_GREY_STEP)
+            outer, inner = at(brightest, bright), at(darkest, dark)
+            ring, border = cv2.min(ring, outer), cv2.max(border, inner)
+            step = cv2.min(step, cv2.subtract(outer, inner))
+        # Texture can step up in every direction by chance, but seldom has all its ring above all its border.
+        score = cv2.addWeighted(step, 0.5, cv2.subtract(ring, border), 0.5, 0)
+        excess = cv2.addWeighted(score, 1, ring, -self._least_score, -_LEAST_GREY_STEP)
         if not cv2.countNonZero(excess):
             return np.empty((0, 2))
-        smooth = cv2.blur(excess, (3, 3))
-        peaks = cv2.findNonZero(
-            cv2.compare(smooth, cv2.max(cv2.dilate(smooth, _FIVE), np.ones(1)), cv2.CMP_GE)
-        )
-        if peaks is None:
-            return np.empty((0, 2))
-        spots = peaks.reshape(-1, 2)
-        best = np.argsort(-(smooth[spots[:, 1], spots[:, 0]] / (ring[spots[:, 1], spots[:, 0]] + 16.0)))
-        centres: Array = (spots[best[:_MOST_PER_WINDOW]] + 0.5) * shrink - 0.5 + window[:2]
+        found = cv2.findNonZero(excess).reshape(-1, 2)
+        spots = _peaks(found, excess[found[:, 1], found[:, 0]].astype(float), self._apart)
+        centres: Array = (spots + 0.5) * shrink - 0.5 + window[:2]
         return centres
+
+
+def _peaks(spots: Array, heights: Array, apart: float) -> Array:
+    """The middles of the highest hills, from (n, 2) points on them."""
+    best = np.argsort(-heights)[:_MOST_SPOTS]
+    places, heights = spots[best] @ np.array([1, 1j]), heights[best]
+    near = np.abs(places[:, None] - places) < apart
+    weights = near[~np.tril(near, -1).any(1)][:_MOST_PER_WINDOW] * heights**2
+    middles = weights @ places / weights.sum(1)
+    return np.column_stack([middles.real, middles.imag])
 
 
 def _crop(pixels: Array, left: int, top: int, width: int, height: int) -> Array:

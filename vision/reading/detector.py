@@ -39,7 +39,8 @@ def _confirmed(pixels: Array, book: Codebook, tags: Array, warps: Array) -> list
 def _squares(pixels: Array, dictionary_name: str) -> Array:
     """(n, 4, 2) dark quadrilaterals, decoded or not, from the picture and smaller copies of it."""
     found = _quads(pixels, dictionary_name, 7, _SMALLEST_PERIMETER_PX, 0.07)
-    found += _quads(pixels, dictionary_name, 21, _SMALLEST_PERIMETER_PX, 0.035)
+    found += _quads(pixels, dictionary_name, 13, _SMALLEST_PERIMETER_PX, 0.05)
+    found += _quads(pixels, dictionary_name, 23, _SMALLEST_PERIMETER_PX, 0.035)
     level, scale = pixels, 1
     while min(level.shape) >= 64:
         level, scale = _halved(level), scale * 2

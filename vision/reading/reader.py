@@ -15,7 +15,8 @@ from vision.reading.patches import cell_px, corners_of
 from vision.reading.sightings import Sighting, distinct
 from vision.reading.squares import find_squares
 
-TILE_PX = 384
+# Across a tile this much of the picture's width, tags change little in size.
+_TILES_ACROSS, _SMALLEST_TILE_PX = 12, 128
 _SAME_SIZE = 1.15
 # A tag may look this much smaller or larger than it should: printed off size, leaning or lifted.
 _SMALLEST, _LARGEST = 0.8, 1.3
@@ -42,12 +43,13 @@ class TagReader:
             self._cell_in[tag.tag] = tag.size_in * lens_in / (lens_in - tag.height_in) / self.book.cells
         self._sizes_in = _size_classes(self._cell_in[np.isfinite(self._cell_in)])
         width, height = camera.size_px
+        self.tile_px = max(_SMALLEST_TILE_PX, -(-max(width, height) // (16 * _TILES_ACROSS)) * 16)
         self.tiles: list[Window] = [
-            (left, top, min(left + TILE_PX, width), min(top + TILE_PX, height))
-            for top in range(0, height, TILE_PX)
-            for left in range(0, width, TILE_PX)
+            (left, top, min(left + self.tile_px, width), min(top + self.tile_px, height))
+            for top in range(0, height, self.tile_px)
+            for left in range(0, width, self.tile_px)
         ]
-        self._columns = -(-width // TILE_PX)
+        self._columns = -(-width // self.tile_px)
         middles = np.array(self.tiles).reshape(-1, 2, 2).mean(1)
         rays = camera.rays(middles)
         on_floor = -rays[:, 2] > np.cos(STEEPEST_VIEW_RAD + 0.1) * np.linalg.norm(rays, axis=1)
@@ -68,7 +70,10 @@ class TagReader:
         """(n, 3, 3) warps of the right size and shape, at no particular angle."""
         centres, sizes = [np.empty((0, 2))], []
         for window in windows:
-            row, column = (window[1] + window[3]) // (2 * TILE_PX), (window[0] + window[2]) // (2 * TILE_PX)
+            row, column = (
+                (window[1] + window[3]) // (2 * self.tile_px),
+                (window[0] + window[2]) // (2 * self.tile_px),
+            )
             for test, size in zip(self._tests[row * self._columns + column], self._sizes_in, strict=False):
                 centres.append(test.centres(pixels, window))
                 sizes += [size] * len(centres[-1])

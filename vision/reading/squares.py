@@ -8,7 +8,7 @@ from tabletop.arrays import Array
 from vision.reading.codebook import soft_step
 from vision.reading.patches import grid, normalised, sample_grey, sample_maps, turns
 
-_SHIFTS = np.linspace(-1, 1, 5)  # cells
+_SHIFTS = np.linspace(-1.35, 1.35, 7)  # cells
 _ANGLES = np.radians(np.arange(0, 90, 9))
 _BLUR = 0.4
 
@@ -16,7 +16,7 @@ _BLUR = 0.4
 @cache
 def _templates(cells: int) -> tuple[Array, Array, Array, Array]:
     """The sampling steps, and for every shift and angle a warp, its template and the template's mask."""
-    steps = grid(cells / 2 + 2, 1.8)
+    steps = grid(cells / 2 + 2.2, 1.8)
     warps = np.repeat(turns(_ANGLES), len(_SHIFTS) ** 2, 0)
     warps[:, :2, 2] = np.tile(np.stack(np.meshgrid(_SHIFTS, _SHIFTS), -1).reshape(-1, 2), (len(_ANGLES), 1))
     x, y = sample_maps(np.linalg.inv(warps), steps)
