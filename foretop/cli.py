@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-COMMANDS = ("demo", "serve", "calibrate", "detect", "measure")
+COMMANDS = ("demo", "serve", "calibrate", "detect", "measure", "track")
 
 
 class BadInput(click.ClickException):

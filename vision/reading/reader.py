@@ -53,13 +53,20 @@ class TagReader:
         middles = np.array(self.tiles).reshape(-1, 2, 2).mean(1)
         rays = camera.rays(middles)
         on_floor = -rays[:, 2] > np.cos(STEEPEST_VIEW_RAD + 0.1) * np.linalg.norm(rays, axis=1)
+        shapes = self._shapes(middles)
+        spans = np.linalg.svd(shapes[on_floor], compute_uv=False) * self.book.cells
+        self.size_range_px = (
+            float(np.percentile(spans.mean(1), 10)) * min(self._sizes_in, default=1),
+            float(spans.max()) * max(self._sizes_in, default=1),
+        )
+        """About the smallest and the largest that a wanted tag looks."""
         self._tests = [
             [RingTest(shape * size, self.book.cells) for size in self._sizes_in] if seen else []
-            for shape, seen in zip(self._shapes(middles), on_floor, strict=True)
+            for shape, seen in zip(shapes, on_floor, strict=True)
         ]
 
     def search(self, pixels: Array, windows: Sequence[Window] | None = None) -> list[Sighting]:
-        """Reads the tags centred in some windows, each no larger than a tile, or in the whole picture.
+        """Reads the tags centred in some windows, none much larger than a tile, or in the whole picture.
 
         A tag that is on the floor twice is returned twice.
         """
@@ -84,8 +91,8 @@ class TagReader:
         on_floor: Array = guesses[np.isfinite(guesses).all((1, 2))]
         return on_floor
 
-    def read(self, pixels: Array, guesses: Array) -> list[Sighting]:
-        """The wanted tags among some candidates."""
+    def read(self, pixels: Array, guesses: Array, only: int | None = None) -> list[Sighting]:
+        """The wanted tags, or only one of them, among some candidates."""
         if not len(guesses):
             return []
         warps, scores = find_squares(pixels, guesses, self.book.cells)
@@ -93,7 +100,7 @@ class TagReader:
         if not len(warps):
             return []
         tags, warps, scores = self.book.identify(pixels, warps)
-        if not (likely := scores > _LEAST_MATCH).any():
+        if not (likely := (scores > _LEAST_MATCH) & (only is None or tags == only)).any():
             return []
         fits = fit_patterns(pixels, self.book, tags[likely], warps[likely])
         # A rough square can suggest the wrong code. Once fitted, it shows the right one.

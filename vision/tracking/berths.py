@@ -1,0 +1,62 @@
+"""Tells a piece that has been taken away from one that is only covered."""
+
+from collections import deque
+
+import cv2
+import numpy as np
+
+from calibration.camera import CameraGeometry
+from calibration.placing import TAG_CORNERS
+from tabletop import Piece, Pose
+from tabletop.arrays import Array
+from vision.reading.patches import sample_grey
+
+_RING = 40
+_CLEAR_OF_PIECE = 1.0  # tag sizes
+_SLACK_GREY, _SLACK = 9.0, 0.1
+
+
+class Berth:
+    """A resting piece's place, with a close ring of floor around it.
+
+    Nothing can cover the piece without crossing the ring. So if the ring looks as it did and what lies
+    inside looks like more of it, the piece has gone.
+    """
+
+    def __init__(self, camera: CameraGeometry, piece: Piece, pose: Pose) -> None:
+        card = piece.tag_pose(pose).floor_from_local(TAG_CORNERS * piece.tag_size_in * 0.55)
+        outline = pose.floor_from_local(piece.outline_in)
+        points = camera.project(
+            np.vstack([card, outline]), np.repeat([piece.tag_height_in, 0], [4, len(outline)])
+        )
+        card_px, outline_px = points[:4], points[4:]
+        rim = cv2.convexHull(points.astype(np.float32)).reshape(-1, 2) @ np.array([1, 1j])
+        sides = np.roll(rim, -1) - rim
+        ends = np.abs(sides).cumsum()
+        along = (np.arange(_RING) + 0.5) * ends[-1] / _RING
+        side = np.searchsorted(ends, along)
+        direction = sides[side] / np.abs(sides[side])
+        gap_px = _CLEAR_OF_PIECE * np.linalg.norm(card_px[0] - card_px[2]) / 1.55
+        ring = np.roll(rim, -1)[side] + direction * (along - ends[side] - 1j * gap_px)
+        keel = np.linspace(outline_px[0], outline_px[2:4].mean(0), 8)[1:-1]
+        inside = np.vstack([card_px, (card_px + card_px.mean(0)) / 2, keel])
+        self._u = np.concatenate([ring.real, inside[:, 0]]).astype(np.float32)[None]
+        self._v = np.concatenate([ring.imag, inside[:, 1]]).astype(np.float32)[None]
+        # The latest look may already show the hand that came to take the piece.
+        self._looks: deque[Array] = deque(maxlen=3)
+
+    def remember(self, pixels: Array) -> None:
+        """Call now and then while the piece is in view."""
+        self._looks.append(sample_grey(pixels, self._u, self._v)[0, :_RING].astype(np.float32))
+
+    def is_vacant(self, pixels: Array) -> bool:
+        look = sample_grey(pixels, self._u, self._v)[0].astype(np.float32)
+        ring, inside = look[:_RING], look[_RING:]
+        same = (np.abs(np.array(self._looks) - ring) < _SLACK_GREY + _SLACK * ring).any(0)
+        if same.sum() < _RING - 2:
+            return False
+        floor = ring[same]
+        odd = (inside < floor.min() * (1 - _SLACK) - _SLACK_GREY) | (
+            inside > floor.max() * (1 + _SLACK) + _SLACK_GREY
+        )
+        return bool(odd.sum() <= 3)

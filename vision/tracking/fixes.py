@@ -1,0 +1,65 @@
+"""One camera's word on where a tag is, in the floor's terms."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from calibration import Calibration
+from calibration.placing import place, tag_poses
+from tabletop import Piece, Placement, Pose
+from vision.reading.sightings import Sighting
+
+
+@dataclass(frozen=True, eq=False)
+class Fix:
+    piece: Piece
+    pose: Pose
+    """Supposing that the piece stands on the floor."""
+    swell: float
+    """The tag's apparent size over its stated size. It grows as the piece is lifted."""
+    swell_sigma: float
+    sighting: Sighting
+    calibration: Calibration
+
+    @cached_property
+    def placement(self) -> Placement:
+        """With its errors, which cost too much to work out for every glimpse of a moving piece."""
+        corners, sigma = self.sighting.corners_px, self.sighting.sigma_px
+        return place(self.calibration, [self.piece], corners[None], np.array([sigma]))[0]
+
+    def under(self, resting_swell: float) -> Pose:
+        """The pose on the floor beneath a lifted piece."""
+        x, y = self.calibration.camera.position_in[:2].tolist()
+        share = resting_swell / self.swell
+        return Pose(x + (self.pose.x_in - x) * share, y + (self.pose.y_in - y) * share, self.pose.heading_rad)
+
+
+def take_fixes(calibration: Calibration, pieces: Sequence[Piece], sightings: Sequence[Sighting]) -> list[Fix]:
+    tags = tag_poses(
+        calibration.camera,
+        np.array([sighting.corners_px for sighting in sightings]),
+        np.array([sighting.sigma_px for sighting in sightings]),
+        np.array([piece.tag_height_in for piece in pieces]),
+    )
+    rows = zip(
+        pieces,
+        sightings,
+        tags.centres_in.tolist(),
+        tags.headings_rad.tolist(),
+        tags.sizes_in.tolist(),
+        strict=True,
+    )
+    return [
+        Fix(
+            piece=piece,
+            pose=Pose(x, y, heading).ahead(piece.ahead_of_tag_in),
+            swell=size / piece.tag_size_in,
+            swell_sigma=sighting.sigma_px / sighting.size_px * math.sqrt(0.5),
+            sighting=sighting,
+            calibration=calibration,
+        )
+        for piece, sighting, (x, y), heading, size in rows
+    ]

@@ -1,0 +1,160 @@
+"""What the tracker reports. Times are on the frames' own clock."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from calibration.camera import CameraGeometry
+from tabletop import Placement
+from tabletop.arrays import Array
+from tabletop.interceptions import Verdict
+from tabletop.paths import LikelyPaths
+
+
+class State(StrEnum):
+    RESTING = "resting"
+    MOVING = "moving"
+    HIDDEN = "hidden"
+    OFF_FLOOR = "off_floor"
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    state: State
+    placement: Placement
+    """For a piece that is not in view, where it last rested."""
+    lost_s: float | None = None
+    """When a piece that is not in view was last seen."""
+    lifted: bool = False
+
+    @property
+    def seen(self) -> bool:
+        return self.lost_s is None
+
+
+class Footing(StrEnum):
+    """Whether the camera is known to hang as the calibration says."""
+
+    STEADY = "steady"
+    UNCHECKED = "unchecked"
+    """No anchor has been seen, but nothing suggests that the camera has moved."""
+    LOST = "lost"
+    """Nothing is measured until the anchors are seen again."""
+
+
+@dataclass(frozen=True)
+class Health:
+    footing: Footing
+    anchors_seen: int
+    anchors: int
+    kicked: tuple[int, ...]
+    """Anchors that were found out of place. They go on serving where they lie."""
+    knocks: int
+    """How many times the camera's pose has been restored."""
+
+
+@dataclass(frozen=True, eq=False)
+class Arrival:
+    """A piece came to rest with no move to account for it: it is new, or was carried here."""
+
+    tag: int
+    placement: Placement
+    time_s: float
+    put_back: bool = False
+    """Whether it is just where it was before it left the floor."""
+
+
+@dataclass(frozen=True, eq=False)
+class Departure:
+    tag: int
+    time_s: float
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    """From rest to rest."""
+
+    tag: int
+    start: Placement
+    end: Placement
+    started_s: float
+    """When it was last seen at its start."""
+    ended_s: float
+    """When it was first seen at its end."""
+    paths: LikelyPaths
+    """`best` has the length and the tightest radius; `seen` is false if the path was inferred."""
+
+
+@dataclass(frozen=True)
+class Contact:
+    """A tip and a hull seem to have touched during a move that is not over. It proves nothing."""
+
+    torpedo: int
+    ship: int
+    place_in: tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """Part of a frame, and the camera that took it."""
+
+    pixels: Array
+    corner_px: tuple[int, int]
+    """Of its top left, in the frame."""
+    camera: CameraGeometry
+
+
+class Doubt(StrEnum):
+    """Why a call is too close."""
+
+    MARGIN = "margin"
+    PATH = "path"
+    """Likely paths disagree."""
+    ILLEGAL = "illegal"
+    """It followed no legal path, so it may have been a kick."""
+    ORDER = "order"
+    """Both moved at once, and it matters which went first."""
+    EARLIER = "earlier"
+    """The torpedo may already have hit something else."""
+    DUPLICATE = "duplicate"
+    """One of the tags is on the floor twice."""
+
+
+@dataclass(frozen=True, eq=False)
+class Interception:
+    """The final word on a tip and a hull that came near each other."""
+
+    verdict: Verdict
+    torpedo: int
+    ship: int
+    place_in: tuple[float, float]
+    """Where the tip was at first contact, or at the closest approach."""
+    margin_in: float
+    """The least gap, or minus the deepest that the tip got inside the hull's outline."""
+    sigma_in: float
+    move: Move
+    """An arrival is judged as a move of no length."""
+    other: Placement
+    """The piece that stood still."""
+    doubt: Doubt | None = None
+    picture: Snapshot | None = None
+
+
+Event = Arrival | Departure | Move | Contact | Interception
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """The floor as of one frame."""
+
+    frame: int
+    time_s: float
+    pieces: Mapping[int, Whereabouts]
+    """By tag: every piece that has ever been seen. An unchanged piece keeps the same object."""
+    health: Health
+    events: tuple[Event, ...] = ()
+    """What this frame settled, in order."""
+    contacts: tuple[Contact, ...] = ()
+    """Every provisional contact that still awaits its verdict."""
+    duplicates: frozenset[int] = field(default_factory=frozenset)
+    """Tags that are in view twice."""

@@ -1,0 +1,158 @@
+"""One piece's life on the floor: resting, moving, hidden or gone, and its moves from rest to rest."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from tabletop import Piece, Placement, Pose
+from tabletop.paths import Manoeuvres, likely_paths
+from tabletop.poses import wrap
+from vision.tracking.fixes import Fix
+from vision.tracking.reports import Arrival, Departure, Move, State, Whereabouts
+from vision.tracking.watch import Sight
+
+SETTLE_S = 0.29
+LONGEST_MOVE_IN = 50.0
+"""Further than a torpedo's whole run. A piece that goes further was carried."""
+LONGEST_ABSENCE_S = 30.0
+
+# Within the first pair a reading is noise; within the second the piece was only put back or brushed.
+_NOISE_IN, _NOISE_RAD = 0.08, math.radians(1.2)
+_NUDGE_IN, _NUDGE_RAD = 0.25, math.radians(3)
+_LIFTED_SWELL = 0.011
+_NO_HAND_IS_THIS_STILL_S = 20.0
+_VACANT_AFTER_S, _GONE_AFTER_S = 0.15, 2.0
+_MOST_SAMPLES = 48
+_IN_HAND_IN2, _IN_AIR_IN2 = np.eye(2) * 0.1**2, np.eye(2) * 0.6**2
+
+
+class Track:
+    def __init__(self, piece: Piece, manoeuvres: Manoeuvres) -> None:
+        self.piece, self._manoeuvres = piece, manoeuvres
+        self.whereabouts: Whereabouts | None = None
+        self.rest: Placement | None = None
+        self.away = False
+        """Whether it is known to have left its resting place, rather than merely being covered."""
+        self.stride: tuple[Pose, Pose] | None = None
+        """The step along the floor that the latest sight of a moving piece showed."""
+        self.seen_s = self._rested_s = -math.inf
+        self._sight: Sight | None = None
+        self._swell: float | None = None
+        self._samples: list[Pose] = []
+        self._vacant_s: float | None = None
+        self._left_s: float | None = None
+
+    @property
+    def state(self) -> State:
+        return self.whereabouts.state if self.whereabouts else State.OFF_FLOOR
+
+    def stays(self, sight: Sight | None, time_s: float) -> bool:
+        """The usual case, kept quick: it is seen resting exactly as before."""
+        if sight is None or sight is not self._sight or self.state is not State.RESTING:
+            return False
+        self.seen_s = self._rested_s = time_s
+        return True
+
+    def see(self, sight: Sight, time_s: float) -> Arrival | Move | None:
+        fix, fresh = sight.fix, self._sight is None or sight.still_since_s != self._sight.still_since_s
+        self._sight, self.seen_s, self._vacant_s, self.stride = sight, time_s, None, None
+        still_s = time_s - sight.still_since_s
+        lifted = self._swell is not None and self._swollen(fix, self._swell) > 0
+        if (
+            self.rest
+            and self._left_s is None
+            and not lifted
+            and _within(fix, self.rest, _NOISE_IN, _NOISE_RAD)
+        ):
+            self._come_to_rest(self.rest, time_s)
+            return None
+        if sight.averaged and still_s >= (_NO_HAND_IS_THIS_STILL_S if lifted else SETTLE_S):
+            return self._settle(sight, time_s)
+        self.away = True
+        if fresh and not lifted and self.rest:
+            self.stride = (self._samples[-1] if self._samples else self.rest.pose, fix.pose)
+            self._samples.append(fix.pose)
+            if len(self._samples) > _MOST_SAMPLES:
+                del self._samples[-2::-2]
+        errors = self.rest or fix.placement
+        pose = fix.under(self._swell) if lifted and self._swell else fix.pose
+        covariance = errors.covariance_in2 + (_IN_AIR_IN2 if lifted else _IN_HAND_IN2)
+        self.whereabouts = Whereabouts(
+            State.MOVING, replace(errors, pose=pose, covariance_in2=covariance), None, lifted
+        )
+        return None
+
+    def miss(self, time_s: float, vacant: bool) -> Departure | None:
+        """The piece is not in view. `vacant` says that its resting place is plainly bare."""
+        self.stride = None
+        if self.whereabouts is None or self.state is State.OFF_FLOOR:
+            return None
+        if self.state is not State.HIDDEN:
+            self.whereabouts = Whereabouts(State.HIDDEN, self.rest or self.whereabouts.placement, self.seen_s)
+        if not vacant and self.rest:
+            self._vacant_s = None
+            return None
+        self._vacant_s = time_s if self._vacant_s is None else self._vacant_s
+        self.away |= time_s - self._vacant_s >= _VACANT_AFTER_S
+        return self.leave(time_s) if time_s - self._vacant_s >= _GONE_AFTER_S else None
+
+    def leave(self, time_s: float) -> Departure | None:
+        if self.whereabouts is None or self.state is State.OFF_FLOOR:
+            return None
+        self.whereabouts = Whereabouts(State.OFF_FLOOR, self.rest or self.whereabouts.placement, self.seen_s)
+        self.away, self._left_s = True, time_s
+        return Departure(self.piece.tag, time_s) if self.rest else None
+
+    @staticmethod
+    def _swollen(fix: Fix, swell: float) -> int:
+        """1 if the tag looks clearly larger than it did at that swell, and -1 if clearly smaller."""
+        change = fix.swell / swell - 1
+        return int(math.copysign(1, change)) if abs(change) > _LIFTED_SWELL + 3 * fix.swell_sigma else 0
+
+    def _come_to_rest(self, placement: Placement, time_s: float) -> None:
+        self.rest, self._rested_s, self.away, self._left_s, self._samples = placement, time_s, False, None, []
+        if (
+            self.whereabouts is None
+            or self.state is not State.RESTING
+            or self.whereabouts.placement is not placement
+        ):
+            self.whereabouts = Whereabouts(State.RESTING, placement)
+
+    def _settle(self, sight: Sight, time_s: float) -> Arrival | Move | None:
+        fix, start, started_s, samples, left_s = (
+            sight.fix,
+            self.rest,
+            self._rested_s,
+            self._samples,
+            self._left_s,
+        )
+        # A tag that rests at another size did not rest on the floor either then or now.
+        same_level = self._swell is not None and not self._swollen(fix, self._swell)
+        self._swell = (3 * self._swell + fix.swell) / 4 if self._swell and same_level else fix.swell
+        end = fix.placement
+        self._come_to_rest(end, time_s)
+        arrival = Arrival(self.piece.tag, end, sight.still_since_s)
+        if start is None or not same_level or start.pose.distance_to(end.pose) > LONGEST_MOVE_IN:
+            return arrival
+        if _within(fix, start, _NUDGE_IN, _NUDGE_RAD):
+            return None if left_s is None else replace(arrival, put_back=True)
+        if left_s is not None and time_s - left_s > LONGEST_ABSENCE_S:
+            return arrival
+        paths = likely_paths(
+            self.piece,
+            start.pose,
+            end.pose,
+            samples[:-1],
+            sigma_in=math.sqrt(max(np.trace(end.covariance_in2) / 2, 0.03**2)),
+            heading_sigma_rad=max(start.heading_sigma_rad, end.heading_sigma_rad, math.radians(0.3)),
+            manoeuvres=self._manoeuvres,
+        )
+        return Move(self.piece.tag, start, end, started_s, sight.still_since_s, paths)
+
+
+def _within(fix: Fix, rest: Placement, distance_in: float, angle_rad: float) -> bool:
+    turn_rad = abs(wrap(fix.pose.heading_rad - rest.pose.heading_rad))
+    return fix.pose.distance_to(rest.pose) < distance_in and turn_rad < max(
+        angle_rad, 3 * rest.heading_sigma_rad
+    )
