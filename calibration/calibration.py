@@ -37,6 +37,8 @@ class Calibration:
     expected_error_in: float = 0.0
     """The median sigma of a range across this floor."""
     camera_mode: str | None = None
+    lens_position: float | None = None
+    """The focus that the camera was locked at, where it has one. Refocusing changes the scale a little."""
 
     @cached_property
     def _nudged(self) -> list[CameraGeometry]:
@@ -46,9 +48,9 @@ class Calibration:
     def shared_errors_in(self, pixels_px: Array, heights_in: float | Array) -> Array:
         """(n, 2, k) shifts of the floor points seen at (n, 2) pixels, for one sigma of each error."""
         points = self.camera.on_plane(pixels_px, heights_in)
-        return (
-            np.stack([camera.on_plane(pixels_px, heights_in) - points for camera in self._nudged], -1) * 100
-        )
+        nudged = np.stack([camera.on_plane(pixels_px, heights_in) for camera in self._nudged], -1)
+        shifts: Array = (nudged - points[..., None]) * 100
+        return shifts
 
     @cached_property
     def coverage_in(self) -> Array:

@@ -31,6 +31,7 @@ def write_calibration(calibration: Calibration, path: Path) -> None:
         "corner_sigma_px": calibration.corner_sigma_px,
         "camera": {
             "mode": calibration.camera_mode,
+            "lens_position": calibration.lens_position,
             "size_px": calibration.camera.size_px,
             "rotation": parameters[ROTATION].tolist(),
             "position": parameters[POSITION].tolist(),
@@ -131,6 +132,9 @@ def _calibration(document: dict[str, Any]) -> Calibration:
         corner_sigma_px=float(_numbers(document, "corner_sigma_px", above=0)),
         expected_error_in=float(_numbers(document, "expected_error")) * scale,
         camera_mode=None if camera["mode"] is None else str(camera["mode"]),
+        lens_position=None
+        if camera.get("lens_position") is None
+        else float(_numbers(camera, "lens_position")),
     )
 
 

@@ -15,13 +15,13 @@ def calibration():
 
 @pytest.mark.parametrize("units", Units)
 def test_a_calibration_comes_back_whole(calibration, tmp_path, units):
-    write_calibration(replace(calibration, units=units, camera_mode="full field"), tmp_path / "c.json")
+    write_calibration(replace(calibration, units=units, camera_mode="full field", lens_position=0.4), tmp_path / "c.json")
     read = read_calibration(tmp_path / "c.json")
     assert read.camera.parameters == pytest.approx(calibration.camera.parameters)
     assert read.error_modes == pytest.approx(calibration.error_modes)
     assert read.expected_error_in == pytest.approx(calibration.expected_error_in)
     assert read.anchors[4].pose.point_in == pytest.approx(calibration.anchors[4].pose.point_in)
-    assert (read.units, read.camera_mode) == (units, "full field")
+    assert (read.units, read.camera_mode, read.lens_position) == (units, "full field", 0.4)
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ class RingTest:
         excess = cv2.addWeighted(score, 1, ring, -self._least_score, -_LEAST_GREY_STEP)
         if not cv2.countNonZero(excess):
             return np.empty((0, 2))
-        found = cv2.findNonZero(excess).reshape(-1, 2)
+        found = np.asarray(cv2.findNonZero(excess), np.intp).reshape(-1, 2)
         spots = _peaks(found, excess[found[:, 1], found[:, 0]].astype(float), self._apart)
         centres: Array = (spots + 0.5) * shrink - 0.5 + window[:2]
         return centres

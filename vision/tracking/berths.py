@@ -13,7 +13,7 @@ from vision.reading.patches import sample_grey
 
 _RING = 40
 _CLEAR_OF_PIECE = 1.0  # tag sizes
-_SLACK_GREY, _SLACK = 9.0, 0.1
+_SLACK_GREY, _SLACK = 6.0, 0.06
 
 
 class Berth:
@@ -47,16 +47,28 @@ class Berth:
 
     def remember(self, pixels: Array) -> None:
         """Call now and then while the piece is in view."""
-        self._looks.append(sample_grey(pixels, self._u, self._v)[0, :_RING].astype(np.float32))
+        self._looks.append(self._look(pixels)[:_RING])
+
+    def is_clear(self, pixels: Array) -> bool:
+        """Whether nothing much larger than a dowel has come near."""
+        return bool(self._unchanged(self._look(pixels)).sum() >= _RING - 3)
 
     def is_vacant(self, pixels: Array) -> bool:
-        look = sample_grey(pixels, self._u, self._v)[0].astype(np.float32)
-        ring, inside = look[:_RING], look[_RING:]
-        same = (np.abs(np.array(self._looks) - ring) < _SLACK_GREY + _SLACK * ring).any(0)
-        if same.sum() < _RING - 2:
+        look = self._look(pixels)
+        floor, inside = look[:_RING][self._unchanged(look)], look[_RING:]
+        if len(floor) < _RING - 2:
             return False
-        floor = ring[same]
-        odd = (inside < floor.min() * (1 - _SLACK) - _SLACK_GREY) | (
-            inside > floor.max() * (1 + _SLACK) + _SLACK_GREY
+        darkest, brightest = (
+            floor.min() * (1 - _SLACK) - _SLACK_GREY,
+            floor.max() * (1 + _SLACK) + _SLACK_GREY,
         )
-        return bool(odd.sum() <= 3)
+        return bool(((inside < darkest) | (inside > brightest)).sum() <= 3)
+
+    def _look(self, pixels: Array) -> Array:
+        look: Array = sample_grey(pixels, self._u, self._v)[0].astype(np.float32)
+        return look
+
+    def _unchanged(self, look: Array) -> Array:
+        ring = look[:_RING]
+        same: Array = (np.abs(np.array(self._looks) - ring) < _SLACK_GREY + _SLACK * ring).any(0)
+        return same

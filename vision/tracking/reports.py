@@ -26,6 +26,8 @@ class Whereabouts:
     lost_s: float | None = None
     """When a piece that is not in view was last seen."""
     lifted: bool = False
+    start: Placement | None = None
+    """Where a moving piece last rested."""
 
     @property
     def seen(self) -> bool:
@@ -158,3 +160,5 @@ class Report:
     """Every provisional contact that still awaits its verdict."""
     duplicates: frozenset[int] = field(default_factory=frozenset)
     """Tags that are in view twice."""
+    spent: frozenset[int] = field(default_factory=frozenset)
+    """Torpedoes that have hit something on their present run."""

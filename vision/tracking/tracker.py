@@ -8,6 +8,7 @@ import numpy as np
 from calibration import Calibration
 from tabletop import Fleet
 from tabletop.arrays import Array
+from tabletop.interceptions import clearance
 from tabletop.paths import STRAIGHTS_AND_ARCS, Manoeuvres
 from vision.cameras import Frame
 from vision.tracking.reports import Arrival, Event, Footing, Interception, Move, Report, Snapshot, State
@@ -16,6 +17,8 @@ from vision.tracking.umpire import Umpire
 from vision.tracking.verdicts import is_relaid, standing
 from vision.tracking.watch import Watch
 
+_HULL_COVERS_IN = 1.0
+_VANISHED_S = 0.7
 _PICTURE_REACH_IN = 16.0
 _LARGEST_PICTURE_PX = 1200
 
@@ -24,9 +27,16 @@ class Tracker:
     """Follows a fleet under one camera. It has no clock but the frames', so a replay makes the same calls."""
 
     def __init__(
-        self, calibration: Calibration, fleet: Fleet, manoeuvres: Manoeuvres = STRAIGHTS_AND_ARCS
+        self,
+        calibration: Calibration,
+        fleet: Fleet,
+        manoeuvres: Manoeuvres = STRAIGHTS_AND_ARCS,
+        resume: Report | None = None,
     ) -> None:
-        """`manoeuvres` are the shapes of path that the rules allow a ship."""
+        """`manoeuvres` are the shapes of path that the rules allow a ship.
+
+        `resume` is an earlier tracker's last report, from which resting places and spent torpedoes are kept.
+        """
         self.fleet = fleet
         self._watch = Watch(calibration, fleet)
         self._tracks = {piece.tag: Track(piece, manoeuvres) for piece in fleet}
@@ -34,6 +44,12 @@ class Tracker:
         self._first_s = math.inf
         self._cleared: list[int] = []
         self._departed: set[int] = set()
+        if resume:
+            self._umpire.spent.update(tag for tag in resume.spent if tag in fleet)
+            for tag in resume.pieces.keys() & self._tracks.keys():
+                self._tracks[tag].resume(resume.pieces[tag], resume.time_s)
+                if self._tracks[tag].state is State.OFF_FLOOR:
+                    self._departed.add(tag)
 
     @property
     def calibration(self) -> Calibration:
@@ -69,7 +85,7 @@ class Tracker:
                 elif track.stride:
                     events += self._umpire.watch(track.piece, *track.stride)
             elif track.state is not State.OFF_FLOOR:
-                vacant = measuring and self._watch.is_vacant(tag, pixels)
+                vacant = measuring and self._watch.is_vacant(tag, pixels) and not self._under_a_hull(track)
                 departure = track.leave(time_s) if tag in self._cleared else track.miss(time_s, vacant)
                 if departure:
                     self._watch.cast_off(tag)
@@ -77,6 +93,7 @@ class Tracker:
                     events.append(departure)
         self._cleared.clear()
         if measuring:
+            events += self._settle_under_hulls(pixels, time_s)
             events += [
                 self._with_picture(call, pixels) for call in self._umpire.rule(time_s, self._watch.duplicates)
             ]
@@ -88,15 +105,49 @@ class Tracker:
             events=tuple(events),
             contacts=tuple(self._umpire.contacts.values()),
             duplicates=self._watch.duplicates,
+            spent=frozenset(self._umpire.spent),
         )
+
+    def _under_a_hull(self, track: Track) -> bool:
+        """Whether a ship may be covering a tag. A grey hull can pass for bare floor."""
+        if track.rest is None or track.piece.is_ship:
+            return False
+        tag = track.piece.tag_pose(track.rest.pose)
+        return any(
+            clearance(ship.piece, at.placement.pose, tag.point_in) < _HULL_COVERS_IN + track.piece.tag_size_in
+            for ship in self._tracks.values()
+            if ship.piece.is_ship
+            and (at := ship.whereabouts)
+            and at.state is not State.OFF_FLOOR
+            and at.placement.pose.distance_to(tag) < ship.piece.length_in + _HULL_COVERS_IN
+        )
+
+    def _settle_under_hulls(self, pixels: Array, time_s: float) -> list[Event]:
+        """A torpedo that slid into a hull and vanished, with nobody near, has its tag under that hull."""
+        events: list[Event] = []
+        for (mover, ship), contact in list(self._umpire.contacts.items()):
+            track = self._tracks[mover]
+            vanished = (
+                mover == contact.torpedo
+                and track.state is State.HIDDEN
+                and time_s - track.seen_s > _VANISHED_S
+            )
+            if vanished and self._watch.is_clear(ship, pixels) and (settled := track.settle_unseen(time_s)):
+                self._watch.cast_off(mover)
+                events.append(self._hand_over(settled, time_s))
+        return events
 
     def _hand_over(self, settled: Arrival | Move, time_s: float) -> Arrival | Move:
         """Passes a move to the umpire. A torpedo that was cleared away and laid again starts a new run."""
         tag, was_gone = settled.tag, settled.tag in self._departed
         self._departed.discard(tag)
-        if self.fleet[tag].is_torpedo and isinstance(settled, Move):
-            if is_relaid(settled) or (was_gone and tag in self._umpire.spent):
-                settled = Arrival(tag, settled.end, settled.ended_s)
+        spent_and_cleared = was_gone and tag in self._umpire.spent
+        if (
+            isinstance(settled, Move)
+            and self.fleet[tag].is_torpedo
+            and (spent_and_cleared or is_relaid(settled))
+        ):
+            settled = Arrival(tag, settled.end, settled.ended_s)
         if isinstance(settled, Move):
             self._umpire.take(settled, time_s)
             return settled

@@ -47,6 +47,15 @@ class Track:
     def state(self) -> State:
         return self.whereabouts.state if self.whereabouts else State.OFF_FLOOR
 
+    def resume(self, was: Whereabouts, time_s: float) -> None:
+        """Takes up from what another tracker last reported, at that time."""
+        self.rest = was.start if was.state is State.MOVING else was.placement
+        self.seen_s = self._rested_s = time_s if was.lost_s is None else was.lost_s
+        if was.state is State.OFF_FLOOR:
+            self.whereabouts, self.away, self._left_s = was, True, self.seen_s
+        elif self.rest:
+            self.whereabouts = Whereabouts(State.HIDDEN, self.rest, self.seen_s)
+
     def stays(self, sight: Sight | None, time_s: float) -> bool:
         """The usual case, kept quick: it is seen resting exactly as before."""
         if sight is None or sight is not self._sight or self.state is not State.RESTING:
@@ -65,11 +74,13 @@ class Track:
             and not lifted
             and _within(fix, self.rest, _NOISE_IN, _NOISE_RAD)
         ):
+            self._swell = self._swell or fix.swell
             self._come_to_rest(self.rest, time_s)
             return None
         if sight.averaged and still_s >= (_NO_HAND_IS_THIS_STILL_S if lifted else SETTLE_S):
             return self._settle(sight, time_s)
-        self.away = True
+        # A hull's edge across a tag can bias its last reading, and that is no proof that it moved.
+        self.away |= self.rest is None or not _within(fix, self.rest, 2 * _NUDGE_IN, 3 * _NUDGE_RAD)
         if fresh and not lifted and self.rest:
             self.stride = (self._samples[-1] if self._samples else self.rest.pose, fix.pose)
             self._samples.append(fix.pose)
@@ -79,7 +90,7 @@ class Track:
         pose = fix.under(self._swell) if lifted and self._swell else fix.pose
         covariance = errors.covariance_in2 + (_IN_AIR_IN2 if lifted else _IN_HAND_IN2)
         self.whereabouts = Whereabouts(
-            State.MOVING, replace(errors, pose=pose, covariance_in2=covariance), None, lifted
+            State.MOVING, replace(errors, pose=pose, covariance_in2=covariance), None, lifted, self.rest
         )
         return None
 
@@ -96,6 +107,14 @@ class Track:
         self._vacant_s = time_s if self._vacant_s is None else self._vacant_s
         self.away |= time_s - self._vacant_s >= _VACANT_AFTER_S
         return self.leave(time_s) if time_s - self._vacant_s >= _GONE_AFTER_S else None
+
+    def settle_unseen(self, time_s: float) -> Arrival | Move | None:
+        """It slid out of sight under something and is still there: its last sight must do for its end."""
+        if self._sight is None or not self._samples or self._samples[-1] is not self._sight.fix.pose:
+            return None
+        settled = self._settle(self._sight, self.seen_s)
+        self.miss(time_s, vacant=False)
+        return settled
 
     def leave(self, time_s: float) -> Departure | None:
         if self.whereabouts is None or self.state is State.OFF_FLOOR:
@@ -128,7 +147,7 @@ class Track:
             self._left_s,
         )
         # A tag that rests at another size did not rest on the floor either then or now.
-        same_level = self._swell is not None and not self._swollen(fix, self._swell)
+        same_level = self._swell is None or not self._swollen(fix, self._swell)
         self._swell = (3 * self._swell + fix.swell) / 4 if self._swell and same_level else fix.swell
         end = fix.placement
         self._come_to_rest(end, time_s)

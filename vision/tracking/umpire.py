@@ -84,7 +84,9 @@ class Umpire:
         self._cases = [c for c in self._cases if c.others and time_s - c.settled_s < LONGEST_ABSENCE_S]
         for mover, other in list(self.contacts):
             pending = any(case.move.tag == mover and other in case.others for case in self._cases)
-            if self._tracks[mover].state in (State.RESTING, State.OFF_FLOOR) and not pending:
+            track = self._tracks[mover]
+            over = track.state is State.OFF_FLOOR or (track.state is not State.MOVING and not track.away)
+            if over and not pending:
                 del self.contacts[mover, other]
         return calls
 

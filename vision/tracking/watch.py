@@ -88,6 +88,11 @@ class Watch:
         berth = self._tags[tag].berth
         return berth is not None and berth.is_vacant(pixels)
 
+    def is_clear(self, tag: int, pixels: Array) -> bool:
+        """Whether nobody is leaning over a resting piece."""
+        berth = self._tags[tag].berth
+        return berth is not None and berth.is_clear(pixels)
+
     def cast_off(self, tag: int) -> None:
         """The piece has left the floor, so any other copy of its tag may now stand for it."""
         known = self._tags[tag]
