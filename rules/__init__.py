@@ -1,0 +1,55 @@
+"""Rule sets as pure functions: no clock, camera, web or hidden randomness.
+
+    rules = rule_set("sampson")
+    state = rules.start(setup)
+    state, results = rules.apply(state, NextTurn(), floor, dice)
+
+The parts of results are in `rules.results`, of views in `rules.views`, and of scenarios in
+`rules.scenario`. A rule set's own actions are in its folder, as in `rules.sampson.actions`.
+"""
+
+from rules.actions import Action, EndGame, EndGo, Lift, Move, NextTurn, Ruling, TorpedoContact, floor_after
+from rules.catalogue import RULE_SETS, rule_set
+from rules.dice import Chance, Dice, DiceNeededError, Roll
+from rules.errors import MeasurementNeededError, NotYoursError, OutOfTurnError, RefusalError
+from rules.floor import Fix, Floor
+from rules.interface import RuleSet
+from rules.results import Announcement, Result, heard_by
+from rules.scenario import Sample, Scenario, Setup
+from rules.views import Aim, Outcome, PublicView, RefereeView, SideView
+
+__all__ = [
+    "RULE_SETS",
+    "Action",
+    "Aim",
+    "Announcement",
+    "Chance",
+    "Dice",
+    "DiceNeededError",
+    "EndGame",
+    "EndGo",
+    "Fix",
+    "Floor",
+    "Lift",
+    "MeasurementNeededError",
+    "Move",
+    "NextTurn",
+    "NotYoursError",
+    "OutOfTurnError",
+    "Outcome",
+    "PublicView",
+    "RefereeView",
+    "RefusalError",
+    "Result",
+    "Roll",
+    "RuleSet",
+    "Ruling",
+    "Sample",
+    "Scenario",
+    "Setup",
+    "SideView",
+    "TorpedoContact",
+    "floor_after",
+    "heard_by",
+    "rule_set",
+]

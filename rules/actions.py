@@ -1,0 +1,137 @@
+"""The actions that every rule set takes. Each adds its own."""
+
+from typing import Literal, Self
+
+from pydantic import Field
+
+from rules.floor import Fix, Floor
+from rules.model import Inches, Model, Name, Point, Radians, Tag
+from tabletop import Placement
+from tabletop.paths import Leg, LikelyPaths, Path
+
+
+class Action(Model):
+    """One entry in a game's log, told from the others by its `type`."""
+
+    type: str
+
+    def may_be_sent_by(self, side: str | None) -> bool:
+        """Whether a side, or the referee (None), may send this. Check it before `apply`."""
+        return side is None
+
+
+class SideAction(Action):
+    """An action that the side it names may send too. `apply` checks that the ship is that side's."""
+
+    side: Name
+
+    def may_be_sent_by(self, side: str | None) -> bool:
+        return side is None or side == self.side
+
+
+class Course(Model):
+    """The way that a hull's centre went between a move's ends."""
+
+    legs: tuple[tuple[Inches, Radians, Inches], ...] = Field(max_length=32)
+    """Each is a distance ahead, a clockwise turn and a distance to starboard."""
+    skew_rad: Radians = 0.0
+
+    @classmethod
+    def of(cls, path: Path) -> Self:
+        legs = tuple((leg.ahead_in, leg.turn_rad, leg.starboard_in) for leg in path.legs)
+        return cls(legs=legs, skew_rad=path.skew_rad)
+
+    def path(self, start: Fix, end: Fix, centre_ahead_in: float) -> Path:
+        legs = tuple(Leg(*leg) for leg in self.legs)
+        return Path(start.pose, legs, centre_ahead_in, end.pose, self.skew_rad)
+
+
+class Move(Action):
+    """A piece came to rest. Moves come in any order, several to a go if need be, and illegal ones only warn.
+
+    It makes no difference whether the floor passed with a move shows the piece at its start or at its end.
+    """
+
+    type: Literal["move"] = "move"
+    tag: Tag
+    end: Fix
+    start: Fix | None = None
+    """None if the piece was put down, carried or kicked there: it has not steamed, and sweeps nothing."""
+    courses: tuple[Course, ...] = Field(default=(), max_length=32)
+    """The likeliest first. If there are none, as after a drag on the chart, the rules infer them."""
+    seen: bool = False
+    """Whether the camera followed the whole of the first course."""
+    legal: bool = True
+    """False if no legal path fitted."""
+
+    @classmethod
+    def along(cls, tag: int, path: Path) -> Self:
+        """An exactly known move."""
+        return cls(
+            tag=tag, start=Fix.at(path.start), end=Fix.at(path.end), courses=(Course.of(path),), seen=True
+        )
+
+    @classmethod
+    def tracked(cls, start: Placement, end: Placement, paths: LikelyPaths) -> Self:
+        """From the fields of a tracker's move."""
+        return cls(
+            tag=end.tag,
+            start=Fix.of(start),
+            end=Fix.of(end),
+            courses=tuple(map(Course.of, paths.all)),
+            seen=paths.seen,
+            legal=paths.legal,
+        )
+
+
+class Lift(Action):
+    """A piece has left the floor. It stays in the game."""
+
+    type: Literal["lift"] = "lift"
+    tag: Tag
+
+
+class TorpedoContact(Action):
+    """The referee's word on a torpedo and a hull. It does nothing if that torpedo is already spent."""
+
+    type: Literal["torpedo_contact"] = "torpedo_contact"
+    torpedo: Tag | Name
+    """Its dowel's tag, or its id in the referee's view."""
+    ship: Tag
+    hit: bool = True
+    place_in: Point | None = None
+
+
+class Ruling(Action):
+    """The answer to one of the questions in the referee's view."""
+
+    type: Literal["ruling"] = "ruling"
+    question: Name
+    answer: Name
+
+
+class EndGo(Action):
+    """Passes play to the next go. It only leads the turn: nothing is refused for being outside a go."""
+
+    type: Literal["end_go"] = "end_go"
+
+
+class NextTurn(Action):
+    """Ends this turn, however many goes remain, and starts the next. The first one begins the game."""
+
+    type: Literal["next_turn"] = "next_turn"
+
+
+class EndGame(Action):
+    type: Literal["end_game"] = "end_game"
+    winner: Name | None = None
+    reason: str = Field(default="", max_length=500)
+
+
+def floor_after(floor: Floor, action: Action) -> Floor:
+    """The floor once an action has been taken, for a game that has no camera to say."""
+    if isinstance(action, Move):
+        return {**floor, action.tag: action.end}
+    if isinstance(action, Lift):
+        return {tag: fix for tag, fix in floor.items() if tag != action.tag}
+    return floor

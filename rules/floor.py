@@ -1,0 +1,64 @@
+"""Where the pieces rest, as plain data."""
+
+from collections.abc import Mapping
+from typing import Self
+
+import numpy as np
+from pydantic import model_validator
+
+from rules.model import Distance, Inches, Model, Point, Radians
+from tabletop import Placement, Pose
+
+
+class Fix(Model):
+    """A settled place: a ship's mast or a torpedo's tip."""
+
+    x_in: Inches
+    y_in: Inches
+    heading_rad: Radians
+    sigma_in: Distance = 0.0
+    """This piece's own error, along its least certain direction."""
+    heading_sigma_rad: Distance = 0.0
+    shared_error_in: tuple[Point, ...] = ()
+    """The shift for one sigma of each of the calibration's errors, which largely cancel in a range."""
+    stale: bool = False
+    """Whether the piece is out of view, and this is where it last rested."""
+
+    @model_validator(mode="after")
+    def _is_small(self) -> Self:
+        if len(self.shared_error_in) > 1000:
+            raise ValueError("A place has at most 1000 shared errors.")
+        return self
+
+    @classmethod
+    def at(cls, pose: Pose) -> Self:
+        """An exact place, as dragged on the chart."""
+        return cls(x_in=pose.x_in, y_in=pose.y_in, heading_rad=pose.heading_rad)
+
+    @classmethod
+    def of(cls, placement: Placement, *, stale: bool = False) -> Self:
+        return cls(
+            x_in=placement.pose.x_in,
+            y_in=placement.pose.y_in,
+            heading_rad=placement.pose.heading_rad,
+            sigma_in=Placement(placement.tag, placement.pose, placement.covariance_in2).sigma_in,
+            heading_sigma_rad=placement.heading_sigma_rad,
+            shared_error_in=placement.shared_error_in.T.round(4).tolist(),
+            stale=stale,
+        )
+
+    @property
+    def pose(self) -> Pose:
+        return Pose(self.x_in, self.y_in, self.heading_rad)
+
+    @property
+    def point_in(self) -> Point:
+        return self.x_in, self.y_in
+
+    def placement(self, tag: int) -> Placement:
+        shared_in = np.array(self.shared_error_in, float).reshape(-1, 2).T
+        return Placement(tag, self.pose, np.eye(2) * self.sigma_in**2, shared_in, self.heading_sigma_rad)
+
+
+Floor = Mapping[int, Fix]
+"""By tag. Any piece may be missing, and with no camera all may be."""

@@ -1,0 +1,105 @@
+"""What a rule set gives a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property, reduce
+from operator import or_
+from typing import Annotated, Any, Generic, TypeVar
+
+from pydantic import Field, JsonValue, TypeAdapter, ValidationError
+
+from rules.actions import Action
+from rules.dice import Chance, Dice
+from rules.errors import RefusalError
+from rules.floor import Floor
+from rules.results import Result
+from rules.scenario import HouseRule, Sample, Setup
+from rules.views import Aim, Outcome, PublicView, RefereeView, SideView
+from tabletop.manoeuvres import Manoeuvres
+
+StateT = TypeVar("StateT")
+
+
+class RuleSet(ABC, Generic[StateT]):
+    """Pure functions over a state, which is immutable, comparable with `==`, and otherwise opaque.
+
+    Store the setup and each action with its floor and dice: the state is their fold.
+    """
+
+    name: str
+    title: str
+    credit: str
+    house_rules: tuple[HouseRule, ...]
+    manoeuvres: Manoeuvres
+    """The shapes of path that the tracker should take as legal."""
+    players_may_have_chart: bool
+    actions: tuple[type[Action], ...]
+
+    @cached_property
+    def action_type(self) -> Any:
+        """The union of `actions`, discriminated by `type`, for a pydantic field."""
+        return Annotated[reduce(or_, self.actions), Field(discriminator="type")]
+
+    @cached_property
+    def _action_adapter(self) -> TypeAdapter[Action]:
+        return TypeAdapter(self.action_type)
+
+    def parse_action(self, data: object) -> Action:
+        """The action that `model_dump(mode="json")` gave. Raises `RefusalError`, naming the bad field."""
+        try:
+            return self._action_adapter.validate_python(data)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            place = ".".join(map(str, problem["loc"])) or "type"
+            raise RefusalError(f"The action's {place} is wrong. {problem['msg']}.") from None
+
+    def with_tables(self, setup: Setup) -> Setup:
+        """The setup to store: it holds every table, so a later change of the defaults cannot alter a game."""
+        tables = self.default_tables() | setup.scenario.tables
+        return setup.model_copy(update={"scenario": setup.scenario.model_copy(update={"tables": tables})})
+
+    @abstractmethod
+    def default_tables(self) -> dict[str, JsonValue]:
+        """A fresh copy, by name."""
+
+    @abstractmethod
+    def start(self, setup: Setup) -> StateT:
+        """Turn 0, in which moves only deploy. Raises `InputError` for a bad card, table or scenario."""
+
+    @abstractmethod
+    def apply(
+        self, state: StateT, action: Action, floor: Floor, dice: Dice
+    ) -> tuple[StateT, tuple[Result, ...]]:
+        """The next state, and what happened, which may be nothing. The same arguments give the same answer.
+
+        Raises `RefusalError`, or the dice's `DiceNeededError`. Who sent the action is the caller's to check.
+        """
+
+    @abstractmethod
+    def outcome(self, state: StateT) -> Outcome | None:
+        """None until the game is over, after which every action is refused."""
+
+    @abstractmethod
+    def public_view(self, state: StateT) -> PublicView: ...
+
+    @abstractmethod
+    def side_view(self, state: StateT, side: str) -> SideView:
+        """It takes no floor, so it can leak none. Raises `RefusalError` for an unknown side."""
+
+    @abstractmethod
+    def referee_view(self, state: StateT, floor: Floor) -> RefereeView: ...
+
+    @abstractmethod
+    def aim(self, state: StateT, floor: Floor, firer: int, target: int) -> Aim:
+        """The guns that bear, for the referee alone. Raises `RefusalError` for an unknown ship."""
+
+    @abstractmethod
+    def captain(self, state: StateT, floor: Floor, chance: Chance) -> Sequence[Action]:
+        """The next few actions of a game that the computer plays for every side and the referee.
+
+        Apply them in order, passing the floor through `floor_after` each, and then ask again. None will be
+        refused. There are none only when the game is over, which a scenario with a `last_turn` ensures.
+        """
+
+    @abstractmethod
+    def sample(self) -> Sample: ...

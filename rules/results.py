@@ -1,0 +1,148 @@
+"""What came of an action. Only the referee may see a result; others hear its announcements."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.dice import Roll
+from rules.model import Model, Point
+
+
+class Announcement(Model):
+    audience: Literal["everybody", "side", "referee"]
+    text: str
+    side: str | None = None
+    """Which, if the audience is a side."""
+
+
+class Step(Model):
+    """One line of a result's working."""
+
+    kind: Literal["measurement", "roll", "modifier", "row", "note"]
+    rule: str
+    text: str
+    """The whole line, for people."""
+    value: float | None = None
+    """In inches, for a measurement."""
+    sigma_in: float | None = None
+    roll: Roll | None = None
+
+
+class Salvo(Model):
+    """Points are None for a ship that the floor did not show."""
+
+    fact: Literal["salvo"] = "salvo"
+    firer: int
+    target: int
+    player: str
+    """The firer's player, or else its side."""
+    guns: int
+    verdict: Literal["hit", "short", "over"]
+    shells: int = 0
+    estimate_in: float | None = None
+    """As declared, before any penalty."""
+    range_in: float | None = None
+    sigma_in: float | None = None
+    margin_in: float | None = None
+    """From the fall to the nearer end of the stretch that hits; negative inside it."""
+    from_in: Point | None = None
+    target_in: Point | None = None
+    fall_in: Point | None = None
+    splash_in: Point | None = None
+    """Where to put the marker that shows a miss roughly."""
+
+
+class Track(Model):
+    """A ship's move, or a submerged boat's."""
+
+    fact: Literal["track"] = "track"
+    ship: int
+    points_in: tuple[Point, ...]
+    length_in: float
+    seen: bool = False
+    submerged: bool = False
+
+
+class TorpedoRun(Model):
+    fact: Literal["torpedo_run"] = "torpedo_run"
+    torpedo: str
+    firer: int
+    from_in: Point | None
+    to_in: Point | None
+    outcome: Literal["running", "hit", "aground", "expired"] = "running"
+    target: int | None = None
+    computed: bool = False
+
+
+class DepthChargeRun(Model):
+    fact: Literal["depth_charge_run"] = "depth_charge_run"
+    ship: int
+    points_in: tuple[Point, ...]
+    hits: tuple[int, ...] = ()
+
+
+class Damage(Model):
+    fact: Literal["damage"] = "damage"
+    ship: int
+    points: int
+    remaining: int
+    cause: str
+    by: int | None = None
+    effect: str = ""
+
+
+class Sinking(Model):
+    fact: Literal["sinking"] = "sinking"
+    ship: int
+    cause: str
+    by: int | None = None
+    place_in: Point | None = None
+    secret: bool = False
+
+
+class Sighting(Model):
+    fact: Literal["sighting"] = "sighting"
+    side: str
+    ship: int
+    spotted: bool = True
+    """False when contact is lost."""
+
+
+class Smoke(Model):
+    fact: Literal["smoke"] = "smoke"
+    ship: int
+    turns: int
+
+
+Fact = Annotated[
+    Salvo | Track | TorpedoRun | DepthChargeRun | Damage | Sinking | Sighting | Smoke,
+    Field(discriminator="fact"),
+]
+
+
+class Result(Model):
+    kind: str
+    """Such as `shot`, `move`, `torpedo`, `turn` or `question`."""
+    rule: str
+    turn: int
+    summary: str
+    """One line for the referee, which may hold secrets."""
+    steps: tuple[Step, ...] = ()
+    warnings: tuple[str, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    announcements: tuple[Announcement, ...] = ()
+
+
+def heard_by(results: Iterable[Result], side: str | None) -> tuple[str, ...]:
+    """All that a side, or the public (None), may learn from some results.
+
+    Pass on nothing else: even how many results or log entries there are can give a secret away.
+    """
+    return tuple(
+        said.text
+        for result in results
+        for said in result.announcements
+        if said.audience == "everybody"
+        or (said.audience == "side" and side is not None and said.side == side)
+    )

@@ -1,0 +1,84 @@
+"""Everything that is settled before the first turn."""
+
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from rules.floor import Fix
+from rules.model import Inches, Model, Name, Point, Tag
+from tabletop import Piece, Units
+
+Weather = Literal["fine", "average", "poor", "bad"]
+
+
+class Division(Model):
+    name: Name
+    ships: tuple[Tag, ...] = Field(min_length=1)
+    """The leader first. The next afloat takes over."""
+
+
+class Area(Model):
+    kind: Literal["land", "shallows"]
+    corners_in: tuple[Point, ...] = Field(min_length=3, max_length=500)
+    name: Name = ""
+
+
+class Offset(Model):
+    """From the reference marker."""
+
+    north_in: Inches = 0.0
+    east_in: Inches = 0.0
+
+
+class Scenario(Model):
+    """Only the referee may see this: it says where the submarines start."""
+
+    name: Name = ""
+    sides: tuple[Name, ...] = ()
+    """In order of play. If empty, the ships' own sides in the fleet's order."""
+    divisions: tuple[Division, ...] = ()
+    weather: Weather = "average"
+    entry_turns: dict[Tag, int] = {}
+    """The turn in which each latecomer enters."""
+    areas: tuple[Area, ...] = ()
+    order_of_play: Literal["in_turn", "move_then_fire"] = "in_turn"
+    house_rules: dict[str, bool | float] = {}
+    """By name. True takes a rule's suggested value, if it has one, and a number sets another."""
+    tables: dict[str, JsonValue] = {}
+    """By name, shaped like `RuleSet.default_tables()`, which supplies any that are left out."""
+    submerged: dict[Tag, Offset] = {}
+    """The boats that start submerged."""
+    marker_in: Point | None = None
+    """The reference marker. If None, it is fixed where the floor shows it when the first turn begins."""
+    last_turn: int | None = Field(default=None, ge=1)
+    fight_to_finish: bool = True
+    """Whether the game ends with the turn that leaves at most one side in the fight."""
+
+
+class Setup(Model):
+    version: Literal[1] = 1
+    rules: str = "sampson"
+    pieces: tuple[Piece, ...]
+    """The fleet. A piece's `card` overrides its type's defaults."""
+    scenario: Scenario = Scenario()
+    units: Units = Units.INCHES
+    """For the wording of results, and for bare lengths on cards. Every field is in inches regardless."""
+
+
+class Sample(Model):
+    """A battle that is ready to play."""
+
+    setup: Setup
+    floor: dict[Tag, Fix]
+    """The pieces that start on the floor."""
+    size_in: Point
+    """The floor runs from (0, 0) to here."""
+
+
+class HouseRule(Model):
+    name: str
+    description: str
+    ruling: str
+    """The id of the default that it changes."""
+    suggested: float | None = None
+    """For a rule that takes a number."""

@@ -1,0 +1,179 @@
+"""What each role sees. Every view is built from scratch, never by hiding another's fields."""
+
+from typing import Literal
+
+from rules.model import Model, Point
+from rules.results import Salvo
+from rules.scenario import Offset
+
+
+class Outcome(Model):
+    winner: str | None
+    reason: str
+
+
+class Go(Model):
+    side: str
+    player: str = ""
+    phase: Literal["move_and_fire", "move", "fire"] = "move_and_fire"
+
+
+class Stat(Model):
+    key: str
+    label: str
+    value: float
+    full: float | None = None
+    """What the ship started with."""
+    is_length: bool = False
+    """Whether it is in inches."""
+
+
+class Mount(Model):
+    """A turret."""
+
+    index: int
+    name: str
+    guns: int
+    full: int
+    fired: bool = False
+
+
+class Effect(Model):
+    """Something that lasts."""
+
+    id: str
+    text: str
+
+
+class Card(Model):
+    tag: int
+    name: str
+    side: str
+    type: str
+    player: str
+    division: str
+    status: Literal["waiting", "afloat", "sunk"]
+    stats: tuple[Stat, ...]
+    mounts: tuple[Mount, ...]
+    effects: tuple[Effect, ...]
+    limits: tuple[str, ...]
+    """All that binds the ship now, effects included, in plain words."""
+
+
+class Vessel(Model):
+    """What anyone may know of a ship."""
+
+    tag: int
+    name: str
+    side: str
+    type: str
+
+
+class SealedEstimate(Model):
+    firer: int
+    target: int
+    estimate_in: float
+    battery: str
+    turrets: tuple[int, ...] | None
+
+
+class Submarine(Model):
+    tag: int
+    depth: str
+    offset: Offset | None
+    """Only while it is submerged."""
+    ordered: bool
+    """Whether it has had its order for this turn."""
+
+
+class HiddenSubmarine(Submarine):
+    place_in: Point | None
+
+
+class Torpedo(Model):
+    id: str
+    firer: int
+    tag: int | None
+    tip_in: Point | None
+    """Where the rules have it now."""
+    put_at_in: Point | None
+    """Where the computed run says that its tip belongs this turn."""
+    heading_rad: float | None
+    task: Literal["none", "advance", "remove"]
+
+
+class Question(Model):
+    """A call that the referee must make, with a `Ruling`. Play goes on meanwhile."""
+
+    id: str
+    text: str
+    answers: tuple[str, ...]
+    suggested: str
+    ships: tuple[int, ...]
+    place_in: Point | None = None
+
+
+class Contact(Model):
+    side: str
+    ship: int
+    spotted: bool
+    chance: int | None
+    """The side's best percentage as the floor stands, if it has not spotted the ship and can be measured."""
+
+
+class Aim(Model):
+    """For the referee, before a shot."""
+
+    firer: int
+    target: int
+    range_in: float | None
+    sigma_in: float | None
+    relative_bearing_rad: float | None
+    turrets: tuple[int, ...]
+    """The indices of those that work, bear and have not fired. With no bearing, all are taken to bear."""
+    guns: int
+    secondary: bool
+    """Whether the secondary gun may fire at this target."""
+    sealed: SealedEstimate | None
+    obstacle: str | None
+    """Why the main guns may not fire."""
+    warnings: tuple[str, ...]
+
+
+class PublicView(Model):
+    turn: int
+    """0 until the first `NextTurn`."""
+    go: Go | None
+    """None before the first turn and once every go is done."""
+    sides: tuple[str, ...]
+    weather: str
+    sunk: tuple[Vessel, ...]
+    outcome: Outcome | None
+
+
+class SideView(Model):
+    side: str
+    public: PublicView
+    cards: tuple[Card, ...]
+    estimates: tuple[SealedEstimate, ...]
+    submarines: tuple[Submarine, ...]
+    spotted: tuple[Vessel, ...]
+
+
+class RefereeView(Model):
+    public: PublicView
+    prompt: str
+    """What the turn needs next."""
+    goes: tuple[Go, ...]
+    to_move: tuple[int, ...]
+    """The ships of this go that have yet to move."""
+    questions: tuple[Question, ...]
+    torpedoes: tuple[Torpedo, ...]
+    effects_due: tuple[str, ...]
+    """What the start of the next turn will bring."""
+    spotting: tuple[Contact, ...]
+    cards: tuple[Card, ...]
+    estimates: tuple[SealedEstimate, ...]
+    submarines: tuple[HiddenSubmarine, ...]
+    salvos: tuple[Salvo, ...]
+    """This turn's, with their splash points."""
