@@ -1,0 +1,27 @@
+"""A game's store, its turns and each role's view. It needs no camera and no server."""
+
+from game.entries import Author, Call, Receipt, Settings
+from game.game import Game, Request
+from game.library import Library
+from game.logbook import StorageError
+from game.record import Record
+from game.referee import log_line, referee_page
+from game.simulation import simulate
+from game.views import board, side_page
+
+__all__ = [
+    "Author",
+    "Call",
+    "Game",
+    "Library",
+    "Receipt",
+    "Record",
+    "Request",
+    "Settings",
+    "StorageError",
+    "board",
+    "log_line",
+    "referee_page",
+    "side_page",
+    "simulate",
+]

@@ -1,0 +1,95 @@
+"""Dice that are thrown once. An automatic die follows from the game's seed and from what it is for."""
+
+import hmac
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+from game.entries import Die, Settings
+from rules import Action, DiceNeededError, RefusalError, Roll
+
+Throws = Mapping[str, Mapping[str, Die]]
+"""By throw, and then by the roll's key."""
+
+# Who does what to whom. Estimates and other figures are left out, so that retyping one rerolls nothing.
+_SUBJECTS = ("tag", "ship", "firer", "target", "boat", "question")
+
+
+def name_throw(action: Action, turn: int, taken: Container[str]) -> str:
+    """The same for the same deed in the same turn, unless an entry that still stands has taken it."""
+    subjects = (str(getattr(action, subject)) for subject in _SUBJECTS if hasattr(action, subject))
+    stem = "/".join([str(turn), action.type, *subjects])
+    return next(name for number in count(1) if (name := f"{stem}#{number}") not in taken)
+
+
+def automatic(seed: str, throw: str, roll: Roll) -> int:
+    digest = hmac.digest(seed.encode(), f"{throw}\n{roll.key}".encode(), "sha256")
+    return int.from_bytes(digest) % roll.sides + 1
+
+
+@dataclass
+class Cup:
+    """The dice for one pass over the log, which notes those that are not in the log yet."""
+
+    seed: str
+    typed: Mapping[str, int] = field(default_factory=dict)
+    """By key for the request's own entry, and as `12:key` for entry 12."""
+    own_entry: int = 0
+    asking: Settings | None = None
+    """Whose dice must be typed, or None to roll them all."""
+    fresh: list[Die] = field(default_factory=list)
+    offered: set[str] = field(default_factory=set)
+    """The keys that could have been typed."""
+
+    def label(self, entry: int, key: str) -> str:
+        return key if entry == self.own_entry else f"{entry}:{key}"
+
+    def must_be_typed(self, roll: Roll) -> bool:
+        if self.asking is None or roll.secret:
+            return False
+        return self.asking.real_chores if roll.side is None else roll.side in self.asking.real_dice
+
+
+class BadDieError(RefusalError):
+    """A typed value that the die cannot show, or a die that nothing calls for."""
+
+
+class Throw:
+    """One entry's dice, as the rules take them."""
+
+    def __init__(self, cup: Cup, entry: int, name: str, known: Mapping[str, Die], *, may_ask: bool) -> None:
+        self._cup, self._entry, self._name, self._known, self._may_ask = cup, entry, name, known, may_ask
+        self.used: list[Die] = []
+        cup.offered.update(cup.label(entry, key) for key in known)
+
+    def roll(self, rolls: Sequence[Roll]) -> Sequence[int]:
+        dice = [self._die(roll) for roll in rolls]
+        wanted = [
+            roll.model_copy(update={"key": self._cup.label(self._entry, roll.key)})
+            for roll, die in zip(rolls, dice, strict=True)
+            if die is None
+        ]
+        if wanted:
+            raise DiceNeededError(wanted)
+        thrown = [die for die in dice if die]
+        self.used += thrown
+        return [die.value for die in thrown]
+
+    def _die(self, roll: Roll) -> Die | None:
+        cup, known = self._cup, self._known.get(roll.key)
+        label = cup.label(self._entry, roll.key)
+        cup.offered.add(label)
+        if label in cup.typed:
+            # A pair of percentile dice shows 100 as 00.
+            value = cup.typed[label] or (100 if roll.sides == 100 else 0)
+            if not 1 <= value <= roll.sides:
+                raise BadDieError(f"{roll.label} is a D{roll.sides}. Type a number from 1 to {roll.sides}.")
+            die = Die(throw=self._name, roll=roll, value=value, typed=True)
+        elif known and known.roll.sides == roll.sides:
+            return known
+        elif self._may_ask and cup.must_be_typed(roll):
+            return None
+        else:
+            die = Die(throw=self._name, roll=roll, value=automatic(cup.seed, self._name, roll))
+        cup.fresh.append(die)
+        return die

@@ -1,0 +1,180 @@
+"""What a game's file holds: one header, and entries that are never changed once written."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue
+
+from rules import Result, Roll, Setup
+from rules.model import Model, Name, Point, Tag
+
+Standing = Literal["stands", "undone", "withdrawn", "kicked", "handled", "set_aside"]
+"""`handled` is a piece on its way back to its place. `set_aside` is an entry that the rules now refuse."""
+
+
+class Settings(Model):
+    """What may change during a game without changing its course."""
+
+    name: Name = ""
+    """Everybody sees it."""
+    real_dice: tuple[Name, ...] = Field(default=(), max_length=32)
+    """The sides whose dice are thrown on the table and typed in. Secret dice never are."""
+    real_chores: bool = False
+    """Whether the referee's own open dice are typed too."""
+
+
+class Header(Model):
+    setup: Setup
+    """With every table, so that no later change of the defaults alters this game."""
+    settings: Settings
+    seed: str
+    """A secret, from which every automatic die follows."""
+    created_s: float
+    request_id: str | None = None
+
+
+class Author(Model):
+    role: Literal["referee", "side", "camera"]
+    side: str | None = None
+    name: str = ""
+    """The player's, or the outside program's."""
+
+
+REFEREE, CAMERA = Author(role="referee"), Author(role="camera")
+
+
+class Die(Model):
+    throw: str
+    """The action that it belongs to, named so that doing the same again gives the same name."""
+    roll: Roll
+    value: int
+    typed: bool = False
+
+
+class Call(Model):
+    """What the camera made of a torpedo and a hull. By itself it changes nothing."""
+
+    kind: Literal["call"] = "call"
+    torpedo: Tag
+    ship: Tag
+    verdict: str
+    place_in: Point
+    margin_in: float
+    """The least gap, or minus the deepest that the tip got inside the hull."""
+    sigma_in: float
+    doubt: str | None = None
+
+
+class Act(Model):
+    """Something for the rules: a move, an arrival, a departure, an order or a ruling."""
+
+    kind: Literal["act"] = "act"
+    action: dict[str, JsonValue]
+    throw: str
+    stale: tuple[Tag, ...] = ()
+    """The pieces that the camera had placed, but could not see just then."""
+    call: Call | None = None
+    """The call that this rules on."""
+
+
+class Undo(Model):
+    kind: Literal["undo"] = "undo"
+    entry: int
+
+
+class Redo(Model):
+    kind: Literal["redo"] = "redo"
+    entry: int
+
+
+class Correct(Model):
+    """Replaces an earlier action, or only its dice. It also restores one that was withdrawn or kicked."""
+
+    kind: Literal["correct"] = "correct"
+    entry: int
+    action: dict[str, JsonValue] | None = None
+
+
+class Withdraw(Model):
+    kind: Literal["withdraw"] = "withdraw"
+    entry: int
+
+
+class PutBack(Model):
+    """Strikes out moves, and waits for hands to return those pieces to where the game has them."""
+
+    kind: Literal["put_back"] = "put_back"
+    moves: tuple[int, ...]
+    tags: tuple[Tag, ...]
+    hidden: tuple[Tag, ...] = ()
+    """Those that the camera could not see, and so could not vouch for."""
+
+
+class Leave(Model):
+    """Stops waiting for pieces to be put back, and takes them where they lie."""
+
+    kind: Literal["leave"] = "leave"
+    tags: tuple[Tag, ...]
+
+
+class Resettle(Model):
+    kind: Literal["settings"] = "settings"
+    settings: Settings
+
+
+Deed = Annotated[
+    Act | Call | Undo | Redo | Correct | Withdraw | PutBack | Leave | Resettle, Field(discriminator="kind")
+]
+
+
+class Change(Model):
+    """How an earlier entry reads after an undo or a correction."""
+
+    entry: int
+    was: Standing
+    now: Standing
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+    reason: str | None = None
+    """Why it is set aside."""
+
+
+class CardChange(Model):
+    tag: int
+    name: str
+    what: str
+    before: str
+    after: str
+
+
+class Receipt(Model):
+    """The answer to a request, for the referee alone."""
+
+    entry: int | None
+    """None for a preview."""
+    results: tuple[Result, ...] = ()
+    changes: tuple[Change, ...] = ()
+    cards: tuple[CardChange, ...] = ()
+    """What an undo or a correction comes to, ship by ship."""
+
+
+class Entry(Model):
+    time_s: float
+    """Since 1970, by a clock that may be wrong or jump. Only the order of the entries counts."""
+    by: Author
+    deed: Deed
+    dice: tuple[Die, ...] = ()
+    """Those that it used, and any that a correction called for further on."""
+    request: tuple[str, str] | None = None
+    """The sender's id for the request, and a digest of what it asked."""
+    receipt: Receipt | None = None
+    """The answer given at the time. The camera gets none."""
+    turn: int = 0
+    over: bool = False
+    """The turn and this are as the game then stood, so that it can be listed without being replayed."""
+
+    @property
+    def concerns(self) -> tuple[int, ...]:
+        """The earlier entries that this one amends."""
+        if isinstance(self.deed, PutBack):
+            return self.deed.moves
+        return (self.deed.entry,) if isinstance(self.deed, Undo | Redo | Correct | Withdraw) else ()

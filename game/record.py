@@ -1,0 +1,141 @@
+"""A whole game at one moment: its log, and what each entry comes to. It never changes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+from game.amendments import Amendments
+from game.dice import Cup
+from game.entries import Act, Call, Entry, Header, Resettle, Settings
+from game.fold import Position, Step, step
+from game.measuring import rules_called
+from rules import Floor, Lift, Move, Outcome, RefusalError, RuleSet
+from tabletop import Fleet
+
+
+class NoSuchEntryError(RefusalError):
+    """The log has no entry of that number, or has not reached that turn."""
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """Entry n is `entries[n - 1]`, and comes to `steps[n - 1]`. Only the referee may see any of it."""
+
+    header: Header
+    rules: RuleSet[Any]
+    fleet: Fleet
+    settings: Settings
+    opening: Position
+    entries: tuple[Entry, ...]
+    steps: tuple[Step, ...]
+    amendments: Amendments
+
+    @classmethod
+    def replay(cls, header: Header, entries: Sequence[Entry] = ()) -> Self:
+        """Raises `InputError` for a setup that the rules refuse."""
+        rules = rules_called(header.setup.rules)
+        changes = [entry.deed.settings for entry in entries if isinstance(entry.deed, Resettle)]
+        return cls(
+            header=header,
+            rules=rules,
+            fleet=Fleet(header.setup.pieces),
+            settings=changes[-1] if changes else header.settings,
+            opening=Position(rules.start(header.setup)),
+            entries=tuple(entries),
+            steps=(),
+            amendments=Amendments.of(entries),
+        )._folded(0, Cup(header.seed))
+
+    @property
+    def now(self) -> Position:
+        return self.steps[-1].after if self.steps else self.opening
+
+    @cached_property
+    def outcome(self) -> Outcome | None:
+        return self.rules.outcome(self.now.state)
+
+    @cached_property
+    def amended_by(self) -> Mapping[int, tuple[int, ...]]:
+        """For each entry that has been amended, the entries that did so."""
+        later: dict[int, tuple[int, ...]] = {}
+        for number, entry in enumerate(self.entries, 1):
+            for earlier in entry.concerns:
+                later[earlier] = (*later.get(earlier, ()), number)
+        return later
+
+    def step(self, number: int) -> Step:
+        if not 1 <= number <= len(self.steps):
+            raise NoSuchEntryError(f"The log has no entry {number}. It ends at {len(self.steps)}.")
+        return self.steps[number - 1]
+
+    def moment(self, entry: int | None = None, turn: int | None = None) -> int:
+        """The number of an entry, of the one that began a turn, or else of the last piece of play.
+
+        Pieces that were only lifted or put down since, as when a game is packed away, are not play.
+        """
+        if entry is not None and turn is not None:
+            raise RefusalError("Give an entry or a turn, but not both.")
+        if entry is not None:
+            if entry:
+                self.step(entry)
+            return entry
+        if turn is not None:
+            for number, each in enumerate(self.steps, 1):
+                if each.after.turn >= turn:
+                    return number
+            raise NoSuchEntryError(f"The game has not reached turn {turn}.")
+        played = (number for number in range(len(self.steps), 0, -1) if _is_play(self.steps[number - 1]))
+        return next(played, len(self.steps))
+
+    def floor_at(self, entry: int | None = None, turn: int | None = None) -> Floor:
+        """Where every piece stood just after a `moment`."""
+        number = self.moment(entry, turn)
+        return self.step(number).after.floor if number else {}
+
+    def throws_in_use(self) -> set[str]:
+        return {
+            entry.deed.throw
+            for entry, each in zip(self.entries, self.steps, strict=True)
+            if each.standing == "stands" and isinstance(entry.deed, Act)
+        }
+
+    def plus(self, entry: Entry, cup: Cup, again_from: int) -> Self:
+        """With one more entry, folded again from the first that it alters, or from an earlier number."""
+        grown = self._with(entry)
+        first = again_from - 1
+        if entry.dice or not isinstance(entry.deed, Act | Call):
+            altered = (index for index in range(first) if self._terms(index) != grown._terms(index))
+            first = next(altered, first)
+        return replace(grown, steps=self.steps)._folded(first, cup)
+
+    def signed(self, entry: Entry, steps: tuple[Step, ...]) -> Self:
+        """With one more entry, whose steps `plus` has already given."""
+        return replace(self._with(entry), steps=steps)
+
+    def _with(self, entry: Entry) -> Self:
+        entries = (*self.entries, entry)
+        if isinstance(entry.deed, Act | Call):
+            amendments = self.amendments.after_act(len(entries), entry)
+        else:
+            amendments = Amendments.of(entries)
+        settings = entry.deed.settings if isinstance(entry.deed, Resettle) else self.settings
+        return replace(self, entries=entries, amendments=amendments, settings=settings)
+
+    def _terms(self, index: int) -> object:
+        """All that the amendments say about one entry."""
+        deed, amendments = self.entries[index].deed, self.amendments
+        dice = amendments.throws.get(deed.throw) if isinstance(deed, Act) else None
+        return amendments.struck.get(index + 1), amendments.actions.get(index + 1), dice
+
+    def _folded(self, first: int, cup: Cup) -> Self:
+        steps = list(self.steps[:first])
+        for number, entry in enumerate(self.entries[first:], first + 1):
+            before = steps[-1].after if steps else self.opening
+            steps.append(step(self.rules, before, number, entry, self.amendments, cup))
+        return replace(self, steps=tuple(steps))
+
+
+def _is_play(each: Step) -> bool:
+    carried = isinstance(each.action, Lift) or (isinstance(each.action, Move) and each.action.start is None)
+    return each.standing == "stands" and each.action is not None and not carried

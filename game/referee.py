@@ -1,0 +1,208 @@
+"""What only the referee may see: the floor, the log and the rules' whole state."""
+
+from collections.abc import Container
+
+from pydantic import JsonValue
+
+from game.entries import (
+    Act,
+    Author,
+    Call,
+    Correct,
+    Die,
+    Leave,
+    PutBack,
+    Redo,
+    Resettle,
+    Settings,
+    Standing,
+    Undo,
+    Withdraw,
+)
+from game.record import Record
+from rules import Fix, Floor, RefereeView, Result
+from rules.model import Model
+from tabletop import Units
+
+LATEST_LINES = 12
+
+
+class Place(Model):
+    tag: int
+    x_in: float
+    y_in: float
+    heading_rad: float
+    sigma_in: float
+    """0 for a piece that was placed by hand."""
+    stale: bool
+    """The camera placed it, and cannot see it now."""
+
+
+class Errand(Model):
+    """A piece that a hand must put back."""
+
+    tag: int
+    place: Place | None
+    """Where it belongs, or None for off the floor."""
+    lying: Place | None
+    """Where the camera last had it at rest."""
+
+
+class Headline(Model):
+    entry: int
+    turn: int
+    by: Author
+    kind: str
+    """The action's type, or else undo, redo, correct, withdraw, put_back, leave, settings or call."""
+    text: str
+    warnings: tuple[str, ...]
+    standing: Standing
+    reason: str | None
+    """Why it is set aside."""
+    picture: bool
+
+
+class LogLine(Headline):
+    time_s: float
+    action: dict[str, JsonValue] | None
+    """As it now reads. Change this and send it back to correct the entry."""
+    results: tuple[Result, ...]
+    """With their working."""
+    dice: tuple[Die, ...]
+    call: Call | None
+    """The camera's measurement of a torpedo and a hull."""
+    first_action: dict[str, JsonValue] | None
+    """As first sent, if it has been corrected."""
+    first_results: tuple[Result, ...] | None
+    """As first answered, if they have changed since."""
+    concerns: tuple[int, ...]
+    """The earlier entries that this one amends."""
+    amended_by: tuple[int, ...]
+
+
+class RefereePage(Model):
+    rules: str
+    title: str
+    units: Units
+    """For showing lengths, which are sent in inches."""
+    settings: Settings
+    view: RefereeView
+    floor: tuple[Place, ...]
+    """Where the game has the pieces, camera or no camera."""
+    put_back: tuple[Errand, ...]
+    entries: int
+    latest: tuple[Headline, ...]
+    """The end of the log, oldest first."""
+    set_aside: tuple[Headline, ...]
+    """The orders and rulings that a correction has made impossible. Correct or withdraw each."""
+    undo: Headline | None
+    redo: Headline | None
+
+
+def referee_page(
+    record: Record, hidden: frozenset[int] = frozenset(), pictured: Container[int] = ()
+) -> RefereePage:
+    now, done, undone = record.now, record.amendments.done, record.amendments.undone
+    floor, count = now.floor_with(now.stale(hidden)), len(record.entries)
+    return RefereePage(
+        rules=record.rules.name,
+        title=record.rules.title,
+        units=record.header.setup.units,
+        settings=record.settings,
+        view=record.rules.referee_view(now.state, floor),
+        floor=places(floor),
+        put_back=tuple(
+            Errand(
+                tag=tag,
+                place=_place_if_any(tag, now.floor.get(tag)),
+                lying=_place_if_any(tag, now.lying[tag]),
+            )
+            for tag in sorted(now.awaited)
+        ),
+        entries=count,
+        latest=tuple(
+            _headline(record, number, pictured)
+            for number in range(max(count - LATEST_LINES, 0) + 1, count + 1)
+        ),
+        set_aside=tuple(
+            _headline(record, number, pictured)
+            for number, step in enumerate(record.steps, 1)
+            if step.refusal and record.entries[number - 1].by.role != "camera"
+        ),
+        undo=_headline(record, done[-1], pictured) if done else None,
+        redo=_headline(record, undone[-1], pictured) if undone else None,
+    )
+
+
+def places(floor: Floor) -> tuple[Place, ...]:
+    return tuple(_place(tag, fix) for tag, fix in sorted(floor.items()))
+
+
+def log_line(record: Record, number: int, pictured: Container[int] = ()) -> LogLine:
+    """Raises `NoSuchEntryError`."""
+    step, entry = record.step(number), record.entries[number - 1]
+    deed = entry.deed
+    first = entry.receipt.results if entry.receipt and isinstance(deed, Act) else step.results
+    return LogLine(
+        **dict(_headline(record, number, pictured)),
+        time_s=entry.time_s,
+        action=step.action.model_dump(mode="json") if step.action else None,
+        results=step.results,
+        dice=step.dice,
+        call=deed.call if isinstance(deed, Act) else deed if isinstance(deed, Call) else None,
+        first_action=deed.action if isinstance(deed, Act) and number in record.amendments.actions else None,
+        first_results=None if first == step.results else first,
+        concerns=entry.concerns,
+        amended_by=record.amended_by.get(number, ()),
+    )
+
+
+def _headline(record: Record, number: int, pictured: Container[int]) -> Headline:
+    step, entry = record.step(number), record.entries[number - 1]
+    return Headline(
+        entry=number,
+        turn=step.after.turn,
+        by=entry.by,
+        kind=step.action.type if step.action else entry.deed.kind,
+        text=_text(record, number),
+        warnings=tuple(warning for result in step.results for warning in result.warnings),
+        standing=step.standing,
+        reason=str(step.refusal) if step.refusal else None,
+        picture=number in pictured,
+    )
+
+
+def _text(record: Record, number: int) -> str:
+    step, entry = record.step(number), record.entries[number - 1]
+
+    def names(*tags: int) -> str:
+        return ", ".join(record.fleet[tag].name for tag in tags) if len(tags) <= 4 else f"{len(tags)} pieces"
+
+    match entry.deed:
+        case Undo() | Redo() | Correct() | Withdraw() as deed:
+            return f"{deed.kind.capitalize()} entry {deed.entry}: {_text(record, deed.entry)}"
+        case PutBack(tags=tags):
+            return f"Put back {names(*tags)}."
+        case Leave(tags=tags):
+            return f"Leave {names(*tags)} as laid."
+        case Resettle():
+            return "The game's settings change."
+        case Call(torpedo=torpedo, ship=ship, verdict=verdict):
+            return f"The camera calls {names(torpedo)} and {names(ship)}: {verdict.replace('_', ' ')}."
+    # An entry that no longer stands is known by what it said at the time.
+    if results := step.results or (entry.receipt.results if entry.receipt else ()):
+        return results[0].summary
+    kind = step.action.type.replace("_", " ").capitalize() if step.action else ""
+    tag = getattr(step.action, "tag", None)
+    return f"{kind}: {names(tag)}." if isinstance(tag, int) and tag in record.fleet else f"{kind}."
+
+
+def _place(tag: int, fix: Fix) -> Place:
+    sigma_in = fix.placement(tag).sigma_in if fix.shared_error_in else fix.sigma_in
+    return Place(
+        tag=tag, x_in=fix.x_in, y_in=fix.y_in, heading_rad=fix.heading_rad, sigma_in=sigma_in, stale=fix.stale
+    )
+
+
+def _place_if_any(tag: int, fix: Fix | None) -> Place | None:
+    return _place(tag, fix) if fix else None

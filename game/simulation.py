@@ -1,0 +1,32 @@
+"""Computer captains play a whole game through the real rules and the real store."""
+
+import itertools
+import random
+from pathlib import Path
+
+from game.game import Game
+from game.record import Record
+from rules import Lift, Move, rule_set
+
+_ENTRY_S = 5.0
+"""The time that each entry is taken to need."""
+
+
+def simulate(rules_name: str, seed: int, path: Path, *, started_s: float = 0.0) -> Record:
+    """Plays the rule set's sample battle into a new file. The same seed gives the same game.
+
+    Raises `InputError` for unknown rules, or a file that exists or cannot be written.
+    """
+    rules = rule_set(rules_name)
+    sample, chance, times = rules.sample(), random.Random(seed), itertools.count(started_s, _ENTRY_S)
+    with Game.create(path, sample.setup, seed=f"simulation {seed}", clock=times.__next__) as game:
+        with game.together():
+            for tag, fix in sample.floor.items():
+                game.observe(Move(tag=tag, end=fix))
+            while actions := rules.captain(game.draft.now.state, game.draft.now.floor, chance):
+                for action in actions:
+                    if isinstance(action, Move | Lift):
+                        game.observe(action)
+                    else:
+                        game.act(action)
+        return game.record

@@ -1,0 +1,79 @@
+"""What the players may see. Each view is built from nothing but the rules' own word for that role.
+
+Entry numbers, times, counts, the floor and the dice never come near this module's answers.
+"""
+
+from game.record import Record
+from rules import PublicView, SideView, heard_by
+from rules.model import Model
+from tabletop import Units
+
+LATEST_NEWS = 100
+
+
+class News(Model):
+    number: int
+    """Counts only what this audience has heard. A correction may reword it or take it away."""
+    turn: int
+    text: str
+
+
+class Board(Model):
+    """For a projector."""
+
+    name: str
+    rules: str
+    title: str
+    """The rule set's."""
+    units: Units
+    """For showing lengths, which are sent in inches."""
+    public: PublicView
+    news: tuple[News, ...]
+    """The latest hundred announcements, oldest first."""
+
+
+class SidePage(Model):
+    name: str
+    rules: str
+    title: str
+    units: Units
+    view: SideView
+    news: tuple[News, ...]
+
+
+def board(record: Record) -> Board:
+    return Board(
+        name=record.settings.name,
+        rules=record.rules.name,
+        title=record.rules.title,
+        units=record.header.setup.units,
+        public=record.rules.public_view(record.now.state),
+        news=_news(record, None),
+    )
+
+
+def side_page(record: Record, side: str) -> SidePage:
+    """Raises `RefusalError` for an unknown side."""
+    return SidePage(
+        name=record.settings.name,
+        rules=record.rules.name,
+        title=record.rules.title,
+        units=record.header.setup.units,
+        view=record.rules.side_view(record.now.state, side),
+        news=_news(record, side),
+    )
+
+
+def _news(record: Record, side: str | None) -> tuple[News, ...]:
+    heard = [
+        (result.turn, text)
+        for step in record.steps
+        for result in step.results
+        if result.announcements
+        for text in heard_by([result], side)
+    ]
+    first = max(len(heard) - LATEST_NEWS, 0)
+    return tuple(
+        News(number=number, turn=turn, text=text)
+        for number, (turn, text) in enumerate(heard[first:], first + 1)
+    )
