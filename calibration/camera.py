@@ -69,7 +69,7 @@ class CameraGeometry:
         return points
 
     def project(self, points_in: Array, height_in: float | Array = 0.0) -> Array:
-        """(..., 2) pixels that see (..., 2) floor points at a height. What is out of view lands off the picture."""
+        """(..., 2) pixels that see (..., 2) floor points at a height. They may lie off the picture."""
         rotation = self.floor_from_camera
         rise = np.asarray(height_in - self.position_in[2])[..., None]
         local = (np.asarray(points_in) - self.position_in[:2]) @ rotation[:2] + rise * rotation[2]

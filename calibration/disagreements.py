@@ -80,7 +80,10 @@ def _about_sheet(layout: Solution, row: int) -> str:
     size = float(tag_poses(layout.camera, corners[None], np.ones(1), np.zeros(1)).sizes_in[0])
     if abs(size / sheet.size_in - 1) > max(0.02, 3 * np.ptp(sides) / size):
         looks, typed = (format_length(length, evidence.floor.units) for length in (size, sheet.size_in))
-        return f"Anchor {sheet.tag} looks {looks} wide beside the others, not {typed}. Check its size, and that it lies on the floor."
+        return (
+            f"Anchor {sheet.tag} looks {looks} wide beside the others, not {typed}. Check its size, and "
+            "that it lies on the floor."
+        )
     return f"Anchor {sheet.tag} is curled or not flat on the floor, so it counts for little. Tape it down."
 
 
@@ -173,6 +176,4 @@ def check_print_scale(solution: Solution) -> list[str]:
             f"The anchors were printed at {scale:.0%} of their size. Ranges are right, as the tapes set the "
             "scale, but print at actual size next time."
         ]
-    return [
-        f"Either the anchors were printed at {scale:.0%} or {taped} is wrong. Tape a second distance to be sure."
-    ]
+    return [f"Either the anchors were printed at {scale:.0%} or {taped} is wrong. Tape another to be sure."]

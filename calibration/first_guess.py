@@ -11,7 +11,7 @@ from tabletop.arrays import Array
 
 
 def first_guess(evidence: Evidence, focal_px: float) -> Array:
-    """Unknowns in a frame under the camera. A sheet's size gives its distance, and the sheets give a plane."""
+    """Unknowns in a frame under the camera. Sizes give distances, and those give a plane."""
     centre = (np.array(evidence.size_px) - 1) / 2
     lens = np.array([[focal_px, 0, centre[0]], [0, focal_px, centre[1]], [0, 0, 1]])
     square = np.column_stack([TAG_CORNERS, np.zeros(4)])

@@ -8,10 +8,11 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from calibration import Calibration
-from tabletop import InputError, format_length, range_between
+from tabletop import Fleet, InputError, format_length, range_between
 from tabletop.arrays import Array
 from tabletop.saving import save
 from vision import Measurement, Sighting
+from vision.tracking.reports import Interception, Snapshot
 
 _TAG, _HULL, _RANGE, _ANCHOR, _TROUBLE = "#5dff9d", "#57c7ff", "#ffd24a", "#d7a6ff", "#ff6257"
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
@@ -84,4 +85,19 @@ def plot_measurement(pixels: Array, calibration: Calibration, measurement: Measu
     for sighting in measurement.sightings:
         name, twice = fleet[sighting.tag].name, sighting.tag in measurement.duplicates
         plot.tag(sighting, f"{name} (twice)" if twice else name, _TROUBLE if twice else _TAG)
+    return plot
+
+
+def plot_call(call: Interception, picture: Snapshot, fleet: Fleet) -> Plot:
+    """The path that was swept, the hull where it came to rest, and a ring round the tip at contact."""
+    plot = Plot(picture.pixels)
+
+    def draw(points_in: Array, colour: str, closed: bool) -> None:
+        plot.line(picture.camera.project(points_in) - picture.corner_px, colour, closed)
+
+    hull = call.move.end if call.move.tag == call.ship else call.other
+    draw(hull.pose.floor_from_local(fleet[call.ship].outline_in), _HULL, True)
+    draw(np.array([pose.point_in for pose in call.move.paths.best.poses(0.5)]), _RANGE, False)
+    turn = np.linspace(0, 2 * np.pi, 24)
+    draw(np.column_stack([np.cos(turn), np.sin(turn)]) * 0.4 + call.place_in, _TROUBLE, True)
     return plot

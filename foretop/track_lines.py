@@ -32,12 +32,11 @@ class TrackLines:
     def _piece(self, tag: int, at: Whereabouts, time_s: float) -> str:
         # Most pieces are as they were, and encoding them again would cost more than tracking them.
         was, text = self._written.get(tag, (None, ""))
-        if was is not at or not at.seen:
-            age = 0 if at.lost_s is None else round(time_s - at.lost_s, 2)
+        if was is not at:
             fields = piece_json(self._fleet[tag], at.placement, self._units)
-            text = json.dumps(fields | {"seen": at.seen, "state": at.state, "age": age, "lifted": at.lifted})
+            text = json.dumps(fields | {"seen": at.seen, "state": at.state, "lifted": at.lifted})[:-1]
             self._written[tag] = (at, text)
-        return text
+        return f'{text}, "age": {0 if at.lost_s is None else round(time_s - at.lost_s, 2)}}}'
 
     def _point(self, x_in: float, y_in: float) -> dict[str, float]:
         return {"x": length_json(x_in, self._units), "y": length_json(y_in, self._units)}

@@ -23,7 +23,7 @@ def save(path: Path, data: bytes, mode: int = 0o666) -> None:
         with suppress(OSError):
             draft.unlink()
         raise InputError(
-            f"{path} cannot be written ({error.strerror}). Check its folder, the permissions and the free space."
+            f"{path} cannot be written ({error.strerror}). Check its folder, permissions and free space."
         ) from None
     # Windows cannot open a folder, and has no need to.
     with suppress(OSError):

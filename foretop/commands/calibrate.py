@@ -56,7 +56,8 @@ def _report(survey: Survey) -> None:
         ),
         (
             "Range error",
-            f"± {format_sigma(error.typical_in, units)} typically, ± {format_sigma(error.worst_in, units)} for the worst twentieth (one sigma)",
+            f"± {format_sigma(error.typical_in, units)} typically, "
+            f"± {format_sigma(error.worst_in, units)} for the worst twentieth (one sigma)",
         ),
     ]
     print_table("Calibration", ("", ""), facts, words=2)

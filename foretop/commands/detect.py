@@ -36,6 +36,4 @@ def detect(image: Path, dictionary: str, as_json: bool, plot: Path | None) -> No
         ]
         print_table("Tags, in pixels", ("Tag", "Across", "Down", "Size"), rows)
     else:
-        click.echo(
-            f"No tags of {dictionary} in {image}. Tags under 14 pixels need a calibration and `foretop measure`."
-        )
+        click.echo(f"No tags of {dictionary} in {image}. Those under 14 pixels need `foretop measure`.")

@@ -44,9 +44,7 @@ def measure(image: Path, calibration_path: Path, fleet_path: Path, as_json: bool
     for tag in measurement.duplicates:
         warn(f"Tag {tag} ({fleet[tag].name}) is in {image} twice, so it is not measured. Pick up the spare.")
     if not measurement.sightings:
-        warn(
-            f"No piece of {fleet_path} is in {image}. Check its tag and tag_size columns, which are in {calibration.units}."
-        )
+        warn(f"No piece of {fleet_path} is in {image}. Check each tag, and tag_size in {calibration.units}.")
 
 
 def _print_json(measurement: Measurement, units: Units) -> None:
@@ -74,6 +72,10 @@ def _compass(angle_rad: float) -> str:
     return f"{round(math.degrees(angle_rad), 1) % 360:05.1f}°"
 
 
+def _off_the_bow(angle_rad: float) -> str:
+    return f"{abs(math.degrees(angle_rad)):.0f}° {'port' if angle_rad < 0 else 'stbd'}"
+
+
 def _print_tables(measurement: Measurement, units: Units) -> None:
     fleet = measurement.fleet
     pieces = [
@@ -95,7 +97,7 @@ def _print_tables(measurement: Measurement, units: Units) -> None:
             format_length(line.range_in, units),
             format_sigma(line.sigma_in, units),
             _compass(line.bearing_rad),
-            f"{abs(math.degrees(line.relative_bearing_rad)):.0f}° {'port' if line.relative_bearing_rad < 0 else 'stbd'}",
+            _off_the_bow(line.relative_bearing_rad),
         )
         for line in measurement.ranges()
     ]

@@ -1,5 +1,6 @@
 """`foretop track`"""
 
+import math
 from pathlib import Path
 
 import click
@@ -7,10 +8,19 @@ import cv2
 
 from calibration import read_calibration
 from foretop.commands.options import FILE, calibration_option, fleet_option, json_option
+from foretop.plot import plot_call
 from foretop.track_lines import TrackLines
-from tabletop import read_fleet
+from tabletop import Fleet, InputError, Units, format_length, format_sigma, read_fleet
+from tabletop.interceptions import Verdict
 from vision.cameras import open_camera
-from vision.tracking import Tracker
+from vision.tracking import Arrival, Contact, Departure, Event, Footing, Health, Interception, Move, Tracker
+
+_CALLS = {Verdict.HIT: "HIT", Verdict.TOO_CLOSE: "TOO CLOSE TO CALL", Verdict.MISS: "Near miss"}
+_FOOTINGS = {
+    Footing.STEADY: "The camera is steady.",
+    Footing.UNCHECKED: "No anchor is in view, so the calibration is taken on trust.",
+    Footing.LOST: "Measuring has stopped: the camera has moved or cannot see. Uncover the anchors.",
+}
 
 
 @click.command()
@@ -19,7 +29,7 @@ from vision.tracking import Tracker
 @calibration_option
 @fleet_option
 @json_option
-@click.option("--pictures", type=FILE, help="Save each call's picture in this folder.")
+@click.option("--pictures", type=FILE, help="Save the picture of each call in this folder.")
 def track(
     source: str,
     fps: float | None,
@@ -28,10 +38,64 @@ def track(
     as_json: bool,
     pictures: Path | None,
 ) -> None:
+    """Follow moves and call torpedo hits.
+
+    SOURCE is a video, a folder of pictures, a recording, a stream's URL, `pi` or `usb`.
+    """
     calibration = read_calibration(calibration_path)
     fleet = read_fleet(fleet_path, calibration.units)
+    if pictures and not pictures.is_dir():
+        raise InputError(f"{pictures} is not a folder. Make it first, or name another.")
+    # The tracker works on windows so small that OpenCV's threads cost more than they save.
     cv2.setNumThreads(1)
     tracker, lines = Tracker(calibration, fleet), TrackLines(fleet, calibration.units)
-    with open_camera(source, fps=fps) as camera:
+    health = Health(Footing.STEADY, 0, 0, (), 0)
+    with open_camera(source, fps=fps, lens_position=calibration.lens_position) as camera:
         for frame in camera.frames():
-            print(lines.line(tracker.update(frame)), flush=True)
+            calibration.check_size(frame.pixels, f"Frame {frame.number} of {source}")
+            report = tracker.update(frame)
+            if as_json:
+                print(lines.line(report), flush=True)
+            else:
+                news = [_told(event, fleet, calibration.units) for event in report.events]
+                for words in (*_health_news(health, report.health), *news):
+                    click.echo(f"{frame.time_s:7.1f} s  {words}")
+                health = report.health
+            for call in report.events:
+                if pictures and isinstance(call, Interception) and call.picture:
+                    name = f"frame-{frame.number}-{call.verdict}-{call.torpedo}-{call.ship}.png"
+                    plot_call(call, call.picture, fleet).save(pictures / name)
+
+
+def _health_news(before: Health, now: Health) -> list[str]:
+    news = [f"Anchor {tag} has been kicked." for tag in now.kicked if tag not in before.kicked]
+    if now.knocks > before.knocks:
+        news.append("The camera has moved, and the anchors have restored its pose.")
+    return [*news, _FOOTINGS[now.footing]] if now.footing is not before.footing else news
+
+
+def _told(event: Event, fleet: Fleet, units: Units) -> str:
+    match event:
+        case Arrival(placement=at):
+            east, north = (format_length(length, units) for length in (at.pose.x_in, at.pose.y_in))
+            return f"{fleet[event.tag].name} is at {east} east, {north} north."
+        case Departure():
+            return f"{fleet[event.tag].name} has left the floor."
+        case Move(paths=paths):
+            radius = paths.best.tightest_radius_in
+            turn = f", tightest radius {format_length(radius, units)}" if math.isfinite(radius) else ""
+            how = ("seen" if paths.seen else "inferred") + ("" if paths.legal else ", by no legal path")
+            return (
+                f"{fleet[event.tag].name} moved {format_length(paths.best.length_in, units)}{turn} ({how})."
+            )
+        case Contact():
+            return f"{fleet[event.torpedo].name} seems to be touching {fleet[event.ship].name}."
+        case Interception():
+            margin = (
+                f"{format_sigma(abs(event.margin_in), units)} {'clear' if event.margin_in > 0 else 'inside'}"
+            )
+            doubt = f" (in doubt: {event.doubt})" if event.doubt else ""
+            return (
+                f"{_CALLS[event.verdict]}: {fleet[event.torpedo].name} on {fleet[event.ship].name}, "
+                f"{margin} ± {format_sigma(event.sigma_in, units)}{doubt}."
+            )

@@ -9,7 +9,7 @@ import numpy as np
 
 from tabletop.arrays import Array
 
-_DIRECTIONS = np.array([[np.cos(angle), np.sin(angle)] for angle in np.arange(8) * np.pi / 4])
+_DIRECTIONS = np.array([[np.cos(a), np.sin(a)] for a in np.radians([0, 180, 90, 270, 45, 135, 225, 315])])
 _SMALLEST_CELL_PX = 1.45
 _LEAST_SCORE = 0.1  # of the bright ring's grey level
 _LEAST_GREY_STEP = 8
@@ -53,15 +53,20 @@ class RingTest:
             x, y = pad + offset[0], pad + offset[1]
             return image[y : y + height, x : x + width]
 
+        def excess_of(score: Array, ring: Array) -> Array:
+            return cv2.addWeighted(score, 1, ring, -self._least_score, -_LEAST_GREY_STEP)
+
         ring, border = at(brightest, self._bright[0]), at(darkest, self._dark[0])
         step = cv2.subtract(ring, border)
-        for bright, dark in zip(self._bright[1:], self._dark[1:], strict=True):
-            outer, inner = at(brightest, bright), at(darkest, dark)
+        for direction in range(1, len(_DIRECTIONS)):
+            outer, inner = at(brightest, self._bright[direction]), at(darkest, self._dark[direction])
             ring, border = cv2.min(ring, outer), cv2.max(border, inner)
             step = cv2.min(step, cv2.subtract(outer, inner))
+            # Three directions are enough to dismiss plain floor and lone edges.
+            if direction == 2 and not cv2.countNonZero(excess_of(step, ring)):
+                return np.empty((0, 2))
         # Texture can step up in every direction by chance, but seldom has all its ring above all its border.
-        score = cv2.addWeighted(step, 0.5, cv2.subtract(ring, border), 0.5, 0)
-        excess = cv2.addWeighted(score, 1, ring, -self._least_score, -_LEAST_GREY_STEP)
+        excess = excess_of(cv2.addWeighted(step, 0.5, cv2.subtract(ring, border), 0.5, 0), ring)
         if not cv2.countNonZero(excess):
             return np.empty((0, 2))
         found = np.asarray(cv2.findNonZero(excess), np.intp).reshape(-1, 2)

@@ -12,7 +12,7 @@ from vision.reading.sightings import Sighting
 # Only the inner half of the white margin is trusted: real margins are thin.
 _MARGIN = 0.5
 _MOST_BLUR = 0.95
-_SETTLED = 0.01  # cells
+_SETTLED_PX = 0.35  # after a step this small, the next would be lost in the noise
 # Below this size of cell a tag's perspective is lost in the noise, and the starting warp's is kept.
 _PERSPECTIVE_FROM_PX = 7.0
 _SAMPLES_PER_CELL = np.array([3, 4, 6, 9, 13, 20])
@@ -93,7 +93,7 @@ def _fit(pixels: Array, book: Codebook, tags: Array, warps: Array, per_cell: int
         warps = warps @ np.linalg.inv(_small_warps(motion / np.maximum(travel / 1.2, 1)[:, None]))
         widening = change[:, _BLUR_X : _BLUR_Y + 1].clip(-0.35, 0.35)
         blur = (blur * (1 + widening)).clip(0.55 / per_cell, _MOST_BLUR).astype(np.float32)
-        if travel.max() < 4 * _SETTLED:
+        if (travel * size_px).max() < _SETTLED_PX:
             break
     residual = light - (solution[:, None].astype(np.float32) @ design)[:, 0]
     noise = np.sqrt((residual * residual).mean(1))

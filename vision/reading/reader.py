@@ -20,6 +20,7 @@ _TILES_ACROSS, _SMALLEST_TILE_PX = 12, 128
 _SAME_SIZE = 1.15
 # A tag may look this much smaller or larger than it should: printed off size, leaning or lifted.
 _SMALLEST, _LARGEST = 0.8, 1.3
+_CRISP = 0.4  # cells of blur, below which each cell is checked on its own
 _LEAST_SQUARE, _LEAST_MATCH = 0.5, 0.55
 
 
@@ -104,12 +105,13 @@ class TagReader:
             return []
         fits = fit_patterns(pixels, self.book, tags[likely], warps[likely])
         # A rough square can suggest the wrong code. Once fitted, it shows the right one.
-        near = np.isfinite(fits.misfit)
-        if near.any():
-            fits = fits[near]
-            tags, warps, _ = self.book.identify(pixels, fits.warps)
-            if (other := (tags != fits.tags) | ~np.isclose(warps, fits.warps).all((1, 2))).any():
-                fits = Fits.join([fits[~other], fit_patterns(pixels, self.book, tags[other], warps[other])])
+        unsure = np.flatnonzero(np.isfinite(fits.misfit) & ~(fits.convincing & (fits.blur < _CRISP)))
+        if len(unsure):
+            tags, warps, _ = self.book.identify(pixels, fits.warps[unsure])
+            other = (tags != fits.tags[unsure]) | (warps != fits.warps[unsure]).any((1, 2))
+            if other.any():
+                again = fit_patterns(pixels, self.book, tags[other], warps[other])
+                fits = Fits.join([fits[np.delete(np.arange(len(fits.tags)), unsure[other])], again])
         fits = fits[self.accepts(fits)]
         return distinct(fits[np.argsort(fits.misfit)].sightings(self.book.cells))
 

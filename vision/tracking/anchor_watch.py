@@ -1,4 +1,4 @@
-"""Makes sure, every frame, that the camera still hangs as calibrated, and restores its pose if not."""
+"""Makes sure that the camera still hangs as calibrated, and restores its pose if not."""
 
 import math
 from collections import Counter
@@ -19,6 +19,7 @@ from vision.tracking.reports import Footing, Health
 
 _CORNER_REACH_PX = 6.0
 _WITNESS_SPREAD = 0.2  # of the picture's width
+_QUIET_CHECK_S = 0.27
 _RETRY_S, _SLOW_RETRY_S, _MISSING_EVERY_S = 0.4, 3.0, 2.0
 
 
@@ -35,15 +36,21 @@ class AnchorWatch:
         self._kicked: set[int] = set()
         self._footing = Footing.UNCHECKED
         self._knocks = self._expected = self._turn = 0
-        self._surveyed_s = self._searched_s = self._sought_s = -math.inf
+        self._surveyed_s = self._searched_s = self._sought_s = self._checked_s = -math.inf
+        self._health = Health(self._footing, 0, len(self._corners_in), (), 0)
 
     def check(self, pixels: Array, time_s: float, held: Sequence[Spot], lost: Sequence[Spot]) -> Health:
         """`held` and `lost` are the pieces' spots that have, and have just not, kept their look."""
+        pieces_vouch = self._spread_out([spot.glance for spot in held])
+        quiet = pieces_vouch and 4 * len(lost) < len(held) and self._health.footing is Footing.STEADY
+        if not (quiet and time_s - self._checked_s < _QUIET_CHECK_S):
+            self._health, self._checked_s = self._check(pixels, time_s, pieces_vouch, lost), time_s
+        return self._health
+
+    def _check(self, pixels: Array, time_s: float, pieces_vouch: bool, lost: Sequence[Spot]) -> Health:
         unmoved = self._glancer.unmoved(pixels, list(self._glances.values()))
         seen = [tag for tag, same in zip(self._glances, unmoved, strict=True) if same]
-        vouched = self._spread_out([self._glances[tag] for tag in seen]) or self._spread_out(
-            [s.glance for s in held]
-        )
+        vouched = pieces_vouch or self._spread_out([self._glances[tag] for tag in seen])
         if self._footing is Footing.LOST:
             doubted = not vouched
         elif self._footing is Footing.UNCHECKED:

@@ -10,13 +10,13 @@ from tabletop.arrays import Array
 from vision.reading.candidates import Window
 
 _CHANGE_GREY = 22
-_LOOK_EVERY_S = 0.18
-_ALL_CHANGES_WITHIN_S = 0.4
-_SWEEP_S = 6.0
+_LOOK_EVERY_S = 0.27
+_MOST_SEARCHED = 0.55  # of the tiles at one look, as when the light changes
+_SWEEP_S = 10.0
 
 
 class ChangeWatch:
-    """Picks what has changed since it was last searched and has now come to rest, on a coarse copy.
+    """Picks what has changed since it was last searched, on a coarse copy.
 
     A slow sweep of everything else catches whatever slips between the coarse copy's samples.
     """
@@ -29,7 +29,7 @@ class ChangeWatch:
         self._side = tile_px // self._stride
         self._columns = sum(tile[1] == 0 for tile in tiles)
         self._searched_s = [-math.inf] * len(tiles)
-        self._searched = self._previous = np.empty((0, 0), np.uint8)
+        self._searched = np.empty((0, 0), np.uint8)
         self._looked_s = self._swept = 0.0
 
     def windows(self, pixels: Array, time_s: float) -> list[Window]:
@@ -38,19 +38,16 @@ class ChangeWatch:
             return []
         coarse, self._looked_s = self._coarse(pixels), time_s
         if not self._searched.size:
-            self._searched, self._previous = coarse.copy(), coarse
+            self._searched = coarse
             return list(self._tiles)
         changed = cv2.threshold(cv2.absdiff(coarse, self._searched), _CHANGE_GREY, 1, cv2.THRESH_BINARY)[1]
         counts = cv2.integral(changed)[:: self._side, :: self._side]
         busy = np.flatnonzero(np.diff(np.diff(counts, axis=0), axis=1)).tolist()
         busy.sort(key=self._searched_s.__getitem__)
-        allowance = math.ceil(len(self._tiles) * elapsed_s / _ALL_CHANGES_WITHIN_S)
-        windows: list[Window] = []
-        for index in busy:
-            if len(windows) < allowance and (window := self._settled_change(index, coarse, changed)):
-                windows.append(window)
-                self._searched_s[index] = time_s
-        self._previous = coarse
+        windows = []
+        for index in busy[: math.ceil(len(self._tiles) * _MOST_SEARCHED * elapsed_s / _LOOK_EVERY_S)]:
+            windows.append(self._take_change(index, coarse, changed))
+            self._searched_s[index] = time_s
         first, self._swept = int(self._swept), self._swept + len(self._tiles) * min(elapsed_s / _SWEEP_S, 1)
         return windows + [self._tiles[index % len(self._tiles)] for index in range(first, int(self._swept))]
 
@@ -63,16 +60,13 @@ class ChangeWatch:
         coarse[: samples.shape[0], : samples.shape[1]] = samples
         return coarse
 
-    def _settled_change(self, index: int, coarse: Array, changed: Array) -> Window | None:
+    def _take_change(self, index: int, coarse: Array, changed: Array) -> Window:
+        """The part of a tile to search, which counts as searched from now on."""
         left, top, right, bottom = self._tiles[index]
         row, column = top // self._stride, left // self._stride
         cells = np.s_[row : row + self._side, column : column + self._side]
-        still = cv2.absdiff(coarse[cells], self._previous[cells]) <= _CHANGE_GREY
-        ready = changed[cells] & still
-        x, y, width, height = (side * self._stride for side in cv2.boundingRect(ready))
-        if not width:
-            return None
-        np.copyto(self._searched[cells], coarse[cells], where=still)
+        x, y, width, height = (side * self._stride for side in cv2.boundingRect(changed[cells]))
+        self._searched[cells] = coarse[cells]
         # What changed may be only a corner of a tag, whose centre lies over the tile's edge.
         reach, (_, _, last_u, last_v) = self._reach_px, self._tiles[-1]
         return (

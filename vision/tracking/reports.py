@@ -118,6 +118,8 @@ class Doubt(StrEnum):
     """Both moved at once, and it matters which went first."""
     EARLIER = "earlier"
     """The torpedo may already have hit something else."""
+    COVERED = "covered"
+    """The torpedo was last seen just short of the hull, under which its tag now seems to lie."""
     DUPLICATE = "duplicate"
     """One of the tags is on the floor twice."""
 

@@ -8,17 +8,26 @@ import numpy as np
 from calibration import Calibration
 from tabletop import Fleet
 from tabletop.arrays import Array
-from tabletop.interceptions import clearance
 from tabletop.paths import STRAIGHTS_AND_ARCS, Manoeuvres
 from vision.cameras import Frame
-from vision.tracking.reports import Arrival, Event, Footing, Interception, Move, Report, Snapshot, State
+from vision.tracking.hull_cover import hull_ahead, is_under_a_hull
+from vision.tracking.reports import (
+    Arrival,
+    Doubt,
+    Event,
+    Footing,
+    Interception,
+    Move,
+    Report,
+    Snapshot,
+    State,
+)
 from vision.tracking.tracks import SETTLE_S, Track
 from vision.tracking.umpire import Umpire
 from vision.tracking.verdicts import is_relaid, standing
 from vision.tracking.watch import Watch
 
-_HULL_COVERS_IN = 1.0
-_VANISHED_S = 0.7
+_VANISHED_S = 0.6
 _PICTURE_REACH_IN = 16.0
 _LARGEST_PICTURE_PX = 1200
 
@@ -44,6 +53,7 @@ class Tracker:
         self._first_s = math.inf
         self._cleared: list[int] = []
         self._departed: set[int] = set()
+        self._crowded_s: dict[int, float] = {}
         if resume:
             self._umpire.spent.update(tag for tag in resume.spent if tag in fleet)
             for tag in resume.pieces.keys() & self._tracks.keys():
@@ -85,15 +95,20 @@ class Tracker:
                 elif track.stride:
                     events += self._umpire.watch(track.piece, *track.stride)
             elif track.state is not State.OFF_FLOOR:
-                vacant = measuring and self._watch.is_vacant(tag, pixels) and not self._under_a_hull(track)
+                vacant = (
+                    measuring
+                    and self._watch.is_vacant(tag, pixels)
+                    and not is_under_a_hull(track, self._tracks)
+                )
                 departure = track.leave(time_s) if tag in self._cleared else track.miss(time_s, vacant)
                 if departure:
                     self._watch.cast_off(tag)
                     self._departed.add(tag)
                     events.append(departure)
+                elif measuring and (settled := self._settle_under_hull(track, pixels, time_s)):
+                    events.append(settled)
         self._cleared.clear()
         if measuring:
-            events += self._settle_under_hulls(pixels, time_s)
             events += [
                 self._with_picture(call, pixels) for call in self._umpire.rule(time_s, self._watch.duplicates)
             ]
@@ -108,36 +123,25 @@ class Tracker:
             spent=frozenset(self._umpire.spent),
         )
 
-    def _under_a_hull(self, track: Track) -> bool:
-        """Whether a ship may be covering a tag. A grey hull can pass for bare floor."""
-        if track.rest is None or track.piece.is_ship:
-            return False
-        tag = track.piece.tag_pose(track.rest.pose)
-        return any(
-            clearance(ship.piece, at.placement.pose, tag.point_in) < _HULL_COVERS_IN + track.piece.tag_size_in
-            for ship in self._tracks.values()
-            if ship.piece.is_ship
-            and (at := ship.whereabouts)
-            and at.state is not State.OFF_FLOOR
-            and at.placement.pose.distance_to(tag) < ship.piece.length_in + _HULL_COVERS_IN
-        )
+    def _settle_under_hull(self, track: Track, pixels: Array, time_s: float) -> Arrival | Move | None:
+        """A torpedo that slid up to a hull and vanished, with nobody near, has its tag under that hull."""
+        piece = track.piece
+        tip = track.vanished_at if piece.is_torpedo and piece.tag not in self._umpire.spent else None
+        if tip is None or (ahead := hull_ahead(tip, self._tracks)) is None:
+            return None
+        if not self._watch.is_clear(ahead[0].tag, pixels):
+            self._crowded_s[piece.tag] = time_s
+        if time_s - max(track.seen_s, self._crowded_s.get(piece.tag, -math.inf)) < _VANISHED_S:
+            return None
+        ship, short_in = self.fleet[ahead[0].tag], ahead[1]
+        if not (settled := track.settle_unseen(short_in + ship.beam_in / 2, time_s)):
+            return None
+        self._watch.cast_off(piece.tag)
+        return self._hand_over(settled, time_s, Doubt.COVERED if short_in else None)
 
-    def _settle_under_hulls(self, pixels: Array, time_s: float) -> list[Event]:
-        """A torpedo that slid into a hull and vanished, with nobody near, has its tag under that hull."""
-        events: list[Event] = []
-        for (mover, ship), contact in list(self._umpire.contacts.items()):
-            track = self._tracks[mover]
-            vanished = (
-                mover == contact.torpedo
-                and track.state is State.HIDDEN
-                and time_s - track.seen_s > _VANISHED_S
-            )
-            if vanished and self._watch.is_clear(ship, pixels) and (settled := track.settle_unseen(time_s)):
-                self._watch.cast_off(mover)
-                events.append(self._hand_over(settled, time_s))
-        return events
-
-    def _hand_over(self, settled: Arrival | Move, time_s: float) -> Arrival | Move:
+    def _hand_over(
+        self, settled: Arrival | Move, time_s: float, doubt: Doubt | None = None
+    ) -> Arrival | Move:
         """Passes a move to the umpire. A torpedo that was cleared away and laid again starts a new run."""
         tag, was_gone = settled.tag, settled.tag in self._departed
         self._departed.discard(tag)
@@ -149,7 +153,7 @@ class Tracker:
         ):
             settled = Arrival(tag, settled.end, settled.ended_s)
         if isinstance(settled, Move):
-            self._umpire.take(settled, time_s)
+            self._umpire.take(settled, time_s, doubt)
             return settled
         self._umpire.spent.discard(tag)
         # What lay in contact from the first, or has only been put back, has hit nothing.

@@ -78,7 +78,7 @@ class Track:
             self._come_to_rest(self.rest, time_s)
             return None
         if sight.averaged and still_s >= (_NO_HAND_IS_THIS_STILL_S if lifted else SETTLE_S):
-            return self._settle(sight, time_s)
+            return self._settle(sight, fix.placement, time_s)
         # A hull's edge across a tag can bias its last reading, and that is no proof that it moved.
         self.away |= self.rest is None or not _within(fix, self.rest, 2 * _NUDGE_IN, 3 * _NUDGE_RAD)
         if fresh and not lifted and self.rest:
@@ -108,11 +108,21 @@ class Track:
         self.away |= time_s - self._vacant_s >= _VACANT_AFTER_S
         return self.leave(time_s) if time_s - self._vacant_s >= _GONE_AFTER_S else None
 
-    def settle_unseen(self, time_s: float) -> Arrival | Move | None:
-        """It slid out of sight under something and is still there: its last sight must do for its end."""
-        if self._sight is None or not self._samples or self._samples[-1] is not self._sight.fix.pose:
+    @property
+    def vanished_at(self) -> Pose | None:
+        """Where it was last seen, if it was being slid straight ahead and is now hidden."""
+        if self.state is not State.HIDDEN or not (self.rest and self._sight and self._samples):
             return None
-        settled = self._settle(self._sight, self.seen_s)
+        last = self._sight.fix.pose
+        aside_in, ahead_in = self.rest.pose.local_from_floor(last.point_in).tolist()
+        return last if last is self._samples[-1] and ahead_in > max(1, 5 * abs(aside_in)) else None
+
+    def settle_unseen(self, further_in: float, time_s: float) -> Arrival | Move | None:
+        """It has come to rest out of sight, about this far beyond where it vanished."""
+        if self._sight is None:
+            return None
+        last = self._sight.fix.placement
+        settled = self._settle(self._sight, replace(last, pose=last.pose.ahead(further_in)), self.seen_s)
         self.miss(time_s, vacant=False)
         return settled
 
@@ -138,7 +148,7 @@ class Track:
         ):
             self.whereabouts = Whereabouts(State.RESTING, placement)
 
-    def _settle(self, sight: Sight, time_s: float) -> Arrival | Move | None:
+    def _settle(self, sight: Sight, end: Placement, time_s: float) -> Arrival | Move | None:
         fix, start, started_s, samples, left_s = (
             sight.fix,
             self.rest,
@@ -149,7 +159,6 @@ class Track:
         # A tag that rests at another size did not rest on the floor either then or now.
         same_level = self._swell is None or not self._swollen(fix, self._swell)
         self._swell = (3 * self._swell + fix.swell) / 4 if self._swell and same_level else fix.swell
-        end = fix.placement
         self._come_to_rest(end, time_s)
         arrival = Arrival(self.piece.tag, end, sight.still_since_s)
         if start is None or not same_level or start.pose.distance_to(end.pose) > LONGEST_MOVE_IN:

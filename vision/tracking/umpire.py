@@ -13,7 +13,7 @@ from vision.tracking.verdicts import could_meet, rule_on
 
 NEAR_MISS_IN = 2.0
 """A miss by more than this is not worth reporting."""
-_WAIT_FOR_HIDDEN_S = 0.3
+_WAIT_FOR_HIDDEN_S = 0.45
 _LONGEST_STRIDE_IN = 4.0
 
 
@@ -25,6 +25,7 @@ class _Case:
     settled_s: float
     others: dict[int, Placement]
     """Where each was resting when the move settled."""
+    doubt: Doubt | None
 
 
 class Umpire:
@@ -47,7 +48,11 @@ class Umpire:
 
     def watch(self, piece: Piece, start: Pose, end: Pose) -> list[Contact]:
         """New provisional contacts along one step of a piece that is being slid."""
+        path = Path.direct(start, end, piece.centre_ahead_in)
         step_in, found = start.distance_to(end), []
+        # After a long gap, only a piece that has kept to its course shows which way it came.
+        if step_in > _LONGEST_STRIDE_IN and abs(path.legs[0].starboard_in) > 0.05 * step_in:
+            return []
         for track, rest in self._opponents(piece):
             ship, key = track.piece if piece.is_torpedo else piece, (piece.tag, rest.tag)
             if track.away or key in self.contacts or end.distance_to(rest.pose) > ship.length_in + step_in:
@@ -55,25 +60,23 @@ class Umpire:
             hull, tip = (rest.pose, end) if piece.is_torpedo else (end, rest.pose)
             if clearance(ship, hull, tip.point_in) > 2 * step_in:
                 continue
-            # Over a long gap the way it came is unknown.
-            path = Path.direct(start if step_in < _LONGEST_STRIDE_IN else end, end, piece.centre_ahead_in)
             near = sweep_tip(path, ship, hull) if piece.is_torpedo else sweep_hull(ship, path, tip.point_in)
-            if near.touched and (near.share > 0 or step_in >= _LONGEST_STRIDE_IN):
+            if near.touched and near.share > 0:
                 self.contacts[key] = Contact(
                     piece.tag if piece.is_torpedo else rest.tag, ship.tag, near.place_in
                 )
                 found.append(self.contacts[key])
         return found
 
-    def take(self, move: Move, time_s: float) -> None:
-        """Queues a settled move for `rule`."""
+    def take(self, move: Move, time_s: float, doubt: Doubt | None = None) -> None:
+        """Queues a settled move for `rule`. With a doubt, the move cannot prove a hit."""
         piece = self._fleet[move.tag]
         others = {
             rest.tag: rest
             for track, rest in self._opponents(piece)
             if track.away or could_meet(move, rest, (track.piece if piece.is_torpedo else piece).length_in)
         }
-        self._cases.append(_Case(move, time_s, others))
+        self._cases.append(_Case(move, time_s, others, doubt))
         self._moves[move.tag].append(move)
 
     def rule(self, time_s: float, duplicates: Collection[int]) -> list[Interception]:
@@ -94,17 +97,18 @@ class Umpire:
         ready = [tag for tag in case.others if not self._tracks[tag].away]
         hidden = any(self._tracks[tag].state is State.HIDDEN for tag in ready)
         # The arm that made the move is often still over the other piece, which may have moved too.
-        if hidden and time_s - case.settled_s < _WAIT_FOR_HIDDEN_S:
+        if hidden and time_s - case.move.ended_s < _WAIT_FOR_HIDDEN_S:
             return []
         judged = [found for tag in ready if (found := self._judge(case.move, case.others.pop(tag)))]
         calls, in_doubt = [], set()
         for _, call in sorted(judged, key=lambda found: found[0]):
             if call.torpedo in self.spent:
                 continue
-            if call.verdict is Verdict.HIT and call.torpedo in in_doubt:
-                call = replace(call, verdict=Verdict.TOO_CLOSE, doubt=Doubt.EARLIER)
-            elif call.verdict is Verdict.HIT and (call.torpedo in duplicates or call.ship in duplicates):
-                call = replace(call, verdict=Verdict.TOO_CLOSE, doubt=Doubt.DUPLICATE)
+            doubt = Doubt.EARLIER if call.torpedo in in_doubt else case.doubt
+            if call.torpedo in duplicates or call.ship in duplicates:
+                doubt = Doubt.DUPLICATE
+            if call.verdict is Verdict.HIT and doubt:
+                call = replace(call, verdict=Verdict.TOO_CLOSE, doubt=doubt)
             if call.verdict is Verdict.HIT:
                 self.spent.add(call.torpedo)
             elif call.verdict is Verdict.TOO_CLOSE:

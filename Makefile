@@ -1,0 +1,34 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+
+.PHONY: demo test lint
+
+demo: $(VENV)/.installed
+	$(BIN)/foretop demo $(ARGS)
+
+test: $(VENV)/.installed-test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: $(VENV)/.installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(VENV)/.installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Foretop needs Python 3.11 or newer. Name one with PYTHON=...")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(PIP) install --editable . $(PINS)
+	touch $@
+
+# The fake Pi camera is held to picamera2's signatures, but its dependencies build only on a Pi.
+$(VENV)/.installed-test: $(VENV)/.installed
+	$(PIP) install --editable '.[test]' $(PINS)
+	$(PIP) install --no-deps picamera2==0.3.38
+	touch $@
+
+$(VENV)/.installed-lint: $(VENV)/.installed
+	$(PIP) install --editable '.[lint]' $(PINS)
+	touch $@

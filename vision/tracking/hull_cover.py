@@ -1,0 +1,38 @@
+"""A hull often covers the tag of the torpedo that hit it. This allows for that."""
+
+from collections.abc import Mapping
+
+from tabletop import Placement, Pose
+from tabletop.interceptions import clearance, sweep_tip
+from tabletop.paths import Path
+from vision.tracking.reports import State
+from vision.tracking.tracks import Track
+
+_OVERHANG_IN = 1.0
+_LOOK_AHEAD_IN = 4.0
+
+
+def is_under_a_hull(track: Track, tracks: Mapping[int, Track]) -> bool:
+    """Whether a ship may be covering a hidden tag. A grey hull can pass for bare floor."""
+    if track.rest is None or track.piece.is_ship:
+        return False
+    tag = track.piece.tag_pose(track.rest.pose)
+    return any(
+        clearance(ship.piece, at.placement.pose, tag.point_in) < _OVERHANG_IN + track.piece.tag_size_in
+        for ship in tracks.values()
+        if ship.piece.is_ship and (at := ship.whereabouts) and at.state is not State.OFF_FLOOR
+        if at.placement.pose.distance_to(tag) < ship.piece.length_in + _OVERHANG_IN
+    )
+
+
+def hull_ahead(tip: Pose, tracks: Mapping[int, Track]) -> tuple[Placement, float] | None:
+    """The resting ship that a tip is in or about to reach, and how far off it is."""
+    path = Path.direct(tip, tip.ahead(_LOOK_AHEAD_IN))
+    found = [
+        (ship.rest, near.share * _LOOK_AHEAD_IN)
+        for ship in tracks.values()
+        if ship.piece.is_ship and ship.rest and not ship.away
+        if tip.distance_to(ship.rest.pose) < ship.piece.length_in + _LOOK_AHEAD_IN
+        if (near := sweep_tip(path, ship.piece, ship.rest.pose)).touched
+    ]
+    return min(found, key=lambda ship: ship[1], default=None)
