@@ -4,8 +4,10 @@ import math
 import multiprocessing
 import time
 from dataclasses import astuple
+from functools import partial
 
 import vision
+from foretop.demo_players import ATTACKS, Players
 from tabletop import Pose
 from vision.cameras import Camera
 from vision.lookout import Watch
@@ -34,49 +36,58 @@ STATIONS = {
     8: _pose(34, 40, 62),
     12: _pose(190, 24, 66),
 }
-TORPEDO_RUNS = {
-    100: _pose(66, 70, 132),
-    102: _pose(70, 75, 124),
-    101: _pose(160, 50, 312),
-    103: _pose(156, 45, 304),
-}
-RUN_IN = 42.0
-TORPEDO_IN_PER_S = 1.0
+FRAMES_PER_SECOND = 10.0
+_LEFT_ALONE_S = 20.0
+"""How long the players keep their hands off a ship that the referee has dragged."""
 
 
 class DemoBattle:
     """Its floor is gridded from the hall's own origin, so that the chart's poses are also the hall's."""
 
-    def __init__(self) -> None:
-        # Shared memory outlives the camera's process, so ships stay where they were put if that restarts.
-        self._poses = {tag: multiprocessing.RawArray("d", astuple(pose)) for tag, pose in STATIONS.items()}
-        self._launched_s = time.monotonic()
+    def __init__(self, *, playing: bool = True) -> None:
+        # Shared memory outlives the camera's process, so pieces stay where they were put if that restarts.
+        self._poses = {piece.tag: multiprocessing.RawArray("d", 3) for piece in FLEET}
+        self._dragged_s = {tag: multiprocessing.RawValue("d", -math.inf) for tag in STATIONS}
+        self._playing = multiprocessing.RawValue("b", playing)
+        for tag, pose in STATIONS.items():
+            self.put(tag, pose)
+        for attack in ATTACKS:
+            self.put(attack.torpedo, attack.start(FLEET[attack.first_target], STATIONS[attack.first_target]))
 
     def watch(self) -> Watch:
         """Calibrates from a picture of the bare floor, as a referee would."""
         hall = _empty_hall()
         survey = vision.calibrate([hall.photograph()], hall.floor(gridded=True, taped_height=True))
-        return Watch(self._open_camera, survey.calibration, FLEET, frames_per_second=4)
+        return Watch(self.open_camera, survey.calibration, FLEET)
+
+    @property
+    def playing(self) -> bool:
+        return bool(self._playing.value)
+
+    def play(self, playing: bool) -> None:
+        self._playing.value = playing
 
     def move(self, tag: int, pose: Pose) -> None:
-        self._poses[tag][:] = astuple(pose)
+        """The referee's drag, to which the players give way."""
+        self._dragged_s[tag].value = time.monotonic()
+        self.put(tag, pose)
 
-    def pose(self, tag: int) -> Pose:
-        """Where a ship truly is."""
-        return Pose(*self._poses[tag])
+    def is_dragged(self, tag: int) -> bool:
+        return tag in self._dragged_s and time.monotonic() - self._dragged_s[tag].value < _LEFT_ALONE_S
 
-    def _open_camera(self) -> Camera:
+    def put(self, tag: int, pose: Pose | None) -> None:
+        self._poses[tag][:] = astuple(pose) if pose else (math.nan,) * 3
+
+    def pose(self, tag: int) -> Pose | None:
+        """Where a piece truly is, or None if it is off the floor."""
+        x_in, y_in, heading_rad = self._poses[tag][:]
+        return None if math.isnan(x_in) else Pose(x_in, y_in, heading_rad)
+
+    def open_camera(self, *, paced: bool = True) -> Camera:
         hall = _empty_hall()
-
-        def set_out(time_s: float) -> None:
-            for tag in self._poses:
-                hall.place(tag, self.pose(tag))
-            for tag, launch in TORPEDO_RUNS.items():
-                # The sides fire by turns, half a run apart.
-                run_in = (time_s - self._launched_s) * TORPEDO_IN_PER_S + RUN_IN * (0.2 + tag % 2 / 2)
-                hall.place(tag, launch.ahead(run_in % RUN_IN))
-
-        return SimulatedCamera(hall, before_frame=set_out)
+        return SimulatedCamera(
+            hall, FRAMES_PER_SECOND, partial(Players(FLEET, self).set_out, hall), paced=paced
+        )
 
 
 def _empty_hall() -> Hall:

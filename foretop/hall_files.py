@@ -4,6 +4,7 @@ import contextlib
 import os
 import shlex
 from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from pathlib import Path
 
 from calibration import Calibration, read_calibration
@@ -12,11 +13,10 @@ from vision import Rangefinder
 from vision.cameras import Camera
 from vision.lookout import Watch
 
-CALIBRATION_NAME, FLEET_NAME = "calibration.json", "fleet.csv"
-
 
 class HallFiles:
-    def __init__(self, calibration_path: Path, fleet_path: Path, open_camera: Callable[[], Camera]) -> None:
+    def __init__(self, calibration_path: Path, fleet_path: Path, open_camera: Callable[..., Camera]) -> None:
+        """`open_camera` is given the calibration's `lens_position`."""
         self._calibration_path, self._fleet_path = calibration_path, fleet_path
         self._open_camera = open_camera
         self._stamps_read = self._stamps()
@@ -56,7 +56,10 @@ class HallFiles:
             if calibration:
                 Rangefinder(calibration, listed)  # refuses a fleet that does not suit this floor
                 fleet = listed
-        return Watch(self._open_camera, calibration, fleet, tuple(wanting))
+        lens_position = calibration.lens_position if calibration else None
+        return Watch(
+            partial(self._open_camera, lens_position=lens_position), calibration, fleet, tuple(wanting)
+        )
 
     def _stamps(self) -> list[tuple[int, int] | None]:
         return [_stamp(path) for path in (self._calibration_path, self._fleet_path)]

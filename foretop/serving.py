@@ -2,7 +2,7 @@
 
 import contextlib
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import segno
 from flask import Flask
 
 from server import Access, Host, create_app, referee_path
-from tabletop import Pose
+from server.services import Demo
 from vision.lookout import Lookout, Watch
 
 port_option = click.option(
@@ -56,12 +56,12 @@ def until_stopped() -> Iterator[None]:
 
 @contextlib.contextmanager
 def station(
-    host: Host, access: Access, watch: Watch, move_piece: Callable[[int, Pose], None] | None = None
+    host: Host, access: Access, data_folder: Path, watch: Watch, demo: Demo | None = None
 ) -> Iterator[Station]:
-    with Lookout(watch) as lookout:
-        app = create_app(lookout, access, phone_origin=host.phone_origin, move_piece=move_piece)
-        with host.serving(app):
-            yield Station(host, app, access, lookout)
+    lookout = Lookout(watch)
+    app = create_app(lookout, access, data_folder, phone_origin=host.phone_origin, demo=demo)
+    with lookout, host.serving(app):
+        yield Station(host, app, access, lookout)
 
 
 def qr_code(link: str) -> list[str]:

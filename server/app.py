@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from importlib.metadata import version
+from pathlib import Path
 
 from flask import Flask
 from flask_openapi.openapi import OpenAPI
@@ -13,22 +14,28 @@ from werkzeug.exceptions import HTTPException
 from server import errors, guards
 from server.access import Access, Attempts, Invitations
 from server.hosting import MOST_BODY_BYTES, MOST_STREAMS
+from server.log import Log
 from server.models import Problem
-from server.routes import demo, events, floor, pages, session
-from server.services import Services
-from tabletop import InputError, Pose
+from server.routes import calls, events, floor, pages, recordings, session
+from server.routes import demo as demo_routes
+from server.services import Demo, Services
+from server.shelf import Shelf
+from tabletop import InputError
 from vision.lookout import Lookout
 
 
 def create_app(
     lookout: Lookout,
     access: Access,
+    data_folder: Path,
     *,
     clock: Callable[[], float] = time.monotonic,
     phone_origin: Callable[[], str | None] = lambda: None,
-    move_piece: Callable[[int, Pose], None] | None = None,
+    demo: Demo | None = None,
 ) -> Flask:
-    """`clock` must agree with the lookout's. With `move_piece`, the referee can drag ships on the chart."""
+    """Call it before the lookout starts, so as to miss no event. `clock` must agree with the lookout's."""
+    log = Log(data_folder / "calls", lookout)
+    lookout.subscribe(log.hear)
     app = OpenAPI(
         "server",
         info={"title": "Foretop", "version": version("foretop")},
@@ -45,7 +52,9 @@ def create_app(
         attempts=Attempts(clock),
         clock=clock,
         stream_slots=threading.BoundedSemaphore(MOST_STREAMS),
-        move_piece=move_piece,
+        log=log,
+        shelf=Shelf(data_folder / "recordings", lookout),
+        demo=demo,
         phone_origin=phone_origin,
     )
     # Windows may call scripts plain text, which browsers refuse to run as modules.
@@ -56,7 +65,7 @@ def create_app(
     app.after_request(guards.add_headers)
     app.register_error_handler(HTTPException, errors.http_error)
     app.register_error_handler(InputError, errors.storage_error)
-    for area in (pages, session, floor, events, *([demo] if move_piece else [])):
+    for area in (pages, session, floor, events, calls, recordings, *([demo_routes] if demo else [])):
         app.register_api(area.routes)
     _describe_invalid_requests(app)
     return app

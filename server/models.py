@@ -6,9 +6,13 @@ from flask import Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from tabletop import Units
+from tabletop.interceptions import Verdict
+from vision import tracking
 from vision.lookout import View
+from vision.lookout.recorder import LONGEST_S
 
 Point = tuple[float, float]
+Answer = Literal["accepted", "dismissed"]
 
 
 class Model(BaseModel):
@@ -84,6 +88,8 @@ class Chart(Model):
     wanting: list[str]
     """What must be done before anything can be measured."""
     demo: bool
+    torpedo_advance: float
+    """How far a torpedo runs in a turn."""
 
 
 class Position(Model):
@@ -96,12 +102,44 @@ class Position(Model):
     """Since its tag was last read."""
     stale: bool
     """This is only its last known place."""
+    state: tracking.State
+    """Never `off_floor`."""
+    lifted: bool
+    spent: bool
+    """A torpedo that can hit nothing more until it is laid again."""
+
+
+class Contact(Model):
+    """A tip and a hull seem to have touched, in a move that is not over. It proves nothing."""
+
+    torpedo: int
+    ship: int
+    place: Point
+
+
+class CalibrationStatus(Model):
+    footing: tracking.Footing
+    """While it is `lost`, nothing is measured."""
+    anchors_seen: int
+    anchors: int
+    kicked: list[int]
+    knocks: int
+
+
+class RecordingStatus(Model):
+    name: str
+    running: bool
+    elapsed_s: float
+    limit_s: float
+    trouble: str | None
+    """Why it ended early."""
 
 
 class CameraStatus(Model):
-    condition: Literal["starting", "watching", "stale"]
+    condition: Literal["starting", "watching", "stale", "adrift"]
+    """`adrift` is a camera that works, but has moved and cannot tell how."""
     message: str | None
-    """Why it is stale, and the cure."""
+    """Why it is not measuring, and the cure."""
     age_s: float | None
     """Since the last measured frame."""
     frames_per_second: float
@@ -115,9 +153,110 @@ class State(Model):
     units: Units
     camera: CameraStatus
     pieces: list[Position]
-    """Those that have been seen."""
+    """Those on the floor, in view or not."""
+    off_floor: list[int]
     duplicates: list[int]
-    """Tags that are on the floor twice, and so cannot be placed."""
+    """Tags that are on the floor twice, and so are in doubt."""
+    contacts: list[Contact]
+    calibration: CalibrationStatus | None
+    recording: RecordingStatus | None
+    """The latest."""
+    log_edition: str
+    """Changes whenever the log does."""
+    hands: bool | None
+    """Whether the demo's players are moving pieces. Null on a real floor."""
+
+
+class Sketch(Model):
+    """What to draw over a call's picture."""
+
+    bounds: tuple[float, float, float, float]
+    """West, south, east and north edges of the picture."""
+    hull: list[Point]
+    """At first contact, or at the closest approach."""
+    hull_at_rest: list[Point]
+    dowel: tuple[Point, Point]
+    """Tail and tip, at rest."""
+    path: list[Point]
+    """Of the mast or the tip, whichever moved."""
+    place: Point
+    """Of the tip, at first contact or at the closest approach."""
+
+
+class Call(Model):
+    id: int
+    verdict: Verdict
+    torpedo: int
+    ship: int
+    torpedo_name: str
+    ship_name: str
+    mover: Literal["torpedo", "ship"]
+    inferred: bool
+    """The path was not seen."""
+    margin: float
+    """The least gap, or minus the deepest that the tip got inside the hull."""
+    sigma: float
+    doubt: tracking.Doubt | None
+    sketch: Sketch
+    made_at: float
+    """Unix time, by the server's clock."""
+    answer: Answer | None = None
+    """A hit or a close call with none is an alert."""
+
+
+class Wake(Model):
+    tag: int
+    path: list[Point]
+    length: float
+    inferred: bool
+    legal: bool
+
+
+class Log(Model):
+    edition: str
+    units: Units
+    now: float
+    """Unix time, by the server's clock."""
+    calls: list[Call]
+    """Oldest first."""
+    wakes: list[Wake]
+    """Each ship's latest moves, oldest first."""
+    trouble: str | None
+    """Why calls would not survive a restart."""
+
+
+class Answering(Model):
+    answer: Answer | None
+    """Null takes an answer back."""
+    was: Answer | None = None
+    """The answer that this device saw. If another has answered otherwise since, nothing changes."""
+
+
+class Recording(Model):
+    name: str
+    duration_s: float
+    frames: int
+    skipped: int
+    """Frames that the tracker saw, and the disk had no time for."""
+    calls: int
+    size_bytes: int
+    trouble: str | None = None
+
+
+class Recordings(Model):
+    recordings: list[Recording]
+    """Newest first."""
+    free_bytes: int
+
+
+class Recorder(Model):
+    running: bool
+    seconds: float = Field(default=60, gt=0, le=LONGEST_S)
+    """It stops by itself after this long."""
+
+
+class Hands(Model):
+    playing: bool
 
 
 class Range(Model):
@@ -149,6 +288,14 @@ class Move(Model):
 
 class TagPath(Model):
     tag: int
+
+
+class CallPath(Model):
+    id: int
+
+
+class NamePath(Model):
+    name: str
 
 
 class ViewPath(Model):

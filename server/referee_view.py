@@ -1,19 +1,28 @@
 """The referee's view of the floor, built from what the lookout knows. None of it may reach a player."""
 
 import math
+from dataclasses import asdict
 from functools import lru_cache
 from secrets import token_hex
+
+import numpy as np
 
 from calibration import Calibration
 from server import models
 from tabletop import Units, range_between
 from tabletop.arrays import Array
 from vision.lookout import Outlook, Watch, floor_bounds_in
+from vision.tracking import Footing, State, Whereabouts
 
 SILENT_S = 3.0
 """With no frame for this long, everything is stale."""
 HIDDEN_S = 1.0
 """A tag may go unread for this long, as when a hand passes over, before its place is called stale."""
+TORPEDO_ADVANCE_IN = 12.0
+_ADRIFT = (
+    "The camera has moved, and cannot see enough anchors to find its place. "
+    "Uncover the anchors or turn the camera back; failing that, calibrate again. Use the tape meanwhile."
+)
 
 
 def units_of(watch: Watch) -> Units:
@@ -39,11 +48,13 @@ def chart(watch: Watch, *, demo: bool) -> models.Chart:
         pieces=pieces,
         wanting=list(watch.wanting),
         demo=demo,
+        torpedo_advance=_length(TORPEDO_ADVANCE_IN, units),
     )
 
 
-def state(outlook: Outlook, now_s: float) -> models.State:
+def state(outlook: Outlook, now_s: float, log_edition: str, hands: bool | None) -> models.State:
     units, report, stale = units_of(outlook.watch), outlook.report, _stale_tags(outlook, now_s)
+    on_floor = _on_floor(outlook)
     pieces = [
         models.Position(
             tag=tag,
@@ -51,29 +62,42 @@ def state(outlook: Outlook, now_s: float) -> models.State:
             y=_length(piece.placement.pose.y_in, units),
             heading=_direction(piece.placement.pose.heading_rad),
             sigma=_length(piece.placement.sigma_in, units),
-            age_s=_age(piece.seen_at_s, now_s),
+            age_s=_unseen_s(piece, outlook, now_s),
             stale=tag in stale,
+            state=piece.state,
+            lifted=piece.lifted,
+            spent=report is not None and tag in report.spent,
         )
-        for tag, piece in (report.pieces.items() if report else ())
+        for tag, piece in on_floor.items()
+    ]
+    contacts = [
+        models.Contact(torpedo=c.torpedo, ship=c.ship, place=_points(np.array([c.place_in]), units)[0])
+        for c in (report.contacts if report else ())
     ]
     return models.State(
         edition=_edition(outlook.watch),
         units=units,
         camera=_camera(outlook, now_s),
         pieces=pieces,
-        duplicates=list(report.duplicates) if report else [],
+        off_floor=sorted(report.pieces.keys() - on_floor) if report else [],
+        duplicates=sorted(report.duplicates) if report else [],
+        contacts=contacts,
+        calibration=models.CalibrationStatus(**asdict(report.health)) if report else None,
+        recording=models.RecordingStatus(**asdict(outlook.recording)) if outlook.recording else None,
+        log_edition=log_edition,
+        hands=hands,
     )
 
 
 def ranges_from(tag: int, outlook: Outlook, now_s: float) -> models.Ranges | None:
-    """To every other piece that has been seen, torpedoes apart. None if this one has not been seen."""
-    units, report, fleet = units_of(outlook.watch), outlook.report, outlook.watch.fleet
-    if report is None or fleet is None or tag not in report.pieces:
+    """To every other piece on the floor, torpedoes apart. None if this one is not on the floor."""
+    units, pieces, fleet = units_of(outlook.watch), _on_floor(outlook), outlook.watch.fleet
+    if fleet is None or tag not in pieces:
         return None
     stale = _stale_tags(outlook, now_s)
     lines = (
-        range_between(report.pieces[tag].placement, piece.placement)
-        for other, piece in report.pieces.items()
+        range_between(pieces[tag].placement, piece.placement)
+        for other, piece in pieces.items()
         if other != tag and not fleet[other].is_torpedo
     )
     ranges = [
@@ -120,10 +144,13 @@ def _floor(calibration: Calibration) -> models.ChartFloor:
 
 
 def _camera(outlook: Outlook, now_s: float) -> models.CameraStatus:
-    age_s = _age(outlook.report.time_s, now_s) if outlook.report else None
+    age_s = None if outlook.heard_s is None else _age(outlook.heard_s, now_s)
     if outlook.fault or (age_s is not None and age_s > SILENT_S):
         message = outlook.fault or "No new picture has come from the camera."
         return models.CameraStatus(condition="stale", message=message, age_s=age_s, frames_per_second=0)
+    if outlook.report and outlook.report.health.footing is Footing.LOST:
+        rate = round(outlook.frames_per_second, 1)
+        return models.CameraStatus(condition="adrift", message=_ADRIFT, age_s=age_s, frames_per_second=rate)
     return models.CameraStatus(
         condition="starting" if age_s is None else "watching",
         message=None,
@@ -136,10 +163,24 @@ def _stale_tags(outlook: Outlook, now_s: float) -> set[int]:
     report = outlook.report
     if report is None:
         return set()
-    if _camera(outlook, now_s).condition == "stale":
+    if _camera(outlook, now_s).condition != "watching":
         return set(report.pieces)
-    hidden = {tag for tag, piece in report.pieces.items() if report.time_s - piece.seen_at_s > HIDDEN_S}
-    return hidden | set(report.duplicates)
+    hidden = {
+        tag
+        for tag, piece in report.pieces.items()
+        if not piece.seen and _unseen_s(piece, outlook, now_s) > HIDDEN_S
+    }
+    return hidden | report.duplicates
+
+
+def _on_floor(outlook: Outlook) -> dict[int, Whereabouts]:
+    pieces = outlook.report.pieces if outlook.report else {}
+    return {tag: piece for tag, piece in pieces.items() if piece.state is not State.OFF_FLOOR}
+
+
+def _unseen_s(piece: Whereabouts, outlook: Outlook, now_s: float) -> float:
+    hidden_s = outlook.report.time_s - piece.lost_s if outlook.report and piece.lost_s is not None else 0
+    return _age((outlook.heard_s or now_s) - hidden_s, now_s)
 
 
 def _age(then_s: float, now_s: float) -> float:

@@ -20,11 +20,12 @@ from server import Access, Host
 @click.option(
     "--data",
     type=FOLDER,
-    help="Stay signed in between runs, by keeping a folder called demo inside this one.",
+    help="Keep sign-ins, calls and recordings between runs, in a folder called demo inside this one.",
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets a phone in.")
 @click.option("--no-browser", is_flag=True, help="Only print the link.")
-def demo(port: int, data: Path | None, host: str, no_browser: bool) -> None:
+@click.option("--hands/--no-hands", default=True, help="Whether the simulated players start moving at once.")
+def demo(port: int, data: Path | None, host: str, no_browser: bool, hands: bool) -> None:
     """Try Foretop on a simulated hall, with a battle under way."""
     with until_stopped(), ExitStack() as stack:
         listener = stack.enter_context(Host(host, port))
@@ -32,8 +33,10 @@ def demo(port: int, data: Path | None, host: str, no_browser: bool) -> None:
             data / "demo" if data else stack.enter_context(tempfile.TemporaryDirectory(prefix="foretop-"))
         )
         click.echo("Setting out the simulated hall, and calibrating its camera...")
-        battle = DemoBattle()
-        running = stack.enter_context(station(listener, Access(Path(folder)), battle.watch(), battle.move))
+        battle = DemoBattle(playing=hands)
+        running = stack.enter_context(
+            station(listener, Access(Path(folder)), Path(folder), battle.watch(), battle)
+        )
         link = running.announce(math.inf, "until the demo stops")
         if not no_browser:
             # A text browser would not return until it was closed.

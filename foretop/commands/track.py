@@ -7,13 +7,15 @@ import click
 import cv2
 
 from calibration import read_calibration
-from foretop.commands.options import FILE, calibration_option, fleet_option, json_option
+from foretop.commands.options import FILE, json_option
 from foretop.plot import plot_call
 from foretop.track_lines import TrackLines
 from tabletop import Fleet, InputError, Units, format_length, format_sigma, read_fleet
 from tabletop.interceptions import Verdict
 from vision.cameras import open_camera
-from vision.tracking import Arrival, Contact, Departure, Event, Footing, Health, Interception, Move, Tracker
+from vision.cameras.recorded import is_recording
+from vision.recording import CALIBRATION_NAME, FLEET_NAME, tracker_for
+from vision.tracking import Arrival, Contact, Departure, Event, Footing, Health, Interception, Move
 
 _CALLS = {Verdict.HIT: "HIT", Verdict.TOO_CLOSE: "TOO CLOSE TO CALL", Verdict.MISS: "Near miss"}
 _FOOTINGS = {
@@ -26,15 +28,17 @@ _FOOTINGS = {
 @click.command()
 @click.argument("source")
 @click.option("--fps", type=float, help="Frames a second in a folder of pictures, or to overrule a video's.")
-@calibration_option
-@fleet_option
+@click.option(
+    "--calibration", "calibration_path", type=FILE, help="From `foretop calibrate`. A recording has its own."
+)
+@click.option("--fleet", "fleet_path", type=FILE, help="The fleet, as CSV. A recording has its own.")
 @json_option
 @click.option("--pictures", type=FILE, help="Save the picture of each call in this folder.")
 def track(
     source: str,
     fps: float | None,
-    calibration_path: Path,
-    fleet_path: Path,
+    calibration_path: Path | None,
+    fleet_path: Path | None,
     as_json: bool,
     pictures: Path | None,
 ) -> None:
@@ -42,15 +46,21 @@ def track(
 
     SOURCE is a video, a folder of pictures, a recording, a stream's URL, `pi` or `usb`.
     """
+    if is_recording(Path(source)):
+        calibration_path = calibration_path or Path(source, CALIBRATION_NAME)
+        fleet_path = fleet_path or Path(source, FLEET_NAME)
+    if calibration_path is None or fleet_path is None:
+        raise click.UsageError("Give --calibration and --fleet. Only a recording brings its own.")
     calibration = read_calibration(calibration_path)
     fleet = read_fleet(fleet_path, calibration.units)
     if pictures and not pictures.is_dir():
         raise InputError(f"{pictures} is not a folder. Make it first, or name another.")
     # The tracker works on windows so small that OpenCV's threads cost more than they save.
     cv2.setNumThreads(1)
-    tracker, lines = Tracker(calibration, fleet), TrackLines(fleet, calibration.units)
+    lines = TrackLines(fleet, calibration.units)
     health = Health(Footing.STEADY, 0, 0, (), 0)
     with open_camera(source, fps=fps, lens_position=calibration.lens_position) as camera:
+        tracker = tracker_for(camera, calibration, fleet)
         for frame in camera.frames():
             calibration.check_size(frame.pixels, f"Frame {frame.number} of {source}")
             report = tracker.update(frame)

@@ -1,9 +1,7 @@
 """The referee's passphrase and signed-in devices, kept as hashes in the data folder."""
 
 import hashlib
-import os
 import secrets
-import tempfile
 import threading
 from pathlib import Path
 from typing import Literal
@@ -13,6 +11,7 @@ from werkzeug.security import check_password_hash, generate_password_hash
 
 from server.access.passphrases import canonical, new_passphrase
 from tabletop import InputError
+from tabletop.saving import save
 
 MOST_SESSIONS = 50
 """Sessions end by number, oldest first, and not by date: a Pi in a hall does not know the date."""
@@ -88,17 +87,9 @@ class Access:
     def _store(self, keys: _Keys) -> None:
         try:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            handle, draft = tempfile.mkstemp(dir=self._path.parent, prefix=".access-")  # mode 600
-            try:
-                with os.fdopen(handle, "w") as file:
-                    file.write(keys.model_dump_json(indent=2))
-                    file.flush()
-                    os.fsync(handle)
-                Path(draft).replace(self._path)
-            finally:
-                Path(draft).unlink(missing_ok=True)
         except OSError as error:
             raise self._unusable(error) from error
+        save(self._path, keys.model_dump_json(indent=2).encode(), mode=0o600)
         self._keys = keys
 
     def _unusable(self, error: OSError) -> InputError:

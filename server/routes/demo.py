@@ -1,11 +1,11 @@
-"""Moving pieces in the simulated hall. Only the demo has this route."""
+"""Moving pieces in the simulated hall. Only the demo has these routes."""
 
 import math
 
 from flask import Response, abort
 from flask_openapi.blueprint import APIBlueprint
 
-from server.models import Move, Problem, TagPath
+from server.models import Hands, Move, Problem, TagPath
 from server.referee_view import units_of
 from server.services import services
 from tabletop import Pose
@@ -19,15 +19,24 @@ routes = APIBlueprint(
 @routes.put("/ships/<int:tag>", responses={204: None, 404: Problem})
 def move(path: TagPath, body: Move) -> Response:
     """Put a ship somewhere in the simulated hall, for the camera to find"""
-    watch, move_piece = services().lookout.outlook.watch, services().move_piece
-    if not (move_piece and watch.calibration and watch.fleet and path.tag in watch.fleet):
+    watch, demo = services().lookout.outlook.watch, services().demo
+    if not (demo and watch.calibration and watch.fleet and path.tag in watch.fleet):
         abort(404, f"No ship has tag {path.tag}.")
     if not watch.fleet[path.tag].is_ship:
-        abort(404, f"Tag {path.tag} is not a ship's. Torpedoes run by themselves.")
+        abort(404, f"Tag {path.tag} is not a ship's. Only ships can be dragged.")
     units = units_of(watch)
     pose = Pose(units.to_inches(body.x), units.to_inches(body.y), math.radians(body.heading % 360))
     west, south, east, north = floor_bounds_in(watch.calibration)
     if not (west <= pose.x_in <= east and south <= pose.y_in <= north):
         abort(422, "That is outside the hall. Put the ship on the chart.")
-    move_piece(path.tag, pose)
+    demo.move(path.tag, pose)
+    return Response(status=204)
+
+
+@routes.put("/hands", responses={204: None})
+def hands(body: Hands) -> Response:
+    """Set the simulated players going, or have them finish their moves and stand back"""
+    if demo := services().demo:
+        demo.play(body.playing)
+    services().lookout.announce()
     return Response(status=204)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from flask import Response, abort
 from flask_openapi.blueprint import APIBlueprint
 
-from server import referee_view
 from server.models import Problem
 from server.services import Services, services, session_token
 
@@ -20,7 +19,7 @@ routes = APIBlueprint(
 
 @routes.get("/events", responses={200: {"content": {"text/event-stream": {}}}, 503: Problem})
 def stream() -> Response:
-    """A `state` event for each measured frame, and at least once a second as a heartbeat"""
+    """A `state` event for each change, and at least once a second as a heartbeat"""
     slots = services().stream_slots
     if not slots.acquire(blocking=False):
         abort(503, "Every event stream is in use. Poll /api/state instead.")
@@ -32,6 +31,6 @@ def stream() -> Response:
 def _events(using: Services, token: str) -> Iterator[str]:
     ends_s, outlook = using.clock() + LIFETIME_S, using.lookout.outlook
     while using.access.is_session(token) and using.clock() < ends_s:
-        state = referee_view.state(outlook, using.clock())
+        state = using.state(outlook)
         yield f"retry: 250\nevent: state\ndata: {state.model_dump_json()}\n\n"
         outlook = using.lookout.wait(outlook.number, HEARTBEAT_S)

@@ -15,13 +15,13 @@ routes = APIBlueprint(
 @routes.get("/chart", responses={200: Chart})
 def chart() -> Response:
     """The floor's outline, the anchors and the fleet"""
-    return reply(referee_view.chart(services().lookout.outlook.watch, demo=services().move_piece is not None))
+    return reply(referee_view.chart(services().lookout.outlook.watch, demo=services().demo is not None))
 
 
 @routes.get("/state", responses={200: State})
 def state() -> Response:
     """Where every piece is, and how the camera is doing"""
-    return reply(referee_view.state(services().lookout.outlook, services().clock()))
+    return reply(services().state(services().lookout.outlook))
 
 
 @routes.get("/ranges/<int:tag>", responses={200: Ranges, 404: Problem})
@@ -29,8 +29,21 @@ def ranges(path: TagPath) -> Response:
     """Ranges and bearings from one piece to every other that is not a torpedo"""
     found = referee_view.ranges_from(path.tag, services().lookout.outlook, services().clock())
     if found is None:
-        abort(404, f"No piece with tag {path.tag} has been seen on the floor.")
+        abort(404, f"No piece with tag {path.tag} is on the floor.")
     return reply(found)
+
+
+@routes.delete("/pieces/<int:tag>", responses={204: None, 404: Problem, 409: Problem})
+def clear(path: TagPath) -> Response:
+    """Say that a hidden piece has left the floor"""
+    lookout = services().lookout
+    report = lookout.outlook.report
+    if report is None or path.tag not in report.pieces:
+        abort(404, f"No piece with tag {path.tag} has been seen on the floor.")
+    if report.pieces[path.tag].seen:
+        abort(409, "The camera can see that piece. Take it off the floor first.")
+    lookout.clear(path.tag)
+    return Response(status=204)
 
 
 @routes.get("/pictures/<view>.jpg", responses={200: {"content": {"image/jpeg": {}}}, 503: Problem})

@@ -95,13 +95,14 @@ def test_a_named_file_must_be_sound(tmp_path, option):
 
 
 def test_a_fleet_that_does_not_suit_the_floor_becomes_a_step(tmp_path):
-    write_calibration(small_hall()[0], tmp_path / "calibration.json")
-    files = HallFiles(tmp_path / "calibration.json", tmp_path / "fleet.csv", open_camera=None)
+    write_calibration(replace(small_hall()[0], lens_position=0.4), tmp_path / "calibration.json")
+    files = HallFiles(tmp_path / "calibration.json", tmp_path / "fleet.csv", open_camera=dict)
     assert not files.changed()
     (tmp_path / "fleet.csv").write_text("name,type,tag,tag_size,tag_height\nAjax,cruiser,200,2,4\n")
     assert files.changed()
     watch = files.read()
     assert watch.fleet is None
+    assert watch.open_camera() == {"lens_position": 0.4}
     assert "Ajax has tag 200, which is an anchor's" in watch.wanting[0]
     assert not files.changed()
 

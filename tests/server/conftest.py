@@ -1,5 +1,6 @@
 import math
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,7 +8,8 @@ import pytest
 from server import Access, create_app, referee_path
 from tabletop import Placement, Pose
 from tests.support.lookouts import FLEET, small_hall
-from vision.lookout import Outlook, PieceState, Report, Watch
+from vision.lookout import Outlook, Watch
+from vision.tracking import Footing, Health, Report, State, Whereabouts
 
 
 class Clock:
@@ -23,13 +25,26 @@ class StillLookout:
     def __init__(self, now_s):
         poses = {1: Pose(0, 0, math.pi / 2), 2: Pose(30, 40, 0), 100: Pose(5, 5, 0)}
         pieces = {
-            tag: PieceState(Placement(tag, pose, np.eye(2) * 0.02), now_s) for tag, pose in poses.items()
+            tag: Whereabouts(State.RESTING, Placement(tag, pose, np.eye(2) * 0.02))
+            for tag, pose in poses.items()
         }
-        self.outlook = Outlook(Watch(None, small_hall()[0], FLEET), report=Report(now_s, pieces))
+        report = Report(0, now_s, pieces, Health(Footing.STEADY, 15, 15, (), 0))
+        self.outlook = Outlook(Watch(None, small_hall()[0], FLEET), report=report, heard_s=now_s)
+        self.spent, self.cleared, self.recorded = {}, [], []
+        self.set_spent, self.clear, self.announce = self.spent.__setitem__, self.cleared.append, self.change
         self.jpeg = b"a picture"
 
     def change(self, **changes):
         self.outlook = replace(self.outlook, number=self.outlook.number + 1, **changes)
+
+    def subscribe(self, listener):
+        self._listener = listener
+
+    def tell(self, *events):
+        self._listener(self.outlook.watch, replace(self.outlook.report, events=events))
+
+    def record(self, folder, seconds):
+        self.recorded.append(folder)
 
     def wait(self, after, timeout_s):
         return self.outlook
@@ -59,13 +74,14 @@ def moves():
 
 
 @pytest.fixture
-def app(lookout, access, clock, moves):
+def app(lookout, access, clock, moves, tmp_path):
     return create_app(
         lookout,
         access,
+        tmp_path,
         clock=clock,
         phone_origin=lambda: "http://192.0.2.7:8000",
-        move_piece=moves.__setitem__,
+        demo=SimpleNamespace(move=moves.__setitem__, playing=False),
     )
 
 

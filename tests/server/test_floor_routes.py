@@ -9,6 +9,7 @@ from server.hosting import MOST_STREAMS
 from server.routes.events import LIFETIME_S
 from tabletop import Pose, Units
 from vision.lookout import Watch
+from vision.tracking import Footing, State
 
 
 def stale_tags(referee):
@@ -61,7 +62,7 @@ def test_lengths_are_in_the_floors_units(referee, lookout):
 @pytest.mark.parametrize(("hidden_s", "stale"), [(0.5, False), (12, True)])
 def test_a_hidden_ship_turns_stale_after_a_moment(referee, lookout, clock, hidden_s, stale):
     report = lookout.outlook.report
-    hidden = replace(report.pieces[2], seen_at_s=clock() - hidden_s)
+    hidden = replace(report.pieces[2], state=State.HIDDEN, lost_s=clock() - hidden_s)
     lookout.change(report=replace(report, pieces={**report.pieces, 2: hidden}))
     assert stale_tags(referee) == ({2} if stale else set())
     assert referee.get("/api/state").json["pieces"][1]["age_s"] == hidden_s
@@ -69,8 +70,29 @@ def test_a_hidden_ship_turns_stale_after_a_moment(referee, lookout, clock, hidde
 
 
 def test_a_tag_seen_twice_is_stale_at_once(referee, lookout):
-    lookout.change(report=replace(lookout.outlook.report, duplicates=(2,)))
+    lookout.change(report=replace(lookout.outlook.report, duplicates=frozenset({2})))
     assert stale_tags(referee) == {2}
+
+
+def test_no_range_is_fresh_while_the_camera_is_adrift(referee, lookout):
+    report = lookout.outlook.report
+    lookout.change(report=replace(report, health=replace(report.health, footing=Footing.LOST)))
+    assert referee.get("/api/state").json["camera"]["condition"] == "adrift"
+    assert referee.get("/api/ranges/1").json["ranges"][0]["stale"]
+
+
+def test_only_a_hidden_piece_can_be_cleared_and_then_it_has_no_range(referee, lookout):
+    def become(state):
+        report = lookout.outlook.report
+        piece = replace(report.pieces[2], state=state, lost_s=0)
+        lookout.change(report=replace(report, pieces={**report.pieces, 2: piece}))
+
+    become(State.HIDDEN)
+    assert [referee.delete(f"/api/pieces/{tag}").status_code for tag in (1, 2, 3)] == [409, 204, 404]
+    assert lookout.cleared == [2]
+    become(State.OFF_FLOOR)
+    assert referee.get("/api/state").json["off_floor"] == [2]
+    assert referee.get("/api/ranges/1").json["ranges"] == []
 
 
 def test_a_silent_camera_makes_everything_stale(referee, clock):
@@ -89,7 +111,7 @@ def test_a_fault_is_passed_on_while_the_server_stays_healthy(referee, lookout):
 
 
 def test_with_nothing_set_up_the_chart_says_what_to_do(referee, lookout):
-    lookout.change(watch=Watch(None, wanting=("Calibrate.",)), report=None)
+    lookout.change(watch=Watch(None, wanting=("Calibrate.",)), report=None, heard_s=None)
     chart = referee.get("/api/chart").json
     assert (chart["floor"], chart["pieces"], chart["wanting"]) == (None, [], ["Calibrate."])
     assert referee.get("/api/state").json["camera"]["condition"] == "starting"
@@ -135,8 +157,8 @@ def test_a_bad_move_changes_nothing(referee, moves, tag, x, code):
     assert not moves
 
 
-def test_a_real_floor_has_no_hand(lookout, access):
-    app = create_app(lookout, access)
+def test_a_real_floor_has_no_hand(lookout, access, tmp_path):
+    app = create_app(lookout, access, tmp_path)
     referee = app.test_client()
     referee.get(referee_path(app, 60))
     assert referee.get("/api/chart").json["demo"] is False

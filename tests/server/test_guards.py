@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from tests.support.lookouts import call
+
 # Written out again on purpose: making a route public has to be done twice.
 OPEN_TO_ALL = {
     ("GET", "/"),
@@ -12,7 +14,7 @@ OPEN_TO_ALL = {
     ("POST", "/api/session"),
     ("GET", "/join/<key>"),
 }
-EXAMPLES = {"tag": 1, "view": "floor", "key": "wrong", "filename": "icon.svg"}
+EXAMPLES = {"tag": 1, "id": 1, "name": "first", "view": "floor", "key": "wrong", "filename": "icon.svg"}
 
 
 def routes(app):
@@ -40,7 +42,9 @@ def test_a_new_route_is_closed_without_being_told(app):
     assert app.test_client().get("/api/afterthought").status_code == 401
 
 
-def test_the_referee_can_read_everything(app, referee):
+def test_the_referee_can_read_everything(app, referee, lookout, tmp_path):
+    lookout.tell(call())
+    (tmp_path / "recordings" / "first").mkdir(parents=True)
     answers = {rule: status(referee, method, path) for method, rule, path in routes(app) if method == "GET"}
     assert answers == dict.fromkeys(answers, 200) | {"/join/<key>": 303}
 

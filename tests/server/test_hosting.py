@@ -12,8 +12,8 @@ from tabletop import InputError
 from vision.lookout import Lookout, Watch
 
 
-def test_more_phones_than_threads_starve_nobody(access):
-    app = create_app(Lookout(Watch(None)), access)
+def test_more_phones_than_threads_starve_nobody(access, tmp_path):
+    app = create_app(Lookout(Watch(None)), access, tmp_path)
     cookie = {"Cookie": f"{access.cookie_name}={access.open_session()}"}
     with Host("127.0.0.1", 0) as host, host.serving(app), ExitStack() as phones:
 

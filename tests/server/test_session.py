@@ -54,7 +54,7 @@ def test_sessions_and_the_passphrase_survive_a_restart_but_links_do_not(app, acc
     assert again.cookie_name == access.cookie_name
     assert again.is_session(token)
     assert again.is_passphrase(access.new_passphrase)
-    assert follow(create_app(lookout, again), link) is None
+    assert follow(create_app(lookout, again, tmp_path), link) is None
 
 
 def test_a_new_passphrase_signs_everybody_out(access, tmp_path):

@@ -8,26 +8,67 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 import vision
-from tabletop import Pose
+from tabletop import Placement, Pose
+from tabletop.interceptions import Verdict
+from tabletop.paths import LikelyPaths
+from tabletop.paths import Path as Track
 from vision.cameras import Camera, CameraError, Frame
-from vision.simulator import Hall, Optics, sample_fleet
+from vision.simulator import Cover, Hall, Optics, sample_fleet
+from vision.tracking import Interception, Move
+from vision.tracking.reports import Snapshot
 
 FLEET = sample_fleet(ships=3, torpedoes=1, tag_size_in=2.0)
 POSES = {1: Pose(-20, 0, 0), 2: Pose(10, 0, math.pi / 2), 3: Pose(25, 10, 1), 100: Pose(-5, -10, 2)}
 PATIENCE_S = 90
 
 
+def bare_hall():
+    return Hall(Optics(position_in=(0, 0, 50), size_px=(1152, 648)), FLEET, anchor_size_in=4)
+
+
 @functools.cache
 def small_hall():
-    """Its calibration, a picture of every piece, and one without ship 2."""
-    hall = Hall(Optics(position_in=(0, 0, 50), size_px=(1152, 648)), FLEET, anchor_size_in=4)
+    """Its calibration, a picture of every piece, and one with a hat over ship 2."""
+    hall = bare_hall()
     survey = vision.calibrate([hall.photograph()], hall.floor(gridded=True, taped_height=True))
     for tag, pose in POSES.items():
         hall.place(tag, pose)
     everything = hall.photograph()
-    hall.remove(2)
+    hall.people.append(Cover((10, 0), height_in=6))
     return survey.calibration, everything, hall.photograph()
+
+
+@functools.cache
+def attack():
+    """Pictures to order: a torpedo that is aimed at ship 1 and then run through her, and other troubles."""
+    hall, aimed = bare_hall(), Pose(-13, -5, -math.pi / 2)
+    for tag, pose in (POSES | {100: aimed}).items():
+        hall.place(tag, pose)
+    pictures = {"aimed": hall.photograph()}
+    hall.place(100, aimed.ahead(12))
+    pictures["struck"] = hall.photograph()
+    hall.people.append(Cover((10, 0), height_in=6))
+    pictures["covered"] = hall.photograph()
+    hall.people.clear()
+    hall.knock(1.0)
+    pictures["knocked"] = hall.photograph()
+    hall.knock(1.0)
+    hall.anchors.clear()
+    return pictures | {"adrift": hall.photograph()}
+
+
+def call(verdict=Verdict.HIT):
+    """As the tracker would make it, of torpedo 100 against ship 1."""
+    start, end = (Placement(100, Pose(5, y_in, 0)) for y_in in (-7, 5))
+    move = Move(100, start, end, 0, 1, LikelyPaths(Track.direct(start.pose, end.pose)))
+    calibration, pixels, _ = small_hall()
+    picture = Snapshot(np.array(pixels), (0, 0), calibration.camera)
+    return Interception(
+        verdict, 100, 1, (5, -1.5), -1.5, 0.1, move, Placement(1, Pose(0, 0, math.pi / 2)), None, picture
+    )
 
 
 def eventually(condition):
@@ -87,6 +128,7 @@ class ScriptedCamera(Camera):
 
     def frames(self):
         for number in itertools.count():
+            time.sleep(0.07)
             order = (self._script.folder / "order").read_text()
             if order == "hang":
                 (self._script.folder / "hung").touch()

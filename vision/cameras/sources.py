@@ -8,6 +8,7 @@ from tabletop.files import unreadable
 from vision.cameras.camera import Camera
 from vision.cameras.live import open_stream, open_usb, usb_device
 from vision.cameras.pi import PiCamera
+from vision.cameras.recorded import RecordedFrames, is_recording
 from vision.cameras.recordings import PictureSeries, VideoFile, pictures_in
 from vision.cameras.settings import Settings
 from vision.pictures import PICTURE_SUFFIXES
@@ -31,6 +32,8 @@ def open_camera(
     `timeout_s` is reopened. The rest are for the Pi camera: `mains_hz` (50 or 60) times the exposure to
     the lights' flicker, and `half_size` bins the whole field to half the width and height.
 
+    A folder recorded from the referee's page keeps its own times, whatever `fps` says.
+
     Raises `InputError` for a bad source or recording, and `CameraError` for a camera that does not answer.
     """
     settings = Settings(fps, lens_position, mains_hz, lock_exposure, half_size, denoise, timeout_s)
@@ -44,7 +47,7 @@ def open_camera(
     path = Path(source)
     try:
         if source and path.is_dir():
-            return PictureSeries(pictures_in(path), fps)
+            return RecordedFrames(path) if is_recording(path) else PictureSeries(pictures_in(path), fps)
         if path.is_file():
             is_picture = path.suffix.lower() in PICTURE_SUFFIXES
             return PictureSeries([path], fps) if is_picture else VideoFile(path, fps)

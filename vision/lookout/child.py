@@ -8,20 +8,25 @@ import signal
 import sys
 import threading
 import time
-from dataclasses import replace
+from collections import deque
 from multiprocessing.connection import Connection
+
+import cv2
 
 from tabletop import InputError
 from tabletop.arrays import Array
 from vision.cameras import Camera, CameraError, Frame
-from vision.lookout.measuring import Measurer
-from vision.lookout.messages import Fault, Picture, Report, View, Watch
+from vision.lookout.messages import Bulletin, Fault, Order, Picture, Record, StopRecording, View, Watch
 from vision.lookout.pictures import Darkroom
+from vision.lookout.recorder import Recorder
+from vision.recording import Ruling, tracker_for
+from vision.tracking import Report, Tracker
 
 CLOSING_S = 2.0
 """How long the camera is given to close."""
-_REST_SHARE = 0.5
-"""Rest for at least this share of the time that measuring took, which leaves the server room to answer."""
+_BULLETIN_EVERY_S = 0.13
+"""A phone gains nothing by redrawing for every frame."""
+_RATE_OVER_FRAMES = 30
 _PR_SET_PDEATHSIG = 1
 
 
@@ -32,10 +37,12 @@ def keep_watch(watch: Watch, earlier: Report | None, orders: Connection, reports
     if sys.platform == "linux":
         # The listening thread cannot help if a driver hangs while holding the interpreter's lock.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    # The other cores are the server's, the recorder's and the camera driver's.
+    cv2.setNumThreads(1)
     with contextlib.suppress(BrokenPipeError, _HungUpError):
         try:
             post = _Post(watch, earlier, orders, reports)
-            with watch.open_camera() as camera:
+            with watch.open_camera() as camera, contextlib.closing(post):
                 post.watch(camera)
         except (CameraError, InputError) as error:
             reports.send(Fault(str(error)))
@@ -47,49 +54,86 @@ class _HungUpError(Exception):
 
 class _Post:
     def __init__(self, watch: Watch, earlier: Report | None, orders: Connection, reports: Connection) -> None:
-        self._watch = watch
-        self._reports = reports
+        self._watch, self._reports, self._report = watch, reports, earlier
         self._wanted: queue.SimpleQueue[View | None] = queue.SimpleQueue()
-        threading.Thread(target=self._listen, args=(orders,), daemon=True).start()
+        self._orders: queue.SimpleQueue[tuple[int, Order]] = queue.SimpleQueue()
+        self._obeyed = 0
         self._darkroom = Darkroom(watch.calibration)
-        self._measurer = None
-        if watch.calibration is not None and watch.fleet is not None:
-            self._measurer = Measurer(watch.calibration, watch.fleet, earlier)
+        self._tracker: Tracker | None = None
+        self._recorder: Recorder | None = None
+        self._measured_s: deque[float] = deque(maxlen=_RATE_OVER_FRAMES)
+        threading.Thread(target=self._listen, args=(orders,), daemon=True).start()
 
     def watch(self, camera: Camera) -> None:
-        kept, recorded_from_s = None, None
+        """A live camera drops whatever frames arrive while one is being measured."""
+        if self._watch.calibration is not None and self._watch.fleet is not None:
+            self._tracker = tracker_for(camera, self._watch.calibration, self._watch.fleet, self._report)
+        kept, recorded_from_s, unsent = None, None, None
         due_s = time.monotonic()
         for frame in camera.frames():
             if not camera.live:
-                # A recording plays at its own speed, or slower, and counts as happening now.
+                # A recording plays at its own speed, or slower. It keeps its own times, and so its calls.
                 if recorded_from_s is None:
                     recorded_from_s = time.monotonic() - frame.time_s
                 kept = frame.pixels.copy()
                 self._rest(kept, until_s=recorded_from_s + frame.time_s)
-                frame = replace(frame, time_s=time.monotonic())
-            started_s = time.monotonic()
-            self._reports.send(self._measure(frame, camera.mode))
-            now_s = time.monotonic()
-            due_s = max(due_s + 1 / self._watch.frames_per_second, now_s + (now_s - started_s) * _REST_SHARE)
-            self._rest(frame.pixels, until_s=due_s)
+            unsent = news = self._measure(frame, camera.mode)
+            if time.monotonic() >= due_s or (
+                isinstance(news, Bulletin) and news.report and news.report.events
+            ):
+                self._reports.send(news)
+                unsent, due_s = None, time.monotonic() + _BULLETIN_EVERY_S
+            self._rest(frame.pixels, until_s=0)
+        if unsent:
+            self._reports.send(unsent)
+        self.close()
         while True:
             self._reports.send(Fault("The recording has ended. Start Foretop again to replay it."))
             self._rest(kept, until_s=time.monotonic() + 1)
 
-    def _measure(self, frame: Frame, mode: str | None) -> Report | Fault:
-        if self._measurer is None or self._watch.calibration is None:
-            return Report(frame.time_s)
-        calibrated_mode = self._watch.calibration.camera_mode
+    def close(self) -> None:
+        if self._recorder:
+            self._recorder.stop(wait_s=CLOSING_S / 2)
+
+    def _measure(self, frame: Frame, mode: str | None) -> Bulletin | Fault:
+        tracker = self._tracker
+        if tracker is None:
+            return Bulletin(None, self._rate(), self._obeyed, None)
+        calibrated_mode = tracker.calibration.camera_mode
         if mode and calibrated_mode and mode != calibrated_mode:
             return Fault(
                 f"The camera is set to {mode}, but was calibrated at {calibrated_mode}. "
-                "Set it back, or calibrate again."
+                "Set it back (see --half-size), or calibrate again."
             )
+        while not self._orders.empty():
+            self._obeyed, order = self._orders.get()
+            self._obey(order, tracker)
         try:
-            return self._measurer.update(frame)
+            self._report = tracker.update(frame)
         except InputError as error:
             # The camera itself works, and the referee needs its pictures to calibrate again.
             return Fault(str(error))
+        self._darkroom.aim(tracker.calibration.camera)
+        if self._recorder:
+            self._recorder.offer(frame, self._report)
+        progress = self._recorder.progress if self._recorder else None
+        return Bulletin(self._report, self._rate(), self._obeyed, progress)
+
+    def _obey(self, order: Order, tracker: Tracker) -> None:
+        match order:
+            case Ruling():
+                order.apply(tracker)
+                if self._recorder:
+                    self._recorder.note(order)
+            case Record() if self._report:
+                self._recorder = Recorder(order, tracker.calibration, tracker.fleet, self._report)
+            case StopRecording() if self._recorder:
+                self._recorder.stop()
+
+    def _rate(self) -> float:
+        self._measured_s.append(time.monotonic())
+        span_s = self._measured_s[-1] - self._measured_s[0]
+        return (len(self._measured_s) - 1) / span_s if span_s else 0.0
 
     def _rest(self, pixels: Array | None, until_s: float) -> None:
         """Waits, answering requests for pictures. Past the time, it still answers one."""
@@ -106,7 +150,11 @@ class _Post:
     def _listen(self, orders: Connection) -> None:
         with contextlib.suppress(EOFError, OSError):
             while True:
-                self._wanted.put(orders.recv())
+                message = orders.recv()
+                if isinstance(message, View):
+                    self._wanted.put(message)
+                else:
+                    self._orders.put(message)
         self._wanted.put(None)
         time.sleep(CLOSING_S)
         os._exit(0)

@@ -1,12 +1,15 @@
-"""What passes between the server and the camera's process. Times are on the monotonic clock they share."""
+"""What passes between the server and the camera's process."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 from calibration import Calibration
-from tabletop import Fleet, Placement
+from tabletop import Fleet
 from vision.cameras import Camera
+from vision.recording import Ruling
+from vision.tracking import Report
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,25 +22,46 @@ class Watch:
     fleet: Fleet | None = None
     wanting: tuple[str, ...] = ()
     """What the referee must do before anything can be measured."""
-    frames_per_second: float = 5.0
-    """The most that are measured."""
 
 
 @dataclass(frozen=True)
-class PieceState:
-    placement: Placement
-    seen_at_s: float
+class Record:
+    """An order to record into a folder that does not exist yet."""
+
+    folder: Path
+    seconds: float
 
 
 @dataclass(frozen=True)
-class Report:
-    """The floor as of one frame."""
+class StopRecording:
+    pass
 
-    time_s: float
-    pieces: Mapping[int, PieceState] = field(default_factory=dict)
-    """By tag, every piece that has been read. One that is hidden keeps its last place."""
-    duplicates: tuple[int, ...] = ()
-    """Tags seen twice in this frame, and so not placed."""
+
+Order = Ruling | Record | StopRecording
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Of the latest recording."""
+
+    name: str
+    limit_s: float
+    elapsed_s: float = 0.0
+    running: bool = True
+    trouble: str | None = None
+    """Why it ended early."""
+
+
+@dataclass(frozen=True, eq=False)
+class Bulletin:
+    """Sent for every frame that settles something, and several times a second besides."""
+
+    report: Report | None
+    """None when there is nothing to measure with."""
+    frames_per_second: float
+    obeyed: int
+    """The number of the last order that the report allows for."""
+    recording: Progress | None
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,42 @@
 """JPEGs for the referee's page."""
 
-from functools import cached_property
-
 import cv2
 import numpy as np
 
 from calibration import Calibration
+from calibration.camera import CameraGeometry
 from tabletop.arrays import Array
 from vision.lookout.messages import View
+from vision.tracking.reports import Snapshot
 
 LONGEST_SIDE_PX = 1920
+_CLOSE_UP_PX = 720
+Bounds = tuple[float, float, float, float]
 
 
-def floor_bounds_in(calibration: Calibration) -> tuple[float, float, float, float]:
+def floor_bounds_in(calibration: Calibration) -> Bounds:
     """West, south, east and north limits of the camera's coverage, and so of the floor view."""
     (west, south), (east, north) = calibration.coverage_in.min(0), calibration.coverage_in.max(0)
     return float(west), float(south), float(east), float(north)
 
 
+def close_up(snapshot: Snapshot, bounds_in: Bounds) -> bytes:
+    """A JPEG of a square of floor, as if from straight above, north up."""
+    across, down = _sources_px(snapshot.camera, bounds_in, _CLOSE_UP_PX // 8, _CLOSE_UP_PX // 8)
+    left, top = snapshot.corner_px
+    return _jpeg(cv2.remap(snapshot.pixels, across - left, down - top, cv2.INTER_CUBIC), quality=85)
+
+
 class Darkroom:
     def __init__(self, calibration: Calibration | None) -> None:
         self._calibration = calibration
+        self._camera = calibration.camera if calibration else None
+        self._sources: tuple[Array, Array] | None = None
+
+    def aim(self, camera: CameraGeometry) -> None:
+        """Follows a knocked camera. The floor view keeps its bounds, which are the chart's."""
+        if camera is not self._camera:
+            self._camera, self._sources = camera, None
 
     def develop(self, pixels: Array, view: View) -> bytes | None:
         """None for a floor view without a calibration that fits the (height, width) frame."""
@@ -29,29 +45,31 @@ class Darkroom:
         reduced = _reduce(pixels)
         if view is View.CAMERA:
             return _jpeg(reduced, quality=80)
-        if self._calibration is None or pixels.shape[::-1] != self._calibration.camera.size_px:
+        if self._calibration is None or self._camera is None or pixels.shape[::-1] != self._camera.size_px:
             return None
-        across, down = self._sources
-        height, width = reduced.shape
-        overhead = cv2.remap(
-            reduced, across * width - 0.5, down * height - 0.5, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+        if self._sources is None:
+            west, south, east, north = bounds_in = floor_bounds_in(self._calibration)
+            step_in = 8 * max(east - west, north - south) / LONGEST_SIDE_PX
+            columns, rows = max(round((east - west) / step_in), 2), max(round((north - south) / step_in), 2)
+            across, down = _sources_px(self._camera, bounds_in, columns, rows)
+            self._sources = (
+                (across + 0.5) * (reduced.shape[1] / pixels.shape[1]) - 0.5,
+                (down + 0.5) * (reduced.shape[0] / pixels.shape[0]) - 0.5,
+            )
+        return _jpeg(
+            cv2.remap(reduced, *self._sources, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE), quality=75
         )
-        return _jpeg(overhead, quality=75)
 
-    @cached_property
-    def _sources(self) -> tuple[Array, Array]:
-        """For each pixel of the floor view, its place across and down the frame, from 0 to 1."""
-        assert self._calibration is not None
-        camera = self._calibration.camera
-        west, south, east, north = floor_bounds_in(self._calibration)
-        # The lens bends smoothly, so projecting every eighth pixel is enough.
-        step_in = 8 * max(east - west, north - south) / LONGEST_SIDE_PX
-        columns, rows = max(round((east - west) / step_in), 2), max(round((north - south) / step_in), 2)
-        x = west + (np.arange(-1, columns + 1) + 0.5) * (east - west) / columns
-        y = north - (np.arange(-1, rows + 1) + 0.5) * (north - south) / rows
-        coarse = (camera.project(np.stack(np.meshgrid(x, y), -1)) + 0.5) / camera.size_px
-        fine = cv2.resize(coarse.astype(np.float32), None, fx=8, fy=8)[8:-8, 8:-8]
-        return np.ascontiguousarray(fine[..., 0]), np.ascontiguousarray(fine[..., 1])
+
+def _sources_px(camera: CameraGeometry, bounds_in: Bounds, columns: int, rows: int) -> tuple[Array, Array]:
+    """Where each pixel of an overhead view lies in the frame. It has eight to each column and row."""
+    west, south, east, north = bounds_in
+    # The lens bends smoothly, so projecting every eighth pixel is enough.
+    x = west + (np.arange(-1, columns + 1) + 0.5) * (east - west) / columns
+    y = north - (np.arange(-1, rows + 1) + 0.5) * (north - south) / rows
+    coarse = camera.project(np.stack(np.meshgrid(x, y), -1))
+    fine = cv2.resize(coarse.astype(np.float32), None, fx=8, fy=8)[8:-8, 8:-8]
+    return np.ascontiguousarray(fine[..., 0]), np.ascontiguousarray(fine[..., 1])
 
 
 def _reduce(pixels: Array) -> Array:

@@ -1,18 +1,35 @@
 """The server's side of the lookout: it starts the camera's process, hears it, and replaces it at need."""
 
 import contextlib
+import itertools
+import logging
 import multiprocessing
 import signal
 import sys
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any, Self
 
+from tabletop import InputError
 from vision.lookout.child import CLOSING_S, keep_watch
-from vision.lookout.messages import Fault, Picture, Report, View, Watch
+from vision.lookout.messages import (
+    Bulletin,
+    Fault,
+    Order,
+    Picture,
+    Progress,
+    Record,
+    StopRecording,
+    View,
+    Watch,
+)
+from vision.recording import Ruling
+from vision.tracking import Report
 
 _STALLED = (
     "The camera has stopped sending pictures, and is being restarted. If this goes on, check its cable."
@@ -20,6 +37,9 @@ _STALLED = (
 _DIED = "The camera's process stopped unexpectedly, and is being restarted."
 _LONGEST_RETRY_S = 15.0
 _PICTURE_KEEPS_S = 0.5
+
+Listener = Callable[[Watch, Report], None]
+"""Hears each report that has events, with the orders that it was measured under."""
 
 
 @dataclass(frozen=True)
@@ -30,10 +50,13 @@ class Outlook:
     number: int = 0
     """Rises with every change."""
     report: Report | None = None
-    """The latest, however old."""
+    """The latest, however old, and without its events: those go to listeners."""
     fault: str | None = None
     """Why no newer report is coming, and the cure."""
     frames_per_second: float = 0.0
+    heard_s: float | None = None
+    """When the latest frame was heard of, on the monotonic clock. A report's times are the camera's own."""
+    recording: Progress | None = None
 
 
 class Lookout:
@@ -55,6 +78,9 @@ class Lookout:
         self._orders: Connection | None = None
         self._pictures: dict[View, tuple[float, bytes | None]] = {}
         self._asked: set[View] = set()
+        self._listeners: list[Listener] = []
+        self._numbers = itertools.count(1)
+        self._unobeyed: dict[int, Order] = {}
         self._supervisor = threading.Thread(target=self._supervise, name="lookout", daemon=True)
 
     def __enter__(self) -> Self:
@@ -77,12 +103,59 @@ class Lookout:
             self._changed.wait_for(lambda: self._outlook.number != after, timeout_s)
             return self._outlook
 
+    def subscribe(self, listener: Listener) -> None:
+        """From now on, `listener` hears every event once and in order. Subscribe before the `with` block.
+
+        It is called on the lookout's thread, before `outlook` shows the report, and may call the lookout.
+        While it works the camera's process waits and drops frames, so nothing piles up. What it raises is
+        logged, and the other listeners still hear.
+        """
+        self._listeners.append(listener)
+
+    def announce(self) -> None:
+        """Wakes everybody in `wait`, for a change that is not the camera's."""
+        self._publish(self._outlook.watch)
+
+    def set_spent(self, torpedo: int, spent: bool) -> None:
+        """As the tracker's. If the camera's process is down, the next one is told."""
+        self._order(Ruling(torpedo, spent))
+
+    def clear(self, tag: int) -> None:
+        """The referee's word that a hidden piece has left the floor."""
+        self._order(Ruling(tag, None))
+
+    def record(self, folder: Path, seconds: float) -> None:
+        """Raises `InputError` if nothing is being measured, or a recording is under way."""
+        with self._changed:
+            outlook = self._outlook
+            if outlook.fault or outlook.report is None:
+                raise InputError("There is nothing to record until the camera is measuring.")
+            if outlook.recording and outlook.recording.running:
+                raise InputError("A recording is already under way. Stop it first.")
+            self._order(Record(folder, seconds))
+            self._publish(outlook.watch, recording=Progress(folder.name, seconds))
+
+    def stop_recording(self) -> None:
+        self._order(StopRecording())
+
+    def _order(self, order: Order) -> None:
+        with self._changed:
+            number = next(self._numbers)
+            self._unobeyed = {n: old for n, old in self._unobeyed.items() if old != order} | {number: order}
+            self._send((number, order))
+
+    def _send(self, message: View | tuple[int, Order]) -> None:
+        if self._orders is not None:
+            with contextlib.suppress(OSError):
+                self._orders.send(message)
+
     def assign(self, watch: Watch) -> None:
         """Starts again under new orders. Places measured under the old ones are forgotten."""
         with self._changed:
             self._outlook = Outlook(watch, self._outlook.number + 1)
             self._orders = None
             self._pictures.clear()
+            self._unobeyed.clear()
             self._changed.notify_all()
 
     def picture(self, view: View, timeout_s: float = 5.0) -> bytes | None:
@@ -98,8 +171,7 @@ class Lookout:
                 return None
             if not arrived() and view not in self._asked:
                 self._asked.add(view)
-                with contextlib.suppress(OSError):
-                    orders.send(view)
+                self._send(view)
             self._changed.wait_for(lambda: arrived() or self._orders is not orders, timeout_s)
             return self._pictures[view][1] if arrived() else None
 
@@ -113,7 +185,7 @@ class Lookout:
         while not self._closing:
             before = self._outlook
             self._run_child(before.watch)
-            if self._outlook.report is not before.report:
+            if self._outlook.heard_s != before.heard_s:
                 pause_s = self._retry_s
             self._pause(before.watch, pause_s)
             pause_s = min(pause_s * 2, _LONGEST_RETRY_S)
@@ -142,6 +214,9 @@ class Lookout:
             with self._changed:
                 self._orders, self._heard_at_s = orders, None
                 self._asked.clear()
+                self._unobeyed = {n: old for n, old in self._unobeyed.items() if isinstance(old, Ruling)}
+                for numbered in self._unobeyed.items():
+                    self._send(numbered)
             # Reading has its own thread, because a process can freeze halfway through a message.
             listener = threading.Thread(target=self._listen, args=(watch, reports), daemon=True)
             listener.start()
@@ -153,11 +228,12 @@ class Lookout:
             process.join(0 if stalled else CLOSING_S)
             process.kill()
             process.join()
-            listener.join(CLOSING_S)
+            # The next process resumes from the last report heard, so every one must be heard first.
+            listener.join()
             if stalled:
-                self._publish(watch, fault=_STALLED)
+                self._fail(watch, _STALLED)
             elif process.exitcode != 0 or self._outlook.fault is None:
-                self._publish(watch, fault=_DIED)
+                self._fail(watch, _DIED)
             process.close()
 
     def _await_end(self, watch: Watch, listener: threading.Thread) -> bool:
@@ -176,24 +252,47 @@ class Lookout:
             while True:
                 self._hear(watch, reports.recv())
 
-    def _hear(self, watch: Watch, message: Report | Fault | Picture) -> None:
-        with self._changed:
-            self._heard_at_s = time.monotonic()
-            if isinstance(message, Report):
-                self._publish(watch, report=message, fault=None, frames_per_second=self._rate(message))
-            elif isinstance(message, Fault):
-                self._publish(watch, fault=message.message)
-            elif not self._relieved(watch):
-                self._pictures[message.view] = (self._heard_at_s, message.jpeg)
+    def _hear(self, watch: Watch, message: Bulletin | Fault | Picture) -> None:
+        self._heard_at_s = heard_s = time.monotonic()
+        if self._outlook.watch is not watch:
+            return
+        if isinstance(message, Fault):
+            self._fail(watch, message.message)
+        elif isinstance(message, Picture):
+            with self._changed:
+                self._pictures[message.view] = (heard_s, message.jpeg)
                 self._asked.discard(message.view)
                 self._changed.notify_all()
+        else:
+            self._pass_on(watch, message, heard_s)
 
-    def _rate(self, report: Report) -> float:
-        before = self._outlook
-        if before.report is None or before.fault or report.time_s <= before.report.time_s:
-            return 0.0
-        gap_s = report.time_s - before.report.time_s
-        return 1 / (0.8 / before.frames_per_second + 0.2 * gap_s if before.frames_per_second else gap_s)
+    def _pass_on(self, watch: Watch, bulletin: Bulletin, heard_s: float) -> None:
+        report = bulletin.report
+        if report and report.events:
+            for listener in self._listeners:
+                try:
+                    listener(watch, report)
+                except Exception:
+                    logging.getLogger(__name__).exception("A listener failed on frame %d.", report.frame)
+            report = replace(report, events=())
+        with self._changed:
+            self._unobeyed = {n: order for n, order in self._unobeyed.items() if n > bulletin.obeyed}
+            starting = any(isinstance(order, Record) for order in self._unobeyed.values())
+            self._publish(
+                watch,
+                report=report,
+                fault=None,
+                frames_per_second=bulletin.frames_per_second,
+                heard_s=heard_s,
+                recording=(None if starting else bulletin.recording) or self._outlook.recording,
+            )
+
+    def _fail(self, watch: Watch, fault: str) -> None:
+        with self._changed:
+            recording = self._outlook.recording
+            if recording and recording.running:
+                recording = replace(recording, running=False, trouble="The recording ended with the camera.")
+            self._publish(watch, fault=fault, recording=recording)
 
     def _publish(self, watch: Watch, **changes: Any) -> None:
         with self._changed:

@@ -1,0 +1,179 @@
+"""Recent calls and wakes. Calls are kept on disk, with their pictures and the referee's answers."""
+
+import contextlib
+import logging
+import math
+import threading
+import time
+from collections import deque
+from pathlib import Path
+from secrets import token_hex
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from server import models, sketches
+from tabletop import Fleet, InputError, Units
+from tabletop.interceptions import Verdict
+from tabletop.saving import save
+from vision.lookout import Lookout, Watch
+from vision.lookout.pictures import close_up
+from vision.tracking import Arrival, Departure, Interception, Move, Report
+
+MOST_ALERTS, MOST_SETTLED = 100, 40
+WAKES_EACH = 2
+_SAME_PLACE_IN = 0.5
+
+
+class _Kept(BaseModel):
+    """calls.json. Lengths are in inches."""
+
+    version: Literal[1] = 1
+    last_id: int = 0
+    calls: dict[int, models.Call] = {}
+    running: set[int] = set()
+    """Calls whose torpedo has not been laid again since, so that their answers still bear on it."""
+
+
+def _is_alert(call: models.Call) -> bool:
+    return call.verdict is not Verdict.MISS and call.answer is None
+
+
+def _spends(call: models.Call) -> bool:
+    return call.answer == "accepted" or (call.answer is None and call.verdict is Verdict.HIT)
+
+
+class Log:
+    """Any thread may call it. A disk that fails costs only the calls' survival through a restart."""
+
+    def __init__(self, folder: Path, lookout: Lookout) -> None:
+        self._folder, self._lookout = folder, lookout
+        self._lock = threading.Lock()
+        self._trouble: str | None = None
+        self._kept = self._read()
+        self._unsaved_pictures: dict[int, bytes] = {}
+        self._watch: Watch | None = None
+        self._wakes: dict[int, deque[models.Wake]] = {}
+        self._met: set[int] = set()
+        self.edition = token_hex(4)
+
+    def hear(self, watch: Watch, report: Report) -> None:
+        """The lookout's listener."""
+        assert watch.fleet is not None
+        with self._lock:
+            if watch is not self._watch:
+                self._watch, self._wakes, self._met = watch, {}, set()
+            before = self._kept.last_id, len(self._kept.running)
+            for event in report.events:
+                match event:
+                    case Interception():
+                        self._enter(event, watch.fleet)
+                    case Move() if watch.fleet[event.tag].is_ship:
+                        wakes = self._wakes.setdefault(event.tag, deque(maxlen=WAKES_EACH))
+                        wakes.append(sketches.wake(event))
+                    case Arrival():
+                        self._arrive(event)
+                    case Departure():
+                        self._wakes.pop(event.tag, None)
+            if before != (self._kept.last_id, len(self._kept.running)):
+                self._store()
+            self.edition = token_hex(4)
+
+    def view(self, watch: Watch, units: Units) -> models.Log:
+        with self._lock:
+            edition, calls = self.edition, [call for _, call in sorted(self._kept.calls.items())]
+            wakes = [wake for each in self._wakes.values() for wake in each] if watch is self._watch else []
+        return models.Log(
+            edition=edition,
+            units=units,
+            now=time.time(),
+            calls=[sketches.call_in(units, call) for call in calls],
+            wakes=[sketches.wake_in(units, wake) for wake in wakes],
+            trouble=self._trouble,
+        )
+
+    def picture(self, number: int) -> bytes | None:
+        with self._lock, contextlib.suppress(OSError):
+            if number in self._kept.calls:
+                return self._unsaved_pictures.get(number) or self._picture_path(number).read_bytes()
+        return None
+
+    def answer(self, number: int, answer: models.Answer | None, was: models.Answer | None) -> None:
+        """Raises `KeyError` for an unknown call, and `InputError` if it is no longer as `was` says."""
+        with self._lock:
+            call = self._kept.calls[number]
+            if call.answer not in (was, answer):
+                raise InputError(f"That call has just been {call.answer or 'reopened'} on another device.")
+            # The latest answered goes last, so that it is the last to be forgotten and can be undone.
+            del self._kept.calls[number]
+            self._kept.calls[number] = call.model_copy(update={"answer": answer})
+            if number in self._kept.running:
+                self._tell_tracker(call.torpedo)
+            self._store()
+            self.edition = token_hex(4)
+        self._lookout.announce()
+
+    def _run_of(self, torpedo: int) -> list[models.Call]:
+        return [c for c in self._kept.calls.values() if c.torpedo == torpedo and c.id in self._kept.running]
+
+    def _tell_tracker(self, torpedo: int) -> None:
+        self._lookout.set_spent(torpedo, any(map(_spends, self._run_of(torpedo))))
+
+    def _arrive(self, arrival: Arrival) -> None:
+        tag, run = arrival.tag, self._run_of(arrival.tag)
+        self._wakes.pop(tag, None)
+        place_in = arrival.placement.pose.point_in.tolist()
+        unmoved = any(math.dist(call.sketch.dowel[1], place_in) < _SAME_PLACE_IN for call in run)
+        if unmoved and (arrival.put_back or tag not in self._met):
+            # Put back, or found by a new tracker: it is the same run, and as spent as it was.
+            self._tell_tracker(tag)
+        else:
+            self._kept.running -= {call.id for call in run}
+        self._met.add(tag)
+
+    def _enter(self, made: Interception, fleet: Fleet) -> None:
+        kept = self._kept
+        kept.last_id += 1
+        kept.calls[kept.last_id] = call = sketches.call(kept.last_id, made, fleet, time.time())
+        kept.running.add(call.id)
+        if made.picture:
+            self._unsaved_pictures[call.id] = close_up(made.picture, call.sketch.bounds)
+        alerts = [c.id for c in kept.calls.values() if _is_alert(c)]
+        settled = [c.id for c in kept.calls.values() if not _is_alert(c)]
+        for number in alerts[:-MOST_ALERTS] + settled[:-MOST_SETTLED]:
+            del kept.calls[number]
+            kept.running.discard(number)
+            self._unsaved_pictures.pop(number, None)
+            with contextlib.suppress(OSError):
+                self._picture_path(number).unlink()
+
+    def _picture_path(self, number: int) -> Path:
+        return self._folder / f"{number}.jpg"
+
+    def _store(self) -> None:
+        try:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for number in list(self._unsaved_pictures):
+                save(self._picture_path(number), self._unsaved_pictures[number], mode=0o600)
+                del self._unsaved_pictures[number]
+            save(self._folder / "calls.json", self._kept.model_dump_json().encode(), mode=0o600)
+        except (InputError, OSError):
+            self._trouble = f"Check the permissions and free space of {self._folder}."
+        else:
+            self._trouble = None
+
+    def _read(self) -> _Kept:
+        path = self._folder / "calls.json"
+        try:
+            return _Kept.model_validate_json(path.read_bytes())
+        except FileNotFoundError:
+            pass
+        except (OSError, ValidationError):
+            # Old alerts are no reason to keep a game from starting.
+            aside = path.with_name(f"calls-unreadable-{token_hex(2)}.json")
+            with contextlib.suppress(OSError):
+                path.rename(aside)
+            logging.getLogger(__name__).warning(
+                "%s is damaged, or comes from a newer Foretop. It is set aside as %s.", path, aside.name
+            )
+        return _Kept()

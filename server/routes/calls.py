@@ -1,0 +1,38 @@
+"""Torpedo calls, their pictures and the referee's answers."""
+
+from flask import Response, abort
+from flask_openapi.blueprint import APIBlueprint
+
+from server.models import Answering, CallPath, Log, Problem, reply
+from server.referee_view import units_of
+from server.services import services
+
+routes = APIBlueprint(
+    "calls", __name__, url_prefix="/api", abp_security=[{"referee": []}], abp_responses={401: Problem}
+)
+
+
+@routes.get("/log", responses={200: Log})
+def log() -> Response:
+    """Unanswered alerts, other recent calls, and each ship's latest moves"""
+    watch = services().lookout.outlook.watch
+    return reply(services().log.view(watch, units_of(watch)))
+
+
+@routes.put("/calls/<int:id>", responses={204: None, 404: Problem, 409: Problem})
+def answer(path: CallPath, body: Answering) -> Response:
+    """Accept a call as a hit, dismiss it, or take the answer back"""
+    try:
+        services().log.answer(path.id, body.answer, body.was)
+    except KeyError:
+        abort(404, f"There is no call {path.id}. Only recent ones are kept.")
+    return Response(status=204)
+
+
+@routes.get("/calls/<int:id>/picture.jpg", responses={200: {"content": {"image/jpeg": {}}}, 404: Problem})
+def picture(path: CallPath) -> Response:
+    """The floor when the call was made, north up, spanning its sketch's bounds"""
+    jpeg = services().log.picture(path.id)
+    if jpeg is None:
+        abort(404, f"There is no picture of call {path.id}.")
+    return Response(jpeg, mimetype="image/jpeg")

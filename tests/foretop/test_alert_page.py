@@ -1,0 +1,77 @@
+"""From rendered frames to the referee's answer, on two devices at once."""
+
+import zipfile
+
+from playwright.sync_api import expect
+
+from foretop.serving import station
+from server import Access, Host, referee_path
+from tests.support.browsing import LAPTOP, PHONE, chromium, running, visit
+from tests.support.lookouts import FLEET, Script, attack, eventually, small_hall
+from vision.lookout import Watch
+
+COUNT_TONES = """{
+  const start = OscillatorNode.prototype.start;
+  OscillatorNode.prototype.start = function (when) { window.rang = true; start.call(this, when); };
+}"""
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def test_a_hit_is_announced_answered_recorded_and_replayed(tmp_path):
+    script = Script(tmp_path, attack())
+    script.order("aimed")
+    with (
+        chromium() as browser,
+        Host("127.0.0.1", 0) as host,
+        station(host, Access(tmp_path), tmp_path, Watch(script, small_hall()[0], FLEET)) as live,
+        visit(browser, link := host.local_origin + referee_path(live.app, 600), PHONE) as phone,
+        visit(browser, link, LAPTOP) as laptop,
+    ):
+        # As on a hall's plain HTTP, where there is no Wake Lock.
+        phone.evaluate("delete Navigator.prototype.wakeLock;" + COUNT_TONES)
+        expect(phone.locator(".run")).to_have_count(1)
+        button(phone, "Status").tap()
+        expect(phone.get_by_text("The screen is being kept on")).to_be_visible()
+        button(phone, "Record up to").tap()
+        eventually(lambda: (progress := live.lookout.outlook.recording) and progress.elapsed_s)
+
+        script.order("struck")
+        expect(phone.locator(".alert.hit")).to_contain_text("Warspite")
+        expect(phone.get_by_role("dialog")).to_have_count(0)
+        assert phone.evaluate("window.rang")
+        button(laptop, "Status").click()
+        button(laptop, "Stop recording").click()
+        with laptop.expect_download() as download:
+            laptop.get_by_label("Download").click()
+        with zipfile.ZipFile(download.value.path()) as archive:
+            archive.extractall(tmp_path / "unpacked")
+        button(laptop, "Delete").click()
+        button(laptop, "Delete for good").click()
+        expect(laptop.get_by_label("Keep it")).to_have_count(0)
+        assert not list(tmp_path.glob("recordings/*"))
+        laptop.keyboard.press("Escape")
+
+        phone.reload()
+        button(phone, "No hit").tap()
+        expect(laptop.locator(".alert")).to_have_count(0)
+        expect(laptop.locator(".run")).to_have_count(1)
+        button(phone, "Undo").tap()
+        expect(laptop.locator(".piece.spent")).to_have_count(1)
+        button(laptop, "Accept hit").click()
+        expect(button(phone, "Accept hit")).to_have_attribute("aria-pressed", "true")
+
+        script.order("covered")
+        button(laptop, "Status").click()
+        button(laptop, "It has left the floor").click()
+        expect(laptop.locator(".fleet")).to_contain_text("off the floor")
+        script.order("adrift")
+        expect(phone.locator(".notices")).to_contain_text("Measuring has stopped.")
+        expect(phone.locator(".piece:not(.stale)")).to_have_count(0)
+
+        (folder,) = (tmp_path / "unpacked").iterdir()
+        with running("serve", "--data", tmp_path / "replay", "--camera", folder) as replay:
+            laptop.goto(replay.link)
+            expect(laptop.locator(".alert.hit")).to_contain_text("Warspite")
