@@ -1,19 +1,24 @@
-// The referee's page: the chart, the range and the fleet.
+// The referee's page: the chart, the range, the fleet and torpedo alerts.
 
+import { useAttention } from "./attention.js";
+import { useCalls } from "./calls.js";
 import { Chart } from "./chart/Chart.js";
 import { useViewpoint } from "./chart/viewpoint.js";
-import { useFloor, useRanges } from "./feed.js";
+import { useFloor, useLog, useRanges } from "./feed.js";
 import { ruler, usualNotation } from "./format.js";
+import { Alert, Receipt } from "./panels/Alert.js";
 import { Tool } from "./panels/buttons.js";
+import { CallList } from "./panels/CallList.js";
 import { Brand } from "./panels/icons.js";
+import { Lookout } from "./panels/Lookout.js";
 import { Readout } from "./panels/Readout.js";
 import { Settings } from "./panels/Settings.js";
 import { Setup } from "./panels/Setup.js";
 import { Sheet } from "./panels/Sheet.js";
 import { ShipList } from "./panels/ShipList.js";
-import { Lamp, Notices } from "./panels/Status.js";
+import { Hands, Lamp, Notices } from "./panels/Status.js";
 import { afterTap, isPlaced, piecesOf } from "./pieces.js";
-import { html, useEffect, useMemo, useState } from "./ui.js";
+import { html, useEffect, useMemo, useRef, useState } from "./ui.js";
 
 /** @import * as api from "./types.js" */
 /** @import {Preferences} from "./preferences.js" */
@@ -46,6 +51,20 @@ function Plot({ chart, floor, state, heardAt, lostS, preferences, prefer }) {
   const ranges = useRanges(from?.tag, state, heardAt);
   const measuring = { from, to, ranges, lengths };
 
+  const { log, ageOf } = useLog(state);
+  const bell = preferences.bell === "on";
+  const { audible, wakeful } = useAttention(preferences.screen === "awake");
+  const desk = useCalls(log, bell);
+  const { shown, alerts } = desk;
+  // A sheet would cover a new alert.
+  const announced = useRef(0);
+  useEffect(() => {
+    if (!(desk.newest > announced.current)) return;
+    announced.current = desk.newest;
+    setSheet(undefined);
+  }, [desk.newest]);
+  const live = !lostS && state.camera.condition === "watching";
+
   /** @param {number | undefined} tag */
   function tap(tag) {
     const next = afterTap({ from: from?.tag, to: to?.tag }, tag);
@@ -63,16 +82,31 @@ function Plot({ chart, floor, state, heardAt, lostS, preferences, prefer }) {
   const list = html`<${ShipList} pieces=${pieces} onTap=${tap} ...${measuring} />`;
   return html`
     <main class="plot">
-      <header><${Brand} /><${Lamp} camera=${state.camera} lostS=${lostS} demo=${chart.demo} /></header>
+      <header>
+        <${Brand} />
+        <div class="lamps">
+          ${chart.demo && html`<${Hands} playing=${state.hands} />`}
+          <${Lamp} camera=${state.camera} lostS=${lostS} recording=${state.recording?.running}
+            hidden=${placed.filter(({ at }) => at.state === "hidden" && at.stale).length} onClick=${() => setSheet("status")} />
+        </div>
+      </header>
       <div class="table">
         <${Chart} floor=${floor} pieces=${placed} viewpoint=${viewpoint} picture=${preferences.picture}
-          movable=${chart.demo} onTap=${tap} ...${measuring} />
-        <${Notices} state=${state} pieces=${pieces} lostS=${lostS} />
+          wakes=${log?.wakes ?? []} advance=${chart.torpedo_advance} contacts=${live ? state.contacts : []}
+          calls=${shown ? [shown] : alerts} movable=${chart.demo} onTap=${tap} ...${measuring} />
+        <${Notices} state=${state} pieces=${pieces} lostS=${lostS} unsaved=${log?.trouble} silent=${bell && !audible} />
+        <${Receipt} desk=${desk} />
       </div>
+      ${
+        shown &&
+        html`<${Alert} key=${shown.id} call=${shown} desk=${desk} ageS=${ageOf(shown)} north=${viewpoint.view.north}
+          lengths=${lengths} />`
+      }
       <${Readout} demo=${chart.demo} onSelect=${select} ...${measuring} />
       <div class="fleet">${list}</div>
       <nav aria-label="Tools">
         <${Tool} icon="ships" label="Ships" onClick=${() => setSheet("ships")} />
+        <${Tool} icon="bell" label="Calls" count=${alerts.length} onClick=${() => setSheet("calls")} />
         <${Tool} icon="picture" label="Picture" pressed=${preferences.picture}
           onClick=${() => prefer({ picture: !preferences.picture })} />
         ${
@@ -88,8 +122,20 @@ function Plot({ chart, floor, state, heardAt, lostS, preferences, prefer }) {
         html`<${Sheet} title=${from && !to ? `From ${from.name} to…` : "Range from…"} onClose=${close}>${list}<//>`
       }
       ${
+        sheet === "calls" &&
+        html`<${Sheet} title="Torpedo calls" onClose=${close}>
+          <${CallList} calls=${desk.calls} ageOf=${ageOf} lengths=${lengths} onOpen=${(call) => (desk.open(call), close())} />
+        <//>`
+      }
+      ${
+        sheet === "status" &&
+        html`<${Sheet} title="Status" onClose=${close}>
+          <${Lookout} state=${state} pieces=${pieces} lostS=${lostS} audible=${bell && audible} wakeful=${wakeful} />
+        <//>`
+      }
+      ${
         sheet === "settings" &&
-        html`<${Settings} floor=${floor} lengths=${lengths} theme=${preferences.theme} prefer=${prefer} onClose=${close} />`
+        html`<${Settings} floor=${floor} lengths=${lengths} preferences=${preferences} prefer=${prefer} onClose=${close} />`
       }
     </main>
   `;

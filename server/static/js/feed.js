@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { useEffect, useRef, useState } from "./ui.js";
 
-/** @import {Chart, Range, State} from "./types.js" */
+/** @import {Call, Chart, Log, Range, State} from "./types.js" */
 
 const POLL_MS = 500;
 const STREAM_DEAD_MS = 2500;
@@ -109,6 +109,22 @@ export function useFloor() {
   // The wall clock, because the other one stops while a phone sleeps.
   const silentMs = Date.now() - (floor.current.heardAt ?? heard.at);
   return { ...floor.current, lostS: silentMs > CONTACT_LOST_MS ? silentMs / 1000 : 0 };
+}
+
+/**
+ * The calls and wakes, fetched whenever the state says that they have changed.
+ * @param {State} state
+ * @returns {{log?: Log, ageOf: (call: Call) => number}}
+ */
+export function useLog(state) {
+  const wanted = useRef(state);
+  const held = useRef(undefined);
+  if (held.current !== state.log_edition) wanted.current = state;
+  const answer = useLatest(`/log?${state.edition}`, wanted.current);
+  held.current = answer?.value.edition;
+  // A Pi's clock may be years out, so only its differences are used.
+  const ageOf = (/** @type {Call} */ call) => answer.value.now - call.made_at + (Date.now() - answer.askedAt) / 1000;
+  return { log: answer?.value, ageOf };
 }
 
 /**

@@ -1,6 +1,6 @@
 // The fleet, joined to where the camera last saw it.
 
-/** @import {Chart, Piece, PlacedPiece, Selection, State} from "./types.js" */
+/** @import {Chart, Piece, PlacedPiece, Position, Selection, State} from "./types.js" */
 
 /** How many sides can be told apart before their looks repeat. */
 export const LIVERIES = 4;
@@ -19,6 +19,7 @@ export function piecesOf(chart, state, lostS) {
     return {
       ...piece,
       livery: piece.side ? sides.indexOf(piece.side) % LIVERIES : LIVERIES,
+      gone: state.off_floor.includes(piece.tag),
       at: at && lostS ? { ...at, stale: true, age_s: at.age_s + lostS } : at,
     };
   });
@@ -29,6 +30,12 @@ export const isPlaced = (piece) => piece.at !== undefined;
 
 /** @param {Piece} piece */
 export const isTorpedo = (piece) => piece.type === "torpedo";
+
+/** What a piece is doing, if it is anything but resting in view. @param {Position} at */
+export function doing(at) {
+  if (at.spent) return "spent";
+  return at.state !== "moving" || at.stale ? undefined : at.lifted ? "lifted" : "moving";
+}
 
 /**
  * The first tap picks a ship and the second its target. A third starts a new pair.

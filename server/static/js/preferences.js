@@ -9,11 +9,13 @@ const KEY = "foretop.preferences.1";
  * @property {import("./format.js").Notation} [notation] The floor's own, unless chosen.
  * @property {"auto" | "light" | "dark"} theme
  * @property {boolean} picture Whether the camera's picture lies under the chart.
+ * @property {"on" | "off"} bell
+ * @property {"awake" | "sleep"} screen
  * @property {number} turns Quarter turns of the chart, beyond whichever way suits the screen.
  */
 
 /** @type {Preferences} */
-const DEFAULTS = { theme: "auto", picture: false, turns: 0 };
+const DEFAULTS = { theme: "auto", picture: false, turns: 0, bell: "on", screen: "awake" };
 
 function recall() {
   try {

@@ -11,6 +11,7 @@ import { Margins, marginBoxes } from "./Margins.js";
 import { Name, Piece } from "./Pieces.js";
 import { RangeLine, placeFigure, sightBoxes } from "./RangeLine.js";
 import { shapeOf, shipNear } from "./shapes.js";
+import { Meetings, Runs, Wakes } from "./Tracks.js";
 
 /** @import * as api from "../types.js" */
 /** @import {Measuring} from "../panels/Readout.js" */
@@ -23,6 +24,10 @@ const TAP_REACH_PX = 32;
  * @typedef {object} ChartProps
  * @property {api.Floor} floor
  * @property {api.PlacedPiece[]} pieces
+ * @property {api.Wake[]} wakes
+ * @property {number} advance Of a torpedo, in a turn.
+ * @property {api.Contact[]} contacts
+ * @property {api.Call[]} calls Those to mark.
  * @property {Viewpoint} viewpoint
  * @property {boolean} picture Whether to lay the camera's picture underneath.
  * @property {boolean} movable Whether ships can be dragged.
@@ -30,7 +35,8 @@ const TAP_REACH_PX = 32;
  */
 
 /** @param {ChartProps & Measuring} props */
-export function Chart({ floor, pieces, viewpoint, picture, movable, onTap, from, to, ranges, lengths }) {
+export function Chart({ floor, pieces, wakes, advance, contacts, calls, viewpoint, picture, movable, onTap, ...measuring }) {
+  const { from, to, ranges, lengths } = measuring;
   const { view } = viewpoint;
   const isPicked = (/** @type {Shape} */ { piece }) => piece === from || piece === to;
   const rank = (/** @type {Shape} */ shape) => (isPicked(shape) ? 0 : isTorpedo(shape.piece) ? 2 : 1);
@@ -74,7 +80,10 @@ export function Chart({ floor, pieces, viewpoint, picture, movable, onTap, from,
         view.height > 40 &&
         html`<svg aria-hidden="true">
         ${below}
+        <g><${Wakes} wakes=${wakes} pieces=${pieces} view=${view} /></g>
         <g>${hulls.reverse()}</g>
+        <g><${Runs} pieces=${pieces} advance=${advance} view=${view} /></g>
+        <g><${Meetings} contacts=${contacts} calls=${calls} view=${view} /></g>
         ${firer && html`<${RangeLine} from=${firer} to=${target} figure=${figure} />`}
         <g>${names}</g>
         ${movable && html`<${Hand} held=${hand.held} picked=${firer} view=${view} />`}

@@ -1,7 +1,7 @@
 // Hulls, torpedoes and their names.
 
 import { BADGES } from "../panels/icons.js";
-import { isTorpedo } from "../pieces.js";
+import { doing, isTorpedo } from "../pieces.js";
 import { classes, html } from "../ui.js";
 import { clamp, line, towards } from "./geometry.js";
 import { BADGE_PX } from "./labels.js";
@@ -12,7 +12,7 @@ import { BADGE_PX } from "./labels.js";
 /** @param {{shape: Shape, picked: boolean}} props */
 export function Piece({ shape, picked }) {
   const { piece, outline, mast, stern, beam, angle } = shape;
-  const look = classes(`piece livery-${piece.livery}`, { stale: piece.at.stale });
+  const look = classes(`piece livery-${piece.livery} ${doing(piece.at) ?? ""}`, { stale: piece.at.stale });
   if (isTorpedo(piece)) {
     return html`<g class="${look} torpedo" data-tag=${piece.tag}>
       <path class="dowel" d=${line([stern, mast])} />
@@ -31,7 +31,7 @@ export function Name({ label: { shape, text, size, box, leader }, picked }) {
   const { piece } = shape;
   const torpedo = isTorpedo(piece);
   const [left, middle] = [box[0] + 2, (box[1] + box[3]) / 2];
-  return html`<g class=${classes(`label livery-${piece.livery}`, { picked, torpedo, stale: piece.at.stale })}>
+  return html`<g class=${classes(`label livery-${piece.livery}`, { picked, torpedo, stale: piece.at.stale, spent: piece.at.spent })}>
     ${leader && html`<path class="leader" d=${line(leader)} />`}
     ${
       !torpedo &&

@@ -1,7 +1,7 @@
 // Finds each name a place beside its ship that is clear of hulls and of other names.
 
 import { age } from "../format.js";
-import { isTorpedo } from "../pieces.js";
+import { doing, isTorpedo } from "../pieces.js";
 import { RADIANS, between, boxAt, clamp, distance, nearestIn, overlap, towards } from "./geometry.js";
 
 /** @import {Box, Point} from "../types.js" */
@@ -48,6 +48,8 @@ export const coverOf = (shape) => boxesAlong(shape.bow, shape.stern, Math.max(sh
 function textOf({ piece }, dated) {
   const letters = [...piece.name];
   const name = letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : piece.name;
+  const state = doing(piece.at);
+  if (state && state !== "moving") return `${name} · ${state}`;
   return piece.at.stale && dated ? `${name} · ${age(piece.at.age_s)}` : name;
 }
 

@@ -1,6 +1,7 @@
 // The range, large enough to read at arm's length.
 
 import { age, angleError, bearing, relativeBearing } from "../format.js";
+import { doing } from "../pieces.js";
 import { classes, html } from "../ui.js";
 import { Round } from "./buttons.js";
 import { Badge, Icon } from "./icons.js";
@@ -27,8 +28,9 @@ export function Readout({ from, to, ranges, lengths, demo, onSelect }) {
   const range = to && ranges.get(to.tag);
   const swap = () => onSelect({ from: to?.tag, to: from.tag });
   const stale = [from, to].filter((piece) => piece?.at.stale);
+  const moving = !stale.length && [from, to].find((piece) => piece?.at.state === "moving");
   return html`
-    <section class=${classes("readout", { stale: stale.length })} aria-label="Range">
+    <section class=${classes("readout", { stale: stale.length || moving })} aria-label="Range">
       <div class="pair">
         <${Name} piece=${from} /><${Icon} name="arrow" />${to && html`<${Name} piece=${to} />`}
         <span class="buttons">
@@ -44,6 +46,11 @@ export function Readout({ from, to, ranges, lengths, demo, onSelect }) {
       ${to && !range && html`<p class="prompt">Measuring…</p>`}
       ${range && html`<${Figures} range=${range} lengths=${lengths} />`}
       ${stale.length > 0 && html`<${StaleWarning} pieces=${stale} />`}
+      ${
+        moving &&
+        html`<p class="warning" role="status"><${Icon} name="warning" />
+          <span><b><bdi>${moving.name}</bdi> is ${doing(moving.at)}.</b> Wait until she rests.</span></p>`
+      }
     </section>
   `;
 }

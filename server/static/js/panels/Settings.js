@@ -11,11 +11,11 @@ import { Sheet } from "./Sheet.js";
  * @param {object} props
  * @param {Floor} props.floor
  * @param {Ruler} props.lengths
- * @param {string} props.theme
+ * @param {Preferences} props.preferences
  * @param {(changes: Partial<Preferences>) => void} props.prefer
  * @param {() => void} props.onClose
  */
-export function Settings({ floor, lengths, theme, prefer, onClose }) {
+export function Settings({ floor, lengths, preferences, prefer, onClose }) {
   const [inviting, setInviting] = useState(false);
   if (inviting) return html`<${Sheet} title="Sign in a phone" onClose=${onClose}><${Invitation} /><//>`;
   return html`
@@ -23,8 +23,12 @@ export function Settings({ floor, lengths, theme, prefer, onClose }) {
       <div class="settings">
         <${Choice} legend="Lengths" name="notation" chosen=${lengths.notation} prefer=${prefer}
           options=${{ feet: "Feet and inches", inches: "Inches", metric: "Metric" }} />
-        <${Choice} legend="Colours" name="theme" chosen=${theme} prefer=${prefer}
+        <${Choice} legend="Colours" name="theme" chosen=${preferences.theme} prefer=${prefer}
           options=${{ auto: "As this device", light: "Light", dark: "Dark" }} />
+        <${Choice} legend="Alerts" name="bell" chosen=${preferences.bell} prefer=${prefer}
+          options=${{ on: "Ring a bell", off: "Silent" }} />
+        <${Choice} legend="Screen" name="screen" chosen=${preferences.screen} prefer=${prefer}
+          options=${{ awake: "Keep it on", sleep: "Let it sleep" }} />
         <p class="aside">
           On this floor a typical range is good to ${lengths.error(floor.expected_error)}. Two ranges in three fall
           within their ± figure, and nineteen in twenty within twice that.

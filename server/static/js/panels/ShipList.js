@@ -1,7 +1,7 @@
 // Every ship by side. Once one is picked, each row gives its range from her.
 
 import { age } from "../format.js";
-import { isTorpedo } from "../pieces.js";
+import { doing, isTorpedo } from "../pieces.js";
 import { classes, html } from "../ui.js";
 import { Badge } from "./icons.js";
 
@@ -23,7 +23,8 @@ export function ShipList({ pieces, onTap, ...measuring }) {
 /** @param {Measuring & {ship: Piece, onTap: (tag: number) => void}} props */
 function Row({ ship, from, to, ranges, lengths, onTap }) {
   const range = ranges.get(ship.tag);
-  const note = !ship.at ? "not seen yet" : ship.at.stale ? `unseen for ${age(ship.at.age_s)}` : ship.type;
+  const absence = ship.gone ? "off the floor" : "not seen yet";
+  const note = !ship.at ? absence : ship.at.stale ? `unseen for ${age(ship.at.age_s)}` : (doing(ship.at) ?? ship.type);
   return html`
     <button class=${classes("row", { stale: ship.at?.stale, doubtful: ship.at?.stale || from?.at.stale })}
       disabled=${!ship.at} aria-pressed=${ship.tag === from?.tag || ship.tag === to?.tag} onClick=${() => onTap(ship.tag)}>

@@ -1,18 +1,33 @@
 // How far the chart can be trusted just now.
 
+import { send } from "../api.js";
 import { age } from "../format.js";
-import { html } from "../ui.js";
+import { classes, html } from "../ui.js";
 import { Icon } from "./icons.js";
 
 /** @import {CameraStatus, Piece, State} from "../types.js" */
 
-const CONDITIONS = { starting: "Starting", watching: "Live", stale: "Stale", lost: "No contact" };
+const CONDITIONS = { starting: "Starting", watching: "Live", stale: "Stale", adrift: "Not measuring", lost: "No contact" };
 
-/** @param {{camera: CameraStatus, lostS: number, demo?: boolean}} props */
-export function Lamp({ camera, lostS, demo }) {
+/** @param {{camera: CameraStatus, lostS: number, recording?: boolean, hidden?: number, onClick?: () => void}} props */
+export function Lamp({ camera, lostS, recording, hidden, onClick }) {
   const condition = lostS ? "lost" : camera.condition;
   const word = condition === "stale" && camera.age_s === null ? "Not measuring" : CONDITIONS[condition];
-  return html`<p class="lamp ${condition}">${word}${demo && " · demo"}</p>`;
+  if (!onClick) return html`<p class="lamp ${condition}">${word}</p>`;
+  const live = condition === "watching";
+  const words = [live && recording ? "Recording" : word];
+  if (live) words.push(hidden ? `${hidden} hidden` : `${Math.round(camera.frames_per_second)} fps`);
+  return html`<button class=${classes(`lamp ${condition}`, { recording: live && recording })}
+    aria-label="Status: ${words.join(", ")}" onClick=${onClick}>${words.join(" · ")}</button>`;
+}
+
+/** The demo's switch for its players. @param {{playing: boolean}} props */
+export function Hands({ playing }) {
+  const label = playing ? "Pause the players" : "Start the players";
+  return html`<button class="lamp plain" aria-label=${label} title=${label}
+    onClick=${() => send("PUT", "/demo/hands", { playing: !playing }).catch(() => {})}>
+    <${Icon} name=${playing ? "pause" : "play"} />Demo
+  </button>`;
 }
 
 /**
@@ -24,6 +39,7 @@ export function Lamp({ camera, lostS, demo }) {
 function troubles({ camera, duplicates, pieces: positions }, pieces, lostS) {
   if (lostS)
     return [[`No contact with Foretop for ${age(lostS)}.`, "Check the Wi-Fi. This page keeps trying."]];
+  if (camera.condition === "adrift") return [["Measuring has stopped.", camera.message ?? ""]];
   if (camera.condition === "stale") {
     const since =
       camera.age_s === null ? "The camera is not measuring." : `Nothing measured for ${age(camera.age_s)}.`;
@@ -37,12 +53,20 @@ function troubles({ camera, duplicates, pieces: positions }, pieces, lostS) {
     .map((piece) => [`${piece.name} is on the floor twice.`, `Take away the spare tag ${piece.tag}.`]);
 }
 
-/** @param {{state: State, pieces: Piece[], lostS: number}} props */
-export function Notices({ state, pieces, lostS }) {
+/** @param {{state: State, pieces: Piece[], lostS: number, unsaved?: string | null, silent?: boolean}} props */
+export function Notices({ state, pieces, lostS, unsaved, silent }) {
+  const warnings = troubles(state, pieces, lostS);
+  if (unsaved) warnings.push(["Calls are not being saved.", unsaved]);
+  const nameOf = (/** @type {number} */ tag) => html`<bdi>${pieces.find((piece) => piece.tag === tag)?.name}</bdi>`;
+  const contacts = lostS || state.camera.condition !== "watching" ? [] : state.contacts;
   return html`<div class="notices" role="status">
-    ${troubles(state, pieces, lostS).map(
+    ${warnings.map(
       ([headline, cure]) =>
         html`<p class="warning"><${Icon} name="warning" /><span><b>${headline}</b> ${cure}</span></p>`,
     )}
+    ${contacts.map(
+      ({ torpedo, ship }) => html`<p class="hint provisional">${nameOf(torpedo)} may have touched ${nameOf(ship)}…</p>`,
+    )}
+    ${silent && html`<p class="hint">Tap anywhere to hear alerts</p>`}
   </div>`;
 }

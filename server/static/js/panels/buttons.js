@@ -1,13 +1,14 @@
-import { html } from "../ui.js";
+import { send } from "../api.js";
+import { html, useState } from "../ui.js";
 import { Icon } from "./icons.js";
 
 /**
  * A button on the toolbar.
- * @param {{icon: string, label: string, pressed?: boolean, onClick: () => void}} props
+ * @param {{icon: string, label: string, pressed?: boolean, count?: number, onClick: () => void}} props
  */
-export function Tool({ icon, label, pressed, onClick }) {
+export function Tool({ icon, label, pressed, count, onClick }) {
   return html`<button class="tool tool-${icon}" aria-pressed=${pressed} onClick=${onClick}>
-    <${Icon} name=${icon} />${label}
+    <${Icon} name=${icon} />${label}${count > 0 && html`<b class="count">${count}</b>`}
   </button>`;
 }
 
@@ -19,4 +20,13 @@ export function Round({ icon, label, onClick }) {
   return html`<button class="round" aria-label=${label} title=${label} onClick=${onClick}>
     <${Icon} name=${icon} />
   </button>`;
+}
+
+/** @returns {[(method: string, path: string, body?: object) => Promise<void>, unknown]} A sender, and its last refusal to show. */
+export function useAction() {
+  const [problem, setProblem] = useState("");
+  return [
+    (method, path, body) => send(method, path, body).then(() => setProblem(""), (refusal) => setProblem(refusal.message)),
+    problem && html`<p class="warning" role="alert">${problem}</p>`,
+  ];
 }
