@@ -38,18 +38,20 @@ class Scenario(Model):
     """In order of play. If empty, the ships' own sides in the fleet's order."""
     divisions: tuple[Division, ...] = ()
     weather: Weather = "average"
-    entry_turns: dict[Tag, int] = {}
+    entry_turns: dict[Tag, int] = Field(default_factory=dict)
     """The turn in which each latecomer enters."""
     areas: tuple[Area, ...] = ()
     order_of_play: Literal["in_turn", "move_then_fire"] = "in_turn"
-    house_rules: dict[str, bool | float] = {}
+    house_rules: dict[str, bool | float] = Field(default_factory=dict)
     """By name. True takes a rule's suggested value, if it has one, and a number sets another."""
-    tables: dict[str, JsonValue] = {}
+    tables: dict[str, JsonValue] = Field(default_factory=dict)
     """By name, shaped like `RuleSet.default_tables()`, which supplies any that are left out."""
-    submerged: dict[Tag, Offset] = {}
+    submerged: dict[Tag, Offset] = Field(default_factory=dict)
     """The boats that start submerged."""
     marker_in: Point | None = None
     """The reference marker. If None, it is fixed where the floor shows it when the first turn begins."""
+    size_in: Point | None = None
+    """The sea runs from (0, 0) to here. Only computer captains keep to it."""
     last_turn: int | None = Field(default=None, ge=1)
     fight_to_finish: bool = True
     """Whether the game ends with the turn that leaves at most one side in the fight."""

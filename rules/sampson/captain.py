@@ -1,0 +1,240 @@
+"""Computer captains, who guess ranges as people do and know no more of hidden boats than a hunch."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from rules.actions import Action, EndGo, Lift, Move, NextTurn, Ruling
+from rules.dice import Chance
+from rules.floor import Fix, Floor
+from rules.model import Point
+from rules.sampson import aiming, launching, submarines, torpedoes
+from rules.sampson.actions import (
+    Battery,
+    Depth,
+    DepthCharge,
+    Fire,
+    HelmOrder,
+    Launch,
+    SealEstimate,
+    SubmarineOrder,
+)
+from rules.sampson.geometry import bearing, length_of, stations, towards
+from rules.sampson.piloting import steer
+from rules.sampson.state import Ship, State
+from rules.sampson.steering import helm_for
+from rules.sampson.turns import present_go, ships_of
+from rules.sampson.umpire import absence, fix_of
+from tabletop import Pose
+from tabletop.poses import wrap
+
+_GUESSING_ERROR = 0.05
+"""One sigma, as a share of the range."""
+_TORPEDO_RANGE_IN = 42.0
+_SPREAD = 2
+_HUNT_IN = 45.0
+_SLOWEST_IN = 0.25
+
+
+def next_actions(state: State, floor: Floor, chance: Chance) -> list[Action]:
+    if state.outcome:
+        return []
+    if state.pending:
+        question = state.pending[0].question
+        return [Ruling(question=question.id, answer=question.suggested)]
+    if chores := list(_tidy(state, floor)):
+        return chores
+    for fish in torpedoes.live(state):
+        tip_in = torpedoes.computed_tip(fish, state.turn)
+        if fish.tag is not None and tip_in and fish.bearing_rad is not None:
+            dowel = floor.get(fish.tag)
+            if fish.due or dowel is None or math.dist(dowel.point_in, tip_in) > torpedoes.ASTRAY_IN:
+                return [Move(tag=fish.tag, start=dowel, end=Fix.at(Pose(*tip_in, fish.bearing_rad)))]
+    if (go := present_go(state)) is None:
+        return [NextTurn()]
+    ships = ships_of(state, go)
+    for phase, decide in (("move", _move), ("fire", _attack)):
+        for ship in ships if phase in go.phase else ():
+            if actions := decide(state, floor, ship, chance):
+                return actions
+    return [EndGo()]
+
+
+def _tidy(state: State, floor: Floor) -> Iterator[Action]:
+    """Takes up what has left the game, and puts down what has entered it."""
+    running = {fish.tag for fish in torpedoes.live(state)}
+    for tag in floor:
+        if tag in state.book.pieces and state.book.pieces[tag].is_torpedo and tag not in running:
+            yield Lift(tag=tag)
+    for number, ship in enumerate(state.ships.values()):
+        tags = [tag for tag in (ship.tag, state.book.periscopes.get(ship.tag)) if tag is not None]
+        shown = state.shown_by(ship) if ship.in_play(state.turn or 1) else None
+        if shown is not None and shown not in floor:
+            yield Move(tag=shown, end=_entrance(state, floor, ship, number, tags))
+        if shown is not None or ship.sunk or ship.depth == "submerged":
+            yield from (Lift(tag=tag) for tag in tags if tag != shown and tag in floor)
+
+
+def _entrance(state: State, floor: Floor, ship: Ship, number: int, tags: list[int]) -> Fix:
+    if other := next((floor[tag] for tag in tags if tag in floor), None):
+        return Fix.at(other.pose)
+    if place_in := state.hidden_place(ship):
+        enemy = _nearest(state, floor, ship, place_in)
+        return Fix.at(Pose(*place_in, bearing(place_in, enemy[1].point_in) if enemy else 0.0))
+    width_in, depth_in = state.book.scenario.size_in or (240.0, 132.0)
+    east = state.book.sides.index(ship.side) % 2
+    y_in = depth_in * (number + 1) / (len(state.ships) + 1)
+    return Fix.at(Pose(width_in * (0.9 if east else 0.1), y_in, math.pi / 2 + east * math.pi))
+
+
+def _enemies(state: State, floor: Floor, ship: Ship, place_in: Point) -> list[tuple[Ship, Fix]]:
+    """Those on the floor, nearest first."""
+    shown = [
+        (other, fix)
+        for other in state.ships.values()
+        if other.side != ship.side and not absence(other, state.turn) and (fix := fix_of(state, floor, other))
+    ]
+    return sorted(shown, key=lambda each: math.dist(each[1].point_in, place_in))
+
+
+def _nearest(state: State, floor: Floor, ship: Ship, place_in: Point) -> tuple[Ship, Fix] | None:
+    return next(
+        (each for each in _enemies(state, floor, ship, place_in) if each[0].depth == "surfaced"), None
+    )
+
+
+def _dive(state: State, floor: Floor, boat: Ship, chance: Chance) -> SubmarineOrder:
+    fix = fix_of(state, floor, boat)
+    place_in = fix.point_in if fix else state.hidden_place(boat)
+    enemy = _nearest(state, floor, boat, place_in) if place_in else None
+    range_in = math.dist(place_in, enemy[1].point_in) if place_in and enemy else math.inf
+    wanted: Depth = "periscope" if range_in < 70 and boat.torpedoes else "submerged"
+    if boat.depth == "periscope" and range_in < 20 and chance.random() < 0.5:
+        wanted = "submerged"
+    depths: tuple[Depth, ...] = (wanted, "submerged", "surfaced")
+    depth = next(depth for depth in depths if not submarines.depth_obstacle(state, boat, depth))
+    east_in = north_in = 0.0
+    if depth == "submerged" and place_in and enemy and boat.torpedoes:
+        course_rad = bearing(place_in, enemy[1].point_in) + chance.gauss(0, 0.4)
+        east_in, north_in = towards((0, 0), course_rad, 0.99 * boat.submerged_speed_in)
+    return SubmarineOrder(side=boat.side, boat=boat.tag, depth=depth, north_in=north_in, east_in=east_in)
+
+
+def _periscope_near(state: State, floor: Floor, ship: Ship, fix: Fix) -> Point | None:
+    """Where a hunter last had reason to think that an enemy boat lay."""
+    for boat in state.ships.values():
+        if boat.depth != "surfaced" and boat.in_play(state.turn) and (ship.side, boat.tag) in state.spotted:
+            periscope = fix_of(state, floor, boat)
+            if periscope and math.dist(periscope.point_in, fix.point_in) < _HUNT_IN:
+                return periscope.point_in
+    return None
+
+
+def _course(state: State, floor: Floor, ship: Ship, fix: Fix) -> float:
+    if ship.depth_attacks and (boat_in := _periscope_near(state, floor, ship, fix)):
+        return bearing(fix.point_in, boat_in)
+    if (enemy := _nearest(state, floor, ship, fix.point_in)) is None:
+        return fix.heading_rad
+    to_rad, range_in = bearing(fix.point_in, enemy[1].point_in), math.dist(fix.point_in, enemy[1].point_in)
+    if ship.card.is_submarine or range_in > (30 if ship.torpedoes else 50):
+        return to_rad
+    beams = (to_rad - math.pi / 2, to_rad + math.pi / 2)
+    return min(beams, key=lambda course_rad: abs(wrap(course_rad - fix.heading_rad)))
+
+
+def _move(state: State, floor: Floor, ship: Ship, chance: Chance) -> list[Action]:
+    if absence(ship, state.turn) or ship.doings.paths:
+        return []
+    if ship.card.is_submarine and not ship.doings.ordered:
+        return [_dive(state, floor, ship, chance)]
+    tag, fix = state.shown_by(ship), fix_of(state, floor, ship)
+    if tag is None or fix is None or abs(helm_for(state, ship).most_in) < _SLOWEST_IN:
+        return []
+    course_rad = _course(state, floor, ship, fix)
+    path = steer(state, floor, ship, fix, course_rad, chance)
+    actions: list[Action] = [Move.along(tag, path)]
+    if ship.total(state.turn, "late_orders"):
+        most_rad = ship.speed_in / (ship.card.piece.turning_radius_in or 1) / 2
+        turn_rad = min(max(wrap(course_rad - path.end.heading_rad), -most_rad), most_rad)
+        actions.append(HelmOrder(ship=ship.tag, speed_in=ship.max_speed_in, turn_rad=turn_rad))
+    return actions
+
+
+def _attack(state: State, floor: Floor, ship: Ship, chance: Chance) -> list[Action]:
+    fix = fix_of(state, floor, ship)
+    if fix is None or absence(ship, state.turn):
+        return []
+    boat_in = _periscope_near(state, floor, ship, fix) if ship.depth_attacks else None
+    if boat_in and math.dist(boat_in, fix.point_in) < 12 and not ship.doings.attacks:
+        return [] if submarines.attack_obstacle(state, ship) else [DepthCharge(ship=ship.tag)]
+    enemies = [
+        each
+        for each in _enemies(state, floor, ship, fix.point_in)
+        if (ship.side, each[0].tag) in state.spotted
+    ]
+    return _launch(state, ship, fix, enemies, chance) or _shoot(state, ship, fix, enemies, chance)
+
+
+def _launch(
+    state: State, ship: Ship, fix: Fix, enemies: list[tuple[Ship, Fix]], chance: Chance
+) -> list[Action]:
+    launched, paths = len(ship.doings.launches), ship.doings.paths
+    after_in = length_of(paths) - launching.SPACING_IN * (_SPREAD - 1 - launched)
+    if launched >= _SPREAD or not paths or after_in < 0 or launching.obstacle(state, ship):
+        return []
+    for enemy, place in enemies:
+        range_in = math.dist(fix.point_in, place.point_in)
+        if range_in > _TORPEDO_RANGE_IN or enemy.depth != "surfaced":
+            continue
+        x_in, y_in = stations(paths, np.array([after_in]), ship.card.piece.length_in / 2)[0][0].tolist()
+        lead_in = enemy.speed_in * max(range_in / torpedoes.RUN_IN - 1, 0) * 0.7
+        bearing_rad: float | None = bearing((x_in, y_in), towards(place.point_in, place.heading_rad, lead_in))
+        if ship.card.is_submarine:
+            if abs(wrap(bearing(fix.point_in, place.point_in) - fix.heading_rad)) > math.radians(25):
+                continue
+            bearing_rad = None
+        elif bearing_rad is not None:
+            bearing_rad += chance.gauss(0, 0.08)
+        running = {fish.tag for fish in torpedoes.live(state)}
+        free = (tag for tag, piece in state.book.pieces.items() if piece.is_torpedo and tag not in running)
+        return [Launch(ship=ship.tag, torpedo=next(free, None), bearing_rad=bearing_rad, after_in=after_in)]
+    return []
+
+
+def _shoot(
+    state: State, ship: Ship, fix: Fix, enemies: list[tuple[Ship, Fix]], chance: Chance
+) -> list[Action]:
+    shots = list(ship.doings.shots)
+    batteries: tuple[tuple[Battery, float], ...]
+    batteries = (("main", ship.range_in), ("secondary", ship.card.secondary_range_in))
+    for battery, reach_in in batteries:
+        if any(shot.battery == battery for shot in shots):
+            continue
+        for enemy, place in enemies:
+            if (range_in := math.dist(fix.point_in, place.point_in)) > reach_in:
+                break
+            if aiming.card_obstacle(state, ship, shots, enemy.tag, battery, None):
+                continue
+            line = aiming.line_between(fix, place)
+            if not (
+                aiming.ready_turrets(state, ship, enemy.tag, line)
+                if battery == "main"
+                else aiming.in_arc(state, state.book.tables.arcs["secondary"], line)
+            ):
+                continue
+            dice = aiming.as_armed(state, ship).total(state.turn, "bad_estimates") + 2 * (
+                enemy.depth != "surfaced"
+            )
+            guess_in = range_in * chance.gauss(1, _GUESSING_ERROR) + chance.gauss(0, 1) - 3.5 * dice
+            estimate_in = min(
+                max(round(guess_in * 2) / 2, 0), reach_in, aiming.as_armed(state, ship).range_in
+            )
+            firer, target = ship.tag, enemy.tag
+            if any(each.firer == firer for each in state.estimates):
+                return [Fire(firer=firer, target=target, estimate_in=estimate_in, battery=battery)]
+            sealed = SealEstimate(
+                side=ship.side, firer=firer, target=target, estimate_in=estimate_in, battery=battery
+            )
+            return [sealed, Fire(firer=firer, target=target)]
+    return []

@@ -1,0 +1,130 @@
+"""Launching a torpedo (S14, S19, SR23)."""
+
+import math
+
+import numpy as np
+
+from rules.errors import RefusalError
+from rules.floor import Fix
+from rules.model import Point
+from rules.sampson import torpedoes
+from rules.sampson.actions import Launch
+from rules.sampson.aiming import as_armed
+from rules.sampson.geometry import bearing, length_of, stations, towards
+from rules.sampson.state import Fish, Ship, State
+from rules.sampson.steering import SLACK_RAD
+from rules.sampson.torpedoes import ASTRAY_IN, RUN_IN
+from rules.sampson.umpire import Umpire, absence
+from rules.sampson.wording import banned
+from tabletop import Pose
+from tabletop.poses import wrap
+
+MOST_LAUNCHES = 4
+SPACING_IN = 1.0
+_SPACING_SLACK_IN = 0.25
+
+
+def launches_allowed(state: State, ship: Ship) -> int:
+    return max(MOST_LAUNCHES - ship.total(state.turn, "fewer_torpedoes"), 0)
+
+
+def obstacle(state: State, ship: Ship) -> str | None:
+    """Why a ship may not launch now."""
+    armed = as_armed(state, ship)
+    if reason := absence(armed, state.turn) or banned(state, armed, "no_firing", "no_torpedoes"):
+        return reason
+    if ship.torpedoes <= 0:
+        return f"{ship.name} has no torpedoes."
+    if ship.depth == "submerged":
+        return f"{ship.name} cannot launch while submerged (S19)."
+    if ship.depth == "periscope" and ship.up_since >= state.turn:
+        return f"{ship.name} must show its periscope for a turn before it launches (S19)."
+    if len(ship.doings.launches) >= (allowed := launches_allowed(state, ship)):
+        return f"{ship.name} may launch only {allowed} in a turn (S14)."
+    return None
+
+
+def _bow(umpire: Umpire, ship: Ship, action: Launch, dowel: Fix | None) -> tuple[Pose, float] | None:
+    """Where the bow was at the launch, and how far along the move that is."""
+    piece, paths = ship.card.piece, ship.doings.paths
+    surfaced = ship.depth == "surfaced"
+    if not paths:
+        fix = umpire.fix(ship)
+        return (fix.pose.ahead(piece.tag_from_bow_in * surfaced), 0.0) if fix else None
+    travelled_in = length_of(paths)
+    laid_in = action.tip_in or (dowel.point_in if dowel else None)
+    if action.after_in is None and laid_in:
+        distances_in = np.linspace(travelled_in, 0, 1 + math.ceil(travelled_in * 20))
+    else:
+        after_in = travelled_in if action.after_in is None else min(action.after_in, travelled_in)
+        distances_in = np.array([after_in])
+    bows_in, headings = stations(paths, distances_in, piece.length_in / 2 * surfaced)
+    best = 0
+    if dowel:
+        best = int(np.hypot(*(bows_in - towards(dowel.point_in, dowel.heading_rad, -RUN_IN)).T).argmin())
+    elif laid_in:
+        best = int(np.abs(np.hypot(*(bows_in - laid_in).T) - RUN_IN).argmin())
+    x_in, y_in = bows_in[best].tolist()
+    return Pose(x_in, y_in, float(headings[best])), float(distances_in[best])
+
+
+def launch(umpire: Umpire, action: Launch) -> None:
+    umpire.require_play()
+    ship, tag = umpire.ship(action.ship), action.torpedo
+    if tag is not None and not (tag in umpire.book.pieces and umpire.book.pieces[tag].is_torpedo):
+        raise RefusalError(f"No torpedo in the fleet has tag {tag}.")
+    if tag is not None and any(fish.tag == tag for fish in torpedoes.live(umpire.state)):
+        raise RefusalError(f"Torpedo {tag} is still running. Use another dowel, or remove that one.")
+    draft = umpire.open("launch", "S14", f"{ship.name} launches a torpedo.")
+    umpire.forbid(obstacle(umpire.state, ship), force=action.force)
+    umpire.tell_all(draft.summary)
+    dowel = umpire.floor.get(tag) if tag is not None else None
+    if dowel and (dowel.stale or action.tip_in or action.bearing_rad is not None):
+        dowel = None
+    found = _bow(umpire, ship, action, dowel)
+    tip_in, bearing_rad = action.tip_in or (dowel.point_in if dowel else None), action.bearing_rad
+    origin_in: Point | None = None
+    if found:
+        origin_in = found[0].x_in, found[0].y_in
+        if tip_in:
+            bearing_rad = bearing(origin_in, tip_in)
+        elif bearing_rad is None and ship.card.is_submarine:
+            bearing_rad = found[0].heading_rad
+        _check(umpire, ship, *found, bearing_rad, tip_in)
+    elif tip_in and (bearing_rad := dowel.heading_rad if dowel else bearing_rad) is not None:
+        origin_in = towards(tip_in, bearing_rad, -RUN_IN)
+    number = len(ship.doings.launches) + 1
+    umpire.refit(ship.tag, torpedoes=max(ship.torpedoes - 1, 0))
+    umpire.record(ship.tag, launches=(*ship.doings.launches, (found[1] if found else None, bearing_rad)))
+    fish = Fish(f"{umpire.turn}-{ship.tag}-{number}", ship.tag, tag, umpire.turn, None, None, None)
+    if origin_in is None or bearing_rad is None:
+        torpedoes.update(umpire, fish)
+        umpire.warn("Its run is not known, so move its dowel by hand and record any hit.")
+        return
+    sigma_in = dowel.sigma_in if dowel else 0.0
+    fish = torpedoes.update(
+        umpire, fish, origin_in=origin_in, bearing_rad=bearing_rad, tip_in=origin_in, sigma_in=sigma_in
+    )
+    if tip_in is None or "computed_torpedoes" in umpire.book.house_rules:
+        torpedoes.run(umpire, fish, towards(origin_in, bearing_rad, RUN_IN), computed=True)
+    else:
+        near = abs(math.dist(origin_in, tip_in) - RUN_IN) <= RUN_IN / 3
+        torpedoes.run(umpire, fish, tip_in, computed=False, trusted=near)
+
+
+def _check(
+    umpire: Umpire, ship: Ship, bow: Pose, after_in: float, bearing_rad: float | None, tip_in: Point | None
+) -> None:
+    length, earlier = umpire.book.length, ship.doings.launches
+    umpire.step("measurement", "S14", f"Launched {length(after_in)} along the move", after_in)
+    if any(at is not None and abs(at - after_in) < SPACING_IN - _SPACING_SLACK_IN for at, _ in earlier):
+        umpire.warn(f"{ship.name} must travel {length(SPACING_IN)} between launches (S14).")
+    if tip_in and abs((laid_in := math.dist((bow.x_in, bow.y_in), tip_in)) - RUN_IN) > ASTRAY_IN:
+        umpire.warn(f"The tip lies {length(laid_in)} from the bow, not {length(RUN_IN)} (S14).")
+    if bearing_rad is None:
+        return
+    if ship.card.is_submarine and abs(wrap(bearing_rad - bow.heading_rad)) > SLACK_RAD:
+        umpire.warn(f"{ship.name} may launch only dead ahead (S19).")
+    ways = sorted(way % math.tau for way in (bearing_rad, *(way for _, way in earlier)) if way is not None)
+    if max(np.diff([*ways, ways[0] + math.tau])) < math.pi - 1e-9:
+        umpire.warn(f"The torpedoes of {ship.name} must all run within one arc of 180° (S14).")

@@ -1,0 +1,52 @@
+"""Lasting effects in plain words."""
+
+from rules.sampson.state import Condition, Ship, State
+
+_WORDS = {
+    "smoke": "Smoking {until}.",
+    "jammed_port": "Rudder jammed hard to port {until}.",
+    "jammed_starboard": "Rudder jammed hard to starboard {until}.",
+    "no_firing": "No guns or torpedoes {until}.",
+    "no_torpedoes": "No torpedoes {until}.",
+    "no_depth_charges": "No depth charges {until}.",
+    "port_only": "Its {turret} fires only to port {until}.",
+    "starboard_only": "Its {turret} fires only to starboard {until}.",
+    "late_orders": "Movement orders arrive later, by {number} turn(s).",
+    "radio_lost": "Radio lost: it follows its division's leader, unless it leads.",
+    "bad_estimates": "Every estimate gains a secret {number}D6.",
+    "burning": "Loses {number} DP as each turn starts, up to turn {last}.",
+    "sinking": "Sinks as turn {last} starts.",
+    "slowing": "Maximum speed falls by {length} each turn.",
+    "foundering": "Maximum speed falls by {length} each turn, and it sinks at zero.",
+    "pulls_port": "The first {length} of every move curves hard to port.",
+    "pulls_starboard": "The first {length} of every move curves hard to starboard.",
+    "no_starboard_turns": "It cannot turn to starboard.",
+    "drifting": "Engines out: it drifts until it stops, and then recovers.",
+    "rudder_lost": "Rudder lost: at most {length} of turning in a move.",
+    "no_periscope": "It cannot run at periscope depth.",
+    "fewer_torpedoes": "It launches {number} fewer torpedo(es) a turn.",
+    "surfaces_for_good": "It must stay surfaced from turn {first} on.",
+    "surfaces_in_place": "It must lie surfaced and stopped in turn {first}.",
+}
+
+
+def describe(state: State, ship: Ship, condition: Condition) -> str:
+    first, last = condition.first_turn, condition.last_turn
+    if last == state.turn:
+        until = "for this turn"
+    else:
+        until = f"in turn {last}" if first == last else f"until the end of turn {last}"
+    return _WORDS[condition.kind].format(
+        until=until,
+        first=first,
+        last=last,
+        number=int(condition.amount),
+        length=state.book.length(condition.amount),
+        turret="" if condition.turret is None else ship.card.turrets[condition.turret].name,
+    )
+
+
+def banned(state: State, ship: Ship, *kinds: str) -> str | None:
+    """The first of some bans that binds a ship now."""
+    bans = ship.under(state.turn, *kinds)
+    return f"{ship.name}: {describe(state, ship, bans[0])}" if bans else None
