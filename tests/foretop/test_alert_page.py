@@ -10,7 +10,8 @@ from tests.support.browsing import LAPTOP, PHONE, chromium, running, visit
 from tests.support.lookouts import FLEET, Script, attack, eventually, small_hall
 from vision.lookout import Watch
 
-COUNT_TONES = """{
+PLAIN_HTTP = """() => {
+  delete Navigator.prototype.wakeLock;
   const start = OscillatorNode.prototype.start;
   OscillatorNode.prototype.start = function (when) { window.rang = true; start.call(this, when); };
 }"""
@@ -31,7 +32,7 @@ def test_a_hit_is_announced_answered_recorded_and_replayed(tmp_path):
         visit(browser, link, LAPTOP) as laptop,
     ):
         # As on a hall's plain HTTP, where there is no Wake Lock.
-        phone.evaluate("delete Navigator.prototype.wakeLock;" + COUNT_TONES)
+        phone.evaluate(PLAIN_HTTP)
         expect(phone.locator(".run")).to_have_count(1)
         button(phone, "Status").tap()
         expect(phone.get_by_text("The screen is being kept on")).to_be_visible()

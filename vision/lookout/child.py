@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections import deque
+from collections.abc import Iterator
 from multiprocessing.connection import Connection
 
 import cv2
@@ -59,6 +60,7 @@ class _Post:
         self._orders: queue.SimpleQueue[tuple[int, Order]] = queue.SimpleQueue()
         self._obeyed = 0
         self._darkroom = Darkroom(watch.calibration)
+        self._kept: Array | None = None
         self._tracker: Tracker | None = None
         self._recorder: Recorder | None = None
         self._measured_s: deque[float] = deque(maxlen=_RATE_OVER_FRAMES)
@@ -68,28 +70,40 @@ class _Post:
         """A live camera drops whatever frames arrive while one is being measured."""
         if self._watch.calibration is not None and self._watch.fleet is not None:
             self._tracker = tracker_for(camera, self._watch.calibration, self._watch.fleet, self._report)
-        kept, recorded_from_s, unsent = None, None, None
-        due_s = time.monotonic()
+        if camera.live:
+            self._follow(camera.frames(), camera)
+            raise CameraError("The camera has closed, and is being opened again.")
+        try:
+            self._follow(self._paced(camera), camera)
+            ending = Fault("The recording has ended. Start Foretop again to replay it.")
+        except InputError as error:
+            # A new process would play it from the start, and make every call again.
+            ending = Fault(str(error))
+        self.close()
+        while True:
+            self._reports.send(ending)
+            self._rest(self._kept, until_s=time.monotonic() + 1)
+
+    def _paced(self, camera: Camera) -> Iterator[Frame]:
+        """A recording plays at its own speed, or slower. It keeps its own times, and so its calls."""
+        began_s = None
         for frame in camera.frames():
-            if not camera.live:
-                # A recording plays at its own speed, or slower. It keeps its own times, and so its calls.
-                if recorded_from_s is None:
-                    recorded_from_s = time.monotonic() - frame.time_s
-                kept = frame.pixels.copy()
-                self._rest(kept, until_s=recorded_from_s + frame.time_s)
+            began_s = time.monotonic() - frame.time_s if began_s is None else began_s
+            self._kept = frame.pixels.copy()
+            self._rest(self._kept, until_s=began_s + frame.time_s)
+            yield frame
+
+    def _follow(self, frames: Iterator[Frame], camera: Camera) -> None:
+        unsent, due_s = None, time.monotonic()
+        for frame in frames:
             unsent = news = self._measure(frame, camera.mode)
-            if time.monotonic() >= due_s or (
-                isinstance(news, Bulletin) and news.report and news.report.events
-            ):
+            eventful = isinstance(news, Bulletin) and news.report is not None and news.report.events
+            if eventful or time.monotonic() >= due_s:
                 self._reports.send(news)
                 unsent, due_s = None, time.monotonic() + _BULLETIN_EVERY_S
             self._rest(frame.pixels, until_s=0)
         if unsent:
             self._reports.send(unsent)
-        self.close()
-        while True:
-            self._reports.send(Fault("The recording has ended. Start Foretop again to replay it."))
-            self._rest(kept, until_s=time.monotonic() + 1)
 
     def close(self) -> None:
         if self._recorder:

@@ -69,6 +69,8 @@ function Plot({ chart, floor, state, heardAt, lostS, preferences, prefer }) {
   function tap(tag) {
     const next = afterTap({ from: from?.tag, to: to?.tag }, tag);
     select(next);
+    // An alert lies over the range, and will wait under Calls.
+    if (next.from !== undefined && desk.shown) desk.close();
     if (next.to !== undefined) setSheet(undefined);
   }
 

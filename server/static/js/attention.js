@@ -4,11 +4,23 @@ import { useEffect, useState } from "./ui.js";
 
 /** Strokes of the bell, as a pitch in hertz and a delay in seconds. */
 const PEALS = {
-  hit: [[880, 0], [880, 0.18], [880, 0.6], [880, 0.78]],
-  too_close: [[587, 0], [784, 0.25]],
+  hit: [
+    [880, 0],
+    [880, 0.18],
+    [880, 0.6],
+    [880, 0.78],
+  ],
+  too_close: [
+    [587, 0],
+    [784, 0.25],
+  ],
 };
 /** A bell's overtones are not harmonics. Each is a multiple of the pitch, and a loudness. */
-const PARTIALS = [[1, 0.35], [2.02, 0.16], [2.76, 0.1]];
+const PARTIALS = [
+  [1, 0.35],
+  [2.02, 0.16],
+  [2.76, 0.1],
+];
 
 /** @type {AudioContext | undefined} */
 let audio;
@@ -64,7 +76,11 @@ export function useAttention(awake) {
   const [wakeful, setWakeful] = useState(false);
   useEffect(() => {
     function keep() {
-      if (awake && !document.hidden) stayAwake().then(() => setWakeful(true), () => setWakeful(false));
+      if (awake && !document.hidden)
+        stayAwake().then(
+          () => setWakeful(true),
+          () => setWakeful(false),
+        );
     }
     function unlock() {
       // Otherwise an iPhone's silent switch would mute the bell.
@@ -76,7 +92,8 @@ export function useAttention(awake) {
     }
     const listeners = new AbortController();
     const options = { signal: listeners.signal, capture: true };
-    for (const gesture of ["pointerup", "click", "keydown"]) document.addEventListener(gesture, unlock, options);
+    for (const gesture of ["pointerup", "click", "keydown"])
+      document.addEventListener(gesture, unlock, options);
     document.addEventListener("visibilitychange", keep, options);
     keep();
     return () => {

@@ -25,13 +25,16 @@ export const VERDICTS = { hit: "Torpedo hit", too_close: "Too close to call", mi
 export const isAlert = (call) => call.verdict !== "miss" && !call.answer;
 
 /** @param {Call} call @param {Ruler} lengths */
-export const marginOf = (call, lengths) =>
-  `${lengths.fine(Math.abs(call.margin))} ${call.margin > 0 ? "clear" : "inside"}`;
+export function marginOf(call, lengths) {
+  const size = lengths.fine(Math.abs(call.margin));
+  return parseFloat(size) ? `${size} ${call.margin > 0 ? "clear" : "inside"}` : "Grazing";
+}
 
 /** @param {Call} call */
 export function reasonFor(call) {
   if (call.doubt) return DOUBTS[call.doubt] ?? "The camera cannot be sure.";
-  if (call.mover === "torpedo") return call.verdict === "miss" ? "The tip passed her by." : "The tip ran into her.";
+  if (call.mover === "torpedo")
+    return call.verdict === "miss" ? "The tip passed her by." : "The tip ran into her.";
   const deed = call.verdict === "miss" ? "She passed the tip by" : "She ran onto the tip";
   return call.inferred ? `${deed}, on a path worked out from where she came to rest.` : `${deed}.`;
 }

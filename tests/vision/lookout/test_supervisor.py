@@ -11,7 +11,7 @@ import pytest
 
 from tests.support.lookouts import FLEET, POSES, Recording, Script, attack, eventually, is_running, small_hall
 from vision.lookout import Lookout, View, Watch
-from vision.tracking import Arrival, Interception, Move, State
+from vision.tracking import Arrival, Contact, Interception, Move, State
 
 
 @pytest.fixture
@@ -96,7 +96,10 @@ def test_listeners_hear_each_event_once_and_rulings_outlast_the_process(watch, s
         script.order("struck")
         eventually(lambda: not lookout.outlook.report.spent)
         await_rest(lookout)
-    assert [type(event) for event in heard] == [Arrival] * 4 + [Move, Interception]
+    assert [type(event) for event in heard if not isinstance(event, Contact)] == [Arrival] * 4 + [
+        Move,
+        Interception,
+    ]
     assert "A listener failed" in caplog.text
 
 

@@ -35,7 +35,19 @@ const TAP_REACH_PX = 32;
  */
 
 /** @param {ChartProps & Measuring} props */
-export function Chart({ floor, pieces, wakes, advance, contacts, calls, viewpoint, picture, movable, onTap, ...measuring }) {
+export function Chart({
+  floor,
+  pieces,
+  wakes,
+  advance,
+  contacts,
+  calls,
+  viewpoint,
+  picture,
+  movable,
+  onTap,
+  ...measuring
+}) {
   const { from, to, ranges, lengths } = measuring;
   const { view } = viewpoint;
   const isPicked = (/** @type {Shape} */ { piece }) => piece === from || piece === to;

@@ -52,7 +52,10 @@ function Evidence({ call: { id, sketch, inferred }, north }) {
   const [west, south, east, top] = sketch.bounds;
   const zoom = close ? CLOSER : 1;
   /** @param {Point} point */
-  const place = ([x, y]) => [((x - west) / (east - west) - 0.5) * 100 * zoom, ((top - y) / (top - south) - 0.5) * 100 * zoom];
+  const place = ([x, y]) => [
+    ((x - west) / (east - west) - 0.5) * 100 * zoom,
+    ((top - y) / (top - south) - 0.5) * 100 * zoom,
+  ];
   const through = (/** @type {Point[]} */ points) => `M${points.map(place).join("L")}`;
   const [x, y] = place(sketch.place);
   return html`<button class="evidence" aria-label=${close ? "Show the whole picture" : "Look closer"}

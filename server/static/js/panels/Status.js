@@ -7,7 +7,13 @@ import { Icon } from "./icons.js";
 
 /** @import {CameraStatus, Piece, State} from "../types.js" */
 
-const CONDITIONS = { starting: "Starting", watching: "Live", stale: "Stale", adrift: "Not measuring", lost: "No contact" };
+const CONDITIONS = {
+  starting: "Starting",
+  watching: "Live",
+  stale: "Stale",
+  adrift: "Not measuring",
+  lost: "No contact",
+};
 
 /** @param {{camera: CameraStatus, lostS: number, recording?: boolean, hidden?: number, onClick?: () => void}} props */
 export function Lamp({ camera, lostS, recording, hidden, onClick }) {
@@ -57,7 +63,8 @@ function troubles({ camera, duplicates, pieces: positions }, pieces, lostS) {
 export function Notices({ state, pieces, lostS, unsaved, silent }) {
   const warnings = troubles(state, pieces, lostS);
   if (unsaved) warnings.push(["Calls are not being saved.", unsaved]);
-  const nameOf = (/** @type {number} */ tag) => html`<bdi>${pieces.find((piece) => piece.tag === tag)?.name}</bdi>`;
+  const nameOf = (/** @type {number} */ tag) =>
+    html`<bdi>${pieces.find((piece) => piece.tag === tag)?.name}</bdi>`;
   const contacts = lostS || state.camera.condition !== "watching" ? [] : state.contacts;
   return html`<div class="notices" role="status">
     ${warnings.map(
@@ -65,7 +72,8 @@ export function Notices({ state, pieces, lostS, unsaved, silent }) {
         html`<p class="warning"><${Icon} name="warning" /><span><b>${headline}</b> ${cure}</span></p>`,
     )}
     ${contacts.map(
-      ({ torpedo, ship }) => html`<p class="hint provisional">${nameOf(torpedo)} may have touched ${nameOf(ship)}…</p>`,
+      ({ torpedo, ship }) =>
+        html`<p class="hint provisional">${nameOf(torpedo)} may have touched ${nameOf(ship)}…</p>`,
     )}
     ${silent && html`<p class="hint">Tap anywhere to hear alerts</p>`}
   </div>`;

@@ -26,7 +26,11 @@ export function Round({ icon, label, onClick }) {
 export function useAction() {
   const [problem, setProblem] = useState("");
   return [
-    (method, path, body) => send(method, path, body).then(() => setProblem(""), (refusal) => setProblem(refusal.message)),
+    (method, path, body) =>
+      send(method, path, body).then(
+        () => setProblem(""),
+        (refusal) => setProblem(refusal.message),
+      ),
     problem && html`<p class="warning" role="alert">${problem}</p>`,
   ];
 }
