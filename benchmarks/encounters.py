@@ -76,13 +76,13 @@ def random_encounter(rng: np.random.Generator, hall: Hall, legs: int) -> Encount
         spot = rng.uniform(ship.outline_in.min(0) - 1.5, ship.outline_in.max(0) + 1.5)
         then, heading = track[rng.integers(40, 200)], rng.uniform(0, math.tau)
         if legs:
-            other = Pose(*then.floor_from_local(spot).tolist(), heading_rad=heading)
+            x, y = then.floor_from_local(spot).tolist()
+            other = Pose(x, y, heading)
             tips = np.array([pose.local_from_floor(other.point_in) for pose in track])
             tag = track[0].local_from_floor(torpedo.tag_pose(other).point_in)
         else:
-            other = Pose(
-                *replace(then, heading_rad=heading).floor_from_local(-spot).tolist(), heading_rad=heading
-            )
+            x, y = replace(then, heading_rad=heading).floor_from_local(-spot).tolist()
+            other = Pose(x, y, heading)
             tips = other.local_from_floor(np.array([pose.point_in for pose in track]))
             tag = other.local_from_floor(torpedo.tag_pose(track[0]).point_in)
             if hull.distance(shapely.Point(other.local_from_floor(torpedo.tag_pose(track[-1]).point_in))) < 3:

@@ -27,7 +27,8 @@ class TrackLines:
             "duplicates": sorted(report.duplicates),
         }
         pieces = ", ".join(self._piece(tag, at, report.time_s) for tag, at in on_floor)
-        return f'{{"frame": {report.frame}, "time": {report.time_s:.3f}, "pieces": [{pieces}], {json.dumps(rest)[1:]}'
+        start = f'"frame": {report.frame}, "time": {report.time_s:.3f}, "pieces": [{pieces}]'
+        return f"{{{start}, {json.dumps(rest)[1:]}"
 
     def _piece(self, tag: int, at: Whereabouts, time_s: float) -> str:
         # Most pieces are as they were, and encoding them again would cost more than tracking them.

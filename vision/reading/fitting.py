@@ -11,6 +11,7 @@ from vision.reading.sightings import Sighting
 
 # Only the inner half of the white margin is trusted: real margins are thin.
 _MARGIN = 0.5
+_HOPELESS = 0.5
 _MOST_BLUR = 0.95
 _SETTLED_PX = 0.35  # after a step this small, the next would be lost in the noise
 # Below this size of cell a tag's perspective is lost in the noise, and the starting warp's is kept.
@@ -78,7 +79,7 @@ def _fit(pixels: Array, book: Codebook, tags: Array, warps: Array, per_cell: int
     blur = np.repeat((0.9 / size_px).clip(0.22, 0.55)[:, None], 2, 1).astype(np.float32)
     ridge = np.full(terms, 1e-6)
     ridge[_SIDES], ridge[_TONE] = 1e-4, 2e-4
-    for _ in range(rounds):
+    for done in range(rounds):
         light = sample_light(pixels, warps, steps)
         design, shares = _design(patterns, book.edges, steps, blur, terms)
         normal = (design @ design.transpose(0, 2, 1)).astype(float) + np.diag(ridge * light.shape[1])
@@ -93,11 +94,14 @@ def _fit(pixels: Array, book: Codebook, tags: Array, warps: Array, per_cell: int
         warps = warps @ np.linalg.inv(_small_warps(motion / np.maximum(travel / 1.2, 1)[:, None]))
         widening = change[:, _BLUR_X : _BLUR_Y + 1].clip(-0.35, 0.35)
         blur = (blur * (1 + widening)).clip(0.55 / per_cell, _MOST_BLUR).astype(np.float32)
-        if (travel * size_px).max() < _SETTLED_PX:
-            break
-    residual = light - (solution[:, None].astype(np.float32) @ design)[:, 0]
-    noise = np.sqrt((residual * residual).mean(1))
-    swing = contrast * design[:, _CONTRAST].std(1)
+        unsettled = travel * size_px >= _SETTLED_PX
+        if done or rounds == 1 or not unsettled.any():
+            residual = light - (solution[:, None].astype(np.float32) @ design)[:, 0]
+            noise = np.sqrt(np.einsum("ij,ij->i", residual, residual) / light.shape[1])
+            misfit = noise / (contrast * design[:, _CONTRAST].std(1))
+            # What is still nothing like its pattern never will be, and is not worth waiting for.
+            if not (unsettled & (misfit < _HOPELESS)).any():
+                break
     # Samples closer together than a pixel, or than the grain of its noise, repeat each other.
     repeats = np.maximum((2 * per_cell / size_px) ** 2, 1)
     shift = _AFFINE.start + 2
@@ -105,7 +109,7 @@ def _fit(pixels: Array, book: Codebook, tags: Array, warps: Array, per_cell: int
     return Fits(
         tags=tags,
         warps=warps / warps[:, 2:, 2:],
-        misfit=np.where(travel < 0.6, noise / swing, np.inf),
+        misfit=np.where(travel < 0.6, misfit, np.inf),
         worst_cell=_worst_cell(residual, shares, patterns) / contrast,
         contrast=contrast / np.maximum(contrast + solution[:, _BLACK], contrast),
         blur=blur.max(1),

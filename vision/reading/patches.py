@@ -52,7 +52,7 @@ def sample_light(pixels: Array, warps: Array, steps: Array) -> Array:
 
 def normalised(patches: Array) -> Array:
     """Each row with zero mean and unit length, so that dot products are correlations."""
-    centred = patches - patches.mean(-1, keepdims=True)
+    centred = patches - np.add.reduce(patches, -1, keepdims=True) / patches.shape[-1]
     unit: Array = centred / np.sqrt(np.einsum("...i,...i", centred, centred)[..., None] + 1e-12)
     return unit
 

@@ -21,7 +21,7 @@ _SAME_SIZE = 1.15
 # A tag may look this much smaller or larger than it should: printed off size, leaning or lifted.
 _SMALLEST, _LARGEST = 0.8, 1.3
 _CRISP = 0.4  # cells of blur, below which each cell is checked on its own
-_LEAST_SQUARE, _LEAST_MATCH = 0.5, 0.55
+_LEAST_SQUARE, _LEAST_MATCH = 0.55, 0.65
 
 
 @dataclass(frozen=True)

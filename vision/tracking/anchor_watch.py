@@ -24,7 +24,7 @@ _RETRY_S, _SLOW_RETRY_S, _MISSING_EVERY_S = 0.4, 3.0, 2.0
 
 
 class AnchorWatch:
-    """Anything that has not shifted in the picture vouches for the camera: anchors, and resting pieces too."""
+    """Whatever has not shifted in the picture vouches for the camera: anchors, and resting pieces too."""
 
     def __init__(self, calibration: Calibration) -> None:
         self.calibration = calibration

@@ -52,22 +52,26 @@ def take_glances(pixels: Array, centres_px: Array, axes_px: Array) -> list[Glanc
 
 
 class Glancer:
-    """Checks many glances at once, and keeps them stacked for as long as they stay the same."""
+    """Checks many glances at once. They stay stacked, and only those that have changed are stacked again."""
 
     def __init__(self) -> None:
-        self._glances: list[Glance] = []
+        self._glances: list[Glance | None] = []
 
     def unmoved(self, pixels: Array, glances: Sequence[Glance]) -> list[bool]:
-        if not glances:
+        count = len(glances)
+        if not count:
             return []
-        if glances != self._glances:
-            self._glances = list(glances)
-            self._u, self._v = np.stack([glance.points_px for glance in glances], 1)
-            self._probes = np.array([glance.probes for glance in glances])
-            self._slacks_px = np.array([glance.slack_px for glance in glances])
-        patches = normalised(sample_grey(pixels, self._u, self._v).astype(np.float32))
-        answers = (self._probes @ patches[..., None])[..., 0]
-        held: list[bool] = (
-            (answers[:, 0] > _ALIKE) & (np.abs(answers[:, 1:]).max(1) < self._slacks_px)
-        ).tolist()
+        if count > len(self._glances):
+            room = count + 8
+            self._glances = [None] * room
+            self._points_px = np.empty((2, room, len(_GRID)), np.float32)
+            self._probes, self._slacks_px = np.empty((room, 4, len(_GRID)), np.float32), np.empty(room)
+        for row, glance in enumerate(glances):
+            if glance is not self._glances[row]:
+                self._glances[row], self._points_px[:, row] = glance, glance.points_px
+                self._probes[row], self._slacks_px[row] = glance.probes, glance.slack_px
+        patches = normalised(sample_grey(pixels, *self._points_px[:, :count]).astype(np.float32))
+        answers = (self._probes[:count] @ patches[..., None])[..., 0]
+        still = np.abs(answers[:, 1:]).max(1) < self._slacks_px[:count]
+        held: list[bool] = ((answers[:, 0] > _ALIKE) & still).tolist()
         return held

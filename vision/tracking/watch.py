@@ -60,7 +60,7 @@ class Watch:
         for spot in self._follower.follow(pixels, time_s):
             spots.setdefault(spot.sighting.tag, []).append(spot)
         self.duplicates = frozenset(tag for tag, found in spots.items() if len(found) > 1)
-        chosen = {tag: spot for tag, found in spots.items() if (spot := self._choose(tag, found))}
+        chosen = {tag: one for tag, found in spots.items() if (one := self._choose(tag, found))}
         self._fix(chosen)
         sights = {}
         for tag, spot in chosen.items():
