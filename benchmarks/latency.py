@@ -25,7 +25,7 @@ from foretop.serving import station
 from server import Access, Host, referee_path
 from tabletop import Pose
 from vision.cameras import Camera
-from vision.lookout import Watch
+from vision.lookout import Lookout, Watch
 from vision.simulator import Cover, Hall, SimulatedCamera
 
 TORPEDO, NEWCOMER = 100, 9
@@ -54,7 +54,7 @@ class Stage:
             if not math.isnan(x_in):
                 hall.place(NEWCOMER, Pose(x_in, 75, 1))
             if not math.isnan(run_in):
-                hall.place(TORPEDO, Pose(95, 30.5, math.pi).ahead(run_in))
+                hall.place(TORPEDO, Pose(95, 28.5, math.pi).ahead(run_in))
             hall.people[:] = [Cover((x_in, 75), height_in=6)] if self.covered.value else []
 
         return SimulatedCamera(hall, self._fps, set_out)
@@ -108,7 +108,7 @@ class Client:
         return self._hits > before and bool(self.get(f"/api/calls/{self._hits}/picture.jpg"))
 
 
-def trial(stage: Stage, client: Client) -> dict[str, float]:
+def trial(stage: Stage, client: Client, lookout: Lookout) -> dict[str, float]:
     waits_s = {}
     stage.newcomer_x_in.value, stage.run_in.value = random.uniform(80, 130), 0.0
     waits_s["Tag placed, to reported"] = client.await_that(lambda: client.doing(NEWCOMER) is not None)
@@ -123,6 +123,9 @@ def trial(stage: Stage, client: Client) -> dict[str, float]:
     waits_s["Torpedo at rest, to alert and picture"] = client.await_that(client.has_new_hit)
     client.idle(0.3)
     stage.newcomer_x_in.value = stage.run_in.value = math.nan
+    client.await_that(lambda: client.doing(NEWCOMER) == client.doing(TORPEDO) == "hidden")
+    lookout.clear(NEWCOMER)
+    lookout.clear(TORPEDO)
     client.await_that(lambda: client.doing(NEWCOMER) is client.doing(TORPEDO) is None)
     client.idle(0)
     return waits_s
@@ -144,7 +147,7 @@ def main(trials: int, fps: float) -> None:
     ):
         client = Client(host.local_origin, referee_path(live.app, 60))
         client.await_that(lambda: client.doing(TORPEDO) == "resting", patience_s=60)
-        results = [trial(stage, client) for _ in range(trials)]
+        results = [trial(stage, client, live.lookout) for _ in range(trials)]
         rate = client.state["camera"]["frames_per_second"]
     click.echo(
         f"{trials} trials at {OPTICS.size_px[0]} × {OPTICS.size_px[1]}, measuring {rate} frames a second"
