@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
-from shapely import Polygon
+from shapely import Polygon, get_coordinates
 
 from rules.floor import Fix, Floor
 from rules.sampson.actions import Battery
@@ -48,7 +48,7 @@ def _edges(piece: Piece, margin_in: float) -> list[tuple[float, float, float]]:
     """Each side of the outline as its outward normal, to starboard and ahead, and its offset."""
     corners = piece.outline_in.tolist()
     if margin_in:
-        corners = list(Polygon(corners).buffer(margin_in).normalize().exterior.coords)[:-1]
+        corners = get_coordinates(Polygon(corners).buffer(margin_in).normalize())[:-1].tolist()
     sides = zip(corners, corners[1:] + corners[:1], strict=True)
     return [(y0 - y1, x1 - x0, (y0 - y1) * x0 + (x1 - x0) * y0) for (x0, y0), (x1, y1) in sides]
 

@@ -33,7 +33,8 @@ _GUESSING_ERROR = 0.05
 """One sigma, as a share of the range."""
 _TORPEDO_RANGE_IN = 42.0
 _SPREAD = 2
-_HUNT_IN = 45.0
+_HUNT_IN = 70.0
+_HUNCH_IN = 8.0
 _SLOWEST_IN = 0.25
 
 
@@ -69,7 +70,7 @@ def _tidy(state: State, floor: Floor) -> Iterator[Action]:
             yield Lift(tag=tag)
     for number, ship in enumerate(state.ships.values()):
         tags = [tag for tag in (ship.tag, state.book.periscopes.get(ship.tag)) if tag is not None]
-        shown = state.shown_by(ship) if ship.in_play(state.turn or 1) else None
+        shown = state.shown_by(ship) if aiming.as_armed(state, ship).in_play(state.turn or 1) else None
         if shown is not None and shown not in floor:
             yield Move(tag=shown, end=_entrance(state, floor, ship, number, tags))
         if shown is not None or ship.sunk or ship.depth == "submerged":
@@ -110,7 +111,7 @@ def _dive(state: State, floor: Floor, boat: Ship, chance: Chance) -> SubmarineOr
     enemy = _nearest(state, floor, boat, place_in) if place_in else None
     range_in = math.dist(place_in, enemy[1].point_in) if place_in and enemy else math.inf
     wanted: Depth = "periscope" if range_in < 70 and boat.torpedoes else "submerged"
-    if boat.depth == "periscope" and range_in < 20 and chance.random() < 0.5:
+    if range_in < 30 and chance.random() < 0.5:
         wanted = "submerged"
     depths: tuple[Depth, ...] = (wanted, "submerged", "surfaced")
     depth = next(depth for depth in depths if not submarines.depth_obstacle(state, boat, depth))
@@ -121,18 +122,22 @@ def _dive(state: State, floor: Floor, boat: Ship, chance: Chance) -> SubmarineOr
     return SubmarineOrder(side=boat.side, boat=boat.tag, depth=depth, north_in=north_in, east_in=east_in)
 
 
-def _periscope_near(state: State, floor: Floor, ship: Ship, fix: Fix) -> Point | None:
-    """Where a hunter last had reason to think that an enemy boat lay."""
+def _quarry(state: State, floor: Floor, ship: Ship, fix: Fix) -> Point | None:
+    """A nearby enemy boat that has shown itself. Once it has dived, only its square of sea is guessed."""
     for boat in state.ships.values():
-        if boat.depth != "surfaced" and boat.in_play(state.turn) and (ship.side, boat.tag) in state.spotted:
-            periscope = fix_of(state, floor, boat)
-            if periscope and math.dist(periscope.point_in, fix.point_in) < _HUNT_IN:
-                return periscope.point_in
+        if boat.side == ship.side or boat.depth == "surfaced" or boat.sunk or not boat.up_since:
+            continue
+        periscope = fix_of(state, floor, boat) if (ship.side, boat.tag) in state.spotted else None
+        place_in = periscope.point_in if periscope else state.hidden_place(boat)
+        if place_in and not periscope:
+            place_in = round(place_in[0] / _HUNCH_IN) * _HUNCH_IN, round(place_in[1] / _HUNCH_IN) * _HUNCH_IN
+        if place_in and math.dist(place_in, fix.point_in) < _HUNT_IN:
+            return place_in
     return None
 
 
 def _course(state: State, floor: Floor, ship: Ship, fix: Fix) -> float:
-    if ship.depth_attacks and (boat_in := _periscope_near(state, floor, ship, fix)):
+    if ship.depth_attacks and (boat_in := _quarry(state, floor, ship, fix)):
         return bearing(fix.point_in, boat_in)
     if (enemy := _nearest(state, floor, ship, fix.point_in)) is None:
         return fix.heading_rad
@@ -163,9 +168,9 @@ def _move(state: State, floor: Floor, ship: Ship, chance: Chance) -> list[Action
 
 def _attack(state: State, floor: Floor, ship: Ship, chance: Chance) -> list[Action]:
     fix = fix_of(state, floor, ship)
-    if fix is None or absence(ship, state.turn):
+    if fix is None or absence(aiming.as_armed(state, ship), state.turn):
         return []
-    boat_in = _periscope_near(state, floor, ship, fix) if ship.depth_attacks else None
+    boat_in = _quarry(state, floor, ship, fix) if ship.depth_attacks else None
     if boat_in and math.dist(boat_in, fix.point_in) < 12 and not ship.doings.attacks:
         return [] if submarines.attack_obstacle(state, ship) else [DepthCharge(ship=ship.tag)]
     enemies = [

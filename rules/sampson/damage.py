@@ -1,6 +1,7 @@
 """Damage points, sinking, and what each table's effects do (S12, S17, S22)."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from rules.results import Damage, Sinking, Smoke
 from rules.sampson.state import Condition, Ship
@@ -52,6 +53,7 @@ def announce_losses(umpire: Umpire, before: Ship) -> None:
     if ship.sunk and not before.sunk:
         if ship.sunk_secretly:
             umpire.tell_side(ship.side, f"{ship.name} is lost.")
+            umpire.tell_referee(f"In secret: {ship.name} is lost.")
         else:
             umpire.tell_all(f"{ship.name} sinks.")
     elif ship.dp < before.dp:
@@ -94,9 +96,9 @@ def inflict(umpire: Umpire, blow: Blow, effect: str) -> None:
     umpire.fact(Damage(ship=ship.tag, points=0, remaining=ship.dp, cause=blow.cause, by=blow.by, effect=text))
 
 
-def limit_speed(umpire: Umpire, tag: int, **speeds_in: float) -> Ship:
+def limit_speed(umpire: Umpire, tag: int, **speeds_in: Any) -> Ship:
     """Sets speeds. A ship drops at once to a lowered maximum, which is never below 0 (SR2, SR34)."""
-    ship = replace(umpire.ship(tag), **speeds_in)  # type: ignore[arg-type]
+    ship = replace(umpire.ship(tag), **speeds_in)
     most_in, dived_in = max(ship.max_speed_in, 0), max(ship.submerged_speed_in, 0)
     top_in = max(ship.top_speed_in, 0)
     speed_in = min(max(ship.speed_in, -top_in / 4), top_in)

@@ -33,7 +33,7 @@ def length_of(paths: Sequence[Path]) -> float:
 
 
 def stations(paths: Sequence[Path], distances_in: Array, ahead_in: float = 0.0) -> tuple[Array, Array]:
-    """(k, 2) places and (k,) headings of a point ahead of the hull's centre, at distances along some paths."""
+    """(k, 2) places and (k,) headings of a point ahead of the hull's centre, at distances along paths."""
     points, headings = np.zeros(len(distances_in), complex), np.zeros(len(distances_in))
     before_in = 0.0
     for path in paths:

@@ -153,7 +153,8 @@ def _choose_guns(
                 umpire.warn(f"{name} does not bear (S7).")
     guns = action.guns or max(sum(armed.guns[turret] for turret in turrets), 1)
     if line:
-        off = f"{abs(math.degrees(line.relative_rad)):.0f}° to {'port' if line.relative_rad < 0 else 'starboard'}"
+        way = "port" if line.relative_rad < 0 else "starboard"
+        off = f"{abs(math.degrees(line.relative_rad)):.0f}° to {way}"
         umpire.step("note", "S7", f"The target bears {off}; guns firing: {guns}")
     elif armed.under(state.turn, "port_only", "starboard_only"):
         umpire.warn(f"{firer.name} has a jammed turret. Check by eye that it bears (SR33).")

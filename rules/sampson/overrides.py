@@ -2,6 +2,7 @@
 
 from rules.actions import Ruling, TorpedoContact
 from rules.errors import RefusalError
+from rules.results import DepthChargeRun
 from rules.sampson import gunnery, submarines, torpedoes
 from rules.sampson.actions import Adjust, SetWeather
 from rules.sampson.damage import Blow, announce_losses, inflict, limit_speed, lose_points
@@ -36,6 +37,7 @@ def answer(umpire: Umpire, action: Ruling) -> None:
     attacker, boat = map(umpire.ship, question.ships)
     umpire.open("depth_charge", "S21", f"The referee rules a {action.answer} on {boat.name}.")
     if hit and not boat.sunk:
+        umpire.fact(DepthChargeRun(ship=attacker.tag, points_in=(), hits=(boat.tag,)))
         submarines.shake(umpire, attacker.tag, boat)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from pydantic import JsonValue
+from pydantic import JsonValue, ValidationError
 
 from rules.actions import Action, EndGame, EndGo, Lift, Move, NextTurn, Ruling, TorpedoContact
 from rules.dice import Chance, Dice
@@ -90,7 +90,10 @@ class Sampson(RuleSet[State]):
             # A refusal would discard the torpedo's dice, and the next action would roll them afresh.
             umpire.open("note", "SR1", f"A torpedo sank {sunk} first, so nothing more happens.")
         elif handler := _HANDLERS[type(action)]:
-            handler(umpire, action)
+            try:
+                handler(umpire, action)
+            except ValidationError:
+                raise RefusalError("That would put something far off the floor. Check the numbers.") from None
         return umpire.state, umpire.results()
 
     def outcome(self, state: State) -> Outcome | None:

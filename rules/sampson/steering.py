@@ -62,6 +62,9 @@ def helm_for(state: State, ship: Ship) -> Helm:
         if each.kind.endswith("port") or not no_starboard:
             forced = -1 if each.kind.endswith("port") else 1
             forced_in = each.amount if each.kind.startswith("pulls") else math.inf
+    if ordered_rad and (radius_in := ship.card.piece.turning_radius_in):
+        most_rad = min(abs(most_in), turning_in or math.inf) / radius_in
+        ordered_rad = min(max(ordered_rad, -most_rad), most_rad)
     leader = leader_of(state, ship) if ship.under(turn, "radio_lost") else None
     return Helm(
         least_in,

@@ -93,7 +93,6 @@ def default_tables() -> dict[str, JsonValue]:
     return copy.deepcopy(_shipped())
 
 
-@cache
 def parse_effect(text: str) -> tuple[str, tuple[float, ...]]:
     """The name and numbers of an effect such as `burning 2 10`."""
     name, *words = text.split() or [""]
