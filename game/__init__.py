@@ -1,6 +1,6 @@
 """A game's store, its turns and each role's view. It needs no camera and no server."""
 
-from game.entries import Author, Call, Receipt, Settings
+from game.entries import Author, Receipt, Settings, TorpedoCall
 from game.game import Game, Request
 from game.library import Library
 from game.logbook import StorageError
@@ -11,7 +11,6 @@ from game.views import board, side_page
 
 __all__ = [
     "Author",
-    "Call",
     "Game",
     "Library",
     "Receipt",
@@ -19,6 +18,7 @@ __all__ = [
     "Request",
     "Settings",
     "StorageError",
+    "TorpedoCall",
     "board",
     "log_line",
     "referee_page",

@@ -58,10 +58,9 @@ class Amendments:
 
     def after_act(self, number: int, entry: Entry) -> Self:
         """The quick way to `of`, for one more entry that amends nothing."""
-        throws = self.throws
-        if entry.dice:
-            name = entry.dice[0].throw
-            throws = {**throws, name: {**throws.get(name, {}), **{die.roll.key: die for die in entry.dice}}}
+        throws = dict(self.throws)
+        for die in entry.dice:
+            throws[die.throw] = {**throws.get(die.throw, {}), die.roll.key: die}
         if _is_undoable(entry):
             return replace(self, throws=throws, done=(*self.done, number), undone=())
         return replace(self, throws=throws)

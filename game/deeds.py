@@ -4,17 +4,18 @@ import math
 from collections.abc import Collection, Sequence
 
 from game.dice import name_throw
-from game.entries import Act, Call, Correct, Leave, PutBack, Redo, Settings, Undo, Withdraw
+from game.entries import Act, Author, Correct, Leave, PutBack, Redo, Settings, TorpedoCall, Undo, Withdraw
 from game.fold import Step, is_in_place
 from game.record import Record
 from rules import Action, Fix, Lift, Move, OutOfTurnError, RefusalError
 from tabletop import Pose
 
+MOST_ORDERS = 300
 _UNMOVED_IN = 0.15
 """A piece that is found again this near its place, as after a restart, is not worth an entry."""
 
 
-def act(record: Record, action: Action, hidden: frozenset[int], call: Call | None) -> Act:
+def act(record: Record, action: Action, hidden: frozenset[int], call: TorpedoCall | None) -> Act:
     if isinstance(action, Move | Lift):
         _check_tags(record, [action.tag])
     data = action.model_dump(mode="json")
@@ -83,12 +84,24 @@ def check_settings(record: Record, settings: Settings) -> None:
             raise RefusalError(f"There is no side called {side!r}. The sides are: {', '.join(sides)}.")
 
 
-def is_news(record: Record, seen: Move | Lift | Call) -> bool:
+def check_allowance(record: Record, by: Author) -> None:
+    """Keeps a phone from filling the disk. It counts only what that side has sent."""
+    turn = record.now.turn
+    if (
+        by.side is not None
+        and sum(e.turn == turn and e.by.side == by.side for e in record.entries) >= MOST_ORDERS
+    ):
+        raise OutOfTurnError(
+            f"Your side has sent {MOST_ORDERS} orders this turn. Give the rest to the referee."
+        )
+
+
+def is_news(record: Record, seen: Move | Lift | TorpedoCall) -> bool:
     """Whether something that the camera settled belongs in this game's log."""
-    tags = (seen.torpedo, seen.ship) if isinstance(seen, Call) else (seen.tag,)
-    if record.outcome or not all(tag in record.fleet for tag in tags):
+    tags = (seen.torpedo, seen.ship) if isinstance(seen, TorpedoCall) else (seen.tag,)
+    if record.outcome or not record.settings.camera or not all(tag in record.fleet for tag in tags):
         return False
-    if isinstance(seen, Call):
+    if isinstance(seen, TorpedoCall):
         return True
     now = record.now
     lying, place = now.lying.get(seen.tag), now.floor.get(seen.tag)

@@ -13,6 +13,8 @@ Throws = Mapping[str, Mapping[str, Die]]
 
 # Who does what to whom. Estimates and other figures are left out, so that retyping one rerolls nothing.
 _SUBJECTS = ("tag", "ship", "firer", "target", "boat", "question")
+# A torpedo strikes in the course of whichever action comes next, so its dice are its own and not the action's.
+_TORPEDOES = "torpedo"
 
 
 def name_throw(action: Action, turn: int, taken: Container[str]) -> str:
@@ -57,10 +59,10 @@ class BadDieError(RefusalError):
 class Throw:
     """One entry's dice, as the rules take them."""
 
-    def __init__(self, cup: Cup, entry: int, name: str, known: Mapping[str, Die], *, may_ask: bool) -> None:
+    def __init__(self, cup: Cup, entry: int, name: str, known: Throws, *, may_ask: bool) -> None:
         self._cup, self._entry, self._name, self._known, self._may_ask = cup, entry, name, known, may_ask
         self.used: list[Die] = []
-        cup.offered.update(cup.label(entry, key) for key in known)
+        cup.offered.update(cup.label(entry, key) for key in known.get(name, ()))
 
     def roll(self, rolls: Sequence[Roll]) -> Sequence[int]:
         dice = [self._die(roll) for roll in rolls]
@@ -76,7 +78,8 @@ class Throw:
         return [die.value for die in thrown]
 
     def _die(self, roll: Roll) -> Die | None:
-        cup, known = self._cup, self._known.get(roll.key)
+        name = _TORPEDOES if roll.key.startswith(f"{_TORPEDOES}/") else self._name
+        cup, known = self._cup, self._known.get(name, {}).get(roll.key)
         label = cup.label(self._entry, roll.key)
         cup.offered.add(label)
         if label in cup.typed:
@@ -84,12 +87,12 @@ class Throw:
             value = cup.typed[label] or (100 if roll.sides == 100 else 0)
             if not 1 <= value <= roll.sides:
                 raise BadDieError(f"{roll.label} is a D{roll.sides}. Type a number from 1 to {roll.sides}.")
-            die = Die(throw=self._name, roll=roll, value=value, typed=True)
+            die = Die(throw=name, roll=roll, value=value, typed=True)
         elif known and known.roll.sides == roll.sides:
             return known
         elif self._may_ask and cup.must_be_typed(roll):
             return None
         else:
-            die = Die(throw=self._name, roll=roll, value=automatic(cup.seed, self._name, roll))
+            die = Die(throw=name, roll=roll, value=automatic(cup.seed, name, roll))
         cup.fresh.append(die)
         return die

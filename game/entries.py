@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
+from game.model import Model
 from rules import Result, Roll, Setup
-from rules.model import Model, Name, Point, Tag
+from rules.model import Name, Point, Tag
 
 Standing = Literal["stands", "undone", "withdrawn", "kicked", "handled", "set_aside"]
 """`handled` is a piece on its way back to its place. `set_aside` is an entry that the rules now refuse."""
@@ -20,6 +21,8 @@ class Settings(Model):
     """The sides whose dice are thrown on the table and typed in. Secret dice never are."""
     real_chores: bool = False
     """Whether the referee's own open dice are typed too."""
+    camera: bool = True
+    """Whether the camera's moves count. Turn it off to rehearse, or while it cannot be trusted."""
 
 
 class Header(Model):
@@ -50,7 +53,7 @@ class Die(Model):
     typed: bool = False
 
 
-class Call(Model):
+class TorpedoCall(Model):
     """What the camera made of a torpedo and a hull. By itself it changes nothing."""
 
     kind: Literal["call"] = "call"
@@ -62,6 +65,10 @@ class Call(Model):
     """The least gap, or minus the deepest that the tip got inside the hull."""
     sigma_in: float
     doubt: str | None = None
+    alert: int | None = None
+    """Its id among the alerts that the referee answers."""
+    bounds_in: tuple[float, float, float, float] | None = None
+    """West, south, east and north edges of its picture."""
 
 
 class Act(Model):
@@ -72,7 +79,7 @@ class Act(Model):
     throw: str
     stale: tuple[Tag, ...] = ()
     """The pieces that the camera had placed, but could not see just then."""
-    call: Call | None = None
+    call: TorpedoCall | None = None
     """The call that this rules on."""
 
 
@@ -122,7 +129,8 @@ class Resettle(Model):
 
 
 Deed = Annotated[
-    Act | Call | Undo | Redo | Correct | Withdraw | PutBack | Leave | Resettle, Field(discriminator="kind")
+    Act | TorpedoCall | Undo | Redo | Correct | Withdraw | PutBack | Leave | Resettle,
+    Field(discriminator="kind"),
 ]
 
 

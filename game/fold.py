@@ -98,8 +98,7 @@ def step(
                 action = Move(tag=action.tag, end=action.end)
         if isinstance(action, Move):
             action = _from_its_place(action, before.floor.get(action.tag))
-    known = amendments.throws.get(deed.throw, {})
-    throw = Throw(cup, number, deed.throw, known, may_ask=entry.by.role == "referee")
+    throw = Throw(cup, number, deed.throw, amendments.throws, may_ask=entry.by.role == "referee")
     return _apply(rules, before, action, deed.stale, throw)
 
 
@@ -145,7 +144,7 @@ def _leave(
     results: list[Result] = []
     for tag in sorted(position.awaited.intersection(deed.tags)):
         lies, name = position.lying[tag], f"leave/{number}/{tag}"
-        throw = Throw(cup, number, name, amendments.throws.get(name, {}), may_ask=False)
+        throw = Throw(cup, number, name, amendments.throws, may_ask=False)
         left = _apply(rules, position, Move(tag=tag, end=lies) if lies else Lift(tag=tag), (), throw)
         position = replace(left.after, awaited=position.awaited - {tag})
         results += left.results

@@ -19,7 +19,6 @@ from game.entries import (
     REFEREE,
     Act,
     Author,
-    Call,
     Correct,
     Deed,
     Entry,
@@ -27,6 +26,7 @@ from game.entries import (
     Receipt,
     Resettle,
     Settings,
+    TorpedoCall,
 )
 from game.logbook import Logbook, damaged
 from game.measuring import rules_called
@@ -127,14 +127,22 @@ class Game:
         self.close()
 
     def act(
-        self, action: Action, request: Request = PLAIN, *, call: Call | None = None, jpeg: bytes | None = None
+        self,
+        action: Action,
+        request: Request = PLAIN,
+        *,
+        call: TorpedoCall | None = None,
+        jpeg: bytes | None = None,
     ) -> Receipt:
         """An order or a ruling. A side may be told only what `heard_by` finds in the receipt's results."""
         if not action.may_be_sent_by(request.by.side):
             raise NotYoursError("A side may send only its own sealed estimates and orders.")
-        return self._ask(
-            ("act", action), request, lambda record: deeds.act(record, action, request.hidden, call), jpeg
-        )
+
+        def make(record: Record) -> Act:
+            deeds.check_allowance(record, request.by)
+            return deeds.act(record, action, request.hidden, call)
+
+        return self._ask(("act", action), request, make, jpeg)
 
     def place(
         self, tag: int, pose: Pose | None, request: Request = PLAIN, *, steamed: bool = True
@@ -184,12 +192,12 @@ class Game:
         deeds.check_settings(self.record, settings)
         return self._rule(("settings", settings), request, lambda _: Resettle(settings=settings))
 
-    def observe(self, seen: Move | Lift | Call, jpeg: bytes | None = None) -> int | None:
+    def observe(self, seen: Move | Lift | TorpedoCall, jpeg: bytes | None = None) -> int | None:
         """Logs what the camera settled, and gives the entry's number. None if it is no news to this game."""
         with self.together():
             if not deeds.is_news(self._draft, seen):
                 return None
-            deed = seen if isinstance(seen, Call) else deeds.act(self._draft, seen, frozenset(), None)
+            deed = seen if isinstance(seen, TorpedoCall) else deeds.act(self._draft, seen, frozenset(), None)
             self._add(deed, Request(by=CAMERA), None, jpeg)
             return len(self._draft.entries)
 
@@ -268,7 +276,7 @@ class Game:
         if unknown := sorted(request.dice.keys() - cup.offered):
             raise BadDieError(f"Nothing here calls for a die named {unknown[0]!r}. Leave it out.")
 
-        is_act = isinstance(deed, Act | Call)
+        is_act = isinstance(deed, Act | TorpedoCall)
         entry = entry.model_copy(update={"dice": after.steps[-1].dice if is_act else tuple(cup.fresh)})
         if request.dice:
             # A typed die may replace one that an earlier entry shares, so fold as a replay would.

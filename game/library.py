@@ -13,8 +13,8 @@ from pydantic import ValidationError
 from game.entries import Entry, Header, Resettle, Settings
 from game.game import Clock, Game
 from game.logbook import Logbook, StorageError, damaged
+from game.model import Model
 from rules import RefusalError, Setup
-from rules.model import Model
 from tabletop import InputError
 from tabletop.saving import save
 
@@ -69,6 +69,9 @@ class Library:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         with self._lock:
             self._take_up(None)
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from game.amendments import Amendments
 from game.dice import Cup
-from game.entries import Act, Call, Entry, Header, Resettle, Settings
+from game.entries import Act, Entry, Header, Resettle, Settings, TorpedoCall
 from game.fold import Position, Step, step
 from game.measuring import rules_called
 from rules import Floor, Lift, Move, Outcome, RefusalError, RuleSet
@@ -104,10 +104,10 @@ class Record:
         """With one more entry, folded again from the first that it alters, or from an earlier number."""
         grown = self._with(entry)
         first = again_from - 1
-        if entry.dice or not isinstance(entry.deed, Act | Call):
+        if entry.dice or not isinstance(entry.deed, Act | TorpedoCall):
             altered = (index for index in range(first) if self._terms(index) != grown._terms(index))
             first = next(altered, first)
-        return replace(grown, steps=self.steps)._folded(first, cup)
+        return grown._folded(first, cup)
 
     def signed(self, entry: Entry, steps: tuple[Step, ...]) -> Self:
         """With one more entry, whose steps `plus` has already given."""
@@ -115,7 +115,7 @@ class Record:
 
     def _with(self, entry: Entry) -> Self:
         entries = (*self.entries, entry)
-        if isinstance(entry.deed, Act | Call):
+        if isinstance(entry.deed, Act | TorpedoCall):
             amendments = self.amendments.after_act(len(entries), entry)
         else:
             amendments = Amendments.of(entries)
@@ -124,8 +124,8 @@ class Record:
 
     def _terms(self, index: int) -> object:
         """All that the amendments say about one entry."""
-        deed, amendments = self.entries[index].deed, self.amendments
-        dice = amendments.throws.get(deed.throw) if isinstance(deed, Act) else None
+        amendments = self.amendments
+        dice = [amendments.throws.get(die.throw, {}).get(die.roll.key) for die in self.steps[index].dice]
         return amendments.struck.get(index + 1), amendments.actions.get(index + 1), dice
 
     def _folded(self, first: int, cup: Cup) -> Self:

@@ -7,7 +7,6 @@ from pydantic import JsonValue
 from game.entries import (
     Act,
     Author,
-    Call,
     Correct,
     Die,
     Leave,
@@ -16,12 +15,13 @@ from game.entries import (
     Resettle,
     Settings,
     Standing,
+    TorpedoCall,
     Undo,
     Withdraw,
 )
+from game.model import Model
 from game.record import Record
 from rules import Fix, Floor, RefereeView, Result
-from rules.model import Model
 from tabletop import Units
 
 LATEST_LINES = 12
@@ -69,7 +69,7 @@ class LogLine(Headline):
     results: tuple[Result, ...]
     """With their working."""
     dice: tuple[Die, ...]
-    call: Call | None
+    call: TorpedoCall | None
     """The camera's measurement of a torpedo and a hull."""
     first_action: dict[str, JsonValue] | None
     """As first sent, if it has been corrected."""
@@ -149,7 +149,7 @@ def log_line(record: Record, number: int, pictured: Container[int] = ()) -> LogL
         action=step.action.model_dump(mode="json") if step.action else None,
         results=step.results,
         dice=step.dice,
-        call=deed.call if isinstance(deed, Act) else deed if isinstance(deed, Call) else None,
+        call=deed.call if isinstance(deed, Act) else deed if isinstance(deed, TorpedoCall) else None,
         first_action=deed.action if isinstance(deed, Act) and number in record.amendments.actions else None,
         first_results=None if first == step.results else first,
         concerns=entry.concerns,
@@ -187,7 +187,7 @@ def _text(record: Record, number: int) -> str:
             return f"Leave {names(*tags)} as laid."
         case Resettle():
             return "The game's settings change."
-        case Call(torpedo=torpedo, ship=ship, verdict=verdict):
+        case TorpedoCall(torpedo=torpedo, ship=ship, verdict=verdict):
             return f"The camera calls {names(torpedo)} and {names(ship)}: {verdict.replace('_', ' ')}."
     # An entry that no longer stands is known by what it said at the time.
     if results := step.results or (entry.receipt.results if entry.receipt else ()):

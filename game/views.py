@@ -3,9 +3,9 @@
 Entry numbers, times, counts, the floor and the dice never come near this module's answers.
 """
 
+from game.model import Model
 from game.record import Record
 from rules import PublicView, SideView, heard_by
-from rules.model import Model
 from tabletop import Units
 
 LATEST_NEWS = 100

@@ -1,0 +1,11 @@
+"""The base of everything that a game stores or sends."""
+
+from pydantic import ConfigDict
+
+import rules.model
+
+
+class Model(rules.model.Model):
+    """Its fields' docstrings reach the OpenAPI document."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)

@@ -1,0 +1,37 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from foretop.cli import main
+from game import Game
+
+
+def simulate(*options):
+    return CliRunner().invoke(main, ["simulate", *map(str, options)])
+
+
+def test_a_seed_plays_the_same_game_again_but_only_over_a_file_when_told(tmp_path):
+    out = tmp_path / "battle.foretop"
+    options = ("--rules", "sampson", "--seed", 7, "--out", out, "--json")
+    first, saved = json.loads(simulate(*options).stdout), out.read_bytes()
+    refused = simulate(*options)
+    assert (refused.exit_code, "--overwrite" in refused.output, out.read_bytes()) == (2, True, saved)
+    assert json.loads(simulate(*options, "--overwrite").stdout) == first
+    assert list(tmp_path.iterdir()) == [out]
+    with Game.open(out, clock=float, writable=False) as game:
+        assert (game.record.outcome.winner, game.record.now.turn) == (first["winner"], first["turns"])
+
+
+@pytest.mark.parametrize(
+    ("rules", "name", "words"),
+    [
+        ("chess", "game", "sampson"),
+        ("sampson", "nowhere/game", "cannot be written"),
+        ("sampson", "", "folder"),
+    ],
+)
+def test_bad_input_is_named_and_leaves_nothing(tmp_path, rules, name, words):
+    refused = simulate("--rules", rules, "--out", tmp_path / name)
+    assert (refused.exit_code, words in refused.output) == (2, True)
+    assert not list(tmp_path.iterdir())
