@@ -15,10 +15,17 @@ from vision.lookout import Watch
 
 
 class HallFiles:
-    def __init__(self, calibration_path: Path, fleet_path: Path, open_camera: Callable[..., Camera]) -> None:
-        """`open_camera` is given the calibration's `lens_position`."""
+    def __init__(
+        self,
+        calibration_path: Path,
+        fleet_path: Path,
+        open_camera: Callable[..., Camera],
+        *,
+        camera: bool = True,
+    ) -> None:
+        """`open_camera` is given the calibration's `lens_position`. With no `camera`, none is wanted."""
         self._calibration_path, self._fleet_path = calibration_path, fleet_path
-        self._open_camera = open_camera
+        self._open_camera, self._camera = open_camera, camera
         self._stamps_read = self._stamps()
 
     def changed(self) -> bool:
@@ -46,7 +53,8 @@ class HallFiles:
             "`foretop calibrate anchors.jpg --floor floor.toml "
             f"--out {shlex.quote(str(self._calibration_path))}`",
         ):
-            calibration = read_calibration(self._calibration_path)
+            if self._camera or os.path.lexists(self._calibration_path) or self._calibration_path in required:
+                calibration = read_calibration(self._calibration_path)
         with reading(
             self._fleet_path,
             f"List the ships in `{self._fleet_path}`, under the headings "
@@ -55,7 +63,7 @@ class HallFiles:
             listed = read_fleet(self._fleet_path, calibration.units if calibration else Units.INCHES)
             if calibration:
                 Rangefinder(calibration, listed)  # refuses a fleet that does not suit this floor
-                fleet = listed
+            fleet = listed
         lens_position = calibration.lens_position if calibration else None
         return Watch(
             partial(self._open_camera, lens_position=lens_position), calibration, fleet, tuple(wanting)

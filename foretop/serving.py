@@ -3,16 +3,17 @@
 import contextlib
 import signal
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 import click
 import segno
 from flask import Flask
 
-from server import Access, Host, create_app, referee_path
+from server import Access, Host, close_games, create_app, referee_path
 from server.services import Demo
-from vision.lookout import Lookout, Watch
+from vision.lookout import Lookout, Outlook, Watch
 
 port_option = click.option(
     "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port."
@@ -43,6 +44,22 @@ class Station:
         return self.host.local_origin + path
 
 
+class _NoLookout(Lookout):
+    """Starts no process, and says why there are no measurements."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+    @property
+    def outlook(self) -> Outlook:
+        return replace(
+            super().outlook, fault="There is no camera. Drag pieces on the chart, or type taped ranges."
+        )
+
+
 @contextlib.contextmanager
 def until_stopped() -> Iterator[None]:
     """Makes Ctrl-C and a request to terminate both end the block tidily."""
@@ -56,12 +73,21 @@ def until_stopped() -> Iterator[None]:
 
 @contextlib.contextmanager
 def station(
-    host: Host, access: Access, data_folder: Path, watch: Watch, demo: Demo | None = None
+    host: Host,
+    access: Access,
+    data_folder: Path,
+    watch: Watch,
+    demo: Demo | None = None,
+    *,
+    camera: bool = True,
 ) -> Iterator[Station]:
-    lookout = Lookout(watch)
+    lookout = Lookout(watch) if camera else _NoLookout(watch)
     app = create_app(lookout, access, data_folder, phone_origin=host.phone_origin, demo=demo)
-    with lookout, host.serving(app):
-        yield Station(host, app, access, lookout)
+    try:
+        with lookout, host.serving(app):
+            yield Station(host, app, access, lookout)
+    finally:
+        close_games(app)
 
 
 def qr_code(link: str) -> list[str]:

@@ -13,7 +13,7 @@ Throws = Mapping[str, Mapping[str, Die]]
 
 # Who does what to whom. Estimates and other figures are left out, so that retyping one rerolls nothing.
 _SUBJECTS = ("tag", "ship", "firer", "target", "boat", "question")
-# A torpedo strikes in the course of whichever action comes next, so its dice are its own and not the action's.
+# A torpedo strikes in the course of whichever action comes next, so it has dice of its own.
 _TORPEDOES = "torpedo"
 
 

@@ -1,7 +1,7 @@
 """Routes, sign-in, event streams and pages."""
 
 from server.access import Access
-from server.app import create_app, referee_path
+from server.app import close_games, create_app, referee_path
 from server.hosting import Host
 
-__all__ = ["Access", "Host", "create_app", "referee_path"]
+__all__ = ["Access", "Host", "close_games", "create_app", "referee_path"]

@@ -1,7 +1,8 @@
 """The application factory."""
 
 import mimetypes
-import threading
+import re
+import secrets
 import time
 from collections.abc import Callable
 from importlib.metadata import version
@@ -11,15 +12,37 @@ from flask import Flask
 from flask_openapi.openapi import OpenAPI
 from werkzeug.exceptions import HTTPException
 
+from game import Library
+from rules import DiceNeededError, RefusalError
 from server import errors, guards
 from server.access import Access, Attempts, Invitations
-from server.hosting import MOST_BODY_BYTES, MOST_STREAMS
+from server.access.passes import Passes
+from server.access.side_keys import SideKeys
+from server.games import requests
+from server.games.bulletins import Bulletins
+from server.games.feed import Feed
+from server.gate import Gate
+from server.hosting import MOST_BODY_BYTES
 from server.log import Log
 from server.models import Problem
-from server.routes import calls, events, floor, pages, recordings, session
+from server.roles import ROLES, Role
+from server.routes import (
+    calls,
+    events,
+    floor,
+    game,
+    game_play,
+    game_sides,
+    games,
+    pages,
+    passes,
+    recordings,
+    session,
+)
 from server.routes import demo as demo_routes
 from server.services import Demo, Services
 from server.shelf import Shelf
+from server.streams import Streams
 from tabletop import InputError
 from vision.lookout import Lookout
 
@@ -35,11 +58,18 @@ def create_app(
 ) -> Flask:
     """Call it before the lookout starts, so as to miss no event. `clock` must agree with the lookout's."""
     log = Log(data_folder / "calls", lookout)
-    lookout.subscribe(log.hear)
+    passes_held = Passes(data_folder / "passes.json", access.cookie_name)
+    library = Library(data_folder / "games", clock=time.time, new_seed=secrets.token_hex)
+    gate, feed = Gate(access, passes_held, library), Feed(library, lookout, log)
+    lookout.subscribe(feed.hear)
     app = OpenAPI(
         "server",
         info={"title": "Foretop", "version": version("foretop")},
-        security_schemes={"referee": {"type": "apiKey", "in": "cookie", "name": access.cookie_name}},
+        security_schemes={
+            Role.REFEREE.value: {"type": "apiKey", "in": "cookie", "name": access.cookie_name},
+            Role.SIDE.value: {"type": "apiKey", "in": "cookie", "name": gate.side_cookie},
+            Role.TOKEN.value: {"type": "http", "scheme": "bearer"},
+        },
         validation_error_model=Problem,
         validation_error_callback=errors.invalid_request,
         doc_ui=False,
@@ -51,7 +81,13 @@ def create_app(
         invitations=Invitations(clock),
         attempts=Attempts(clock),
         clock=clock,
-        stream_slots=threading.BoundedSemaphore(MOST_STREAMS),
+        gate=gate,
+        passes=passes_held,
+        side_keys=SideKeys(clock),
+        streams=Streams(clock, gate.is_admitted),
+        library=library,
+        feed=feed,
+        bulletins=Bulletins(library, clock),
         log=log,
         shelf=Shelf(data_folder / "recordings", lookout),
         demo=demo,
@@ -61,12 +97,17 @@ def create_app(
     mimetypes.add_type("text/javascript", ".js")
 
     app.before_request(guards.refuse_other_sites)
-    app.before_request(guards.require_referee)
+    app.before_request(guards.require_role)
     app.after_request(guards.add_headers)
     app.register_error_handler(HTTPException, errors.http_error)
     app.register_error_handler(InputError, errors.storage_error)
-    for area in (pages, session, floor, events, calls, recordings, *([demo_routes] if demo else [])):
+    app.register_error_handler(RefusalError, requests.refusal)
+    app.register_error_handler(DiceNeededError, requests.dice_needed)
+    areas = (pages, session, passes, floor, events, calls, recordings, games, game, game_play, game_sides)
+    for area in (*areas, *([demo_routes] if demo else [])):
         app.register_api(area.routes)
+    app.register_api(game_sides.board_routes)
+    _describe_roles(app)
     _describe_invalid_requests(app)
     return app
 
@@ -75,6 +116,23 @@ def referee_path(app: Flask, lasts_s: float) -> str:
     """The path of a link that signs in whoever opens it in time."""
     using: Services = app.extensions["foretop"]
     return f"/join/{using.invitations.issue(lasts_s, once=False)}"
+
+
+def close_games(app: Flask) -> None:
+    """Lets go of the game's file, once the app has stopped answering."""
+    using: Services = app.extensions["foretop"]
+    using.library.close()
+
+
+def _describe_roles(app: OpenAPI) -> None:
+    problem = {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    for rule in app.url_map.iter_rules():
+        operations = app.api_doc["paths"].get(re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", rule.rule), {})
+        roles = ROLES.get(rule.endpoint, ())
+        for method in operations.keys() & {method.lower() for method in rule.methods or ()}:
+            if Role.ANYBODY not in roles:
+                operations[method]["security"] = [{role.value: []} for role in roles]
+                operations[method]["responses"]["401"] = {"description": "Unauthorized", "content": problem}
 
 
 def _describe_invalid_requests(app: OpenAPI) -> None:

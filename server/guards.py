@@ -1,13 +1,9 @@
 """Checks that every request passes before its route, and headers that every answer gets after it."""
 
-from flask import Response, abort, request
+from flask import Response, abort, g, request
 
-from server.services import services, session_token
-
-PUBLIC = frozenset(
-    {"static", "pages.index", "pages.health", "pages.openapi", "session.show", "session.open", "session.join"}
-)
-"""Every other endpoint is the referee's alone."""
+from server.roles import ROLES, Role
+from server.services import JOIN_AGAIN, services
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -32,13 +28,20 @@ def refuse_other_sites() -> None:
         abort(415, "Send JSON, with Content-Type: application/json.")
 
 
-def require_referee() -> None:
-    if (
-        request.endpoint
-        and request.endpoint not in PUBLIC
-        and not services().access.is_session(session_token())
-    ):
-        abort(401, "Only the referee may see this. Sign in first.")
+def require_role() -> None:
+    if request.endpoint is None:
+        return
+    gate, roles = services().gate, ROLES.get(request.endpoint, ())
+    g.caller = next(filter(None, map(gate.identify, roles)), None)
+    if g.caller:
+        return
+    if Role.SIDE in roles:
+        abort(401, JOIN_AGAIN)
+    if gate.identify(Role.REFEREE):
+        abort(403, "This route is open to nobody. List it in server/roles.py.")
+    if gate.identify(Role.TOKEN):
+        abort(403, "A token may not do this. Use the referee's page.")
+    abort(401, "Only the referee may see this. Sign in first.")
 
 
 def add_headers(response: Response) -> Response:

@@ -13,10 +13,10 @@ from flask import Flask
 from waitress import wasyncore
 from waitress.server import create_server
 
+from server.streams import MOST_STREAMS
 from tabletop import InputError
 
-MOST_STREAMS = 32
-THREADS = MOST_STREAMS + 12
+THREADS = sum(MOST_STREAMS.values()) + 12
 """Each stream holds a thread. The rest answer everything else, polling included."""
 MOST_BODY_BYTES = 64 * 1024
 

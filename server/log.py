@@ -6,6 +6,7 @@ import math
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 from secrets import token_hex
 from typing import Literal
@@ -48,7 +49,7 @@ class Log:
 
     def __init__(self, folder: Path, lookout: Lookout) -> None:
         self._folder, self._lookout = folder, lookout
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._trouble: str | None = None
         self._kept = self._read()
         self._unsaved_pictures: dict[int, bytes] = {}
@@ -57,9 +58,10 @@ class Log:
         self._met: set[int] = set()
         self.edition = token_hex(4)
 
-    def hear(self, watch: Watch, report: Report) -> None:
-        """The lookout's listener."""
+    def hear(self, watch: Watch, report: Report) -> list[models.Call]:
+        """Takes in a report's events, and gives the call for each of its interceptions."""
         assert watch.fleet is not None
+        made = []
         with self._lock:
             if watch is not self._watch:
                 self._watch, self._wakes, self._met = watch, {}, set()
@@ -67,7 +69,7 @@ class Log:
             for event in report.events:
                 match event:
                     case Interception():
-                        self._enter(event, watch.fleet)
+                        made.append(self._enter(event, watch.fleet))
                     case Move() if watch.fleet[event.tag].is_ship:
                         wakes = self._wakes.setdefault(event.tag, deque(maxlen=WAKES_EACH))
                         wakes.append(sketches.wake(event))
@@ -78,6 +80,7 @@ class Log:
             if before != (self._kept.last_id, len(self._kept.running)):
                 self._store()
             self.edition = token_hex(4)
+        return made
 
     def view(self, watch: Watch, units: Units) -> models.Log:
         with self._lock:
@@ -98,12 +101,22 @@ class Log:
                 return self._unsaved_pictures.get(number) or self._picture_path(number).read_bytes()
         return None
 
-    def answer(self, number: int, answer: models.Answer | None, was: models.Answer | None) -> None:
-        """Raises `KeyError` for an unknown call, and `InputError` if it is no longer as `was` says."""
+    def answer(
+        self,
+        number: int,
+        answer: models.Answer | None,
+        was: models.Answer | None,
+        agree: Callable[[models.Call], None],
+    ) -> None:
+        """Raises `KeyError` for an unknown call, and `InputError` if it is no longer as `was` says.
+
+        `agree` is told first, and by raising leaves the call as it was.
+        """
         with self._lock:
             call = self._kept.calls[number]
             if call.answer not in (was, answer):
                 raise InputError(f"That call has just been {call.answer or 'reopened'} on another device.")
+            agree(call)
             # The latest answered goes last, so that it is the last to be forgotten and can be undone.
             del self._kept.calls[number]
             self._kept.calls[number] = call.model_copy(update={"answer": answer})
@@ -131,7 +144,7 @@ class Log:
             self._kept.running -= {call.id for call in run}
         self._met.add(tag)
 
-    def _enter(self, made: Interception, fleet: Fleet) -> None:
+    def _enter(self, made: Interception, fleet: Fleet) -> models.Call:
         kept = self._kept
         kept.last_id += 1
         kept.calls[kept.last_id] = call = sketches.call(kept.last_id, made, fleet, time.time())
@@ -146,6 +159,7 @@ class Log:
             self._unsaved_pictures.pop(number, None)
             with contextlib.suppress(OSError):
                 self._picture_path(number).unlink()
+        return call
 
     def _picture_path(self, number: int) -> Path:
         return self._folder / f"{number}.jpg"

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+import segno
 from flask import Response
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -21,8 +22,16 @@ class Model(BaseModel):
     )
 
 
-def reply(model: Model, status: int = 200) -> Response:
-    return Response(model.model_dump_json(by_alias=True), status, mimetype="application/json")
+def reply(model: BaseModel, status: int = 200) -> Response:
+    return reply_json(model.model_dump_json(by_alias=True), status)
+
+
+def reply_json(text: str, status: int = 200) -> Response:
+    return Response(text, status, mimetype="application/json")
+
+
+def qr_rows(link: str) -> list[str]:
+    return ["".join(map(str, row)) for row in segno.make_qr(link).matrix]
 
 
 class Problem(Model):
@@ -109,7 +118,7 @@ class Position(Model):
     """A torpedo that can hit nothing more until it is laid again."""
 
 
-class Contact(Model):
+class Touch(Model):
     """A tip and a hull seem to have touched, in a move that is not over. It proves nothing."""
 
     torpedo: int
@@ -157,7 +166,7 @@ class State(Model):
     off_floor: list[int]
     duplicates: list[int]
     """Tags that are on the floor twice, and so are in doubt."""
-    contacts: list[Contact]
+    contacts: list[Touch]
     calibration: CalibrationStatus | None
     recording: RecordingStatus | None
     """The latest."""
@@ -230,6 +239,8 @@ class Answering(Model):
     """Null takes an answer back."""
     was: Answer | None = None
     """The answer that this device saw. If another has answered otherwise since, nothing changes."""
+    dice: dict[str, int] | None = Field(default=None, max_length=100)
+    """Typed values for the hit in a game. If null they are rolled, even for a side that throws real dice."""
 
 
 class Recording(Model):
@@ -280,7 +291,7 @@ class Ranges(Model):
     ranges: list[Range]
 
 
-class Move(Model):
+class DemoPlace(Model):
     x: float
     y: float
     heading: float

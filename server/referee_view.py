@@ -71,7 +71,7 @@ def state(outlook: Outlook, now_s: float, log_edition: str, hands: bool | None) 
         for tag, piece in on_floor.items()
     ]
     contacts = [
-        models.Contact(torpedo=c.torpedo, ship=c.ship, place=_points(np.array([c.place_in]), units)[0])
+        models.Touch(torpedo=c.torpedo, ship=c.ship, place=_points(np.array([c.place_in]), units)[0])
         for c in (report.contacts if report else ())
     ]
     return models.State(
@@ -115,6 +115,12 @@ def ranges_from(tag: int, outlook: Outlook, now_s: float) -> models.Ranges | Non
         for line in lines
     ]
     return models.Ranges(units=units, ranges=ranges)
+
+
+def resting_tags(outlook: Outlook, now_s: float) -> set[int]:
+    """The pieces that the camera can vouch for: in view, or only just hidden, and not being moved."""
+    still = {tag for tag, piece in _on_floor(outlook).items() if piece.state is not State.MOVING}
+    return still - _stale_tags(outlook, now_s)
 
 
 @lru_cache(maxsize=4)

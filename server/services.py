@@ -1,18 +1,29 @@
 """What the routes work with."""
 
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from flask import current_app, request
+from flask import current_app, g, request
 
+from game import Library, Record, referee_page
 from server import models, referee_view
 from server.access import Access, Attempts, Invitations
+from server.access.passes import Passes
+from server.access.side_keys import SideKeys
+from server.games.bulletins import Bulletins
+from server.games.feed import Feed
+from server.games.models import GameState, Phone
+from server.gate import Gate
 from server.log import Log
+from server.roles import Caller
 from server.shelf import Shelf
+from server.streams import Streams
 from tabletop import Pose
 from vision.lookout import Lookout, Outlook
+
+COOKIE_S = 180 * 24 * 3600
+JOIN_AGAIN = "This phone is not on a side in this game. Ask the referee for your side's link."
 
 
 class Demo(Protocol):
@@ -34,7 +45,13 @@ class Services:
     invitations: Invitations
     attempts: Attempts
     clock: Callable[[], float]
-    stream_slots: threading.BoundedSemaphore
+    gate: Gate
+    passes: Passes
+    side_keys: SideKeys
+    streams: Streams
+    library: Library
+    feed: Feed
+    bulletins: Bulletins
     log: Log
     shelf: Shelf
     demo: Demo | None
@@ -45,9 +62,47 @@ class Services:
         hands = self.demo.playing if self.demo else None
         return referee_view.state(outlook, self.clock(), self.log.edition, hands)
 
+    @property
+    def game_id(self) -> str | None:
+        game = self.library.current
+        return game.path.stem if game else None
+
+    def hidden(self, record: Record) -> frozenset[int]:
+        """The game's pieces that the camera cannot see at rest just now."""
+        heeded = record.settings.camera
+        resting = referee_view.resting_tags(self.lookout.outlook, self.clock()) if heeded else set()
+        return frozenset(piece.tag for piece in record.fleet) - resting
+
+    def phones(self) -> list[Phone]:
+        game_id, listening = self.game_id, self.streams.listening()
+        return [
+            Phone(id=phone.id, name=phone.name, side=phone.side, listening=phone.id in listening)
+            for phone in self.passes.of_game(game_id)
+            if phone.side is not None
+        ]
+
+    def game_state(self) -> str:
+        """A `GameState` as JSON, for the referee alone."""
+        game, trouble, phones = self.library.current, self.library.trouble or self.feed.trouble, self.phones()
+        if game is None:
+            return GameState(id=None, game=None, phones=[], trouble=trouble).model_dump_json()
+        shown = game.record, self.hidden(game.record), game.pictured
+
+        def make() -> str:
+            page = referee_page(*shown)
+            return GameState(id=game.path.stem, game=page, phones=phones, trouble=trouble).model_dump_json()
+
+        return self.bulletins.kept("referee", (shown, phones, trouble), make)
+
 
 def services() -> Services:
     found: Services = current_app.extensions["foretop"]
+    return found
+
+
+def caller() -> Caller:
+    """Whom the guard let in to the present request."""
+    found: Caller = g.caller
     return found
 
 

@@ -18,6 +18,7 @@ from vision.lookout import Lookout
 from vision.recording import CALIBRATION_NAME, FLEET_NAME
 
 LINK_MINUTES = 30
+NO_CAMERA = "none"
 
 
 @click.command()
@@ -27,7 +28,7 @@ LINK_MINUTES = 30
     type=FOLDER,
     default=click.get_app_dir("foretop"),
     show_default=True,
-    help="Where the passphrase, calibration, fleet, calls and recordings are kept.",
+    help="Where the passphrase, calibration, fleet, games, calls and recordings are kept.",
 )
 @click.option("--host", default="0.0.0.0", show_default=True, help="The address to listen on.")
 @click.option(
@@ -35,7 +36,7 @@ LINK_MINUTES = 30
     metavar="SOURCE",
     default="pi",
     show_default=True,
-    help="pi, usb, usb:1, a stream's URL, a video, a picture, a folder of pictures or a recording.",
+    help="pi, usb, usb:1, a stream's URL, a video, a picture, a folder of pictures, a recording or none.",
 )
 @click.option(
     "--mains", type=click.Choice(["50", "60"]), help="Time a Pi camera to the lights' flicker, in Hz."
@@ -60,14 +61,18 @@ def serve(
     if replay:
         calibration, fleet = calibration or Path(camera, CALIBRATION_NAME), fleet or Path(camera, FLEET_NAME)
     opener = partial(open_camera, camera, mains_hz=int(mains) if mains else None, half_size=half_size)
-    files = HallFiles(calibration or data / CALIBRATION_NAME, fleet or data / FLEET_NAME, opener)
+    files = HallFiles(
+        calibration or data / CALIBRATION_NAME, fleet or data / FLEET_NAME, opener, camera=camera != NO_CAMERA
+    )
     watch = files.read(required=[path for path in (calibration, fleet) if path])
     with until_stopped(), ExitStack() as stack:
         listener = stack.enter_context(Host(host, port))
         # A replay's calls must not turn up among the next game's.
         kept = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="foretop-"))) if replay else data
         # The passphrase comes last, so that a start that fails never makes one that nobody saw.
-        running = stack.enter_context(station(listener, Access(data, reset=new_passphrase), kept, watch))
+        running = stack.enter_context(
+            station(listener, Access(data, reset=new_passphrase), kept, watch, camera=camera != NO_CAMERA)
+        )
         running.announce(LINK_MINUTES * 60, f"for the next {LINK_MINUTES} minutes")
         _attend(running.lookout, files)
 

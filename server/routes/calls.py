@@ -3,13 +3,14 @@
 from flask import Response, abort
 from flask_openapi.blueprint import APIBlueprint
 
+from game import Request
+from server.games.models import Refusal
+from server.games.requests import referee
 from server.models import Answering, CallPath, Log, Problem, reply
 from server.referee_view import units_of
 from server.services import services
 
-routes = APIBlueprint(
-    "calls", __name__, url_prefix="/api", abp_security=[{"referee": []}], abp_responses={401: Problem}
-)
+routes = APIBlueprint("calls", __name__, url_prefix="/api")
 
 
 @routes.get("/log", responses={200: Log})
@@ -19,11 +20,14 @@ def log() -> Response:
     return reply(services().log.view(watch, units_of(watch)))
 
 
-@routes.put("/calls/<int:id>", responses={204: None, 404: Problem, 409: Problem})
+@routes.put("/calls/<int:id>", responses={204: None, 404: Problem, 409: Refusal})
 def answer(path: CallPath, body: Answering) -> Response:
     """Accept a call as a hit, dismiss it, or take the answer back"""
+    using, asking = services(), Request(by=referee(), dice=body.dice or {}, roll_rest=body.dice is None)
     try:
-        services().log.answer(path.id, body.answer, body.was)
+        using.log.answer(
+            path.id, body.answer, body.was, lambda call: using.feed.answer(call, body.answer, asking)
+        )
     except KeyError:
         abort(404, f"There is no call {path.id}. Only recent ones are kept.")
     return Response(status=204)

@@ -5,19 +5,17 @@ import math
 from flask import Response, abort
 from flask_openapi.blueprint import APIBlueprint
 
-from server.models import Hands, Move, Problem, TagPath
+from server.models import DemoPlace, Hands, Problem, TagPath
 from server.referee_view import units_of
 from server.services import services
 from tabletop import Pose
 from vision.lookout import floor_bounds_in
 
-routes = APIBlueprint(
-    "demo", __name__, url_prefix="/api/demo", abp_security=[{"referee": []}], abp_responses={401: Problem}
-)
+routes = APIBlueprint("demo", __name__, url_prefix="/api/demo")
 
 
 @routes.put("/ships/<int:tag>", responses={204: None, 404: Problem})
-def move(path: TagPath, body: Move) -> Response:
+def move(path: TagPath, body: DemoPlace) -> Response:
     """Put a ship somewhere in the simulated hall, for the camera to find"""
     watch, demo = services().lookout.outlook.watch, services().demo
     if not (demo and watch.calibration and watch.fleet and path.tag in watch.fleet):

@@ -1,36 +1,25 @@
-"""The event stream. Each one holds a thread, so there are few of them and none lasts long."""
+"""The camera's event stream."""
 
 from collections.abc import Iterator
 
-from flask import Response, abort
+from flask import Response
 from flask_openapi.blueprint import APIBlueprint
 
 from server.models import Problem
-from server.services import Services, services, session_token
+from server.services import Services, caller, services
+from server.streams import EVENT_STREAM, HEARTBEAT_S, event
 
-HEARTBEAT_S = 1.0
-LIFETIME_S = 120.0
-"""A phone that sleeps never hangs up, so streams end by themselves and the wakeful reconnect."""
-
-routes = APIBlueprint(
-    "events", __name__, url_prefix="/api", abp_security=[{"referee": []}], abp_responses={401: Problem}
-)
+routes = APIBlueprint("events", __name__, url_prefix="/api")
 
 
-@routes.get("/events", responses={200: {"content": {"text/event-stream": {}}}, 503: Problem})
+@routes.get("/events", responses={200: EVENT_STREAM, 503: Problem})
 def stream() -> Response:
     """A `state` event for each change, and at least once a second as a heartbeat"""
-    slots = services().stream_slots
-    if not slots.acquire(blocking=False):
-        abort(503, "Every event stream is in use. Poll /api/state instead.")
-    response = Response(_events(services(), session_token()), mimetype="text/event-stream")
-    response.call_on_close(slots.release)
-    return response
+    return services().streams.open(caller(), _events(services()), "/api/state")
 
 
-def _events(using: Services, token: str) -> Iterator[str]:
-    ends_s, outlook = using.clock() + LIFETIME_S, using.lookout.outlook
-    while using.access.is_session(token) and using.clock() < ends_s:
-        state = using.state(outlook)
-        yield f"retry: 250\nevent: state\ndata: {state.model_dump_json()}\n\n"
+def _events(using: Services) -> Iterator[str]:
+    outlook = using.lookout.outlook
+    while True:
+        yield event("state", using.state(outlook).model_dump_json())
         outlook = using.lookout.wait(outlook.number, HEARTBEAT_S)

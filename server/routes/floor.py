@@ -7,9 +7,7 @@ from server import referee_view
 from server.models import Chart, Problem, Ranges, State, TagPath, ViewPath, reply
 from server.services import services
 
-routes = APIBlueprint(
-    "floor", __name__, url_prefix="/api", abp_security=[{"referee": []}], abp_responses={401: Problem}
-)
+routes = APIBlueprint("floor", __name__, url_prefix="/api")
 
 
 @routes.get("/chart", responses={200: Chart})

@@ -9,9 +9,7 @@ from server.services import services
 
 _UNKNOWN = "There is no such recording. It may have been deleted."
 
-routes = APIBlueprint(
-    "recordings", __name__, url_prefix="/api", abp_security=[{"referee": []}], abp_responses={401: Problem}
-)
+routes = APIBlueprint("recordings", __name__, url_prefix="/api")
 
 
 @routes.put("/recorder", responses={204: None, 409: Problem})

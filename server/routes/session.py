@@ -2,17 +2,15 @@
 
 import math
 
-import segno
 from flask import abort, redirect, request
 from flask_openapi.blueprint import APIBlueprint
 from werkzeug import Response
 from werkzeug.exceptions import TooManyRequests
 
-from server.models import Invitation, KeyPath, Problem, Session, SignIn, reply
-from server.services import services, session_token
+from server.models import Invitation, KeyPath, Problem, Session, SignIn, qr_rows, reply
+from server.services import COOKIE_S, services, session_token
 
 INVITATION_S = 300
-_COOKIE_S = 180 * 24 * 3600
 
 routes = APIBlueprint("session", __name__)
 
@@ -35,7 +33,7 @@ def sign_in(body: SignIn) -> Response:
     return _admit(reply(Session(role="referee")))
 
 
-@routes.delete("/api/session", responses={200: Session, 401: Problem}, security=[{"referee": []}])
+@routes.delete("/api/session", responses={200: Session, 401: Problem})
 def sign_out() -> Response:
     """Sign this device out"""
     services().access.close_session(session_token())
@@ -44,17 +42,14 @@ def sign_out() -> Response:
     return response
 
 
-@routes.post(
-    "/api/invitations", responses={200: Invitation, 401: Problem, 409: Problem}, security=[{"referee": []}]
-)
+@routes.post("/api/invitations", responses={200: Invitation, 401: Problem, 409: Problem})
 def invite() -> Response:
     """Make a link that signs in one more of the referee's devices"""
     origin = services().phone_origin()
     if origin is None:
         abort(409, "Only this computer can reach Foretop. Join a network, and start it with --host 0.0.0.0.")
     link = f"{origin}/join/{services().invitations.issue(INVITATION_S, once=True)}"
-    rows = ["".join(map(str, row)) for row in segno.make_qr(link).matrix]
-    return reply(Invitation(link=link, lasts_s=INVITATION_S, qr_code=rows))
+    return reply(Invitation(link=link, lasts_s=INVITATION_S, qr_code=qr_rows(link)))
 
 
 @routes.get("/join/<key>", responses={303: None})
@@ -69,5 +64,5 @@ def join(path: KeyPath) -> Response:
 def _admit(response: Response) -> Response:
     access = services().access
     # Lax, because a link opened from the phone's camera counts as coming from another site.
-    response.set_cookie(access.cookie_name, access.open_session(), _COOKIE_S, httponly=True, samesite="Lax")
+    response.set_cookie(access.cookie_name, access.open_session(), COOKIE_S, httponly=True, samesite="Lax")
     return response

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from server import Access, create_app, referee_path
+from server import Access, close_games, create_app, referee_path
 from tabletop import Placement, Pose
 from tests.support.lookouts import FLEET, small_hall
 from vision.lookout import Outlook, Watch
@@ -75,7 +75,7 @@ def moves():
 
 @pytest.fixture
 def app(lookout, access, clock, moves, tmp_path):
-    return create_app(
+    app = create_app(
         lookout,
         access,
         tmp_path,
@@ -83,6 +83,8 @@ def app(lookout, access, clock, moves, tmp_path):
         phone_origin=lambda: "http://192.0.2.7:8000",
         demo=SimpleNamespace(move=moves.__setitem__, playing=False),
     )
+    yield app
+    close_games(app)
 
 
 @pytest.fixture

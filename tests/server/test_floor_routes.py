@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from server import create_app, referee_path
-from server.hosting import MOST_STREAMS
-from server.routes.events import LIFETIME_S
+from server.roles import Role
+from server.streams import LIFETIME_S, MOST_STREAMS
 from tabletop import Pose, Units
 from vision.lookout import Watch
 from vision.tracking import Footing, State
@@ -134,7 +134,7 @@ def test_signing_out_ends_the_stream(referee):
 
 
 def test_a_closed_stream_frees_its_place(referee):
-    streams = [referee.get("/api/events") for _ in range(MOST_STREAMS)]
+    streams = [referee.get("/api/events") for _ in range(MOST_STREAMS[Role.REFEREE])]
     assert referee.get("/api/events").status_code == 503
     streams.pop().close()
     streams.append(referee.get("/api/events"))

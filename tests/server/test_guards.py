@@ -1,52 +1,11 @@
-import re
-
 import pytest
 
-from tests.support.lookouts import call
-
-# Written out again on purpose: making a route public has to be done twice.
-OPEN_TO_ALL = {
-    ("GET", "/"),
-    ("GET", "/static/<path:filename>"),
-    ("GET", "/healthz"),
-    ("GET", "/api/openapi.json"),
-    ("GET", "/api/session"),
-    ("POST", "/api/session"),
-    ("GET", "/join/<key>"),
-}
-EXAMPLES = {"tag": 1, "id": 1, "name": "first", "view": "floor", "key": "wrong", "filename": "icon.svg"}
-
-
-def routes(app):
-    """Each method and rule in the app's own table, with a path that reaches it."""
-    for rule in app.url_map.iter_rules():
-        for method in rule.methods - {"HEAD", "OPTIONS"}:
-            yield method, rule.rule, rule.build({name: EXAMPLES[name] for name in rule.arguments})[1]
+from tests.support.routes import routes
 
 
 def status(client, method, path, **options):
     with client.open(path, method=method, json={}, **options) as response:
         return response.status_code
-
-
-@pytest.mark.parametrize("cookie", [None, "", "forged"])
-def test_every_route_needs_the_referee_unless_it_is_listed(app, stranger, access, cookie):
-    if cookie is not None:
-        stranger.set_cookie(access.cookie_name, cookie)
-    let_in = {(method, rule) for method, rule, path in routes(app) if status(stranger, method, path) != 401}
-    assert let_in == OPEN_TO_ALL
-
-
-def test_a_new_route_is_closed_without_being_told(app):
-    app.add_url_rule("/api/afterthought", view_func=lambda: "secret")
-    assert app.test_client().get("/api/afterthought").status_code == 401
-
-
-def test_the_referee_can_read_everything(app, referee, lookout, tmp_path):
-    lookout.tell(call())
-    (tmp_path / "recordings" / "first").mkdir(parents=True)
-    answers = {rule: status(referee, method, path) for method, rule, path in routes(app) if method == "GET"}
-    assert answers == dict.fromkeys(answers, 200) | {"/join/<key>": 303}
 
 
 @pytest.mark.parametrize(
@@ -103,14 +62,3 @@ def test_answers_are_never_kept_framed_or_given_other_scripts(referee, path):
     assert "default-src 'none'" in policy
     assert "frame-ancestors 'none'" in policy
     assert "unsafe" not in policy
-
-
-def test_the_openapi_document_matches_the_routes(app, stranger):
-    response = stranger.get("/api/openapi.json")
-    paths, schemas = response.json["paths"], response.json["components"]["schemas"]
-    for method, rule, _ in routes(app):
-        if rule not in ("/", "/static/<path:filename>", "/api/openapi.json"):
-            operation = paths[re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", rule)][method.lower()]
-            assert bool(operation.get("security")) == ((method, rule) not in OPEN_TO_ALL)
-    assert set(re.findall(r"#/components/schemas/(\w+)", response.text)) <= schemas.keys()
-    assert {"from", "to", "range", "sigma"} <= schemas["Range"]["properties"].keys()

@@ -7,7 +7,9 @@ import ifaddr
 import pytest
 
 from server import Host, create_app
-from server.hosting import MOST_STREAMS, THREADS
+from server.hosting import THREADS
+from server.roles import Role
+from server.streams import MOST_STREAMS
 from tabletop import InputError
 from vision.lookout import Lookout, Watch
 
@@ -23,7 +25,8 @@ def test_more_phones_than_threads_starve_nobody(access, tmp_path):
             return phones.enter_context(connection.getresponse()).status
 
         streams = Counter(ask("/api/events") for _ in range(THREADS + 5))
-        assert streams == {200: MOST_STREAMS, 503: THREADS + 5 - MOST_STREAMS}
+        most = MOST_STREAMS[Role.REFEREE]
+        assert streams == {200: most, 503: THREADS + 5 - most}
         assert ask("/api/state") == 200
 
 

@@ -1,0 +1,1 @@
+"""What joins the game to the camera and to the API."""

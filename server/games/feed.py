@@ -1,0 +1,206 @@
+"""The camera's moves and calls go into the game, and the game's word on torpedoes goes back."""
+
+import contextlib
+import math
+import threading
+from collections import deque
+from collections.abc import Iterable
+
+import rules
+from game import Game, Library, Receipt, Record, Request, StorageError, TorpedoCall
+from game.entries import Act
+from rules import Fix, OutOfTurnError, RefusalError, Result, TorpedoContact
+from rules.results import TorpedoRun
+from server import models
+from server.log import Log
+from tabletop import InputError
+from vision.lookout import Lookout, View, Watch
+from vision.tracking import Arrival, Departure, Interception, Move, Report, State
+
+_MOST_UNSAVED = 5000
+_SAME_HIT_IN = 1.5
+
+Sighted = tuple[rules.Move | rules.Lift | TorpedoCall, bytes | None]
+
+
+class Feed:
+    """Any thread may call it."""
+
+    def __init__(self, library: Library, lookout: Lookout, log: Log) -> None:
+        self._library, self._lookout, self._log = library, lookout, log
+        self._lock = threading.RLock()
+        self.trouble: str | None = None
+        self._unsaved: deque[tuple[str, Sighted]] = deque(maxlen=_MOST_UNSAVED)
+        self._heard: tuple[Watch, Report] | None = None
+        self._spent: set[int] = set()
+        self._unpictured: list[tuple[Game, int]] = []
+
+    def hear(self, watch: Watch, report: Report) -> None:
+        """The lookout's listener."""
+        calls = iter(self._log.hear(watch, report))
+        sighted: list[Sighted] = []
+        for event in report.events:
+            match event:
+                case Move():
+                    sighted.append((rules.Move.tracked(event.start, event.end, event.paths), None))
+                case Arrival():
+                    sighted.append((rules.Move(tag=event.tag, end=Fix.of(event.placement)), None))
+                case Departure():
+                    sighted.append((rules.Lift(tag=event.tag), None))
+                case Interception():
+                    call = next(calls)
+                    sighted.append((_torpedo_call(call), self._log.picture(call.id)))
+        with self._lock:
+            self._heard = watch, report
+            self._enter(sighted)
+
+    def take_stock(self) -> None:
+        """Tells a game that has just been taken up where the pieces rest."""
+        with self._lock:
+            outlook = self._lookout.outlook
+            report = outlook.report
+            # A listener hears a report a moment before the outlook shows it.
+            if self._heard and self._heard[0] is outlook.watch:
+                report = max(filter(None, [report, self._heard[1]]), key=lambda each: each.time_s)
+            self._enter(
+                (rules.Move(tag=tag, end=Fix.of(piece.placement)), None)
+                for tag, piece in (report.pieces.items() if report else ())
+                if piece.state in (State.RESTING, State.HIDDEN)
+            )
+
+    def catch_up(self) -> None:
+        """Saves any moves that the disk refused, since nothing may be ruled ahead of them."""
+        if self._unsaved:
+            with self._lock:
+                self._enter(())
+                if self.trouble:
+                    raise StorageError(self.trouble)
+
+    def follow(self, game: Game, receipt: Receipt) -> None:
+        """Does what a request leaves for the camera to do."""
+        if receipt.entry is not None:
+            with self._lock:
+                self._tell_tracker(game.record)
+                if any(result.kind == "turn" or _is_measured(result) for result in receipt.results):
+                    self._photograph(game, receipt.entry)
+
+    def answer(self, call: models.Call, answer: models.Answer | None, request: Request) -> None:
+        """Makes the game agree with the referee's answer to an alert. Raises what `Game.act` does."""
+        game = self._library.current
+        if (
+            game is None
+            or game.record.outcome
+            or not all(t in game.record.fleet for t in (call.torpedo, call.ship))
+        ):
+            return
+        self.catch_up()
+        hit, evidence = answer == "accepted", _torpedo_call(call)
+        contact = TorpedoContact(torpedo=call.torpedo, ship=call.ship, hit=hit, place_in=evidence.place_in)
+        with game.together():
+            earlier = _ruling_on(game.draft, evidence)
+            if earlier and answer and game.draft.step(earlier).action == contact:
+                return
+            if earlier:
+                game.withdraw(earlier, Request(by=request.by))
+            if answer == "dismissed" and (struck := _struck_in(game.draft, evidence)):
+                raise OutOfTurnError(
+                    f"The rules gave that hit in entry {struck}. First correct it, or rule it a kick."
+                )
+            if answer:
+                # The rules need not know a torpedo for its alert to be dismissed.
+                with contextlib.nullcontext() if hit else contextlib.suppress(RefusalError):
+                    game.act(contact, request, call=evidence, jpeg=self._log.picture(call.id))
+        with self._lock:
+            self._tell_tracker(game.record)
+
+    def _enter(self, sighted: Iterable[Sighted]) -> None:
+        game = self._library.current
+        if game is None:
+            return
+        self._unsaved.extend((game.path.stem, each) for each in sighted)
+        try:
+            with game.together():
+                numbers = [
+                    game.observe(*each) for meant_for, each in self._unsaved if meant_for == game.path.stem
+                ]
+        except StorageError as error:
+            self.trouble = f"The camera's moves are waiting to be saved. {error}"
+            return
+        except Exception:
+            self._unsaved.clear()  # or one bad move would hold up every later one
+            raise
+        self._unsaved.clear()
+        self.trouble = None
+        self._tell_tracker(game.record)
+        for number in filter(None, numbers):
+            if any(result.warnings or result.announcements for result in game.record.step(number).results):
+                self._photograph(game, number)
+
+    def _tell_tracker(self, record: Record) -> None:
+        fleet = self._lookout.outlook.watch.fleet
+        if fleet is None:
+            return
+        torpedoes = record.rules.referee_view(record.now.state, record.now.floor).torpedoes
+        known = {each.tag for each in torpedoes if each.tag is not None and each.tag in fleet}
+        live = {each.tag for each in torpedoes if each.task != "remove"}
+        for tag in known:
+            if (tag not in live) != (tag in self._spent):
+                self._lookout.set_spent(tag, tag not in live)
+        self._spent = known - live
+
+    def _photograph(self, game: Game, entry: int) -> None:
+        """In the background, so that no answer waits for the camera."""
+        if self._lookout.outlook.report is not None and entry not in game.pictured:
+            self._unpictured.append((game, entry))
+            if len(self._unpictured) == 1:
+                threading.Thread(target=self._develop, name="evidence", daemon=True).start()
+
+    def _develop(self) -> None:
+        while True:
+            wanted = list(self._unpictured)
+            jpeg = self._lookout.picture(View.CAMERA)
+            for game, entry in wanted if jpeg else ():
+                with contextlib.suppress(InputError):
+                    game.attach_picture(entry, jpeg or b"")
+            with self._lock:
+                del self._unpictured[: len(wanted)]
+                if not self._unpictured:
+                    return
+
+
+def _is_measured(result: Result) -> bool:
+    return result.kind != "move" and any(step.kind == "measurement" for step in result.steps)
+
+
+def _torpedo_call(call: models.Call) -> TorpedoCall:
+    return TorpedoCall(
+        torpedo=call.torpedo,
+        ship=call.ship,
+        verdict=call.verdict.value,
+        place_in=call.sketch.place,
+        margin_in=call.margin,
+        sigma_in=call.sigma,
+        doubt=call.doubt.value if call.doubt else None,
+        alert=call.id,
+        bounds_in=call.sketch.bounds,
+    )
+
+
+def _struck_in(record: Record, call: TorpedoCall) -> int | None:
+    """The entry of this turn in which the rules found the same hit by themselves."""
+    for number, step in enumerate(record.steps, 1):
+        facts = (fact for result in step.results if result.turn == record.now.turn for fact in result.facts)
+        places_in = (
+            fact.to_in for fact in facts if isinstance(fact, TorpedoRun) and fact.target == call.ship
+        )
+        if any(place_in and math.dist(place_in, call.place_in) < _SAME_HIT_IN for place_in in places_in):
+            return number
+    return None
+
+
+def _ruling_on(record: Record, call: TorpedoCall) -> int | None:
+    for number in range(len(record.entries), 0, -1):
+        deed = record.entries[number - 1].deed
+        if isinstance(deed, Act) and deed.call == call and number not in record.amendments.struck:
+            return number
+    return None

@@ -1,0 +1,89 @@
+"""Who may use each route. One that is not listed here is closed to everybody."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from server.access.passes import Pass
+
+
+class Role(StrEnum):
+    REFEREE = "referee"
+    TOKEN = "token"
+    SIDE = "side"
+    ANYBODY = "anybody"
+
+
+@dataclass(frozen=True)
+class Caller:
+    role: Role
+    secret: str = ""
+    holds: Pass | None = None
+    """A phone's or a token's."""
+
+
+_REFEREE, _SIDE, _ANYBODY = (Role.REFEREE,), (Role.SIDE,), (Role.ANYBODY,)
+_OR_TOKEN = (Role.REFEREE, Role.TOKEN)
+
+ROLES: dict[str, tuple[Role, ...]] = {
+    "static": _ANYBODY,
+    "pages.index": _ANYBODY,
+    "pages.health": _ANYBODY,
+    "pages.openapi": _ANYBODY,
+    "session.show": _ANYBODY,
+    "session.open": _ANYBODY,
+    "session.join": _ANYBODY,
+    "session.sign_out": _REFEREE,
+    "session.invite": _REFEREE,
+    "passes.invite_side": _REFEREE,
+    "passes.phones": _REFEREE,
+    "passes.revoke_phone": _REFEREE,
+    "passes.tokens": _REFEREE,
+    "passes.make_token": _REFEREE,
+    "passes.revoke_token": _REFEREE,
+    "floor.chart": _OR_TOKEN,
+    "floor.state": _OR_TOKEN,
+    "floor.ranges": _OR_TOKEN,
+    "floor.picture": _OR_TOKEN,
+    "floor.clear": _REFEREE,
+    "events.stream": _OR_TOKEN,
+    "calls.log": _OR_TOKEN,
+    "calls.picture": _OR_TOKEN,
+    "calls.answer": _OR_TOKEN,
+    "recordings.switch": _REFEREE,
+    "recordings.listing": _REFEREE,
+    "recordings.download": _REFEREE,
+    "recordings.delete": _REFEREE,
+    "demo.move": _REFEREE,
+    "demo.hands": _REFEREE,
+    "games.options": _REFEREE,
+    "games.listing": _REFEREE,
+    "games.create": _REFEREE,
+    "games.resume": _REFEREE,
+    "game.show": _OR_TOKEN,
+    "game.stream": _OR_TOKEN,
+    "game.setup": _OR_TOKEN,
+    "game.floor": _OR_TOKEN,
+    "game.ranges": _OR_TOKEN,
+    "game.aim": _OR_TOKEN,
+    "game.log": _OR_TOKEN,
+    "game.entry": _OR_TOKEN,
+    "game.picture": _OR_TOKEN,
+    "play.act": _OR_TOKEN,
+    "play.place": _OR_TOKEN,
+    "play.undo": _OR_TOKEN,
+    "play.redo": _OR_TOKEN,
+    "play.correct": _OR_TOKEN,
+    "play.withdraw": _OR_TOKEN,
+    "play.put_back": _OR_TOKEN,
+    "play.leave": _OR_TOKEN,
+    "play.end": _OR_TOKEN,
+    "play.resettle": _REFEREE,
+    "side.join": _ANYBODY,
+    "side.show": _SIDE,
+    "side.stream": _SIDE,
+    "side.act": _SIDE,
+    "side.leave": _SIDE,
+    "board.show": _ANYBODY,
+    "board.stream": _ANYBODY,
+}
+"""By endpoint. The guard and the OpenAPI document both read this."""
