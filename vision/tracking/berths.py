@@ -13,6 +13,8 @@ from vision.reading.patches import sample_grey
 
 _RING = 40
 _CLEAR_OF_PIECE = 1.0  # tag sizes
+_NOISE_GREY = 5.0
+_DEEPEST_SHADOW = 1.4
 _SLACK_GREY, _SLACK = 6.0, 0.06
 
 
@@ -56,7 +58,12 @@ class Berth:
     def is_vacant(self, pixels: Array) -> bool:
         look = self._look(pixels)
         floor, inside = look[:_RING][self._unchanged(look)], look[_RING:]
-        if len(floor) < _RING - 2:
+        # The piece's own shadow leaves with it, which brightens one side of the ring.
+        unshaded = self._unchanged(look, brightening=_DEEPEST_SHADOW)
+        if unshaded.sum() < _RING - 2:
+            return False
+        # A cover of the floor's own shade still lacks its grain, so most of the ring must match closely.
+        if (np.abs(np.array(self._looks) - look[:_RING]).min(0) <= _NOISE_GREY).sum() < 0.6 * _RING:
             return False
         darkest, brightest = (
             floor.min() * (1 - _SLACK) - _SLACK_GREY,
@@ -68,7 +75,8 @@ class Berth:
         look: Array = sample_grey(pixels, self._u, self._v)[0].astype(np.float32)
         return look
 
-    def _unchanged(self, look: Array) -> Array:
-        ring = look[:_RING]
-        same: Array = (np.abs(np.array(self._looks) - ring) < _SLACK_GREY + _SLACK * ring).any(0)
+    def _unchanged(self, look: Array, brightening: float = 1.0) -> Array:
+        ring, before = look[:_RING], np.array(self._looks)
+        slack = _SLACK_GREY + _SLACK * ring
+        same: Array = ((ring > before - slack) & (ring < before * brightening + slack)).any(0)
         return same

@@ -10,7 +10,7 @@ from tabletop import Fleet
 from tabletop.arrays import Array
 from tabletop.paths import STRAIGHTS_AND_ARCS, Manoeuvres
 from vision.cameras import Frame
-from vision.tracking.hull_cover import hull_ahead, is_under_a_hull
+from vision.tracking.hull_cover import Vigil, hull_ahead, is_under_a_hull
 from vision.tracking.reports import (
     Arrival,
     Doubt,
@@ -27,7 +27,7 @@ from vision.tracking.umpire import Umpire
 from vision.tracking.verdicts import is_relaid, standing
 from vision.tracking.watch import Watch
 
-_VANISHED_S = 0.6
+_VANISHED_S = 0.55
 _PICTURE_REACH_IN = 16.0
 _LARGEST_PICTURE_PX = 1200
 
@@ -53,7 +53,7 @@ class Tracker:
         self._first_s = math.inf
         self._cleared: list[int] = []
         self._departed: set[int] = set()
-        self._crowded_s: dict[int, float] = {}
+        self._vigils: dict[int, Vigil] = {}
         if resume:
             self._umpire.spent.update(tag for tag in resume.spent if tag in fleet)
             for tag in resume.pieces.keys() & self._tracks.keys():
@@ -129,9 +129,13 @@ class Tracker:
         tip = track.vanished_at if piece.is_torpedo and piece.tag not in self._umpire.spent else None
         if tip is None or (ahead := hull_ahead(tip, self._tracks)) is None:
             return None
-        if not self._watch.is_clear(ahead[0].tag, pixels):
-            self._crowded_s[piece.tag] = time_s
-        if time_s - max(track.seen_s, self._crowded_s.get(piece.tag, -math.inf)) < _VANISHED_S:
+        vigil = self._vigils.get(piece.tag)
+        if vigil is None or vigil.tip is not tip:
+            vigil = self._vigils[piece.tag] = Vigil(self.calibration.camera, tip)
+        if (
+            vigil.quiet_s(pixels, time_s, crowded=not self._watch.is_clear(ahead[0].tag, pixels))
+            < _VANISHED_S
+        ):
             return None
         ship, short_in = self.fleet[ahead[0].tag], ahead[1]
         if not (settled := track.settle_unseen(short_in + ship.beam_in / 2, time_s)):

@@ -151,6 +151,14 @@ def test_a_torpedo_whose_tag_slides_under_the_hull_is_called(set_out, tip_in, ve
     assert alerts(film) == [(verdict, 100, 1)]
 
 
+def test_a_torpedo_slid_slowly_under_a_hull_is_judged_when_it_comes_out(set_out):
+    film = set_out({1: (-30, 20, 90), 100: (-35, 14, 0)})
+    start = film.hall.poses[100]
+    film.move(100, lambda share: start.ahead(13 * share), "slid", seconds=4)
+    film.wait(1)
+    assert alerts(film) == [(HIT, 100, 1)]
+
+
 def test_contact_shows_while_the_ship_is_still_moving(set_out):
     film = set_out(RAM)
     start = film.hall.poses[3]

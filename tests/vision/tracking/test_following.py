@@ -83,6 +83,13 @@ def test_a_piece_that_is_taken_away_is_off_the_floor(set_out, tag, surface):
     assert [departure.tag for departure in film.take(Departure)] == [tag]
 
 
+@pytest.mark.parametrize("heading", range(0, 180, 30))
+def test_a_ship_takes_its_shadow_with_it(set_out, heading):
+    film = set_out({1: (-20, 20, heading), 5: (22, -18, heading)})
+    film.hall.poses.clear()
+    assert {at.state for at in film.wait(2.4).pieces.values()} == {State.OFF_FLOOR}
+
+
 def test_the_referee_can_say_that_a_hidden_piece_has_gone(set_out):
     film = set_out(PLACES)
     film.hall.people = [Cover((20, 20), 9)]
