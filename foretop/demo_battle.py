@@ -47,7 +47,7 @@ class DemoBattle:
     def __init__(self, *, playing: bool = True) -> None:
         # Shared memory outlives the camera's process, so pieces stay where they were put if that restarts.
         self._poses = {piece.tag: multiprocessing.RawArray("d", 3) for piece in FLEET}
-        self._dragged_s = {tag: multiprocessing.RawValue("d", -math.inf) for tag in STATIONS}
+        self._dragged_s = {tag: multiprocessing.RawValue("d", -math.inf) for tag in self._poses}
         self._playing = multiprocessing.RawValue("b", playing)
         for tag, pose in STATIONS.items():
             self.put(tag, pose)

@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from foretop.demo_battle import DemoBattle
+from foretop.demo_game import OPENINGS, game_demo
 from foretop.serving import FOLDER, port_option, station, until_stopped
 from server import Access, Host
 
@@ -18,25 +19,36 @@ from server import Access, Host
 @click.command()
 @port_option
 @click.option(
+    "--rules",
+    type=click.Choice([*OPENINGS, "none"]),
+    default="sampson",
+    show_default=True,
+    help="The game to play. With none, there are only ranges and torpedo alerts.",
+)
+@click.option(
     "--data",
     type=FOLDER,
-    help="Keep sign-ins, calls and recordings between runs, in a folder called demo inside this one.",
+    help="Keep the game, sign-ins and recordings between runs, in a folder called demo inside this one.",
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets a phone in.")
 @click.option("--no-browser", is_flag=True, help="Only print the link.")
 @click.option("--hands/--no-hands", default=True, help="Whether the simulated players start moving at once.")
-def demo(port: int, data: Path | None, host: str, no_browser: bool, hands: bool) -> None:
+def demo(port: int, rules: str, data: Path | None, host: str, no_browser: bool, hands: bool) -> None:
     """Try Foretop on a simulated hall, with a battle under way."""
     with until_stopped(), ExitStack() as stack:
         listener = stack.enter_context(Host(host, port))
         folder = (
-            data / "demo" if data else stack.enter_context(tempfile.TemporaryDirectory(prefix="foretop-"))
+            data / "demo"
+            if data
+            else Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="foretop-")))
         )
         click.echo("Setting out the simulated hall, and calibrating its camera...")
-        battle = DemoBattle(playing=hands)
-        running = stack.enter_context(
-            station(listener, Access(Path(folder)), Path(folder), battle.watch(), battle)
-        )
+        if rules == "none":
+            battle = DemoBattle(playing=hands)
+            running = stack.enter_context(station(listener, Access(folder), folder, battle.watch(), battle))
+        else:
+            # Each demo has a fleet of its own, whose moves must not reach another's game.
+            running = stack.enter_context(game_demo(listener, folder / rules, rules, playing=hands)).station
         link = running.announce(math.inf, "until the demo stops")
         if not no_browser:
             # A text browser would not return until it was closed.

@@ -21,7 +21,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def demo(browser):
-    with running("demo", "--no-browser", "--no-hands") as demo:
+    with running("demo", "--rules", "none", "--no-browser", "--no-hands") as demo:
         yield demo
 
 

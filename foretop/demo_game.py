@@ -1,0 +1,88 @@
+"""The demo's game: a rule set's sample battle, under way in a simulated hall."""
+
+import contextlib
+import secrets
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from foretop import demo_sampson
+from foretop.demo_hall import FRAMES_PER_SECOND, DemoHall
+from foretop.demo_hands import Hands
+from foretop.serving import Station, station
+from game import Game, Library, Record
+from rules import Sample, rule_set
+from server import Access, Host
+from server.services import Services
+from tabletop import Pose
+
+OPENINGS = {"sampson": demo_sampson.open_battle}
+"""The rule sets that have a demo."""
+
+
+@dataclass(frozen=True)
+class GameDemo:
+    station: Station
+    hall: DemoHall
+
+    @property
+    def game(self) -> Game | None:
+        using: Services = self.station.app.extensions["foretop"]
+        return using.library.current
+
+    @property
+    def record(self) -> Record | None:
+        game = self.game
+        return game.record if game else None
+
+
+@contextlib.contextmanager
+def game_demo(
+    host: Host,
+    folder: Path,
+    rules: str,
+    *,
+    playing: bool = True,
+    seed: str | None = None,
+    poses: Mapping[int, Pose | None] | None = None,
+) -> Iterator[GameDemo]:
+    """Serves the folder's unfinished game with the models where it left them, or else a new battle.
+
+    `seed` fixes a new battle's dice, and `poses` start it from turn 1 with those pieces placed or left out.
+    """
+    sample = rule_set(rules).sample()
+    with Library(folder / "games", clock=time.time, new_seed=lambda: seed or secrets.token_hex()) as library:
+        game = library.current
+        if game is None or not _can_go_on(game.record, sample):
+            game = library.create(sample.setup)
+            with game.together():
+                for tag, fix in sample.floor.items():
+                    if not game.draft.fleet[tag].is_ship:
+                        game.place(tag, fix.pose, steamed=False)
+                OPENINGS[rules](game, poses)
+        hall = DemoHall(
+            sample, {tag: fix.pose for tag, fix in game.record.now.floor.items()}, playing=playing
+        )
+    with station(host, Access(folder), folder, hall.watch(), hall) as running:
+        demo, stopping = GameDemo(running, hall), threading.Event()
+        players = threading.Thread(target=_play, args=(demo, stopping), name="demo hands")
+        players.start()
+        try:
+            yield demo
+        finally:
+            stopping.set()
+            players.join()
+
+
+def _can_go_on(record: Record, sample: Sample) -> bool:
+    return record.outcome is None and record.settings.camera and record.rules.name == sample.setup.rules
+
+
+def _play(demo: GameDemo, stopping: threading.Event) -> None:
+    script, frames = Hands(demo.hall, lambda: demo.record).script(), 0
+    while not stopping.wait(0.25 / FRAMES_PER_SECOND):
+        if frames != demo.hall.frames:
+            frames = demo.hall.frames
+            next(script)

@@ -1,0 +1,96 @@
+"""The simulated hall of the demo's game. The server moves its models, and the camera's process draws them."""
+
+import math
+import multiprocessing
+import time
+from collections.abc import Mapping
+from dataclasses import astuple
+from functools import partial
+
+import vision
+from rules import Sample
+from tabletop import Fleet, Pose
+from vision.cameras import Camera
+from vision.lookout import Watch
+from vision.simulator import Hall, Hand, Optics, SimulatedCamera
+
+FRAMES_PER_SECOND = 6.0
+_HEIGHT_PER_WIDTH = 0.44
+"""How high a wide lens must hang to see the whole of a floor."""
+_LEFT_ALONE_S = 3.0
+_HAND = -1
+
+
+class DemoHall:
+    """Its floor is gridded from the hall's own origin, so that the chart's poses are also the hall's."""
+
+    def __init__(self, sample: Sample, poses: Mapping[int, Pose], *, playing: bool) -> None:
+        self.fleet = Fleet(sample.setup.pieces)
+        width_in, depth_in = sample.size_in
+        self._optics = Optics(
+            position_in=(width_in / 2, depth_in / 2, width_in * _HEIGHT_PER_WIDTH),
+            tilt_deg=(0.5, -0.5, 0.3),
+            size_px=(2304, 1296),
+        )
+        tags = (_HAND, *(piece.tag for piece in self.fleet))
+        self._poses = {tag: multiprocessing.RawArray("d", 3) for tag in tags}
+        self._frames = multiprocessing.RawValue("q", 0)
+        self._dragged_s: dict[int, float] = {}
+        self.playing = playing
+        self.spares: set[int] = set()
+        """The dowels that the referee has put down. The players leave them until they have been launched."""
+        for tag in tags:
+            self.put(tag, poses.get(tag))
+
+    def watch(self) -> Watch:
+        """Calibrates from a picture of the bare floor, as a referee would."""
+        hall = self._empty()
+        survey = vision.calibrate([hall.photograph()], hall.floor(gridded=True, taped_height=True))
+        return Watch(self.open_camera, survey.calibration, self.fleet)
+
+    def open_camera(self) -> Camera:
+        hall = self._empty()
+        return SimulatedCamera(hall, FRAMES_PER_SECOND, partial(self._set_out, hall))
+
+    @property
+    def frames(self) -> int:
+        """How many the camera has taken."""
+        return int(self._frames.value)
+
+    def play(self, playing: bool) -> None:
+        self.playing = playing
+
+    def move(self, tag: int, pose: Pose | None) -> None:
+        """The referee's drag, to which the players give way. None takes a piece off the floor."""
+        self._dragged_s[tag] = time.monotonic()
+        if self.fleet[tag].is_torpedo:
+            self.spares.add(tag)
+        self.put(tag, pose)
+
+    def is_dragged(self, tag: int) -> bool:
+        return time.monotonic() - self._dragged_s.get(tag, -math.inf) < _LEFT_ALONE_S
+
+    def put(self, tag: int, pose: Pose | None) -> None:
+        self._poses[tag][:] = astuple(pose) if pose else (math.nan,) * 3
+
+    def pose(self, tag: int) -> Pose | None:
+        """Where a piece truly is, or None if it is off the floor."""
+        place = self._poses[tag][:]
+        return None if any(map(math.isnan, place)) else Pose(*place)
+
+    def reach(self, palm: Pose | None) -> None:
+        """Shows a player's hand, or takes it away."""
+        self.put(_HAND, palm)
+
+    def _empty(self) -> Hall:
+        return Hall(self._optics, self.fleet, seed=1)
+
+    def _set_out(self, hall: Hall, _time_s: float) -> None:
+        for piece in self.fleet:
+            if pose := self.pose(piece.tag):
+                hall.place(piece.tag, pose)
+            else:
+                hall.remove(piece.tag)
+        palm = self.pose(_HAND)
+        hall.people[:] = [Hand((palm.x_in, palm.y_in), palm.heading_rad, height_in=2.5)] if palm else []
+        self._frames.value += 1

@@ -1,0 +1,125 @@
+"""The players of the demo's game. They handle models and nothing else: the game hears of it from the camera.
+
+The rule set's computer captain says what to move. Shots, launches, orders and turns are left to the referee.
+"""
+
+import math
+import random
+from collections.abc import Callable, Iterator
+
+from foretop.demo_hall import FRAMES_PER_SECOND, DemoHall
+from game import Record
+from rules import Fix, Floor, Lift, Move
+from tabletop import Pose
+from tabletop.poses import wrap
+
+_SAME_PLACE_IN = 0.5
+_SAME_HEADING_RAD = math.radians(5)
+_LONGEST_SLIDE_IN = 26.0
+_SLIDE_S = 1.2
+_PATIENCE_S = 6.0
+"""How long the game is given to hear of a move."""
+
+Script = Iterator[None]
+"""Yields once for each frame, so that a slow computer slows the hands too."""
+
+
+def _agree(pose: Pose | None, fix: Fix | None) -> bool:
+    if pose is None or fix is None:
+        return pose is None and fix is None
+    turned_rad = abs(wrap(pose.heading_rad - fix.heading_rad))
+    return pose.distance_to(fix.pose) <= _SAME_PLACE_IN and turned_rad <= _SAME_HEADING_RAD
+
+
+def _frames(seconds: float) -> range:
+    return range(1, math.ceil(seconds * FRAMES_PER_SECOND) + 1)
+
+
+def _between(start: Pose, end: Pose) -> Callable[[float], Pose]:
+    turn_rad = wrap(end.heading_rad - start.heading_rad)
+    return lambda share: Pose(
+        start.x_in + share * (end.x_in - start.x_in),
+        start.y_in + share * (end.y_in - start.y_in),
+        start.heading_rad + share * turn_rad,
+    )
+
+
+class Hands:
+    def __init__(self, hall: DemoHall, record: Callable[[], Record | None]) -> None:
+        self._hall, self._record = hall, record
+        self._chance = random.Random(1)
+
+    def script(self) -> Script:
+        """Never ends. A pause takes hold between two pieces."""
+        while True:
+            yield from (None for _ in _frames(0.3))
+            record = self._record()
+            if self._hall.playing and record and self._is_played_here(record):
+                for chore in self._chores(record):
+                    if not self._hall.is_dragged(chore.tag):
+                        yield from self._carry_out(chore)
+                        break
+
+    def _is_played_here(self, record: Record) -> bool:
+        """Until the camera has reported, a model moved would seem to have been there all along."""
+        fleet = self._hall.fleet
+        return record.settings.camera and bool(record.now.lying) and all(p.tag in fleet for p in record.fleet)
+
+    def _chores(self, record: Record) -> Iterator[Move | Lift]:
+        now = record.now
+        for tag in sorted(now.awaited):
+            if not _agree(self._hall.pose(tag), place := now.floor.get(tag)):
+                yield Move(tag=tag, end=place) if place else Lift(tag=tag)
+        if not now.awaited:
+            wanted = record.rules.captain(now.state, self._floor(record), self._chance)
+            yield from (action for action in wanted if isinstance(action, Move | Lift))
+
+    def _floor(self, record: Record) -> Floor:
+        """What lies in the hall, placed as the game has it, without the dowels that await a launch."""
+        hall, now = self._hall, record.now
+        torpedoes = record.rules.referee_view(now.state, now.floor).torpedoes
+        hall.spares.difference_update(each.tag for each in torpedoes if each.task != "remove")
+        return {
+            piece.tag: now.floor.get(piece.tag) or Fix.at(pose)
+            for piece in record.fleet
+            if (pose := hall.pose(piece.tag)) and piece.tag not in hall.spares
+        }
+
+    def _carry_out(self, chore: Move | Lift) -> Script:
+        tag, hall = chore.tag, self._hall
+        lies = hall.pose(tag)
+        if isinstance(chore, Lift):
+            if lies:
+                # It stays a moment, so that the referee sees what became of it.
+                yield from self._slide(tag, lambda _: lies)
+            if not hall.is_dragged(tag):
+                hall.put(tag, None)
+            return
+        if lies is None or chore.start is None or lies.distance_to(chore.end.pose) > _LONGEST_SLIDE_IN:
+            hall.put(tag, chore.end.pose)
+        elif not chore.courses:
+            if not _agree(lies, chore.end):
+                yield from self._slide(tag, _between(lies, chore.end.pose))
+        elif _agree(lies, chore.start):
+            path = chore.courses[0].path(chore.start, chore.end, hall.fleet[tag].centre_ahead_in)
+            yield from self._slide(tag, path.pose_at)
+        yield from self._until_heard(tag)
+
+    def _slide(self, tag: int, pose_at: Callable[[float], Pose]) -> Script:
+        """Holds a piece by its stern. The referee's drag takes it out of the hand."""
+        stern_in, frames = float(self._hall.fleet[tag].outline_in[:, 1].min()), _frames(_SLIDE_S)
+        for frame in frames:
+            if self._hall.is_dragged(tag):
+                break
+            pose = pose_at(frame / len(frames))
+            self._hall.put(tag, pose)
+            self._hall.reach(pose.ahead(stern_in - 2.5))
+            yield
+        self._hall.reach(None)
+
+    def _until_heard(self, tag: int) -> Script:
+        for _ in _frames(_PATIENCE_S):
+            record = self._record()
+            if record is None or _agree(self._hall.pose(tag), record.now.lying.get(tag)):
+                return
+            yield
