@@ -154,11 +154,17 @@ class Library:
 
     def _listing(self, game_id: str) -> Listing:
         path = self.folder / f"{game_id}{SUFFIX}"
-        current = self.current is not None and self.current.path == path
-        try:
-            header, last, settings = _glance(path)
-        except InputError as error:
-            return Listing(id=game_id, current=current, trouble=str(error))
+        game = self.current
+        current = game is not None and game.path == path
+        if game and current:
+            # Closing a second handle on its file would drop SQLite's lock, perhaps in the midst of a write.
+            record = game.record
+            header, last, settings = record.header, next(reversed(record.entries), None), record.settings
+        else:
+            try:
+                header, last, settings = _glance(path)
+            except InputError as error:
+                return Listing(id=game_id, current=False, trouble=str(error))
         return Listing(
             id=game_id,
             current=current,

@@ -98,6 +98,7 @@ def create_app(
 
     app.before_request(guards.refuse_other_sites)
     app.before_request(guards.require_role)
+    app.before_request(guards.require_sound_json)
     app.after_request(guards.add_headers)
     app.register_error_handler(HTTPException, errors.http_error)
     app.register_error_handler(InputError, errors.storage_error)

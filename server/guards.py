@@ -1,6 +1,7 @@
 """Checks that every request passes before its route, and headers that every answer gets after it."""
 
 from flask import Response, abort, g, request
+from pydantic_core import from_json
 
 from server.roles import ROLES, Role
 from server.services import JOIN_AGAIN, services
@@ -42,6 +43,15 @@ def require_role() -> None:
     if gate.identify(Role.TOKEN):
         abort(403, "A token may not do this. Use the referee's page.")
     abort(401, "Only the referee may see this. Sign in first.")
+
+
+def require_sound_json() -> None:
+    """Python's own parser lets through half a character, which cannot be stored, and overflows on nesting."""
+    if request.is_json and (body := request.get_data()):
+        try:
+            from_json(body)
+        except ValueError as error:
+            abort(422, f"The body is not sound JSON: {error}.")
 
 
 def add_headers(response: Response) -> Response:
