@@ -29,7 +29,7 @@ export function Invitation() {
 }
 
 /** @param {{rows: string[]}} props */
-function QrCode({ rows }) {
+export function QrCode({ rows }) {
   const side = rows.length + 2 * QUIET_MODULES;
   const modules = rows.flatMap((row, y) =>
     [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : "")),

@@ -1,0 +1,72 @@
+// The public board, for a projector: the turn, and what everybody has been told.
+
+import { useAttention } from "../attention.js";
+import { Brand } from "../panels/icons.js";
+import { useFollowing } from "../players/follow.js";
+import { isTurn, Line } from "../players/News.js";
+import { controlsFor } from "../players/ruleSets.js";
+import { SideBadge, turnDetail, turnTitle } from "../players/turn.js";
+import { useVoice } from "../players/voice.js";
+import { usePreferences } from "../preferences.js";
+import { classes, html, render, useState } from "../ui.js";
+
+/** More than any screen has room for. The oldest fade off the top. */
+const MOST_LINES = 20;
+
+function Board() {
+  const { value, lost } = useFollowing("board");
+  const [, prefer] = usePreferences();
+  const [aloud, setAloud] = useState(false);
+  const voice = useVoice(value?.game?.news, aloud);
+  useAttention(true);
+  const game = value?.game;
+  const invert = () => prefer({ theme: document.documentElement.dataset.theme === "dark" ? "light" : "dark" });
+  const enlarge = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
+
+  return html`<div class="board">
+    ${game ? html`<${Game} game=${game} />` : html`<header><h2>${value ? "No game is being played" : "Waiting for Foretop"}</h2></header>`}
+    ${lost && html`<p class="warning" role="alert">Out of touch with Foretop. Trying again…</p>`}
+    <footer>
+      <${Brand} />
+      <bdi>${game?.name}</bdi>
+      <nav>
+        ${voice !== "missing" && html`<button aria-pressed=${aloud} onClick=${() => setAloud(!aloud)}>Read aloud</button>`}
+        <button onClick=${invert}>Light or dark</button>
+        ${document.fullscreenEnabled && html`<button onClick=${enlarge}>Full screen</button>`}
+      </nav>
+    </footer>
+  </div>`;
+}
+
+function Game({ game }) {
+  const { go, sides, sunk, weather, outcome, turn } = game.public;
+  const { read } = controlsFor(game.rules);
+  const leader = outcome ? outcome.winner : go?.side;
+  return html`
+    <header>
+      <h2>${turnTitle(game.public)}</h2>
+      <p>${leader && html`<${SideBadge} side=${leader} sides=${sides} />`} ${turnDetail(game.public)}</p>
+    </header>
+    <main>
+      <ol role="log">
+        ${game.news.slice(-MOST_LINES).map(
+          (line) => html`<li key=${line.number + line.text} class=${classes("", { turn: isTurn(line), past: line.turn < turn })}>
+            ${isTurn(line) ? `Turn ${line.turn}` : html`<${Line} line=${line} read=${read} />`}
+          </li>`,
+        )}
+      </ol>
+    </main>
+    <aside>
+      ${weather && html`<section><h3>Weather</h3><p class="weather">${weather}</p></section>`}
+      ${sides.map((side) => {
+        const losses = sunk.filter((ship) => ship.side === side);
+        return html`<section key=${side}>
+          <h3><${SideBadge} side=${side} sides=${sides} /> <bdi>${side}</bdi> has lost</h3>
+          <p class=${classes("", { past: !losses.length })}>${losses.map((ship) => ship.name).join(", ") || "None reported"}</p>
+        </section>`;
+      })}
+    </aside>
+  `;
+}
+
+render(html`<${Board} />`, document.body);

@@ -1,0 +1,41 @@
+// The announcements.
+
+import { classes, html } from "../ui.js";
+
+/** @typedef {{news: import("./voice.js").News[], read: import("./ruleSets.js").Controls["read"]}} Props */
+
+/** One announcement, with any fall of shot picked out. */
+export function Line({ line, read }) {
+  const { text, verdict } = read(line.text);
+  return html`<span>${text}</span>${verdict && html` <b class="verdict ${verdict}">${verdict}</b>`}
+    ${line.secret && html` <small class="secret">Secret</small>`}`;
+}
+
+/** Whether a line only says that its turn has begun. @param {import("./voice.js").News} line */
+export const isTurn = (line) => line.text === `Turn ${line.turn}.`;
+
+/** Newest at the foot, where it stays unless the reader has scrolled back. @param {Props} props */
+export function News({ news, read }) {
+  return html`<section class="news" aria-label="News">
+    <ol role="log">
+      ${news.map(
+        (line) => html`<li key=${line.number} class=${classes("", { turn: isTurn(line) })}>
+          ${isTurn(line) ? `Turn ${line.turn}` : html`<${Line} line=${line} read=${read} />`}
+        </li>`,
+      )}
+    </ol>
+    ${!news.length && html`<p class="nothing">Nothing has been announced yet.</p>`}
+  </section>`;
+}
+
+/** The last of the news, back to its fall of shot. @param {Props & {locked: boolean, onClick: () => void}} props */
+export function Latest({ news, read, locked, onClick }) {
+  const recent = news.filter((line) => line.turn === news.at(-1).turn && !isTurn(line));
+  const shot = recent.findLast((line) => read(line.text).verdict);
+  const lines = [...new Set([shot, recent.at(-1)])].filter(Boolean);
+  if (locked) return html`<button class="latest aside">Tap anywhere to hear the fall of shot.</button>`;
+  if (!lines.length) return null;
+  return html`<button class="latest" aria-live="polite" onClick=${onClick}>
+    ${lines.map((line) => html`<p key=${line.number + line.text}><${Line} line=${line} read=${read} /></p>`)}
+  </button>`;
+}

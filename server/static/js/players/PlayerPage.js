@@ -1,0 +1,77 @@
+import { send } from "../api.js";
+import { ruler, usualNotation } from "../format.js";
+import { Round } from "../panels/buttons.js";
+import { Sheet } from "../panels/Sheet.js";
+import { classes, html, useState } from "../ui.js";
+import { Cards } from "./Cards.js";
+import { Latest, News } from "./News.js";
+import { Options } from "./Options.js";
+import { controlsFor } from "./ruleSets.js";
+import { SideBadge, turnDetail, turnTitle } from "./turn.js";
+import { useVoice } from "./voice.js";
+
+const SHIPS = { name: "Ships", icon: "M3 14h18l-3 5H5zm4 0v-3h8v3m-4-3V4m0 1.5h4", Panel: Cards };
+// A wide screen always has the news beside the panel.
+const NEWS = { name: "News", icon: "M6 21V4m0 1h13l-3 4 3 4H6", Panel: Cards };
+
+/** @param {{player: string, game: object, lost: boolean, preferences: object, prefer: (changes: object) => void}} props */
+export function PlayerPage({ player, game, lost, preferences, prefer }) {
+  const [chosen, choose] = useState(SHIPS.name);
+  const [setting, setSetting] = useState(false);
+  const aloud = preferences.news !== "silent";
+  const voice = useVoice(game.news, aloud);
+  const lengths = ruler("in", preferences.notation ?? usualNotation(game.units));
+  const controls = controlsFor(game.rules);
+
+  const isMine = (/** @type {{player: string}} */ each) => each.player.toLowerCase() === player.toLowerCase();
+  const rank = (/** @type {object} */ card) => (card.status === "sunk" ? 2 : isMine(card) ? 0 : 1);
+  const view = { ...game.view, cards: [...game.view.cards].sort((one, other) => rank(one) - rank(other)) };
+  const { go, sides, outcome } = view.public;
+  const tabs = [SHIPS, ...controls.tabs(view), NEWS];
+  const tab = tabs.find(({ name }) => name === chosen) ?? SHIPS;
+
+  return html`<div class=${classes("bridge", { reading: tab === NEWS })}>
+    <header class=${classes("", { ours: !outcome && go?.side === view.side })}>
+      <div>
+        <p class="who"><${SideBadge} side=${view.side} sides=${sides} /><bdi>${view.side}</bdi> · <bdi>${player}</bdi></p>
+        <h1>${turnTitle(view.public)} <small>${turnDetail(view.public)}</small></h1>
+      </div>
+      <${Round} icon="settings" label="Settings" onClick=${() => setSetting(true)} />
+    </header>
+    ${lost && html`<p class="warning" role="alert">Out of touch with Foretop, so this may be old. Trying again…</p>`}
+    <main key=${tab.name}><${tab.Panel} view=${view} lengths=${lengths} /></main>
+    <${News} news=${game.news} read=${controls.read} />
+    <${Latest} news=${game.news} read=${controls.read} locked=${aloud && voice === "locked"} onClick=${() => choose(NEWS.name)} />
+    <nav>
+      ${tabs.map(
+        ({ name, icon, due }) => html`<button key=${name} class="tool" aria-pressed=${name === tab.name} onClick=${() => choose(name)}>
+          <svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${icon} /></svg>${name}
+          ${due > 0 && html`<b class="due" aria-hidden="true">${due}</b>`}
+        </button>`,
+      )}
+    </nav>
+    ${setting && html`<${Settings} ...${{ lengths, preferences, prefer, voice }} side=${view.side} onClose=${() => setSetting(false)} />`}
+  </div>`;
+}
+
+function Settings({ side, lengths, voice, preferences, prefer, onClose }) {
+  const [problem, setProblem] = useState("");
+  const leave = () =>
+    send("DELETE", "/side").then(
+      () => prefer({ side: undefined }),
+      (refusal) => setProblem(refusal.message),
+    );
+  return html`<${Sheet} title="Settings" onClose=${onClose}>
+    <div class="settings">
+      <${Options} legend="Lengths" chosen=${lengths.notation} onChoose=${(notation) => prefer({ notation })}
+        options=${{ feet: "Feet and inches", inches: "Inches", metric: "Metric" }} />
+      <${Options} legend="Colours" chosen=${preferences.theme} onChoose=${(theme) => prefer({ theme })}
+        options=${{ auto: "As this device", light: "Light", dark: "Dark" }} />
+      <${Options} legend="Announcements" chosen=${preferences.news ?? "aloud"} onChoose=${(news) => prefer({ news })}
+        options=${{ aloud: "Read aloud", silent: "Silent" }} />
+      <p class="aside">${voice === "missing" ? "This browser cannot speak." : "Your side’s secrets are never read aloud."}</p>
+      <button class="secondary" onClick=${leave}>Leave ${side}</button>
+      ${problem && html`<p class="warning" role="alert">${problem}</p>`}
+    </div>
+  <//>`;
+}

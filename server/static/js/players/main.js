@@ -1,0 +1,35 @@
+// A player's phone. It asks only for /api/side and /api/board, which hold no position and no true range.
+
+import { usePreferences } from "../preferences.js";
+import { html, render, useEffect, useState } from "../ui.js";
+import { useFollowing } from "./follow.js";
+import { Join, Notice, Outside } from "./Join.js";
+import { PlayerPage } from "./PlayerPage.js";
+
+function Side({ preferences, prefer }) {
+  const { value, refused, lost } = useFollowing("side");
+  const side = value?.game.view.side;
+  // So that a phone which is refused later can tell being put out from never having joined.
+  useEffect(() => side && prefer({ side }), [side]);
+  if (refused) return html`<${Outside} side=${preferences.side} />`;
+  if (value) return html`<${PlayerPage} ...${value} lost=${lost} preferences=${preferences} prefer=${prefer} />`;
+  return lost && html`<${Notice} title="Foretop cannot be reached">Check that this phone is on the hall’s Wi-Fi. This page keeps trying.<//>`;
+}
+
+function App() {
+  const [preferences, prefer] = usePreferences();
+  const [key, setKey] = useState(location.hash.slice(1));
+  useEffect(() => addEventListener("hashchange", () => setKey(location.hash.slice(1))), []);
+
+  /** @param {string} [player] */
+  function enter(player = preferences.player) {
+    prefer({ player });
+    history.replaceState(null, "", location.pathname);
+    setKey("");
+  }
+
+  if (key) return html`<${Join} key=${key} sideKey=${key} name=${preferences.player} onDone=${enter} />`;
+  return html`<${Side} preferences=${preferences} prefer=${prefer} />`;
+}
+
+render(html`<${App} />`, document.body);

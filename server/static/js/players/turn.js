@@ -1,0 +1,23 @@
+// What anybody may know of the turn, in words.
+
+import { Badge } from "../panels/icons.js";
+import { LIVERIES } from "../pieces.js";
+import { html } from "../ui.js";
+
+/** @param {{side: string, sides: string[]}} props */
+export function SideBadge({ side, sides }) {
+  return html`<${Badge} livery=${sides.includes(side) ? sides.indexOf(side) % LIVERIES : LIVERIES} />`;
+}
+
+/** @param {object} view The rules' public view. */
+export function turnTitle({ turn, outcome }) {
+  if (outcome) return outcome.winner ? `${outcome.winner} wins` : "Game over";
+  return turn ? `Turn ${turn}` : "Setting up";
+}
+
+/** @param {object} view The rules' public view. */
+export function turnDetail({ turn, go, outcome }) {
+  if (outcome) return outcome.reason;
+  if (!go) return turn ? "Waiting for the next turn" : "Waiting for the first turn";
+  return `${go.player ? `${go.player} (${go.side})` : go.side} to ${go.phase.replaceAll("_", " ")}`;
+}

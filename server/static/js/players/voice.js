@@ -1,0 +1,56 @@
+// Reading announcements aloud.
+
+import { useEffect, useRef, useState } from "../ui.js";
+
+/** @typedef {{number: number, turn: number, text: string, secret: boolean}} News */
+
+/** More than this at once is a backlog from a sleep, and nobody wants it recited. */
+const MOST_LINES = 8;
+
+/** @param {string} text */
+function say(text) {
+  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang: "en-GB" }));
+}
+
+/** Goes by wording, since a correction renumbers all that follows it. @param {News[]} before @param {News[]} now */
+function fresh(before, now) {
+  const known = before.map(({ turn, text }) => `${turn} ${text}`);
+  return now.filter(({ turn, text }) => {
+    const index = known.indexOf(`${turn} ${text}`);
+    if (index >= 0) known.splice(index, 1);
+    return index < 0;
+  });
+}
+
+/**
+ * Speaks each new public announcement. A side's secrets make no sound at all, since the enemy is in earshot.
+ * @param {News[] | undefined} news
+ * @param {boolean} wanted
+ * @returns {"missing" | "locked" | "ready"} Browsers keep speech locked until a tap.
+ */
+export function useVoice(news, wanted) {
+  const able = "speechSynthesis" in window;
+  const [unlocked, setUnlocked] = useState(false);
+  useEffect(() => {
+    if (!able || unlocked) return undefined;
+    function unlock() {
+      say("");
+      setUnlocked(true);
+    }
+    document.addEventListener("click", unlock, true);
+    return () => document.removeEventListener("click", unlock, true);
+  }, [unlocked]);
+
+  const told = useRef(undefined);
+  useEffect(() => {
+    const open = news?.filter((line) => !line.secret);
+    const lines = open && told.current ? fresh(told.current, open) : [];
+    told.current = open;
+    if (able && wanted && lines.length <= MOST_LINES) lines.forEach((line) => say(line.text));
+  }, [news]);
+  useEffect(() => {
+    if (able && !wanted) speechSynthesis.cancel();
+  }, [wanted]);
+
+  return able ? (unlocked ? "ready" : "locked") : "missing";
+}
