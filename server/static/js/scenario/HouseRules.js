@@ -1,0 +1,37 @@
+import { html } from "../ui.js";
+import { withEntry } from "./draft.js";
+import { Figure, Tick } from "./fields.js";
+
+/** @import {Editing} from "./draft.js" */
+
+/** @param {string} name As the rules spell it, such as no_backfire. */
+export const inWords = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+
+/** @type {import("./NewGame.js").Page} */
+export const HOUSE_RULES = {
+  title: "House rules",
+  summary: ({ draft }) => Object.keys(draft.house_rules).map(inWords).join(", ") || "None",
+  Editor: HouseRules,
+  mends: /house rule/,
+};
+
+/** @param {Editing} props */
+function HouseRules({ rules, draft, change }) {
+  const set = (name, value) => change({ house_rules: withEntry(draft.house_rules, name, value) });
+  return html`<div class="games-list">
+    ${rules.house_rules.map(({ name, description, ruling, suggested }) => {
+      const value = draft.house_rules[name];
+      return html`<div class="games-rule">
+        <${Tick} checked=${value !== undefined} onChange=${(on) => set(name, on || undefined)}>
+          <b>${inWords(name)}</b><small>${description} (${ruling})</small>
+        <//>
+        ${
+          suggested !== null &&
+          value !== undefined &&
+          html`<${Figure} aria-label="${inWords(name)}: how many" min="0" max="999" step="any"
+            value=${value === true ? suggested : value} onChange=${(number) => set(name, number ?? true)} />`
+        }
+      </div>`;
+    })}
+  </div>`;
+}

@@ -1,0 +1,130 @@
+// The scenario's first page, whose defaults are ready to start, and the way to the others.
+
+import { html, useLayoutEffect, useRef, useState } from "../ui.js";
+import { counted, ORDERS, requestFor, shipsOf, WEATHERS } from "./draft.js";
+import { Door, Field, Figure, Options, Problem, Text, Tick } from "./fields.js";
+import { HOUSE_RULES } from "./HouseRules.js";
+import { pagesOf } from "./ruleSets.js";
+import { SHORES } from "./Shores.js";
+import { SIDES } from "./Sides.js";
+
+/** @import {Draft, Editing, Hall, Rules} from "./draft.js" */
+/**
+ * @typedef {object} Page
+ * @property {string} title
+ * @property {(editing: Editing) => string | undefined} summary Undefined if this fleet has no use for the page.
+ * @property {(editing: Editing) => unknown} Editor
+ * @property {RegExp} [mends] The refusals that are put right here.
+ */
+
+/**
+ * @param {object} props
+ * @param {Hall} props.hall
+ * @param {Rules} props.rules
+ * @param {Draft} props.first
+ * @param {boolean} props.busy
+ * @param {(draft: Draft) => void} props.onChange
+ * @param {(request: object) => Promise<string>} props.onStart Resolves to the refusal, if any.
+ * @param {() => void} props.onBack
+ */
+export function NewGame({ hall, rules, first, busy, onChange, onStart, onBack }) {
+  const [draft, setDraft] = useState(first);
+  const [page, setPage] = useState(undefined);
+  const [problem, setProblem] = useState("");
+  const form = useRef(null);
+  const pages = [SIDES, SHORES, HOUSE_RULES, ...pagesOf(rules.name)];
+  useLayoutEffect(() => {
+    const fault = form.current.querySelector(".games-fault");
+    if (fault) fault.scrollIntoView({ block: "center" });
+    else if (!problem) form.current.scrollIntoView();
+  }, [page, problem]);
+
+  /** @param {Partial<Draft>} changes */
+  function change(changes) {
+    setDraft({ ...draft, ...changes });
+    onChange({ ...draft, ...changes });
+  }
+
+  async function start() {
+    if (!form.current.reportValidity()) return;
+    const refusal = await onStart(requestFor(hall, rules, draft));
+    setProblem(refusal);
+    setPage(pages.find((each) => each.mends?.test(refusal)) ?? page);
+  }
+
+  function back() {
+    if (!page) return onBack();
+    if (!form.current.reportValidity()) return;
+    setProblem("");
+    setPage(undefined);
+  }
+
+  const editing = { hall, rules, draft, change, problem };
+  return html`<form ref=${form} onSubmit=${(event) => event.preventDefault()}>
+    <div class="games-page">
+      ${
+        page
+          ? html`<h3 class="games-heading">${page.title}</h3><${page.Editor} ...${editing} />`
+          : html`<${Overview} editing=${editing} pages=${pages} onOpen=${setPage} />`
+      }
+    </div>
+    <footer>
+      <${Problem} text=${problem} />
+      <button type="button" class="secondary" onClick=${back}>Back</button>
+      <button type="button" class="primary" disabled=${busy} onClick=${start}>
+        ${busy ? "Starting…" : `Start with ${counted(shipsOf(hall, draft).length, "ship")}`}
+      </button>
+    </footer>
+  </form>`;
+}
+
+/** @param {{editing: Editing, pages: Page[], onOpen: (page: Page) => void}} props */
+function Overview({ editing, pages, onOpen }) {
+  const { rules, draft, change } = editing;
+  const typing = (/** @type {string} */ side, /** @type {boolean} */ real) =>
+    change({ real_dice: draft.sides.filter((each) => (each === side ? real : draft.real_dice.includes(each))) });
+  return html`
+    <div class="games-columns">
+      <div>
+        <${Field} label="Name">
+          <${Text} value=${draft.name} placeholder="Optional. Players see it" onChange=${(name) => change({ name })} />
+        <//>
+        <${Options} legend="Weather" options=${WEATHERS} chosen=${draft.weather} onChange=${(weather) => change({ weather })} />
+        <${Options} legend="Order of play" options=${ORDERS} chosen=${draft.order_of_play}
+          onChange=${(order_of_play) => change({ order_of_play })} />
+        <${Options} legend="Dice" options=${{ rolled: "Rolled for you", typed: "Real, typed in" }}
+          chosen=${draft.real_dice.length ? "typed" : "rolled"}
+          onChange=${(dice) => change({ real_dice: dice === "typed" ? draft.sides : [] })} />
+        ${
+          draft.real_dice.length > 0 &&
+          html`<div>
+            ${draft.sides.map(
+              (side) => html`<${Tick} checked=${draft.real_dice.includes(side)} onChange=${(real) => typing(side, real)}>
+                <bdi>${side}</bdi> throws real dice
+              <//>`,
+            )}
+            <p class="aside">Secret dice are always rolled for you.</p>
+          </div>`
+        }
+      </div>
+      <div>
+        <div class="games-list">
+          ${pages.map((page) => {
+            const note = page.summary(editing);
+            return note && html`<${Door} title=${page.title} note=${note} onClick=${() => onOpen(page)} />`;
+          })}
+        </div>
+      </div>
+    </div>
+    <div class="games-columns">
+      <${Field} label="Last turn">
+        <${Figure} min="1" max="999" placeholder="None" value=${draft.last_turn}
+          onChange=${(turn) => change({ last_turn: turn ?? null })} />
+      <//>
+      <${Tick} checked=${draft.fight_to_finish} onChange=${(fight_to_finish) => change({ fight_to_finish })}>
+        End the game when one side is left
+      <//>
+    </div>
+    <p class="aside">${rules.credit}</p>
+  `;
+}

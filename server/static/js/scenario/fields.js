@@ -1,0 +1,81 @@
+// The controls that the scenario's pages are made of.
+
+import { Icon } from "../panels/icons.js";
+import { html, useState } from "../ui.js";
+import { INCHES } from "./draft.js";
+
+/** @param {{text: string}} props */
+export function Problem({ text }) {
+  return text ? html`<p class="warning" role="alert"><${Icon} name="warning" />${text}</p>` : null;
+}
+
+/** A row that leads somewhere. @param {{title: string, note: string, icon?: string, disabled?: boolean, onClick: () => void}} props */
+export function Door({ title, note, icon = "arrow", disabled, onClick }) {
+  return html`<button type="button" class="games-door" disabled=${disabled} onClick=${onClick}>
+    <span><b>${title}</b><small>${note}</small></span><${Icon} name=${icon} />
+  </button>`;
+}
+
+/** A button that shows only its icon, and submits no form. @param {{icon: string, label: string, turned?: boolean, onClick: () => void}} props */
+export function Small({ icon, label, turned, onClick }) {
+  return html`<button type="button" class=${turned ? "round games-turned" : "round"} aria-label=${label} title=${label}
+    onClick=${onClick}><${Icon} name=${icon} /></button>`;
+}
+
+/** @param {{legend: string, options: Record<string, string>, chosen: string, onChange: (value: string) => void}} props */
+export function Options({ legend, options, chosen, onChange }) {
+  return html`<fieldset class="choice">
+    <legend>${legend}</legend>
+    ${Object.entries(options).map(
+      ([value, label]) => html`<label>
+        <input type="radio" name=${legend} checked=${value === chosen} onChange=${() => onChange(value)} />
+        <span>${label}</span>
+      </label>`,
+    )}
+  </fieldset>`;
+}
+
+/** @param {{checked: boolean, onChange: (checked: boolean) => void, children: unknown}} props */
+export function Tick({ checked, onChange, children }) {
+  return html`<label class="games-tick">
+    <input type="checkbox" checked=${checked} onChange=${(event) => onChange(event.target.checked)} />
+    <span>${children}</span>
+  </label>`;
+}
+
+/** @param {{label: string, note?: string, children: unknown}} props */
+export function Field({ label, note, children }) {
+  return html`<label class="games-field"><span>${label}</span>${children}${note && html`<small>${note}</small>`}</label>`;
+}
+
+/** It shows what was typed until it loses the focus, so that tidying never fights the typist. */
+function Typed({ value, onText, ...rest }) {
+  const [typed, setTyped] = useState(undefined);
+  return html`<input autocomplete="off" ...${rest} value=${typed ?? value ?? ""} onBlur=${() => setTyped(undefined)}
+    onInput=${(event) => {
+      setTyped(event.target.value);
+      onText(event.target.value);
+    }} />`;
+}
+
+/** @param {{value?: string, onChange: (text: string) => void}} props The rest are the input's. */
+export function Text({ onChange, ...rest }) {
+  return html`<${Typed} type="text" maxlength="80" ...${rest} onText=${onChange} />`;
+}
+
+/** @param {{value?: number, onChange: (value: number | undefined) => void}} props Undefined is an empty box. */
+export function Figure({ onChange, ...rest }) {
+  return html`<${Typed} type="number" ...${rest} onText=${(text) => onChange(text === "" ? undefined : Number(text))} />`;
+}
+
+/** Inches, shown in some unit. @param {{label: string, unit: string, inches: number, least?: number, onChange: (inches: number) => void}} props */
+export function Length({ label, unit, inches, least = -12000, onChange }) {
+  const shown = (/** @type {number} */ length) => Number((length / INCHES[unit]).toFixed(2));
+  const typed = (/** @type {number | undefined} */ value) => {
+    const length = value * INCHES[unit];
+    if (length >= least && length <= 12000) onChange(length);
+  };
+  return html`<${Field} label="${label} (${unit})">
+    <${Figure} step="any" required value=${shown(inches)} onChange=${typed} />
+  <//>`;
+}
