@@ -1,4 +1,4 @@
-// The referee's page: the chart, the range, the fleet and torpedo alerts.
+// The referee's page: the chart, the range, the fleet, torpedo alerts and the game in play.
 
 import { useAttention } from "./attention.js";
 import { useCalls } from "./calls.js";
@@ -6,6 +6,14 @@ import { Chart } from "./chart/Chart.js";
 import { useViewpoint } from "./chart/viewpoint.js";
 import { useFloor, useLog, useRanges } from "./feed.js";
 import { ruler, usualNotation } from "./format.js";
+import { Desk } from "./game/Desk.js";
+import { Fleet } from "./game/Fleet.js";
+import { gameRanges, isWatched, plainSea } from "./game/floor.js";
+import { useFetched, useGame } from "./game/live.js";
+import { Areas, Marks } from "./game/Marks.js";
+import { usePlay } from "./game/play.js";
+import { Query } from "./game/Queries.js";
+import { GameSheet } from "./game/Sheets.js";
 import { Alert, Receipt } from "./panels/Alert.js";
 import { Tool } from "./panels/buttons.js";
 import { CallList } from "./panels/CallList.js";
@@ -18,6 +26,7 @@ import { Sheet } from "./panels/Sheet.js";
 import { ShipList } from "./panels/ShipList.js";
 import { Hands, Lamp, Notices } from "./panels/Status.js";
 import { afterTap, isPlaced, piecesOf } from "./pieces.js";
+import { GamesSheet } from "./scenario/GamesSheet.js";
 import { html, useEffect, useMemo, useRef, useState } from "./ui.js";
 
 /** @import * as api from "./types.js" */
@@ -28,33 +37,55 @@ import { html, useEffect, useMemo, useRef, useState } from "./ui.js";
 export function RefereePage(choices) {
   const live = useFloor();
   const { chart, state, lostS } = live;
-  if (!chart || !state) {
-    return html`<main class="card"><${Brand} /><p role="status">${lostS ? "Waiting for Foretop…" : ""}</p></main>`;
-  }
-  if (!chart.floor || chart.wanting.length)
-    return html`<${Setup} chart=${chart} state=${state} lostS=${lostS} />`;
-  return html`<${Plot} floor=${chart.floor} ...${live} ...${choices} />`;
+  const { known, game, trouble } = useGame();
+  const [choosing, setChoosing] = useState(false);
+  const idle = known && !game && chart && !chart.floor && !chart.wanting.length;
+  useEffect(() => void (idle && setChoosing(true)), [idle]);
+  // Kept apart from the page, which starts afresh with each game.
+  const games = choosing && html`<${GamesSheet} key="games" onClose=${() => setChoosing(false)} />`;
+  const shared = { ...live, trouble, onGame: () => setChoosing(true) };
+  return [html`<${Page} key=${game?.id ?? "no game"} known=${known} game=${game} ...${shared} ...${choices} />`, games];
 }
 
-/** @param {Choices & {chart: api.Chart, floor: api.Floor, state: api.State, heardAt: number, lostS: number}} props */
-function Plot({ chart, floor, state, heardAt, lostS, preferences, prefer }) {
+function Page({ known, ...props }) {
+  const { chart, state, lostS, game } = props;
+  const sea = useMemo(() => game && chart && plainSea(game, chart.units), [chart]);
+  if (!chart || !state || !known) {
+    return html`<main class="card"><${Brand} /><p role="status">${lostS ? "Waiting for Foretop…" : ""}</p></main>`;
+  }
+  if (!game && (!chart.floor || chart.wanting.length)) return html`<${Setup} ...${props} />`;
+  const unbounded = game && !isWatched(game, chart) && (!chart.floor || game.setup.scenario.size_in);
+  return html`<${Plot} floor=${unbounded ? sea : chart.floor} ...${props} />`;
+}
+
+/** @param {Choices & {chart: api.Chart, floor: api.Floor, state: api.State, heardAt: number, lostS: number, game?: import("./game/live.js").Game, trouble?: string | null, onGame: () => void}} props */
+function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, preferences, prefer }) {
   const [selection, select] = useState(/** @type {api.Selection} */ ({}));
   const [sheet, setSheet] = useState(undefined);
-  const notation = preferences.notation ?? usualNotation(chart.units);
+  const notation = preferences.notation ?? usualNotation(game?.page.units ?? chart.units);
   const lengths = useMemo(() => ruler(chart.units, notation), [chart.units, notation]);
   const viewpoint = useViewpoint(floor.bounds, preferences.turns);
 
-  const pieces = piecesOf(chart, state, lostS);
+  const watching = !lostS && state.camera.condition === "watching";
+  const seen = piecesOf(chart, state, lostS);
+  const play = usePlay({ game, chart, seen, watching, notation, preferences });
+  const live = play?.live ?? watching;
+  const byHand = play && !play.watched;
+  const pieces = play?.pieces ?? seen;
   const placed = pieces.filter(isPlaced);
   const from = placed.find((piece) => piece.tag === selection.from);
   const to = from && placed.find((piece) => piece.tag === selection.to);
-  const ranges = useRanges(from?.tag, state, heardAt);
+  // Rules go by settled places, so the ranges beside them do too.
+  const settled = play && (play.controls || !live);
+  const liveRanges = useRanges(settled ? undefined : from?.tag, state, heardAt);
+  const settledRanges = useFetched(settled && from ? `/game/ranges/${from.tag}` : undefined, game?.page.entries);
+  const ranges = settled ? gameRanges(settledRanges, chart.units) : liveRanges;
   const measuring = { from, to, ranges, lengths };
 
   const { log, ageOf } = useLog(state);
   const bell = preferences.bell === "on";
   const { audible, wakeful } = useAttention(preferences.screen === "awake");
-  const desk = useCalls(log, bell);
+  const desk = useCalls(log, bell, play?.withDice);
   const { shown, alerts } = desk;
   // A sheet would cover a new alert.
   const announced = useRef(0);
@@ -63,80 +94,112 @@ function Plot({ chart, floor, state, heardAt, lostS, preferences, prefer }) {
     announced.current = desk.newest;
     setSheet(undefined);
   }, [desk.newest]);
-  const live = !lostS && state.camera.condition === "watching";
 
-  /** @param {number | undefined} tag */
-  function tap(tag) {
-    const next = afterTap({ from: from?.tag, to: to?.tag }, tag);
+  /** @param {number | undefined} tag @param {api.Point} [point] Where on the floor, for a tap on the chart. */
+  function tap(tag, point) {
+    if (play?.pointing && point) return play.pointing.take(point.map((length) => length * play.inches));
+    const ship = tag !== undefined && play?.controls ? play.controls.shipFor(play, tag) : tag;
+    const next = afterTap(play ? selection : { from: from?.tag, to: to?.tag }, ship);
+    if (ship !== undefined) play?.setGuide(undefined);
     select(next);
     // An alert lies over the range, and will wait under Calls.
     if (next.from !== undefined && desk.shown) desk.close();
-    if (next.to !== undefined) setSheet(undefined);
+    if (next.to !== undefined || play?.controls) setSheet(undefined);
   }
 
   useEffect(() => {
-    const clear = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && !sheet && select({});
+    const clear = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && !document.querySelector("dialog[open]") && select({});
     document.addEventListener("keydown", clear);
     return () => document.removeEventListener("keydown", clear);
-  }, [sheet]);
+  }, []);
 
   const close = () => setSheet(undefined);
-  const list = html`<${ShipList} pieces=${pieces} onTap=${tap} ...${measuring} />`;
+  const opener = (/** @type {string} */ name) => () => setSheet({ name });
+  const listing = { play, selection, ranges, lengths, onTap: tap };
+  const list = play ? html`<${Fleet} ...${listing} />` : html`<${ShipList} pieces=${pieces} onTap=${tap} ...${measuring} />`;
+  const readout = html`<${Readout} demo=${chart.demo} onSelect=${select} ...${measuring} />`;
+  const placing = play && !live ? { steaming: play.steaming, place: play.place } : undefined;
+  const undo = play?.page.undo;
   return html`
     <main class="plot">
       <header>
         <${Brand} />
         <div class="lamps">
           ${chart.demo && html`<${Hands} playing=${state.hands} />`}
-          <${Lamp} camera=${state.camera} lostS=${lostS} recording=${state.recording?.running}
-            hidden=${placed.filter(({ at }) => at.state === "hidden" && at.stale).length} onClick=${() => setSheet("status")} />
+          ${byHand && !lostS ? html`<p class="lamp">No camera</p>` : html`<${Lamp} camera=${state.camera} lostS=${lostS} recording=${state.recording?.running}
+            hidden=${placed.filter(({ at }) => at.state === "hidden" && at.stale).length} onClick=${opener("status")} />`}
         </div>
       </header>
       <div class="table">
-        <${Chart} floor=${floor} pieces=${placed} viewpoint=${viewpoint} picture=${preferences.picture}
-          wakes=${log?.wakes ?? []} advance=${chart.torpedo_advance} contacts=${live ? state.contacts : []}
-          calls=${shown ? [shown] : alerts} movable=${chart.demo} onTap=${tap} ...${measuring} />
-        <${Notices} state=${state} pieces=${pieces} lostS=${lostS} unsaved=${log?.trouble} silent=${bell && !audible} />
+        <${Chart} floor=${floor} pieces=${placed} viewpoint=${viewpoint} picture=${preferences.picture && !floor.unwatched}
+          wakes=${(!byHand && log?.wakes) || []} advance=${chart.torpedo_advance} contacts=${live ? state.contacts : []}
+          calls=${shown ? [shown] : alerts} movable=${chart.demo || Boolean(placing)} placing=${placing} onTap=${tap}
+          under=${play && html`<${Areas} play=${play} view=${viewpoint.view} />`}
+          over=${play && html`<${Marks} play=${play} view=${viewpoint.view} boats=${preferences.boats} />`} ...${measuring} />
+        <${Notices} state=${state} pieces=${seen} lostS=${lostS} unsaved=${log?.trouble} silent=${bell && !audible && !byHand}
+          byHand=${byHand} trouble=${trouble} />
         <${Receipt} desk=${desk} />
       </div>
+      ${
+        play
+          ? html`<${Desk} ...${listing} onSelect=${select} onSheet=${setSheet} north=${viewpoint.view.north} readout=${readout} />`
+          : html`${readout}<div class="fleet">${list}</div>`
+      }
       ${
         shown &&
         html`<${Alert} key=${shown.id} call=${shown} desk=${desk} ageS=${ageOf(shown)} north=${viewpoint.view.north}
           lengths=${lengths} />`
       }
-      <${Readout} demo=${chart.demo} onSelect=${select} ...${measuring} />
-      <div class="fleet">${list}</div>
       <nav aria-label="Tools">
-        <${Tool} icon="ships" label="Ships" onClick=${() => setSheet("ships")} />
-        <${Tool} icon="bell" label="Calls" count=${alerts.length} onClick=${() => setSheet("calls")} />
-        <${Tool} icon="picture" label="Picture" pressed=${preferences.picture}
-          onClick=${() => prefer({ picture: !preferences.picture })} />
+        <${Tool} icon="ships" label="Ships" onClick=${opener("ships")} />
+        ${!byHand && html`<${Tool} icon="bell" label="Calls" count=${alerts.length} onClick=${opener("calls")} />`}
+        ${
+          play
+            ? html`
+              <${Tool} icon="log" label="Log" count=${play.page.set_aside.length} onClick=${opener("log")} />
+              <${Tool} icon="undo" label="Undo" disabled=${!undo || play.busy}
+                onClick=${() => (select({}), play.ask("/undo", { entry: undo.entry }))} />`
+            : html`<${Tool} icon="picture" label="Picture" pressed=${preferences.picture}
+                onClick=${() => prefer({ picture: !preferences.picture })} />`
+        }
         ${
           viewpoint.whole
             ? html`<${Tool} icon="closer" label="Close in" onClick=${() => viewpoint.frame(to ? [from, to] : placed)} />`
             : html`<${Tool} icon="whole" label="Whole floor" onClick=${viewpoint.reset} />`
         }
-        <${Tool} icon="turn" label="Turn" onClick=${() => prefer({ turns: (preferences.turns + 1) % 4 })} />
-        <${Tool} icon="settings" label="Settings" onClick=${() => setSheet("settings")} />
+        ${!play && html`<${Tool} icon="turn" label="Turn" onClick=${() => prefer({ turns: (preferences.turns + 1) % 4 })} />`}
+        <${Tool} icon="flag" label="Game" onClick=${onGame} />
+        ${
+          play
+            ? html`<${Tool} icon="more" label="More" onClick=${opener("more")} />`
+            : html`<${Tool} icon="settings" label="Settings" onClick=${opener("settings")} />`
+        }
       </nav>
       ${
-        sheet === "ships" &&
-        html`<${Sheet} title=${from && !to ? `From ${from.name} to…` : "Range from…"} onClose=${close}>${list}<//>`
+        play &&
+        sheet &&
+        html`<${GameSheet} play=${play} sheet=${sheet} camera=${Boolean(chart.floor)} onSheet=${setSheet}
+          preferences=${preferences} prefer=${prefer} />`
+      }
+      ${play?.query && html`<${Query} key=${play.query.key} query=${play.query} />`}
+      ${
+        sheet?.name === "ships" &&
+        html`<${Sheet} title=${from && !to ? `From ${from.name} to…` : play ? "Ships" : "Range from…"} onClose=${close}>${list}<//>`
       }
       ${
-        sheet === "calls" &&
+        sheet?.name === "calls" &&
         html`<${Sheet} title="Torpedo calls" onClose=${close}>
           <${CallList} calls=${desk.calls} ageOf=${ageOf} lengths=${lengths} onOpen=${(call) => (desk.open(call), close())} />
         <//>`
       }
       ${
-        sheet === "status" &&
+        sheet?.name === "status" &&
         html`<${Sheet} title="Status" onClose=${close}>
-          <${Lookout} state=${state} pieces=${pieces} lostS=${lostS} audible=${bell && audible} wakeful=${wakeful} />
+          <${Lookout} state=${state} pieces=${seen} lostS=${lostS} audible=${bell && audible} wakeful=${wakeful} />
         <//>`
       }
       ${
-        sheet === "settings" &&
+        sheet?.name === "settings" &&
         html`<${Settings} floor=${floor} lengths=${lengths} preferences=${preferences} prefer=${prefer} onClose=${close} />`
       }
     </main>

@@ -6,10 +6,12 @@ export class Refusal extends Error {
   /**
    * @param {string} message Fit to show.
    * @param {number} status 0 when the server could not be reached.
+   * @param {any} [problem] The whole answer.
    */
-  constructor(message, status) {
+  constructor(message, status, problem) {
     super(message);
     this.status = status;
+    this.problem = problem;
   }
 }
 
@@ -36,7 +38,7 @@ export async function send(method, path, body) {
   if (response.ok) return response;
   if (response.status === 401) session.dispatchEvent(new Event("signed-out"));
   const problem = await response.json().catch(() => ({ error: response.statusText }));
-  throw new Refusal(problem.error, response.status);
+  throw new Refusal(problem.error, response.status, problem);
 }
 
 /** @param {string} path */

@@ -43,8 +43,9 @@ export function reasonFor(call) {
  * The server keeps every answer, so that all the referee's devices agree.
  * @param {Log | undefined} log
  * @param {boolean} sound
+ * @param {(put: (dice: object | null) => Promise<unknown>) => Promise<unknown>} [withDice] Gathers a game's real dice.
  */
-export function useCalls(log, sound) {
+export function useCalls(log, sound, withDice = (put) => put(null)) {
   const calls = log?.calls ?? [];
   const alerts = calls.filter(isAlert);
   const [shelved, setShelved] = useState(false);
@@ -78,7 +79,7 @@ export function useCalls(log, sound) {
   function put(call, answer) {
     setProblem(undefined);
     setUndoable(undefined);
-    return send("PUT", `/calls/${call.id}`, { answer, was: call.answer }).then(
+    return withDice((dice) => send("PUT", `/calls/${call.id}`, { answer, was: call.answer, dice })).then(
       () => true,
       (refusal) => (setProblem(refusal), false),
     );

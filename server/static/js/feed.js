@@ -5,16 +5,18 @@ import { useEffect, useRef, useState } from "./ui.js";
 
 /** @import {Call, Chart, Log, Range, State} from "./types.js" */
 
+const FLOOR = { events: "/events", name: "state", poll: "/state" };
 const POLL_MS = 500;
 const STREAM_DEAD_MS = 2500;
 const STREAM_RETRY_MS = 15000;
 const CONTACT_LOST_MS = 4000;
 
 /**
- * @param {(state: State) => void} hear
+ * @param {(state: any) => void} hear
+ * @param {{events: string, name: string, poll: string}} source A stream, its event, and where to ask for the same.
  * @returns {() => void} Stops listening.
  */
-function listen(hear) {
+export function listen(hear, { events, name, poll }) {
   /** @type {EventSource | undefined} */
   let stream;
   let openedAt = 0;
@@ -26,8 +28,9 @@ function listen(hear) {
     // A browser allows six connections to one server, so a tab in the background gives up its stream.
     if (document.hidden) return;
     openedAt = streamedAt = Date.now();
-    stream = new EventSource("/api/events");
-    stream.addEventListener("state", (event) => {
+    stream = new EventSource(`/api${events}`);
+    stream.addEventListener("beat", () => (streamedAt = Date.now()));
+    stream.addEventListener(name, (event) => {
       streamedAt = Date.now();
       hear(JSON.parse(event.data));
     });
@@ -38,7 +41,7 @@ function listen(hear) {
     if (document.hidden || working || polling) return;
     if (Date.now() - openedAt > STREAM_RETRY_MS) reconnect();
     polling = true;
-    get("/state")
+    get(poll)
       .then(hear, () => {})
       .finally(() => (polling = false));
   }
@@ -89,7 +92,7 @@ export function useFloor() {
   const [heard, setHeard] = useState({ state: undefined, at: Date.now() });
   const [, tick] = useState(0);
   useEffect(() => {
-    const stop = listen((state) => setHeard({ state, at: Date.now() }));
+    const stop = listen((state) => setHeard({ state, at: Date.now() }), FLOOR);
     const age = () => tick(Date.now());
     const timer = setInterval(age, 1000);
     document.addEventListener("visibilitychange", age);

@@ -6,7 +6,7 @@
 /** @typedef {{figure: string, fraction?: [number, number], unit: string}} Term One part of a length. */
 /** @typedef {ReturnType<typeof ruler>} Ruler */
 
-const INCHES = { in: 1, ft: 12, mm: 1 / 25.4, cm: 1 / 2.54, m: 100 / 2.54 };
+export const INCHES = { in: 1, ft: 12, mm: 1 / 25.4, cm: 1 / 2.54, m: 100 / 2.54 };
 const EIGHTHS = ["", "⅛", "¼", "⅜", "½", "⅝", "¾", "⅞"];
 const IMPERIAL_STEPS = [1, 3, 6, 12, 24, 60, 120, 240, 600, 1200];
 const METRIC_STEPS = [2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000].map((cm) => cm / 2.54);
@@ -93,8 +93,9 @@ export function angleError(sigma) {
   return `± ${(Math.max(Math.ceil(sigma * 10), 1) / 10).toFixed(1)}°`;
 }
 
-/** @param {number} seconds */
+/** @param {number | null} seconds Null if it is not known. */
 export function age(seconds) {
+  if (seconds === null) return "a while";
   if (seconds < 60) return `${Math.max(Math.floor(seconds), 1)} s`;
   return seconds < 7200 ? `${Math.floor(seconds / 60)} min` : `${Math.floor(seconds / 3600)} h`;
 }

@@ -33,6 +33,7 @@ export const isTorpedo = (piece) => piece.type === "torpedo";
 
 /** What a piece is doing, if it is anything but resting in view. @param {Position} at */
 export function doing(at) {
+  if (at.sunk) return "sunk";
   if (at.spent) return "spent";
   return at.state !== "moving" || at.stale ? undefined : at.lifted ? "lifted" : "moving";
 }

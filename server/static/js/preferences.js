@@ -11,11 +11,13 @@ const KEY = "foretop.preferences.1";
  * @property {boolean} picture Whether the camera's picture lies under the chart.
  * @property {"on" | "off"} bell
  * @property {"awake" | "sleep"} screen
+ * @property {"on" | "off"} speech Whether results are spoken.
+ * @property {boolean} boats Whether the chart shows submerged boats.
  * @property {number} turns Quarter turns of the chart, beyond whichever way suits the screen.
  */
 
 /** @type {Preferences} */
-const DEFAULTS = { theme: "auto", picture: false, turns: 0, bell: "on", screen: "awake" };
+const DEFAULTS = { theme: "auto", picture: false, turns: 0, bell: "on", screen: "awake", speech: "off", boats: true };
 
 function recall() {
   try {

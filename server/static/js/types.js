@@ -6,7 +6,7 @@
 /** @typedef {"in" | "ft" | "mm" | "cm" | "m"} Units */
 
 /** @typedef {Pose & {tag: number, size: number}} Anchor */
-/** @typedef {{coverage: Point[], bounds: Box, anchors: Anchor[], expected_error: number}} Floor */
+/** @typedef {{coverage: Point[], bounds: Box, anchors: Anchor[], expected_error?: number, unwatched?: boolean}} Floor */
 /** @typedef {{tag: number, name: string, side: string, type: string, outline: Point[]}} ChartPiece */
 /**
  * @typedef {object} Chart
@@ -19,7 +19,7 @@
  * @property {number} torpedo_advance
  */
 
-/** @typedef {{state: "resting" | "moving" | "hidden", lifted: boolean, spent: boolean}} Doing */
+/** @typedef {{state: "resting" | "moving" | "hidden", lifted: boolean, spent: boolean, sunk?: boolean}} Doing */
 /** @typedef {Pose & Doing & {tag: number, sigma: number, age_s: number, stale: boolean}} Position */
 /**
  * @typedef {object} CameraStatus

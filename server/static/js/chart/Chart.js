@@ -31,7 +31,10 @@ const TAP_REACH_PX = 32;
  * @property {Viewpoint} viewpoint
  * @property {boolean} picture Whether to lay the camera's picture underneath.
  * @property {boolean} movable Whether ships can be dragged.
- * @property {(tag: number | undefined) => void} onTap
+ * @property {import("./hand.js").Placing} [placing] What a drag does, if it is not the demo's hand.
+ * @property {unknown} [under] Drawn below the ships.
+ * @property {unknown} [over] Drawn above them.
+ * @property {(tag: number | undefined, point: api.Point) => void} onTap
  */
 
 /** @param {ChartProps & Measuring} props */
@@ -45,6 +48,9 @@ export function Chart({
   viewpoint,
   picture,
   movable,
+  placing,
+  under,
+  over,
   onTap,
   ...measuring
 }) {
@@ -64,10 +70,10 @@ export function Chart({
   const labels = useRef([]);
   labels.current = placeLabels(shapes, view, reserved, labels.current);
 
-  const hand = useHand(view, floor.bounds, shapes, firer);
+  const hand = useHand(view, floor.bounds, shapes, firer, placing);
   const gestures = useGestures(
     viewpoint,
-    (point) => onTap(shipNear(point, TAP_REACH_PX, shapes, labels.current)?.piece.tag),
+    (point) => onTap(shipNear(point, TAP_REACH_PX, shapes, labels.current)?.piece.tag, view.floor(point)),
     (point) => (movable ? hand.grab(point) : undefined),
   );
 
@@ -92,13 +98,15 @@ export function Chart({
         view.height > 40 &&
         html`<svg aria-hidden="true">
         ${below}
+        <g>${under}</g>
         <g><${Wakes} wakes=${wakes} pieces=${pieces} view=${view} /></g>
         <g>${hulls.reverse()}</g>
         <g><${Runs} pieces=${pieces} advance=${advance} view=${view} /></g>
         <g><${Meetings} contacts=${contacts} calls=${calls} view=${view} /></g>
         ${firer && html`<${RangeLine} from=${firer} to=${target} figure=${figure} />`}
+        <g>${over}</g>
         <g>${names}</g>
-        ${movable && html`<${Hand} held=${hand.held} picked=${firer} view=${view} />`}
+        ${movable && html`<${Hand} held=${hand.held} picked=${firer} view=${view} lengths=${lengths} />`}
         ${above}
       </svg>`
       }

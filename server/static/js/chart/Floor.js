@@ -49,6 +49,7 @@ export function Floor({ floor, view, lengths, picture }) {
     </defs>
     <rect class="unseen" width=${view.width} height=${view.height} />
     ${
+      !floor.unwatched &&
       top > 70 &&
       view.width > 600 &&
       html`<text class="legend" x=${view.width / 2} y=${top / 2 + 12}>Beyond the camera’s sight</text>`

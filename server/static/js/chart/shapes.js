@@ -39,8 +39,9 @@ export function shapeOf(piece, view, pose = piece.at) {
  * @param {number} reach
  * @param {Shape[]} shapes
  * @param {Label[]} labels
+ * @param {boolean} torpedoes Whether they count too.
  */
-export function shipNear(point, reach, shapes, labels = []) {
+export function shipNear(point, reach, shapes, labels = [], torpedoes = false) {
   const gaps = [
     ...shapes.map((shape) => ({
       shape,
@@ -49,6 +50,6 @@ export function shipNear(point, reach, shapes, labels = []) {
     ...labels.map(({ shape, box }) => ({ shape, gap: distance(point, nearestIn(box, point)) * 2 })),
   ];
   return gaps
-    .filter(({ shape, gap }) => gap < reach && !isTorpedo(shape.piece))
+    .filter(({ shape, gap }) => gap < reach && (torpedoes || !isTorpedo(shape.piece)))
     .sort((a, b) => a.gap - b.gap)[0]?.shape;
 }

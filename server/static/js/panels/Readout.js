@@ -82,10 +82,10 @@ function Figures({ range, lengths }) {
       </p>
       <p class="error"><b>${lengths.otherwise(range.range)}</b> ${lengths.error(range.sigma)}</p>
       <p class="angle true">
-        <b>${bearing(range.bearing)}</b><span>bearing<small>${angleError(range.bearing_sigma)}</small></span>
+        <b>${bearing(range.bearing)}</b><span>bearing<small>${range.bearing_sigma >= 0 && angleError(range.bearing_sigma)}</small></span>
       </p>
       <p class="angle relative">
-        <b>${relative.angle}</b><span>${relative.hand}<small>${angleError(range.relative_bearing_sigma)}</small></span>
+        <b>${relative.angle}</b><span>${relative.hand}<small>${range.bearing_sigma >= 0 && angleError(range.relative_bearing_sigma)}</small></span>
       </p>
     </div>
   `;
@@ -93,7 +93,7 @@ function Figures({ range, lengths }) {
 
 /** @param {{pieces: PlacedPiece[]}} props */
 function StaleWarning({ pieces }) {
-  const oldest = Math.max(...pieces.map((piece) => piece.at.age_s));
+  const oldest = Math.max(...pieces.map((piece) => piece.at.age_s)) || null;
   return html`<p class="warning" role="status">
     <${Icon} name="warning" />
     <span>

@@ -13,19 +13,19 @@ function withCode(text) {
 
 /**
  * What to do before anything can be measured, with the camera's view to aim by.
- * @param {{chart: Chart, state: State, lostS: number}} props
+ * @param {{chart: Chart, state: State, lostS: number, trouble?: string | null, onGame: () => void}} props
  */
-export function Setup({ chart, state, lostS }) {
+export function Setup({ chart, state, lostS, trouble, onGame }) {
   const picture = usePicture("camera");
   return html`
     <main class="card wide">
       <header><${Brand} /><${Lamp} camera=${state.camera} lostS=${lostS} /></header>
-      <h2>Before the first range</h2>
-      <${Notices} state=${state} pieces=${[]} lostS=${lostS} />
+      <h2>${chart.wanting.length ? "Before the first range" : "No game is under way"}</h2>
+      <${Notices} state=${state} pieces=${[]} lostS=${lostS} trouble=${trouble} byHand=${!chart.wanting.length} />
       <ol class="steps">
         ${chart.wanting.map((step) => html`<li>${withCode(step)}</li>`)}
       </ol>
-      <p>The chart appears here by itself when all is ready.</p>
+      ${chart.wanting.length > 0 && html`<p>The chart appears here by itself when all is ready.</p>`}
       ${
         picture &&
         html`<figure>
@@ -35,6 +35,8 @@ export function Setup({ chart, state, lostS }) {
         </figcaption>
       </figure>`
       }
+      <button class="primary" onClick=${onGame}>Game</button>
+      <p class="aside">A game can be played with no camera, from a tape and pieces dragged on the chart.</p>
       <p class="aside">To try Foretop with no camera, run <code>foretop demo</code>.</p>
       <${SignOut} />
     </main>

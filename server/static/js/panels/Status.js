@@ -59,9 +59,10 @@ function troubles({ camera, duplicates, pieces: positions }, pieces, lostS) {
     .map((piece) => [`${piece.name} is on the floor twice.`, `Take away the spare tag ${piece.tag}.`]);
 }
 
-/** @param {{state: State, pieces: Piece[], lostS: number, unsaved?: string | null, silent?: boolean}} props */
-export function Notices({ state, pieces, lostS, unsaved, silent }) {
-  const warnings = troubles(state, pieces, lostS);
+/** @param {{state: State, pieces: Piece[], lostS: number, unsaved?: string | null, silent?: boolean, byHand?: boolean, trouble?: string | null}} props */
+export function Notices({ state, pieces, lostS, unsaved, silent, byHand, trouble }) {
+  const warnings = byHand && !lostS ? [] : troubles(state, pieces, lostS);
+  if (trouble) warnings.push(["The game needs attention.", trouble]);
   if (unsaved) warnings.push(["Calls are not being saved.", unsaved]);
   const nameOf = (/** @type {number} */ tag) =>
     html`<bdi>${pieces.find((piece) => piece.tag === tag)?.name}</bdi>`;

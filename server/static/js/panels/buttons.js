@@ -4,10 +4,10 @@ import { Icon } from "./icons.js";
 
 /**
  * A button on the toolbar.
- * @param {{icon: string, label: string, pressed?: boolean, count?: number, onClick: () => void}} props
+ * @param {{icon: string, label: string, pressed?: boolean, count?: number, disabled?: boolean, onClick: () => void}} props
  */
-export function Tool({ icon, label, pressed, count, onClick }) {
-  return html`<button class="tool tool-${icon}" aria-pressed=${pressed} onClick=${onClick}>
+export function Tool({ icon, label, pressed, count, disabled, onClick }) {
+  return html`<button class="tool tool-${icon}" aria-pressed=${pressed} disabled=${disabled} onClick=${onClick}>
     <${Icon} name=${icon} />${label}${count > 0 && html`<b class="count">${count}</b>`}
   </button>`;
 }

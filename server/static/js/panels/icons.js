@@ -10,6 +10,9 @@ const ICONS = {
   closer: "M9 4v5H4m11-5v5h5M9 20v-5H4m11 5v-5h5",
   down: "m6 9 6 6 6-6",
   download: "M12 4v11m-5-5 5 5 5-5M5 20h14",
+  flag: "M5 21V4m0 1h14l-4 4 4 4H5",
+  log: "M6 3h13v18H6zM4 8h4m-4 8h4m3-8h5m-5 4h5",
+  more: "M4 7h16M4 12h16M4 17h16",
   pause: "M8 5v14m8-14v14",
   picture: "M3 7h4l2-2.5h6L17 7h4v12H3zm9 2.5a3.3 3.3 0 1 0 .01 0",
   play: "M7 4v16l13-8z",
@@ -18,6 +21,7 @@ const ICONS = {
   swap: "M7 20V5M3.5 8.5 7 5l3.5 3.5M17 4v15m-3.5-3.5L17 19l3.5-3.5",
   tick: "m5 13 4 4L19 7",
   turn: "M19.5 13a7.5 7.5 0 1 1-2.5-6.5L19.5 9m0-5v5h-5",
+  undo: "M8 5 4 9l4 4M4 9h10a5.5 5.5 0 0 1 0 11h-3",
   warning: "M12 4 2.5 20h19zm0 6v5m0 2.4v.1",
   whole: "M4 9V4h5m11 5V4h-5M4 15v5h5m11-5v5h-5",
 };

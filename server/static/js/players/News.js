@@ -4,6 +4,9 @@ import { classes, html } from "../ui.js";
 
 /** @typedef {{news: import("./voice.js").News[], read: import("./ruleSets.js").Controls["read"]}} Props */
 
+/** About how many announcements one hit makes. */
+const HIT_LINES = 5;
+
 /** One announcement, with any fall of shot picked out. */
 export function Line({ line, read }) {
   const { text, verdict } = read(line.text);
@@ -28,11 +31,11 @@ export function News({ news, read }) {
   </section>`;
 }
 
-/** The last of the news, back to its fall of shot. @param {Props & {locked: boolean, onClick: () => void}} props */
+/** The last line, under the hit that it tells of. @param {Props & {locked: boolean, onClick: () => void}} props */
 export function Latest({ news, read, locked, onClick }) {
   const recent = news.filter((line) => line.turn === news.at(-1).turn && !isTurn(line));
-  const shot = recent.findLast((line) => read(line.text).verdict);
-  const lines = [...new Set([shot, recent.at(-1)])].filter(Boolean);
+  const shot = recent.slice(-HIT_LINES).findLast((line) => read(line.text).verdict);
+  const lines = [...new Set([shot && read(shot.text).verdict === "hit" && shot, recent.at(-1)])].filter(Boolean);
   if (locked) return html`<button class="latest aside">Tap anywhere to hear the fall of shot.</button>`;
   if (!lines.length) return null;
   return html`<button class="latest" aria-live="polite" onClick=${onClick}>

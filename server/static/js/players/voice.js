@@ -12,6 +12,13 @@ function say(text) {
   speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang: "en-GB" }));
 }
 
+const able = "speechSynthesis" in window;
+/** An iPhone speaks only once it has spoken during a tap. The tap that joins a side will do. */
+const firstTap = new Promise((resolve) => {
+  const unlock = () => resolve(able && say(""));
+  document.addEventListener("click", unlock, { capture: true, once: true });
+});
+
 /** Goes by wording, since a correction renumbers all that follows it. @param {News[]} before @param {News[]} now */
 function fresh(before, now) {
   const known = before.map(({ turn, text }) => `${turn} ${text}`);
@@ -29,17 +36,8 @@ function fresh(before, now) {
  * @returns {"missing" | "locked" | "ready"} Browsers keep speech locked until a tap.
  */
 export function useVoice(news, wanted) {
-  const able = "speechSynthesis" in window;
   const [unlocked, setUnlocked] = useState(false);
-  useEffect(() => {
-    if (!able || unlocked) return undefined;
-    function unlock() {
-      say("");
-      setUnlocked(true);
-    }
-    document.addEventListener("click", unlock, true);
-    return () => document.removeEventListener("click", unlock, true);
-  }, [unlocked]);
+  useEffect(() => void firstTap.then(() => setUnlocked(true)), []);
 
   const told = useRef(undefined);
   useEffect(() => {

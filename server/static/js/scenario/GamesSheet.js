@@ -5,7 +5,7 @@ import { Icon } from "../panels/icons.js";
 import { Sheet } from "../panels/Sheet.js";
 import { html, useEffect, useState } from "../ui.js";
 import { Briefing } from "./Briefing.js";
-import { draftFrom, newRequestId } from "./draft.js";
+import { draftFrom, newRequestId, refitted } from "./draft.js";
 import { Door, Problem } from "./fields.js";
 import { NewGame } from "./NewGame.js";
 
@@ -69,7 +69,8 @@ export function GamesSheet({ onClose }) {
     }
     if (page.rules) {
       const { rules } = page;
-      return html`<${NewGame} hall=${hall} rules=${rules} first=${drafts.get(rules.name) ?? draftFrom(hall, rules)}
+      const first = drafts.has(rules.name) ? refitted(hall, drafts.get(rules.name)) : draftFrom(hall, rules);
+      return html`<${NewGame} hall=${hall} rules=${rules} first=${first}
         busy=${busy} onChange=${(draft) => drafts.set(rules.name, draft)} onStart=${start} onBack=${home} />`;
     }
     return html`<div class="games-page">

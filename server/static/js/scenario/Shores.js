@@ -1,7 +1,7 @@
 // Drawing land and shallows.
 
 import { html, useState } from "../ui.js";
-import { counted, spliced, unitsOf } from "./draft.js";
+import { counted, INCHES, spliced, unitsOf } from "./draft.js";
 import { Door, Field, Length, Options, Text } from "./fields.js";
 import { FloorPlan, FloorSize } from "./FloorPlan.js";
 
@@ -12,9 +12,13 @@ const KINDS = { land: "Land", shallows: "Shallows" };
 /** @type {import("./NewGame.js").Page} */
 export const SHORES = {
   title: "Land and shallows",
-  summary({ draft }) {
+  summary({ hall, draft }) {
     const drawn = draft.areas.filter((area) => area.corners_in.length >= 3);
-    return drawn.map((area) => area.name || KINDS[area.kind]).join(", ") || "Open sea";
+    const names = drawn.map((area) => area.name || KINDS[area.kind]).join(", ") || "Open sea";
+    if (hall.chart.floor) return names;
+    const unit = unitsOf(hall).large;
+    const size = draft.size_in.map((length) => Number((length / INCHES[unit]).toFixed(1)));
+    return `${names} · a floor of ${size.join(" by ")} ${unit}`;
   },
   Editor: Shores,
   mends: /^The outline of/,

@@ -68,12 +68,13 @@ function isSame(a, b) {
 export function draftFrom(hall, rules, setup, settings) {
   const earlier = new Map(setup?.pieces.map((piece) => [piece.tag, piece]));
   const isAbsent = (/** @type {Piece} */ ship) => !ship.side || (setup && !earlier.has(ship.tag));
-  const sides = setup?.scenario.sides.filter((side) => hall.sides.includes(side)) ?? [];
   const tables = Object.entries(setup?.scenario.tables ?? {});
   const changedCells = (/** @type {Piece} */ { tag, card }) =>
     Object.fromEntries(Object.entries(earlier.get(tag)?.card ?? {}).filter(([key, cell]) => cell !== card[key]));
-  return {
+  return refitted(hall, {
     name: "",
+    sides: [],
+    size_in: null,
     divisions: [],
     weather: "average",
     entry_turns: {},
@@ -85,12 +86,19 @@ export function draftFrom(hall, rules, setup, settings) {
     last_turn: null,
     fight_to_finish: true,
     ...setup?.scenario,
-    size_in: setup?.scenario.size_in ?? (hall.chart.floor ? null : USUAL_FLOOR_IN),
-    sides: [...new Set([...sides, ...hall.sides])],
     tables: Object.fromEntries(tables.filter(([name, table]) => !isSame(table, rules.tables[name]))),
     absent: hall.pieces.filter((piece) => isShip(piece) && isAbsent(piece)).map((ship) => ship.tag),
     cards: Object.fromEntries(hall.pieces.map((piece) => [piece.tag, changedCells(piece)])),
     real_dice: settings?.real_dice ?? [],
+  });
+}
+
+/** The fleet file or the calibration may have changed since a draft was made. @param {Hall} hall @param {Draft} draft */
+export function refitted(hall, draft) {
+  return {
+    ...draft,
+    sides: [...new Set([...draft.sides.filter((side) => hall.sides.includes(side)), ...hall.sides])],
+    size_in: draft.size_in ?? (hall.chart.floor ? null : USUAL_FLOOR_IN),
   };
 }
 

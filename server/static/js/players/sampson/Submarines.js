@@ -64,7 +64,7 @@ function Helm({ boat, card, lengths }) {
             <${Stepper} name="Distance" text=${moving ? lengths.text(distance) : "–"} disabled=${!moving}
               onStep=${(way) => setWanted(Math.max(Math.min(distance + way * step, most), 0))} />
           </div>
-          <p class="aside">${after ? `It will lie ${inWords(after, lengths)}.` : "It dives where it lies, and then moves."}</p>`
+          <p class="aside">${after ? `It will lie ${inWords(after, lengths)}.` : "It dives where it lies, and then moves."} An order cannot be taken back.</p>`
         : html`<p class="aside">The referee puts ${depth === "surfaced" ? "the model" : "its periscope"} on the floor, and you move it there.</p>`
     }
     ${problem}

@@ -63,8 +63,8 @@ function Submarines(editing) {
     east_in: (number % 2 ? 24 : -24) * Math.ceil((number + 1) / 2),
   });
   return html`
-    <p class="warning">Keep this page from the players. South and west are negative.</p>
     ${handles && html`<${FloorPlan} hall=${hall} draft=${draft} handles=${handles} />`}
+    <p class="warning">Keep this page from the players. South and west are negative.</p>
     ${boats.map(({ tag, name, side }, number) => {
       const offset = draft.submerged[tag];
       return html`<section key=${tag} aria-label=${name}>

@@ -53,10 +53,7 @@ function Tables(editing) {
           <${columns ? Rows : Named} title=${title} table=${table} columns=${columns}
             fault=${name === faulty && row} onChange=${onChange} />
           <div class="games-buttons">
-            ${
-              columns &&
-              html`<button type="button" class="secondary" onClick=${() => onChange([...table, following(table)])}>Add a row</button>`
-            }
+            ${columns && html`<${Insert} table=${table} onChange=${onChange} />`}
             <button type="button" class="secondary" disabled=${!(name in draft.tables)} onClick=${() => onChange(rules.tables[name])}>
               Restore
             </button>
@@ -67,7 +64,17 @@ function Tables(editing) {
   `;
 }
 
-const following = (rows) => (rows.at(-1)?.to === undefined ? {} : { from: rows.at(-1).to + 1 });
+function Insert({ table, onChange }) {
+  const insert = (/** @type {number} */ index) => {
+    const last = table[index - 1]?.to;
+    onChange(spliced(table, index, 0, last === undefined ? {} : { from: last + 1 }));
+  };
+  return html`<select aria-label="Add a row" value="" onChange=${(event) => insert(Number(event.target.value))}>
+    <option value="">Add a row…</option>
+    <option value="0">At the top</option>
+    ${table.map((_, index) => html`<option value=${index + 1}>After row ${index + 1}</option>`)}
+  </select>`;
+}
 
 function Rows({ title, table, columns, fault, onChange }) {
   const keys = ["from", "to", ...columns];

@@ -1,0 +1,55 @@
+// What came of an entry, with its arithmetic.
+
+import { Icon } from "../panels/icons.js";
+import { html } from "../ui.js";
+
+export const STANDINGS = {
+  undone: "undone",
+  withdrawn: "withdrawn",
+  kicked: "ruled a kick",
+  handled: "being put back",
+  set_aside: "set aside",
+};
+
+/** @param {any[]} results @param {string} [audience] @returns {string[]} */
+export const saidTo = (results, audience = "everybody") =>
+  results.flatMap((result) => result.announcements.filter((said) => said.audience === audience).map((said) => said.text));
+
+/** @param {any[]} results */
+export const salvoIn = (results) => results.flatMap((result) => result.facts).find(({ fact }) => fact === "salvo");
+
+/** @param {{warnings: string[]}} props */
+export function Warnings({ warnings }) {
+  return warnings.map((text) => html`<p class="warning"><${Icon} name="warning" /><span>${text}</span></p>`);
+}
+
+/** @param {{results: any[]}} props */
+export function Working({ results }) {
+  const lines = results.flatMap((result) => [
+    ...(results.length > 1 && result.steps.length ? [{ kind: "summary", text: result.summary }] : []),
+    ...result.steps,
+    ...result.announcements
+      .filter((said) => said.audience === "side")
+      .map((said) => ({ kind: "told", text: `To ${said.side}: ${said.text}` })),
+  ]);
+  return html`<ol class="working" aria-label="Working">
+    ${lines.map(({ kind, rule, text }) => html`<li class="step-${kind}"><span>${text}</span><small>${rule}</small></li>`)}
+  </ol>`;
+}
+
+/** @param {{receipt: any}} props */
+export function Changes({ receipt: { changes, cards } }) {
+  return html`<ul class="changes" aria-label="What changes">
+    ${changes.map(
+      ({ entry, now, before, after, reason }) => html`<li>
+        <small>Entry ${entry}${STANDINGS[now] && `, ${STANDINGS[now]}`}</small>
+        <del>${before.join(" ")}</del><span>${reason ?? after.join(" ")}</span>
+      </li>`,
+    )}
+    ${cards.map(
+      ({ name, what, before, after }) => html`<li>
+        <small><bdi>${name}</bdi>: ${what}</small><span><del>${before}</del> → <b>${after}</b></span>
+      </li>`,
+    )}
+  </ul>`;
+}

@@ -1,0 +1,88 @@
+// The game's ships: the list of them, and what can be done with the one that is picked.
+
+import { Badge } from "../panels/icons.js";
+import { classes, html, useState } from "../ui.js";
+import { putOnChart } from "./Agenda.js";
+import { Business, Heading, Pill } from "./parts.js";
+
+/** @import {Ruler} from "../format.js" */
+/** @import {Range, Selection} from "../types.js" */
+/** @import {Play} from "./play.js" */
+/** @typedef {{play: Play, ranges: Map<number, Range>, lengths: Ruler, onTap: (tag: number) => void}} Listing */
+
+const GEAR = ["torpedo", "marker", "periscope"];
+
+/** @param {Listing & {selection: Selection}} props */
+export function Fleet({ play, selection, ranges, lengths, onTap }) {
+  function row({ tag, name, type, at }) {
+    const card = play.cardOf(tag);
+    const depth = play.view.submarines.find((boat) => boat.tag === tag)?.depth;
+    const whereabouts = depth && depth !== "surfaced" ? depth : at ? (at.stale ? "out of view" : type) : "no place";
+    const note = card && card.status !== "afloat" ? card.status : whereabouts;
+    const [health] = card?.stats ?? [];
+    return html`<button key=${tag} class=${classes("row", { stale: at?.stale, sunk: card?.status === "sunk" })}
+      aria-pressed=${tag === selection.from || tag === selection.to} onClick=${() => onTap(tag)}>
+      <bdi>${name}</bdi><small>${note}${card?.effects.length > 0 && " · damaged"}</small>
+      <b>${ranges.has(tag) ? lengths.text(ranges.get(tag).range) : health && `${health.value} ${health.label}`}</b>
+    </button>`;
+  }
+  const ships = play.pieces.filter((piece) => !GEAR.includes(piece.type));
+  const gear = play.pieces.filter((piece) => GEAR.includes(piece.type));
+  return html`
+    ${[...new Set(ships.map((ship) => ship.side))].map((side) => {
+      const members = ships.filter((ship) => ship.side === side);
+      return html`<section class="side" key=${side}>
+        <h3><${Badge} livery=${members[0].livery} /><bdi>${side || "No side"}</bdi></h3>${members.map(row)}
+      </section>`;
+    })}
+    ${gear.length > 0 && html`<details class="gear"><summary>Markers and torpedoes</summary>${gear.map(row)}</details>`}
+  `;
+}
+
+/** @param {Listing & {tag: number, onSelect: Function, onSheet: Function, latest: unknown, readout: unknown, fleet: unknown}} props */
+export function Picked({ play, tag, onSelect, onSheet, latest, readout, fleet, ranges, lengths }) {
+  const [open, setOpen] = useState(undefined);
+  const [piece, card] = [play.pieceOf(tag), play.cardOf(tag)];
+  const orders = (card && play.controls?.ordersFor(play, card)) || [];
+  const order = orders.find(({ title }) => title === open);
+  if (order) {
+    return html`
+      <${Heading} label="Back" onClose=${() => setOpen(undefined)}><bdi>${piece.name}</bdi>: ${order.title.toLowerCase()}<//>
+      <${order.Panel} play=${play} card=${card} onDone=${() => onSelect({})} />
+      ${order.repeats && latest}
+    `;
+  }
+  const reach = (/** @type {{tag: number}} */ other) => ranges.get(other.tag)?.range ?? Number.MAX_VALUE;
+  const targets = (card?.status === "afloat" ? play.controls?.targetsFor(play, card) ?? [] : [])
+    .sort((a, b) => reach(a) - reach(b))
+    .map(
+      (other) => html`<${Pill} label="Fire at ${other.name}" onClick=${() => onSelect({ from: tag, to: other.tag })}>
+        <bdi>${other.name}</bdi>${ranges.has(other.tag) && html`<small>${lengths.text(reach(other))}</small>`}
+      <//>`,
+    );
+  const putBack = () => play.ask("/put-back", { tags: [tag] }, { review: `Put back ${piece.name}` }).then((done) => done && onSelect({}));
+  return html`
+    ${readout || html`<${Heading} label="Clear" onClose=${() => onSelect({})}><${Badge} livery=${piece.livery} /><bdi>${piece.name}</bdi><small>${piece.type}</small><//>`}
+    <div class="pills">
+      ${card && html`<${Pill} onClick=${() => onSheet({ name: "card", tag })}>Card<//>`}
+      ${orders.map(({ title }) => html`<${Pill} onClick=${() => setOpen(title)}>${title}<//>`)}
+    </div>
+    ${card && html`<ul class="limits">${card.limits.map((limit) => html`<li>${limit}</li>`)}</ul>`}
+    <${Business} title="Fire at" rows=${targets.length ? [html`<div class="pills">${targets}</div>`] : []} />
+    <section class="business" aria-label="Its place">
+      <h3>Its place</h3>
+      <div class="pills">
+        <${Pill} onClick=${() => putOnChart(play, tag)}>Put on the chart<//>
+        ${piece.at && html`<${Pill} onClick=${() => play.place(tag, null)}>Take off the chart<//>`}
+        ${piece.at && play.watched && html`<${Pill} onClick=${putBack}>It was kicked<//>`}
+        ${
+          piece.at &&
+          !play.live &&
+          play.view.public.turn > 0 &&
+          html`<${Pill} pressed=${!play.steaming} onClick=${() => play.setCarrying(play.steaming)}>Drag without steaming<//>`
+        }
+      </div>
+    </section>
+    ${!card && fleet}
+  `;
+}

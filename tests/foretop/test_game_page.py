@@ -1,0 +1,133 @@
+"""The referee's page with a game under way and no camera."""
+
+import math
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browsing import LAPTOP, PHONE, chromium, mast, running, visit
+
+RESOLUTE, DART, OTTER, TEMPEST = 1, 5, 9, 10
+
+
+@pytest.fixture(scope="module")
+def hall(tmp_path_factory):
+    data = tmp_path_factory.mktemp("data")
+    with running("serve", "--data", data, "--camera", "none") as server, chromium() as browser:
+        yield server, browser
+
+
+@pytest.fixture
+def page(hall, request):
+    """The sample battle, in its first turn."""
+    server, browser = hall
+    with visit(browser, server.link, getattr(request, "param", PHONE) | {"base_url": server.origin}) as page:
+        post(page, "/games", rules="sampson", sample=True)
+        page.reload()
+        press(page, "Start turn 1")
+        expect(page.get_by_role("heading", name="Turn 1")).to_be_visible()
+        yield page
+
+
+def post(page, path, **body):
+    answer = page.request.post(f"/api{path}", data=body)
+    assert answer.ok, answer.text()
+
+
+def press(within, *names):
+    for name in names:
+        within.get_by_role("button", name=name, exact=True).click()
+
+
+def tap(page, *tags):
+    for tag in tags:
+        page.mouse.click(*mast(page, tag))
+
+
+def game(page):
+    return page.request.get("/api/game").json()["game"]
+
+
+def dp(page, tag):
+    return next(card for card in game(page)["view"]["cards"] if card["tag"] == tag)["stats"][0]["value"]
+
+
+def result(page):
+    return page.get_by_role("region", name="Result")
+
+
+def test_a_shot_in_feet_and_inches_takes_real_dice(page):
+    press(page, "More", "Blue")
+    expect(page.get_by_role("button", name="Blue", exact=True)).to_have_attribute("aria-pressed", "true")
+    press(page, "Close")
+    tap(page, RESOLUTE, TEMPEST)
+    # She lies dead ahead at 148 inches, so only the fore turrets bear.
+    expect(page.get_by_role("group", name="Guns").get_by_role("button", pressed=True)).to_have_count(2)
+    press(page, "1", "2", "Feet", "4", "Half", "Fire")
+    dice = page.get_by_role("dialog", name="Throw the dice")
+    press(dice, "1", "2", "3", "Use these dice")
+    expect(dice.get_by_role("textbox")).to_have_count(1)
+    press(dice, "6", "6", "Use these dice")
+    expect(result(page)).to_contain_text("Resolute fires at Tempest: hit.")
+    expect(result(page)).to_contain_text("Estimate 148.5 in")
+    assert dp(page, TEMPEST) == 250 - 66
+
+
+@pytest.mark.parametrize("page", [LAPTOP], indirect=True)
+def test_a_correction_shows_what_it_changes_first(page):
+    shot = {"type": "fire", "firer": RESOLUTE, "target": TEMPEST, "estimate_in": 148}
+    dice = {"shell/1/score": 66} | dict.fromkeys(("gun/2", "gun/3", "gun/4"), 1)
+    post(page, "/game/actions", action=shot, dice=dice)
+    press(page, "Log")
+    page.get_by_role("button", name="Resolute fires at Tempest").click()
+    page.get_by_role("textbox", name="Estimate", exact=True).fill("7' 3")
+    press(page, "Correct it")
+    changes = page.get_by_role("dialog", name="Correct this entry")
+    expect(changes).to_contain_text("Resolute fires at Tempest: short.")
+    expect(changes).to_contain_text("184 → 250")
+    assert dp(page, TEMPEST) == 184
+    press(changes, "Confirm")
+    expect(result(page)).to_contain_text("184 → 250")
+    press(page, "Undo")
+    expect(result(page)).to_contain_text("250 → 184")
+
+
+@pytest.mark.parametrize("page", [LAPTOP], indirect=True)
+def test_a_dragged_ship_steams_along_an_arc(page):
+    (x, y), (far_x, _) = mast(page, RESOLUTE), mast(page, TEMPEST)
+    inch_px = (far_x - x) / 148
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 9 * inch_px, y + inch_px, steps=4)
+    with page.expect_response("**/api/game/places"):
+        page.mouse.up()
+    place = next(each for each in game(page)["floor"] if each["tag"] == RESOLUTE)
+    assert (place["x_in"], place["y_in"]) == pytest.approx((55, 65), abs=0.3)
+    assert place["heading_rad"] == pytest.approx(math.pi / 2 + 2 * math.atan(1 / 9), abs=0.06)
+    expect(page.get_by_role("region", name="Still to move")).not_to_contain_text("Resolute")
+
+
+def test_a_shot_whose_answer_is_lost_is_fired_once(page):
+    page.route("**/api/game/actions", lambda route: (route.fetch(), route.abort()), times=2)
+    tap(page, RESOLUTE, TEMPEST)
+    press(page, "9", "0", "Fire", "Try again")
+    expect(page.get_by_role("form", name="Shot")).to_be_hidden()
+    assert [line["kind"] for line in game(page)["latest"]].count("fire") == 1
+
+
+def test_depth_charges_look_and_sound_the_same_whether_they_hit_or_miss(page):
+    page.evaluate("() => { window.spoken = []; speechSynthesis.speak = (words) => spoken.push(words.text); }")
+    press(page, "More", "Speak results", "Close")
+    shown = []
+    for north_in in (100, 32):
+        offset = {"north_in": north_in, "east_in": -62}
+        post(page, "/game/actions", action={"type": "adjust", "ship": OTTER, "offset": offset})
+        expect(result(page)).to_contain_text("changes the card")
+        tap(page, DART)
+        press(page, "Depth charges", "Drop depth charges")
+        expect(result(page)).to_contain_text("Dart drops depth charges.")
+        shown.append(result(page).inner_text())
+    assert shown[0] == shown[1]
+    expect(result(page)).to_contain_text("In secret: Otter is hit.")
+    page.wait_for_function("() => spoken.length > 2")
+    assert page.evaluate("() => spoken.slice(1)") == ["Dart drops depth charges."] * 2

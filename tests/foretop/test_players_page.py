@@ -1,0 +1,116 @@
+"""A player's phone and the board, in Chromium, in the sample battle with no camera."""
+
+import contextlib
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browsing import LAPTOP, PHONE, chromium, running, visit
+from tests.support.phones import aim, news, order, said, seal, ship, sign_on, tap
+
+RESOLUTE, OTTER, TEMPEST, EMBER = 1, 9, 10, 14
+MARKUP = "<img src=x> & co"
+
+
+class Referee:
+    def __init__(self, server, browser, requests):
+        self.origin, self.browser, self.requests = server.origin, browser, requests
+        requests.get(server.link)
+
+    def ask(self, path, method="POST", **body):
+        answer = self.requests.fetch(f"{self.origin}/api{path}", method=method, data=body or None)
+        assert answer.ok, answer.text()
+        return answer.json() if answer.body() else None
+
+    def act(self, kind, **fields):
+        self.ask("/game/actions", action={"type": kind, **fields})
+
+    def begin(self):
+        self.ask("/games", rules="sampson", sample=True)
+        self.act("next_turn")
+        self.act("spot", side="Blue", ship=TEMPEST)
+
+    def link(self):
+        return f"{self.origin}/play#{self.ask('/phones/invitations', side='Blue')['key']}"
+
+    def view(self):
+        return self.ask("/game", "GET")["game"]["view"]
+
+
+@pytest.fixture
+def referee(tmp_path):
+    with (
+        running("serve", "--camera", "none", "--data", tmp_path) as server,
+        chromium() as browser,
+        contextlib.closing(browser.new_context()) as context,
+    ):
+        yield Referee(server, browser, context.request)
+
+
+def test_a_player_seals_changes_and_steers_and_hears_no_secret_aloud(referee):
+    referee.begin()
+    with visit(referee.browser, referee.link(), PHONE) as phone:
+        sign_on(phone, MARKUP)
+        assert "#" not in phone.url
+        aim(phone, "Resolute", "Tempest")
+        tap(phone, "2", "0", "feet", "Seal")
+        expect(phone.get_by_role("alert")).to_contain_text("reach only 180 in")
+        seal(phone, *["Delete"] * 3, "6", "feet", "feet", "6", "¼", "½")
+        assert [each["estimate_in"] for each in referee.view()["estimates"]] == [78.5]
+
+        tap(phone, "Settings")
+        phone.get_by_label("Metric").check()
+        tap(phone, "Close")
+        phone.get_by_role("button", name="199.4 cm").click()
+        phone.get_by_label("Choose turrets").check()
+        phone.get_by_label("fore turret 2").check()
+        seal(phone, "2", "5", "4")
+        (sealed,) = referee.view()["estimates"]
+        assert (sealed["estimate_in"], sealed["turrets"]) == (pytest.approx(100), [1])
+
+        order(phone, "Otter", "W", "Distance less")
+        (boat,) = (each for each in referee.view()["submarines"] if each["tag"] == OTTER)
+        assert boat["place_in"] == pytest.approx([84 - (4 - 1 / 2.54), 84])
+        referee.act("depth_charge", ship=EMBER, taped_in={OTTER: 1, 18: 99})
+        referee.act("fire", firer=RESOLUTE, target=TEMPEST)
+        expect(news(phone)).to_contain_text("Depth charges hit Otter. Secret")
+        phone.wait_for_function("() => said.length >= 2")
+        assert said(phone) == ["Ember drops depth charges.", "Resolute fires at Tempest: short."]
+
+
+def test_a_phone_says_where_it_stands_and_catches_up(referee):
+    with visit(referee.browser, f"{referee.origin}/play", PHONE) as phone:
+        heading = phone.get_by_role("heading", level=2).first
+        expect(heading).to_have_text("No game is being played")
+        referee.begin()
+        phone.goto(f"{referee.origin}/play#stale")
+        phone.get_by_label("Your name").fill("Blue one")
+        tap(phone, "Join")
+        expect(phone.get_by_role("alert")).to_contain_text("expired")
+        phone.goto(referee.link())
+        expect(phone.get_by_role("alert")).to_have_count(0)
+        sign_on(phone, "Blue one")
+
+        hide = "hidden => Object.defineProperty(document, 'hidden', { value: hidden, configurable: true })"
+        for asleep in (True, False):
+            phone.evaluate(hide, asleep)
+            phone.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+            if asleep:
+                referee.act("adjust", ship=RESOLUTE, dp=77)
+        expect(ship(phone, "Resolute")).to_contain_text("77 of 250 DP")
+
+        (joined,) = referee.ask("/phones", "GET")["phones"]
+        referee.ask(f"/phones/{joined['id']}", "DELETE")
+        expect(heading).to_have_text("This phone is no longer on Blue")
+
+
+def test_the_board_follows_the_game_even_with_no_stream_to_spare(referee):
+    with visit(referee.browser, "about:blank", LAPTOP) as board:
+        board.route("**/api/board/events", lambda route: route.fulfill(status=503))
+        board.goto(f"{referee.origin}/board")
+        expect(board.get_by_role("banner")).to_have_text("No game is being played")
+        referee.begin()
+        referee.act("fire", firer=RESOLUTE, target=TEMPEST, verdict="over")
+        expect(news(board).get_by_role("listitem")).to_have_text(["Turn 1", "Resolute fires at Tempest over"])
+        referee.ask("/game/end", winner="Red", reason=MARKUP)
+        expect(board.get_by_role("banner")).to_have_text(f"Red wins {MARKUP}")
