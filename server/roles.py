@@ -27,6 +27,8 @@ _OR_TOKEN = (Role.REFEREE, Role.TOKEN)
 ROLES: dict[str, tuple[Role, ...]] = {
     "static": _ANYBODY,
     "pages.index": _ANYBODY,
+    "pages.play": _ANYBODY,
+    "pages.board": _ANYBODY,
     "pages.health": _ANYBODY,
     "pages.openapi": _ANYBODY,
     "session.show": _ANYBODY,

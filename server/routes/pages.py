@@ -1,4 +1,4 @@
-"""The page, and the two documents that anybody may read."""
+"""The pages, and the two documents that anybody may read."""
 
 from typing import cast
 
@@ -14,6 +14,16 @@ routes = APIBlueprint("pages", __name__)
 @routes.get("/", doc_ui=False)
 def index() -> Response:
     return current_app.send_static_file("index.html")
+
+
+@routes.get("/play", doc_ui=False)
+def play() -> Response:
+    return current_app.send_static_file("play.html")
+
+
+@routes.get("/board", doc_ui=False)
+def board() -> Response:
+    return current_app.send_static_file("board.html")
 
 
 @routes.get("/healthz", responses={200: Health})

@@ -19,6 +19,8 @@ from tests.support.routes import act, begin, join, post, program, routes, signed
 # Written out again on purpose: opening a route to anybody but the referee has to be done twice.
 OPEN_TO_ALL = {
     ("GET", "/"),
+    ("GET", "/play"),
+    ("GET", "/board"),
     ("GET", "/static/<path:filename>"),
     ("GET", "/healthz"),
     ("GET", "/api/openapi.json"),
@@ -120,7 +122,7 @@ def test_the_openapi_document_has_every_route_with_its_roles(app, stranger):
             assert (schemes == {"side"}) == ((method, rule) in FOR_SIDES)
     assert set(re.findall(r"#/components/schemas/(\w+)", response.text)) <= schemas.keys()
     assert {"from", "to", "range", "sigma"} <= schemas["Range"]["properties"].keys()
-    assert "estimate_in" in schemas["Fire"]["properties"]
+    assert "estimate" in schemas["Fire"]["properties"]
 
     def models(base):
         return {kind for each in base.__subclasses__() for kind in (each, *models(each))}
