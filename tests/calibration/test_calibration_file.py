@@ -15,7 +15,9 @@ def calibration():
 
 @pytest.mark.parametrize("units", Units)
 def test_a_calibration_comes_back_whole(calibration, tmp_path, units):
-    write_calibration(replace(calibration, units=units, camera_mode="full field", lens_position=0.4), tmp_path / "c.json")
+    write_calibration(
+        replace(calibration, units=units, camera_mode="full field", lens_position=0.4), tmp_path / "c.json"
+    )
     read = read_calibration(tmp_path / "c.json")
     assert read.camera.parameters == pytest.approx(calibration.camera.parameters)
     assert read.error_modes == pytest.approx(calibration.error_modes)
