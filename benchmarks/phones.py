@@ -58,7 +58,8 @@ class Device:
 
     def listen(self, path: str) -> socket.socket:
         stream = socket.create_connection((_LOOPBACK, self.port), _PATIENCE_S)
-        stream.sendall(f"GET {path} HTTP/1.0\r\nCookie: {self.cookie}\r\n\r\n".encode())
+        # As the pages ask for it.
+        stream.sendall(f"GET {path}?form=stored HTTP/1.0\r\nCookie: {self.cookie}\r\n\r\n".encode())
         if b" 200 " not in stream.recv(16):
             raise click.ClickException(f"{path} was refused.")
         return stream
@@ -89,7 +90,7 @@ def requests(referee: Device, phones: dict[str, Device]) -> Iterator[tuple[str, 
         ships = [c for c in game["view"]["cards"] if c["tag"] in placed and c["mounts"]]
         for count, firer in enumerate(ships):
             target = chance.choice([ship for ship in ships if ship["side"] != firer["side"]])
-            range_in = referee.ask(f"/api/game/aim/{firer['tag']}/{target['tag']}")[1]["range_in"] or 50
+            range_in = referee.ask(f"/api/game/aim/{firer['tag']}/{target['tag']}")[1]["range"] or 50
             shot = {
                 "firer": firer["tag"],
                 "target": target["tag"],

@@ -84,7 +84,6 @@ class RefereePage(Model):
     rules: str
     title: str
     units: Units
-    """For showing lengths, which are sent in inches."""
     settings: Settings
     view: RefereeView
     floor: tuple[Place, ...]

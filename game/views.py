@@ -26,7 +26,6 @@ class Board(Model):
     title: str
     """The rule set's."""
     units: Units
-    """For showing lengths, which are sent in inches."""
     public: PublicView
     news: tuple[News, ...]
     """The latest hundred announcements, oldest first."""

@@ -24,7 +24,7 @@ class Step(Model):
     text: str
     """The whole line, for people."""
     value: float | None = None
-    """In inches, for a measurement."""
+    """A length, for a measurement."""
     sigma_in: float | None = None
     roll: Roll | None = None
 

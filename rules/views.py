@@ -25,7 +25,7 @@ class Stat(Model):
     full: float | None = None
     """What the ship started with."""
     is_length: bool = False
-    """Whether it is in inches."""
+    """Whether `value` and `full` are lengths."""
 
 
 class Mount(Model):

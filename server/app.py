@@ -19,8 +19,10 @@ from server.access import Access, Attempts, Invitations
 from server.access.passes import Passes
 from server.access.side_keys import SideKeys
 from server.games import requests
+from server.games.answers import FORM_PARAMETER
 from server.games.bulletins import Bulletins
 from server.games.feed import Feed
+from server.games.forms import describe_floor_form
 from server.gate import Gate
 from server.hosting import MOST_BODY_BYTES
 from server.log import Log
@@ -110,6 +112,7 @@ def create_app(
     app.register_api(game_sides.board_routes)
     _describe_roles(app)
     _describe_invalid_requests(app)
+    _describe_forms(app)
     return app
 
 
@@ -142,3 +145,12 @@ def _describe_invalid_requests(app: OpenAPI) -> None:
         for operation in operations.values():
             content = operation["responses"]["422"]["content"]["application/json"]
             content["schema"] = content["schema"].get("items", content["schema"])
+
+
+def _describe_forms(app: OpenAPI) -> None:
+    describe_floor_form(app.api_doc["components"]["schemas"])
+    for path, operations in app.api_doc["paths"].items():
+        if path.startswith(("/api/game", "/api/side", "/api/board")):
+            for operation in operations.values():
+                others = [given for given in operation.get("parameters", []) if given["name"] != "form"]
+                operation["parameters"] = [*others, FORM_PARAMETER]

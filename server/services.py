@@ -19,7 +19,7 @@ from server.log import Log
 from server.roles import Caller
 from server.shelf import Shelf
 from server.streams import Streams
-from tabletop import Pose
+from tabletop import Pose, Units
 from vision.lookout import Lookout, Outlook
 
 COOKIE_S = 180 * 24 * 3600
@@ -66,6 +66,12 @@ class Services:
     def game_id(self) -> str | None:
         game = self.library.current
         return game.path.stem if game else None
+
+    @property
+    def game_units(self) -> Units:
+        """The floor's when the game in play began, or else the floor's now."""
+        game = self.library.current
+        return game.record.header.setup.units if game else referee_view.units_of(self.lookout.outlook.watch)
 
     def hidden(self, record: Record) -> frozenset[int]:
         """The game's pieces that the camera cannot see at rest just now."""

@@ -90,7 +90,7 @@ def fire(umpire: Umpire, action: Fire) -> None:
         umpire.step("measurement", "S8", f"{source} {umpire.book.length(range_in)}", range_in, sigma_in)
         window_in, swings_in = _window(umpire, action, line, range_in)
     if estimate_in is not None:
-        umpire.step("note", "S8", f"Estimate {umpire.book.length(estimate_in)}", estimate_in)
+        umpire.step("note", "S8", f"Estimate {umpire.book.length(estimate_in)}")
         fall_in = estimate_in + (0 if verdict else _scatter(umpire, firer, target))
     if window_in and fall_in is not None:
         gaps_in = (window_in[0] - fall_in, fall_in - window_in[1])

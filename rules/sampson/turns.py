@@ -106,7 +106,7 @@ def _recur(umpire: Umpire, ship: Ship) -> None:
         if each.kind in ("slowing", "foundering"):
             now = limit_speed(umpire, ship.tag, max_speed_in=now.max_speed_in - each.amount)
             text = f"{ship.name}: Maximum speed is now {umpire.book.length(now.max_speed_in)}."
-            umpire.step("note", "SR15", text, now.max_speed_in)
+            umpire.step("note", "SR15", text)
             umpire.tell_side(ship.side, text)
         if each.kind == "burning":
             umpire.step("note", "SR15", f"Fire costs {each.amount:g} DP", each.amount)

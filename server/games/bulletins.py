@@ -23,7 +23,9 @@ class Bulletins:
                 self._made[audience] = source, make()
             return cast(ViewT, self._made[audience][1])
 
-    def follow(self, name: str, read: Callable[[], str | None]) -> Iterator[str]:
+    def follow(
+        self, name: str, read: Callable[[], str | None], reform: Callable[[str], str]
+    ) -> Iterator[str]:
         """An event whenever what `read` gives has changed, and a `beat` on the second. None ends it.
 
         The library wakes this for secrets too, so a wake that changes nothing must not move the next beat.
@@ -36,7 +38,7 @@ class Bulletins:
                 return
             if view != sent:
                 sent = view
-                yield event(name, view)
+                yield event(name, reform(view))
             if self._clock() >= beat_s:
                 beat_s += HEARTBEAT_S * (1 + (self._clock() - beat_s) // HEARTBEAT_S)
                 yield event("beat", "{}")

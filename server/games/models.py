@@ -1,4 +1,4 @@
-"""The game's JSON. As in the rules and the log, a field ending `_in` is in inches and `_rad` in radians."""
+"""The game's JSON. It is written in the stored form: see `forms`."""
 
 from functools import reduce
 from operator import or_
@@ -16,6 +16,7 @@ from rules.actions import SideAction
 from rules.model import Inches, Name, Point, Radians, Tag
 from rules.scenario import HouseRule
 from rules.views import Card
+from server.games.forms import Form
 from server.models import Model, Problem
 from tabletop import Units
 
@@ -95,7 +96,7 @@ class HandPlace(Body):
 
 class Placing(Asking):
     tag: Tag
-    place: HandPlace | None
+    place: SkipValidation[HandPlace | None]
     """Null takes the piece off the floor."""
     steamed: bool = True
     """False if it was only carried there, which is not a move."""
@@ -117,6 +118,10 @@ class PuttingBack(Choosing, Moment):
     pass
 
 
+class MomentQuery(Moment):
+    form: Form = Form.FLOOR
+
+
 class Ending(Asking):
     winner: Name | None = None
     reason: str = Field(default="", max_length=500)
@@ -130,7 +135,7 @@ class NewGame(Body):
     id: RequestId | None = None
     rules: Name
     """`measuring` needs nothing else."""
-    scenario: Scenario | None = None
+    scenario: SkipValidation[Scenario | None] = None
     settings: Settings | None = None
     tags: list[Tag] | None = None
     """The pieces that take part. Null for the whole fleet."""
@@ -242,6 +247,7 @@ class LogQuery(Body):
     limit: int = Field(default=50, ge=1, le=500)
     moves: bool = True
     """False leaves out the camera's moves, unless one warned, was announced or has been struck out."""
+    form: Form = Form.FLOOR
 
 
 class GameLog(Model):

@@ -1,23 +1,42 @@
 """What the game's routes share: finding the game, reading an action, and answering a refusal."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from flask import Response
 from flask_openapi.blueprint import APIBlueprint
+from pydantic import BaseModel, ValidationError
 
 from game import Author, Game, Receipt, Record, Request
 from game.game import RepeatedIdError
 from game.library import NoSuchGameError
 from game.record import NoSuchEntryError
 from rules import Action, DiceNeededError, MeasurementNeededError, NotYoursError, OutOfTurnError, RefusalError
+from server.games.answers import check_form, reform
+from server.games.forms import floor_name, in_stored_form
 from server.games.models import Asking, GamePiece, Refusal
 from server.models import Problem, reply
 from server.services import caller, services
-from tabletop import InputError, Piece, parse_length
+from tabletop import InputError, Piece, Units, parse_length
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
 def blueprint(name: str, url_prefix: str) -> APIBlueprint:
-    return APIBlueprint(name, __name__, url_prefix=url_prefix, abp_responses={404: Problem, 409: Refusal})
+    routes = APIBlueprint(name, __name__, url_prefix=url_prefix, abp_responses={404: Problem, 409: Refusal})
+    routes.before_request(check_form)
+    routes.after_request(reform)
+    return routes
+
+
+def read(model: type[ModelT], name: str, data: object, units: Units) -> ModelT:
+    """A field that was sent in either form. Raises `RefusalError`, naming what is wrong."""
+    try:
+        return model.model_validate(in_stored_form(data, model, units))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(floor_name(str(part)) for part in (name, *problem["loc"]))
+        raise RefusalError(f"{place}: {problem['msg']}.") from None
 
 
 def current_game(meant: str | None = None) -> Game:
@@ -59,11 +78,14 @@ def read_action(record: Record, data: object) -> Action:
     """Raises `RefusalError`, naming the bad field."""
     if not isinstance(data, dict):
         raise RefusalError("The action must be an object with a type.")
-    lengths = {}
+    units, lengths = record.header.setup.units, {}
+    for kind in record.rules.actions:
+        if kind.model_fields["type"].default == data.get("type"):
+            data = in_stored_form(data, kind, units)
     for key, value in data.items():
         if key.endswith("_in") and isinstance(value, str):
             try:
-                lengths[key] = parse_length(value, record.header.setup.units)
+                lengths[key] = parse_length(value, units)
             except InputError as error:
                 raise RefusalError(str(error)) from None
     return record.rules.parse_action(data | lengths)

@@ -8,6 +8,7 @@ from game import Record, log_line
 from game.referee import LogLine, places
 from rules import Aim, Floor, RefusalError
 from server.games import models
+from server.games.answers import follow
 from server.games.requests import blueprint, current_game, game_piece
 from server.models import Problem, TagPath, reply, reply_json
 from server.services import caller, services
@@ -27,7 +28,7 @@ def show() -> Response:
 def stream() -> Response:
     """A `game` event with the referee's view whenever it changes, and a `beat` each second"""
     using = services()
-    return using.streams.open(caller(), using.bulletins.follow("game", using.game_state), "/api/game")
+    return using.streams.open(caller(), follow("game", using.game_state), "/api/game")
 
 
 @routes.get("/game/setup", responses={200: models.GameSetup})
@@ -50,7 +51,7 @@ def setup() -> Response:
 
 
 @routes.get("/game/floor", responses={200: models.FloorThen})
-def floor(query: models.Moment) -> Response:
+def floor(query: models.MomentQuery) -> Response:
     """Where every piece stood after an entry, or as a turn began"""
     record = current_game().record
     entry = record.moment(query.entry, query.turn)

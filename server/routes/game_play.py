@@ -5,7 +5,7 @@ from flask import Response
 from game import Game, Receipt, Request
 from rules import EndGame
 from server.games import models
-from server.games.requests import blueprint, read_action, rule
+from server.games.requests import blueprint, read, read_action, rule
 from server.services import services
 from tabletop import Pose
 
@@ -21,8 +21,15 @@ def act(body: models.Acting) -> Response:
 @routes.post("/places", responses={200: Receipt})
 def place(body: models.Placing) -> Response:
     """Place a piece by hand"""
-    pose = Pose(body.place.x_in, body.place.y_in, body.place.heading_rad) if body.place else None
-    return rule(body, lambda game, request: game.place(body.tag, pose, request, steamed=body.steamed))
+
+    def do(game: Game, request: Request) -> Receipt:
+        pose = None
+        if body.place is not None:
+            at = read(models.HandPlace, "place", body.place, game.record.header.setup.units)
+            pose = Pose(at.x_in, at.y_in, at.heading_rad)
+        return game.place(body.tag, pose, request, steamed=body.steamed)
+
+    return rule(body, do)
 
 
 @routes.post("/undo", responses={200: Receipt})

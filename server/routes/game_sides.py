@@ -11,6 +11,7 @@ from rules import NotYoursError, RefusalError, heard_by
 from rules.actions import SideAction
 from server.access.passes import Pass
 from server.games import models
+from server.games.answers import follow
 from server.games.requests import blueprint, current_game, read_action
 from server.models import Problem, reply, reply_json
 from server.services import COOKIE_S, JOIN_AGAIN, Services, caller, services
@@ -47,9 +48,7 @@ def show() -> Response:
 def stream() -> Response:
     """A `side` event with this side's view whenever it changes, and a `beat` each second"""
     using, phone = services(), _phone()
-    return using.streams.open(
-        caller(), using.bulletins.follow("side", lambda: _side_state(using, phone)), "/api/side"
-    )
+    return using.streams.open(caller(), follow("side", lambda: _side_state(using, phone)), "/api/side")
 
 
 @routes.post("/side/actions", responses={200: models.Heard})
@@ -87,9 +86,7 @@ def show_board() -> Response:
 def stream_board() -> Response:
     """A `board` event with the board whenever it changes, and a `beat` each second"""
     using = services()
-    return using.streams.open(
-        caller(), using.bulletins.follow("board", lambda: _board_state(using)), "/api/board"
-    )
+    return using.streams.open(caller(), follow("board", lambda: _board_state(using)), "/api/board")
 
 
 def _phone() -> Pass:

@@ -9,7 +9,7 @@ from game import Request, Settings, StorageError
 from game.measuring import rules_called, rules_on_offer
 from rules import RefusalError, RuleSet, Scenario, Setup
 from server.games.models import Games, GameState, NewGame, Options, Resuming, RulesOnOffer
-from server.games.requests import blueprint, game_piece
+from server.games.requests import blueprint, game_piece, read
 from server.models import reply, reply_json
 from server.referee_view import units_of
 from server.services import services
@@ -104,7 +104,7 @@ def _setup(body: NewGame, sample: Setup | None) -> Setup:
     )
     if not any(piece.is_ship for piece in chosen):
         raise RefusalError("A game needs ships. List them in the fleet file, or rehearse with the sample.")
-    scenario = body.scenario or (sample.scenario if sample else Scenario())
-    return Setup(
-        rules=body.rules, pieces=chosen, scenario=scenario, units=sample.units if sample else units_of(watch)
-    )
+    scenario, units = (sample.scenario, sample.units) if sample else (Scenario(), units_of(watch))
+    if body.scenario is not None:
+        scenario = read(Scenario, "scenario", body.scenario, units)
+    return Setup(rules=body.rules, pieces=chosen, scenario=scenario, units=units)

@@ -15,6 +15,15 @@ export class Refusal extends Error {
   }
 }
 
+/**
+ * The pages work a game in inches and radians, as its rules do.
+ * @param {string} path Under /api.
+ */
+export function address(path) {
+  const ofGame = /^\/(game|side|board)/.test(path);
+  return `/api${path}${ofGame ? `${path.includes("?") ? "&" : "?"}form=stored` : ""}`;
+}
+
 /** Fires "signed-out" when the server no longer knows this device. */
 export const session = new EventTarget();
 
@@ -27,7 +36,7 @@ export const session = new EventTarget();
 export async function send(method, path, body) {
   const abort = new AbortController();
   setTimeout(() => abort.abort(), PATIENCE_MS);
-  const response = await fetch(`/api${path}`, {
+  const response = await fetch(address(path), {
     method,
     signal: abort.signal,
     headers: body ? { "Content-Type": "application/json" } : {},

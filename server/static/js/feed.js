@@ -1,6 +1,6 @@
 // The live state of the floor: streamed when the server has a stream to spare, and polled otherwise.
 
-import { get } from "./api.js";
+import { address, get } from "./api.js";
 import { useEffect, useRef, useState } from "./ui.js";
 
 /** @import {Call, Chart, Log, Range, State} from "./types.js" */
@@ -28,7 +28,7 @@ export function listen(hear, { events, name, poll }) {
     // A browser allows six connections to one server, so a tab in the background gives up its stream.
     if (document.hidden) return;
     openedAt = streamedAt = Date.now();
-    stream = new EventSource(`/api${events}`);
+    stream = new EventSource(address(events));
     stream.addEventListener("beat", () => (streamedAt = Date.now()));
     stream.addEventListener(name, (event) => {
       streamedAt = Date.now();

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from game import StorageError
-from server.games.models import GameState, SideState
+from server.games.models import SideState
 from tabletop import Placement, Pose
 from tabletop.interceptions import Verdict
 from tabletop.paths import LikelyPaths, Path
@@ -55,7 +55,7 @@ def test_the_options_offer_each_rule_set_with_the_fleets_cards(referee):
     made = post(
         referee, "/api/games", rules="sampson", scenario=scenario, tags=[1, 4], cards={"4": {"dp": "99"}}
     )
-    assert (GameState.model_validate(made).game.view.public.turn, dp(referee, TIGER)) == (0, 99)
+    assert (made["game"]["view"]["public"]["turn"], dp(referee, TIGER)) == (0, 99)
     setup = referee.get("/api/game/setup").json
     assert ([rule["name"] for rule in setup["house_rules"]], len(setup["pieces"])) == (["no_backfire"], 2)
     assert [each["current"] for each in referee.get("/api/games").json["games"]] == [True, False]
@@ -73,7 +73,7 @@ def test_a_sealed_estimate_is_fired_explained_and_pictured(referee):
     order = {"type": "seal_estimate", "firer": LION, "target": TIGER, "estimate_in": "6' 6\""}
     assert post(phone, "/api/side/actions", action=order) == {"heard": []}
     aim = referee.get(f"/api/game/aim/{LION}/{TIGER}").json
-    assert (aim["range_in"], aim["guns"], aim["sealed"]["estimate_in"]) == (78, 8, 78)
+    assert (aim["range"], aim["guns"], aim["sealed"]["estimate"]) == (78, 8, 78)
     shot = {"type": "fire", "firer": LION, "target": TIGER}
     preview = post(referee, "/api/game/actions", action=shot, preview=True)
     assert (preview["entry"], dp(referee, TIGER)) == (None, 250)
@@ -81,7 +81,7 @@ def test_a_sealed_estimate_is_fired_explained_and_pictured(referee):
     assert fired["results"] == preview["results"]
     assert post(referee, "/api/game/actions", id="1", action=shot) == fired
     assert "Lion fires at Tiger: hit." in [
-        news.text for news in SideState.model_validate(phone.get("/api/side").json).game.news
+        news.text for news in SideState.model_validate(phone.get("/api/side?form=stored").json).game.news
     ]
     (line,) = referee.get("/api/game/log?limit=1").json["entries"]
     assert {"measurement", "roll", "modifier", "row"} <= {
@@ -156,21 +156,21 @@ def test_a_shot_waits_for_no_move_and_outlives_the_camera(referee, lookout):
     in_hand = replace(report.pieces[TIGER], state=State.MOVING, placement=placed(TIGER, Pose(99, 0, 0)))
     lookout.change(report=replace(report, pieces={**report.pieces, TIGER: in_hand}))
     assert [each["tag"] for each in page(referee)["floor"] if each["stale"]] == [TIGER]
-    assert referee.get(f"/api/game/aim/{LION}/{TIGER}").json["range_in"] == 78
+    assert referee.get(f"/api/game/aim/{LION}/{TIGER}").json["range"] == 78
     lookout.tell(moved(EMBER, POSES[EMBER], Pose(60, 61, 0)))
     lookout.change(report=None, fault="Unplugged.")
     ranges = {line["to"]: line for line in referee.get(f"/api/game/ranges/{DART}").json["ranges"]}
-    assert (ranges[EMBER]["range_in"], ranges[EMBER]["stale"]) == (61, True)
+    assert (ranges[EMBER]["range"], ranges[EMBER]["stale"]) == (61, True)
     assert "hit" in act(referee, **{"kind": "fire"} | SHOT)["results"][0]["summary"]
 
 
 def test_a_kick_is_ruled_and_the_ship_guided_back(referee, lookout):
     lookout.tell(moved(TIGER, POSES[TIGER], kicked := Pose(70, 9, 2)))
     kick = page(referee)["entries"]
-    assert referee.get(f"/api/game/floor?entry={kick - 1}").json["floor"][2]["x_in"] == 78
+    assert referee.get(f"/api/game/floor?entry={kick - 1}").json["floor"][2]["x"] == 78
     post(referee, f"/api/game/log/{kick}/withdraw")
     (errand,) = page(referee)["put_back"]
-    assert (errand["place"]["x_in"], errand["lying"]["x_in"]) == (78, 70)
+    assert (errand["place"]["x"], errand["lying"]["x"]) == (78, 70)
     lookout.tell(moved(TIGER, kicked, POSES[TIGER]))
     assert page(referee)["put_back"] == []
     standings = [line["standing"] for line in referee.get("/api/game/log?moves=false").json["entries"]]
@@ -188,7 +188,7 @@ def test_an_accepted_alert_is_the_rules_hit_and_spends_the_torpedo_until_taken_b
     act(referee, "launch", ship=DART, torpedo=DOWEL)
     assert [answer_alert(referee, "accepted").status_code for _ in range(2)] == [204, 204]
     ruling, launch = referee.get("/api/game/log?limit=2").json["entries"]
-    assert (ruling["kind"], ruling["call"]["margin_in"], launch["kind"]) == (
+    assert (ruling["kind"], ruling["call"]["margin"], launch["kind"]) == (
         "torpedo_contact",
         -1.5,
         "launch",

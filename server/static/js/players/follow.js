@@ -1,6 +1,6 @@
 // A side's view or the board's, kept up to date: streamed if the server has a stream to spare, or else polled.
 
-import { get } from "../api.js";
+import { address, get } from "../api.js";
 import { useEffect, useState } from "../ui.js";
 
 const CHECK_MS = 1000;
@@ -37,7 +37,7 @@ export function useFollowing(name) {
       stream?.close();
       if (document.hidden) return;
       openedAt = streamedAt = Date.now();
-      stream = new EventSource(`/api/${name}/events`);
+      stream = new EventSource(address(`/${name}/events`));
       stream.addEventListener(name, (event) => hear({ value: JSON.parse(event.data), refused: false }));
       stream.addEventListener("beat", () => {
         streamedAt = Date.now();
