@@ -204,6 +204,9 @@ def dowel_moved(umpire: Umpire, tag: int, end: Fix) -> None:
         origin_in = towards(end.point_in, end.heading_rad, -RUN_IN * (1 + umpire.turn - fish.launch_turn))
         update(umpire, fish, origin_in=origin_in, bearing_rad=end.heading_rad, tip_in=end.point_in)
         return
+    if fish.due and fish.tip_in is not None and math.dist(fish.tip_in, end.point_in) <= ASTRAY_IN:
+        # Seen afresh where it lay, as after a restart. Its advance is still to come.
+        return
     off_in = math.dist(wanted_in, end.point_in)
     if off_in > ASTRAY_IN:
         name = title(umpire.state, fish)
