@@ -16,6 +16,8 @@ class News(Model):
     """Counts only what this audience has heard. A correction may reword it or take it away."""
     turn: int
     text: str
+    secret: bool
+    """Told to this side alone, so it must not be read aloud."""
 
 
 class Board(Model):
@@ -65,7 +67,7 @@ def side_page(record: Record, side: str) -> SidePage:
 
 def _news(record: Record, side: str | None) -> tuple[News, ...]:
     heard = [
-        (result.turn, text)
+        (result.turn, text, text not in heard_by([result], None))
         for step in record.steps
         for result in step.results
         if result.announcements
@@ -73,6 +75,6 @@ def _news(record: Record, side: str | None) -> tuple[News, ...]:
     ]
     first = max(len(heard) - LATEST_NEWS, 0)
     return tuple(
-        News(number=number, turn=turn, text=text)
-        for number, (turn, text) in enumerate(heard[first:], first + 1)
+        News(number=number, turn=turn, text=text, secret=secret)
+        for number, (turn, text, secret) in enumerate(heard[first:], first + 1)
     )

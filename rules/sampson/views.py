@@ -57,12 +57,12 @@ def _limits(state: State, ship: Ship) -> Iterator[str]:
         yield f"It is {DEPTHS[ship.depth]}."
     least, most = (state.book.length(_coarse(abs(speed))) for speed in (helm.least_in, helm.most_in))
     if ship.depth == "submerged":
-        yield f"It may move {state.book.length(ship.submerged_speed_in)} in any direction, but not launch."
+        yield f"It may move {state.book.length(ship.submerged_speed_in)}, on any course, but not launch."
     elif helm.least_in < 0 <= helm.most_in:
         yield f"It may move up to {most} ahead, or {least} astern."
     else:
         span = most if least == most else f"{most} to {least}" if helm.most_in < 0 else f"{least} to {most}"
-        yield f"It must move {span}{' astern' * (helm.most_in < 0)} in this turn."
+        yield f"This turn it must move {span}{' astern' * (helm.most_in < 0)}."
     if helm.ordered_turn_rad is not None:
         yield f"By its late orders it must {ordered_course(helm.ordered_turn_rad)}."
     if ship.depth == "periscope" and ship.up_since >= state.turn:

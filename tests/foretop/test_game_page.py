@@ -45,7 +45,7 @@ def tap(page, *tags):
 
 
 def game(page):
-    return page.request.get("/api/game").json()["game"]
+    return page.request.get("/api/game?form=stored").json()["game"]
 
 
 def dp(page, tag):
@@ -99,7 +99,7 @@ def test_a_dragged_ship_steams_along_an_arc(page):
     page.mouse.move(x, y)
     page.mouse.down()
     page.mouse.move(x + 9 * inch_px, y + inch_px, steps=4)
-    with page.expect_response("**/api/game/places"):
+    with page.expect_response("**/api/game/places?*"):
         page.mouse.up()
     place = next(each for each in game(page)["floor"] if each["tag"] == RESOLUTE)
     assert (place["x_in"], place["y_in"]) == pytest.approx((55, 65), abs=0.3)
@@ -107,8 +107,46 @@ def test_a_dragged_ship_steams_along_an_arc(page):
     expect(page.get_by_role("region", name="Still to move")).not_to_contain_text("Resolute")
 
 
+def test_a_call_needs_no_range_and_an_undo_offers_redo(page):
+    post(page, "/game/places", tag=TEMPEST, place=None)
+    expect(page.locator(f'[data-tag="{TEMPEST}"]')).to_have_count(0)
+    tap(page, RESOLUTE)
+    press(page, "Fire at Tempest", "Over")
+    expect(result(page)).to_contain_text("Resolute fires at Tempest: over.")
+    press(page, "Undo")
+    press(result(page), "Redo")
+    expect(result(page)).to_contain_text("Redo")
+    shots = [line for line in game(page)["latest"] if line["kind"] == "fire"]
+    assert [line["standing"] for line in shots] == ["stands"]
+
+
+def test_a_broadside_of_dice_leaves_every_key_in_sight(page):
+    press(page, "More", "Blue")
+    expect(page.get_by_role("button", name="Blue", exact=True)).to_have_attribute("aria-pressed", "true")
+    press(page, "Close")
+    post(page, "/game/places", tag=TEMPEST, place={"x_in": 46, "y_in": 20, "heading_rad": 0}, steamed=False)
+    page.reload()
+    tap(page, RESOLUTE)
+    press(page, "Fire at Tempest", "Tape or call", "Hit")
+    dice = page.get_by_role("dialog", name="Throw the dice")
+    expect(dice.get_by_role("textbox")).to_have_count(7)
+    for control in [*dice.get_by_role("textbox").all(), *dice.get_by_role("button").all()]:
+        expect(control).to_be_in_viewport(ratio=0.9)
+
+
+def test_the_warnings_of_a_go_are_folded_and_only_the_bar_says_whose_go_it_is(page):
+    press(page, "End go")
+    expect(page.get_by_role("region", name="Turn")).to_contain_text("Red to move and fire.")
+    warning = result(page).get_by_text("Resolute moved 0 in")
+    expect(result(page)).to_contain_text("8 warnings")
+    expect(result(page)).not_to_contain_text("Red to move")
+    expect(warning).to_be_hidden()
+    result(page).get_by_text("8 warnings").click()
+    expect(warning).to_be_visible()
+
+
 def test_a_shot_whose_answer_is_lost_is_fired_once(page):
-    page.route("**/api/game/actions", lambda route: (route.fetch(), route.abort()), times=2)
+    page.route("**/api/game/actions?*", lambda route: (route.fetch(), route.abort()), times=2)
     tap(page, RESOLUTE, TEMPEST)
     press(page, "9", "0", "Fire", "Try again")
     expect(page.get_by_role("form", name="Shot")).to_be_hidden()

@@ -34,7 +34,7 @@ class Referee:
         return f"{self.origin}/play#{self.ask('/phones/invitations', side='Blue')['key']}"
 
     def view(self):
-        return self.ask("/game", "GET")["game"]["view"]
+        return self.ask("/game?form=stored", "GET")["game"]["view"]
 
 
 @pytest.fixture
@@ -106,7 +106,7 @@ def test_a_phone_says_where_it_stands_and_catches_up(referee):
 
 def test_the_board_follows_the_game_even_with_no_stream_to_spare(referee):
     with visit(referee.browser, "about:blank", LAPTOP) as board:
-        board.route("**/api/board/events", lambda route: route.fulfill(status=503))
+        board.route("**/api/board/events?*", lambda route: route.fulfill(status=503))
         board.goto(f"{referee.origin}/board")
         expect(board.get_by_role("banner")).to_have_text("No game is being played")
         referee.begin()

@@ -31,6 +31,9 @@ export const isPlaced = (piece) => piece.at !== undefined;
 /** @param {Piece} piece */
 export const isTorpedo = (piece) => piece.type === "torpedo";
 
+/** Anything that is not a ship. @param {Piece} piece */
+export const isGear = (piece) => ["torpedo", "marker", "periscope"].includes(piece.type);
+
 /** What a piece is doing, if it is anything but resting in view. @param {Position} at */
 export function doing(at) {
   if (at.sunk) return "sunk";

@@ -1,6 +1,6 @@
 // The chart: its layers from the floor up, and what a touch on it means.
 
-import { isTorpedo } from "../pieces.js";
+import { isGear } from "../pieces.js";
 import { classes, html, useMemo, useRef } from "../ui.js";
 import { Floor } from "./Floor.js";
 import { boxAt } from "./geometry.js";
@@ -34,6 +34,7 @@ const TAP_REACH_PX = 32;
  * @property {import("./hand.js").Placing} [placing] What a drag does, if it is not the demo's hand.
  * @property {unknown} [under] Drawn below the ships.
  * @property {unknown} [over] Drawn above them.
+ * @property {api.Box[]} [occupied] What names must keep off.
  * @property {(tag: number | undefined, point: api.Point) => void} onTap
  */
 
@@ -52,18 +53,19 @@ export function Chart({
   under,
   over,
   onTap,
+  occupied = [],
   ...measuring
 }) {
   const { from, to, ranges, lengths } = measuring;
   const { view } = viewpoint;
   const isPicked = (/** @type {Shape} */ { piece }) => piece === from || piece === to;
-  const rank = (/** @type {Shape} */ shape) => (isPicked(shape) ? 0 : isTorpedo(shape.piece) ? 2 : 1);
+  const rank = (/** @type {Shape} */ shape) => (isPicked(shape) ? 0 : isGear(shape.piece) ? 2 : 1);
   const shapes = pieces.map((piece) => shapeOf(piece, view)).sort((a, b) => rank(a) - rank(b));
   const [firer, target] = [from, to].map((piece) => shapes.find((shape) => shape.piece === piece));
   const range = to && ranges.get(to.tag);
   const figure = range && firer && target && placeFigure(firer, target, lengths.text(range.range), shapes);
 
-  const reserved = marginBoxes(view);
+  const reserved = [...marginBoxes(view), ...occupied];
   if (firer && target) reserved.push(...sightBoxes(firer, target));
   if (figure) reserved.push(figure.box);
   if (firer && movable) reserved.push(boxAt(knobOf(firer), 22, 22));

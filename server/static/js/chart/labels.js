@@ -1,7 +1,7 @@
 // Finds each name a place beside its ship that is clear of hulls and of other names.
 
 import { age } from "../format.js";
-import { doing, isTorpedo } from "../pieces.js";
+import { doing, isGear, isTorpedo } from "../pieces.js";
 import { RADIANS, between, boxAt, clamp, distance, nearestIn, overlap, towards } from "./geometry.js";
 
 /** @import {Box, Point} from "../types.js" */
@@ -21,6 +21,8 @@ import { RADIANS, between, boxAt, clamp, distance, nearestIn, overlap, towards }
 export const BADGE_PX = 13;
 const LONGEST_NAME = 20;
 const EDGE_PX = 7;
+/** With more pieces than this on a small screen, names are set smaller. */
+const CROWD = 12;
 /** Degrees off the bow, and the gap in pixels, best first. */
 const ANGLES = [90, -90, 60, -60, 120, -120, 180, 0, 30, -30, 150, -150];
 const BERTHS = [3, 16, 32, 52].flatMap((gap) => ANGLES.map((angle) => ({ angle, gap })));
@@ -94,6 +96,9 @@ export function placeLabels(shapes, view, reserved, earlier) {
   const roomy = Math.min(view.width, view.height) > 560;
 
   const ships = shapes.filter((shape) => !isTorpedo(shape.piece));
+  const inSight = covers.filter((cover) => cover.some((box) => overlap(box, screen))).length;
+  const shipSize = roomy ? 16 : inSight > CROWD ? 12 : 14;
+  const gearSize = roomy ? 13 : 11;
   // When everything is stale a notice says so, and an age on every name would only crowd the chart.
   const dated = shapes.some((shape) => !shape.piece.at.stale);
   /** @type {Label[]} */
@@ -107,7 +112,7 @@ export function placeLabels(shapes, view, reserved, earlier) {
   function place(shape, text, size) {
     const torpedo = isTorpedo(shape.piece);
     const width = textWidth(text, size) + (torpedo ? 0 : BADGE_PX) + 4;
-    const choices = [...BERTHS.keys()].slice(0, torpedo ? ANGLES.length : undefined);
+    const choices = [...BERTHS.keys()].slice(0, isGear(shape.piece) ? ANGLES.length : undefined);
     const kept = berths.get(shape.piece.tag);
     if (kept !== undefined) choices.splice(kept - (kept % ANGLES.length), 0, kept);
     let fallback;
@@ -130,7 +135,7 @@ export function placeLabels(shapes, view, reserved, earlier) {
 
   shapes.forEach((shape, index) => {
     if (!covers[index].some((box) => overlap(box, screen))) return;
-    const label = place(shape, textOf(shape, dated), (isTorpedo(shape.piece) ? 11 : 14) + (roomy ? 2 : 0));
+    const label = place(shape, textOf(shape, dated), isGear(shape.piece) ? gearSize : shipSize);
     if (!label) return;
     labels.push(label);
     taken.push(label.box, ...(label.leader ? boxesAlong(...label.leader, 2) : []));

@@ -18,9 +18,14 @@ export const saidTo = (results, audience = "everybody") =>
 /** @param {any[]} results */
 export const salvoIn = (results) => results.flatMap((result) => result.facts).find(({ fact }) => fact === "salvo");
 
-/** @param {{warnings: string[]}} props */
+/** More than two are folded, so as not to bury the turn's business. @param {{warnings: string[]}} props */
 export function Warnings({ warnings }) {
-  return warnings.map((text) => html`<p class="warning"><${Icon} name="warning" /><span>${text}</span></p>`);
+  const icon = html`<${Icon} name="warning" />`;
+  if (warnings.length <= 2) return warnings.map((text) => html`<p class="warning">${icon}<span>${text}</span></p>`);
+  return html`<details class="warnings">
+    <summary class="warning">${icon}<span>${warnings.length} warnings</span></summary>
+    <ul class="limits">${warnings.map((text) => html`<li>${text}</li>`)}</ul>
+  </details>`;
 }
 
 /** @param {{results: any[]}} props */
@@ -39,8 +44,9 @@ export function Working({ results }) {
 
 /** @param {{receipt: any}} props */
 export function Changes({ receipt: { changes, cards } }) {
+  const told = changes.filter(({ before, after, reason }) => before.length || after.length || reason);
   return html`<ul class="changes" aria-label="What changes">
-    ${changes.map(
+    ${told.map(
       ({ entry, now, before, after, reason }) => html`<li>
         <small>Entry ${entry}${STANDINGS[now] && `, ${STANDINGS[now]}`}</small>
         <del>${before.join(" ")}</del><span>${reason ?? after.join(" ")}</span>

@@ -1,6 +1,7 @@
 // The game's ships: the list of them, and what can be done with the one that is picked.
 
 import { Badge } from "../panels/icons.js";
+import { isGear } from "../pieces.js";
 import { classes, html, useState } from "../ui.js";
 import { putOnChart } from "./Agenda.js";
 import { Business, Heading, Pill } from "./parts.js";
@@ -9,8 +10,6 @@ import { Business, Heading, Pill } from "./parts.js";
 /** @import {Range, Selection} from "../types.js" */
 /** @import {Play} from "./play.js" */
 /** @typedef {{play: Play, ranges: Map<number, Range>, lengths: Ruler, onTap: (tag: number) => void}} Listing */
-
-const GEAR = ["torpedo", "marker", "periscope"];
 
 /** @param {Listing & {selection: Selection}} props */
 export function Fleet({ play, selection, ranges, lengths, onTap }) {
@@ -26,8 +25,8 @@ export function Fleet({ play, selection, ranges, lengths, onTap }) {
       <b>${ranges.has(tag) ? lengths.text(ranges.get(tag).range) : health && `${health.value} ${health.label}`}</b>
     </button>`;
   }
-  const ships = play.pieces.filter((piece) => !GEAR.includes(piece.type));
-  const gear = play.pieces.filter((piece) => GEAR.includes(piece.type));
+  const ships = play.pieces.filter((piece) => !isGear(piece));
+  const gear = play.pieces.filter(isGear);
   return html`
     ${[...new Set(ships.map((ship) => ship.side))].map((side) => {
       const members = ships.filter((ship) => ship.side === side);
@@ -47,7 +46,7 @@ export function Picked({ play, tag, onSelect, onSheet, latest, readout, fleet, r
   const order = orders.find(({ title }) => title === open);
   if (order) {
     return html`
-      <${Heading} label="Back" onClose=${() => setOpen(undefined)}><bdi>${piece.name}</bdi>: ${order.title.toLowerCase()}<//>
+      <${Heading} label="Back" onClose=${() => setOpen(undefined)}><bdi>${piece.name}</bdi><small>${order.title}</small><//>
       <${order.Panel} play=${play} card=${card} onDone=${() => onSelect({})} />
       ${order.repeats && latest}
     `;
@@ -67,8 +66,8 @@ export function Picked({ play, tag, onSelect, onSheet, latest, readout, fleet, r
       ${card && html`<${Pill} onClick=${() => onSheet({ name: "card", tag })}>Card<//>`}
       ${orders.map(({ title }) => html`<${Pill} onClick=${() => setOpen(title)}>${title}<//>`)}
     </div>
-    ${card && html`<ul class="limits">${card.limits.map((limit) => html`<li>${limit}</li>`)}</ul>`}
     <${Business} title="Fire at" rows=${targets.length ? [html`<div class="pills">${targets}</div>`] : []} />
+    ${card && html`<ul class="limits">${card.limits.map((limit) => html`<li>${limit}</li>`)}</ul>`}
     <section class="business" aria-label="Its place">
       <h3>Its place</h3>
       <div class="pills">

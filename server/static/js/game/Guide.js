@@ -29,9 +29,15 @@ export function guidedPiece(play, { tag, point_in }) {
     .sort((a, b) => gap(a) - gap(b))[0];
 }
 
-/** @param {Play} play @param {number} east_in @param {number} north_in */
-export const inWords = ({ lengths }, east_in, north_in) =>
-  `${lengths.text(Math.abs(north_in))} ${north_in < 0 ? "south" : "north"}, ${lengths.text(Math.abs(east_in))} ${east_in < 0 ? "west" : "east"}`;
+/** A leg too short to write is left out, unless both are. @param {Play} play @param {number} east_in @param {number} north_in */
+export function inWords({ lengths }, east_in, north_in) {
+  const legs = [
+    [lengths.text(Math.abs(north_in)), north_in < 0 ? "south" : "north"],
+    [lengths.text(Math.abs(east_in)), east_in < 0 ? "west" : "east"],
+  ];
+  const long = legs.filter(([length]) => length !== lengths.text(0));
+  return (long.length ? long : legs).map((leg) => leg.join(" ")).join(", ");
+}
 
 /** Directions from the nearest ship, for a tape. @param {Play} play @param {Errand} errand */
 function fromLandmark(play, { tag, point_in }) {
@@ -74,7 +80,7 @@ export function Guide({ play, north }) {
         </p>
       </div>`
     }
-    <p class=${piece ? "aside" : "directions"}>${errand.hint ?? fromLandmark(play, errand)}</p>
+    <p class=${piece ? "aside" : "directions"}>${piece && "Its place is "}${errand.hint ?? fromLandmark(play, errand)}</p>
     ${
       !piece &&
       play.live &&

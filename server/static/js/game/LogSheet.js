@@ -87,8 +87,6 @@ function Entry({ play, entry, onOpen, onClose }) {
       ${first_results?.length > 0 && counts && html`<br />At first: ${first_results[0].summary}`}
     </p>
     <${Warnings} warnings=${[line.reason, ...line.warnings].filter(Boolean)} />
-    <${Working} results=${results} />
-    ${line.picture && html`<a href=${picture} target="_blank"><img class="frozen" src=${picture} alt="What the camera saw" /></a>`}
     ${fields.length > 0 && html`<${Form} fields=${fields} notation=${play.notation} submit="Correct it" onSubmit=${correct} />`}
     <div class="pills">
       ${
@@ -106,5 +104,7 @@ function Entry({ play, entry, onOpen, onClose }) {
       ${[...line.concerns, ...line.amended_by].slice(0, 8).map((other) => html`<${Pill} onClick=${() => onOpen(other)}>Entry ${other}<//>`)}
       <${Pill} onClick=${() => onOpen(undefined)}>Whole log<//>
     </div>
+    <${Working} results=${results} />
+    ${line.picture && html`<a href=${picture} target="_blank"><img class="frozen" src=${picture} alt="What the camera saw" /></a>`}
   </div>`;
 }

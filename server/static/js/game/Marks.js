@@ -1,6 +1,7 @@
 // The game on the chart: land and shallows below the ships, and above them whatever has no model.
 
 import { RADIANS, boxAround, line, towards } from "../chart/geometry.js";
+import { textWidth } from "../chart/labels.js";
 import { shapeOf } from "../chart/shapes.js";
 import { html } from "../ui.js";
 import { errandOf, guidedPiece } from "./Guide.js";
@@ -25,12 +26,23 @@ export function Areas({ play, view }) {
   });
 }
 
+/** @param {Play} play */
+const divedBoats = (play) => play.view.submarines.filter((boat) => boat.depth === "submerged" && boat.place_in);
+
+/** What the submerged boats and their names cover, for other names to keep off. @param {Play} play @param {Projection} view */
+export function boatBoxes(play, view) {
+  return divedBoats(play).map(({ tag, place_in }) => {
+    const [x, y] = projector(play, view)(place_in);
+    return [x - 8, y - 8, x + 12 + textWidth(play.nameOf(tag), 12), y + 8];
+  });
+}
+
 /** @param {{play: Play, view: Projection, boats: boolean}} props `boats` shows the submerged ones. */
 export function Marks({ play, view, boats }) {
   const screen = projector(play, view);
   const at = (point_in) => `translate(${screen(point_in).join(" ")})`;
-  const { submarines, torpedoes, salvos, questions, to_move } = play.view;
-  const hidden = submarines.filter((boat) => boats && boat.depth === "submerged" && boat.place_in);
+  const { torpedoes, salvos, questions, to_move } = play.view;
+  const hidden = boats ? divedBoats(play) : [];
   const runs = play.lines
     .filter((each) => each.turn === play.view.public.turn && each.standing === "stands")
     .flatMap((each) => each.results.flatMap((result) => result.facts))

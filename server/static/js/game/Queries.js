@@ -35,17 +35,17 @@ function Dice({ rolls, reply }) {
     const whole = faceOf(text, sides) && text !== "10" && text.length >= String(sides - 1).length;
     return whole && setAt(Math.min(index + 1, rolls.length - 1));
   }
+  const die = (roll, index) => html`<label class="die">
+    <span><bdi>${roll.label}</bdi><small>D${roll.sides}${roll.side && ` · ${roll.side}`}</small></span>
+    <input inputmode="none" autocomplete="off" autofocus=${index === 0} value=${texts[index]} class=${index === at ? "active" : ""}
+      onFocus=${() => setAt(index)} onInput=${(event) => write(index, event.target.value.trim())} />
+  </label>`;
+  const layout = rolls.every((roll) => roll.sides <= 6) ? "pips" : "dice";
   return html`<${Sheet} title="Throw the dice" onClose=${() => reply()}>
-    <form ref=${form} class="stack" onSubmit=${(event) => (event.preventDefault(), reply({ dice, rest: false }))}>
-      ${rolls.map(
-        (roll, index) => html`<label class="die">
-          <span><bdi>${roll.label}</bdi><small>D${roll.sides}${roll.side && ` · ${roll.side}`}</small></span>
-          <input inputmode="none" autocomplete="off" autofocus=${index === 0} value=${texts[index]} class=${index === at ? "active" : ""}
-            onFocus=${() => setAt(index)} onInput=${(event) => write(index, event.target.value.trim())} />
-        </label>`,
-      )}
+    <form ref=${form} class="stack throw" onSubmit=${(event) => (event.preventDefault(), reply({ dice, rest: false }))}>
+      <div class="rolls">${rolls.map(die)}</div>
       ${wrong && html`<p class="warning" role="alert">A D${wrong.sides} shows 1 to ${wrong.sides}.</p>`}
-      <${Keypad} layout="dice" onEdit=${(edit) => write(at, edit(texts[at]))} />
+      <${Keypad} layout=${layout} onEdit=${(edit) => write(at, edit(texts[at]))} />
       <div class="buttons-row">
         <button type="button" class="secondary" disabled=${wrong} onClick=${() => reply({ dice, rest: true })}>
           ${faces.some(Boolean) ? "Roll the rest" : "Roll for me"}

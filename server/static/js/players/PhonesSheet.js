@@ -39,7 +39,7 @@ export function PhonesSheet({ onClose }) {
   const revoke = (phone) => act("DELETE", `/phones/${phone.id}`).then(() => (show(undefined), refresh()));
 
   return html`<${Sheet} title="Players’ phones" onClose=${onClose}>
-    <div class="settings passes">
+    <div class="settings passes for-players">
       ${!board && html`<p class="aside">Asking Foretop…</p>`}
       ${board && !sides && html`<p>No game is being played. Start one, and each side gets a QR code here.</p>`}
       ${sides?.map((side) => {

@@ -14,7 +14,7 @@ export function Briefing({ hall, onBack, onCopy }) {
     Promise.all([get("/game/setup"), get("/game")]).then(setLoaded, (refusal) => setProblem(refusal.message));
   }, []);
   return html`
-    <div class="games-page">
+    <div class="games-page for-players">
       <${Problem} text=${problem} />
       ${setup ? html`<${Terms} setup=${setup} />` : !problem && html`<p class="aside" role="status">Fetching the scenario…</p>`}
     </div>

@@ -7,12 +7,10 @@ import { html, useEffect, useState } from "../ui.js";
 import { Briefing } from "./Briefing.js";
 import { draftFrom, newRequestId, refitted } from "./draft.js";
 import { Door, Problem } from "./fields.js";
+import { keepDraft, keptDraft } from "./kept.js";
 import { NewGame } from "./NewGame.js";
 
-/** @import {Draft, Hall} from "./draft.js" */
-
-/** By rule set. A stray tap that closes the sheet must not lose a scenario. @type {Map<string, Draft>} */
-const drafts = new Map();
+/** @import {Hall} from "./draft.js" */
 
 async function load() {
   const [options, { games }, chart, state] = await Promise.all(
@@ -63,15 +61,16 @@ export function GamesSheet({ onClose }) {
     if (page.briefing) {
       return html`<${Briefing} hall=${hall} onBack=${home} onCopy=${(setup, settings) => {
         const rules = hall.rules.find((each) => each.name === setup.rules);
-        drafts.set(rules.name, draftFrom(hall, rules, setup, settings));
+        keepDraft(rules.name, draftFrom(hall, rules, setup, settings));
         setPage({ rules });
       }} />`;
     }
     if (page.rules) {
       const { rules } = page;
-      const first = drafts.has(rules.name) ? refitted(hall, drafts.get(rules.name)) : draftFrom(hall, rules);
+      const kept = keptDraft(rules.name);
+      const first = kept ? refitted(hall, kept) : draftFrom(hall, rules);
       return html`<${NewGame} hall=${hall} rules=${rules} first=${first}
-        busy=${busy} onChange=${(draft) => drafts.set(rules.name, draft)} onStart=${start} onBack=${home} />`;
+        busy=${busy} onChange=${(draft) => keepDraft(rules.name, draft)} onStart=${start} onBack=${home} />`;
     }
     return html`<div class="games-page">
       <${Problem} text=${problem} />

@@ -59,6 +59,8 @@ export function NewGame({ hall, rules, first, busy, onChange, onStart, onBack })
     setPage(undefined);
   }
 
+  // Starting fixes the scenario, so it must not be the obvious way out of an inner page.
+  const canStart = !page || Boolean(problem);
   const editing = { hall, rules, draft, change, problem };
   return html`<form ref=${form} onSubmit=${(event) => event.preventDefault()}>
     <div class="games-page">
@@ -70,10 +72,15 @@ export function NewGame({ hall, rules, first, busy, onChange, onStart, onBack })
     </div>
     <footer>
       <${Problem} text=${problem} />
-      <button type="button" class="secondary" onClick=${back}>Back</button>
-      <button type="button" class="primary" disabled=${busy} onClick=${start}>
-        ${busy ? "Starting…" : `Start with ${counted(shipsOf(hall, draft).length, "ship")}`}
+      <button type="button" class=${canStart ? "secondary" : "primary"} onClick=${back}>
+        ${canStart ? "Back" : "Back to the scenario"}
       </button>
+      ${
+        canStart &&
+        html`<button type="button" class="primary" disabled=${busy} onClick=${start}>
+          ${busy ? "Starting…" : `Start with ${counted(shipsOf(hall, draft).length, "ship")}`}
+        </button>`
+      }
     </footer>
   </form>`;
 }

@@ -69,7 +69,8 @@ function Ship({ ship: { tag, name, type, card }, draft, change }) {
       onChange=${(on) => change({ absent: on ? draft.absent.filter((each) => each !== tag) : [...draft.absent, tag] })}>
       <bdi>${name}</bdi><small>${type}</small>
     <//>
-    <${Text} aria-label="Player of ${name}" disabled=${absent} value=${draft.cards[tag]?.player ?? card.player}
+    <${Text} aria-label="Player of ${name}" disabled=${absent} placeholder="Anyone"
+      value=${draft.cards[tag]?.player ?? card.player}
       onChange=${(text) => change({ cards: { ...draft.cards, [tag]: { ...draft.cards[tag], player: text.trim() } } })} />
     <${Figure} aria-label="Entry turn of ${name}" disabled=${absent} min="1" max="999" placeholder="1" value=${draft.entry_turns[tag]}
       onChange=${(turn) => change({ entry_turns: withEntry(draft.entry_turns, tag, turn === 1 ? undefined : turn) })} />

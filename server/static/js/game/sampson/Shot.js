@@ -67,6 +67,11 @@ export function Shot({ play, firer, target, onClose }) {
       <small>${texts[name] ? reading : hint ? "sealed" : bareUnit(notation)}</small>
     </label>`;
   }
+  function noteOn(index, mount) {
+    if (!mount.guns) return "lost";
+    if (mount.fired) return "fired";
+    return aim && !aim.turrets.includes(index) ? "masked" : `×${mount.guns}`;
+  }
   const name = (/** @type {number} */ tag) => html`<${Badge} livery=${play.pieceOf(tag).livery} /><bdi>${play.nameOf(tag)}</bdi>`;
   return html`<form ref=${form} class="slip" aria-label="Shot" onSubmit=${(event) => (event.preventDefault(), ready && fire())}>
     <${Heading} label="Cancel the shot" onClose=${onClose}>${name(firer)}<${Icon} name="arrow" />${name(target)}<//>
@@ -79,8 +84,8 @@ export function Shot({ play, firer, target, onClose }) {
       </p>
       <div class="turrets" role="group" aria-label="Guns">
         ${card.mounts.map(
-          ({ index, name, guns }) => html`<${Pill} label=${capital(name)} pressed=${turrets.includes(index)} onClick=${() => toggle(index)}>
-            ${capital(name.replace(/ ?turret ?/, " ").trim())}<small>${guns ? (aim && !aim.turrets.includes(index) ? "masked" : `×${guns}`) : "lost"}</small>
+          ({ index, name, ...mount }) => html`<${Pill} label=${capital(name)} pressed=${turrets.includes(index)} onClick=${() => toggle(index)}>
+            ${capital(name.replace(/ ?turret ?/, " ").trim())}<small>${noteOn(index, mount)}</small>
           <//>`,
         )}
         ${

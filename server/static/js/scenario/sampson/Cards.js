@@ -22,6 +22,7 @@ const FIELDS = {
   depth_attacks: "Depth attacks",
   submerged_speed: "Dived speed",
 };
+const UNIT_NAMES = { in: "inches", ft: "feet", mm: "millimetres", cm: "centimetres", m: "metres" };
 const BLANKS = { start_speed: "Full", arcs: "Usual" };
 const OTHER_NAMES = { armor: "armour", dp: "damage_points", depth_attacks: "depth_charges" };
 const AUTHORS = { battleship: ["range"], submarine: ["speed", "submerged_speed", "armor", "dp"] };
@@ -83,8 +84,7 @@ function Cards(editing) {
   };
   return html`
     <p class="aside">
-      The author's page of statistics is not to be had, so nearly every value here is Foretop's own unplaytested default,
-      not the author's. Changes are for this game only. Empty a box to restore it.
+      Nearly every value here is Foretop's own default, not the author's, and has not been playtested. Changes are for this game only. Empty a box to restore it.
     </p>
     <section>
       <h3>Types</h3>
@@ -92,7 +92,7 @@ function Cards(editing) {
     </section>
     <section>
       <h3>Ships</h3>
-      <p class="aside">A bare length on a ship's card is in ${hall.units}.</p>
+      <p class="aside">A length typed with no unit is in ${UNIT_NAMES[hall.units]}.</p>
       <div class="games-list">${ships.map(ofShip)}</div>
     </section>
   `;
