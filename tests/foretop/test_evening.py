@@ -125,7 +125,7 @@ def third_turn(evening):
     dice = evening.referee.get_by_role("dialog", name="Throw the dice")
     tap(dice, "1", "2", "3", "Use these dice")
     expect(dice.get_by_role("textbox")).to_have_count(1)
-    tap(dice, "6", "6", "Use these dice")
+    tap(dice, "4", "1", "Use these dice")  # With +25 for her bore, that is the row of 66 DP.
     evening.all_hear("Resolute fires at Caravan hit")
     evening.all_hear("Caravan sinks")
 

@@ -126,7 +126,7 @@ export function Desk({ play, selection, onSelect, onSheet, north, readout, ...li
     if (play.guide) return html`<${Guide} play=${play} north=${north} />`;
     if (from !== undefined)
       return html`<${Picked} key=${from} play=${play} tag=${from} onSelect=${onSelect} onSheet=${onSheet}
-        latest=${line?.action?.ship === from && latest} readout=${!play.controls && play.pieceOf(from).at && readout} fleet=${fleet} ...${listing} />`;
+        latest=${line?.action?.ship === from && latest} readout=${!play.controls && play.pieceOf(from).at && readout} fleet=${fleet} />`;
     return html`
       <${Questions} play=${play} />${latest}
       <${Agenda} play=${play} onSelect=${onSelect} onSheet=${onSheet} />${fleet}

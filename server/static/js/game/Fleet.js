@@ -1,5 +1,6 @@
 // The game's ships: the list of them, and what can be done with the one that is picked.
 
+import { distance } from "../chart/geometry.js";
 import { Badge } from "../panels/icons.js";
 import { isGear } from "../pieces.js";
 import { classes, html, useState } from "../ui.js";
@@ -38,8 +39,8 @@ export function Fleet({ play, selection, ranges, lengths, onTap }) {
   `;
 }
 
-/** @param {Listing & {tag: number, onSelect: Function, onSheet: Function, latest: unknown, readout: unknown, fleet: unknown}} props */
-export function Picked({ play, tag, onSelect, onSheet, latest, readout, fleet, ranges, lengths }) {
+/** @param {{play: Play, tag: number, onSelect: Function, onSheet: Function, latest: unknown, readout: unknown, fleet: unknown}} props */
+export function Picked({ play, tag, onSelect, onSheet, latest, readout, fleet }) {
   const [open, setOpen] = useState(undefined);
   const [piece, card] = [play.pieceOf(tag), play.cardOf(tag)];
   const orders = (card && play.controls?.ordersFor(play, card)) || [];
@@ -51,12 +52,14 @@ export function Picked({ play, tag, onSelect, onSheet, latest, readout, fleet, r
       ${order.repeats && latest}
     `;
   }
-  const reach = (/** @type {{tag: number}} */ other) => ranges.get(other.tag)?.range ?? Number.MAX_VALUE;
+  // From the chart, since ranges that arrived later would shuffle the buttons under a finger.
+  const reach = (/** @type {{tag: number}} */ other) =>
+    piece.at && play.pointOf(other.tag) ? distance(play.pointOf(tag), play.pointOf(other.tag)) : Number.MAX_VALUE;
   const targets = (card?.status === "afloat" ? play.controls?.targetsFor(play, card) ?? [] : [])
     .sort((a, b) => reach(a) - reach(b))
     .map(
-      (other) => html`<${Pill} label="Fire at ${other.name}" onClick=${() => onSelect({ from: tag, to: other.tag })}>
-        <bdi>${other.name}</bdi>${ranges.has(other.tag) && html`<small>${lengths.text(reach(other))}</small>`}
+      (other) => html`<${Pill} key=${other.tag} label="Fire at ${other.name}" onClick=${() => onSelect({ from: tag, to: other.tag })}>
+        <bdi>${other.name}</bdi>${reach(other) < Number.MAX_VALUE && html`<small>${play.lengths.text(reach(other))}</small>`}
       <//>`,
     );
   const putBack = () => play.ask("/put-back", { tags: [tag] }, { review: `Put back ${piece.name}` }).then((done) => done && onSelect({}));
