@@ -119,7 +119,7 @@ class Doubt(StrEnum):
     EARLIER = "earlier"
     """The torpedo may already have hit something else."""
     COVERED = "covered"
-    """The torpedo was last seen just short of the hull, under which its tag now seems to lie."""
+    """The torpedo's tag seems to lie under the hull, but it may have stopped short or been picked up."""
     DUPLICATE = "duplicate"
     """One of the tags is on the floor twice."""
 

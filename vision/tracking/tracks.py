@@ -22,7 +22,7 @@ _NOISE_IN, _NOISE_RAD = 0.08, math.radians(1.2)
 _NUDGE_IN, _NUDGE_RAD = 0.25, math.radians(3)
 _LIFTED_SWELL = 0.011
 _NO_HAND_IS_THIS_STILL_S = 20.0
-_VACANT_AFTER_S, _GONE_AFTER_S = 0.15, 2.0
+_VACANT_AFTER_S, _SURELY_VACANT_AFTER_S, _GONE_AFTER_S = 0.15, 0.45, 2.0
 _MOST_SAMPLES = 48
 _IN_HAND_IN2, _IN_AIR_IN2 = np.eye(2) * 0.1**2, np.eye(2) * 0.6**2
 
@@ -34,6 +34,7 @@ class Track:
         self.rest: Placement | None = None
         self.away = False
         """Whether it is known to have left its resting place, rather than merely being covered."""
+        self._surely_away = False
         self.stride: tuple[Pose, Pose] | None = None
         """The step along the floor that the latest sight of a moving piece showed."""
         self.seen_s = self._rested_s = -math.inf
@@ -46,6 +47,11 @@ class Track:
     @property
     def state(self) -> State:
         return self.whereabouts.state if self.whereabouts else State.OFF_FLOOR
+
+    @property
+    def seems_away(self) -> bool:
+        """Whether only a glimpse of a bare place says that it has left. A passing sleeve can look so."""
+        return self.away and not self._surely_away and self.state is State.HIDDEN
 
     def resume(self, was: Whereabouts, time_s: float) -> None:
         """Takes up from what another tracker last reported, at that time."""
@@ -80,7 +86,8 @@ class Track:
         if sight.averaged and still_s >= (_NO_HAND_IS_THIS_STILL_S if lifted else SETTLE_S):
             return self._settle(sight, fix.placement, time_s)
         # A hull's edge across a tag can bias its last reading, and that is no proof that it moved.
-        self.away |= self.rest is None or not _within(fix, self.rest, 2 * _NUDGE_IN, 3 * _NUDGE_RAD)
+        self._surely_away |= self.rest is None or not _within(fix, self.rest, 2 * _NUDGE_IN, 3 * _NUDGE_RAD)
+        self.away |= self._surely_away
         if fresh and not lifted and self.rest:
             self.stride = (self._samples[-1] if self._samples else self.rest.pose, fix.pose)
             self._samples.append(fix.pose)
@@ -106,6 +113,7 @@ class Track:
             return None
         self._vacant_s = time_s if self._vacant_s is None else self._vacant_s
         self.away |= time_s - self._vacant_s >= _VACANT_AFTER_S
+        self._surely_away |= time_s - self._vacant_s >= _SURELY_VACANT_AFTER_S
         return self.leave(time_s) if time_s - self._vacant_s >= _GONE_AFTER_S else None
 
     @property
@@ -141,6 +149,7 @@ class Track:
 
     def _come_to_rest(self, placement: Placement, time_s: float) -> None:
         self.rest, self._rested_s, self.away, self._left_s, self._samples = placement, time_s, False, None, []
+        self._surely_away = False
         if (
             self.whereabouts is None
             or self.state is not State.RESTING

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from tabletop import Fleet, Piece, Placement, Pose
 from tabletop.interceptions import Verdict, clearance, sweep_hull, sweep_tip
 from tabletop.paths import Path
+from vision.tracking.hull_cover import is_under_a_hull
 from vision.tracking.reports import Contact, Doubt, Interception, Move, State
 from vision.tracking.tracks import LONGEST_ABSENCE_S, Track
 from vision.tracking.verdicts import could_meet, rule_on
@@ -94,7 +95,13 @@ class Umpire:
         return calls
 
     def _rule_on_case(self, case: _Case, time_s: float, duplicates: Collection[int]) -> list[Interception]:
-        ready = [tag for tag in case.others if not self._tracks[tag].away]
+        # Under a hull, a torpedo will never be seen again to show that it stayed. The referee must look.
+        buried = [
+            tag
+            for tag in case.others
+            if self._tracks[tag].seems_away and is_under_a_hull(self._tracks[tag], self._tracks)
+        ]
+        ready = [tag for tag in case.others if not self._tracks[tag].away] + buried
         hidden = any(self._tracks[tag].state is State.HIDDEN for tag in ready)
         # The arm that made the move is often still over the other piece, which may have moved too.
         if hidden and time_s - case.move.ended_s < _WAIT_FOR_HIDDEN_S:
@@ -105,6 +112,8 @@ class Umpire:
             if call.torpedo in self.spent:
                 continue
             doubt = Doubt.EARLIER if call.torpedo in in_doubt else case.doubt
+            if call.torpedo in buried:
+                doubt = Doubt.COVERED
             if call.torpedo in duplicates or call.ship in duplicates:
                 doubt = Doubt.DUPLICATE
             if call.verdict is Verdict.HIT and doubt:

@@ -42,6 +42,16 @@ def test_a_tip_passing_the_stern(set_out, gap_in, verdict):
     assert call.margin_in == pytest.approx(gap_in, abs=0.12)
 
 
+def test_a_torpedo_that_seemed_gone_just_before_a_hull_covered_its_place_goes_to_the_referee(set_out):
+    film = set_out({3: (-30, 20, 90), 100: (-17, 20, 90)})
+    tip = film.hall.poses.pop(100)
+    film.wait(0.4)
+    film.hall.place(100, tip)
+    film.hall.place(3, film.hall.poses[3].ahead(9))
+    film.wait(1)
+    assert [(call.verdict, call.doubt) for call in film.take(Interception)] == [(CLOSE, Doubt.COVERED)]
+
+
 def test_the_shaft_is_harmless(set_out):
     film = set_out({3: (-30, 20, 90), 100: (-20, 24.5, 0)})
     advance(film, 3, 9)
