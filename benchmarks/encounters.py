@@ -104,7 +104,8 @@ def play(rng: np.random.Generator, hall: Hall, calibration: Calibration, kind: s
     hall.place(encounter.mover.tag, encounter.route(0))
     hall.place(encounter.other.tag, encounter.other_pose)
     film = Film(hall, calibration, fps=10)
-    film.wait(0.6)
+    # A new tag may take a second to be found, and has no move until it has been seen at rest.
+    film.wait(1.4)
     # An onlooker, who may well be in the way until the move is over.
     hall.people = [
         Person(tuple(encounter.route(0.5).point_in + rng.normal(0, 25, 2)), rng.uniform(0, math.tau))
