@@ -1,6 +1,7 @@
 // The live state of the floor: streamed when the server has a stream to spare, and polled otherwise.
 
-import { address, get } from "./api.js";
+import { get } from "./api.js";
+import { Stream } from "./stream.js";
 import { useEffect, useRef, useState } from "./ui.js";
 
 /** @import {Call, Chart, Log, Range, State} from "./types.js" */
@@ -17,44 +18,28 @@ const CONTACT_LOST_MS = 4000;
  * @returns {() => void} Stops listening.
  */
 export function listen(hear, { events, name, poll }) {
-  /** @type {EventSource | undefined} */
-  let stream;
-  let openedAt = 0;
-  let streamedAt = 0;
   let polling = false;
-
-  function reconnect() {
-    stream?.close();
-    // A browser allows six connections to one server, so a tab in the background gives up its stream.
-    if (document.hidden) return;
-    openedAt = streamedAt = Date.now();
-    stream = new EventSource(address(events));
-    stream.addEventListener("beat", () => (streamedAt = Date.now()));
-    stream.addEventListener(name, (event) => {
-      streamedAt = Date.now();
+  const stream = new Stream(events, {
+    beat: () => stream.markAlive(),
+    [name](event) {
+      stream.markAlive();
       hear(JSON.parse(event.data));
-    });
-  }
+    },
+  });
 
   function check() {
-    const working = stream?.readyState !== EventSource.CLOSED && Date.now() - streamedAt < STREAM_DEAD_MS;
-    if (document.hidden || working || polling) return;
-    if (Date.now() - openedAt > STREAM_RETRY_MS) reconnect();
+    if (document.hidden || stream.isAlive(STREAM_DEAD_MS) || polling) return;
+    stream.reopenIfOlder(STREAM_RETRY_MS);
     polling = true;
     get(poll)
       .then(hear, () => {})
       .finally(() => (polling = false));
   }
 
-  reconnect();
   const timer = setInterval(check, POLL_MS);
-  const listeners = new AbortController();
-  document.addEventListener("visibilitychange", reconnect, { signal: listeners.signal });
-  window.addEventListener("online", reconnect, { signal: listeners.signal });
   return () => {
-    listeners.abort();
     clearInterval(timer);
-    stream?.close();
+    stream.close();
   };
 }
 

@@ -1,6 +1,7 @@
 // A side's view or the board's, kept up to date: streamed if the server has a stream to spare, or else polled.
 
-import { address, get } from "../api.js";
+import { get } from "../api.js";
+import { Stream } from "../stream.js";
 import { useEffect, useState } from "../ui.js";
 
 const CHECK_MS = 1000;
@@ -18,10 +19,8 @@ export function useFollowing(name) {
   const [lost, setLost] = useState(false);
 
   useEffect(() => {
-    /** @type {EventSource | undefined} */
-    let stream;
     // The wall clock, because the other one stops while a phone sleeps.
-    let [openedAt, streamedAt, heardAt] = [0, 0, Date.now()];
+    let heardAt = Date.now();
     let [views, polling] = [0, false];
 
     /** @param {typeof heard} [news] */
@@ -33,24 +32,19 @@ export function useFollowing(name) {
       setHeard(news);
     }
 
-    function reconnect() {
-      stream?.close();
-      if (document.hidden) return;
-      openedAt = streamedAt = Date.now();
-      stream = new EventSource(address(`/${name}/events`));
-      stream.addEventListener(name, (event) => hear({ value: JSON.parse(event.data), refused: false }));
-      stream.addEventListener("beat", () => {
-        streamedAt = Date.now();
+    const stream = new Stream(`/${name}/events`, {
+      [name]: (event) => hear({ value: JSON.parse(event.data), refused: false }),
+      beat() {
+        stream.markAlive();
         hear();
-      });
-      stream.addEventListener("error", () => stream.readyState === EventSource.CLOSED && check());
-    }
+      },
+      error: () => stream.closed && check(),
+    });
 
     function check() {
       if (document.hidden) return;
       setLost(Date.now() - heardAt > CONTACT_LOST_MS);
-      const streaming = stream?.readyState !== EventSource.CLOSED && Date.now() - streamedAt < STREAM_DEAD_MS;
-      if (streaming || polling) return;
+      if (stream.isAlive(STREAM_DEAD_MS) || polling) return;
       polling = true;
       // A slow answer must not replace what the stream has said since.
       const before = views;
@@ -58,22 +52,17 @@ export function useFollowing(name) {
         .then(
           (value) => {
             if (views === before) hear({ value, refused: false });
-            if (Date.now() - openedAt > STREAM_RETRY_MS) reconnect();
+            stream.reopenIfOlder(STREAM_RETRY_MS);
           },
           (refusal) => refusal.status === 401 && views === before && hear({ value: undefined, refused: true }),
         )
         .finally(() => (polling = false));
     }
 
-    reconnect();
     const timer = setInterval(check, CHECK_MS);
-    const listeners = new AbortController();
-    document.addEventListener("visibilitychange", reconnect, { signal: listeners.signal });
-    window.addEventListener("online", reconnect, { signal: listeners.signal });
     return () => {
-      listeners.abort();
       clearInterval(timer);
-      stream?.close();
+      stream.close();
     };
   }, [name]);
 
