@@ -67,7 +67,7 @@ def side_page(record: Record, side: str) -> SidePage:
 
 def _news(record: Record, side: str | None) -> tuple[News, ...]:
     heard = [
-        (result.turn, text, text not in heard_by([result], None))
+        (result, text)
         for step in record.steps
         for result in step.results
         if result.announcements
@@ -75,6 +75,6 @@ def _news(record: Record, side: str | None) -> tuple[News, ...]:
     ]
     first = max(len(heard) - LATEST_NEWS, 0)
     return tuple(
-        News(number=number, turn=turn, text=text, secret=secret)
-        for number, (turn, text, secret) in enumerate(heard[first:], first + 1)
+        News(number=number, turn=result.turn, text=text, secret=text not in heard_by([result], None))
+        for number, (result, text) in enumerate(heard[first:], first + 1)
     )
