@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import LAPTOP, PHONE, chromium, mast, running, visit
+from tests.support.phones import tap
 
 RESOLUTE, DART, OTTER, TEMPEST = 1, 5, 9, 10
 
@@ -24,7 +25,7 @@ def page(hall, request):
     with visit(browser, server.link, getattr(request, "param", PHONE) | {"base_url": server.origin}) as page:
         post(page, "/games", rules="sampson", sample=True)
         page.reload()
-        press(page, "Start turn 1")
+        tap(page, "Start turn 1")
         expect(page.get_by_role("heading", name="Turn 1")).to_be_visible()
         yield page
 
@@ -34,12 +35,7 @@ def post(page, path, **body):
     assert answer.ok, answer.text()
 
 
-def press(within, *names):
-    for name in names:
-        within.get_by_role("button", name=name, exact=True).click()
-
-
-def tap(page, *tags):
+def pick(page, *tags):
     for tag in tags:
         page.mouse.click(*mast(page, tag))
 
@@ -57,17 +53,17 @@ def result(page):
 
 
 def test_a_shot_in_feet_and_inches_takes_real_dice(page):
-    press(page, "More", "Blue")
+    tap(page, "More", "Blue")
     expect(page.get_by_role("button", name="Blue", exact=True)).to_have_attribute("aria-pressed", "true")
-    press(page, "Close")
-    tap(page, RESOLUTE, TEMPEST)
+    tap(page, "Close")
+    pick(page, RESOLUTE, TEMPEST)
     # She lies dead ahead at 148 inches, so only the fore turrets bear.
     expect(page.get_by_role("group", name="Guns").get_by_role("button", pressed=True)).to_have_count(2)
-    press(page, "1", "2", "Feet", "4", "Half", "Fire")
+    tap(page, "1", "2", "Feet", "4", "Half", "Fire")
     dice = page.get_by_role("dialog", name="Throw the dice")
-    press(dice, "1", "2", "3", "Use these dice")
+    tap(dice, "1", "2", "3", "Use these dice")
     expect(dice.get_by_role("textbox")).to_have_count(1)
-    press(dice, "6", "6", "Use these dice")
+    tap(dice, "6", "6", "Use these dice")
     expect(result(page)).to_contain_text("Resolute fires at Tempest: hit.")
     expect(result(page)).to_contain_text("Estimate 148.5 in")
     assert dp(page, TEMPEST) == 250 - 66
@@ -78,17 +74,17 @@ def test_a_correction_shows_what_it_changes_first(page):
     shot = {"type": "fire", "firer": RESOLUTE, "target": TEMPEST, "estimate_in": 148}
     dice = {"shell/1/score": 66} | dict.fromkeys(("gun/2", "gun/3", "gun/4"), 1)
     post(page, "/game/actions", action=shot, dice=dice)
-    press(page, "Log")
+    tap(page, "Log")
     page.get_by_role("button", name="Resolute fires at Tempest").click()
     page.get_by_role("textbox", name="Estimate", exact=True).fill("7' 3")
-    press(page, "Correct it")
+    tap(page, "Correct it")
     changes = page.get_by_role("dialog", name="Correct this entry")
     expect(changes).to_contain_text("Resolute fires at Tempest: short.")
     expect(changes).to_contain_text("184 → 250")
     assert dp(page, TEMPEST) == 184
-    press(changes, "Confirm")
+    tap(changes, "Confirm")
     expect(result(page)).to_contain_text("184 → 250")
-    press(page, "Undo")
+    tap(page, "Undo")
     expect(result(page)).to_contain_text("250 → 184")
 
 
@@ -110,24 +106,24 @@ def test_a_dragged_ship_steams_along_an_arc(page):
 def test_a_call_needs_no_range_and_an_undo_offers_redo(page):
     post(page, "/game/places", tag=TEMPEST, place=None)
     expect(page.locator(f'[data-tag="{TEMPEST}"]')).to_have_count(0)
-    tap(page, RESOLUTE)
-    press(page, "Fire at Tempest", "Over")
+    pick(page, RESOLUTE)
+    tap(page, "Fire at Tempest", "Over")
     expect(result(page)).to_contain_text("Resolute fires at Tempest: over.")
-    press(page, "Undo")
-    press(result(page), "Redo")
+    tap(page, "Undo")
+    tap(result(page), "Redo")
     expect(result(page)).to_contain_text("Redo")
     shots = [line for line in game(page)["latest"] if line["kind"] == "fire"]
     assert [line["standing"] for line in shots] == ["stands"]
 
 
 def test_a_broadside_of_dice_leaves_every_key_in_sight(page):
-    press(page, "More", "Blue")
+    tap(page, "More", "Blue")
     expect(page.get_by_role("button", name="Blue", exact=True)).to_have_attribute("aria-pressed", "true")
-    press(page, "Close")
+    tap(page, "Close")
     post(page, "/game/places", tag=TEMPEST, place={"x_in": 46, "y_in": 20, "heading_rad": 0}, steamed=False)
     page.reload()
-    tap(page, RESOLUTE)
-    press(page, "Fire at Tempest", "Tape or call", "Hit")
+    pick(page, RESOLUTE)
+    tap(page, "Fire at Tempest", "Tape or call", "Hit")
     dice = page.get_by_role("dialog", name="Throw the dice")
     expect(dice.get_by_role("textbox")).to_have_count(7)
     for control in [*dice.get_by_role("textbox").all(), *dice.get_by_role("button").all()]:
@@ -135,7 +131,7 @@ def test_a_broadside_of_dice_leaves_every_key_in_sight(page):
 
 
 def test_the_warnings_of_a_go_are_folded_and_only_the_bar_says_whose_go_it_is(page):
-    press(page, "End go")
+    tap(page, "End go")
     expect(page.get_by_role("region", name="Turn")).to_contain_text("Red to move and fire.")
     warning = result(page).get_by_text("Resolute moved 0 in")
     expect(result(page)).to_contain_text("8 warnings")
@@ -147,22 +143,22 @@ def test_the_warnings_of_a_go_are_folded_and_only_the_bar_says_whose_go_it_is(pa
 
 def test_a_shot_whose_answer_is_lost_is_fired_once(page):
     page.route("**/api/game/actions?*", lambda route: (route.fetch(), route.abort()), times=2)
-    tap(page, RESOLUTE, TEMPEST)
-    press(page, "9", "0", "Fire", "Try again")
+    pick(page, RESOLUTE, TEMPEST)
+    tap(page, "9", "0", "Fire", "Try again")
     expect(page.get_by_role("form", name="Shot")).to_be_hidden()
     assert [line["kind"] for line in game(page)["latest"]].count("fire") == 1
 
 
 def test_depth_charges_look_and_sound_the_same_whether_they_hit_or_miss(page):
     page.evaluate("() => { window.spoken = []; speechSynthesis.speak = (words) => spoken.push(words.text); }")
-    press(page, "More", "Speak results", "Close")
+    tap(page, "More", "Speak results", "Close")
     shown = []
     for north_in in (100, 32):
         offset = {"north_in": north_in, "east_in": -62}
         post(page, "/game/actions", action={"type": "adjust", "ship": OTTER, "offset": offset})
         expect(result(page)).to_contain_text("changes the card")
-        tap(page, DART)
-        press(page, "Depth charges", "Drop depth charges")
+        pick(page, DART)
+        tap(page, "Depth charges", "Drop depth charges")
         expect(result(page)).to_contain_text("Dart drops depth charges.")
         shown.append(result(page).inner_text())
     assert shown[0] == shown[1]
