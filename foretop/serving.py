@@ -13,11 +13,13 @@ from flask import Flask
 
 from server import Access, Host, close_games, create_app, referee_path
 from server.services import Demo
+from server.setup.premises import Premises
 from vision.lookout import Lookout, Outlook, Watch
 
 port_option = click.option(
     "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port."
 )
+DEMO_IS_FIXED = "The demo has its own hall and fleet. To rehearse setting up, run foretop demo --setup."
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
@@ -80,9 +82,13 @@ def station(
     demo: Demo | None = None,
     *,
     camera: bool = True,
+    premises: Premises | None = None,
 ) -> Iterator[Station]:
     lookout = Lookout(watch) if camera else _NoLookout(watch)
-    app = create_app(lookout, access, data_folder, phone_origin=host.phone_origin, demo=demo)
+    premises = premises or Premises.within(data_folder, fixed=DEMO_IS_FIXED)
+    app = create_app(
+        lookout, access, data_folder, phone_origin=host.phone_origin, demo=demo, premises=premises
+    )
     try:
         with lookout, host.serving(app):
             yield Station(host, app, access, lookout)

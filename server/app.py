@@ -40,13 +40,31 @@ from server.routes import (
     passes,
     recordings,
     session,
+    setup,
 )
 from server.routes import demo as demo_routes
 from server.services import Demo, Services
+from server.setup.premises import Premises
+from server.setup.scout import Scout
 from server.shelf import Shelf
 from server.streams import Streams
 from tabletop import InputError
 from vision.lookout import Lookout
+
+_AREAS = (
+    pages,
+    session,
+    passes,
+    floor,
+    events,
+    calls,
+    recordings,
+    games,
+    game,
+    game_play,
+    game_sides,
+    setup,
+)
 
 
 def create_app(
@@ -57,6 +75,7 @@ def create_app(
     clock: Callable[[], float] = time.monotonic,
     phone_origin: Callable[[], str | None] = lambda: None,
     demo: Demo | None = None,
+    premises: Premises | None = None,
 ) -> Flask:
     """Call it before the lookout starts, so as to miss no event. `clock` must agree with the lookout's."""
     log = Log(data_folder / "calls", lookout)
@@ -92,6 +111,8 @@ def create_app(
         bulletins=Bulletins(library, clock),
         log=log,
         shelf=Shelf(data_folder / "recordings", lookout),
+        premises=premises or Premises.within(data_folder),
+        scout=Scout(lookout),
         demo=demo,
         phone_origin=phone_origin,
     )
@@ -106,8 +127,7 @@ def create_app(
     app.register_error_handler(InputError, errors.storage_error)
     app.register_error_handler(RefusalError, requests.refusal)
     app.register_error_handler(DiceNeededError, requests.dice_needed)
-    areas = (pages, session, passes, floor, events, calls, recordings, games, game, game_play, game_sides)
-    for area in (*areas, *([demo_routes] if demo else [])):
+    for area in (*_AREAS, *([demo_routes] if demo else [])):
         app.register_api(area.routes)
     app.register_api(game_sides.board_routes)
     _describe_roles(app)

@@ -14,6 +14,7 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from server.streams import MOST_STREAMS
+from server.uploads import admitting_uploads
 from tabletop import InputError
 
 THREADS = sum(MOST_STREAMS.values()) + 12
@@ -82,6 +83,7 @@ class Host:
             max_request_header_size=32 * 1024,
             ident="Foretop",
         )
+        waitress.channel_class = admitting_uploads(app)
         stopping = threading.Event()
 
         def answer() -> None:

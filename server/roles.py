@@ -27,6 +27,7 @@ _OR_TOKEN = (Role.REFEREE, Role.TOKEN)
 ROLES: dict[str, tuple[Role, ...]] = {
     "static": _ANYBODY,
     "pages.index": _ANYBODY,
+    "pages.setup": _ANYBODY,
     "pages.play": _ANYBODY,
     "pages.board": _ANYBODY,
     "pages.health": _ANYBODY,
@@ -87,5 +88,6 @@ ROLES: dict[str, tuple[Role, ...]] = {
     "side.leave": _SIDE,
     "board.show": _ANYBODY,
     "board.stream": _ANYBODY,
+    "setup.progress": _REFEREE,
 }
 """By endpoint. The guard and the OpenAPI document both read this."""

@@ -17,6 +17,8 @@ from server.games.models import GameState, Phone
 from server.gate import Gate
 from server.log import Log
 from server.roles import Caller
+from server.setup.premises import Premises
+from server.setup.scout import Scout
 from server.shelf import Shelf
 from server.streams import Streams
 from tabletop import Pose, Units
@@ -54,6 +56,8 @@ class Services:
     bulletins: Bulletins
     log: Log
     shelf: Shelf
+    premises: Premises
+    scout: Scout
     demo: Demo | None
     phone_origin: Callable[[], str | None]
     """Where a phone on the network can reach this server, if it can. A hotspot may come up late."""

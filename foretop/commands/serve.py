@@ -12,6 +12,7 @@ from foretop.commands.options import FILE, warn
 from foretop.hall_files import HallFiles
 from foretop.serving import FOLDER, port_option, station, until_stopped
 from server import Access, Host
+from server.setup.premises import Premises
 from vision.cameras import open_camera
 from vision.cameras.recorded import is_recording
 from vision.lookout import Lookout
@@ -61,17 +62,22 @@ def serve(
     if replay:
         calibration, fleet = calibration or Path(camera, CALIBRATION_NAME), fleet or Path(camera, FLEET_NAME)
     opener = partial(open_camera, camera, mains_hz=int(mains) if mains else None, half_size=half_size)
-    files = HallFiles(
-        calibration or data / CALIBRATION_NAME, fleet or data / FLEET_NAME, opener, camera=camera != NO_CAMERA
+    premises = Premises(
+        data,
+        calibration or data / CALIBRATION_NAME,
+        fleet or data / FLEET_NAME,
+        "A recording keeps the hall and fleet that it was made with." if replay else None,
     )
+    files = HallFiles(premises.calibration_path, premises.fleet_path, opener, camera=camera != NO_CAMERA)
     watch = files.read(required=[path for path in (calibration, fleet) if path])
     with until_stopped(), ExitStack() as stack:
         listener = stack.enter_context(Host(host, port))
         # A replay's calls must not turn up among the next game's.
         kept = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="foretop-"))) if replay else data
         # The passphrase comes last, so that a start that fails never makes one that nobody saw.
+        access = Access(data, reset=new_passphrase)
         running = stack.enter_context(
-            station(listener, Access(data, reset=new_passphrase), kept, watch, camera=camera != NO_CAMERA)
+            station(listener, access, kept, watch, camera=camera != NO_CAMERA, premises=premises)
         )
         running.announce(LINK_MINUTES * 60, f"for the next {LINK_MINUTES} minutes")
         _attend(running.lookout, files)

@@ -16,6 +16,11 @@ def index() -> Response:
     return current_app.send_static_file("index.html")
 
 
+@routes.get("/setup", doc_ui=False)
+def setup() -> Response:
+    return current_app.send_static_file("setup.html")
+
+
 @routes.get("/play", doc_ui=False)
 def play() -> Response:
     return current_app.send_static_file("play.html")

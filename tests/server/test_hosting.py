@@ -50,3 +50,17 @@ def test_the_link_for_a_phone_has_the_wifi_address(monkeypatch):
         assert host.local_origin == f"http://127.0.0.1:{host.port}"
         del adapters[1:]
         assert host.phone_origin() is None
+
+
+def test_only_the_referee_may_send_a_large_body(access, tmp_path):
+    app = create_app(Lookout(Watch(None)), access, tmp_path)
+    referee = {"Cookie": f"{access.cookie_name}={access.open_session()}"}
+    with Host("127.0.0.1", 0) as host, host.serving(app):
+
+        def status(method, headers, body):
+            with closing(HTTPConnection("127.0.0.1", host.port, timeout=60)) as connection:
+                connection.request(method, "/nowhere", body, {"Content-Length": "3000000", **headers})
+                return connection.getresponse().status
+
+        assert status("PUT", {}, None) == status("POST", referee, None) == 413
+        assert status("PUT", referee, bytes(3_000_000)) == 404

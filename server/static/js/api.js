@@ -1,6 +1,7 @@
 // Requests to the server.
 
 const PATIENCE_MS = 8000;
+const LONG_PATIENCE_MS = 300000;
 
 export class Refusal extends Error {
   /**
@@ -30,17 +31,19 @@ export const session = new EventTarget();
 /**
  * @param {string} method
  * @param {string} path Under /api.
- * @param {object} [body]
+ * @param {object | Blob} [body] A file goes as it is, and anything else as JSON.
+ * @param {{slow?: boolean}} [options] A slow request is one that the server must work at.
  * @returns {Promise<Response>} Rejects with a Refusal.
  */
-export async function send(method, path, body) {
+export async function send(method, path, body, { slow = body instanceof Blob } = {}) {
   const abort = new AbortController();
-  setTimeout(() => abort.abort(), PATIENCE_MS);
+  setTimeout(() => abort.abort(), slow ? LONG_PATIENCE_MS : PATIENCE_MS);
+  const isFile = body instanceof Blob;
   const response = await fetch(address(path), {
     method,
     signal: abort.signal,
-    headers: body ? { "Content-Type": "application/json" } : {},
-    body: body && JSON.stringify(body),
+    headers: body ? { "Content-Type": isFile ? "application/octet-stream" : "application/json" } : {},
+    body: isFile ? body : body && JSON.stringify(body),
   }).catch(() => {
     throw new Refusal("Foretop cannot be reached. Check that it is running, and on this Wi-Fi.", 0);
   });

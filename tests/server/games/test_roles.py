@@ -20,6 +20,7 @@ from tests.support.routes import act, begin, join, post, program, routes, signed
 OPEN_TO_ALL = {
     ("GET", "/"),
     ("GET", "/play"),
+    ("GET", "/setup"),
     ("GET", "/board"),
     ("GET", "/static/<path:filename>"),
     ("GET", "/healthz"),

@@ -22,6 +22,7 @@ const ICONS = {
   tick: "m5 13 4 4L19 7",
   turn: "M19.5 13a7.5 7.5 0 1 1-2.5-6.5L19.5 9m0-5v5h-5",
   undo: "M8 5 4 9l4 4M4 9h10a5.5 5.5 0 0 1 0 11h-3",
+  upload: "M12 15V4M7 9l5-5 5 5M5 20h14",
   warning: "M12 4 2.5 20h19zm0 6v5m0 2.4v.1",
   whole: "M4 9V4h5m11 5V4h-5M4 15v5h5m11-5v5h-5",
 };

@@ -3,7 +3,7 @@
 import { get } from "../api.js";
 import { html, useEffect, useState } from "../ui.js";
 import { ORDERS, WEATHERS } from "./draft.js";
-import { Problem } from "./fields.js";
+import { Problem } from "../panels/fields.js";
 import { inWords } from "./HouseRules.js";
 
 /** @param {{hall: import("./draft.js").Hall, onBack: () => void, onCopy: (setup: any, settings: any) => void}} props */

@@ -1,9 +1,10 @@
 // A chart of the floor, north up, with points that a finger or a mouse can drag.
 
+import { INCHES } from "../format.js";
 import { ruler } from "../format.js";
 import { classes, html, useLayoutEffect, useRef, useState } from "../ui.js";
-import { INCHES, liveryOf, unitsOf } from "./draft.js";
-import { Length, Small } from "./fields.js";
+import { liveryOf, unitsOf } from "./draft.js";
+import { Length, Small } from "../panels/fields.js";
 
 /** @import {Draft, Editing, Hall, Point} from "./draft.js" */
 /**
@@ -37,7 +38,7 @@ export function FloorSize({ hall, draft, change }) {
   if (hall.chart.floor) return null;
   const [width, depth] = draft.size_in;
   const unit = unitsOf(hall).large;
-  return html`<div class="games-fields">
+  return html`<div class="form-fields">
     <${Length} label="Floor's width" unit=${unit} least=${12} inches=${width} onChange=${(x) => change({ size_in: [x, depth] })} />
     <${Length} label="Floor's depth" unit=${unit} least=${12} inches=${depth} onChange=${(y) => change({ size_in: [width, y] })} />
   </div>`;

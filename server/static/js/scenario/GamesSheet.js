@@ -6,7 +6,7 @@ import { Sheet } from "../panels/Sheet.js";
 import { html, useEffect, useState } from "../ui.js";
 import { Briefing } from "./Briefing.js";
 import { draftFrom, newRequestId, refitted } from "./draft.js";
-import { Door, Problem } from "./fields.js";
+import { Door, Problem } from "../panels/fields.js";
 import { keepDraft, keptDraft } from "./kept.js";
 import { NewGame } from "./NewGame.js";
 
@@ -81,7 +81,7 @@ export function GamesSheet({ onClose }) {
     </div>`;
   }
   const title = page.rules?.title ?? (page.briefing ? "Briefing" : "Games");
-  return html`<${Sheet} title=${title} onClose=${onClose}><div class="games">${content()}</div><//>`;
+  return html`<${Sheet} title=${title} onClose=${onClose}><div class="games forms">${content()}</div><//>`;
 }
 
 /** @param {{hall: Hall, playing: boolean, busy: boolean, onChoose: Function, onStart: Function}} props */
@@ -94,7 +94,7 @@ function Offers({ hall, playing, busy, onChoose, onStart }) {
       !hasFleet &&
       html`<p class="aside">There is no fleet yet. List your ships in <code>fleet.csv</code>, or rehearse first.</p>`
     }
-    <div class="games-list">
+    <div class="form-list">
       ${ruleSets.map(
         (rules) => html`<${Door} title=${rules.title} note="Referee the whole battle: guns, damage, dice and turns"
           disabled=${busy || !hasFleet} onClick=${() => onChoose(rules)} />`,
@@ -118,7 +118,7 @@ function Saved({ hall, games, busy, onResume, onPlay, onBrief }) {
   return html`<section>
     <h3>Saved games</h3>
     ${games.length === 0 && html`<p class="aside">None yet. Every game is saved as it is played.</p>`}
-    <div class="games-list">
+    <div class="form-list">
       ${games.map((game) => {
         const title = hall.rules.find((rules) => rules.name === game.rules)?.title ?? game.rules;
         const stage = game.over ? "finished" : game.turn ? `turn ${game.turn}` : "not begun";

@@ -1,6 +1,6 @@
 import { html } from "../ui.js";
 import { withEntry } from "./draft.js";
-import { Figure, Tick } from "./fields.js";
+import { Figure, Tick } from "../panels/fields.js";
 
 /** @import {Editing} from "./draft.js" */
 
@@ -18,7 +18,7 @@ export const HOUSE_RULES = {
 /** @param {Editing} props */
 function HouseRules({ rules, draft, change }) {
   const set = (name, value) => change({ house_rules: withEntry(draft.house_rules, name, value) });
-  return html`<div class="games-list">
+  return html`<div class="form-list">
     ${rules.house_rules.map(({ name, description, ruling, suggested }) => {
       const value = draft.house_rules[name];
       return html`<div class="games-rule">

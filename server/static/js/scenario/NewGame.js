@@ -2,7 +2,7 @@
 
 import { html, useLayoutEffect, useRef, useState } from "../ui.js";
 import { counted, ORDERS, requestFor, shipsOf, WEATHERS } from "./draft.js";
-import { Door, Field, Figure, Options, Problem, Text, Tick } from "./fields.js";
+import { Door, Field, Figure, Options, Problem, Text, Tick } from "../panels/fields.js";
 import { HOUSE_RULES } from "./HouseRules.js";
 import { pagesOf } from "./ruleSets.js";
 import { SHORES } from "./Shores.js";
@@ -34,7 +34,7 @@ export function NewGame({ hall, rules, first, busy, onChange, onStart, onBack })
   const form = useRef(null);
   const pages = [SIDES, SHORES, HOUSE_RULES, ...pagesOf(rules.name)];
   useLayoutEffect(() => {
-    const fault = form.current.querySelector(".games-fault");
+    const fault = form.current.querySelector(".form-fault");
     if (fault) fault.scrollIntoView({ block: "center" });
     else if (!problem) form.current.scrollIntoView();
   }, [page, problem]);
@@ -115,7 +115,7 @@ function Overview({ editing, pages, onOpen }) {
         }
       </div>
       <div>
-        <div class="games-list">
+        <div class="form-list">
           ${pages.map((page) => {
             const note = page.summary(editing);
             return note && html`<${Door} title=${page.title} note=${note} onClick=${() => onOpen(page)} />`;

@@ -1,8 +1,9 @@
 // Drawing land and shallows.
 
+import { INCHES } from "../format.js";
 import { html, useState } from "../ui.js";
-import { counted, INCHES, spliced, unitsOf } from "./draft.js";
-import { Door, Field, Length, Options, Text } from "./fields.js";
+import { counted, spliced, unitsOf } from "./draft.js";
+import { Door, Field, Length, Options, Text } from "../panels/fields.js";
 import { FloorPlan, FloorSize } from "./FloorPlan.js";
 
 /** @import {Area, Editing, Point} from "./draft.js" */
@@ -77,16 +78,16 @@ function Shores(editing) {
   function controls() {
     if (drawing) {
       return html`<p class="aside" role="status">Tap each corner in turn, at least three. ${counted(corners.length, "corner")} so far.</p>
-        <div class="games-buttons">
+        <div class="form-buttons">
           ${button("Cancel", remove)} ${button("Undo corner", () => splice(corners.length - 1, 1), corners.length === 0)}
           ${button("Finish", finish, corners.length < 3, "primary")}
         </div>`;
     }
     if (!area) {
-      return html`<div class="games-buttons">
+      return html`<div class="form-buttons">
           ${button("Draw land", () => begin("land"))} ${button("Draw shallows", () => begin("shallows"))}
         </div>
-        <div class="games-list">
+        <div class="form-list">
           ${draft.areas.map(
             (each, number) => html`<${Door} title=${each.name || `Area ${number + 1}`}
               note="${KINDS[each.kind]} · ${counted(each.corners_in.length, "corner")}"
@@ -103,13 +104,13 @@ function Shores(editing) {
       choose({ index });
     };
     return html`<p class="aside" role="status">Drag a corner to move it, or a + to add one.</p>
-      <div class="games-buttons">
+      <div class="form-buttons">
         ${button("Delete area", remove)} ${button("Delete corner", deleteCorner, x === undefined || corners.length <= 3)}
         ${button("Done", () => choose({}), false, "primary")}
       </div>
       ${
         x !== undefined &&
-        html`<div class="games-fields">
+        html`<div class="form-fields">
           <${Length} label="Corner, east" unit=${unit} inches=${x} onChange=${(east) => splice(corner, 1, [east, y])} />
           <${Length} label="Corner, north" unit=${unit} inches=${y} onChange=${(north) => splice(corner, 1, [x, north])} />
         </div>`

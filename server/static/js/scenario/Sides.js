@@ -3,7 +3,7 @@
 import { Badge } from "../panels/icons.js";
 import { html } from "../ui.js";
 import { counted, isShip, liveryOf, shipsOf, spliced, withEntry } from "./draft.js";
-import { Figure, Small, Text, Tick } from "./fields.js";
+import { Figure, Small, Text, Tick } from "../panels/fields.js";
 
 /** @import {Editing, Piece} from "./draft.js" */
 

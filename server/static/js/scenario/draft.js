@@ -16,7 +16,6 @@ import { LIVERIES } from "../pieces.js";
  */
 /** @typedef {{hall: Hall, rules: Rules, draft: Draft, change: (changes: Partial<Draft>) => void, problem: string}} Editing */
 
-export const INCHES = { in: 1, ft: 12, mm: 1 / 25.4, cm: 1 / 2.54, m: 100 / 2.54 };
 export const WEATHERS = { fine: "Fine", average: "Average", poor: "Poor", bad: "Bad" };
 export const ORDERS = { in_turn: "Move and fire in turn", move_then_fire: "All move, then all fire" };
 const USUAL_FLOOR_IN = [240, 144];

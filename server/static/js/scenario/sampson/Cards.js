@@ -3,7 +3,7 @@
 import { Badge } from "../../panels/icons.js";
 import { classes, html } from "../../ui.js";
 import { counted, liveryOf, setTable, shipsOf, withEntry } from "../draft.js";
-import { Field, Text } from "../fields.js";
+import { Field, Text } from "../../panels/fields.js";
 
 /** @import {Editing, Piece} from "../draft.js" */
 
@@ -88,12 +88,12 @@ function Cards(editing) {
     </p>
     <section>
       <h3>Types</h3>
-      <div class="games-list">${[...new Set(ships.map((ship) => ship.type))].map(ofType)}</div>
+      <div class="form-list">${[...new Set(ships.map((ship) => ship.type))].map(ofType)}</div>
     </section>
     <section>
       <h3>Ships</h3>
       <p class="aside">A length typed with no unit is in ${UNIT_NAMES[hall.units]}.</p>
-      <div class="games-list">${ships.map(ofShip)}</div>
+      <div class="form-list">${ships.map(ofShip)}</div>
     </section>
   `;
 }
@@ -104,10 +104,10 @@ function Card({ title, place, problem, changed, cell, source, onChange }) {
   const facts = [`${cell("dp") ?? 0} DP`, `armor ${cell("armor") ?? 0}`, `speed ${cell("speed") ?? 0}`];
   return html`<details open=${named || undefined}>
     <summary><span><b>${title}</b><small>${facts.join(" · ")}${changed && " · changed"}</small></span></summary>
-    <div class="games-fields">
+    <div class="form-fields">
       ${Object.entries(FIELDS).map(
         ([key, label]) => html`<${Field} label=${label} note=${source(key)}>
-          <${Text} class=${classes("", { "games-fault": problem.startsWith(`${place} (${key})`) })} value=${cell(key)}
+          <${Text} class=${classes("", { "form-fault": problem.startsWith(`${place} (${key})`) })} value=${cell(key)}
             placeholder=${BLANKS[key] ?? "0"} onChange=${(text) => onChange(key, text.trim())} />
         <//>`,
       )}

@@ -3,7 +3,7 @@
 import { Badge } from "../../panels/icons.js";
 import { html } from "../../ui.js";
 import { liveryOf, shipsOf, unitsOf, withEntry } from "../draft.js";
-import { Length, Options, Tick } from "../fields.js";
+import { Length, Options, Tick } from "../../panels/fields.js";
 import { boundsOf, FloorPlan, placeOf } from "../FloorPlan.js";
 import { cellOf } from "./Cards.js";
 
@@ -73,7 +73,7 @@ function Submarines(editing) {
         <//>
         ${
           offset &&
-          html`<div class="games-fields">
+          html`<div class="form-fields">
             <${Length} label="North of marker" unit=${unit} inches=${offset.north_in}
               onChange=${(north_in) => dive(tag, { ...offset, north_in })} />
             <${Length} label="East of marker" unit=${unit} inches=${offset.east_in}
@@ -91,7 +91,7 @@ function Submarines(editing) {
     }
     ${
       (draft.marker_in || !tagged) &&
-      html`<div class="games-fields">
+      html`<div class="form-fields">
         <${Length} label="Marker, north" unit=${unit} inches=${marker[1]} onChange=${(y) => change({ marker_in: [marker[0], y] })} />
         <${Length} label="Marker, east" unit=${unit} inches=${marker[0]} onChange=${(x) => change({ marker_in: [x, marker[1]] })} />
       </div>`

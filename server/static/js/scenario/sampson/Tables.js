@@ -2,7 +2,7 @@
 
 import { classes, html } from "../../ui.js";
 import { counted, setTable, spliced, withEntry } from "../draft.js";
-import { Figure, Small, Text } from "../fields.js";
+import { Figure, Small, Text } from "../../panels/fields.js";
 import { inWords } from "../HouseRules.js";
 
 /** @import {Editing} from "../draft.js" */
@@ -44,7 +44,7 @@ function Tables(editing) {
   const [, faulty, row] = /^The (\w+) table(?:, row (\w+))?/.exec(problem) ?? [];
   return html`
     <p class="aside">Changes are for this game only. Limits are inclusive, and an empty one runs on for ever.</p>
-    <div class="games-list">
+    <div class="form-list">
       ${Object.entries(KNOWN).map(([name, [title, rule, columns]]) => {
         const table = draft.tables[name] ?? rules.tables[name];
         const onChange = (changed) => setTable(editing, name, changed);
@@ -52,7 +52,7 @@ function Tables(editing) {
           <summary><span><b>${title}</b><small>${rule}${name in draft.tables && " · changed"}</small></span></summary>
           <${columns ? Rows : Named} title=${title} table=${table} columns=${columns}
             fault=${name === faulty && row} onChange=${onChange} />
-          <div class="games-buttons">
+          <div class="form-buttons">
             ${columns && html`<${Insert} table=${table} onChange=${onChange} />`}
             <button type="button" class="secondary" disabled=${!(name in draft.tables)} onClick=${() => onChange(rules.tables[name])}>
               Restore
@@ -84,7 +84,7 @@ function Rows({ title, table, columns, fault, onChange }) {
       <small>Row</small>${keys.map((key) => html`<small class="games-${key}-cell">${heading(key)}</small>`)}
     </div>
     ${table.map(
-      (row, index) => html`<div class=${classes("", { "games-fault": fault === String(index + 1) })}>
+      (row, index) => html`<div class=${classes("", { "form-fault": fault === String(index + 1) })}>
         <small>${index + 1}</small>
         ${keys.map(
           (key) => html`<${Cell} column=${key} value=${row[key]} label="${title}, row ${index + 1}, ${heading(key)}"
@@ -118,11 +118,11 @@ function Cell({ column, value, label, onChange }) {
 }
 
 function Named({ title, table, fault, onChange }) {
-  return html`<div class="games-fields">
+  return html`<div class="form-fields">
     ${Object.entries(table).map(
-      ([key, value]) => html`<label class="games-field">
+      ([key, value]) => html`<label class="form-field">
         <span>${inWords(key)}</span>
-        <${Text} aria-label="${title}, ${key}" class=${classes("", { "games-fault": fault === key })} value=${value}
+        <${Text} aria-label="${title}, ${key}" class=${classes("", { "form-fault": fault === key })} value=${value}
           onChange=${(text) => onChange({ ...table, [key]: /^\s*[-+]?\d+\s*$/.test(text) ? Number(text) : text })} />
       </label>`,
     )}

@@ -1,8 +1,8 @@
-// The controls that the scenario's pages are made of.
+// The controls that forms are made of. They take their looks from an ancestor of class "forms".
 
-import { Icon } from "../panels/icons.js";
+import { INCHES } from "../format.js";
 import { html, useState } from "../ui.js";
-import { INCHES } from "./draft.js";
+import { Icon } from "./icons.js";
 
 /** @param {{text: string}} props */
 export function Problem({ text }) {
@@ -11,14 +11,14 @@ export function Problem({ text }) {
 
 /** A row that leads somewhere. @param {{title: string, note: string, icon?: string, disabled?: boolean, onClick: () => void}} props */
 export function Door({ title, note, icon = "arrow", disabled, onClick }) {
-  return html`<button type="button" class="games-door" disabled=${disabled} onClick=${onClick}>
+  return html`<button type="button" class="form-door" disabled=${disabled} onClick=${onClick}>
     <span><b>${title}</b><small>${note}</small></span><${Icon} name=${icon} />
   </button>`;
 }
 
 /** A button that shows only its icon, and submits no form. @param {{icon: string, label: string, turned?: boolean, onClick: () => void}} props */
 export function Small({ icon, label, turned, onClick }) {
-  return html`<button type="button" class=${turned ? "round games-turned" : "round"} aria-label=${label} title=${label}
+  return html`<button type="button" class=${turned ? "round form-turned" : "round"} aria-label=${label} title=${label}
     onClick=${onClick}><${Icon} name=${icon} /></button>`;
 }
 
@@ -37,7 +37,7 @@ export function Options({ legend, options, chosen, onChange }) {
 
 /** @param {{checked: boolean, onChange: (checked: boolean) => void, children: unknown}} props */
 export function Tick({ checked, onChange, children }) {
-  return html`<label class="games-tick">
+  return html`<label class="form-tick">
     <input type="checkbox" checked=${checked} onChange=${(event) => onChange(event.target.checked)} />
     <span>${children}</span>
   </label>`;
@@ -45,7 +45,7 @@ export function Tick({ checked, onChange, children }) {
 
 /** @param {{label: string, note?: string, children: unknown}} props */
 export function Field({ label, note, children }) {
-  return html`<label class="games-field"><span>${label}</span>${children}${note && html`<small>${note}</small>`}</label>`;
+  return html`<label class="form-field"><span>${label}</span>${children}${note && html`<small>${note}</small>`}</label>`;
 }
 
 /** It shows what was typed until it loses the focus, so that tidying never fights the typist. */

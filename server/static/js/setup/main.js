@@ -1,0 +1,4 @@
+import { openForReferee } from "../Gate.js";
+import { SetupPage } from "./SetupPage.js";
+
+openForReferee(SetupPage);

@@ -1,0 +1,4 @@
+/** @param {import("../SetupPage.js").StepProps} props */
+export function PlanStep(props) {
+  return null;
+}

@@ -1,0 +1,46 @@
+"""Files that the referee sends as the body of a PUT, which alone may pass the usual limit."""
+
+import copy
+from typing import Any
+
+from flask import Flask, abort, request
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from werkzeug.http import parse_cookie
+
+MOST_UPLOAD_BYTES = 500_000_000
+FILE_BODY: dict[str, Any] = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+"""A route's `openapi_extensions`."""
+
+
+def uploaded(most_bytes: int) -> bytes:
+    """The present request's body."""
+    if (request.content_length or 0) > most_bytes:
+        abort(
+            413, f"That file is over the limit of {most_bytes / 10**6:g} MB. Check that it is the right one."
+        )
+    request.max_content_length = most_bytes
+    return request.get_data()
+
+
+def admitting_uploads(app: Flask) -> type[HTTPChannel]:
+    """Waitress stores a whole body before any route is asked, so only the referee's may be large."""
+    access = app.extensions["foretop"].access
+
+    class Parser(HTTPRequestParser):
+        def parse_header(self, header_plus: bytes) -> None:
+            super().parse_header(header_plus)
+            session = parse_cookie(self.headers.get("COOKIE", "")).get(access.cookie_name, "")
+            if header_plus.startswith(b"PUT ") and access.is_session(session):
+                self.adj = copy.copy(self.adj)
+                self.adj.max_request_body_size = MOST_UPLOAD_BYTES
+
+    class Channel(HTTPChannel):
+        parser_class = Parser
+
+    return Channel
