@@ -27,27 +27,38 @@ class ExpectedError:
     """(rows, columns) in the picture's layout: the median for ranges from each spot. NaN off the floor."""
 
 
-def expected_error(calibration: Calibration) -> ExpectedError:
+def expected_error(calibration: Calibration, spots: tuple[int, int] = _SPOTS) -> ExpectedError:
+    """`spots` are how many to try across the picture and down it."""
     camera = calibration.camera
-    columns, rows = (
-        np.linspace(0.05, 0.95, n) * side for n, side in zip(_SPOTS, camera.size_px, strict=True)
-    )
-    pixels = np.stack(np.meshgrid(columns, rows), -1).reshape(-1, 2)
+    pixels = spots_px(camera.size_px, spots).reshape(-1, 2)
     rays = camera.rays(pixels)
     on_floor = np.flatnonzero(-rays[:, 2] > np.cos(STEEPEST_VIEW_RAD) * np.linalg.norm(rays, axis=1))
-    # A table's camera may hang lower than a floor model's mast is tall.
-    mast = min(_MAST_IN, float(camera.position_in[2]) / 25)
-    ships = [Piece("", "marker", int(spot), mast / 3, mast) for spot in on_floor]
-    corners = [
-        tag_corners_px(camera, Pose(x, y, 0), mast / 3, mast)
-        for x, y in camera.on_plane(pixels[on_floor], mast)
-    ]
-    sigmas = np.full((len(pixels), len(pixels)), np.nan)
-    for a, b in combinations(
-        place(calibration, ships, np.array(corners), np.full(len(ships), _READING_SIGMA_PX)), 2
-    ):
-        sigmas[a.tag, b.tag] = sigmas[b.tag, a.tag] = range_between(a, b).sigma_in
+    mast_in = ordinary_mast_in(calibration)
+    sigmas = range_sigmas_in(calibration, camera.on_plane(pixels[on_floor], mast_in), mast_in)
     by_spot = np.full(len(pixels), np.nan)
-    by_spot[on_floor] = np.nanmedian(sigmas[on_floor], 1)
+    by_spot[on_floor] = np.nanmedian(sigmas, 1)
     typical, worst = np.nanpercentile(sigmas, [50, 95]).tolist()
-    return ExpectedError(typical, worst, by_spot.reshape(_SPOTS[::-1]))
+    return ExpectedError(typical, worst, by_spot.reshape(spots[::-1]))
+
+
+def spots_px(size_px: tuple[int, int], spots: tuple[int, int]) -> Array:
+    """(rows, columns, 2) pixels spread over a picture, out to a twentieth from its edges."""
+    columns, rows = (np.linspace(0.05, 0.95, n) * side for n, side in zip(spots, size_px, strict=True))
+    return np.stack(np.meshgrid(columns, rows), -1)
+
+
+def ordinary_mast_in(calibration: Calibration) -> float:
+    # A table's camera may hang lower than a floor model's mast is tall.
+    return min(_MAST_IN, float(calibration.camera.position_in[2]) / 25)
+
+
+def range_sigmas_in(calibration: Calibration, points_in: Array, mast_in: float) -> Array:
+    """(n, n) sigmas of the ranges between ships at (n, 2) floor points. The diagonal is NaN."""
+    size_in = ordinary_mast_in(calibration) / 3
+    ships = [Piece("", "marker", spot, size_in, mast_in) for spot in range(len(points_in))]
+    corners = [tag_corners_px(calibration.camera, Pose(x, y, 0), size_in, mast_in) for x, y in points_in]
+    placed = place(calibration, ships, np.array(corners), np.full(len(ships), _READING_SIGMA_PX))
+    sigmas = np.full((len(ships), len(ships)), np.nan)
+    for a, b in combinations(placed, 2):
+        sigmas[a.tag, b.tag] = sigmas[b.tag, a.tag] = range_between(a, b).sigma_in
+    return sigmas

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from tabletop import Units
 
 DEFAULT_DICTIONARY = "DICT_4X4_250"
+FIRST_ANCHOR = 200
+"""The kit numbers its anchors from here."""
 
 
 @dataclass(frozen=True)

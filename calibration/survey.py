@@ -47,7 +47,7 @@ def survey(floor: Floor, size_px: tuple[int, int], views: Sequence[Mapping[int, 
             f"cannot be allowed for without it. Under [camera] in {floor.source}, give its model or its "
             "taped height."
         )
-    calibration = _calibration(solution)
+    calibration = solved_calibration(solution)
     error = expected_error(calibration)
     return Survey(
         calibration=replace(calibration, expected_error_in=error.typical_in),
@@ -79,7 +79,7 @@ def _layout(evidence: Evidence) -> Solution:
     return min(solutions, key=lambda solution: solution.cost)
 
 
-def _calibration(solution: Solution) -> Calibration:
+def solved_calibration(solution: Solution) -> Calibration:
     evidence, scale = solution.adjustment.evidence, float(solution.unknowns[PRINT_SCALE])
     covariance = solution.covariance[:PARAMETERS, :PARAMETERS]
     sigmas = np.sqrt(np.diag(covariance))

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from calibration.camera_models import CAMERA_MODELS
+from calibration.floor import FIRST_ANCHOR
 from tabletop import InputError, Piece, Pose
 from tabletop.arrays import Array
 from vision.simulator.optics import Optics
 from vision.simulator.sprites import circle
 
-FIRST_ANCHOR = 200
 _RING = circle(12)
 _SHEET_RADIUS = 0.95
 """From an anchor's centre to the corner of its margin, in tag sizes."""

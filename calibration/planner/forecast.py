@@ -1,0 +1,44 @@
+"""The calibration that a referee would get from a planned camera, without a picture or a search."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from calibration.adjustment import Adjustment, Solution
+from calibration.advice import next_tape
+from calibration.calibration import Calibration
+from calibration.evidence import gather
+from calibration.floor import Anchor, Floor, Tape
+from calibration.placing import tag_corners_px
+from calibration.planner.hanging import Station
+from calibration.survey import solved_calibration
+from tabletop import Pose
+
+_TAPES = 3
+_CORNER_SIGMA_PX = 0.12
+
+
+def forecast(station: Station, anchors: Mapping[int, Pose], size_in: float) -> Calibration:
+    """A survey's errors follow from its geometry alone, so they can be worked out at the true answer."""
+    camera = station.camera
+    corners = {tag: tag_corners_px(camera, pose, size_in, 0) for tag, pose in anchors.items()}
+    pairs: list[tuple[int, int]] = []
+    while len(pairs) < _TAPES and (pair := next_tape({t: p.point_in for t, p in anchors.items()}, pairs)):
+        pairs.append(pair)
+    floor = Floor(
+        anchors=tuple(Anchor(tag, size_in) for tag in anchors),
+        tapes=tuple(Tape(a, b, anchors[a].distance_to(anchors[b])) for a, b in pairs),
+        camera_model=station.venue.camera_model,
+        source="the plan",
+    )
+    evidence = gather(floor, camera.size_px, [corners])
+    poses = np.array([[pose.x_in, pose.y_in, pose.heading_rad] for pose in anchors.values()])
+    truth = np.concatenate([camera.parameters, [1], poses.ravel()])
+    adjustment = Adjustment(
+        evidence,
+        evidence.claims,
+        np.full(len(anchors), _CORNER_SIGMA_PX),
+        origin=(0, (poses[0, 0], poses[0, 1])),
+        east=(0, int(np.abs(poses[:, 0] - poses[0, 0]).argmax())),
+    ).allowing_for_slopes(truth)
+    return solved_calibration(Solution(adjustment, truth, adjustment.residuals(truth)))

@@ -1,0 +1,144 @@
+"""From a venue to the cameras, tags and anchors that it needs."""
+
+import bisect
+import itertools
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from calibration.expected_error import range_sigmas_in
+from calibration.floor import FIRST_ANCHOR
+from calibration.planner.forecast import forecast
+from calibration.planner.hanging import WHOLE, Station, best_single, fewest_stations, share_seen, surface
+from calibration.planner.venue import Mount, Venue
+from tabletop import InputError, Pose, Units, format_length
+from tabletop.arrays import Array
+
+TAG_PX = 16.0
+"""Across a tag's most foreshortened side. The reader manages 12, which leaves some for a soft lens."""
+_ANCHOR_PX = 24.0
+_ANCHOR_ROWS, _ANCHOR_COLUMNS = 3, 5
+_ANCHORS_ACROSS = 16  # would fit across the surface, so that the sheets never crowd it
+_INCH_SIZES = (0.25, 0.375, 0.5, 0.625, 0.75, 1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4, 5, 6)
+_METRIC_SIZES = tuple(mm / 25.4 for mm in (6, 8, 10, 12, 15, 20, 25, 30, 35, 40, 50, 60, 75, 100, 125, 150))
+_CLUMSY_TAG_IN = 2.5
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    venue: Venue
+    stations: tuple[Station, ...]
+    """The fewest cameras that see the whole surface. There are none if no layout within reason does."""
+    single: Station
+    """The best place for one camera. All that follows is for the part that it sees."""
+    share_seen: float
+    tag_size_in: float
+    tag_px: float
+    """The least that a tag of that size shows."""
+    anchor_size_in: float
+    anchors: dict[int, Pose]
+    typical_error_in: float
+    """The median sigma of a range."""
+    worst_error_in: float
+    """The 95th percentile of those sigmas."""
+    notes: tuple[str, ...]
+
+
+def make_plan(venue: Venue, units: Units = Units.INCHES) -> Plan:
+    """Sizes are round figures in `units`. Raises `InputError` if no sheet of paper would serve."""
+    single, sizes_in = best_single(venue), _METRIC_SIZES if units.is_metric else _INCH_SIZES
+    seen = single.view & surface(venue)
+    if seen.area < 25:
+        raise InputError(
+            "From there this camera sees almost none of the surface. Raise it, or hang it above."
+        )
+    rim_in = shapely.get_coordinates(seen.segmentize(venue.depth_in / 6))
+    tag_px_per_in, floor_px_per_in = (_least_px_per_in(single, rim_in, at) for at in (venue.mast_in, 0))
+    if floor_px_per_in * sizes_in[-1] < _ANCHOR_PX:
+        raise InputError(
+            f"From {format_length(venue.height_in, units)} up, even an anchor that fills a page is too small "
+            "for this camera at the far edge. Lower it, or use a narrower lens or a smaller surface."
+        )
+    tag_size_in = next(size for size in sizes_in if size * tag_px_per_in >= TAG_PX)
+    west, south, east, north = seen.bounds
+    roomy_in = min(east - west, north - south) / _ANCHORS_ACROSS
+    anchor_size_in = max(
+        next(size for size in sizes_in if size * floor_px_per_in >= _ANCHOR_PX),
+        min(sizes_in, key=lambda size: abs(size - roomy_in)),
+    )
+    anchors = {
+        FIRST_ANCHOR + index: Pose(x, y, 0)
+        for index, (x, y) in enumerate(_spread(seen, _ANCHOR_COLUMNS, _ANCHOR_ROWS, anchor_size_in))
+    }
+    spots_in = np.array(_spread(seen, 7, 5, anchor_size_in))
+    sigmas = range_sigmas_in(forecast(single, anchors, anchor_size_in), spots_in, venue.mast_in)
+    typical_in, worst_in = np.nanpercentile(sigmas, [50, 95]).tolist()
+    plan = Plan(
+        venue=venue,
+        stations=fewest_stations(venue),
+        single=single,
+        share_seen=share_seen((single,)),
+        tag_size_in=tag_size_in,
+        tag_px=tag_size_in * tag_px_per_in,
+        anchor_size_in=anchor_size_in,
+        anchors=anchors,
+        typical_error_in=typical_in,
+        worst_error_in=worst_in,
+        notes=(),
+    )
+    return replace(plan, notes=tuple(_notes(plan, units)))
+
+
+def _least_px_per_in(station: Station, points_in: Array, height_in: float) -> float:
+    pixels = station.camera.project(points_in[:, None] + np.array([[0, 0], [0.1, 0], [0, 0.1]]), height_in)
+    return float(np.linalg.svd((pixels[:, 1:] - pixels[:, :1]) * 10, compute_uv=False).min())
+
+
+def _spread(area: shapely.Geometry, columns: int, rows: int, margin_in: float) -> list[tuple[float, float]]:
+    """Points in rows from the north, each row running the width of a convex area."""
+    inner = area.buffer(-margin_in)
+    if inner.area < (margin_in * 6) ** 2:
+        raise InputError(
+            "This surface is too small for anchors that the camera could read. Lower the camera."
+        )
+    west, south, east, north = inner.bounds
+    points = []
+    for y_in in np.linspace(north, south, rows) * 0.99 + (north + south) / 2 * 0.01:
+        left, _, right, _ = (inner & shapely.LineString([(west, y_in), (east, y_in)])).bounds
+        # A rounded far edge leaves its row no width, so the row is bent round it.
+        left, right = min(left, west + (east - west) / 8), max(right, east - (east - west) / 8)
+        for x_in in np.linspace(left, right, columns):
+            x, y = shapely.get_coordinates(shapely.shortest_line(inner, shapely.Point(x_in, y_in)))[0]
+            points.append((float(x), float(y)))
+    return points
+
+
+def _notes(plan: Plan, units: Units) -> list[str]:
+    venue, notes = plan.venue, []
+    if plan.share_seen < WHOLE:
+        height_in = _height_for_one_in(venue)
+        higher = f"raise it to {format_length(height_in, units)}, " if height_in else ""
+        wider = "use the wide lens, " if venue.camera_model != "pi3-wide" else ""
+        notes.append(
+            f"One camera sees {math.floor(plan.share_seen * 100)}% of this surface, and Foretop measures with "
+            f"one. To see the whole battle, {higher}{wider}{'or ' * bool(higher or wider)}play in the part seen."
+        )
+    if plan.tag_size_in >= _CLUMSY_TAG_IN:
+        cure = "A camera overhead" if venue.mount is Mount.POLE else "A lower camera or a narrower lens"
+        notes.append(f"Tags this large are clumsy on a mast. {cure} would allow smaller ones.")
+    return notes
+
+
+def _height_for_one_in(venue: Venue) -> float | None:
+    """The least height at which one camera would do, up to thrice the present one."""
+    step_in = 6 if venue.height_in > 72 else 2
+    heights = itertools.count(math.ceil(venue.height_in / step_in) * step_in, step_in)
+    trials = list(itertools.takewhile(lambda height_in: height_in <= 3 * venue.height_in, heights))
+
+    def suffices(height_in: float) -> bool:
+        return share_seen((best_single(replace(venue, height_in=height_in)),)) >= WHOLE
+
+    first = bisect.bisect_left(trials, True, key=suffices)
+    return trials[first] if first < len(trials) else None
