@@ -34,6 +34,8 @@ class RuleSet(ABC, Generic[StateT]):
     """The shapes of path that the tracker should take as legal."""
     players_may_have_chart: bool
     actions: tuple[type[Action], ...]
+    card_lengths: tuple[str, ...] = ()
+    """The fleet file's further columns that these rules read as lengths."""
 
     @cached_property
     def action_type(self) -> Any:

@@ -56,9 +56,14 @@ def is_heading(cell: str) -> bool:
     return _meaning(cell, _BY_LETTERS | _OTHER_NAMES) is not None
 
 
+def headings_in(rows: Rows) -> list[int]:
+    """How many each of the top rows holds."""
+    return [sum(map(is_heading, row)) for row in rows[:TITLE_ROWS]]
+
+
 def find_columns(rows: Rows, name: str) -> tuple[int, dict[str, Column]]:
     """The index of the last row of headings, and its columns by key."""
-    counts = [sum(map(is_heading, row)) for row in rows[:TITLE_ROWS]]
+    counts = headings_in(rows)
     if max(counts, default=0) < 2:
         raise InputError(f"{name} has no row of headings. Start it with: {','.join(REQUIRED)}")
     top = next((index for index, count in enumerate(counts) if count >= 4), counts.index(max(counts)))

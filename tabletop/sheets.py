@@ -25,6 +25,18 @@ def column_letters(index: int) -> str:
     return (column_letters(rest - 1) if rest else "") + chr(ord("A") + last)
 
 
+def column_index(letters: str) -> int:
+    return (column_index(letters[:-1]) + 1) * 26 + ord(letters[-1]) - ord("A") if letters else -1
+
+
+def check_extent(name: str, rows: int, columns: int) -> None:
+    if rows > MAX_ROWS or columns > MAX_COLUMNS:
+        raise InputError(
+            f"{name} is over the limit of {MAX_ROWS} rows and {MAX_COLUMNS} columns. "
+            "Keep only this game's pieces in it."
+        )
+
+
 def rows_from_csv(data: bytes, name: str, is_heading: Callable[[str], bool]) -> Rows:
     """Every row, blank ones too, so that row numbers match the spreadsheet's.
 
@@ -52,11 +64,7 @@ def _split(text: str, name: str, separator: str, *, strict: bool) -> Rows:
         for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
             while cells and not cells[-1].strip():
                 cells.pop()
-            if len(rows) >= MAX_ROWS or len(cells) > MAX_COLUMNS:
-                raise InputError(
-                    f"{name} is over the limit of {MAX_ROWS} rows and {MAX_COLUMNS} columns. "
-                    "Keep only this game's pieces in it."
-                )
+            check_extent(name, len(rows) + 1, len(cells))
             for cell in cells:
                 # An inch mark further down can close a stray quotation mark, swallowing the rows between.
                 swallowed = cell.count(separator) > 4 and cell[-1].isnumeric()

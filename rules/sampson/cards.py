@@ -8,9 +8,9 @@ from typing import Any
 from rules.sampson.tables import Arc, Tables, parse_arc
 from tabletop import InputError, Piece, Units, parse_length
 
-_LENGTHS = ("speed", "submerged_speed", "start_speed", "range", "secondary_range")
+CARD_LENGTHS = ("speed", "submerged_speed", "start_speed", "range", "secondary_range")
 _COUNTS = ("armor", "dp", "torpedoes", "depth_attacks")
-_KEYS = (*_LENGTHS, *_COUNTS, "bore", "secondary", "turrets", "arcs")
+_KEYS = (*CARD_LENGTHS, *_COUNTS, "bore", "secondary", "turrets", "arcs")
 _OTHER_NAMES = {"armour": "armor", "damage_points": "dp", "depth_charges": "depth_attacks"}
 _NONE = ("-", "–", "none")
 _SECONDARY_RANGE_IN = 96.0
@@ -60,7 +60,7 @@ def _value(key: str, cell: object, units: Units) -> Any:
         return groups
     if text.lower() in _NONE:
         return 0
-    if key in _LENGTHS:
+    if key in CARD_LENGTHS:
         if not 0 <= (length_in := parse_length(text, units)) <= 12_000:
             raise InputError(f"{text[:40]!r} is out of range. Give a length from 0 to 1000 feet.")
         return length_in
