@@ -36,7 +36,8 @@ def bare_spots_px(anchors_px: Array, outline_px: Array) -> list[Array]:
     a, b, c, d = outline_px
     spots = (a + (b - a) * across) * (1 - down) + (d + (c - d) * across) * down
     least_px = _BARE * max(math.dist(a, c), math.dist(b, d))
-    laid, bare = list(anchors_px), []
+    laid = list(anchors_px)
+    bare: list[Array] = []
     while laid and len(bare) < _MOST_GAPS:
         gaps_px = np.linalg.norm(spots[:, None] - np.array(laid), axis=2).min(1)
         if gaps_px.max() < least_px:

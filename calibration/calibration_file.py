@@ -20,6 +20,10 @@ FORMAT, VERSION = "foretop-calibration", 1
 
 def write_calibration(calibration: Calibration, path: Path) -> None:
     """Replaces the file whole or not at all."""
+    save(path, calibration_json(calibration))
+
+
+def calibration_json(calibration: Calibration) -> bytes:
     scale = calibration.units.from_inches(1)
     parameters = calibration.camera.parameters * _scales(scale)
     document = {
@@ -52,34 +56,39 @@ def write_calibration(calibration: Calibration, path: Path) -> None:
             for anchor in calibration.anchors
         ],
     }
-    save(path, json.dumps(document, indent=1, allow_nan=False).encode())
+    return json.dumps(document, indent=1, allow_nan=False).encode()
 
 
 def read_calibration(path: Path) -> Calibration:
-    text = decode_text(read_small_file(path), str(path), "JSON")
-    cure = "Run `foretop calibrate` to make it again."
+    return decode_calibration(read_small_file(path), str(path))
+
+
+def decode_calibration(data: bytes, name: str) -> Calibration:
+    """As `read_calibration`, for the bytes of a file called `name`."""
+    text = decode_text(data, name, "JSON")
+    cure = "Calibrate again, on the set-up page or with `foretop calibrate`."
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError(
-            f"{path} is damaged at line {error.lineno}, or is not a calibration. {cure}"
+            f"{name} is damaged at line {error.lineno}, or is not a calibration. {cure}"
         ) from None
     except (RecursionError, ValueError):
         document = None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(
-            f"{path} is not a Foretop calibration. Name the file that `foretop calibrate` wrote."
+            f"{name} is not a Foretop calibration. Name the file that `foretop calibrate` wrote."
         )
     if isinstance(version := document.get("version"), int) and version > VERSION:
         raise InputError(
-            f"{path} was written by a newer Foretop (format {version}). Upgrade, or calibrate again."
+            f"{name} was written by a newer Foretop (format {version}). Upgrade, or calibrate again."
         )
     try:
         return _calibration(document)
     except KeyError as error:
-        raise InputError(f"{path} has no {error.args[0]}. {cure}") from None
+        raise InputError(f"{name} has no {error.args[0]}. {cure}") from None
     except (AttributeError, OverflowError, TypeError, ValueError) as error:
-        raise InputError(f"{path} is damaged: {str(error).rstrip('.')}. {cure}") from None
+        raise InputError(f"{name} is damaged: {str(error).rstrip('.')}. {cure}") from None
 
 
 def _scales(length_scale: float) -> Array:

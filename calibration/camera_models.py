@@ -22,3 +22,9 @@ CAMERA_MODELS = {
     "gs-6mm": CameraModel("Global Shutter Camera, 6 mm lens", (1456, 1088), 1739, 0.04),
     "ai": CameraModel("AI Camera", (4056, 3040), 3058),
 }
+_BY_SENSOR = {"imx219": "pi2", "imx708": "pi3", "imx708_wide": "pi3-wide", "imx500": "ai"}
+
+
+def model_of_sensor(mode: str) -> str | None:
+    """From a Pi camera's mode, which starts with its sensor. None if its lens can be changed."""
+    return _BY_SENSOR.get(mode.partition(" ")[0].removesuffix("_noir"))

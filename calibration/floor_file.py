@@ -21,10 +21,10 @@ VERSION = 1
 MAX_ANCHORS = 250
 MAX_TAPES = 500
 
-_SIZE = LengthLimits(0.2, 60)
-_HEIGHT = LengthLimits(6, 1200)
-_GRID = LengthLimits(-12_000, 12_000)
-_TAPE = LengthLimits(0.5, 12_000)
+ANCHOR_SIZE = LengthLimits(0.2, 60)
+CAMERA_HEIGHT = LengthLimits(6, 1200)
+GRID_PLACE = LengthLimits(-12_000, 12_000)
+TAPE_LENGTH = LengthLimits(0.5, 12_000)
 
 
 def read_floor(path: Path) -> Floor:
@@ -56,7 +56,7 @@ def decode_floor(data: bytes, name: str) -> Floor:
         units=units,
         dictionary=dictionary,
         camera_model=camera.choice("model", CAMERA_MODELS) if "model" in camera.values else None,
-        camera_height_in=camera.length("height", units, _HEIGHT) if "height" in camera.values else None,
+        camera_height_in=camera.length("height", units, CAMERA_HEIGHT) if "height" in camera.values else None,
         source=name,
     )
 
@@ -200,11 +200,11 @@ def _anchors(top: _Table, units: Units, dictionary: str) -> dict[int, Anchor]:
         if ("x" in table.values) != ("y" in table.values):
             raise InputError(f"{table.place}: only one of x and y is given. Give both, or neither.")
         if "x" in table.values:
-            grid_in = (table.length("x", units, _GRID), table.length("y", units, _GRID))
+            grid_in = (table.length("x", units, GRID_PLACE), table.length("y", units, GRID_PLACE))
             for other in anchors.values():
-                if other.grid_in and math.dist(other.grid_in, grid_in) < _SIZE.least_in:
+                if other.grid_in and math.dist(other.grid_in, grid_in) < ANCHOR_SIZE.least_in:
                     raise InputError(f"{table.place}: anchor {other.tag} has the same x and y. Correct one.")
-        anchors[tag] = Anchor(tag, table.length("size", units, _SIZE), grid_in)
+        anchors[tag] = Anchor(tag, table.length("size", units, ANCHOR_SIZE), grid_in)
     if len(anchors) < 3:
         raise InputError(
             f"{top.place} has too few anchors: {len(anchors)}. Lay at least three, not in a line, and give "
@@ -221,4 +221,4 @@ def _tape(table: _Table, units: Units, anchors: dict[int, Anchor]) -> Tape:
             raise table.problem(key, f"{tag} is not an anchor. Correct it, or add an [[anchor]] for it.")
     if ends["from"] == ends["to"]:
         raise InputError(f"{table.place}: it runs from anchor {ends['to']} to itself. Correct one end.")
-    return Tape(ends["from"], ends["to"], table.length("length", units, _TAPE))
+    return Tape(ends["from"], ends["to"], table.length("length", units, TAPE_LENGTH))

@@ -38,6 +38,12 @@ def tag_corners_px(camera: CameraGeometry, pose: Pose, size_in: float, height_in
     return camera.project(pose.floor_from_local(TAG_CORNERS * size_in / 2), height_in)
 
 
+def least_px_per_in(camera: CameraGeometry, points_in: Array, height_in: float) -> float:
+    """The scale across a level tag's most foreshortened side, at the worst of (n, 2) floor points."""
+    pixels = camera.project(points_in[:, None] + np.array([[0, 0], [0.1, 0], [0, 0.1]]), height_in)
+    return float(np.linalg.svd((pixels[:, 1:] - pixels[:, :1]) * 10, compute_uv=False).min())
+
+
 def tag_poses(camera: CameraGeometry, corners_px: Array, sigmas_px: Array, heights_in: Array) -> TagPoses:
     """Cuts the rays of (n, 4, 2) corners at each tag's own height."""
     corners = camera.on_plane(corners_px, heights_in[:, None])

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-COMMANDS = ("demo", "serve", "calibrate", "detect", "measure", "track", "simulate")
+COMMANDS = ("demo", "serve", "plan", "kit", "doctor", "calibrate", "detect", "measure", "track", "simulate")
 
 
 class BadInput(click.ClickException):

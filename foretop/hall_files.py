@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-import shlex
+import threading
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,7 @@ from calibration import Calibration, read_calibration
 from tabletop import Fleet, InputError, Units, read_fleet
 from vision import Rangefinder
 from vision.cameras import Camera
-from vision.lookout import Watch
+from vision.lookout import Lookout, Watch
 
 
 class HallFiles:
@@ -47,19 +47,10 @@ class HallFiles:
 
         calibration: Calibration | None = None
         fleet: Fleet | None = None
-        with reading(
-            self._calibration_path,
-            "Lay out the anchors, save a picture of them from this camera, and calibrate: "
-            "`foretop calibrate anchors.jpg --floor floor.toml "
-            f"--out {shlex.quote(str(self._calibration_path))}`",
-        ):
+        with reading(self._calibration_path, "Lay out the anchors, and calibrate the hall."):
             if self._camera or os.path.lexists(self._calibration_path) or self._calibration_path in required:
                 calibration = read_calibration(self._calibration_path)
-        with reading(
-            self._fleet_path,
-            f"List the ships in `{self._fleet_path}`, under the headings "
-            "name, side, type, tag, tag_size and tag_height.",
-        ):
+        with reading(self._fleet_path, "List the ships in the fleet."):
             listed = read_fleet(self._fleet_path, calibration.units if calibration else Units.INCHES)
             if calibration:
                 Rangefinder(calibration, listed)  # refuses a fleet that does not suit this floor
@@ -68,6 +59,20 @@ class HallFiles:
         return Watch(
             partial(self._open_camera, lens_position=lens_position), calibration, fleet, tuple(wanting)
         )
+
+    def attend(self, lookout: Lookout, warn: Callable[[str], None], stopping: threading.Event) -> None:
+        """Passes changes on to the lookout, and tells of each new trouble once."""
+        told: tuple[str, ...] = ()
+        while not stopping.is_set():
+            if self.changed():
+                lookout.assign(self.read())
+            outlook = lookout.outlook
+            troubles = (*outlook.watch.wanting, *filter(None, [outlook.fault]))
+            for trouble in troubles:
+                if trouble not in told:
+                    warn(trouble)
+            told = troubles
+            stopping.wait(0.25)
 
     def _stamps(self) -> list[tuple[int, int] | None]:
         return [_stamp(path) for path in (self._calibration_path, self._fleet_path)]

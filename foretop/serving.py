@@ -36,7 +36,7 @@ class Station:
         """Prints the ways to sign in, and returns the link for this computer."""
         path, phone_origin = referee_path(self.app, link_lasts_s), self.host.phone_origin()
         if phone_origin:
-            _print_qr_code(phone_origin + path)
+            print_qr_code(phone_origin + path)
         click.echo(f"Referee's link: {phone_origin or self.host.local_origin}{path}")
         click.echo(f"It signs in whoever opens it, {terms}.")
         if self.access.new_passphrase:
@@ -106,7 +106,7 @@ def qr_code(link: str) -> list[str]:
     ]
 
 
-def _print_qr_code(link: str) -> None:
+def print_qr_code(link: str) -> None:
     # Dark on light, whatever the terminal's own colours.
     lines = (click.style(line, fg="black", bg="bright_white") for line in qr_code(link))
     try:

@@ -13,7 +13,7 @@ from rules.dice import Chance, Dice
 from rules.errors import RefusalError
 from rules.floor import Floor
 from rules.results import Result
-from rules.scenario import HouseRule, Sample, Setup
+from rules.scenario import CardColumn, HouseRule, Sample, Setup
 from rules.views import Aim, Outcome, PublicView, RefereeView, SideView
 from tabletop.manoeuvres import Manoeuvres
 
@@ -34,8 +34,8 @@ class RuleSet(ABC, Generic[StateT]):
     """The shapes of path that the tracker should take as legal."""
     players_may_have_chart: bool
     actions: tuple[type[Action], ...]
-    card_lengths: tuple[str, ...] = ()
-    """The fleet file's further columns that these rules read as lengths."""
+    card_columns: tuple[CardColumn, ...] = ()
+    """The fleet file's further columns. A table called `cards` gives each type's own, in inches."""
 
     @cached_property
     def action_type(self) -> Any:

@@ -77,6 +77,12 @@ class Sample(Model):
     """The floor runs from (0, 0) to here."""
 
 
+class CardColumn(Model):
+    key: str
+    label: str
+    is_length: bool = False
+
+
 class HouseRule(Model):
     name: str
     description: str

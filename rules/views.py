@@ -26,6 +26,8 @@ class Stat(Model):
     """What the ship started with."""
     is_length: bool = False
     """Whether `value` and `full` are lengths."""
+    is_spent: bool = False
+    """Whether it is a count that runs down, which a printed card gives boxes to cross off."""
 
 
 class Mount(Model):

@@ -41,11 +41,15 @@ from server.routes import (
     recordings,
     session,
     setup,
+    setup_fleet,
+    setup_hall,
+    setup_pi,
 )
 from server.routes import demo as demo_routes
 from server.services import Demo, Services
 from server.setup.premises import Premises
 from server.setup.scout import Scout
+from server.setup.surveyor import Surveyor
 from server.shelf import Shelf
 from server.streams import Streams
 from tabletop import InputError
@@ -64,6 +68,9 @@ _AREAS = (
     game_play,
     game_sides,
     setup,
+    setup_fleet,
+    setup_hall,
+    setup_pi,
 )
 
 
@@ -83,6 +90,7 @@ def create_app(
     library = Library(data_folder / "games", clock=time.time, new_seed=secrets.token_hex)
     gate, feed = Gate(access, passes_held, library), Feed(library, lookout, log)
     lookout.subscribe(feed.hear)
+    scout = Scout(lookout)
     app = OpenAPI(
         "server",
         info={"title": "Foretop", "version": version("foretop")},
@@ -112,7 +120,8 @@ def create_app(
         log=log,
         shelf=Shelf(data_folder / "recordings", lookout),
         premises=premises or Premises.within(data_folder),
-        scout=Scout(lookout),
+        scout=scout,
+        surveyor=Surveyor(scout),
         demo=demo,
         phone_origin=phone_origin,
     )

@@ -5,6 +5,7 @@ from pydantic_core import from_json
 
 from server.roles import ROLES, Role
 from server.services import JOIN_AGAIN, services
+from tabletop.files import MAX_TEXT_BYTES
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -47,6 +48,8 @@ def require_role() -> None:
 
 def require_sound_json() -> None:
     """Python's own parser lets through half a character, which cannot be stored, and overflows on nesting."""
+    if request.path.startswith("/api/setup/"):
+        request.max_content_length = MAX_TEXT_BYTES  # a whole fleet is one form
     if request.is_json and (body := request.get_data()):
         try:
             from_json(body)

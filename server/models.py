@@ -5,6 +5,7 @@ from typing import Literal
 import segno
 from flask import Response
 from pydantic import BaseModel, ConfigDict, Field
+from werkzeug.utils import secure_filename
 
 from tabletop import Units
 from tabletop.interceptions import Verdict
@@ -28,6 +29,12 @@ def reply(model: BaseModel, status: int = 200) -> Response:
 
 def reply_json(text: str, status: int = 200) -> Response:
     return Response(text, status, mimetype="application/json")
+
+
+def reply_file(data: bytes, mimetype: str, name: str) -> Response:
+    response = Response(data, mimetype=mimetype)
+    response.headers.set("Content-Disposition", "attachment", filename=secure_filename(name))
+    return response
 
 
 def qr_rows(link: str) -> list[str]:

@@ -19,6 +19,7 @@ from server.log import Log
 from server.roles import Caller
 from server.setup.premises import Premises
 from server.setup.scout import Scout
+from server.setup.surveyor import Surveyor
 from server.shelf import Shelf
 from server.streams import Streams
 from tabletop import Pose, Units
@@ -58,6 +59,7 @@ class Services:
     shelf: Shelf
     premises: Premises
     scout: Scout
+    surveyor: Surveyor
     demo: Demo | None
     phone_origin: Callable[[], str | None]
     """Where a phone on the network can reach this server, if it can. A hotspot may come up late."""

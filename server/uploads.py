@@ -4,9 +4,12 @@ import copy
 from typing import Any
 
 from flask import Flask, abort, request
+from pydantic import Field
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from werkzeug.http import parse_cookie
+
+from server.models import Model
 
 MOST_UPLOAD_BYTES = 500_000_000
 FILE_BODY: dict[str, Any] = {
@@ -16,6 +19,11 @@ FILE_BODY: dict[str, Any] = {
     }
 }
 """A route's `openapi_extensions`."""
+
+
+class FileQuery(Model):
+    name: str = Field("The file", max_length=255)
+    """For messages."""
 
 
 def uploaded(most_bytes: int) -> bytes:

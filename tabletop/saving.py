@@ -7,6 +7,15 @@ from pathlib import Path
 from tabletop.errors import InputError
 
 
+def keep_previous(path: Path) -> None:
+    """Before fleet.csv is replaced, say, this copies it to fleet.previous.csv."""
+    try:
+        data = path.read_bytes()
+    except OSError:
+        return
+    save(path.with_suffix(f".previous{path.suffix}"), data)
+
+
 def save(path: Path, data: bytes, mode: int = 0o666) -> None:
     """Raises `InputError` if the file cannot be written."""
     target = path.resolve()

@@ -23,7 +23,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 def sheets_from_workbook(data: bytes, name: str) -> dict[str, Rows]:
-    """The visible sheets of an .xlsx, .xls or .ods file, by title, with rows as the spreadsheet counts them."""
+    """The visible sheets of an .xlsx, .xls or .ods file, by title, with rows as it counts them."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     if len(data) > MAX_TEXT_BYTES:

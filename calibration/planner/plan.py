@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from calibration.expected_error import range_sigmas_in
 from calibration.floor import FIRST_ANCHOR
+from calibration.placing import least_px_per_in
 from calibration.planner.forecast import forecast
 from calibration.planner.hanging import WHOLE, Station, best_single, fewest_stations, share_seen, surface
 from calibration.planner.venue import Mount, Venue
 from tabletop import InputError, Pose, Units, format_length
-from tabletop.arrays import Array
 
 TAG_PX = 16.0
 """Across a tag's most foreshortened side. The reader manages 12, which leaves some for a soft lens."""
@@ -55,7 +56,7 @@ def make_plan(venue: Venue, units: Units = Units.INCHES) -> Plan:
             "From there this camera sees almost none of the surface. Raise it, or hang it above."
         )
     rim_in = shapely.get_coordinates(seen.segmentize(venue.depth_in / 6))
-    tag_px_per_in, floor_px_per_in = (_least_px_per_in(single, rim_in, at) for at in (venue.mast_in, 0))
+    tag_px_per_in, floor_px_per_in = (least_px_per_in(single.camera, rim_in, at) for at in (venue.mast_in, 0))
     if floor_px_per_in * sizes_in[-1] < _ANCHOR_PX:
         raise InputError(
             f"From {format_length(venue.height_in, units)} up, even an anchor that fills a page is too small "
@@ -91,12 +92,7 @@ def make_plan(venue: Venue, units: Units = Units.INCHES) -> Plan:
     return replace(plan, notes=tuple(_notes(plan, units)))
 
 
-def _least_px_per_in(station: Station, points_in: Array, height_in: float) -> float:
-    pixels = station.camera.project(points_in[:, None] + np.array([[0, 0], [0.1, 0], [0, 0.1]]), height_in)
-    return float(np.linalg.svd((pixels[:, 1:] - pixels[:, :1]) * 10, compute_uv=False).min())
-
-
-def _spread(area: shapely.Geometry, columns: int, rows: int, margin_in: float) -> list[tuple[float, float]]:
+def _spread(area: BaseGeometry, columns: int, rows: int, margin_in: float) -> list[tuple[float, float]]:
     """Points in rows from the north, each row running the width of a convex area."""
     inner = area.buffer(-margin_in)
     if inner.area < (margin_in * 6) ** 2:
@@ -122,8 +118,9 @@ def _notes(plan: Plan, units: Units) -> list[str]:
         higher = f"raise it to {format_length(height_in, units)}, " if height_in else ""
         wider = "use the wide lens, " if venue.camera_model != "pi3-wide" else ""
         notes.append(
-            f"One camera sees {math.floor(plan.share_seen * 100)}% of this surface, and Foretop measures with "
-            f"one. To see the whole battle, {higher}{wider}{'or ' * bool(higher or wider)}play in the part seen."
+            f"One camera sees {math.floor(plan.share_seen * 100)}% of this surface, and Foretop measures "
+            f"with one. To see the whole battle, {higher}{wider}{'or ' * bool(higher or wider)}play in the "
+            "part seen."
         )
     if plan.tag_size_in >= _CLUMSY_TAG_IN:
         cure = "A camera overhead" if venue.mount is Mount.POLE else "A lower camera or a narrower lens"

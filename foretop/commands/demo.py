@@ -12,6 +12,7 @@ import click
 
 from foretop.demo_battle import DemoBattle
 from foretop.demo_game import OPENINGS, game_demo
+from foretop.demo_setup import setup_demo
 from foretop.serving import FOLDER, port_option, station, until_stopped
 from server import Access, Host
 
@@ -33,7 +34,10 @@ from server import Access, Host
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets a phone in.")
 @click.option("--no-browser", is_flag=True, help="Only print the link.")
 @click.option("--hands/--no-hands", default=True, help="Whether the simulated players start moving at once.")
-def demo(port: int, rules: str, data: Path | None, host: str, no_browser: bool, hands: bool) -> None:
+@click.option("--setup", is_flag=True, help="Rehearse setting up, from an empty hall and with no battle.")
+def demo(
+    port: int, rules: str, data: Path | None, host: str, no_browser: bool, hands: bool, setup: bool
+) -> None:
     """Try Foretop on a simulated hall, with a battle under way."""
     with until_stopped(), ExitStack() as stack:
         listener = stack.enter_context(Host(host, port))
@@ -42,8 +46,10 @@ def demo(port: int, rules: str, data: Path | None, host: str, no_browser: bool, 
             if data
             else Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="foretop-")))
         )
-        click.echo("Setting out the simulated hall, and calibrating its camera...")
-        if rules == "none":
+        click.echo("Setting out the simulated hall...")
+        if setup:
+            running = stack.enter_context(setup_demo(listener, folder / "setup"))
+        elif rules == "none":
             battle = DemoBattle(playing=hands)
             running = stack.enter_context(station(listener, Access(folder), folder, battle.watch(), battle))
         else:

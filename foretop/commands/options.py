@@ -14,7 +14,15 @@ FILE = click.Path(path_type=Path)
 calibration_option = click.option(
     "--calibration", "calibration_path", type=FILE, required=True, help="The file from `foretop calibrate`."
 )
-fleet_option = click.option("--fleet", "fleet_path", type=FILE, required=True, help="The fleet, as CSV.")
+fleet_option = click.option("--fleet", "fleet_path", type=FILE, required=True, help="A CSV or Excel file.")
+units_option = click.option(
+    "--units",
+    type=click.Choice([units.value for units in Units], case_sensitive=False),
+    default=Units.INCHES.value,
+    show_default=True,
+    callback=lambda _context, _option, value: Units(value),
+    help="Of bare numbers, and of what is printed.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON alone to standard output.")
 plot_option = click.option(
     "--plot", type=FILE, help="Draw the result on the picture, and save it here (.png or .jpg)."

@@ -1,48 +1,33 @@
 """`foretop serve`"""
 
+import math
+import os
 import tempfile
-import time
+import threading
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 
 import click
 
+from foretop import systemd
+from foretop.back_door import answers, left_open
 from foretop.commands.options import FILE, warn
+from foretop.commands.watching import NO_CAMERA, camera_opener, camera_options, data_option
 from foretop.hall_files import HallFiles
-from foretop.serving import FOLDER, port_option, station, until_stopped
-from server import Access, Host
+from foretop.serving import port_option, station, until_stopped
+from server import Access, Host, referee_path
 from server.setup.premises import Premises
-from vision.cameras import open_camera
 from vision.cameras.recorded import is_recording
-from vision.lookout import Lookout
 from vision.recording import CALIBRATION_NAME, FLEET_NAME
 
 LINK_MINUTES = 30
-NO_CAMERA = "none"
 
 
 @click.command()
 @port_option
-@click.option(
-    "--data",
-    type=FOLDER,
-    default=click.get_app_dir("foretop"),
-    show_default=True,
-    help="Where the passphrase, calibration, fleet, games, calls and recordings are kept.",
-)
+@data_option
 @click.option("--host", default="0.0.0.0", show_default=True, help="The address to listen on.")
-@click.option(
-    "--camera",
-    metavar="SOURCE",
-    default="pi",
-    show_default=True,
-    help="pi, usb, usb:1, a stream's URL, a video, a picture, a folder of pictures, a recording or none.",
-)
-@click.option(
-    "--mains", type=click.Choice(["50", "60"]), help="Time a Pi camera to the lights' flicker, in Hz."
-)
-@click.option("--half-size", is_flag=True, help="Run a Pi camera at half its width and height.")
+@camera_options
 @click.option("--calibration", type=FILE, help=f"In place of the data folder's {CALIBRATION_NAME}.")
 @click.option("--fleet", type=FILE, help=f"In place of the data folder's {FLEET_NAME}.")
 @click.option("--new-passphrase", is_flag=True, help="Replace the passphrase, and sign every device out.")
@@ -61,13 +46,16 @@ def serve(
     replay = is_recording(Path(camera))
     if replay:
         calibration, fleet = calibration or Path(camera, CALIBRATION_NAME), fleet or Path(camera, FLEET_NAME)
-    opener = partial(open_camera, camera, mains_hz=int(mains) if mains else None, half_size=half_size)
     premises = Premises(
         data,
         calibration or data / CALIBRATION_NAME,
         fleet or data / FLEET_NAME,
-        "A recording keeps the hall and fleet that it was made with." if replay else None,
+        fixed="A recording keeps the hall and fleet that it was made with." if replay else None,
+        camera_source=camera,
+        power_folder=_path_in("FORETOP_POWER_FOLDER"),
+        hotspot_path=_path_in("FORETOP_HOTSPOT_FILE"),
     )
+    opener = camera_opener(data, camera, mains, half_size)
     files = HallFiles(premises.calibration_path, premises.fleet_path, opener, camera=camera != NO_CAMERA)
     watch = files.read(required=[path for path in (calibration, fleet) if path])
     with until_stopped(), ExitStack() as stack:
@@ -79,20 +67,11 @@ def serve(
         running = stack.enter_context(
             station(listener, access, kept, watch, camera=camera != NO_CAMERA, premises=premises)
         )
+        stack.enter_context(left_open(data, listener.local_origin + referee_path(running.app, math.inf)))
         running.announce(LINK_MINUTES * 60, f"for the next {LINK_MINUTES} minutes")
-        _attend(running.lookout, files)
+        stack.enter_context(systemd.reporting(lambda: answers(listener.local_origin)))
+        files.attend(running.lookout, warn, threading.Event())
 
 
-def _attend(lookout: Lookout, files: HallFiles) -> None:
-    """Follows changes to the files, and prints each new trouble once."""
-    told: tuple[str, ...] = ()
-    while True:
-        if files.changed():
-            lookout.assign(files.read())
-        outlook = lookout.outlook
-        troubles = (*outlook.watch.wanting, *filter(None, [outlook.fault]))
-        for trouble in troubles:
-            if trouble not in told:
-                warn(trouble)
-        told = troubles
-        time.sleep(0.5)
+def _path_in(variable: str) -> Path | None:
+    return Path(os.environ[variable]) if os.environ.get(variable) else None

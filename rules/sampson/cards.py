@@ -6,11 +6,30 @@ from dataclasses import dataclass
 from typing import Any
 
 from rules.sampson.tables import Arc, Tables, parse_arc
+from rules.scenario import CardColumn
 from tabletop import InputError, Piece, Units, parse_length
 
-CARD_LENGTHS = ("speed", "submerged_speed", "start_speed", "range", "secondary_range")
+_LENGTHS = ("speed", "submerged_speed", "start_speed", "range", "secondary_range")
 _COUNTS = ("armor", "dp", "torpedoes", "depth_attacks")
-_KEYS = (*CARD_LENGTHS, *_COUNTS, "bore", "secondary", "turrets", "arcs")
+_LABELS = {
+    "speed": "Speed",
+    "start_speed": "Starting speed",
+    "submerged_speed": "Dived speed",
+    "armor": "Armor",
+    "dp": "DP",
+    "turrets": "Turrets, fore+aft",
+    "bore": "Bore",
+    "range": "Range",
+    "secondary": "Secondary bore",
+    "secondary_range": "Secondary range",
+    "torpedoes": "Torpedoes",
+    "depth_attacks": "Depth-charge attacks",
+}
+_KEYS = (*_LABELS, "arcs")
+CARD_COLUMNS = tuple(
+    CardColumn(key=key, label=label, is_length=key in _LENGTHS)
+    for key, label in ({"player": "Player"} | _LABELS).items()
+)
 _OTHER_NAMES = {"armour": "armor", "damage_points": "dp", "depth_charges": "depth_attacks"}
 _NONE = ("-", "–", "none")
 _SECONDARY_RANGE_IN = 96.0
@@ -60,7 +79,7 @@ def _value(key: str, cell: object, units: Units) -> Any:
         return groups
     if text.lower() in _NONE:
         return 0
-    if key in CARD_LENGTHS:
+    if key in _LENGTHS:
         if not 0 <= (length_in := parse_length(text, units)) <= 12_000:
             raise InputError(f"{text[:40]!r} is out of range. Give a length from 0 to 1000 feet.")
         return length_in

@@ -25,7 +25,7 @@ from rules.sampson import (
     views,
 )
 from rules.sampson.captain import next_actions
-from rules.sampson.cards import CARD_LENGTHS
+from rules.sampson.cards import CARD_COLUMNS
 from rules.sampson.house_rules import HOUSE_RULES
 from rules.sampson.opening import first_state
 from rules.sampson.sample import sample_battle
@@ -70,7 +70,7 @@ class Sampson(RuleSet[State]):
     manoeuvres = STRAIGHTS_AND_ARCS
     players_may_have_chart = False
     actions = tuple(_HANDLERS)
-    card_lengths = CARD_LENGTHS
+    card_columns = CARD_COLUMNS
 
     def default_tables(self) -> dict[str, JsonValue]:
         return default_tables()

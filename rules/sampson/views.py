@@ -16,6 +16,7 @@ from rules.sampson.umpire import absence
 from rules.sampson.wording import describe
 
 _DUE = ("burning", "sinking", "slowing", "foundering", "surfaces_for_good", "surfaces_in_place")
+_SPENT = ("dp", "torpedoes", "depth_attacks")
 
 
 def _vessel(ship: Ship) -> views.Vessel:
@@ -38,7 +39,14 @@ def _stats(ship: Ship) -> tuple[views.Stat, ...]:
     )
     return tuple(
         # A measured speed is rounded, or a phone would become a ruler.
-        views.Stat(key=key, label=label, value=_coarse(value), full=full, is_length=key.endswith("_in"))
+        views.Stat(
+            key=key,
+            label=label,
+            value=_coarse(value),
+            full=full,
+            is_length=key.endswith("_in"),
+            is_spent=key in _SPENT,
+        )
         for key, label, value, full in rows
         if value or full != 0
     )

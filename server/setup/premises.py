@@ -1,5 +1,6 @@
-"""The files that the set-up page writes. Whoever runs the server watches them, and measures with them."""
+"""What the set-up page works on. Whoever runs the server watches its files, and measures with them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -15,10 +16,20 @@ class Premises:
     fleet_path: Path
     fixed: str | None = None
     """Why the calibration and the fleet in use may not be changed, if they may not."""
+    camera_source: str = ""
+    """As given to `--camera`."""
+    power_folder: Path | None = None
+    """Where the installed service asks systemd to shut the Pi down."""
+    hotspot_path: Path | None = None
+    """Where the installer describes the Pi's own Wi-Fi."""
+    tape_in: Callable[[int, int], float] | None = None
+    """In a simulated hall, what a tape would read between two anchors."""
 
     @classmethod
-    def within(cls, data_folder: Path, *, fixed: str | None = None) -> Self:
-        return cls(data_folder, data_folder / CALIBRATION_NAME, data_folder / FLEET_NAME, fixed)
+    def within(cls, data_folder: Path, *, fixed: str | None = None, camera_source: str = "") -> Self:
+        return cls(
+            data_folder, data_folder / CALIBRATION_NAME, data_folder / FLEET_NAME, fixed, camera_source
+        )
 
     def check_changeable(self) -> None:
         if self.fixed:

@@ -1,21 +1,44 @@
 """Finds every tag in view, listed or not. The lookout follows only the fleet's."""
 
 import threading
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
 from calibration.floor import DEFAULT_DICTIONARY
 from tabletop import InputError
 from tabletop.arrays import Array
 from vision.lookout import Lookout, View
+from vision.lookout.messages import Rig
 from vision.pictures import decode_picture
+from vision.reading.clarity import Clarity, clarity
 from vision.reading.detector import detect_tags
 from vision.reading.sightings import Sighting
 
 
 @dataclass(frozen=True, eq=False)
 class Look:
-    pixels: Array
+    size_px: tuple[int, int]
+    dictionary: str
     sightings: list[Sighting]
+    clarity: Clarity | None
+    rig: Rig
+
+    @classmethod
+    def at(cls, pixels: Array, dictionary: str, rig: Rig) -> Self:
+        sightings = detect_tags(pixels, dictionary)
+        size_px = pixels.shape[1], pixels.shape[0]
+        return cls(size_px, dictionary, sightings, clarity(pixels, sightings, dictionary), rig)
+
+    @cached_property
+    def twice(self) -> list[int]:
+        return [tag for tag, count in Counter(each.tag for each in self.sightings).items() if count > 1]
+
+    @cached_property
+    def corners_px(self) -> dict[int, Array]:
+        """Of each tag that is there once."""
+        return {each.tag: each.corners_px for each in self.sightings if each.tag not in self.twice}
 
 
 class Scout:
@@ -23,11 +46,12 @@ class Scout:
         self._lookout = lookout
         self._busy = threading.Lock()
 
-    def look(self, dictionary: str = DEFAULT_DICTIONARY) -> Look:
+    def look(self, dictionary: str | None = None) -> Look:
         """Takes a second or more, one caller at a time. Raises `InputError` if there is no picture."""
         with self._busy:
-            jpeg = self._lookout.picture(View.FULL)
+            jpeg, outlook = self._lookout.picture(View.FULL), self._lookout.outlook
             if jpeg is None:
-                raise InputError(self._lookout.outlook.fault or "The camera has sent no picture yet.")
+                raise InputError(outlook.fault or "The camera is starting. It takes a few seconds to focus.")
+            usual = outlook.watch.calibration.dictionary if outlook.watch.calibration else DEFAULT_DICTIONARY
             pixels = decode_picture(jpeg, "The camera's picture")
-            return Look(pixels, detect_tags(pixels, dictionary))
+            return Look.at(pixels, dictionary or usual, outlook.rig or Rig())

@@ -36,7 +36,7 @@ def test_from_an_empty_folder_to_a_range_and_through_a_restart(tmp_path):
         running("serve", *options) as first,
         visit(browser, first.link, PHONE) as page,
     ):
-        expect(page.locator(".steps li")).to_contain_text(["foretop calibrate", "fleet.csv"])
+        expect(page.locator(".steps li")).to_contain_text(["calibrate the hall", "List the ships"])
         expect(page.get_by_alt_text("What the camera sees")).to_be_visible()
 
         fleet = Fleet((replace(FLEET[1], name=MARKUP, side=MARKUP), *FLEET.pieces[1:]))

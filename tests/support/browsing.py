@@ -1,6 +1,7 @@
 """Runs `foretop serve` or `foretop demo` on loopback, and drives Chromium at it."""
 
 import contextlib
+import os
 import re
 import subprocess
 import sys
@@ -74,6 +75,12 @@ def visit(browser, address, device):
         page.goto(address)
         yield page
     assert not faults
+
+
+def shoot(page, name):
+    """Saves a screenshot to look at, if FORETOP_SHOTS names a folder."""
+    if folder := os.environ.get("FORETOP_SHOTS"):
+        page.screenshot(path=f"{folder}/{name}.png", full_page=not page.locator("dialog[open]").count())
 
 
 def middle(locator):

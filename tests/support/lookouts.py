@@ -22,7 +22,7 @@ from vision.tracking.reports import Snapshot
 
 FLEET = sample_fleet(ships=3, torpedoes=1, tag_size_in=2.0)
 POSES = {1: Pose(-20, 0, 0), 2: Pose(10, 0, math.pi / 2), 3: Pose(25, 10, 1), 100: Pose(-5, -10, 2)}
-PATIENCE_S = 90
+PATIENCE_S = float(os.environ.get("FORETOP_PATIENCE_S", 90))
 
 
 def bare_hall():

@@ -17,7 +17,7 @@ import cv2
 from tabletop import InputError
 from tabletop.arrays import Array
 from vision.cameras import Camera, CameraError, Frame
-from vision.lookout.messages import Bulletin, Fault, Order, Picture, Record, StopRecording, View, Watch
+from vision.lookout.messages import Bulletin, Fault, Order, Picture, Record, Rig, StopRecording, View, Watch
 from vision.lookout.pictures import Darkroom
 from vision.lookout.recorder import Recorder
 from vision.recording import Ruling, tracker_for
@@ -68,6 +68,7 @@ class _Post:
 
     def watch(self, camera: Camera) -> None:
         """A live camera drops whatever frames arrive while one is being measured."""
+        self._reports.send(Rig(camera.mode, camera.lens_position))
         if self._watch.calibration is not None and self._watch.fleet is not None:
             self._tracker = tracker_for(camera, self._watch.calibration, self._watch.fleet, self._report)
         if camera.live:

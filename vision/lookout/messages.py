@@ -65,6 +65,14 @@ class Bulletin:
 
 
 @dataclass(frozen=True)
+class Rig:
+    """How the camera is set, sent once it has opened. A calibration holds only for its own."""
+
+    mode: str | None = None
+    lens_position: float | None = None
+
+
+@dataclass(frozen=True)
 class Fault:
     """Why there is no report, and the cure."""
 

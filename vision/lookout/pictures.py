@@ -27,6 +27,11 @@ def close_up(snapshot: Snapshot, bounds_in: Bounds) -> bytes:
     return _jpeg(cv2.remap(snapshot.pixels, across - left, down - top, cv2.INTER_CUBIC), quality=85)
 
 
+def reduced_jpeg(pixels: Array) -> bytes:
+    """Small enough for a phone."""
+    return _jpeg(_reduce(pixels), quality=80)
+
+
 class Darkroom:
     def __init__(self, calibration: Calibration | None) -> None:
         self._calibration = calibration
@@ -42,9 +47,9 @@ class Darkroom:
         """None for a floor view without a calibration that fits the (height, width) frame."""
         if view is View.FULL:
             return _jpeg(pixels, quality=97)
-        reduced = _reduce(pixels)
         if view is View.CAMERA:
-            return _jpeg(reduced, quality=80)
+            return reduced_jpeg(pixels)
+        reduced = _reduce(pixels)
         if self._calibration is None or self._camera is None or pixels.shape[::-1] != self._camera.size_px:
             return None
         if self._sources is None:

@@ -24,6 +24,7 @@ from vision.lookout.messages import (
     Picture,
     Progress,
     Record,
+    Rig,
     StopRecording,
     View,
     Watch,
@@ -57,6 +58,8 @@ class Outlook:
     heard_s: float | None = None
     """When the latest frame was heard of, on the monotonic clock. A report's times are the camera's own."""
     recording: Progress | None = None
+    rig: Rig | None = None
+    """None until the camera has opened."""
 
 
 class Lookout:
@@ -252,7 +255,10 @@ class Lookout:
             while True:
                 self._hear(watch, reports.recv())
 
-    def _hear(self, watch: Watch, message: Bulletin | Fault | Picture) -> None:
+    def _hear(self, watch: Watch, message: Bulletin | Fault | Picture | Rig) -> None:
+        if isinstance(message, Rig):
+            self._publish(watch, rig=message)
+            return
         self._heard_at_s = heard_s = time.monotonic()
         if self._outlook.watch is not watch:
             return

@@ -53,7 +53,22 @@ export async function send(method, path, body, { slow = body instanceof Blob } =
   throw new Refusal(problem.error, response.status, problem);
 }
 
-/** @param {string} path */
-export async function get(path) {
-  return (await send("GET", path)).json();
+/** @param {string} path @param {{slow?: boolean}} [options] */
+export async function get(path, options) {
+  return (await send("GET", path, undefined, options)).json();
+}
+
+/** As `send`, for a request that the server must work at, and that it answers in JSON. */
+export async function ask(method, path, body) {
+  return (await send(method, path, body, { slow: true })).json();
+}
+
+/** Saves the file that a form is answered with. @param {string} path @param {object} body */
+export async function download(path, body) {
+  const response = await send("POST", path, body, { slow: true });
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(await response.blob());
+  link.download = /filename="?([^";]+)/.exec(response.headers.get("Content-Disposition"))[1];
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), LONG_PATIENCE_MS);
 }

@@ -34,6 +34,7 @@ export function Settings({ floor, lengths, preferences, prefer, onClose }) {
           within their ± figure, and nineteen in twenty within twice that.
         </p>`}
         <button class="primary" onClick=${() => setInviting(true)}>Sign in a phone</button>
+        <a class="secondary" href="/setup#checkup">Set-up, check-up and shutting down</a>
         <${SignOut} />
       </div>
     <//>

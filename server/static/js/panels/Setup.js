@@ -6,11 +6,6 @@ import { Lamp, Notices } from "./Status.js";
 
 /** @import {Chart, State} from "../types.js" */
 
-/** Sets `backquoted` words as commands. @param {string} text */
-function withCode(text) {
-  return text.split("`").map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
-}
-
 /**
  * What to do before anything can be measured, with the camera's view to aim by.
  * @param {{chart: Chart, state: State, lostS: number, trouble?: string | null, onGame: () => void}} props
@@ -23,9 +18,9 @@ export function Setup({ chart, state, lostS, trouble, onGame }) {
       <h2>${chart.wanting.length ? "Before the first range" : "No game is under way"}</h2>
       <${Notices} state=${state} pieces=${[]} lostS=${lostS} trouble=${trouble} byHand=${!chart.wanting.length} />
       <ol class="steps">
-        ${chart.wanting.map((step) => html`<li>${withCode(step)}</li>`)}
+        ${chart.wanting.map((step) => html`<li>${step}</li>`)}
       </ol>
-      ${chart.wanting.length > 0 && html`<p>The chart appears here by itself when all is ready.</p>`}
+      ${chart.wanting.length > 0 && html`<a class="primary" href="/setup">Set up</a>`}
       ${
         picture &&
         html`<figure>
@@ -35,7 +30,7 @@ export function Setup({ chart, state, lostS, trouble, onGame }) {
         </figcaption>
       </figure>`
       }
-      <button class="primary" onClick=${onGame}>Game</button>
+      <button class=${chart.wanting.length ? "secondary" : "primary"} onClick=${onGame}>Game</button>
       <p class="aside">A game can be played with no camera, from a tape and pieces dragged on the chart.</p>
       <p class="aside">To try Foretop with no camera, run <code>foretop demo</code>.</p>
       <${SignOut} />

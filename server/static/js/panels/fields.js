@@ -35,6 +35,13 @@ export function Options({ legend, options, chosen, onChange }) {
   </fieldset>`;
 }
 
+/** @param {{options: Record<string, string>, chosen: string | number, onChange: (value: string) => void}} props The rest are the select's. */
+export function Select({ options, chosen, onChange, ...rest }) {
+  return html`<select ...${rest} onChange=${(event) => onChange(event.target.value)}>
+    ${Object.entries(options).map(([value, label]) => html`<option value=${value} selected=${value === String(chosen)}>${label}</option>`)}
+  </select>`;
+}
+
 /** @param {{checked: boolean, onChange: (checked: boolean) => void, children: unknown}} props */
 export function Tick({ checked, onChange, children }) {
   return html`<label class="form-tick">

@@ -13,7 +13,8 @@ import { PlanStep } from "./plan/PlanStep.js";
 
 /**
  * @typedef {object} StepProps
- * @property {{choices: Record<string, any>, planned: boolean, pieces: number, calibrated: boolean, fixed: string | null}} progress
+ * @property {{choices: Record<string, any>, planned: boolean, pieces: number, calibrated: boolean, fixed: string | null,
+ *   simulated: boolean, camera_models: Record<string, string>}} progress
  * @property {import("../format.js").Notation} notation
  * @property {() => Promise<void>} refresh Asks for the progress again.
  * @property {() => void} next Opens the following step.

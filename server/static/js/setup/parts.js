@@ -1,6 +1,6 @@
 // What the steps share.
 
-import { Problem } from "../panels/fields.js";
+import { Door, Problem, Small } from "../panels/fields.js";
 import { Icon } from "../panels/icons.js";
 import { html, useState } from "../ui.js";
 
@@ -39,4 +39,33 @@ export function useWork() {
     }
   }
   return { run, ...state };
+}
+
+/** @param {{children: unknown}} props */
+export function Good({ children }) {
+  return html`<p class="setup-good" role="status"><${Icon} name="tick" /><span>${children}</span></p>`;
+}
+
+/** @param {{tiles: [string, string, string][]}} props Each has a title, a figure and a note. */
+export function Tiles({ tiles }) {
+  return html`<dl class="setup-tiles">
+    ${tiles.map(([title, figure, note]) => html`<div class="setup-panel"><dt>${title}</dt><dd><b>${figure}</b><small>${note}</small></dd></div>`)}
+  </dl>`;
+}
+
+/** @param {{saved: {key: string, name: string, summary: string}[], busy?: boolean, onOpen: (saved: object) => void, onForget: (key: string) => void}} props */
+export function SavedList({ saved, busy, onOpen, onForget }) {
+  const [doomed, setDoomed] = useState("");
+  return html`<div class="form-list">
+    ${saved.map(
+      (each) => html`<div class="setup-saved" key=${each.key}>
+        <${Door} title=${each.name} note=${each.summary} disabled=${busy} onClick=${() => onOpen(each)} />
+        ${
+          doomed === each.key
+            ? html`<button class="secondary" onClick=${() => onForget(each.key)}>Delete</button>`
+            : html`<${Small} icon="bin" label="Delete ${each.name}" onClick=${() => setDoomed(each.key)} />`
+        }
+      </div>`,
+    )}
+  </div>`;
 }

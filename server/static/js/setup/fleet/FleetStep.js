@@ -1,4 +1,66 @@
+import { ask, get, send } from "../../api.js";
+import { Problem } from "../../panels/fields.js";
+import { Icon } from "../../panels/icons.js";
+import { html, useEffect, useState } from "../../ui.js";
+import { useAnswer, useKept } from "../hooks.js";
+import { Footer, Heading, useWork } from "../parts.js";
+import { draftOf, sideAdded } from "./draft.js";
+import { FilesSheet } from "./FilesSheet.js";
+import { MastSheet } from "./MastSheet.js";
+import { PieceSheet } from "./PieceSheet.js";
+import { Squadron } from "./Squadron.js";
+
 /** @param {import("../SetupPage.js").StepProps} props */
-export function FleetStep(props) {
-  return null;
+export function FleetStep({ progress, notation, refresh, next }) {
+  const [editor, setEditor] = useState(undefined);
+  const [kept, keep] = useKept("fleet");
+  const [undo, setUndo] = useState(undefined);
+  const [open, setOpen] = useState(undefined);
+  const work = useWork();
+  useEffect(() => void work.run(async () => setEditor(await get("/setup/fleet"))), []);
+
+  const draft = kept ?? (editor && draftOf(editor.sheet));
+  const sheet = draft && { units: draft.units, rows: draft.rows };
+  const checked = useAnswer(sheet, (asked) => ask("POST", "/setup/fleet/checks", asked));
+  if (!editor) return html`<${Problem} text=${work.problem} />`;
+
+  // Remarks go by row, so stale ones would land on the wrong ship.
+  const remarks = (checked.fresh || !undo) && checked.answer ? checked.answer.remarks : [];
+  /** @param {import("./draft.js").Draft} changed @param {string} [deed] What may be undone. */
+  const change = (changed, deed) => (setUndo(deed && { deed, draft }), keep(changed));
+  const use = () =>
+    work.run(async () => {
+      if (kept) await send("PUT", "/setup/fleet", sheet);
+      keep(undefined);
+      await refresh();
+      next();
+    });
+  const common = { draft, change, editor, onClose: () => setOpen(undefined) };
+
+  return html`
+    <${Heading} title="Fleet">
+      Tap a type to add a ship, then measure its mast from the floor to the tag. Bare numbers are in ${draft.units === "in" ? "inches" : draft.units}.
+    <//>
+    <${Problem} text=${progress.fixed ?? (kept ? "" : editor.trouble)} />
+    <div class="setup-tools">
+      <button class="secondary" onClick=${() => setOpen("files")}><${Icon} name="upload" />Import, export, save</button>
+      <button class="secondary" onClick=${() => setOpen("masts")}><${Icon} name="picture" />Check masts</button>
+    </div>
+    <div class="squadrons">
+      ${[...draft.sides, ""].map(
+        (side, index) => html`<${Squadron} key=${side} ...${common} side=${side} livery=${side ? index % 4 : 4} remarks=${remarks}
+          tagSize_in=${progress.choices.tag_size_in} onOpen=${setOpen} />`,
+      )}
+      <button class="secondary" onClick=${() => change(sideAdded(draft))}><${Icon} name="plus" />Another side</button>
+    </div>
+    ${open === "files" && html`<${FilesSheet} ...${common} />`}
+    ${open === "masts" && html`<${MastSheet} ...${common} notation=${notation} />`}
+    ${draft.rows[open] && html`<${PieceSheet} ...${common} index=${open} remarks=${remarks.filter(({ row }) => row === open)} />`}
+    <${Footer} problem=${work.problem}>
+      ${undo && html`<button class="secondary" onClick=${() => change(undo.draft)}><${Icon} name="undo" />Undo ${undo.deed}</button>`}
+      <button class="primary" disabled=${work.busy || !draft.rows.length} onClick=${use}>
+        ${kept ? `Use ${draft.rows.length === 1 ? "this piece" : `these ${draft.rows.length}`}` : "Next"}
+      </button>
+    <//>
+  `;
 }

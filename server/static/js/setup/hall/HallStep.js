@@ -1,4 +1,104 @@
+// The calibration wizard: aim, tape, check, and name the hall.
+
+import { ask, send } from "../../api.js";
+import { ruler } from "../../format.js";
+import { Problem } from "../../panels/fields.js";
+import { html, useState } from "../../ui.js";
+import { bare, useKept, useLooks } from "../hooks.js";
+import { Footer, Heading, useWork } from "../parts.js";
+import { Aiming } from "./Aiming.js";
+import { Checking } from "./Checking.js";
+import { Naming } from "./Naming.js";
+import { Picture } from "./Picture.js";
+import { Taping } from "./Taping.js";
+
+const STAGES = {
+  aim: ["Aim the camera", "Lay the anchors flat over the whole floor, out to its corners. Each lights up as it is found."],
+  tape: ["Tape three distances", "From the centre of one anchor to the centre of another. They give the floor its scale."],
+  check: ["Check it", "Tape one more distance, and see whether the camera agrees."],
+  name: ["Name the hall", "It is saved for next time, and measuring begins."],
+};
+const FIRST_TAPES = 3;
+
 /** @param {import("../SetupPage.js").StepProps} props */
-export function HallStep(props) {
-  return null;
+export function HallStep({ progress, notation, refresh, next }) {
+  const { choices } = progress;
+  const [kept, keep] = useKept("hall");
+  const form = kept ?? { units: choices.units, anchor_size: bare(choices.anchor_size_in, choices.units), anchors: [], tapes: [] };
+  const change = (changes) => keep({ ...form, ...changes });
+  const [stage, setStage] = useState("aim");
+  const [round, setRound] = useState(1);
+  const [proposal, setProposal] = useState(undefined);
+  const [verdict, setVerdict] = useState(undefined);
+  const [naming, setNaming] = useState(undefined);
+  const [active, setActive] = useState(0);
+  const work = useWork();
+  const looks = useLooks(() => ask("POST", "/setup/hall/looks", form), stage === "aim" && round);
+  const scene = looks.answer;
+
+  function go(to) {
+    work.run(async () => setStage(to));
+    scrollTo(0, 0);
+  }
+  function startTaping() {
+    const taped = form.tapes.filter((tape) => tape.length);
+    const isFresh = (pair) => !taped.some((tape) => tape.from === pair.from && tape.to === pair.to);
+    const offered = scene.tapes.filter(isFresh).map((pair) => ({ ...pair, length: "" }));
+    change({ tapes: [...taped, ...offered].slice(0, Math.max(FIRST_TAPES, taped.length)), camera_model: form.camera_model ?? scene.camera_model });
+    go("tape");
+  }
+  const propose = (path, body) =>
+    work.run(async () => {
+      const found = await ask("POST", path, body);
+      setProposal(found);
+      setVerdict(undefined);
+      setNaming({ name: found.name || naming?.name || "", north: found.has_frame ? "unchanged" : found.can_keep_frame ? "before" : "top" });
+      go("check");
+    });
+  const survey = (changed = form) => (keep(changed), propose("/setup/hall/surveys", changed));
+  const adopt = () =>
+    work.run(async () => {
+      await send("PUT", "/setup/hall", { key: proposal.key, ...naming });
+      // Tapes hold only while the anchors lie still, and a photograph only for today.
+      keep(undefined);
+      await send("DELETE", "/setup/hall/photo");
+      await refresh();
+      next();
+    });
+
+  const common = { form, change, scene, proposal, progress, work, lengths: ruler("in", notation) };
+  const lines = { tape: form.tapes, check: [proposal?.check], name: [naming?.along] }[stage]?.filter(Boolean) ?? [];
+  const button = (label, onClick, disabled = false, look = "primary") =>
+    html`<button class=${look} disabled=${work.busy || disabled} onClick=${onClick}>${work.busy && look === "primary" ? "Working…" : label}</button>`;
+  const back = (to) => button("Back", () => go(to), false, "secondary");
+  const found = scene?.anchors.length ?? 0;
+  const [panel, buttons] = {
+    aim: () => [
+      html`<${Aiming} ...${common} onRestart=${() => setRound(round + 1)} onReopen=${({ key }) => propose(`/setup/halls/${key}/fits`, {})} />`,
+      button(found < 3 ? "Looking for anchors…" : `Go on with ${found} anchors`, startTaping, found < 3),
+    ],
+    tape: () => [html`<${Taping} ...${common} onActive=${setActive} />`, [back("aim"), button("Calibrate", () => survey())]],
+    check: () => [
+      html`<${Checking} key=${proposal.key} ...${common} verdict=${verdict} onVerdict=${setVerdict} onSurvey=${survey}
+        onPair=${(check) => (setProposal({ ...proposal, check }), setVerdict(undefined))} />`,
+      [
+        back(proposal.name ? "aim" : "tape"),
+        verdict?.agrees ? button("Next", () => go("name")) : button(verdict ? "Go on anyway" : "Skip the check", () => go("name"), false, "secondary"),
+      ],
+    ],
+    name: () => [html`<${Naming} ...${common} naming=${naming} onChange=${setNaming} />`, [back("check"), button("Use this hall", adopt, !naming.name.trim())]],
+  }[stage]();
+
+  const [title, words] = STAGES[stage];
+  return html`
+    <${Heading} title=${title}>${words}<//>
+    <${Problem} text=${progress.fixed} />
+    <div class="setup-columns hall">
+      <${Picture} key=${round} scene=${scene} problem=${stage === "aim" && looks.problem} lines=${lines} active=${stage === "tape" ? active : 0}
+        anchors=${(stage === "check" || stage === "name" ? proposal : scene)?.anchors ?? []} isAiming=${stage === "aim"}
+        errors=${stage === "check" && proposal} north=${stage === "name" && naming.north} lengths=${common.lengths} />
+      <div>${panel}</div>
+    </div>
+    <${Footer} problem=${work.problem}>${buttons}<//>
+  `;
 }

@@ -1,4 +1,82 @@
+import { download, get } from "../../api.js";
+import { Field, Figure, Options, Problem, Text, Tick } from "../../panels/fields.js";
+import { Icon } from "../../panels/icons.js";
+import { html, useEffect, useState } from "../../ui.js";
+import { bare, PAPERS, usualPaper } from "../hooks.js";
+import { Footer, Good, Heading, useWork } from "../parts.js";
+
+const PARTS = {
+  tags: ["Mast tags, torpedo flags and markers", "Named, with an arrow to the bow"],
+  cards: ["Ship cards", "With boxes to cross off"],
+  anchors: ["Anchors", "For the floor, with centres marked for the tape"],
+};
+
 /** @param {import("../SetupPage.js").StepProps} props */
-export function KitStep(props) {
-  return null;
+export function KitStep({ progress: { choices, calibrated }, next }) {
+  const [rows, setRows] = useState(undefined);
+  const [left, setLeft] = useState([]);
+  const [made, setMade] = useState(false);
+  const [form, setForm] = useState({
+    paper: usualPaper(),
+    parts: Object.keys(PARTS).filter((part) => part !== "anchors" || !calibrated),
+    anchors: choices.anchor_count,
+    anchor_size: `${bare(choices.anchor_size_in, choices.units)} ${choices.units}`,
+  });
+  const change = (changes) => (setForm({ ...form, ...changes }), setMade(false));
+  const toggled = (list, item, on) => (on ? [...list, item] : list.filter((each) => each !== item));
+  const { run, busy, problem } = useWork();
+  useEffect(() => void run(async () => setRows((await get("/setup/fleet")).sheet.rows)), []);
+
+  const tags = rows?.map((row) => Number(row.tag)).filter((tag) => !left.includes(tag));
+  const print = () => run(async () => (await download("/setup/kit", { ...form, anchors: form.anchors ?? 0, tags }), setMade(true)));
+  return html`
+    <${Heading} title="Kit">One PDF holds everything to cut out, with drawings of how it goes together.<//>
+    <div class="setup-columns">
+      <div>
+        <${Problem} text=${rows?.length === 0 && "There is no fleet yet, so only anchors can be printed."} />
+        <div class="form-list kit-parts">
+          ${Object.entries(PARTS).map(
+            ([part, [title, note]]) => html`<${Tick} checked=${form.parts.includes(part)}
+              onChange=${(on) => change({ parts: toggled(form.parts, part, on) })}><b>${title}</b><small>${note}</small><//>`,
+          )}
+          ${
+            rows?.length > 0 &&
+            html`<details>
+              <summary><span><b>${tags.length === rows.length ? "Every piece" : `${tags.length} of ${rows.length} pieces`}</b><small>Choose, to replace a few</small></span></summary>
+              <div>
+                <${Tick} checked=${!left.length} onChange=${(on) => setLeft(on ? [] : rows.map((row) => Number(row.tag)))}><b>All</b><//>
+                <div class="form-fields">
+                  ${rows.map(({ tag, name }) => html`<${Tick} checked=${tags.includes(Number(tag))} onChange=${(on) => setLeft(toggled(left, Number(tag), !on))}>${name}<//>`)}
+                </div>
+              </div>
+            </details>`
+          }
+        </div>
+        ${
+          form.parts.includes("anchors") &&
+          html`<div class="setup-pair">
+            <${Field} label="How many anchors"><${Figure} min="0" max="50" value=${form.anchors} onChange=${(anchors) => change({ anchors })} /><//>
+            <${Field} label="Their size"><${Text} value=${form.anchor_size} onChange=${(anchor_size) => change({ anchor_size })} /><//>
+          </div>`
+        }
+        <${Options} legend="Paper" options=${PAPERS} chosen=${form.paper} onChange=${(paper) => change({ paper })} />
+      </div>
+      <div>
+        <section class="setup-panel">
+          <h3>At the printer</h3>
+          <ol class="steps kit-steps">
+            <li>Choose <b>actual size</b>, not fit to page.</li>
+            <li>Use <b>matte</b> paper or thin card, and don't laminate.</li>
+            <li>Check the <b>ruler</b> on the first page with your tape.</li>
+            <li>Cut on the dashed lines, leaving the <b>white margin</b> whole.</li>
+          </ol>
+        </section>
+        ${made && html`<${Good}>The kit is among your downloads, as foretop-kit.pdf.<//>`}
+      </div>
+    </div>
+    <${Footer} problem=${problem}>
+      <button class=${made ? "secondary" : "primary"} disabled=${busy || !rows} onClick=${print}><${Icon} name="download" />Download the kit</button>
+      <button class=${made ? "primary" : "secondary"} onClick=${next}>Next</button>
+    <//>
+  `;
 }

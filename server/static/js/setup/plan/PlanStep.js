@@ -1,4 +1,103 @@
+import { ask } from "../../api.js";
+import { ruler } from "../../format.js";
+import { Field, Options, Problem, Select, Text } from "../../panels/fields.js";
+import { html } from "../../ui.js";
+import { useAnswer, useKept } from "../hooks.js";
+import { Footer, Heading, Tiles, useWork } from "../parts.js";
+import { Coverage } from "./Coverage.js";
+
+// Height, width, depth and mast, in inches and then in centimetres.
+const SURFACES = {
+  "Hall floor": { in: [120, 240, 132, 4], cm: [300, 600, 330, 10] },
+  Table: { in: [48, 72, 48, 1.5], cm: [120, 180, 120, 4] },
+  Cloth: { in: [36, 30, 30, 1], cm: [90, 76, 76, 2.5] },
+};
+const KEYS = ["height", "width", "depth", "mast"];
+
+/** @param {number[]} lengths @param {"in" | "cm"} units */
+function typed(lengths, units) {
+  const words = (length) => {
+    if (units === "cm") return length >= 100 ? `${Number((length / 100).toFixed(3))} m` : `${Number(length.toFixed(1))} cm`;
+    const [feet, inches] = [Math.floor(length / 12 + 1e-6), Number((length % 12).toFixed(2)) % 12];
+    return feet < 3 ? `${Number(length.toFixed(2))} in` : `${feet} ft${inches ? ` ${inches} in` : ""}`;
+  };
+  return Object.fromEntries(KEYS.map((key, index) => [key, words(lengths[index])]));
+}
+
+function firstForm({ choices, planned }) {
+  const units = ["in", "ft"].includes(choices.units) ? "in" : "cm";
+  const chosen = [choices.camera_height_in, choices.width_in, choices.depth_in, choices.mast_in];
+  const lengths = planned ? chosen.map((length) => length * (units === "cm" ? 2.54 : 1)) : SURFACES["Hall floor"][units];
+  return { units, camera_model: choices.camera_model, mount: choices.mount, ...typed(lengths, units) };
+}
+
 /** @param {import("../SetupPage.js").StepProps} props */
-export function PlanStep(props) {
-  return null;
+export function PlanStep({ progress, refresh, next }) {
+  const [kept, keep] = useKept("plan");
+  const form = kept ?? firstForm(progress);
+  const change = (changes) => keep({ ...form, ...changes });
+  const { answer: plan, problem, fresh } = useAnswer(form, (asked) => ask("POST", "/setup/plans", asked));
+  const work = useWork();
+  const choose = () => work.run(() => ask("PUT", "/setup/plan", form).then(refresh).then(next));
+
+  function changeUnits(units) {
+    const isPreset = (each) => KEYS.every((key) => typed(each[form.units], form.units)[key] === form[key]);
+    const preset = Object.values(SURFACES).find(isPreset);
+    // A bare number must not change its meaning.
+    const spelt = KEYS.filter((key) => /^[\d.,\s/]+$/.test(form[key])).map((key) => [key, `${form[key]} ${form.units}`]);
+    change({ units, ...(preset ? typed(preset[units], units) : Object.fromEntries(spelt)) });
+  }
+  const length = (key, label) =>
+    html`<${Field} label=${label}><${Text} value=${form[key]} onChange=${(text) => change({ [key]: text })} /><//>`;
+
+  return html`
+    <${Heading} title="Plan">Say where you play. Foretop works out what the camera will see, and how large to print the tags.<//>
+    <div class="setup-columns plan">
+      <div class="plan-form">
+        <section>
+          <h3>Start from</h3>
+          <div class="setup-tools">
+            ${Object.entries(SURFACES).map(
+              ([name, lengths]) => html`<button class="secondary" onClick=${() => change(typed(lengths[form.units], form.units))}>${name}</button>`,
+            )}
+          </div>
+        </section>
+        <div class="setup-pair">
+          ${length("width", "Surface length")}${length("depth", "Surface width")}
+          ${length("height", "Camera above it")}${length("mast", "Tallest mast")}
+        </div>
+        <${Field} label="Camera">
+          <${Select} options=${progress.camera_models} chosen=${form.camera_model} onChange=${(camera_model) => change({ camera_model })} />
+        <//>
+        <${Options} legend="It hangs" options=${{ ceiling: "Over the middle", pole: "On a pole beside" }} chosen=${form.mount}
+          onChange=${(mount) => change({ mount })} />
+        <${Options} legend="Your tape" options=${{ in: "Feet and inches", cm: "Metric" }} chosen=${form.units} onChange=${changeUnits} />
+      </div>
+      <div class=${problem ? "plan-result plan-stale" : "plan-result"} aria-busy=${!fresh}>${plan && html`<${Result} plan=${plan} />`}</div>
+    </div>
+    <${Footer} problem=${problem || work.problem}>
+      <button class="primary" disabled=${work.busy || Boolean(problem)} onClick=${choose}>Use this plan</button>
+    <//>
+  `;
+}
+
+function Result({ plan }) {
+  const lengths = ruler(plan.units, plan.units === "cm" ? "metric" : "feet");
+  const count = plan.cameras.length;
+  const seen = `One sees ${plan.share_seen >= 0.995 ? "it all" : `${Math.floor(plan.share_seen * 100)}%`}`;
+  const place =
+    plan.mount === "pole"
+      ? `Stand the pole at the middle of a long edge, ${lengths.text(-plan.single.y)} outside it, and tilt the camera in by ${plan.single.tilt}°.`
+      : "Hang the camera over the middle, looking straight down.";
+  return html`
+    <${Coverage} plan=${plan} lengths=${lengths} />
+    <${Tiles} tiles=${[
+      ["Cameras", count ? String(count) : "Too many", seen],
+      ["Mast tags", lengths.text(plan.tag_size), `At least ${Math.floor(plan.tag_px)} pixels`],
+      ["Anchors", lengths.text(plan.anchor_size), `${plan.anchors.length} of them`],
+      ["Ranges", lengths.error(plan.typical_error), `${lengths.error(plan.worst_error)} at the far edges`],
+    ]} />
+    ${plan.notes.map((note) => html`<${Problem} text=${note} />`)}
+    <p>${place} The picture's long side runs ${plan.single.turned ? "across" : "along"} the surface.</p>
+  `;
 }

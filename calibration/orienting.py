@@ -1,0 +1,98 @@
+"""Turning and shifting a calibration's floor frame. No range changes."""
+
+import cmath
+import itertools
+import math
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from calibration.calibration import Calibration
+from calibration.camera import POSITION, ROTATION, CameraGeometry
+from tabletop import InputError, Pose
+from tabletop.arrays import Array
+
+_SAME_PLACE = 0.1  # of an anchor's size
+
+
+@dataclass(frozen=True)
+class Bearings:
+    """How the referee wants the chart to lie."""
+
+    quarters: int = 0
+    """North is the picture's top, turned clockwise by this many quarters."""
+    along: tuple[int, int] | None = None
+    """Two anchors in line with a wall or the grid. The first is the origin."""
+
+
+def oriented(calibration: Calibration, bearings: Bearings) -> Calibration:
+    """Without `along`, the origin is south-west of every anchor."""
+    camera, poses = calibration.camera, {anchor.tag: anchor.pose for anchor in calibration.anchors}
+    # The picture's right-hand side stays level however far the camera is tilted.
+    east, north = camera.floor_from_camera[:2, 0]
+    north_rad = math.atan2(east, north) + (bearings.quarters - 1) * math.pi / 2
+    if bearings.along is None:
+        axes = Pose(0, 0, north_rad)
+        corner = axes.local_from_floor(np.array([pose.point_in for pose in poses.values()])).min(0)
+        x_in, y_in = axes.floor_from_local(corner).tolist()
+        return reframed(calibration, Pose(x_in, y_in, north_rad))
+    first, second = bearings.along
+    if first == second or not {first, second} <= poses.keys():
+        raise InputError("To align the grid, choose two different anchors that the camera has found.")
+    line_rad = poses[first].bearing_to(poses[second])
+    north_rad += math.remainder(line_rad - north_rad, math.pi / 2)
+    return reframed(calibration, replace(poses[first], heading_rad=north_rad))
+
+
+def as_before(calibration: Calibration, earlier: Calibration) -> Calibration | None:
+    """In an earlier calibration's frame, if three or more anchors have lain still since."""
+    before = {anchor.tag: complex(anchor.pose.x_in, anchor.pose.y_in) for anchor in earlier.anchors}
+    shared = [anchor for anchor in calibration.anchors if anchor.tag in before]
+    old = np.array([before[anchor.tag] for anchor in shared])
+    new = np.array([complex(anchor.pose.x_in, anchor.pose.y_in) for anchor in shared])
+
+    def fit(rows: list[int]) -> tuple[complex, complex]:
+        spin = np.vdot(old[rows] - old[rows].mean(), new[rows] - new[rows].mean())
+        turn = cmath.exp(1j * cmath.phase(spin))
+        return turn, complex(new[rows].mean() - turn * old[rows].mean())
+
+    def still(pair: tuple[int, int]) -> list[int]:
+        turn, shift = fit(list(pair))
+        rows: list[int] = np.flatnonzero(
+            abs(turn * old + shift - new) < _SAME_PLACE * shared[0].size_in
+        ).tolist()
+        return rows
+
+    rows = max(map(still, itertools.combinations(range(min(len(shared), 30)), 2)), key=len, default=[])
+    if len(rows) < 3:
+        return None
+    turn, shift = fit(rows)
+    return reframed(calibration, Pose(shift.real, shift.imag, -cmath.phase(turn)))
+
+
+def reframed(calibration: Calibration, origin: Pose) -> Calibration:
+    """`origin` is the new frame's, in the present one, and faces the new north."""
+    new_from_old = cv2.Rodrigues(np.array([0, 0, origin.heading_rad]))[0]
+
+    def carried(parameters: Array, near: Array | None = None) -> Array:
+        vector = cv2.Rodrigues(new_from_old @ cv2.Rodrigues(parameters[ROTATION])[0])[0].ravel()
+        # A camera that looks down has turned by half a circle, where a rotation vector flips its sign.
+        if near is not None and vector @ near[ROTATION] < 0:
+            vector = vector * (1 - math.tau / np.linalg.norm(vector))
+        place = parameters[POSITION]
+        return np.concatenate([vector, origin.local_from_floor(place[:2]), parameters[POSITION.start + 2 :]])
+
+    def pose(old: Pose) -> Pose:
+        x_in, y_in = origin.local_from_floor(old.point_in).tolist()
+        return Pose(x_in, y_in, (old.heading_rad - origin.heading_rad) % math.tau)
+
+    before = calibration.camera.parameters
+    after = carried(before)
+    modes = [carried(before + mode, after) - after for mode in calibration.error_modes.T]
+    return replace(
+        calibration,
+        camera=CameraGeometry(calibration.camera.size_px, after),
+        error_modes=np.array(modes).T,
+        anchors=tuple(replace(anchor, pose=pose(anchor.pose)) for anchor in calibration.anchors),
+    )

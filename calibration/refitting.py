@@ -1,0 +1,94 @@
+"""Whether a saved calibration still suits the camera, judged from the anchors now in view."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from calibration.calibration import Calibration, SurveyedAnchor
+from calibration.camera import CameraGeometry
+from calibration.placing import tag_poses
+from calibration.resection import resect
+from tabletop import InputError, Pose, format_sigma
+from tabletop.arrays import Array
+
+_LEAST_RELAID = 6
+_LEAST_SPREAD = 0.3  # of the picture's shorter side
+_MOST_STRETCH = 0.002
+"""Of a range: 3/8 inch in fifteen feet."""
+
+
+@dataclass(frozen=True, eq=False)
+class Refit:
+    calibration: Calibration
+    """With the anchors where they now lie."""
+    finding: str
+
+
+def refit(saved: Calibration, size_px: tuple[int, int], corners_px: Mapping[int, Array]) -> Refit:
+    """From the (4, 2) corners of the tags in view. Raises `InputError` if it no longer fits."""
+    if size_px != saved.camera.size_px:
+        raise InputError(
+            f"This hall was calibrated at {saved.camera.size_px[0]} × {saved.camera.size_px[1]} pixels, but "
+            f"the camera now gives {size_px[0]} × {size_px[1]}. Set the camera back, or calibrate again."
+        )
+    found = [anchor for anchor in saved.anchors if anchor.tag in corners_px]
+    if len(found) < 3:
+        raise InputError(
+            "Too few of this hall's anchors are in view to check it. Lay them out, and try again."
+        )
+    now_px = np.array([corners_px[anchor.tag] for anchor in found])
+    settled = resect(saved.camera, np.array([saved.camera.on_plane(a.corners_px) for a in found]), now_px)
+    if settled and settled.agreeing.sum() >= 3:
+        moved = "The camera has shifted, and that is allowed for. " * (settled.camera is not saved.camera)
+        finding = f"{moved}{settled.agreeing.sum()} anchors are where they were."
+        return Refit(_with_anchors(saved, settled.camera, found, now_px), finding)
+    _check_sizes(saved, found, now_px)
+    finding = "The anchors are in new places, and look the right size everywhere."
+    return Refit(_with_anchors(saved, saved.camera, found, now_px), finding)
+
+
+def _check_sizes(saved: Calibration, found: list[SurveyedAnchor], now_px: Array) -> None:
+    """A camera that has risen or tilted makes sheets look the wrong size, in proportion to its errors."""
+    centres_px = now_px.mean(1)
+    spread_px = np.ptp(centres_px, axis=0).min()
+    if len(found) < _LEAST_RELAID or spread_px < _LEAST_SPREAD * min(saved.camera.size_px):
+        raise InputError(
+            f"The anchors have moved since this hall was saved. Spread {_LEAST_RELAID} or more over the "
+            "whole floor to check it, or calibrate again."
+        )
+    tags = tag_poses(saved.camera, now_px, np.ones(len(found)), np.zeros(len(found)))
+    ratios = tags.sizes_in / [anchor.size_in for anchor in found] - 1
+    plane = np.column_stack([np.ones(len(found)), tags.centres_in - tags.centres_in.mean(0)])
+    stretch = math.inf
+    if np.isfinite(plane).all():
+        misses = np.abs(ratios - plane @ np.linalg.lstsq(plane, ratios, rcond=None)[0])
+        flat = misses <= 3 * np.median(misses)  # leaves out a curled sheet
+        stretch = float(np.abs(plane @ np.linalg.lstsq(plane[flat], ratios[flat], rcond=None)[0]).max())
+    if stretch > _MOST_STRETCH:
+        reach_in = float(np.ptp(tags.centres_in, axis=0).max())
+        out = f" Ranges could be {format_sigma(stretch * reach_in, saved.units)} out." * (stretch < 0.2)
+        raise InputError(
+            f"This hall no longer fits: the camera has moved, or the anchors were printed again.{out} "
+            "Calibrate again."
+        )
+
+
+def _with_anchors(
+    saved: Calibration, camera: CameraGeometry, found: list[SurveyedAnchor], now_px: Array
+) -> Calibration:
+    tags = tag_poses(camera, now_px, np.ones(len(found)), np.zeros(len(found)))
+    now = {
+        anchor.tag: replace(anchor, pose=Pose(x_in, y_in, heading_rad), corners_px=corners)
+        for anchor, (x_in, y_in), heading_rad, corners in zip(
+            found, tags.centres_in.tolist(), tags.headings_rad.tolist(), now_px, strict=True
+        )
+    }
+    # One that is out of sight may only be covered, and is wanted the next time that it is laid.
+    anchors = tuple(
+        now.get(anchor.tag)
+        or replace(anchor, corners_px=camera.project(saved.camera.on_plane(anchor.corners_px)))
+        for anchor in saved.anchors
+    )
+    return replace(saved, camera=camera, anchors=anchors)

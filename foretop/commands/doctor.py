@@ -1,0 +1,62 @@
+"""`foretop doctor`"""
+
+import os
+import time
+from functools import partial
+from pathlib import Path
+
+import click
+
+from foretop.back_door import visiting
+from foretop.commands.options import json_option, print_json
+from foretop.commands.watching import NO_CAMERA, camera_opener, camera_options, data_option
+from foretop.hall_files import HallFiles
+from server.checkup import examine
+from server.checkup.findings import Checkup, finding
+from server.setup.premises import Premises
+from server.setup.scout import Scout
+from vision.cameras import Camera
+from vision.lookout import Lookout
+
+_STARTING_S, _TIMING_S = 90.0, 2.0
+_COLOURS = {"good": "green", "warning": "yellow", "fault": "red", "unknown": None}
+
+
+@click.command()
+@data_option
+@camera_options
+@json_option
+def doctor(data: Path, camera: str, mains: str | None, half_size: bool, as_json: bool) -> None:
+    """Check the camera, the installation and the computer. Exits with 1 if there is a fault.
+
+    If a server is running on the data folder it has the camera, and so does the checking.
+    """
+    with visiting(data) as ask:
+        if ask:
+            findings = Checkup.model_validate(ask("GET", "/api/setup/checkup")).findings
+        else:
+            findings = _alone(data, camera, camera_opener(data, camera, mains, half_size)).findings
+    if ask is None and os.environ.get("FORETOP_INSTALLED"):
+        cure = "Run `sudo systemctl restart foretop`. If it stops again, `journalctl -u foretop` says why."
+        findings.insert(0, finding("Service", "fault", "It is not running.", cure))
+    if as_json:
+        print_json(Checkup(findings=findings).model_dump(mode="json"))
+    else:
+        for each in findings:
+            verdict = click.style(f"{each.verdict:8}", fg=_COLOURS[each.verdict], bold=each.is_trouble)
+            click.echo(f"{verdict}{each.topic:14}{each.text}" + f"\n{'':22}{each.cure}" * bool(each.cure))
+    if any(each.verdict == "fault" for each in findings):
+        raise click.exceptions.Exit(1)
+
+
+def _alone(data: Path, source: str, opener: partial[Camera]) -> Checkup:
+    premises = Premises.within(data, camera_source=source)
+    lookout = Lookout(HallFiles(premises.calibration_path, premises.fleet_path, opener).read())
+    if source == NO_CAMERA:
+        return examine(lookout, Scout(lookout), premises)
+    with lookout:
+        outlook, deadline_s = lookout.outlook, time.monotonic() + _STARTING_S
+        while not (outlook.fault or outlook.heard_s) and time.monotonic() < deadline_s:
+            outlook = lookout.wait(outlook.number, 1)
+        time.sleep(0 if outlook.fault else _TIMING_S)
+        return examine(lookout, Scout(lookout), premises)

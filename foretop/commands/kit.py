@@ -1,0 +1,68 @@
+"""`foretop kit`"""
+
+from pathlib import Path
+
+import click
+
+from calibration import Floor, read_floor
+from calibration.floor_file import ANCHOR_SIZE
+from calibration.kit import Part, kit_anchors, kit_pdf
+from foretop.commands.options import FILE, fleet_option, refuse_to_overwrite, units_option, warn
+from rules.catalogue import RULE_SETS, rule_set
+from server.setup.kits import make_kit
+from tabletop import InputError, Units, parse_length, read_fleet
+from tabletop.paper import Paper
+from tabletop.saving import save
+
+
+@click.command()
+@fleet_option
+@click.option(
+    "--paper",
+    type=click.Choice([paper.value for paper in Paper], case_sensitive=False),
+    default=Paper.A4.value,
+    show_default=True,
+)
+@click.option("--out", type=FILE, required=True, help="Where to write the PDF.")
+@units_option
+@click.option("--anchors", type=click.IntRange(0, 50), default=15, show_default=True, help="How many.")
+@click.option("--anchor-size", default="6 in", show_default=True, metavar="LENGTH")
+@click.option(
+    "--floor", "floor_path", type=FILE, help="Take the anchors, units and dictionary from this file."
+)
+@click.option(
+    "--rules", type=click.Choice(RULE_SETS), default="sampson", show_default=True, help="For cards."
+)
+@click.option(
+    "--only", type=click.Choice([part.value for part in Part]), multiple=True, help="May be given twice."
+)
+def kit(
+    fleet_path: Path,
+    paper: str,
+    out: Path,
+    units: Units,
+    anchors: int,
+    anchor_size: str,
+    floor_path: Path | None,
+    rules: str,
+    only: tuple[str, ...],
+) -> None:
+    """Print a fleet's tags and cards, and the anchors, at true size."""
+    refuse_to_overwrite(out, fleet_path, *filter(None, [floor_path]))
+    floor = read_floor(floor_path) if floor_path else None
+    fleet = read_fleet(fleet_path, floor.units if floor else units)
+    if floor is None:
+        try:
+            size_in = ANCHOR_SIZE.check(parse_length(anchor_size, units), units)
+        except InputError as error:
+            raise InputError(f"--anchor-size: {error}") from None
+        floor = Floor(kit_anchors(anchors, size_in, {piece.tag for piece in fleet}), units=units)
+    try:
+        made, warnings = make_kit(fleet, floor, rule_set(rules), [Part(part) for part in only] or list(Part))
+        pdf = kit_pdf(made, Paper(paper))
+    except InputError as error:
+        raise InputError(f"{fleet_path}: {error}") from None
+    save(out, pdf)
+    for warning in warnings:
+        warn(warning)
+    click.echo(f"Saved {out}. Print it at actual size, and check the ruler on its first page.")

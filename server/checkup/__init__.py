@@ -1,0 +1,20 @@
+"""The doctor's examination, for the page and `foretop doctor`."""
+
+from server.checkup.camera import camera_findings
+from server.checkup.findings import Checkup
+from server.checkup.machine import Machine
+from server.setup.premises import Premises
+from server.setup.scout import Scout
+from vision.lookout import Lookout
+
+
+def examine(lookout: Lookout, scout: Scout, premises: Premises) -> Checkup:
+    machine = Machine()
+    findings = [
+        machine.installation(premises.camera_source),
+        *camera_findings(lookout.outlook, scout, wanted=premises.camera_source != "none"),
+        machine.heat(),
+        machine.power(),
+        machine.disk(premises.data_folder),
+    ]
+    return Checkup(findings=findings)

@@ -1,0 +1,166 @@
+"""What the calibration wizard shows. Places in the picture are shares of its width and height."""
+
+import math
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import shapely
+
+from calibration.advice import bare_spots_px, next_tape
+from calibration.camera_models import CAMERA_MODELS, model_of_sensor
+from calibration.evidence import anchors_named
+from calibration.expected_error import expected_error
+from calibration.floor import FIRST_ANCHOR
+from calibration.planner import Mount
+from calibration.planner.hanging import best_single, surface
+from server.checkup.camera import clarity_findings
+from server.models import Model, Point
+from server.setup.choices import Choices
+from server.setup.hall_forms import HallForm, Pair
+from server.setup.surveyor import Proposal, Scene
+from tabletop.arrays import Array
+
+_SUGGESTED_TAPES = 6
+_INSET = 0.08
+_MAP_SPOTS = (12, 7)
+
+
+class SeenAnchor(Model):
+    tag: int
+    corners: list[Point]
+    hidden: bool
+    """Seen earlier, and remembered."""
+
+
+class SceneView(Model):
+    size_px: tuple[int, int]
+    is_photo: bool
+    lens_position: float | None
+    camera_model: str
+    """The likeliest, or blank."""
+    anchors: list[SeenAnchor]
+    bare_spots: list[Point]
+    """Where another anchor would help most."""
+    tapes: list[Pair]
+    """The best to take, in order."""
+    advice: list[str]
+
+
+class ProposalView(Model):
+    key: str
+    """Names it in a check, and to accept it."""
+    name: str
+    form: HallForm
+    findings: list[str]
+    warnings: list[str]
+    height_in: float
+    tilt_deg: float
+    typical_error_in: float
+    worst_error_in: float
+    error_map_in: list[list[float | None]]
+    """Rows of the picture: the typical sigma of a range from each part. Null is off the floor."""
+    anchors: list[SeenAnchor]
+    check: Pair | None
+    """A distance that the survey did not use."""
+    has_frame: bool
+    """Whether north and the origin are settled, by a typed grid or a saved hall."""
+    can_keep_frame: bool
+    """Whether enough anchors have lain still to keep the chart that is in use."""
+
+
+def anchors_in(scene: Scene, form: HallForm, fleet_tags: Collection[int]) -> dict[int, Array]:
+    listed = {row.tag for row in form.anchors}
+    return {
+        tag: corners
+        for tag, corners in sorted(scene.corners_px.items())
+        if tag in listed or (tag >= FIRST_ANCHOR and tag not in fleet_tags)
+    }
+
+
+def scene_view(scene: Scene, anchors: dict[int, Array], choices: Choices) -> SceneView:
+    look, centres = scene.look, {tag: corners.mean(0) for tag, corners in anchors.items()}
+    bare = bare_spots_px(np.array(list(centres.values())), _in_play_px(look.size_px, choices))
+    pairs: list[tuple[int, int]] = []
+    while len(pairs) < _SUGGESTED_TAPES and (pair := next_tape(centres, pairs)):
+        pairs.append(pair)
+    advice = [f"{each.text} {each.cure}" for each in clarity_findings(look.clarity) if each.is_trouble]
+    if twice := [tag for tag in look.twice if tag >= FIRST_ANCHOR]:
+        advice.append(f"The picture shows {anchors_named(twice)} twice. Pick up the spare.")
+    return SceneView(
+        size_px=look.size_px,
+        is_photo=scene.is_photo,
+        lens_position=look.rig.lens_position,
+        camera_model=_likeliest_model(scene, choices),
+        anchors=[_seen(tag, at, look.size_px, tag not in look.corners_px) for tag, at in anchors.items()],
+        bare_spots=_shares(np.array(bare), look.size_px),
+        tapes=[Pair(from_tag=a, to_tag=b) for a, b in pairs],
+        advice=advice,
+    )
+
+
+def proposal_view(
+    proposal: Proposal,
+    in_view: Collection[int],
+    *,
+    name: str = "",
+    findings: Sequence[str] = (),
+    warnings: Sequence[str] = (),
+    has_frame: bool,
+    can_keep_frame: bool = False,
+) -> ProposalView:
+    calibration, camera = proposal.calibration, proposal.calibration.camera
+    error, anchors = (
+        expected_error(calibration, _MAP_SPOTS),
+        [a for a in calibration.anchors if a.tag in in_view],
+    )
+    taped = [(row.from_tag, row.to_tag) for row in proposal.form.tapes if row.length.strip()]
+    fresh = next_tape({anchor.tag: anchor.pose.point_in for anchor in anchors}, taped)
+    return ProposalView(
+        key=proposal.key,
+        name=name,
+        form=proposal.form,
+        findings=list(findings),
+        warnings=list(warnings),
+        height_in=float(camera.position_in[2]),
+        tilt_deg=math.degrees(camera.tilt_rad),
+        typical_error_in=error.typical_in,
+        worst_error_in=error.worst_in,
+        error_map_in=[[sigma if math.isfinite(sigma) else None for sigma in row] for row in error.by_spot_in],
+        anchors=[_seen(anchor.tag, anchor.corners_px, camera.size_px, False) for anchor in anchors],
+        check=Pair(from_tag=fresh[0], to_tag=fresh[1]) if fresh else None,
+        has_frame=has_frame,
+        can_keep_frame=can_keep_frame,
+    )
+
+
+def _seen(tag: int, corners_px: Array, size_px: tuple[int, int], hidden: bool) -> SeenAnchor:
+    return SeenAnchor(tag=tag, corners=_shares(corners_px, size_px), hidden=hidden)
+
+
+def _shares(pixels_px: Array, size_px: tuple[int, int]) -> list[Point]:
+    return [(across, down) for across, down in ((pixels_px.reshape(-1, 2) + 0.5) / size_px).round(4).tolist()]
+
+
+def _likeliest_model(scene: Scene, choices: Choices) -> str:
+    """The plan's counts only if the picture is of its very size, since a wrong one spoils every range."""
+    if sensed := model_of_sensor(scene.look.rig.mode or ""):
+        return sensed
+    if venue := choices.venue:
+        width, height = CAMERA_MODELS[venue.camera_model].sensor_px
+        if scene.look.size_px in ((width, height), (width // 2, height // 2)):
+            return venue.camera_model
+    return ""
+
+
+def _in_play_px(size_px: tuple[int, int], choices: Choices) -> Array:
+    """The picture's corners, drawn in to a planned table's so that no anchor is asked for beside it."""
+    low, high = np.full(2, _INSET), np.full(2, 1 - _INSET)
+    if (venue := choices.venue) and venue.mount is Mount.CEILING:
+        camera = best_single(venue).camera
+        corners = camera.project(shapely.get_coordinates(surface(venue))) / camera.size_px
+        low, high = (
+            np.maximum(low, corners.min(0) + _INSET / 2),
+            np.minimum(high, corners.max(0) - _INSET / 2),
+        )
+    outline: Array = np.array([low, (high[0], low[1]), high, (low[0], high[1])]) * size_px
+    return outline

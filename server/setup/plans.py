@@ -1,0 +1,83 @@
+"""A plan as JSON, for the page and `foretop plan`."""
+
+import shapely
+
+from calibration.camera_models import CAMERA_MODELS
+from calibration.planner import Mount, Plan
+from calibration.planner.hanging import Station
+from server.models import Model, Point
+from tabletop import Units
+
+
+class PlannedCamera(Model):
+    x: float
+    y: float
+    tilt: float
+    """Degrees northwards from straight down."""
+    turned: bool
+    """Whether the picture's long side runs north."""
+    view: list[Point]
+    """The outline of what it can measure."""
+
+
+class PlanView(Model):
+    """The surface runs from (0, 0) to (width, depth). All but `cameras` is for the `single` camera."""
+
+    units: Units
+    height: float
+    width: float
+    depth: float
+    mast: float
+    camera_model: str
+    camera_title: str
+    mount: Mount
+    cameras: list[PlannedCamera]
+    """The fewest that see the whole surface. There are none if no layout within reason does."""
+    single: PlannedCamera
+    share_seen: float
+    tag_size: float
+    tag_px: float
+    anchor_size: float
+    anchors: list[Point]
+    typical_error: float
+    """The median sigma of a range."""
+    worst_error: float
+    """The 95th percentile of those sigmas."""
+    notes: list[str]
+
+
+def plan_view(plan: Plan, units: Units) -> PlanView:
+    def length(length_in: float) -> float:
+        return round(units.from_inches(length_in), 5)
+
+    def camera(station: Station) -> PlannedCamera:
+        outline = shapely.get_coordinates(station.view.simplify(0.1)).tolist()
+        return PlannedCamera(
+            x=length(station.x_in),
+            y=length(station.y_in),
+            tilt=station.tilt_deg,
+            turned=station.turned,
+            view=[(length(x), length(y)) for x, y in outline],
+        )
+
+    venue = plan.venue
+    return PlanView(
+        units=units,
+        height=length(venue.height_in),
+        width=length(venue.width_in),
+        depth=length(venue.depth_in),
+        mast=length(venue.mast_in),
+        camera_model=venue.camera_model,
+        camera_title=CAMERA_MODELS[venue.camera_model].title,
+        mount=venue.mount,
+        cameras=[camera(station) for station in plan.stations],
+        single=camera(plan.single),
+        share_seen=round(plan.share_seen, 3),
+        tag_size=length(plan.tag_size_in),
+        tag_px=round(plan.tag_px, 1),
+        anchor_size=length(plan.anchor_size_in),
+        anchors=[(length(pose.x_in), length(pose.y_in)) for pose in plan.anchors.values()],
+        typical_error=length(plan.typical_error_in),
+        worst_error=length(plan.worst_error_in),
+        notes=list(plan.notes),
+    )

@@ -1,0 +1,59 @@
+import { ask, download, get } from "../../api.js";
+import { Field, Problem, Select, Text } from "../../panels/fields.js";
+import { Icon } from "../../panels/icons.js";
+import { Sheet } from "../../panels/Sheet.js";
+import { html, useEffect, useState } from "../../ui.js";
+import { Good, SavedList, Upload, useWork } from "../parts.js";
+import { draftOf } from "./draft.js";
+
+const UNITS = { in: "Inches", mm: "Millimetres", cm: "Centimetres" };
+
+/** Spreadsheets in and out, and fleets saved for another night. */
+export function FilesSheet({ draft, change, onClose }) {
+  const [units, setUnits] = useState(draft.units);
+  const [name, setName] = useState("");
+  const [saved, setSaved] = useState([]);
+  const [done, setDone] = useState("");
+  const { run, busy, problem } = useWork();
+  const list = (request) => run(async () => (setSaved((await request).saved), true));
+  useEffect(() => void list(get("/setup/fleets")), []);
+
+  const sheet = { units: draft.units, rows: draft.rows };
+  const take = (request, deed) => run(async () => (change(draftOf(await request), deed), onClose()));
+  const upload = (file) => take(ask("PUT", `/setup/fleet/import?${new URLSearchParams({ name: file.name, units })}`, file), "import");
+  const save = async (event) => {
+    event.preventDefault();
+    setDone((await list(ask("POST", "/setup/fleets", { ...sheet, name }))) ? `Saved as ${name}.` : "");
+  };
+  const replaces = saved.some((each) => each.name.toLowerCase() === name.trim().toLowerCase());
+  const offer = (format, label) => html`<button class="secondary" disabled=${busy || !draft.rows.length}
+    onClick=${() => run(() => download("/setup/fleet/export", { ...sheet, format }))}><${Icon} name="download" />${label}</button>`;
+
+  return html`<${Sheet} title="Import, export, save" onClose=${onClose}>
+    <div class="setup-body">
+      <${Problem} text=${problem} />
+      <section>
+        <h3>From a spreadsheet</h3>
+        <div class="setup-pair fleet-import">
+          <${Field} label="Its bare numbers are"><${Select} options=${UNITS} chosen=${units} onChange=${setUnits} /><//>
+          <${Upload} disabled=${busy} onFile=${upload}>Choose a file<//>
+        </div>
+        <small>CSV, Excel or OpenDocument, with the headings name, type, tag, tag size and tag height.</small>
+      </section>
+      <section>
+        <h3>To a spreadsheet</h3>
+        <div class="setup-tools">${offer("xlsx", "Excel")}${offer("csv", "CSV")}</div>
+      </section>
+      <section>
+        <h3>For another night</h3>
+        <form class="fleet-save" onSubmit=${save}>
+          <${Text} aria-label="Fleet's name" placeholder="Name this fleet" required value=${name} onChange=${setName} />
+          <button class="primary" disabled=${busy || !draft.rows.length}>${replaces ? "Replace" : "Save"}</button>
+        </form>
+        ${done && html`<${Good}>${done}<//>`}
+        <${SavedList} saved=${saved} busy=${busy} onOpen=${({ key }) => take(get(`/setup/fleets/${key}`), "opening")}
+          onForget=${(key) => (setDone(""), list(ask("DELETE", `/setup/fleets/${key}`)))} />
+      </section>
+    </div>
+  <//>`;
+}

@@ -1,0 +1,93 @@
+import { get } from "../../api.js";
+import { Field, Problem, Select, Text } from "../../panels/fields.js";
+import { Icon } from "../../panels/icons.js";
+import { Sheet } from "../../panels/Sheet.js";
+import { html, useEffect, useState } from "../../ui.js";
+import { bare, useLooks } from "../hooks.js";
+import { changed, isShip, removed, titled } from "./draft.js";
+
+const OWN_COLUMNS = ["name", "side", "type", "tag", "tag_size", "tag_height", "length", "beam", "tag_from_bow", "turning_radius"];
+const FIRST_ANCHOR = 200;
+
+/** Everything about one piece. */
+export function PieceSheet({ draft, change, editor, index, remarks, onClose }) {
+  const [showing, setShowing] = useState(false);
+  const [rules, setRules] = useState(editor.cards[0].rules);
+  const row = draft.rows[index];
+  const set = (cells) => change(changed(draft, index, cells));
+  const usual = (length_in) => (length_in === undefined ? "" : bare(length_in, draft.units));
+  const cell = (key, label, placeholder = "") => html`<${Field} label=${label}>
+    <${Text} value=${row[key]} placeholder=${placeholder} class=${remarks.some((each) => each.key === key && each.blocks) ? "form-fault" : ""}
+      onChange=${(text) => set({ [key]: text })} />
+  <//>`;
+  const type = editor.types[row.type] ?? {};
+  const types = Object.fromEntries([...Object.keys(editor.types), row.type].map((each) => [each, titled(each)]));
+  const sides = { ...Object.fromEntries(draft.sides.map((side) => [side, side])), "": "None" };
+  const layout = editor.cards.find((each) => each.rules === rules);
+  const defaults = layout.defaults[row.type] ?? {};
+  const known = [...OWN_COLUMNS, ...editor.cards.flatMap(({ columns }) => columns.map(({ key }) => key))];
+
+  return html`<${Sheet} title=${row.name || "Piece"} onClose=${onClose}>
+    <div class="setup-body">
+      ${remarks.map(({ key, text }) => html`<${Problem} text="${titled(key.replaceAll("_", " "))}: ${text}" />`)}
+      <div class="setup-pair">
+        ${cell("name", "Name")}${cell("tag", "Tag")}
+        <${Field} label="Side"><${Select} options=${sides} chosen=${row.side} onChange=${(side) => set({ side })} /><//>
+        <${Field} label="Type"><${Select} options=${types} chosen=${row.type} onChange=${(type) => set({ type })} /><//>
+      </div>
+      ${
+        showing
+          ? html`<${ShowTag} draft=${draft} row=${row} onTag=${(tag) => (set({ tag: String(tag) }), setShowing(false))} />`
+          : html`<button class="secondary" onClick=${() => setShowing(true)}><${Icon} name="picture" />Show its tag to the camera</button>`
+      }
+      <section>
+        <h3>The model, in ${draft.units}</h3>
+        <div class="form-fields">
+          ${cell("tag_height", isShip(row) ? "Mast height" : "Tag height")}${cell("tag_size", "Tag size")}
+          ${(isShip(row) || row.type === "torpedo") && [cell("length", "Length", usual(type.length_in)), cell("beam", "Beam", usual(type.beam_in))]}
+          ${row.type === "torpedo" && cell("tag_from_bow", "Tag from tip", row.tag_size)}
+          ${isShip(row) && [cell("tag_from_bow", "Mast from bow", "Amidships"), cell("turning_radius", "Turning radius", usual(type.turning_radius_in))]}
+        </div>
+      </section>
+      ${
+        isShip(row) &&
+        html`<section>
+          <h3>Its card</h3>
+          ${
+            editor.cards.length > 1 &&
+            html`<${Select} aria-label="Rules" chosen=${rules} onChange=${setRules}
+              options=${Object.fromEntries(editor.cards.map((each) => [each.rules, each.title]))} />`
+          }
+          <div class="form-fields">
+            ${layout.columns.map(({ key, label, is_length }) => cell(key, label, is_length ? usual(defaults[key]) : String(defaults[key] ?? "")))}
+            ${Object.keys(row).filter((key) => !known.includes(key)).map((key) => cell(key, titled(key.replaceAll("_", " "))))}
+          </div>
+          <small>An empty box takes the grey value, which is the type's.</small>
+        </section>`
+      }
+      <div class="form-buttons">
+        <button class="secondary" onClick=${() => (onClose(), change(removed(draft, index), "removal"))}><${Icon} name="bin" />Remove</button>
+        <button class="primary" onClick=${onClose}>Done</button>
+      </div>
+    </div>
+  <//>`;
+}
+
+/** Takes a tag that comes into view, or the only spare one. Otherwise it offers those that it sees. */
+function ShowTag({ draft, row, onTag }) {
+  const { answer, problem } = useLooks(() => get("/setup/tags", { slow: true }));
+  const [atFirst, setAtFirst] = useState(undefined);
+  const others = new Set(draft.rows.filter((each) => each !== row).map((each) => Number(each.tag)));
+  const spare = (answer?.tags ?? []).filter((tag) => tag < FIRST_ANCHOR && !others.has(tag));
+  useEffect(() => {
+    if (!answer) return;
+    const fresh = spare.filter((tag) => !atFirst?.includes(tag));
+    if (fresh.length === 1) onTag(fresh[0]);
+    else setAtFirst(atFirst ?? spare);
+  }, [answer]);
+  return html`<div class="setup-panel show-tag" role="status">
+    <${Problem} text=${problem} />
+    <p>${spare.length ? "Put the model in view, or tap its tag." : "Put the model in view. Looking for a tag that no other piece has…"}</p>
+    <div class="templates">${[...spare].sort((a, b) => a - b).map((tag) => html`<button onClick=${() => onTag(tag)}>${tag}</button>`)}</div>
+  </div>`;
+}

@@ -1,0 +1,86 @@
+// The fleet being edited: rows of text, as in a spreadsheet. Each change gives a new draft.
+
+import { bare } from "../hooks.js";
+
+/** @typedef {Record<string, string>} Cells */
+/** @typedef {{units: string, sides: string[], rows: Cells[]}} Draft */
+
+const PHANTOMS = [17, 37];
+const FIRST_ANCHOR = 200;
+// What lies flat has much the same height everywhere. A mast's is never guessed.
+const HEIGHTS_IN = { torpedo: 0.25, periscope: 0.05, marker: 0.05 };
+
+export const isShip = (/** @type {Cells} */ row) => !(row.type in HEIGHTS_IN);
+export const titled = (/** @type {string} */ text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {{units: string, rows: Cells[]}} sheet @returns {Draft} */
+export function draftOf({ units, rows }) {
+  const sides = [...new Set(rows.map((row) => row.side).filter(Boolean))];
+  return { units, rows, sides: rows.length ? sides : ["Blue", "Red"] };
+}
+
+/** As the kit numbers them: ships from 1, and torpedoes from 100. @param {Draft} draft @param {string} type */
+function freeTag(draft, type) {
+  const taken = new Set([...PHANTOMS, ...draft.rows.map((row) => Number(row.tag))]);
+  const first = type === "torpedo" ? 100 : 1;
+  const tags = Array.from({ length: FIRST_ANCHOR - 1 }, (_, index) => ((first + index - 1) % (FIRST_ANCHOR - 1)) + 1);
+  return String(tags.find((tag) => !taken.has(tag)) ?? "");
+}
+
+/** @param {Draft} draft @param {string} stem */
+function freeName(draft, stem) {
+  const names = new Set(draft.rows.map((row) => row.name));
+  let number = names.has(stem) ? 2 : 1;
+  while (names.has(`${stem} ${number}`)) number++;
+  return `${stem} ${number}`;
+}
+
+/** A new piece takes its sizes from the last of its type. @param {Draft} draft */
+export function added(draft, side, type, tagSize_in) {
+  const sisters = draft.rows.filter((row) => row.type === type);
+  const { player, periscope, ...sister } = sisters.filter((row) => row.side === side).at(-1) ?? sisters.at(-1) ?? {};
+  const row = {
+    tag_size: bare(tagSize_in, draft.units),
+    tag_height: type in HEIGHTS_IN ? bare(HEIGHTS_IN[type], draft.units) : "",
+    ...sister,
+    name: type === "marker" && !sisters.length ? "Reference marker" : freeName(draft, titled(`${side} ${type}`.trim())),
+    side,
+    type,
+    tag: freeTag(draft, type),
+  };
+  return { ...draft, rows: [...draft.rows, row] };
+}
+
+/** @param {Draft} draft @param {number} index */
+export function duplicated(draft, index) {
+  const { periscope, ...row } = draft.rows[index];
+  const twin = { ...row, name: freeName(draft, row.name.replace(/ \d+$/, "")), tag: freeTag(draft, row.type) };
+  return { ...draft, rows: draft.rows.flatMap((each, at) => (at === index ? [each, twin] : [each])) };
+}
+
+/** @param {Draft} draft @param {number} index @param {Cells} cells */
+export function changed(draft, index, cells) {
+  return { ...draft, rows: draft.rows.map((row, at) => (at === index ? { ...row, ...cells } : row)) };
+}
+
+/** Gives one ship's mast height to those of its type that have none. @param {Draft} draft @param {number} index */
+export function heightShared(draft, index) {
+  const { type, tag_height } = draft.rows[index];
+  return { ...draft, rows: draft.rows.map((row) => (row.type === type && !row.tag_height ? { ...row, tag_height } : row)) };
+}
+
+/** @param {Draft} draft @param {number} index */
+export const removed = (draft, index) => ({ ...draft, rows: draft.rows.filter((_, at) => at !== index) });
+
+/** @param {Draft} draft @param {string} side @param {string} name */
+export function sideRenamed(draft, side, name) {
+  const renamed = (/** @type {string} */ each) => (each === side ? name : each);
+  const rows = draft.rows.map((row) => ({ ...row, side: renamed(row.side) }));
+  return { ...draft, rows, sides: [...new Set(draft.sides.map(renamed))].filter(Boolean) };
+}
+
+/** @param {Draft} draft */
+export function sideAdded(draft) {
+  const name = ["Blue", "Red", "Green", "Purple"].find((each) => !draft.sides.includes(each));
+  return { ...draft, sides: [...new Set([...draft.sides, name ?? `Side ${draft.sides.length + 1}`])] };
+}

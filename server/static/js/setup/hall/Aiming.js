@@ -1,0 +1,69 @@
+import { ask, get, send } from "../../api.js";
+import { Options, Problem } from "../../panels/fields.js";
+import { html, useEffect, useState } from "../../ui.js";
+import { Good, SavedList, Upload } from "../parts.js";
+
+const MAINS = { 50: "50 Hz", 60: "60 Hz", "": "None" };
+
+/** Finding the anchors, focusing, and the halls saved on other nights. */
+export function Aiming({ change, scene, progress, work, onRestart, onReopen }) {
+  const [saved, setSaved] = useState([]);
+  const [mains, setMains] = useState(String(progress.choices.mains_hz ?? ""));
+  const list = (request) => work.run(async () => setSaved((await request).saved));
+  useEffect(() => void list(get("/setup/halls")), []);
+  const restart = (...request) => work.run(async () => (await send(...request), onRestart()));
+  const named = (file) => new URLSearchParams({ name: file.name });
+  const readFloor = (file) => work.run(async () => (change(await ask("PUT", `/setup/hall/floor?${named(file)}`, file)), onRestart()));
+  const hidden = scene?.anchors.filter((anchor) => anchor.hidden).length;
+
+  return html`
+    ${
+      scene &&
+      html`<section>
+        <p class="hall-count"><b>${scene.anchors.length}</b> anchor${scene.anchors.length === 1 ? "" : "s"} found${hidden ? `, ${hidden} now covered` : ""}</p>
+        ${scene.advice.map((text) => html`<${Problem} text=${text} />`)}
+        ${
+          scene.bare_spots.length > 0
+            ? html`<p>If ships will sail there, add an anchor at each <b class="hall-plus">+</b>.</p>`
+            : scene.anchors.length >= 3 && !scene.advice.length && html`<${Good}>They cover the floor, and the picture is sharp.<//>`
+        }
+      </section>`
+    }
+    ${
+      saved.length > 0 &&
+      html`<section>
+        <h3>Or reopen a hall</h3>
+        <${SavedList} saved=${saved} busy=${work.busy || !scene} onOpen=${onReopen} onForget=${(key) => list(ask("DELETE", `/setup/halls/${key}`))} />
+      </section>`
+    }
+    <div class="form-list">
+      ${
+        !scene?.is_photo &&
+        html`<details>
+          <summary><span><b>Focus and exposure</b><small>${
+            typeof scene?.lens_position === "number" ? `Locked, with the lens at ${scene.lens_position.toFixed(2)}` : "A Pi camera sets them, then locks them"
+          }</small></span></summary>
+          <div class="hall-fold">
+            <p>Set them again once the camera hangs in place and the lights are on. If dark bands cross the picture, choose your mains.</p>
+            <${Options} legend="Flicker" options=${MAINS} chosen=${mains} onChange=${setMains} />
+            ${progress.calibrated && html`<small>Measuring stops until you calibrate, or reopen a hall.</small>`}
+            <button class="secondary" disabled=${work.busy} onClick=${() => restart("POST", "/setup/hall/focus", { mains_hz: Number(mains) || null })}>
+              Focus and lock
+            </button>
+          </div>
+        </details>`
+      }
+      <details open=${scene?.is_photo}>
+        <summary><span><b>From files</b><small>A photograph in place of the camera, or a floor file</small></span></summary>
+        <div class="hall-fold">
+          <p>A photograph must come whole from the camera that will measure, hanging where it will hang.</p>
+          <div class="setup-tools">
+            <${Upload} accept="image/*,.pgm" disabled=${work.busy} onFile=${(file) => restart("PUT", `/setup/hall/photo?${named(file)}`, file)}>Photograph<//>
+            <${Upload} disabled=${work.busy} onFile=${readFloor}>Floor file<//>
+            ${scene?.is_photo && html`<button class="secondary" onClick=${() => restart("DELETE", "/setup/hall/photo")}>Back to the camera</button>`}
+          </div>
+        </div>
+      </details>
+    </div>
+  `;
+}

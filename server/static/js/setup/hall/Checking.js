@@ -1,0 +1,41 @@
+import { ask } from "../../api.js";
+import { Problem } from "../../panels/fields.js";
+import { html, useState } from "../../ui.js";
+import { Good, Tiles } from "../parts.js";
+import { TapeRow } from "./Taping.js";
+
+/** What the survey found, and one tape that it has not seen. */
+export function Checking({ proposal, progress, work, lengths, verdict, onVerdict, onPair, onSurvey }) {
+  const [length, setLength] = useState("");
+  const { form, anchors } = proposal;
+  const tape = proposal.check && { ...proposal.check, length };
+  const compare = (event) => {
+    event.preventDefault();
+    work.run(async () => onVerdict(await ask("POST", "/setup/hall/checks", { ...tape, key: proposal.key })));
+  };
+  const off = verdict && lengths.fine(Math.abs(verdict.taped_in - verdict.measured_in));
+  const said = verdict && `The camera makes it ${lengths.text(verdict.measured_in)}, which is ${off} from your tape.`;
+
+  return html`
+    ${proposal.findings.map((text) => html`<${Good}><b>${proposal.name}</b> still fits. ${text}<//>`)}
+    ${proposal.warnings.map((text) => html`<${Problem} text=${text} />`)}
+    ${
+      tape &&
+      html`<form class="hall-check" onSubmit=${compare}>
+        <${TapeRow} anchors=${anchors} tape=${tape} units=${form.units} simulated=${progress.simulated} work=${work}
+          onChange=${({ length, ...pair }) => (setLength(length), onPair(pair))} />
+        ${!verdict && html`<button class="primary" disabled=${work.busy || !length.trim()}>Compare</button>`}
+      </form>`
+    }
+    ${verdict?.agrees && html`<${Good}><b>They agree.</b> ${said}<//>`}
+    ${
+      verdict?.agrees === false &&
+      html`<${Problem} text="They disagree. ${said} Read the tape again. If it is right, ${proposal.name ? "go back and calibrate afresh." : "an earlier one may be wrong."}" />
+        ${!proposal.name && html`<button class="primary" onClick=${() => onSurvey({ ...form, tapes: [...form.tapes, tape] })}>Add it, and calibrate again</button>`}`
+    }
+    <${Tiles} tiles=${[
+      ["Ranges", lengths.error(proposal.typical_error_in), `${lengths.error(proposal.worst_error_in)} at the far edges`],
+      ["Camera", lengths.text(Math.round(proposal.height_in)), `up, tilted ${Math.round(proposal.tilt_deg)}°`],
+    ]} />
+  `;
+}

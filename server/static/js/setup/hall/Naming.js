@@ -1,0 +1,31 @@
+import { Field, Options, Text, Tick } from "../../panels/fields.js";
+import { html } from "../../ui.js";
+import { Ends } from "./Taping.js";
+
+const SIDES = { top: "Top", right: "Right", bottom: "Bottom", left: "Left" };
+
+/** The hall's name, and which way its chart lies. */
+export function Naming({ proposal, naming, onChange }) {
+  const change = (changes) => onChange({ ...naming, ...changes });
+  const { anchors } = proposal;
+  const settled = proposal.has_frame ? "unchanged" : proposal.can_keep_frame && "before";
+  return html`
+    <${Field} label="Hall's name"><${Text} placeholder="Such as Village hall" value=${naming.name} onChange=${(name) => change({ name })} /><//>
+    ${
+      settled &&
+      html`<${Tick} checked=${naming.north === settled} onChange=${(on) => change({ north: on ? settled : "top", along: undefined })}>
+        ${settled === "before" || proposal.name ? "Keep the chart as it was" : "Use my grid for the chart"}
+        <small>${settled === "before" ? "A game under way needs this." : "With the same north and origin."}</small>
+      <//>`
+    }
+    ${
+      naming.north in SIDES &&
+      html`<${Options} legend="North is at the picture's" options=${SIDES} chosen=${naming.north} onChange=${(north) => change({ north })} />
+        <${Tick} checked=${Boolean(naming.along)} onChange=${(on) => change({ along: on ? { from: anchors[0].tag, to: anchors[1].tag } : undefined })}>
+          Square the grid to the room<small>By two anchors that lie equally far from one wall. The first is the origin.</small>
+        <//>
+        ${naming.along && html`<div class="hall-tape"><${Ends} anchors=${anchors} pair=${naming.along} onChange=${(along) => change({ along })} /></div>`}`
+    }
+    <p class="aside">Afterwards, pick up the anchors in the middle. Leave those round the rim, so that a knock to the camera is put right.</p>
+  `;
+}

@@ -1,0 +1,66 @@
+import { Icon } from "../../panels/icons.js";
+import { usePicture } from "../../pictures.js";
+import { classes, html, useState } from "../../ui.js";
+
+const WIDTH = 1000;
+const SIDES = ["top", "right", "bottom", "left"];
+// Sigmas, in inches. A tape is good to about the first, and the last can decide a hit.
+const BANDS = [0.125, 0.25, 0.5];
+
+/** The camera's view or the photograph, with the wizard's marks over it. */
+export function Picture({ scene, problem, anchors, lines, active, isAiming, errors, north, lengths }) {
+  const live = usePicture("camera");
+  const [opened] = useState(Date.now);
+  const address = scene?.is_photo ? `/api/setup/hall/photo?${opened}` : live;
+  const height = scene ? (WIDTH * scene.size_px[1]) / scene.size_px[0] : (WIDTH * 9) / 16;
+  const at = ([across, down]) => [across * WIDTH, down * height];
+  const centre = ({ corners }) => at([0, 1].map((axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / 4));
+  const centres = new Map(anchors.map((anchor) => [anchor.tag, centre(anchor)]));
+  const band = (sigma) => BANDS.filter((limit) => sigma > limit).length;
+  const rows = errors ? errors.error_map_in : [];
+
+  return html`<figure class="hall-picture">
+    <div>
+      <svg viewBox="0 0 ${WIDTH} ${height}" role="img" aria-label="What the camera sees">
+        ${address && html`<image href=${address} width=${WIDTH} height=${height} preserveAspectRatio="none" />`}
+        <g class="errors">
+          ${rows.map((row, down) =>
+            row.map(
+              (sigma, across) =>
+                sigma !== null &&
+                html`<rect class="band-${band(sigma)}" x=${(across * WIDTH) / row.length} y=${(down * height) / rows.length}
+                  width=${WIDTH / row.length} height=${height / rows.length}><title>${lengths.error(sigma)}</title></rect>`,
+            ),
+          )}
+        </g>
+        ${lines.map(({ from, to }, index) => {
+          const ends = [centres.get(from), centres.get(to)];
+          return ends.every(Boolean) && html`<polyline class=${classes("tape", { active: index === active })} points=${ends.join(" ")} />`;
+        })}
+        ${isAiming && scene?.bare_spots.map(at).map(([x, y]) => html`<g class="bare" transform="translate(${x} ${y})"><circle r="26" /><path d="M-12 0h24M0-12v24" /></g>`)}
+        ${anchors.map((anchor) => {
+          const [x, y] = centres.get(anchor.tag);
+          return html`<g key=${anchor.tag} class=${classes("anchor", { hidden: anchor.hidden })} data-anchor=${anchor.tag}>
+            <circle cx=${x} cy=${y} r="22" /><polygon points=${anchor.corners.map(at).join(" ")} />
+            <text x=${Math.min(Math.max(x, 30), WIDTH - 30)} y=${y > height - 70 ? y - 30 : y + 52}>${anchor.tag}</text>
+          </g>`;
+        })}
+        ${
+          SIDES.includes(north) &&
+          html`<g class="north" transform="translate(${WIDTH / 2} ${height / 2}) rotate(${90 * SIDES.indexOf(north)})">
+            <path d="M0-120 34-30 0-48-34-30z" /><text transform="translate(0 -152) rotate(${-90 * SIDES.indexOf(north)})" y="16">N</text>
+          </g>`
+        }
+      </svg>
+      ${!address && html`<p class="hall-waiting" role="status"><${Icon} name="picture" />${problem || "Waiting for the camera…"}</p>`}
+    </div>
+    ${
+      errors &&
+      html`<figcaption class="hall-key">
+        <span>A range from here:</span>
+        ${BANDS.map((limit, index) => html`<span><i class="band-${index}" />${lengths.error(limit)}</span>`)}
+        <span><i class="band-${BANDS.length}" />worse</span>
+      </figcaption>`
+    }
+  </figure>`;
+}

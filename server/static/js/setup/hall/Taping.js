@@ -1,0 +1,67 @@
+import { ask, download } from "../../api.js";
+import { Field, Select, Text } from "../../panels/fields.js";
+import { Icon } from "../../panels/icons.js";
+import { html } from "../../ui.js";
+import { bare } from "../hooks.js";
+
+/** @param {{anchors: {tag: number}[], pair: {from: number, to: number}, onChange: (pair: object) => void}} props */
+export function Ends({ anchors, pair, onChange }) {
+  const options = Object.fromEntries([pair.from, pair.to, ...anchors.map(({ tag }) => tag)].map((tag) => [tag, tag]));
+  const end = (key, label) =>
+    html`<${Select} aria-label=${label} options=${options} chosen=${pair[key]} onChange=${(tag) => onChange({ ...pair, [key]: Number(tag) })} />`;
+  return html`${end("from", "From anchor")}<span>to</span>${end("to", "To anchor")}`;
+}
+
+/** Two anchors and the length between them. In a rehearsal, a button reads the simulated tape. */
+export function TapeRow({ anchors, tape, units, simulated, work, onChange, onFocus }) {
+  const read = () => work.run(async () => onChange({ ...tape, length: bare((await ask("POST", "/setup/hall/tape", tape)).length_in, units) }));
+  return html`<div class="hall-tape" onFocusIn=${onFocus}>
+    <${Ends} anchors=${anchors} pair=${tape} onChange=${onChange} />
+    <${Text} aria-label="Length from ${tape.from} to ${tape.to}" placeholder=${units === "in" ? "12' 3 1/2" : units} value=${tape.length}
+      onChange=${(length) => onChange({ ...tape, length })} />
+    ${simulated && html`<button type="button" class="hall-read" onClick=${read}>Read the simulated tape</button>`}
+  </div>`;
+}
+
+export function Taping({ form, change, scene, progress, work, onActive }) {
+  const { anchors } = scene;
+  const spare = scene.tapes.find((pair) => !form.tapes.some((tape) => tape.from === pair.from && tape.to === pair.to)) ?? scene.tapes[0];
+  const rowOf = (tag) => form.anchors.find((row) => row.tag === tag) ?? { tag };
+  const place = (tag, axis, label) => html`<${Text} aria-label="Anchor ${tag}, ${label}" placeholder=${label} value=${rowOf(tag)[axis]}
+    onChange=${(text) => change({ anchors: [...form.anchors.filter((row) => row.tag !== tag), { ...rowOf(tag), [axis]: text }] })} />`;
+  const placed = form.anchors.filter((row) => row.x && row.y).length;
+
+  return html`
+    <section>
+      ${form.tapes.map(
+        (tape, index) => html`<${TapeRow} key=${index} anchors=${anchors} tape=${tape} units=${form.units} simulated=${progress.simulated} work=${work}
+          onFocus=${() => onActive(index)} onChange=${(changed) => change({ tapes: form.tapes.map((each) => (each === tape ? changed : each)) })} />`,
+      )}
+      <small>Bare numbers are in ${form.units === "in" ? "inches" : form.units}. One left empty is left out.</small>
+      <div class="setup-tools">
+        <button class="secondary" onClick=${() => change({ tapes: [...form.tapes, { ...spare, length: "" }] })}><${Icon} name="plus" />Another distance</button>
+      </div>
+    </section>
+    <${Field} label="Camera">
+      <${Select} options=${{ ...progress.camera_models, "": "Another camera" }} chosen=${form.camera_model} onChange=${(camera_model) => change({ camera_model })} />
+    <//>
+    <div class="setup-pair">
+      <${Field} label="Lens above the floor" note=${form.camera_model ? "Optional, and only if taped" : "Tape it"}>
+        <${Text} value=${form.camera_height} onChange=${(camera_height) => change({ camera_height })} />
+      <//>
+      <${Field} label="Anchors' size" note="The black square">
+        <${Text} value=${form.anchor_size} onChange=${(anchor_size) => change({ anchor_size })} />
+      <//>
+    </div>
+    <div class="form-list">
+      <details>
+        <summary><span><b>On a gridded cloth</b><small>${placed ? `${placed} places given` : "Give anchors' places, and tape nothing"}</small></span></summary>
+        <div class="hall-fold">
+          <p>Centre anchors on the grid's crossings. Give three or more, measured east and north from any one corner.</p>
+          <div class="hall-places">${anchors.map(({ tag }) => html`<b>${tag}</b>${place(tag, "x", "east")}${place(tag, "y", "north")}`)}</div>
+        </div>
+      </details>
+    </div>
+    <button class="hall-read" onClick=${() => work.run(() => download("/setup/hall/floor", form))}>Save these figures as a floor file</button>
+  `;
+}
