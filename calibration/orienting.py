@@ -73,7 +73,7 @@ def as_before(calibration: Calibration, earlier: Calibration) -> Calibration | N
 
 def reframed(calibration: Calibration, origin: Pose) -> Calibration:
     """`origin` is the new frame's, in the present one, and faces the new north."""
-    new_from_old = cv2.Rodrigues(np.array([0, 0, origin.heading_rad]))[0]
+    new_from_old = cv2.Rodrigues(np.array([0.0, 0.0, origin.heading_rad]))[0]
 
     def carried(parameters: Array, near: Array | None = None) -> Array:
         vector = cv2.Rodrigues(new_from_old @ cv2.Rodrigues(parameters[ROTATION])[0])[0].ravel()

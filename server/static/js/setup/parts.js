@@ -25,7 +25,7 @@ export function Upload({ accept, disabled, onFile, children }) {
   </label>`;
 }
 
-/** @returns {{run: <T>(work: () => Promise<T>) => Promise<T | undefined>, busy: boolean, problem: string}} */
+/** @returns {{run: <T>(work: () => Promise<T>) => Promise<T | undefined>, calm: () => void, busy: boolean, problem: string}} */
 export function useWork() {
   const [state, setState] = useState({ busy: false, problem: "" });
   async function run(work) {
@@ -38,7 +38,7 @@ export function useWork() {
       setState({ busy: false, problem: refusal.message });
     }
   }
-  return { run, ...state };
+  return { run, calm: () => setState((before) => ({ ...before, problem: "" })), ...state };
 }
 
 /** @param {{children: unknown}} props */

@@ -1,6 +1,7 @@
 import { ask, get, send } from "../../api.js";
 import { Problem } from "../../panels/fields.js";
 import { Icon } from "../../panels/icons.js";
+import { LIVERIES } from "../../pieces.js";
 import { html, useEffect, useState } from "../../ui.js";
 import { useAnswer, useKept } from "../hooks.js";
 import { Footer, Heading, useWork } from "../parts.js";
@@ -27,7 +28,7 @@ export function FleetStep({ progress, notation, refresh, next }) {
   // Remarks go by row, so stale ones would land on the wrong ship.
   const remarks = (checked.fresh || !undo) && checked.answer ? checked.answer.remarks : [];
   /** @param {import("./draft.js").Draft} changed @param {string} [deed] What may be undone. */
-  const change = (changed, deed) => (setUndo(deed && { deed, draft }), keep(changed));
+  const change = (changed, deed) => (setUndo(deed && { deed, draft }), keep(changed), work.calm());
   const use = () =>
     work.run(async () => {
       if (kept) await send("PUT", "/setup/fleet", sheet);
@@ -48,7 +49,7 @@ export function FleetStep({ progress, notation, refresh, next }) {
     </div>
     <div class="squadrons">
       ${[...draft.sides, ""].map(
-        (side, index) => html`<${Squadron} key=${side} ...${common} side=${side} livery=${side ? index % 4 : 4} remarks=${remarks}
+        (side, index) => html`<${Squadron} key=${side} ...${common} side=${side} livery=${side ? index % LIVERIES : LIVERIES} remarks=${remarks}
           tagSize_in=${progress.choices.tag_size_in} onOpen=${setOpen} />`,
       )}
       <button class="secondary" onClick=${() => change(sideAdded(draft))}><${Icon} name="plus" />Another side</button>

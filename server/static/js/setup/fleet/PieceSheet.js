@@ -41,7 +41,7 @@ export function PieceSheet({ draft, change, editor, index, remarks, onClose }) {
           : html`<button class="secondary" onClick=${() => setShowing(true)}><${Icon} name="picture" />Show its tag to the camera</button>`
       }
       <section>
-        <h3>The model, in ${draft.units}</h3>
+        <h3>The model</h3>
         <div class="form-fields">
           ${cell("tag_height", isShip(row) ? "Mast height" : "Tag height")}${cell("tag_size", "Tag size")}
           ${(isShip(row) || row.type === "torpedo") && [cell("length", "Length", usual(type.length_in)), cell("beam", "Beam", usual(type.beam_in))]}

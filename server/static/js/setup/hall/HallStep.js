@@ -25,7 +25,7 @@ export function HallStep({ progress, notation, refresh, next }) {
   const { choices } = progress;
   const [kept, keep] = useKept("hall");
   const form = kept ?? { units: choices.units, anchor_size: bare(choices.anchor_size_in, choices.units), anchors: [], tapes: [] };
-  const change = (changes) => keep({ ...form, ...changes });
+  const change = (changes) => (keep({ ...form, ...changes }), work.calm());
   const [stage, setStage] = useState("aim");
   const [round, setRound] = useState(1);
   const [proposal, setProposal] = useState(undefined);
@@ -37,7 +37,8 @@ export function HallStep({ progress, notation, refresh, next }) {
   const scene = looks.answer;
 
   function go(to) {
-    work.run(async () => setStage(to));
+    work.calm();
+    setStage(to);
     scrollTo(0, 0);
   }
   function startTaping() {

@@ -17,7 +17,7 @@ export function TapeRow({ anchors, tape, units, simulated, work, onChange, onFoc
   const read = () => work.run(async () => onChange({ ...tape, length: bare((await ask("POST", "/setup/hall/tape", tape)).length_in, units) }));
   return html`<div class="hall-tape" onFocusIn=${onFocus}>
     <${Ends} anchors=${anchors} pair=${tape} onChange=${onChange} />
-    <${Text} aria-label="Length from ${tape.from} to ${tape.to}" placeholder=${units === "in" ? "12' 3 1/2" : units} value=${tape.length}
+    <${Text} aria-label="Length from ${tape.from} to ${tape.to}" placeholder="Length" value=${tape.length}
       onChange=${(length) => onChange({ ...tape, length })} />
     ${simulated && html`<button type="button" class="hall-read" onClick=${read}>Read the simulated tape</button>`}
   </div>`;
@@ -37,7 +37,7 @@ export function Taping({ form, change, scene, progress, work, onActive }) {
         (tape, index) => html`<${TapeRow} key=${index} anchors=${anchors} tape=${tape} units=${form.units} simulated=${progress.simulated} work=${work}
           onFocus=${() => onActive(index)} onChange=${(changed) => change({ tapes: form.tapes.map((each) => (each === tape ? changed : each)) })} />`,
       )}
-      <small>Bare numbers are in ${form.units === "in" ? "inches" : form.units}. One left empty is left out.</small>
+      <small>${form.units === "in" ? "Type 12' 3 1/2, or 147.5 in inches" : `Bare numbers are in ${form.units}`}. One left empty is left out.</small>
       <div class="setup-tools">
         <button class="secondary" onClick=${() => change({ tapes: [...form.tapes, { ...spare, length: "" }] })}><${Icon} name="plus" />Another distance</button>
       </div>

@@ -32,7 +32,7 @@ export function Coverage({ plan, lengths }) {
       <text transform="translate(${left - 12} ${MARGIN + down / 2}) rotate(-90)">${lengths.mark(plan.depth)}</text>
     </svg>
     <figcaption>
-      <small>The ring is the camera, and the squares are anchors. Hatching is out of sight.</small>
+      <small>The ring is the camera, and squares are anchors.${plan.share_seen < 0.995 && " Hatching is out of sight."}</small>
       ${plan.cameras.length > 1 && html`<${Tick} checked=${wanted} onChange=${setWanted}>Show ${plan.cameras.length} cameras<//>`}
     </figcaption>
   </figure>`;

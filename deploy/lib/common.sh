@@ -1,0 +1,69 @@
+# shellcheck shell=bash disable=SC2034
+# Where an installed Foretop lives, and what its scripts share.
+
+HOME_FOLDER=/opt/foretop
+CURRENT=$HOME_FOLDER/current
+DATA=/var/lib/foretop
+CONFIG=/etc/foretop
+SETTINGS=$CONFIG/settings
+UNIT_FOLDER=/etc/systemd/system
+UNITS=(foretop.service foretop-power@.path foretop-power@.service)
+PROGRAMS=(foretop foretop-pi)
+
+export PATH=$PATH:/usr/sbin:/sbin
+umask 022
+
+step() { printf '\n== %s\n' "$*"; }
+warn() { printf 'Warning: %s\n' "$*" >&2; }
+fail() {
+  printf 'Error: %s\n' "$*" >&2
+  exit 1
+}
+refuse() {
+  printf 'Error: %s\n' "$*" >&2
+  exit 2
+}
+
+need_root() { [ "$(id -u)" = 0 ] || refuse "This needs root. Run it again with sudo in front."; }
+need_value() { [ $# -ge 2 ] || refuse "$1 needs a value after it."; }
+
+take_lock() {
+  exec 9>/run/foretop-install.lock
+  flock --nonblock 9 || fail "Another Foretop installer is running. Wait for it to finish."
+}
+
+# False while an image is being prepared in a chroot.
+is_booted() { [ -d /run/systemd/system ]; }
+
+# ask QUESTION DEFAULT, where the default is y or n. With nobody to ask, the answer is no.
+ask() {
+  local answer choices=y/N
+  [ -t 0 ] || return 1
+  [ "$2" = n ] || choices=Y/n
+  read -r -p "$1 [$choices] " answer || return 1
+  [[ ${answer:-$2} == [Yy]* ]]
+}
+
+# setpriv replaces itself with the command, so that a signal reaches it.
+AS_SERVICE=(setpriv --reuid foretop --regid foretop --init-groups env --chdir / "HOME=$DATA")
+admin() { "${AS_SERVICE[@]}" "$CURRENT/bin/python" -I -m foretop.pi_admin "$@"; }
+
+read_settings() {
+  FORETOP_PORT=8000 FORETOP_CAMERA=pi FORETOP_MAINS='' FORETOP_HALF_SIZE=''
+  # shellcheck source=/dev/null
+  [ ! -e "$SETTINGS" ] || . "$SETTINGS"
+}
+
+# Leaves apt alone when nothing is missing, so that a rerun needs no internet.
+apt_install() {
+  local package missing=()
+  for package; do
+    [ "$(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
+      missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  apt-get update -qq || warn "apt could not refresh its lists."
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    -o DPkg::Lock::Timeout=300 "${missing[@]}" </dev/null ||
+    fail "apt could not install ${missing[*]}. Check the internet connection and the date, then try again."
+}
