@@ -1,5 +1,6 @@
 """What the scripts in deploy/ ask of Python, as `python -m foretop.pi_admin`."""
 
+import contextlib
 import secrets
 import tempfile
 from pathlib import Path
@@ -77,14 +78,12 @@ def welcome(data: Path, port: int, hotspot_path: Path) -> None:
         addresses = [hotspot.address, *(address for address in addresses if address != hotspot.address)]
     origins = [f"http://{address}:{port}" for address in addresses] or [f"http://localhost:{port}"]
     click.echo(f"The page: {', or '.join(origins)}")
-    with visiting(data) as ask:
-        try:
-            invitation = ask("POST", "/api/invitations") if ask else None
-        except InputError as error:
-            raise click.ClickException(str(error)) from None
+    invitation = None
+    with visiting(data) as ask, contextlib.suppress(InputError):
+        invitation = ask("POST", "/api/invitations") if ask else None
     if invitation is None:
         print_qr_code(origins[0])
-        click.echo("The server is not running yet. Sign in with the passphrase once it is.")
+        click.echo("The server or its network is not up yet. Once it is, sign in with the passphrase.")
         return
     link = origins[0] + urlsplit(invitation["link"]).path
     print_qr_code(link)

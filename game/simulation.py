@@ -6,19 +6,25 @@ from pathlib import Path
 
 from game.game import Game
 from game.record import Record
-from rules import Lift, Move, rule_set
+from rules import Lift, Move, Sample, rule_set
 
 _ENTRY_S = 5.0
 """The time that each entry is taken to need."""
 
 
-def simulate(rules_name: str, seed: int, path: Path, *, started_s: float = 0.0) -> Record:
-    """Plays the rule set's sample battle into a new file. The same seed gives the same game.
+def simulate(
+    rules_name: str, seed: int, path: Path, *, started_s: float = 0.0, sample: Sample | None = None
+) -> Record:
+    """Plays a battle, by default the rule set's sample, into a new file. The same seed gives the same game.
 
     Raises `InputError` for unknown rules, or a file that exists or cannot be written.
     """
     rules = rule_set(rules_name)
-    sample, chance, times = rules.sample(), random.Random(seed), itertools.count(started_s, _ENTRY_S)
+    sample, chance, times = (
+        sample or rules.sample(),
+        random.Random(seed),
+        itertools.count(started_s, _ENTRY_S),
+    )
     with Game.create(path, sample.setup, seed=f"simulation {seed}", clock=times.__next__) as game:
         with game.together():
             for tag, fix in sample.floor.items():

@@ -58,11 +58,11 @@ class Row:
 
     @property
     def is_filler(self) -> bool:
-        """Blank, a comment, or the headings again."""
+        """Blank, ruled off, a comment, or the headings again."""
         text = _tidy("".join(self.cells))
         if text.startswith("#"):
             return not self.text("tag").lstrip("#")[:1].isdigit()
-        return not text or (is_heading(self.text("tag")) and is_heading(self.text("type")))
+        return not text.strip("-–= ") or (is_heading(self.text("tag")) and is_heading(self.text("type")))
 
     def cell(self, key: str) -> str:
         column = self.columns.get(key)

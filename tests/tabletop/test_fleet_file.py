@@ -39,6 +39,7 @@ SAVED = {
     "inch marks": CLEAN.replace("9.5", '9 1/2"').replace("4.25", '"4¼"""'),
     "spaces": CLEAN.replace("Vampire", '"Vampire"').replace(",", " , "),
     "two sheets joined": CLEAN.replace("Vampire", CLEAN.splitlines()[0] + "\nVampire"),
+    "ruled off": CLEAN.replace("Vampire", "--,--,--,-,-\nVampire"),
     "numbers": CLEAN.replace("17", "17.0").replace("1.25", '"1,250"').replace(",,,,", ",-,-,,"),
 }
 
