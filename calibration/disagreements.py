@@ -7,12 +7,13 @@ import numpy as np
 
 from calibration.adjustment import PRINT_SCALE, Adjustment, Solution
 from calibration.camera_models import CAMERA_MODELS
-from calibration.evidence import Claim, NamedLens, TapedHeight, listed
+from calibration.evidence import Claim, NamedLens, TapedHeight
 from calibration.floor import Anchor, Tape
 from calibration.placing import tag_poses
 from tabletop import InputError
 from tabletop.arrays import Array
 from tabletop.lengths import format_length
+from tabletop.wording import listed
 
 # Falls in the cost, which is a sum of squared sigmas.
 _SHOCK, _CLEAR_LEAD = 20.0, 6.0

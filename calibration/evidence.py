@@ -10,6 +10,7 @@ from calibration.camera_models import CAMERA_MODELS
 from calibration.floor import Anchor, Floor, Tape
 from tabletop import InputError
 from tabletop.arrays import Array
+from tabletop.wording import listed
 
 _USUAL_FOCAL = 0.75  # of the picture's longer side
 _STILL_PX = 1.5
@@ -50,11 +51,6 @@ class Evidence:
 
     def row(self, tag: int) -> int:
         return [sheet.tag for sheet in self.sheets].index(tag)
-
-
-def listed(things: Sequence[object], last: str = "and") -> str:
-    words = [str(thing) for thing in things]
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def anchors_named(tags: Sequence[int]) -> str:

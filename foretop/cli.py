@@ -6,7 +6,20 @@ from typing import Any
 
 import click
 
-COMMANDS = ("demo", "serve", "plan", "kit", "doctor", "calibrate", "detect", "measure", "track", "simulate")
+COMMANDS = (
+    "demo",
+    "serve",
+    "plan",
+    "kit",
+    "doctor",
+    "calibrate",
+    "detect",
+    "measure",
+    "track",
+    "simulate",
+    "review",
+    "export",
+)
 
 
 class BadInput(click.ClickException):

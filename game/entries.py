@@ -23,6 +23,8 @@ class Settings(Model):
     """Whether the referee's own open dice are typed too."""
     camera: bool = True
     """Whether the camera's moves count. Turn it off to rehearse, or while it cannot be trusted."""
+    released: bool = False
+    """Whether the players may see the review, and so every secret, before the game is over."""
 
 
 class Header(Model):

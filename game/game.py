@@ -13,6 +13,7 @@ from pydantic_core import to_json
 
 from game import deeds
 from game.changes import changed_cards, changed_entries
+from game.collecting import uncollected
 from game.dice import BadDieError, Cup
 from game.entries import (
     CAMERA,
@@ -90,7 +91,7 @@ class Game:
         """The seed decides the dice, so players must not know it. Raises `InputError`, leaving no file."""
         header = Header(
             setup=rules_called(setup.rules).with_tables(setup),
-            settings=settings or Settings(name=setup.scenario.name),
+            settings=(settings or Settings(name=setup.scenario.name)).model_copy(update={"released": False}),
             seed=seed,
             created_s=clock(),
             request_id=request_id,
@@ -102,7 +103,7 @@ class Game:
     @classmethod
     def open(cls, path: Path, *, clock: Clock, writable: bool = True) -> Self:
         """Raises `InputError` for a damaged, foreign or newer file, which is left as it is."""
-        with contextlib.ExitStack() as stack:
+        with contextlib.ExitStack() as stack, uncollected():
             logbook = stack.enter_context(contextlib.closing(Logbook.open(path, writable=writable)))
             setup, bodies = logbook.setup(), logbook.entries()
             try:
@@ -210,6 +211,11 @@ class Game:
     def picture(self, entry: int) -> bytes | None:
         with self._lock:
             return self._logbook.picture(entry) if entry in self.pictured else None
+
+    def copy_to(self, path: Path) -> None:
+        """Writes the whole file afresh, as it stands between two changes."""
+        with self._lock:
+            self._logbook.copy_to(path)
 
     @property
     def draft(self) -> Record:

@@ -1,12 +1,15 @@
 """The folder of games, and which of them is being played."""
 
 import contextlib
+import os
 import re
+import shutil
+import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Literal, Self
+from typing import BinaryIO, Literal, Self
 
 from pydantic import ValidationError
 
@@ -82,18 +85,7 @@ class Library:
         with self._lock:
             if request_id and self.current and self.current.record.header.request_id == request_id:
                 return self.current
-            try:
-                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            except OSError as error:
-                raise StorageError(
-                    f"{self.folder} cannot be made ({error.strerror}). Check permissions and free space."
-                ) from error
-            day, ids = time.strftime("%Y-%m-%d", time.localtime(self._clock())), self._ids()
-            # A Pi may not know the date, so it is the number that sets games apart and in order.
-            number = 1 + max(
-                (int(found[0]) for id in ids if (found := re.match("[0-9]+(?=_)", id))), default=0
-            )
-            path = self.folder / f"{number:03}_{day}{SUFFIX}"
+            path = self._fresh_path(self._clock())
             seed = self._new_seed()
             game = Game.create(
                 path, setup, seed=seed, clock=self._clock, settings=settings, request_id=request_id
@@ -109,9 +101,72 @@ class Library:
             with self.current.together():
                 return self._bookmarked(self._open(game_id))
 
-    def listings(self) -> list[Listing]:
+    def listings(self, *, deleted: bool = False) -> list[Listing]:
         """The newest first, without replaying any."""
-        return [self._listing(game_id) for game_id in sorted(self._ids(), reverse=True)]
+        folder = self._bin if deleted else self.folder
+        return [self._listing(folder / f"{id}{SUFFIX}") for id in sorted(self._ids(folder), reverse=True)]
+
+    @contextlib.contextmanager
+    def borrowed(self, game_id: str, *, writable: bool = False) -> Iterator[Game]:
+        """Any game, in play or not. Raises `InputError` if it cannot be opened."""
+        with self._lock:
+            if self.current and self.current.path.stem == game_id:
+                yield self.current
+            else:
+                with Game.open(self.path_of(game_id), clock=self._clock, writable=writable) as game:
+                    yield game
+
+    def rename(self, game_id: str, name: str) -> None:
+        with self.borrowed(game_id, writable=True) as game:
+            game.resettle(game.record.settings.model_copy(update={"name": name}))
+
+    def copy(self, game_id: str, path: Path) -> None:
+        """Even a damaged game can be taken away, to be looked at elsewhere."""
+        with self._lock:
+            if self.current and self.current.path.stem == game_id:
+                self.current.copy_to(path)
+                return
+            with contextlib.suppress(InputError):
+                _glance(self.path_of(game_id))  # rolls back what a crash left unfinished
+            with _storing(path):
+                shutil.copyfile(self.path_of(game_id), path)
+
+    def admit(self, file: BinaryIO, name: str) -> str:
+        """Adds a game's file, and gives its id. Raises `InputError`, keeping nothing, if it will not open."""
+        with _storing(self.folder):
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(prefix=".arriving-", dir=self.folder) as scratch:
+                draft = Path(scratch, "game")
+                with open(draft, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as copy:
+                    shutil.copyfileobj(file, copy)
+                    copy.flush()
+                    os.fsync(copy.fileno())
+                try:
+                    with Game.open(draft, clock=self._clock, writable=False) as game:
+                        created_s = game.record.header.created_s
+                except InputError as error:
+                    raise InputError(str(error).replace(str(draft), name)) from None
+                with self._lock:
+                    return draft.rename(self._fresh_path(created_s)).stem
+
+    def delete(self, game_id: str) -> None:
+        """Moves it to a folder called deleted, from which it can be restored."""
+        with self._lock, _storing(self._bin):
+            path = self.path_of(game_id)
+            self._bin.mkdir(mode=0o700, exist_ok=True)
+            if self.current and self.current.path == path:
+                self._bookmark.unlink(missing_ok=True)
+                self._take_up(None)
+            _move(path, self._bin)
+
+    def restore(self, game_id: str) -> None:
+        with self._lock, _storing(self.folder):
+            _move(self.path_of(game_id, deleted=True), self.folder)
+
+    def destroy(self, game_id: str) -> None:
+        """Only a game that has been deleted, and for good."""
+        with self._lock, _storing(self._bin):
+            self.path_of(game_id, deleted=True).unlink()
 
     def wait(self, edition: int, timeout_s: float) -> int:
         """The edition, as soon as it differs from the one given."""
@@ -125,15 +180,31 @@ class Library:
             self.edition += 1
             self._changed.notify_all()
 
-    def _ids(self) -> list[str]:
-        return [path.stem for path in self.folder.glob(f"[!.]*{SUFFIX}")]
+    @property
+    def _bin(self) -> Path:
+        return self.folder / "deleted"
+
+    def _ids(self, folder: Path) -> list[str]:
+        return [path.stem for path in folder.glob(f"[!.]*{SUFFIX}")]
+
+    def path_of(self, game_id: str, *, deleted: bool = False) -> Path:
+        """Raises `NoSuchGameError`."""
+        folder = self._bin if deleted else self.folder
+        if game_id not in self._ids(folder):
+            raise NoSuchGameError(f"{folder} has no game called {game_id[:80]!r}. Choose one from the list.")
+        return folder / f"{game_id}{SUFFIX}"
+
+    def _fresh_path(self, time_s: float) -> Path:
+        with _storing(self.folder):
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        day = time.strftime("%Y-%m-%d", time.localtime(min(max(time_s, 0), 4e9)))
+        # A Pi may not know the date, so it is the number that sets games apart and in order.
+        ids = self._ids(self.folder) + self._ids(self._bin)
+        number = 1 + max((int(found[0]) for id in ids if (found := re.match("[0-9]+(?=_)", id))), default=0)
+        return self.folder / f"{number:03}_{day}{SUFFIX}"
 
     def _open(self, game_id: str) -> Game:
-        if game_id not in self._ids():
-            raise NoSuchGameError(
-                f"{self.folder} has no game called {game_id[:80]!r}. Choose one from the list."
-            )
-        return Game.open(self.folder / f"{game_id}{SUFFIX}", clock=self._clock)
+        return Game.open(self.path_of(game_id), clock=self._clock)
 
     def _bookmarked(self, game: Game) -> Game:
         try:
@@ -152,9 +223,8 @@ class Library:
             before.close()
         self.announce()
 
-    def _listing(self, game_id: str) -> Listing:
-        path = self.folder / f"{game_id}{SUFFIX}"
-        game = self.current
+    def _listing(self, path: Path) -> Listing:
+        game, game_id = self.current, path.stem
         current = game is not None and game.path == path
         if game and current:
             # Closing a second handle on its file would drop SQLite's lock, perhaps in the midst of a write.
@@ -175,6 +245,25 @@ class Library:
             created_s=header.created_s,
             played_s=last.time_s if last else None,
         )
+
+
+@contextlib.contextmanager
+def _storing(place: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(
+            f"{place} cannot be written ({error.strerror}). Check permissions and free space."
+        ) from error
+
+
+def _move(path: Path, folder: Path) -> None:
+    if (folder / path.name).exists():
+        raise StorageError(f"{folder} already has a game called {path.stem}. Delete that one first.")
+    # After a crash the journal is part of the game.
+    for part in (path.with_name(path.name + "-journal"), path):
+        if part.exists():
+            part.rename(folder / part.name)
 
 
 def _glance(path: Path) -> tuple[Header, Entry | None, Settings]:

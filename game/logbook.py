@@ -79,6 +79,9 @@ class Logbook:
         try:
             with logbook._reading():
                 connection.execute("PRAGMA trusted_schema = OFF")
+                # A file from elsewhere may hold views or triggers of its own, which must never run.
+                if {row[0] for row in connection.execute("SELECT sql FROM sqlite_master")} - {None, *_SCHEMA}:
+                    raise damaged(path, "it holds more than a game")
                 if writable:
                     # In this mode, unlike the default, FULL also syncs the step that commits.
                     connection.execute("PRAGMA journal_mode = TRUNCATE")
@@ -130,6 +133,13 @@ class Logbook:
         with self._reading():
             row = self._connection.execute("SELECT jpeg FROM pictures WHERE entry = ?", (number,)).fetchone()
         return bytes(row[0]) if row else None
+
+    def copy_to(self, path: Path) -> None:
+        try:
+            with contextlib.closing(_connect(path, "rwc")) as copy:
+                self._connection.backup(copy)
+        except sqlite3.Error as error:
+            raise _unwritable(path, error) from error
 
     def append(
         self, first_number: int, entries: Sequence[tuple[str, str]], pictures: Mapping[int, bytes]

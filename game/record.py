@@ -55,6 +55,11 @@ class Record:
     def outcome(self) -> Outcome | None:
         return self.rules.outcome(self.now.state)
 
+    @property
+    def is_open_to_players(self) -> bool:
+        """Whether they may see its review."""
+        return self.settings.released or self.outcome is not None
+
     @cached_property
     def amended_by(self) -> Mapping[int, tuple[int, ...]]:
         """For each entry that has been amended, the entries that did so."""

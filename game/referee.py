@@ -163,7 +163,7 @@ def _headline(record: Record, number: int, pictured: Container[int]) -> Headline
         turn=step.after.turn,
         by=entry.by,
         kind=step.action.type if step.action else entry.deed.kind,
-        text=_text(record, number),
+        text=entry_text(record, number),
         warnings=tuple(warning for result in step.results for warning in result.warnings),
         standing=step.standing,
         reason=str(step.refusal) if step.refusal else None,
@@ -171,7 +171,7 @@ def _headline(record: Record, number: int, pictured: Container[int]) -> Headline
     )
 
 
-def _text(record: Record, number: int) -> str:
+def entry_text(record: Record, number: int) -> str:
     step, entry = record.step(number), record.entries[number - 1]
 
     def names(*tags: int) -> str:
@@ -179,7 +179,7 @@ def _text(record: Record, number: int) -> str:
 
     match entry.deed:
         case Undo() | Redo() | Correct() | Withdraw() as deed:
-            return f"{deed.kind.capitalize()} entry {deed.entry}: {_text(record, deed.entry)}"
+            return f"{deed.kind.capitalize()} entry {deed.entry}: {entry_text(record, deed.entry)}"
         case PutBack(tags=tags):
             return f"Put back {names(*tags)}."
         case Leave(tags=tags):

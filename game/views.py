@@ -40,6 +40,8 @@ class SidePage(Model):
     units: Units
     view: SideView
     news: tuple[News, ...]
+    review: bool
+    """Whether the review may be seen."""
 
 
 def board(record: Record) -> Board:
@@ -62,6 +64,7 @@ def side_page(record: Record, side: str) -> SidePage:
         units=record.header.setup.units,
         view=record.rules.side_view(record.now.state, side),
         news=_news(record, side),
+        review=record.is_open_to_players,
     )
 
 

@@ -1,7 +1,7 @@
 """What a rule set gives a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, reduce
 from operator import or_
 from typing import Annotated, Any, Generic, TypeVar
@@ -14,7 +14,7 @@ from rules.errors import RefusalError
 from rules.floor import Floor
 from rules.results import Result
 from rules.scenario import CardColumn, HouseRule, Sample, Setup
-from rules.views import Aim, Outcome, PublicView, RefereeView, SideView
+from rules.views import Aim, Outcome, Presence, PublicView, RefereeView, SideView
 from tabletop.manoeuvres import Manoeuvres
 
 StateT = TypeVar("StateT")
@@ -34,6 +34,8 @@ class RuleSet(ABC, Generic[StateT]):
     """The shapes of path that the tracker should take as legal."""
     players_may_have_chart: bool
     actions: tuple[type[Action], ...]
+    strength_label: str = "damage"
+    """What `Damage` counts, such as DP."""
     card_columns: tuple[CardColumn, ...] = ()
     """The fleet file's further columns. A table called `cards` gives each type's own, in inches."""
 
@@ -90,6 +92,10 @@ class RuleSet(ABC, Generic[StateT]):
 
     @abstractmethod
     def referee_view(self, state: StateT, floor: Floor) -> RefereeView: ...
+
+    def presences(self, state: StateT) -> Mapping[int, Presence]:
+        """By tag. Rules that hide ships or count damage should say more than this does."""
+        return {card.tag: Presence(card.status) for card in self.referee_view(state, {}).cards}
 
     @abstractmethod
     def aim(self, state: StateT, floor: Floor, firer: int, target: int) -> Aim:

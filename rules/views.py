@@ -1,6 +1,6 @@
 """What each role sees. Every view is built from scratch, never by hiding another's fields."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rules.model import Model, Point
 from rules.results import Salvo
@@ -60,6 +60,22 @@ class Card(Model):
     effects: tuple[Effect, ...]
     limits: tuple[str, ...]
     """All that binds the ship now, effects included, in plain words."""
+
+
+class Presence(NamedTuple):
+    """How a ship stands at one moment, for the review. It is asked for after every action, so it is light."""
+
+    status: Literal["waiting", "afloat", "sunk"] = "afloat"
+    strength: float | None = None
+    """What it has left of whatever its `Damage` counts."""
+    known_to: frozenset[str] | None = None
+    """The other sides that know where it is, or that it has sunk. None is all of them."""
+    depth: Literal["surfaced", "periscope", "submerged"] = "surfaced"
+    shown_by: int | None = None
+    """The tag that stands for it on the floor, if not its own."""
+    hidden_in: Point | None = None
+    """Where it is while submerged."""
+    smoking: bool = False
 
 
 class Vessel(Model):

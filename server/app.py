@@ -27,6 +27,7 @@ from server.gate import Gate
 from server.hosting import MOST_BODY_BYTES
 from server.log import Log
 from server.models import Problem
+from server.reviewing.reviewer import Reviewer
 from server.roles import ROLES, Role
 from server.routes import (
     calls,
@@ -39,6 +40,7 @@ from server.routes import (
     pages,
     passes,
     recordings,
+    reviews,
     session,
     setup,
     setup_fleet,
@@ -46,6 +48,7 @@ from server.routes import (
     setup_pi,
 )
 from server.routes import demo as demo_routes
+from server.routes import library as library_routes
 from server.services import Demo, Services
 from server.setup.premises import Premises
 from server.setup.scout import Scout
@@ -67,6 +70,8 @@ _AREAS = (
     game,
     game_play,
     game_sides,
+    library_routes,
+    reviews,
     setup,
     setup_fleet,
     setup_hall,
@@ -118,6 +123,7 @@ def create_app(
         feed=feed,
         bulletins=Bulletins(library, clock),
         log=log,
+        reviewer=Reviewer(library),
         shelf=Shelf(data_folder / "recordings", lookout),
         premises=premises or Premises.within(data_folder),
         scout=scout,
@@ -179,7 +185,7 @@ def _describe_invalid_requests(app: OpenAPI) -> None:
 def _describe_forms(app: OpenAPI) -> None:
     describe_floor_form(app.api_doc["components"]["schemas"])
     for path, operations in app.api_doc["paths"].items():
-        if path.startswith(("/api/game", "/api/side", "/api/board")):
+        if re.match("/api/(games?|side|board)(?!/review)(/|$)", path):
             for operation in operations.values():
                 others = [given for given in operation.get("parameters", []) if given["name"] != "form"]
                 operation["parameters"] = [*others, FORM_PARAMETER]

@@ -17,6 +17,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
+_PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; frame-ancestors 'none'"
 
 
 def refuse_other_sites() -> None:
@@ -59,6 +60,9 @@ def require_sound_json() -> None:
 
 def add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
+    if response.mimetype == "image/svg+xml":
+        # A chart carries its own fonts.
+        response.headers["Content-Security-Policy"] = _PICTURE_POLICY
     if request.endpoint != "static":
         response.headers["Cache-Control"] = "no-store"
     return response

@@ -16,6 +16,7 @@ from server.games.feed import Feed
 from server.games.models import GameState, Phone
 from server.gate import Gate
 from server.log import Log
+from server.reviewing.reviewer import Reviewer
 from server.roles import Caller
 from server.setup.premises import Premises
 from server.setup.scout import Scout
@@ -56,6 +57,7 @@ class Services:
     feed: Feed
     bulletins: Bulletins
     log: Log
+    reviewer: Reviewer
     shelf: Shelf
     premises: Premises
     scout: Scout

@@ -1,7 +1,8 @@
 """Files that the referee sends as the body of a PUT, which alone may pass the usual limit."""
 
 import copy
-from typing import Any
+import io
+from typing import Any, BinaryIO, cast
 
 from flask import Flask, abort, request
 from pydantic import Field
@@ -28,12 +29,16 @@ class FileQuery(Model):
 
 def uploaded(most_bytes: int) -> bytes:
     """The present request's body."""
+    return upload_stream(most_bytes).read()
+
+
+def upload_stream(most_bytes: int) -> BinaryIO:
     if (request.content_length or 0) > most_bytes:
         abort(
             413, f"That file is over the limit of {most_bytes / 10**6:g} MB. Check that it is the right one."
         )
     request.max_content_length = most_bytes
-    return request.get_data()
+    return io.BytesIO(request.get_data()) if request.is_json else cast(BinaryIO, request.stream)
 
 
 def admitting_uploads(app: Flask) -> type[HTTPChannel]:

@@ -7,7 +7,7 @@ import click
 from calibration import Floor, read_floor
 from calibration.floor_file import ANCHOR_SIZE
 from calibration.kit import Part, kit_anchors, kit_pdf
-from foretop.commands.options import FILE, fleet_option, refuse_to_overwrite, units_option, warn
+from foretop.commands.options import FILE, fleet_option, paper_option, refuse_to_overwrite, units_option, warn
 from rules.catalogue import RULE_SETS, rule_set
 from server.setup.kits import make_kit
 from tabletop import InputError, Units, parse_length, read_fleet
@@ -17,12 +17,7 @@ from tabletop.saving import save
 
 @click.command()
 @fleet_option
-@click.option(
-    "--paper",
-    type=click.Choice([paper.value for paper in Paper], case_sensitive=False),
-    default=Paper.A4.value,
-    show_default=True,
-)
+@paper_option
 @click.option("--out", type=FILE, required=True, help="Where to write the PDF.")
 @units_option
 @click.option("--anchors", type=click.IntRange(0, 50), default=15, show_default=True, help="How many.")
@@ -38,7 +33,7 @@ from tabletop.saving import save
 )
 def kit(
     fleet_path: Path,
-    paper: str,
+    paper: Paper,
     out: Path,
     units: Units,
     anchors: int,
@@ -59,7 +54,7 @@ def kit(
         floor = Floor(kit_anchors(anchors, size_in, {piece.tag for piece in fleet}), units=units)
     try:
         made, warnings = make_kit(fleet, floor, rule_set(rules), [Part(part) for part in only] or list(Part))
-        pdf = kit_pdf(made, Paper(paper))
+        pdf = kit_pdf(made, paper)
     except InputError as error:
         raise InputError(f"{fleet_path}: {error}") from None
     save(out, pdf)

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from tabletop import InputError, Piece, Placement, Units
+from tabletop.paper import Paper
 
 FILE = click.Path(path_type=Path)
 
@@ -22,6 +23,13 @@ units_option = click.option(
     show_default=True,
     callback=lambda _context, _option, value: Units(value),
     help="Of bare numbers, and of what is printed.",
+)
+paper_option = click.option(
+    "--paper",
+    type=click.Choice([paper.value for paper in Paper], case_sensitive=False),
+    default=Paper.A4.value,
+    show_default=True,
+    callback=lambda _context, _option, value: Paper(value),
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON alone to standard output.")
 plot_option = click.option(

@@ -1,6 +1,6 @@
 """Sampson, behind the interface that every rule set shares."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from pydantic import JsonValue, ValidationError
@@ -33,7 +33,7 @@ from rules.sampson.state import State
 from rules.sampson.tables import default_tables
 from rules.sampson.umpire import Umpire
 from rules.scenario import Sample, Setup
-from rules.views import Aim, Outcome, PublicView, RefereeView, SideView
+from rules.views import Aim, Outcome, Presence, PublicView, RefereeView, SideView
 from tabletop.manoeuvres import STRAIGHTS_AND_ARCS
 
 _HANDLERS: dict[type[Action], Callable[[Umpire, Any], None] | None] = {
@@ -70,6 +70,7 @@ class Sampson(RuleSet[State]):
     manoeuvres = STRAIGHTS_AND_ARCS
     players_may_have_chart = False
     actions = tuple(_HANDLERS)
+    strength_label = "DP"
     card_columns = CARD_COLUMNS
 
     def default_tables(self) -> dict[str, JsonValue]:
@@ -109,6 +110,9 @@ class Sampson(RuleSet[State]):
 
     def referee_view(self, state: State, floor: Floor) -> RefereeView:
         return views.referee_view(state, floor)
+
+    def presences(self, state: State) -> Mapping[int, Presence]:
+        return {tag: views.presence(state, ship) for tag, ship in state.ships.items()}
 
     def aim(self, state: State, floor: Floor, firer: int, target: int) -> Aim:
         return aiming.aim(state, floor, firer, target)

@@ -85,6 +85,20 @@ def _limits(state: State, ship: Ship) -> Iterator[str]:
     yield from (describe(state, ship, each) for each in ship.conditions)
 
 
+def _status(state: State, ship: Ship) -> Literal["waiting", "afloat", "sunk"]:
+    return "sunk" if ship.dp <= 0 else "afloat" if ship.entry_turn <= (state.turn or 1) else "waiting"
+
+
+def presence(state: State, ship: Ship) -> views.Presence:
+    tag, status, dived = ship.tag, _status(state, ship), ship.depth == "submerged"
+    in_sight = status == "afloat" and not dived
+    sides = [side for side in state.book.sides if in_sight and (side, tag) in state.spotted]
+    known_to = None if ship.known_sunk else frozenset(sides)
+    smoking = bool(ship.conditions and ship.under(state.turn, "smoke"))
+    hidden_in = state.hidden_place(ship) if dived else None
+    return views.Presence(status, ship.dp, known_to, ship.depth, state.shown_by(ship), hidden_in, smoking)
+
+
 def _card(state: State, ship: Ship) -> views.Card:
     fired = {turret for shot in ship.doings.shots for turret in shot.turrets}
     divisions = state.book.scenario.divisions
@@ -92,7 +106,7 @@ def _card(state: State, ship: Ship) -> views.Card:
         **dict(_vessel(ship)),
         player=ship.card.player,
         division=next((division.name for division in divisions if ship.tag in division.ships), ""),
-        status="sunk" if ship.sunk else "afloat" if ship.in_play(state.turn or 1) else "waiting",
+        status=_status(state, ship),
         stats=_stats(ship),
         mounts=tuple(
             views.Mount(index=index, name=turret.name, guns=guns, full=turret.guns, fired=index in fired)

@@ -158,7 +158,7 @@ class Feed:
     def _develop(self) -> None:
         while True:
             wanted = list(self._unpictured)
-            jpeg = self._lookout.picture(View.CAMERA)
+            jpeg = self._lookout.picture(View.FLOOR)
             for game, entry in wanted if jpeg else ():
                 with contextlib.suppress(InputError):
                     game.attach_picture(entry, jpeg or b"")

@@ -21,6 +21,11 @@ def setup() -> Response:
     return current_app.send_static_file("setup.html")
 
 
+@routes.get("/review", doc_ui=False)
+def review() -> Response:
+    return current_app.send_static_file("review.html")
+
+
 @routes.get("/play", doc_ui=False)
 def play() -> Response:
     return current_app.send_static_file("play.html")

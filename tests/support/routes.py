@@ -11,6 +11,8 @@ EXAMPLES = {
     "target": 4,
     "name": "first",
     "view": "floor",
+    "game": "first",
+    "paper": "review.json",
     "key": "wrong",
     "filename": "icon.svg",
 }

@@ -6,12 +6,12 @@ import numpy as np
 from calibration import Calibration
 from calibration.camera import CameraGeometry
 from tabletop.arrays import Array
+from tabletop.overheads import Bounds, stamped
 from vision.lookout.messages import View
 from vision.tracking.reports import Snapshot
 
 LONGEST_SIDE_PX = 1920
 _CLOSE_UP_PX = 720
-Bounds = tuple[float, float, float, float]
 
 
 def floor_bounds_in(calibration: Calibration) -> Bounds:
@@ -61,9 +61,8 @@ class Darkroom:
                 (across + 0.5) * (reduced.shape[1] / pixels.shape[1]) - 0.5,
                 (down + 0.5) * (reduced.shape[0] / pixels.shape[0]) - 0.5,
             )
-        return _jpeg(
-            cv2.remap(reduced, *self._sources, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE), quality=75
-        )
+        overhead = cv2.remap(reduced, *self._sources, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        return stamped(_jpeg(overhead, quality=75), floor_bounds_in(self._calibration))
 
 
 def _sources_px(camera: CameraGeometry, bounds_in: Bounds, columns: int, rows: int) -> tuple[Array, Array]:

@@ -21,6 +21,7 @@ OPEN_TO_ALL = {
     ("GET", "/"),
     ("GET", "/play"),
     ("GET", "/setup"),
+    ("GET", "/review"),
     ("GET", "/board"),
     ("GET", "/static/<path:filename>"),
     ("GET", "/healthz"),
@@ -37,6 +38,8 @@ FOR_SIDES = {
     ("GET", "/api/side/events"),
     ("POST", "/api/side/actions"),
     ("DELETE", "/api/side"),
+    ("GET", "/api/side/review/<paper>"),
+    ("GET", "/api/side/review/pictures/<int:entry>"),
 }
 FOR_TOKENS = re.compile(r"/api/(chart|state|events|log|(ranges|pictures|calls)/.*|game(?!/settings)(/.*)?)")
 

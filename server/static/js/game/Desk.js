@@ -7,7 +7,7 @@ import { Changes, Warnings, Working, saidTo, salvoIn } from "./Account.js";
 import { Agenda, Questions } from "./Agenda.js";
 import { Fleet, Picked } from "./Fleet.js";
 import { Guide } from "./Guide.js";
-import { Heading, Pill } from "./parts.js";
+import { Heading, Pill, openReview } from "./parts.js";
 
 /** @import {Play} from "./play.js" */
 
@@ -27,6 +27,7 @@ export function TurnBar({ play }) {
         ${ending ?? (questions.length ? "Your call." : asked)}
       </p>
     </div>
+    ${outcome && html`<${Pill} strong onClick=${() => openReview()}>Review<//>`}
     ${
       !outcome &&
       html`

@@ -6,7 +6,7 @@ import { html } from "../ui.js";
 import { CardSheet } from "./CardSheet.js";
 import { Form } from "./Form.js";
 import { LogSheet } from "./LogSheet.js";
-import { Business, Pill } from "./parts.js";
+import { Business, Pill, openReview } from "./parts.js";
 import { canSpeak, say } from "./speech.js";
 
 /** @import {Choices} from "../RefereePage.js" */
@@ -28,6 +28,8 @@ export function GameSheet({ sheet, ...props }) {
       return framed(sheet.title, html`<${play.controls.RULINGS[sheet.title]} play=${play} onDone=${close} />`);
     case "end":
       return framed("End the game", html`<${Ending} play=${play} onDone=${close} />`);
+    case "release":
+      return framed("The players' review", html`<${Releasing} play=${play} onDone=${close} />`);
     case "more":
       return framed(play.page.settings.name || play.page.title, html`<${Menu} ...${props} />`);
     default:
@@ -52,6 +54,8 @@ function Menu({ play, camera, onSheet, preferences, prefer }) {
     group("The game", [
       leadTo("Phones", { name: "phones" }),
       ...Object.keys(play.controls?.RULINGS ?? {}).map((title) => leadTo(title, { name: "ruling", title })),
+      html`<${Pill} onClick=${() => openReview()}>Review<//>`,
+      !outcome && leadTo(settings.released ? "Take the review back" : "Release the review", { name: "release" }),
       redo && html`<${Pill} onClick=${() => play.ask("/redo", { entry: redo.entry })}>Redo<//>`,
       !outcome && leadTo("End the game", { name: "end" }),
     ]),
@@ -75,6 +79,18 @@ function Menu({ play, camera, onSheet, preferences, prefer }) {
       leadTo("Settings", { name: "settings" }),
     ]),
   ];
+}
+
+function Releasing({ play, onDone }) {
+  const { settings } = play.page;
+  const change = async () => (await play.ask("/settings", { settings: { ...settings, released: !settings.released } }, { method: "PUT" })) && onDone();
+  return html`
+    <p>
+      ${settings.released ? "The players' phones can open the review now." : "The players get the review when the game ends."}
+      ${" "}It shows every place, range and submarine, and follows the game as it goes on.
+    </p>
+    <button class="primary" onClick=${change}>${settings.released ? "Take it back" : "Show them everything now"}</button>
+  `;
 }
 
 function Ending({ play, onDone }) {

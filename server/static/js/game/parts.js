@@ -26,3 +26,6 @@ export function Task({ text, note, children }) {
 
 /** @param {string} word */
 export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
+
+/** @param {string} [game] By default, the one being played. */
+export const openReview = (game) => location.assign(game ? `/review?${new URLSearchParams({ game })}` : "/review");

@@ -4,6 +4,7 @@ import { html } from "../ui.js";
 
 const ICONS = {
   arrow: "M4 12h15m-5-5 5 5-5 5",
+  back: "M7 5v14M19 5l-9 7 9 7z",
   bell: "M5 17h14l-2-3v-4a5 5 0 0 0-10 0v4zm5 3h4M12 3v2",
   bin: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   close: "M6 6l12 12M18 6 6 18",
@@ -13,6 +14,7 @@ const ICONS = {
   down: "m6 9 6 6 6-6",
   download: "M12 4v11m-5-5 5 5 5-5M5 20h14",
   flag: "M5 21V4m0 1h14l-4 4 4 4H5",
+  forward: "M17 5v14M5 5l9 7-9 7z",
   log: "M6 3h13v18H6zM4 8h4m-4 8h4m3-8h5m-5 4h5",
   more: "M4 7h16M4 12h16M4 17h16",
   pause: "M8 5v14m8-14v14",
@@ -20,6 +22,8 @@ const ICONS = {
   play: "M7 4v16l13-8z",
   plus: "M12 5v14M5 12h14",
   power: "M12 3v9M7 6.5a7.5 7.5 0 1 0 10 0",
+  rewind: "M12 6l-7 6 7 6M19 6l-7 6 7 6",
+  skip: "M12 6l7 6-7 6M5 6l7 6-7 6",
   settings: "M4 7h9m4 0h3M4 17h3m4 0h9M15 4.5v5M9 14.5v5",
   ships: "M3 14h18l-3 5H5zm4 0v-3h8v3m-4-3V4m0 1.5h4",
   swap: "M7 20V5M3.5 8.5 7 5l3.5 3.5M17 4v15m-3.5-3.5L17 19l3.5-3.5",

@@ -36,6 +36,7 @@ export function PlayerPage({ player, game, lost, preferences, prefer }) {
         <p class="who"><${SideBadge} side=${view.side} sides=${sides} /><bdi>${view.side}</bdi> · <bdi>${player}</bdi></p>
         <h1>${turnTitle(view.public)} <small>${turnDetail(view.public)}</small></h1>
       </div>
+      ${game.review && html`<a class="primary to-review" href="/review?side">Review</a>`}
       <${Round} icon="settings" label="Settings" onClick=${() => setSetting(true)} />
     </header>
     ${lost && html`<p class="warning" role="alert">Out of touch with Foretop, so this may be old. Trying again…</p>`}

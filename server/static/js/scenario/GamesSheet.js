@@ -1,22 +1,22 @@
 // Listing, resuming and starting games.
 
 import { get, send } from "../api.js";
-import { Icon } from "../panels/icons.js";
 import { Sheet } from "../panels/Sheet.js";
 import { html, useEffect, useState } from "../ui.js";
 import { Briefing } from "./Briefing.js";
 import { draftFrom, newRequestId, refitted } from "./draft.js";
 import { Door, Problem } from "../panels/fields.js";
 import { keepDraft, keptDraft } from "./kept.js";
+import { Filing, Saved } from "./Library.js";
 import { NewGame } from "./NewGame.js";
 
 /** @import {Hall} from "./draft.js" */
 
 async function load() {
-  const [options, { games }, chart, state] = await Promise.all(
-    ["/games/options", "/games", "/chart", "/state"].map(get),
+  const [options, { games }, deleted, chart, state] = await Promise.all(
+    ["/games/options", "/games", "/library/deleted", "/chart", "/state"].map((path) => get(path)),
   );
-  return { hall: { ...options, chart, positions: state.pieces }, games };
+  return { hall: { ...options, chart, positions: state.pieces }, games, deleted: deleted.games };
 }
 
 /** @param {{onClose: () => void}} props */
@@ -57,7 +57,8 @@ export function GamesSheet({ onClose }) {
         ${problem && html`<button class="secondary" onClick=${refresh}>Try again</button>`}
       </div>`;
     }
-    const { hall, games } = loaded;
+    const { hall, games, deleted } = loaded;
+    if (page.filing) return html`<${Filing} game=${page.filing} onDone=${() => (home(), refresh())} />`;
     if (page.briefing) {
       return html`<${Briefing} hall=${hall} onBack=${home} onCopy=${(setup, settings) => {
         const rules = hall.rules.find((each) => each.name === setup.rules);
@@ -76,11 +77,12 @@ export function GamesSheet({ onClose }) {
       <${Problem} text=${problem} />
       <${Offers} hall=${hall} playing=${games.some((game) => game.current)} busy=${busy}
         onChoose=${(rules) => setPage({ rules })} onStart=${(body) => start(body).then(setProblem)} />
-      <${Saved} hall=${hall} games=${games} busy=${busy} onBrief=${() => setPage({ briefing: true })} onPlay=${onClose}
+      <${Saved} hall=${hall} games=${games} deleted=${deleted} busy=${busy} onChange=${refresh}
+        onFile=${(filing) => setPage({ filing })} onBrief=${() => setPage({ briefing: true })} onPlay=${onClose}
         onResume=${(game) => takeUp("PUT", "/games/current", { game }).then(setProblem)} />
     </div>`;
   }
-  const title = page.rules?.title ?? (page.briefing ? "Briefing" : "Games");
+  const title = page.rules?.title ?? (page.briefing ? "Briefing" : page.filing ? "Saved game" : "Games");
   return html`<${Sheet} title=${title} onClose=${onClose}><div class="games forms">${content()}</div><//>`;
 }
 
@@ -92,7 +94,7 @@ function Offers({ hall, playing, busy, onChoose, onStart }) {
     <h3>Start a game</h3>
     ${
       !hasFleet &&
-      html`<p class="aside">There is no fleet yet. List your ships in <code>fleet.csv</code>, or rehearse first.</p>`
+      html`<p class="aside">There is no fleet yet. <a href="/setup#fleet">List your ships</a>, or rehearse first.</p>`
     }
     <div class="form-list">
       ${ruleSets.map(
@@ -110,37 +112,5 @@ function Offers({ hall, playing, busy, onChoose, onStart }) {
       }
     </div>
     ${playing && html`<p class="aside">The present game is kept, and can be resumed.</p>`}
-  </section>`;
-}
-
-/** @param {{hall: Hall, games: any[], busy: boolean, onResume: Function, onPlay: Function, onBrief: Function}} props */
-function Saved({ hall, games, busy, onResume, onPlay, onBrief }) {
-  return html`<section>
-    <h3>Saved games</h3>
-    ${games.length === 0 && html`<p class="aside">None yet. Every game is saved as it is played.</p>`}
-    <div class="form-list">
-      ${games.map((game) => {
-        const title = hall.rules.find((rules) => rules.name === game.rules)?.title ?? game.rules;
-        const stage = game.over ? "finished" : game.turn ? `turn ${game.turn}` : "not begun";
-        const day = new Date((game.played_s ?? game.created_s) * 1000).toLocaleString(undefined, {
-          dateStyle: "medium",
-          timeStyle: "short",
-        });
-        const facts = [game.name && title, stage, day].filter(Boolean).join(" · ");
-        return html`<div class="games-saved" key=${game.id} aria-current=${game.current}>
-          <span><bdi>${game.name || title || game.id}</bdi><small>${game.trouble ?? facts}</small></span>
-          ${game.trouble && html`<${Icon} name="warning" />`}
-          ${game.current && game.rules !== "measuring" && html`<button class="secondary" onClick=${onBrief}>Briefing</button>`}
-          ${
-            game.current
-              ? html`<button class="primary" onClick=${onPlay}>Play on</button>`
-              : !game.trouble &&
-                html`<button class="secondary" disabled=${busy} onClick=${() => onResume(game.id)}>
-                  ${game.over ? "Open" : "Resume"}
-                </button>`
-          }
-        </div>`;
-      })}
-    </div>
   </section>`;
 }

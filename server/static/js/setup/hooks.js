@@ -91,7 +91,3 @@ export function useLooks(request, round = true) {
 
 /** As a bare number. @param {number} length_in @param {string} units */
 export const bare = (length_in, units) => String(Number((length_in / INCHES[units]).toFixed(units === "m" ? 4 : 2)));
-
-/** Letter in the Americas, and A4 elsewhere. */
-export const usualPaper = () => (/-(US|CA|MX|PH|CL)$/i.test(navigator.language) ? "letter" : "a4");
-export const PAPERS = { a4: "A4", letter: "Letter" };

@@ -14,33 +14,6 @@ export function Footer({ problem, children }) {
   return html`<footer class="setup-footer"><${Problem} text=${problem} />${children}</footer>`;
 }
 
-/** A button that asks for a file. @param {{accept?: string, disabled?: boolean, onFile: (file: File) => void, children: unknown}} props */
-export function Upload({ accept, disabled, onFile, children }) {
-  const chosen = ({ target }) => {
-    if (target.files[0]) onFile(target.files[0]);
-    target.value = "";
-  };
-  return html`<label class="secondary setup-upload">
-    <${Icon} name="upload" />${children}<input type="file" accept=${accept} disabled=${disabled} onChange=${chosen} />
-  </label>`;
-}
-
-/** @returns {{run: <T>(work: () => Promise<T>) => Promise<T | undefined>, calm: () => void, busy: boolean, problem: string}} */
-export function useWork() {
-  const [state, setState] = useState({ busy: false, problem: "" });
-  async function run(work) {
-    setState({ busy: true, problem: "" });
-    try {
-      const result = await work();
-      setState({ busy: false, problem: "" });
-      return result;
-    } catch (refusal) {
-      setState({ busy: false, problem: refusal.message });
-    }
-  }
-  return { run, calm: () => setState((before) => ({ ...before, problem: "" })), ...state };
-}
-
 /** @param {{children: unknown}} props */
 export function Good({ children }) {
   return html`<p class="setup-good" role="status"><${Icon} name="tick" /><span>${children}</span></p>`;

@@ -1,9 +1,9 @@
 import { download, get, send } from "../../api.js";
-import { Field, Options, Text } from "../../panels/fields.js";
+import { Field, Options, Text, useWork } from "../../panels/fields.js";
 import { Icon } from "../../panels/icons.js";
+import { PAPERS, usualPaper } from "../../paper.js";
 import { html, useEffect, useState } from "../../ui.js";
-import { PAPERS, usualPaper } from "../hooks.js";
-import { Footer, Good, Heading, useWork } from "../parts.js";
+import { Footer, Good, Heading } from "../parts.js";
 
 const MARKS = { good: "tick", warning: "warning", fault: "close", unknown: "dots" };
 const POWER = {

@@ -1,9 +1,9 @@
 import { ask, download, get } from "../../api.js";
-import { Field, Problem, Select, Text } from "../../panels/fields.js";
+import { Field, Problem, Select, Text, Upload, useWork } from "../../panels/fields.js";
 import { Icon } from "../../panels/icons.js";
 import { Sheet } from "../../panels/Sheet.js";
 import { html, useEffect, useState } from "../../ui.js";
-import { Good, SavedList, Upload, useWork } from "../parts.js";
+import { Good, SavedList } from "../parts.js";
 import { draftOf } from "./draft.js";
 
 const UNITS = { in: "Inches", mm: "Millimetres", cm: "Centimetres" };

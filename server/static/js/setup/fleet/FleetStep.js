@@ -1,10 +1,10 @@
 import { ask, get, send } from "../../api.js";
-import { Problem } from "../../panels/fields.js";
+import { Problem, useWork } from "../../panels/fields.js";
 import { Icon } from "../../panels/icons.js";
 import { LIVERIES } from "../../pieces.js";
 import { html, useEffect, useState } from "../../ui.js";
 import { useAnswer, useKept } from "../hooks.js";
-import { Footer, Heading, useWork } from "../parts.js";
+import { Footer, Heading } from "../parts.js";
 import { draftOf, sideAdded } from "./draft.js";
 import { FilesSheet } from "./FilesSheet.js";
 import { MastSheet } from "./MastSheet.js";

@@ -1,7 +1,7 @@
 import { ask, get, send } from "../../api.js";
-import { Options, Problem } from "../../panels/fields.js";
+import { Options, Problem, Upload } from "../../panels/fields.js";
 import { html, useEffect, useState } from "../../ui.js";
-import { Good, SavedList, Upload } from "../parts.js";
+import { Good, SavedList } from "../parts.js";
 
 const MAINS = { 50: "50 Hz", 60: "60 Hz", "": "None" };
 

@@ -2,10 +2,10 @@
 
 import { ask, send } from "../../api.js";
 import { ruler } from "../../format.js";
-import { Problem } from "../../panels/fields.js";
+import { Problem, useWork } from "../../panels/fields.js";
 import { html, useState } from "../../ui.js";
 import { bare, useKept, useLooks } from "../hooks.js";
-import { Footer, Heading, useWork } from "../parts.js";
+import { Footer, Heading } from "../parts.js";
 import { Aiming } from "./Aiming.js";
 import { Checking } from "./Checking.js";
 import { Naming } from "./Naming.js";

@@ -1,9 +1,10 @@
 import { download, get } from "../../api.js";
-import { Field, Figure, Options, Problem, Text, Tick } from "../../panels/fields.js";
+import { Field, Figure, Options, Problem, Text, Tick, useWork } from "../../panels/fields.js";
 import { Icon } from "../../panels/icons.js";
+import { PAPERS, usualPaper } from "../../paper.js";
 import { html, useEffect, useState } from "../../ui.js";
-import { bare, PAPERS, usualPaper } from "../hooks.js";
-import { Footer, Good, Heading, useWork } from "../parts.js";
+import { bare } from "../hooks.js";
+import { Footer, Good, Heading } from "../parts.js";
 
 const PARTS = {
   tags: ["Mast tags, torpedo flags and markers", "Named, with an arrow to the bow"],

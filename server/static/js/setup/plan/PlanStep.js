@@ -1,9 +1,9 @@
 import { ask } from "../../api.js";
 import { ruler } from "../../format.js";
-import { Field, Options, Problem, Select, Text } from "../../panels/fields.js";
+import { Field, Options, Problem, Select, Text, useWork } from "../../panels/fields.js";
 import { html } from "../../ui.js";
 import { useAnswer, useKept } from "../hooks.js";
-import { Footer, Heading, Tiles, useWork } from "../parts.js";
+import { Footer, Heading, Tiles } from "../parts.js";
 import { Coverage } from "./Coverage.js";
 
 // Height, width, depth and mast, in inches and then in centimetres.

@@ -1,0 +1,17 @@
+"""Keeping Python's cycle collector out of the way while a whole game is read."""
+
+import contextlib
+import gc
+from collections.abc import Iterator
+
+
+@contextlib.contextmanager
+def uncollected() -> Iterator[None]:
+    """A game is many small objects that all stay. Looking through them for garbage took half the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

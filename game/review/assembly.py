@@ -1,0 +1,68 @@
+"""From a game's record to its whole review."""
+
+from collections.abc import Container, Sequence
+
+from game.collecting import uncollected
+from game.record import Record
+from game.review.beats import beats_of
+from game.review.evidence import evidence_of
+from game.review.figures import gunners_of, services_of, tolls_of
+from game.review.models import Beat, Figures, Review, Ship
+from game.review.narrative import narrative_of
+from game.review.near_misses import near_misses_of
+from game.review.voyages import passages
+from tabletop.overheads import Bounds
+
+_EMPTY_IN = (0.0, 0.0, 96.0, 60.0)
+
+
+@uncollected()
+def review_of(record: Record, pictured: Container[int] = ()) -> Review:
+    """`pictured` holds the numbers of the entries that have a picture."""
+    followed = list(passages(record))
+    beats, setup = beats_of(record, followed), record.header.setup
+    ships = [piece for piece in record.fleet if piece.is_ship]
+    sides = list(record.rules.public_view(record.opening.state).sides)
+    return Review(
+        name=record.settings.name or record.rules.title,
+        title=record.rules.title,
+        credit=record.rules.credit,
+        strength_label=record.rules.strength_label,
+        units=setup.units,
+        created_s=record.header.created_s,
+        turns=record.now.turn,
+        outcome=record.outcome,
+        sides=sides,
+        ships=[
+            Ship(
+                tag=each.tag,
+                name=each.name,
+                side=each.side,
+                type=each.type,
+                outline_in=each.outline_in.tolist(),
+            )
+            for each in ships
+        ],
+        areas=list(setup.scenario.areas),
+        bounds_in=_bounds(record, beats),
+        beats=beats,
+        evidence=evidence_of(record, followed, beats, pictured),
+        figures=Figures(
+            gunners=gunners_of(record, beats),
+            ships=services_of(record, beats),
+            tolls=tolls_of(record, beats, sides),
+            near_misses=near_misses_of(record, beats),
+        ),
+        narrative=narrative_of(record, beats),
+    )
+
+
+def _bounds(record: Record, beats: Sequence[Beat]) -> Bounds:
+    """Round every track and shore, with room for a hull."""
+    spots = [point[:2] for beat in beats for leg in beat.legs for point in leg.points]
+    spots += [corner for area in record.header.setup.scenario.areas for corner in area.corners_in]
+    if not spots:
+        return _EMPTY_IN
+    xs, ys = zip(*spots, strict=True)
+    room_in = max(1, *(piece.length_in * 0.6 for piece in record.fleet))
+    return min(xs) - room_in, min(ys) - room_in, max(xs) + room_in, max(ys) + room_in

@@ -1,0 +1,154 @@
+"""What lay behind each ruling: its working, dice, margin, place, and whatever was changed later."""
+
+import bisect
+from collections.abc import Container, Iterator, Mapping, Sequence
+
+from game.entries import Act, Author, Correct, Resettle, TorpedoCall
+from game.fold import Step
+from game.record import Record
+from game.referee import entry_text
+from game.review.models import Amendment, Beat, Evidence, Happening, Spot, Working
+from game.review.voyages import Passage
+from rules import Result
+from rules.results import DepthChargeRun, Salvo, Smoke, TorpedoRun, Track
+from tabletop import format_length
+from tabletop.overheads import Bounds
+
+_CONTACTS = ("torpedo", "question")
+
+
+def evidence_of(
+    record: Record, passages: Sequence[Passage], beats: Sequence[Beat], pictured: Container[int]
+) -> list[Evidence]:
+    """For every entry but plain moves, ends of goes and changes of settings."""
+    starts, found = [beat.entry for beat in beats], []
+    places: dict[int, Spot] = {}
+    for passage in passages:
+        places |= {leg.ship: leg.points[-1][:2] for leg in passage.legs}
+        if passage.entry and _is_notable(record, passage.entry):
+            beat = max(bisect.bisect_right(starts, passage.entry) - 1, 0)
+            found.append(_evidence(record, passage, beat, places, passage.entry in pictured))
+    return found
+
+
+def _is_notable(record: Record, number: int) -> bool:
+    step, deed = record.steps[number - 1], record.entries[number - 1].deed
+    if isinstance(deed, Resettle) or step.standing == "handled":
+        return False
+    if step.action is None or step.standing != "stands" or number in record.amended_by:
+        return True
+    return any(
+        result.warnings or result.kind not in ("move", "go", "torpedo_run", "estimate")
+        for result in step.results
+    )
+
+
+def _who(by: Author) -> str:
+    return {"camera": "The camera", "referee": by.name or "The referee", "side": by.name or by.side or ""}[
+        by.role
+    ]
+
+
+def _said(results: Sequence[Result]) -> str:
+    return " ".join(result.summary for result in results if result.kind != "turn_end")
+
+
+def _evidence(
+    record: Record, passage: Passage, beat: int, places: Mapping[int, Spot], pictured: bool
+) -> Evidence:
+    number = passage.entry
+    step, entry = record.steps[number - 1], record.entries[number - 1]
+    call = entry.deed.call if isinstance(entry.deed, Act) else entry.deed
+    call = call if isinstance(call, TorpedoCall) else None
+    first = entry.receipt.results if entry.receipt and isinstance(entry.deed, Act) else step.results
+    # One that was struck out is shown as it was answered at the time.
+    results = step.results or first
+    facts = [fact for result in results for fact in result.facts if not isinstance(fact, Track | Smoke)]
+    margin_in, sigma_in = (call.margin_in, call.sigma_in) if call else _margin(results)
+    spots = [call.place_in, places.get(call.ship)] if call else list(_spots(step, passage, facts, places))
+    warnings = [warning for result in results for warning in result.warnings]
+    was, now = _as_answered(record, first), _as_answered(record, step.results)
+    later = record.amended_by.get(number, ())
+    text = _said(step.results) or entry_text(record, number)
+    return Evidence(
+        entry=number,
+        turn=passage.turn,
+        beat=beat,
+        kind=results[-1 if results[0].kind == "turn_end" else 0].kind if results else entry.deed.kind,
+        text=text,
+        by=_who(entry.by),
+        time_s=entry.time_s,
+        standing=step.standing,
+        warnings=[*warnings, str(step.refusal)] if step.refusal else warnings,
+        working=list(_working(step, results)),
+        facts=facts,
+        margin_in=margin_in,
+        sigma_in=sigma_in,
+        place_in=call.place_in if call else None,
+        focus_in=(call and call.bounds_in) or _around([spot for spot in spots if spot]),
+        pictured=pictured,
+        first_text=was if step.results and was != now else None,
+        amendments=[_amendment(record, each) for each in later],
+        concerns=list(entry.concerns),
+    )
+
+
+def _as_answered(record: Record, results: Sequence[Result]) -> str:
+    salvos = (fact for result in results for fact in result.facts if isinstance(fact, Salvo))
+    estimates = (
+        format_length(each.estimate_in, record.header.setup.units) for each in salvos if each.estimate_in
+    )
+    return " ".join([_said(results), *(f"The estimate was {estimate}." for estimate in estimates)])
+
+
+def _amendment(record: Record, number: int) -> Amendment:
+    entry, step = record.entries[number - 1], record.steps[number - 1]
+    verbs = {"undo": "Undone", "redo": "Redone", "withdraw": "Withdrawn", "put_back": "Ruled a kick"}
+    text = verbs.get(entry.deed.kind, "Corrected")
+    if isinstance(entry.deed, Correct) and (typed := [die for die in entry.dice if die.typed]):
+        text += ", with " + "; ".join(f"{die.roll.label}: {die.value}" for die in typed)
+    text += "" if step.standing == "stands" else f" (itself {step.standing})"
+    return Amendment(entry=number, turn=step.after.turn, text=text, by=_who(entry.by))
+
+
+def _working(step: Step, results: Sequence[Result]) -> Iterator[Working]:
+    typed = {die.roll.key for die in step.dice if die.typed}
+    for line in (line for result in results for line in result.steps):
+        if line.roll:
+            die = line.roll.sides, int(line.value or 0)
+            yield Working(
+                kind="roll", rule=line.rule, text=line.roll.label, die=die, typed=line.roll.key in typed
+            )
+        else:
+            yield Working(kind=line.kind, rule=line.rule, text=line.text)
+
+
+def _margin(results: Sequence[Result]) -> tuple[float | None, float | None]:
+    for result in results:
+        measured = [line for line in result.steps if line.kind == "measurement"]
+        salvo = next((fact for fact in result.facts if isinstance(fact, Salvo)), None)
+        if measured and (salvo.margin_in is not None if salvo else result.kind in _CONTACTS):
+            return measured[-1].value, measured[-1].sigma_in
+    return None, None
+
+
+def _spots(
+    step: Step, passage: Passage, facts: Sequence[Happening], places: Mapping[int, Spot]
+) -> Iterator[Spot | None]:
+    for fact in facts:
+        if isinstance(fact, Salvo):
+            yield from (fact.from_in, fact.target_in, fact.fall_in)
+        elif isinstance(fact, TorpedoRun) and (fact.outcome == "hit" or len(facts) == 1):
+            yield from (fact.from_in, fact.to_in, places.get(-1 if fact.target is None else fact.target))
+        elif isinstance(fact, DepthChargeRun):
+            yield from (*fact.points_in, *map(places.get, fact.hits))
+    yield from (point[:2] for leg in passage.legs for point in leg.points)
+    named = (getattr(step.action, role, None) for role in ("tag", "ship", "firer", "target", "boat"))
+    yield from (places.get(tag) for tag in named if isinstance(tag, int))
+
+
+def _around(spots: Sequence[Spot]) -> Bounds | None:
+    if not spots:
+        return None
+    xs, ys = zip(*spots, strict=True)
+    return round(min(xs), 2), round(min(ys), 2), round(max(xs), 2), round(max(ys), 2)

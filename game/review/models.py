@@ -1,0 +1,198 @@
+"""A review as plain data. It holds every secret but the seed of the dice. Lengths are in inches."""
+
+from typing import Literal
+
+from game.entries import Standing
+from game.model import Model
+from rules import Outcome
+from rules.results import Damage, DepthChargeRun, Salvo, Sighting, Sinking, TorpedoRun
+from rules.scenario import Area
+from tabletop import Units
+from tabletop.overheads import Bounds
+
+Spot = tuple[float, float]
+Waypoint = tuple[float, float, float]
+"""East, north, and the heading in degrees."""
+Way = Literal["seen", "inferred", "submerged", "placed"]
+"""How a piece got somewhere. One that was `placed` was put down or carried, and leaves no track."""
+Happening = Salvo | TorpedoRun | DepthChargeRun | Damage | Sinking | Sighting
+
+
+class Leg(Model):
+    ship: int
+    entry: int
+    turn: int
+    way: Way
+    points: list[Waypoint]
+    """It rests at the first and the last."""
+    length_in: float = 0.0
+    sigma_in: float = 0.0
+
+
+class Change(Model):
+    """How a ship stands from now on."""
+
+    ship: int
+    status: Literal["waiting", "afloat", "sunk"]
+    strength: float | None
+    known_to: list[str]
+    """The sides that know where it is, or that it has sunk. Its own is among them."""
+    depth: str
+    smoking: bool
+
+
+class Beat(Model):
+    """One step of the replay: a ruling, or a run of moves by different ships."""
+
+    turn: int
+    entry: int
+    """The last that it covers."""
+    text: str
+    heard: dict[str, str]
+    """What each side was told, if anything."""
+    legs: list[Leg]
+    facts: list[Happening]
+    changes: list[Change]
+
+
+class Ship(Model):
+    tag: int
+    name: str
+    side: str
+    type: str
+    outline_in: list[Spot]
+
+
+class Working(Model):
+    kind: str
+    rule: str
+    text: str
+    die: tuple[int, int] | None = None
+    """Its sides, and what it showed."""
+    typed: bool = False
+
+
+class Amendment(Model):
+    entry: int
+    turn: int
+    text: str
+    by: str
+
+
+class Evidence(Model):
+    entry: int
+    turn: int
+    beat: int
+    """The one that shows the floor at the time."""
+    kind: str
+    text: str
+    by: str
+    time_s: float
+    standing: Standing
+    warnings: list[str]
+    working: list[Working]
+    facts: list[Happening]
+    margin_in: float | None
+    """By how much it missed, or with a minus, by how much it hit."""
+    sigma_in: float | None
+    place_in: Spot | None
+    """Where a torpedo came nearest."""
+    focus_in: Bounds | None
+    """The part of the floor that it concerns."""
+    pictured: bool
+    first_text: str | None
+    """What was answered at the time, if that has changed."""
+    amendments: list[Amendment]
+    concerns: list[int]
+
+
+class Guess(Model):
+    entry: int
+    turn: int
+    range_in: float
+    error_in: float
+    """Positive is over."""
+    hit: bool
+
+
+class Gunner(Model):
+    name: str
+    side: str
+    salvos: int
+    hits: int
+    guesses: list[Guess]
+    mean_error_in: float | None
+    """Whichever way."""
+    bias_in: float | None
+    spread_in: float | None
+    """The standard deviation about the bias."""
+    per_turn_in: float | None
+    """How the size of the error changes with each turn. None unless that is clearly more than chance."""
+    per_range: float | None
+    """How the error changes with each inch of range, on the same terms."""
+
+
+class Service(Model):
+    """One ship's record."""
+
+    ship: int
+    steamed_in: float
+    salvos: int
+    hits: int
+    torpedoes: int
+    torpedo_hits: int
+    dealt: float
+    taken: float
+    sank: list[int]
+    sunk_turn: int | None
+
+
+class Toll(Model):
+    """A side's running totals at the end of each turn, from 0."""
+
+    side: str
+    dealt: list[float]
+    taken: list[float]
+
+
+class NearMiss(Model):
+    entry: int
+    turn: int
+    text: str
+    margin_in: float
+
+
+class Figures(Model):
+    gunners: list[Gunner]
+    """The best guesser first."""
+    ships: list[Service]
+    tolls: list[Toll]
+    near_misses: list[NearMiss]
+
+
+class Chapter(Model):
+    turn: int
+    beat: int
+    text: str
+
+
+class Review(Model):
+    version: Literal[1] = 1
+    name: str
+    title: str
+    """The rule set's."""
+    credit: str
+    strength_label: str
+    units: Units
+    created_s: float
+    turns: int
+    outcome: Outcome | None
+    sides: list[str]
+    ships: list[Ship]
+    areas: list[Area]
+    bounds_in: Bounds
+    beats: list[Beat]
+    """The first sets out the ships."""
+    evidence: list[Evidence]
+    figures: Figures
+    narrative: list[Chapter]

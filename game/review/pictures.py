@@ -1,0 +1,97 @@
+"""The rulings' pictures, cut down until they all fit in one small file."""
+
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PIL import Image, JpegImagePlugin
+
+from game.entries import Act, TorpedoCall
+from game.record import Record
+from game.review.models import Evidence, Review
+from tabletop.overheads import Bounds, stamp_of
+
+_LEAST_BYTES = 5000
+_SIDES_PX = (1280, 960, 720, 540, 400, 300, 220)
+_MOST_PIXELS = 30_000_000
+
+
+@dataclass(frozen=True)
+class Print:
+    webp: bytes
+    bounds_in: Bounds | None
+    """None if it is not known what part of the floor it shows."""
+
+
+def picture_bounds(record: Record, entry: int, jpeg: bytes) -> Bounds | None:
+    deed = record.entries[entry - 1].deed
+    call = deed.call if isinstance(deed, Act) else deed
+    return stamp_of(jpeg) or (call.bounds_in if isinstance(call, TorpedoCall) else None)
+
+
+def prints_within(
+    budget_bytes: int, record: Record, review: Review, picture: Callable[[int], bytes | None]
+) -> dict[int, Print]:
+    """By entry. If they cannot all fit, those least likely to be argued over are left out."""
+    wanted = sorted((each for each in review.evidence if each.pictured), key=_calmness)
+    wanted = wanted[: max(budget_bytes, 0) // _LEAST_BYTES]
+    room_in = max((abs(ahead) for ship in review.ships for _, ahead in ship.outline_in), default=6) * 1.3
+    prints = {}
+    # The calmest go first, so that what they leave of their shares passes to the closest calls.
+    for done, evidence in enumerate(reversed(wanted)):
+        jpeg = picture(evidence.entry) or b""
+        share = budget_bytes // (len(wanted) - done)
+        if made := _print(
+            jpeg, picture_bounds(record, evidence.entry, jpeg), evidence.focus_in, room_in, share
+        ):
+            prints[evidence.entry], budget_bytes = made, budget_bytes - len(made.webp)
+    return prints
+
+
+def _calmness(evidence: Evidence) -> tuple[bool, float]:
+    disputed = evidence.amendments or evidence.kind in ("torpedo", "question", "call")
+    return not disputed, 1e6 if evidence.margin_in is None else abs(evidence.margin_in)
+
+
+def _print(
+    jpeg: bytes, bounds_in: Bounds | None, focus_in: Bounds | None, room_in: float, most_bytes: int
+) -> Print | None:
+    try:
+        image: Image.Image = JpegImagePlugin.JpegImageFile(io.BytesIO(jpeg))
+        if image.width * image.height > _MOST_PIXELS:
+            return None
+        image.load()
+    except (OSError, SyntaxError, ValueError):
+        return None
+    if bounds_in and focus_in:
+        image, bounds_in = _cropped(image, bounds_in, focus_in, room_in)
+    sides_px: Sequence[int] = _SIDES_PX
+    while sides_px:
+        image.thumbnail((sides_px[0], sides_px[0]))
+        file = io.BytesIO()
+        image.save(file, "WEBP", quality=50, method=2)
+        if file.tell() <= most_bytes:
+            return Print(file.getvalue(), bounds_in)
+        # Bytes go roughly with area.
+        fitting_px = max(image.size) * (most_bytes / file.tell()) ** 0.5
+        sides_px = [side for side in sides_px[1:] if side <= max(fitting_px * 1.1, _SIDES_PX[-1])]
+    return None
+
+
+def _cropped(
+    image: Image.Image, bounds_in: Bounds, focus_in: Bounds, room_in: float
+) -> tuple[Image.Image, Bounds]:
+    west, south, east, north = bounds_in
+    across, down = image.width / (east - west), image.height / (north - south)
+    left, right = (
+        max(round((focus_in[0] - room_in - west) * across), 0),
+        min(round((focus_in[2] + room_in - west) * across), image.width),
+    )
+    top, bottom = (
+        max(round((north - focus_in[3] - room_in) * down), 0),
+        min(round((north - focus_in[1] + room_in) * down), image.height),
+    )
+    if left >= right or top >= bottom:
+        return image, bounds_in
+    kept_in = west + left / across, north - bottom / down, west + right / across, north - top / down
+    return image.crop((left, top, right, bottom)), kept_in

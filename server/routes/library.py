@@ -1,0 +1,96 @@
+"""Renaming, downloading, uploading and deleting games."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from flask import Response, send_file
+from flask_openapi.blueprint import APIBlueprint
+
+from game.library import SUFFIX
+from rules.model import Name
+from server.games.models import Games, Refusal
+from server.models import Model, Problem, reply
+from server.services import services
+from server.uploads import FILE_BODY, MOST_UPLOAD_BYTES, FileQuery, upload_stream
+
+routes = APIBlueprint(
+    "library", __name__, url_prefix="/api/library", abp_responses={404: Problem, 409: Refusal}
+)
+
+
+class GamePath(Model):
+    game: str
+
+
+class Renaming(Model):
+    name: Name
+
+
+class Admitted(Model):
+    id: str
+
+
+@routes.patch("/games/<game>", responses={204: None})
+def rename(path: GamePath, body: Renaming) -> Response:
+    """Rename a game"""
+    services().library.rename(path.game, body.name.strip())
+    return Response(status=204)
+
+
+@routes.get("/games/<game>", responses={200: {"content": {"application/vnd.sqlite3": {}}}})
+def download(path: GamePath) -> Response:
+    """A game's file, which holds every secret and the seed of its dice"""
+    library = services().library
+    library.path_of(path.game)
+    # Beside the games, since a Pi's temporary folder may be in its memory.
+    folder = library.folder if os.access(library.folder, os.W_OK) else None
+    scratch = tempfile.TemporaryDirectory(prefix=".leaving-", dir=folder)
+    copy = Path(scratch.name, "game").absolute()
+    try:
+        library.copy(path.game, copy)
+        response = send_file(copy, "application/vnd.sqlite3", True, path.game + SUFFIX, conditional=False)
+    except BaseException:
+        scratch.cleanup()
+        raise
+    response.direct_passthrough = False  # or it would never be closed
+    response.call_on_close(scratch.cleanup)
+    return response
+
+
+@routes.put("/games", responses={200: Admitted}, openapi_extensions=FILE_BODY)
+def upload(query: FileQuery) -> Response:
+    """Add a game's file. One that is damaged, foreign or from a newer Foretop is refused"""
+    return reply(Admitted(id=services().library.admit(upload_stream(MOST_UPLOAD_BYTES), query.name)))
+
+
+@routes.delete("/games/<game>", responses={204: None})
+def delete(path: GamePath) -> Response:
+    """Delete a game, so that it can be restored"""
+    services().library.delete(path.game)
+    return Response(status=204)
+
+
+@routes.get("/deleted", responses={200: Games})
+def deleted() -> Response:
+    """The games that can be restored"""
+    return reply(Games(games=services().library.listings(deleted=True)))
+
+
+@routes.post("/deleted/<game>/restore", responses={204: None})
+def restore(path: GamePath) -> Response:
+    """Bring a deleted game back"""
+    services().library.restore(path.game)
+    return Response(status=204)
+
+
+@routes.delete("/deleted/<game>", responses={204: None})
+def destroy(path: GamePath) -> Response:
+    """Remove a deleted game for good"""
+    using = services()
+    using.library.path_of(path.game, deleted=True)
+    # Its id may be given out again, and its phones must not find themselves in that game.
+    for phone in using.passes.of_game(path.game):
+        using.passes.revoke(phone)
+    using.library.destroy(path.game)
+    return Response(status=204)

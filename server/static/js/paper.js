@@ -1,0 +1,4 @@
+export const PAPERS = { a4: "A4", letter: "Letter" };
+
+/** Letter in the Americas, and A4 elsewhere. */
+export const usualPaper = () => (/-(US|CA|MX|PH|CL)$/i.test(navigator.language) ? "letter" : "a4");

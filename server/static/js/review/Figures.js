@@ -1,0 +1,134 @@
+// Who guessed best, who did the damage, and what nearly happened.
+
+import { line } from "../chart/geometry.js";
+import { BADGES, Badge } from "../panels/icons.js";
+import { LIVERIES } from "../pieces.js";
+import { html } from "../ui.js";
+import { Plot, ticksBetween } from "./Plot.js";
+
+const FEWEST_TO_RANK = 3;
+const percent = (part, whole) => (whole ? `${Math.round((100 * part) / whole)}%` : "–");
+const turnAxis = (low, high) => ({ low, high, ticks: ticksBetween(Math.ceil(low), high, 1), text: String });
+
+export function Figures({ review, timeline, lengths, onEvidence }) {
+  const { gunners, ships, tolls, near_misses } = review.figures;
+  const liveryOf = (side) => (review.sides.includes(side) ? review.sides.indexOf(side) % LIVERIES : LIVERIES);
+  const ranked = gunners.filter((each) => each.guesses.length >= FEWEST_TO_RANK);
+  const fought = tolls.some((toll) => toll.taken.at(-1) > 0);
+  const open = (entry) => timeline.evidence.has(entry) && onEvidence(entry);
+  return html`<div class="paper wide">
+    ${gunners.length > 0 && html`<h2>Guessing the range</h2>`}
+    <div class="pairs">
+      ${gunners.map(
+        (gunner) => html`<${Gunner} gunner=${gunner} all=${gunners} best=${ranked.length > 1 && gunner === ranked[0]} turns=${review.turns}
+          livery=${liveryOf(gunner.side)} lengths=${lengths} onOpen=${open} />`,
+      )}
+    </div>
+    ${
+      fought &&
+      html`<h2>Damage</h2>
+        <div class="panel pairs">
+          ${["dealt", "taken"].map((kind) => html`<${Tolls} title="${review.strength_label} ${kind}, by turn" tolls=${tolls} kind=${kind} />`)}
+        </div>`
+    }
+    <h2>The ships</h2>
+    <${Ships} ships=${ships} timeline=${timeline} lengths=${lengths} fought=${fought || gunners.length > 0} />
+    ${
+      near_misses.length > 0 &&
+      html`<h2>Near misses</h2>
+        <div class="rows panel">
+          ${near_misses.map(
+            ({ entry, turn, text, margin_in }) => html`<button disabled=${!timeline.evidence.has(entry)} onClick=${() => open(entry)}>
+              <small class="when">Turn ${turn}</small><span>${text}</span><b>${lengths.fine(margin_in)}</b>
+            </button>`,
+          )}
+        </div>`
+    }
+  </div>`;
+}
+
+function habits({ guesses, bias_in, spread_in, per_turn_in, per_range }, lengths) {
+  if (guesses.length < FEWEST_TO_RANK) return "Too few guesses to judge.";
+  const isBiased = Math.abs(bias_in) > (2 * spread_in) / Math.sqrt(guesses.length);
+  const perStep = lengths.notation === "metric" ? [100 / 2.54, "metre"] : [12, "foot"];
+  const said = [
+    isBiased && `Tends to guess ${bias_in < 0 ? "short" : "long"}.`,
+    per_turn_in && `Grew ${per_turn_in < 0 ? "better" : "worse"} by ${lengths.fine(Math.abs(per_turn_in))} a turn.`,
+    per_range && `Guesses ${lengths.fine(Math.abs(per_range) * perStep[0])} ${per_range < 0 ? "shorter" : "longer"} for each ${perStep[1]} of range.`,
+  ];
+  return said.filter(Boolean).join(" ") || "No bias or trend stands out from chance.";
+}
+
+function Gunner({ gunner, all, best, turns, livery, lengths, onOpen }) {
+  const { name, side, salvos, hits, guesses, mean_error_in, bias_in, spread_in } = gunner;
+  const metric = lengths.notation === "metric";
+  const [small, large] = metric ? [2.54, 0.0254] : [1, 1 / 12];
+  // Everybody shares one scale, so that they can be compared by eye.
+  const everybody = all.flatMap((each) => each.guesses);
+  const reach = everybody.reduce((most, guess) => Math.max(most, Math.abs(guess.error_in)), 0.5) * small * 1.08;
+  const furthest = everybody.reduce((most, guess) => Math.max(most, guess.range_in), 1) * large * 1.04;
+  const y = { low: -reach, high: reach, ticks: ticksBetween(-reach, reach), text: (value) => `${value > 0 ? "+" : value < 0 ? "−" : ""}${Math.abs(value)}${metric ? "" : "″"}` };
+  const dots = (across) => (at) =>
+    guesses.map((guess) => {
+      const [cx, cy] = at(across(guess), guess.error_in * small);
+      return html`<circle class=${guess.hit ? "hit" : "miss"} cx=${cx} cy=${cy} r="3.4" onClick=${() => onOpen(guess.entry)} />`;
+    });
+  const measure = (title, value) => html`<div><dt>${title}</dt><dd>${value}</dd></div>`;
+  return html`<section class="panel gunner livery-${livery}">
+    <h3><${Badge} livery=${livery} /><bdi>${name}</bdi>${name !== side && html`<small>${side}</small>`}${best && html`<mark>Best guesser</mark>`}</h3>
+    <dl class="measures">
+      ${guesses.length > 0 && measure("Usual error", lengths.fine(mean_error_in))}
+      ${guesses.length > 0 && measure(bias_in < 0 ? "Bias, short" : "Bias, long", lengths.fine(Math.abs(bias_in)))}
+      ${spread_in !== null && measure("Spread", lengths.fine(spread_in))}
+      ${measure(`${hits} of ${salvos} hit`, percent(hits, salvos))}
+    </dl>
+    <p>${habits(gunner, lengths)}</p>
+    ${
+      guesses.length > 0 &&
+      html`<div class="pairs">
+          <${Plot} title="Error${metric ? " in cm" : ""}, by turn" x=${turnAxis(0.5, turns + 0.5)} y=${y}>${dots((guess) => guess.turn)}<//>
+          <${Plot} title="Error${metric ? " in cm" : ""}, by range" y=${y}
+            x=${{ low: 0, high: furthest, ticks: ticksBetween(0, furthest), text: (value) => `${value}${metric ? " m" : "′"}` }}
+          >${dots((guess) => guess.range_in * large)}<//>
+        </div>
+        <small>Above the line is long. A filled dot hit. Tap one for its evidence.</small>`
+    }
+  </section>`;
+}
+
+function Tolls({ title, tolls, kind }) {
+  const turns = tolls[0][kind].length - 1;
+  const most = Math.max(...tolls.flatMap((toll) => [toll.dealt.at(-1), toll.taken.at(-1)])) * 1.08;
+  const draw = (at) =>
+    tolls.map((toll, index) => {
+      const points = toll[kind].map((total, turn) => at(turn, total));
+      return html`<g class="livery-${index % LIVERIES}">
+        <path class="total" d=${line(points)} /><path class="badge" transform="translate(${points.at(-1)})" d=${BADGES[index % LIVERIES]} />
+      </g>`;
+    });
+  return html`<div>
+    <${Plot} title=${title} x=${turnAxis(0, turns)} y=${{ low: 0, high: most, ticks: ticksBetween(0, most, 1), text: String }}>${draw}<//>
+    <p class="key">${tolls.map((toll, index) => html`<span><${Badge} livery=${index % LIVERIES} /><bdi>${toll.side}</bdi> <b>${toll[kind].at(-1)}</b></span>`)}</p>
+  </div>`;
+}
+
+function Ships({ ships, timeline, lengths, fought }) {
+  const nameOf = (tag) => timeline.ships.get(tag).name;
+  const share = (part, whole) => (whole ? `${part} of ${whole}` : "–");
+  const headings = fought ? ["Salvos hit", "Torpedoes hit", "Dealt", "Taken", "Sank", "Fate"] : [];
+  return html`<div class="panel scrolls" tabindex="0" role="group" aria-label="Each ship's record">
+    <table>
+      <thead><tr>${["Ship", "Steamed", ...headings].map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
+      <tbody>
+        ${ships.map((each) => {
+          const fate = each.sunk_turn === null ? "Afloat" : `Sunk in turn ${each.sunk_turn}`;
+          const record = [share(each.hits, each.salvos), share(each.torpedo_hits, each.torpedoes), each.dealt, each.taken, each.sank.map(nameOf).join(", ") || "–", fate];
+          return html`<tr>
+            <th scope="row"><${Badge} livery=${timeline.ships.get(each.ship).livery} /> <bdi>${nameOf(each.ship)}</bdi></th>
+            ${[lengths.text(Math.round(each.steamed_in)), ...(fought ? record : [])].map((cell) => html`<td>${cell}</td>`)}
+          </tr>`;
+        })}
+      </tbody>
+    </table>
+  </div>`;
+}
