@@ -45,8 +45,9 @@ function fit([west, south, east, north], turns, size, margin) {
  * Shows the whole floor until it is moved, lying whichever way fills the screen.
  * @param {Box} bounds
  * @param {number} extraTurns
+ * @param {Box} [part] What to show in place of the whole.
  */
-export function useViewpoint(bounds, extraTurns) {
+export function useViewpoint(bounds, extraTurns, part) {
   const element = useRef(null);
   const [size, setSize] = useState(/** @type {Point} */ ([0, 0]));
   const [aim, setAim] = useState(undefined);
@@ -62,8 +63,9 @@ export function useViewpoint(bounds, extraTurns) {
   const turns = (extraTurns + Number(sideways)) % 4;
   const whole = fit(bounds, turns, size, MARGIN_PX);
   const limited = (/** @type {number} */ scale) => clamp(scale, whole.scale * 0.8, whole.scale * MOST_ZOOM);
+  const usual = part ? fit(part, turns, size, MARGIN_PX) : whole;
   /** @type {Projection} */
-  const view = useMemo(() => projection(aim ?? whole, turns, size), [aim, bounds, turns, size]);
+  const view = useMemo(() => projection(aim ?? usual, turns, size), [aim, bounds, turns, size, String(part)]);
 
   return {
     element,
@@ -72,7 +74,7 @@ export function useViewpoint(bounds, extraTurns) {
     reset: () => setAim(undefined),
     /** Carries the floor from one screen point to another. @param {Point} from @param {Point} to */
     move(from, to, zoom = 1) {
-      setAim((/** @type {Aim} */ before = whole) => {
+      setAim((/** @type {Aim} */ before = usual) => {
         const scale = limited(before.scale * zoom);
         const held = projection(before, turns, size).floor(from);
         const [x, y] = projection({ centre: held, scale }, turns, size).floor([

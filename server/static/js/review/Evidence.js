@@ -61,7 +61,7 @@ export function Evidence({ review, timeline, lengths, entry, source, onEvidence,
         <small>${[by, clock].filter(Boolean).join(", ")}</small>
         <dl class="measures">
           ${salvo?.estimate_in != null && html`<div><dt>Estimate</dt><dd>${lengths.text(salvo.estimate_in)}</dd></div>`}
-          ${salvo?.range_in != null && html`<div><dt>${salvo.sigma_in ? "Range" : "Range, as given"}</dt><dd>${lengths.text(salvo.range_in)}</dd></div>`}
+          ${salvo?.range_in != null && html`<div><dt>Range</dt><dd>${lengths.text(salvo.range_in)}</dd></div>`}
           ${
             margin_in !== null &&
             html`<div>

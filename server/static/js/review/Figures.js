@@ -53,7 +53,7 @@ function habits({ guesses, bias_in, spread_in, per_turn_in, per_range }, lengths
   const perStep = lengths.notation === "metric" ? [100 / 2.54, "metre"] : [12, "foot"];
   const said = [
     isBiased && `Tends to guess ${bias_in < 0 ? "short" : "long"}.`,
-    per_turn_in && `Grew ${per_turn_in < 0 ? "better" : "worse"} by ${lengths.fine(Math.abs(per_turn_in))} a turn.`,
+    per_turn_in && `Grew ${per_turn_in < 0 ? "better" : "worse"} by ${lengths.fine(Math.abs(per_turn_in))} each turn.`,
     per_range && `Guesses ${lengths.fine(Math.abs(per_range) * perStep[0])} ${per_range < 0 ? "shorter" : "longer"} for each ${perStep[1]} of range.`,
   ];
   return said.filter(Boolean).join(" ") || "No bias or trend stands out from chance.";

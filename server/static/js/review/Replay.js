@@ -4,7 +4,7 @@ import { Badge, Icon } from "../panels/icons.js";
 import { LIVERIES } from "../pieces.js";
 import { classes, html, useEffect, useLayoutEffect, useMemo, useRef, useState } from "../ui.js";
 import { Sea } from "./Sea.js";
-import { sceneAt } from "./timeline.js";
+import { actionAt, sceneAt } from "./timeline.js";
 
 const SPEEDS = [1, 2, 4, 8, 0.5];
 const SPEED_NAMES = { 0.5: "½" };
@@ -66,7 +66,8 @@ export function Replay({ review, timeline, lengths, time, onTime, side, onSide, 
   const turnName = beat.turn ? `Turn ${beat.turn}` : review.turns ? "Before the battle" : "Under way";
 
   return html`<div class="replay">
-    <${Sea} review=${review} timeline=${timeline} scene=${scene} side=${side} bounds=${review.bounds_in} lengths=${lengths} />
+    <${Sea} review=${review} timeline=${timeline} scene=${scene} side=${side} bounds=${review.bounds_in}
+      action=${actionAt(timeline, time)} lengths=${lengths} />
     <div class="views" role="group" aria-label="Whose view">
       <button aria-pressed=${!side} onClick=${() => onSide(undefined)}>The truth</button>
       ${review.sides.map(

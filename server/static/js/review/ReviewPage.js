@@ -20,7 +20,7 @@ const TABS = {
   Replay: "M7 4v16l13-8z",
   Chart: "M3 5h18v14H3zM6 15c4 0 3-6 7-6s2 4 5 4",
   Story: "M12 6c-2-2-6-2-9-1v14c3-1 7-1 9 1 2-2 6-2 9-1V5c-3-1-7-1-9 1zm0 0v14",
-  Figures: "M4 4v16h16M9 16v-5m4.500 5V7M18 16v-3",
+  Figures: "M4 4v16h16M9 16v-5m4.5 5V7M18 16v-3",
   Rulings: "M6 3h13v18H6zM4 8h4m-4 8h4m3-8h5m-5 4h5",
 };
 const FILES = {

@@ -6,19 +6,22 @@ import { BADGE_PX, placeLabels } from "../chart/labels.js";
 import { useViewpoint } from "../chart/viewpoint.js";
 import { Round } from "../panels/buttons.js";
 import { BADGES } from "../panels/icons.js";
-import { classes, html, useMemo, useRef } from "../ui.js";
+import { classes, html, useMemo, useRef, useState } from "../ui.js";
 import { Charges, Salvo, Torpedo } from "./Fire.js";
 import { tracksAt } from "./timeline.js";
 
 const LEAST_HULL_PX = 15;
+const NARROW_PX = 700;
 
 /**
  * @param {object} props
  * @param {{address: string, bounds_in: number[]}} [props.picture] To lie under everything.
+ * @param {number[]} [props.action] The part of the sea that is worth a closer look just now.
  * @param {(view: import("../chart/viewpoint.js").Projection) => unknown} [props.overlay] Drawn over the ships.
  */
-export function Sea({ review, timeline, scene, side, bounds, lengths, picture, overlay, tracks = true }) {
-  const viewpoint = useViewpoint(bounds, 0);
+export function Sea({ review, timeline, scene, side, bounds, action, lengths, picture, overlay, tracks = true }) {
+  const [following, setFollowing] = useState(innerWidth < NARROW_PX);
+  const viewpoint = useViewpoint(bounds, 0, following ? action : undefined);
   const gestures = useGestures(viewpoint, () => {}, () => undefined);
   const { view } = viewpoint;
   const past = useMemo(() => tracks && html`<${Tracks} tracks=${tracksAt(timeline, scene.settled, side)} />`, [scene.settled, side]);
@@ -47,7 +50,17 @@ export function Sea({ review, timeline, scene, side, bounds, lengths, picture, o
           <${Scale} view=${view} lengths=${lengths} />`
       }
     </svg>
-    ${!viewpoint.whole && html`<${Round} icon="whole" label="Show it all" onClick=${viewpoint.reset} />`}
+    ${
+      !viewpoint.whole || (action && following)
+        ? html`<${Round} icon="whole" label="Show it all" onClick=${() => (viewpoint.reset(), setFollowing(false))} />`
+        : action && html`<${Round} icon="closer" label="Follow the action" onClick=${() => setFollowing(true)} />`
+    }
+    ${
+      tracks &&
+      html`<p class="tracks ways">
+        ${timeline.ways.map((way) => html`<span><svg viewBox="0 0 26 6" aria-hidden="true"><path class=${way} d="M1 3h24" /></svg>${way}</span>`)}
+      </p>`
+    }
   </div>`;
 }
 

@@ -1,6 +1,6 @@
 // A review indexed by time. At time 3 the fourth beat has just ended, and at 3.5 the fifth is half done.
 
-import { between, distance, line } from "../chart/geometry.js";
+import { between, boxAround, distance, line } from "../chart/geometry.js";
 import { LIVERIES } from "../pieces.js";
 
 /** How far through a beat its shells land, and its damage shows. */
@@ -43,7 +43,27 @@ export function timelineOf(review) {
   });
   for (const ship of ships.values()) ship.full = Math.max(0, ...ship.moments.map(({ state }) => state.strength ?? 0));
   const evidence = new Map(review.evidence.map((each) => [each.entry, each]));
-  return { beats: review.beats, last: review.beats.length - 1, ships, runs: [...runs.values()], turnStarts, evidence };
+  const ways = ["seen", "inferred", "submerged"].filter((way) => [...ships.values()].some(({ legs }) => legs.some((leg) => leg.way === way)));
+  const last = review.beats.length - 1;
+  return { beats: review.beats, last, ships, runs: [...runs.values()], turnStarts, evidence, ways: ways.length > 1 || ways[0] !== "seen" ? ways : [] };
+}
+
+/** A box round the ships that are still fighting, which closes in smoothly as the turn goes on. */
+export function actionAt({ ships, turnStarts, last }, time) {
+  const around = (beat) => {
+    const afloat = [...ships.values()].map((ship) => ({ ship, ...latest(ship.moments, beat) })).filter(({ pose, state }) => pose && state.status === "afloat");
+    const reach = ({ ship, pose }, side) => [0, 1].map((axis) => pose[axis] + side * ship.outline_in[0][1] * 2);
+    return afloat.length > 1 && boxAround(afloat.flatMap((each) => [reach(each, -1), reach(each, 1)]));
+  };
+  const marks = [0, ...turnStarts, last, last];
+  const next = marks.findIndex((beat, index) => index > 0 && (beat > time || index === marks.length - 2));
+  // Each box holds the turn to come as well, so that nothing sails out of the picture.
+  const [from, to] = [next - 1, next].map((index) => {
+    const boxes = [around(marks[index]), around(marks[index + 1]), around(marks[Math.max(index - 1, 0)])].filter(Boolean);
+    return boxes.length > 0 && boxAround(boxes.flatMap((box) => [box.slice(0, 2), box.slice(2)]));
+  });
+  const share = (time - marks[next - 1]) / (marks[next] - marks[next - 1] || 1);
+  return from && to ? from.map((edge, index) => edge + (to[index] - edge) * share) : undefined;
 }
 
 /** The points of a leg as far as a share of the way, the last being where the ship then is. */

@@ -75,10 +75,10 @@ export function Filing({ game, onDone }) {
     <${Problem} text=${problem || game.trouble} />
     ${
       !game.trouble &&
-      html`<form class="games-rename" onSubmit=${(event) => (event.preventDefault(), change("PATCH", { name }))}>
+      html`<div class="games-rename">
           <${Field} label="Name"><${Text} value=${name} onChange=${setName} /><//>
-          <button class="secondary" disabled=${busy || name === game.name}>Rename</button>
-        </form>
+          <button class="secondary" disabled=${busy || name === game.name} onClick=${() => change("PATCH", { name })}>Rename</button>
+        </div>
         <button class="primary" onClick=${() => openReview(game.id)}>Review</button>`
     }
     <a class="secondary" href="/api${pathOf(game)}" download><${Icon} name="download" />Download its file</a>

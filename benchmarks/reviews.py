@@ -1,0 +1,118 @@
+"""How long a game of 18 ships takes to open as a review, and how large its one file is.
+
+Ships are given DP enough to fight on, and are raised again if they sink all the same. Each shot and turn gets
+its own rendered picture of the floor, as in a game with a camera.
+"""
+
+import itertools
+import random
+import shutil
+import statistics
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import click
+from playwright.sync_api import sync_playwright
+
+from foretop.commands.tables import print_table
+from foretop.demo_hall import DemoHall
+from game import Game
+from game.review import review_of
+from rules import Lift, Move, rule_set
+from rules.sampson.actions import Adjust
+from server.reviewing.keepsake import keepsake
+from tabletop.paper import Paper
+from vision.lookout import View
+from vision.lookout.pictures import Darkroom
+
+_DP = 9999
+
+
+def play(path: Path, turns: int, *, pictured: bool) -> None:
+    rules, chance = rule_set("sampson"), random.Random(1)
+    sample = rules.sample()
+    pieces = tuple(
+        replace(piece, card={"dp": str(_DP)}) if piece.is_ship else piece for piece in sample.setup.pieces
+    )
+    scenario = sample.setup.scenario.model_copy(update={"last_turn": turns, "fight_to_finish": False})
+    setup = sample.setup.model_copy(update={"pieces": pieces, "scenario": scenario})
+    hall = DemoHall(sample, {}, playing=False)
+    darkroom, frames = Darkroom(hall.watch().calibration), hall.open_camera().frames()
+    with (
+        Game.create(path, setup, seed="benchmark", clock=itertools.count(0.0).__next__) as game,
+        game.together(),
+    ):
+        for tag, fix in sample.floor.items():
+            game.observe(Move(tag=tag, end=fix))
+        while actions := rules.captain(game.draft.now.state, game.draft.now.floor, chance):
+            for action in actions:
+                if isinstance(action, Move | Lift):
+                    game.observe(action)
+                elif (entry := game.act(action).entry) and pictured and action.type in ("fire", "next_turn"):
+                    for piece in hall.fleet:
+                        fix_now = game.draft.now.floor.get(piece.tag)
+                        hall.put(piece.tag, fix_now.pose if fix_now else None)
+                    game.attach_picture(entry, darkroom.develop(next(frames).pixels, View.FLOOR) or b"")
+            for tag, presence in rules.presences(game.draft.now.state).items():
+                if presence.status == "sunk" and not game.draft.outcome:
+                    game.act(Adjust(ship=tag, dp=_DP))
+
+
+def browser_s(page_path: Path) -> float:
+    """Until the ships are drawn, with the network off."""
+    times_s = []
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update"]
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        for _ in range(3):
+            page = browser.new_context(viewport={"width": 390, "height": 760}, offline=True).new_page()
+            began_s = time.perf_counter()
+            page.goto(page_path.as_uri(), wait_until="commit")
+            page.wait_for_function("() => document.querySelector('[data-ship]')")
+            times_s.append(time.perf_counter() - began_s)
+    return statistics.median(times_s)
+
+
+def row(path: Path) -> list[float]:
+    times_s = []
+    for _ in range(3):
+        began_s = time.perf_counter()
+        with Game.open(path, clock=time.time, writable=False) as game:
+            review = review_of(game.record, game.pictured)
+            review.model_dump_json()
+            times_s.append(time.perf_counter() - began_s)
+            if len(times_s) == 3:
+                began_s = time.perf_counter()
+                path.with_suffix(".html").write_bytes(keepsake(game.record, review, game.picture, Paper.A4))
+                counts, writing_s = (
+                    [len(game.record.entries), len(game.pictured)],
+                    time.perf_counter() - began_s,
+                )
+        del game, review
+    size_mb = path.with_suffix(".html").stat().st_size / 1e6
+    return [*counts, statistics.median(times_s), browser_s(path.with_suffix(".html")), writing_s, size_mb]
+
+
+@click.command(help=__doc__)
+@click.option(
+    "--keep", type=click.Path(path_type=Path), help="A folder in which to keep the games for next time."
+)
+def main(keep: Path | None) -> None:
+    rows = {}
+    with tempfile.TemporaryDirectory(prefix="foretop-") as scratch:
+        for turns in (30, 300):
+            path = (keep or Path(scratch)) / f"{turns}.foretop"
+            if not path.exists():
+                play(path, turns, pictured=turns == 30)
+            rows[f"{turns} turns"] = row(path)
+    rows["Ratio"] = [long / short for short, long in zip(*rows.values(), strict=True)]
+    headings = ("Game", "Entries", "Pictures", "File to review, s", "In a browser, s", "Writing, s", "MB")
+    print_table(
+        "Reviews", headings, [[name, *(f"{value:.4g}" for value in each)] for name, each in rows.items()]
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,112 @@
+"""Keeping games, and who may see a review."""
+
+import pytest
+
+from tests.support.games import LION, TIGER
+from tests.support.routes import act, begin, join, post
+
+PAPERS = ("review.json", "review.html", "chart.svg", "tracks.csv", "pictures/1")
+
+
+def ids(referee, path="/api/games"):
+    return [game["id"] for game in referee.get(path).json["games"]]
+
+
+def settle(referee, **changes):
+    settings = referee.get("/api/game").json["game"]["settings"]
+    assert referee.put("/api/game/settings", json={"settings": settings | changes}).status_code == 200
+
+
+def test_players_get_the_review_only_while_the_game_is_released_or_over(referee):
+    begin(referee)
+    blue = join(referee, "Blue")
+
+    def is_open():
+        codes = {blue.get(f"/api/side/review/{paper}").status_code for paper in PAPERS}
+        assert codes == ({200, 404} if blue.get("/api/side").json["game"]["review"] else {409})
+        return codes != {409}
+
+    assert not is_open()
+    assert blue.get(f"/api/reviews/{ids(referee)[0]}/review.json").status_code == 401
+    settle(referee, released=True)
+    assert is_open()
+    settle(referee, released=False)
+    assert not is_open()
+    post(referee, "/api/game/end")
+    assert is_open()
+    post(referee, "/api/game/undo")
+    assert not is_open()
+
+
+def test_a_new_game_is_never_born_released_or_open_to_the_last_ones_phones(referee):
+    begin(referee)
+    blue = join(referee, "Blue")
+    post(referee, "/api/games", rules="measuring", settings={"released": True})
+    assert not referee.get("/api/game").json["game"]["settings"]["released"]
+    post(referee, "/api/game/end")
+    assert blue.get("/api/side/review/review.json").status_code == 401
+
+
+def test_a_review_follows_the_game(referee):
+    begin(referee)
+    path = f"/api/reviews/{ids(referee)[0]}/review.json"
+    assert referee.get(path).json["figures"]["gunners"] == []
+    act(referee, "fire", firer=LION, target=TIGER, estimate_in=70)
+    assert referee.get(path).json["figures"]["gunners"][0]["bias_in"] == -8
+    post(referee, "/api/games", rules="measuring")
+    assert referee.get(path).json["figures"]["gunners"][0]["bias_in"] == -8
+
+
+def test_a_game_goes_out_comes_back_and_is_renamed(referee, tmp_path):
+    begin(referee)
+    with referee.get(f"/api/library/games/{ids(referee)[0]}") as response:
+        file = response.data
+    copy = referee.put("/api/library/games", data=file).json["id"]
+    assert referee.patch(f"/api/library/games/{copy}", json={"name": " ../Copy "}).status_code == 204
+    assert [
+        (game["name"], game["turn"], game["current"]) for game in referee.get("/api/games").json["games"]
+    ] == [
+        ("../Copy", 1, False),
+        ("The strait", 1, True),
+    ]
+    assert not list((tmp_path / "games").glob(".*"))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda file: b"GIF89a", "club.foretop is not a Foretop game"),
+        (lambda file: file[:60] + b"\0\0\0\x09" + file[64:], "club.foretop comes from a newer Foretop"),
+        (lambda file: file.replace(b"next_turn", b"next_tern"), "club.foretop is damaged"),
+    ],
+)
+def test_a_bad_upload_is_refused_and_leaves_nothing(referee, tmp_path, change, message):
+    begin(referee)
+    with referee.get(f"/api/library/games/{ids(referee)[0]}") as response:
+        file = response.data
+    before = set((tmp_path / "games").iterdir())
+    assert (
+        referee.put("/api/library/games?name=club.foretop", data=change(file))
+        .json["error"]
+        .startswith(message)
+    )
+    assert set((tmp_path / "games").iterdir()) == before
+
+
+def test_a_deleted_game_can_be_restored_until_it_is_removed_for_good(referee):
+    begin(referee)
+    blue, (first,) = join(referee, "Blue"), ids(referee)
+    assert referee.delete(f"/api/library/deleted/{first}").status_code == 404
+    assert referee.delete(f"/api/library/games/{first}").status_code == 204
+    assert (ids(referee), ids(referee, "/api/library/deleted"), referee.get("/api/game").json["game"]) == (
+        [],
+        [first],
+        None,
+    )
+    assert referee.post(f"/api/library/deleted/{first}/restore", json={}).status_code == 204
+    assert referee.put("/api/games/current", json={"game": first}).json["game"]["view"]["public"]["turn"] == 1
+    referee.delete(f"/api/library/games/{first}")
+    assert referee.delete(f"/api/library/deleted/{first}").status_code == 204
+    begin(referee)
+    assert ids(referee) == [first]
+    assert blue.get("/api/side").status_code == 401
