@@ -9,11 +9,11 @@ from pathlib import Path
 import click
 
 from game import Game, simulate
-from rules import RULE_SETS
+from rules.catalogue import RULE_SETS, rule_set_names
 
 
 @click.command()
-@click.option("--rules", type=click.Choice(RULE_SETS), default=RULE_SETS[0], show_default=True)
+@click.option("--rules", type=click.Choice(rule_set_names()), default=RULE_SETS[0], show_default=True)
 @click.option("--games", type=click.IntRange(1), default=200, show_default=True)
 def main(rules: str, games: int) -> None:
     winners: Counter[str] = Counter()

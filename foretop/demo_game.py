@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from foretop import demo_sampson
@@ -13,13 +14,13 @@ from foretop.demo_hall import FRAMES_PER_SECOND, DemoHall
 from foretop.demo_hands import Hands
 from foretop.serving import Station, station
 from game import Game, Library, Record
-from rules import Sample, rule_set
+from rules import NextTurn, Sample, rule_set
 from server import Access, Host
 from server.services import Services
 from tabletop import Pose
 
 OPENINGS = {"sampson": demo_sampson.open_battle}
-"""The rule sets that have a demo."""
+"""The demos that open on more than the sample as it stands."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def game_demo(
                 for tag, fix in sample.floor.items():
                     if not game.draft.fleet[tag].is_ship:
                         game.place(tag, fix.pose, steamed=False)
-                OPENINGS[rules](game, poses)
+                OPENINGS.get(rules, partial(_open_plainly, sample))(game, poses)
         hall = DemoHall(
             sample, {tag: fix.pose for tag, fix in game.record.now.floor.items()}, playing=playing
         )
@@ -74,6 +75,13 @@ def game_demo(
         finally:
             stopping.set()
             players.join()
+
+
+def _open_plainly(sample: Sample, game: Game, poses: Mapping[int, Pose | None] | None) -> None:
+    for tag, pose in {**{tag: fix.pose for tag, fix in sample.floor.items()}, **(poses or {})}.items():
+        if pose:
+            game.place(tag, pose, steamed=False)
+    game.act(NextTurn())
 
 
 def _can_go_on(record: Record, sample: Sample) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from game.entries import Die, Settings
+from game.entries import Author, Die, Settings
 from rules import Action, DiceNeededError, RefusalError, Roll
 
 Throws = Mapping[str, Mapping[str, Die]]
@@ -39,6 +39,9 @@ class Cup:
     own_entry: int = 0
     asking: Settings | None = None
     """Whose dice must be typed, or None to roll them all."""
+    by_side: str | None = None
+    """The side whose phone is asking, if it is not the referee."""
+    real_sides: Container[str] = ()
     fresh: list[Die] = field(default_factory=list)
     offered: set[str] = field(default_factory=set)
     """The keys that could have been typed."""
@@ -59,10 +62,11 @@ class BadDieError(RefusalError):
 class Throw:
     """One entry's dice, as the rules take them."""
 
-    def __init__(self, cup: Cup, entry: int, name: str, known: Throws, *, may_ask: bool) -> None:
-        self._cup, self._entry, self._name, self._known, self._may_ask = cup, entry, name, known, may_ask
+    def __init__(self, cup: Cup, entry: int, name: str, known: Throws, by: Author) -> None:
+        self._cup, self._entry, self._name, self._known, self._by = cup, entry, name, known, by
         self.used: list[Die] = []
-        cup.offered.update(cup.label(entry, key) for key in known.get(name, ()))
+        if not cup.by_side:
+            cup.offered.update(cup.label(entry, key) for key in known.get(name, ()))
 
     def roll(self, rolls: Sequence[Roll]) -> Sequence[int]:
         dice = [self._die(roll) for roll in rolls]
@@ -81,8 +85,14 @@ class Throw:
         name = _TORPEDOES if roll.key.startswith(f"{_TORPEDOES}/") else self._name
         cup, known = self._cup, self._known.get(name, {}).get(roll.key)
         label = cup.label(self._entry, roll.key)
-        cup.offered.add(label)
-        if label in cup.typed:
+        may_ask = self._by.role == "referee" or (cup.by_side is not None and cup.by_side == roll.side)
+        # A phone may type only its own side's real dice, and never a second time.
+        may_type = cup.by_side is None or (
+            may_ask and not known and not roll.secret and roll.side in cup.real_sides
+        )
+        if may_type:
+            cup.offered.add(label)
+        if may_type and label in cup.typed:
             # A pair of percentile dice shows 100 as 00.
             value = cup.typed[label] or (100 if roll.sides == 100 else 0)
             if not 1 <= value <= roll.sides:
@@ -90,7 +100,7 @@ class Throw:
             die = Die(throw=name, roll=roll, value=value, typed=True)
         elif known and known.roll.sides == roll.sides:
             return known
-        elif self._may_ask and cup.must_be_typed(roll):
+        elif may_ask and cup.must_be_typed(roll):
             return None
         else:
             die = Die(throw=name, roll=roll, value=automatic(cup.seed, name, roll))

@@ -7,7 +7,7 @@ from typing import Any
 
 from game.amendments import Amendments
 from game.dice import BadDieError, Cup, Throw
-from game.entries import Act, Die, Entry, Leave, PutBack, Standing
+from game.entries import CAMERA, Act, Die, Entry, Leave, PutBack, Standing
 from rules import Action, Fix, Floor, Lift, Move, RefusalError, Result, RuleSet, floor_after
 from tabletop.poses import wrap
 
@@ -98,7 +98,7 @@ def step(
                 action = Move(tag=action.tag, end=action.end)
         if isinstance(action, Move):
             action = _from_its_place(action, before.floor.get(action.tag))
-    throw = Throw(cup, number, deed.throw, amendments.throws, may_ask=entry.by.role == "referee")
+    throw = Throw(cup, number, deed.throw, amendments.throws, entry.by)
     return _apply(rules, before, action, deed.stale, throw)
 
 
@@ -144,7 +144,7 @@ def _leave(
     results: list[Result] = []
     for tag in sorted(position.awaited.intersection(deed.tags)):
         lies, name = position.lying[tag], f"leave/{number}/{tag}"
-        throw = Throw(cup, number, name, amendments.throws, may_ask=False)
+        throw = Throw(cup, number, name, amendments.throws, CAMERA)
         left = _apply(rules, position, Move(tag=tag, end=lies) if lies else Lift(tag=tag), (), throw)
         position = replace(left.after, awaited=position.awaited - {tag})
         results += left.results

@@ -137,7 +137,9 @@ class Game:
     ) -> Receipt:
         """An order or a ruling. A side may be told only what `heard_by` finds in the receipt's results."""
         if not action.may_be_sent_by(request.by.side):
-            raise NotYoursError("A side may send only its own sealed estimates and orders.")
+            raise NotYoursError(
+                "A side may send only its own orders, with no figure or ruling of the referee's."
+            )
 
         def make(record: Record) -> Act:
             deeds.check_allowance(record, request.by)
@@ -274,7 +276,8 @@ class Game:
     def _add(self, deed: Deed, request: Request, mark: tuple[str, str] | None, jpeg: bytes | None) -> Receipt:
         before, number = self._draft, len(self._draft.entries) + 1
         own = deed.entry if isinstance(deed, Correct) else number
-        cup = Cup(before.header.seed, request.dice, own, None if request.roll_rest else before.settings)
+        asking = None if request.roll_rest else before.settings
+        cup = Cup(before.header.seed, request.dice, own, asking, request.by.side, before.settings.real_dice)
         entry = Entry(time_s=self._clock(), by=request.by, deed=deed, request=mark)
         after = before.plus(entry, cup, again_from=own)
         if (refusal := after.step(own).refusal) and request.by.role != "camera":

@@ -8,7 +8,6 @@ from typing import Any
 from pydantic import JsonValue
 
 from rules import (
-    RULE_SETS,
     Action,
     Aim,
     Announcement,
@@ -32,9 +31,9 @@ from rules import (
     TorpedoContact,
     rule_set,
 )
+from rules.catalogue import rule_sets
 from rules.results import TorpedoRun, Track
 from tabletop import Fleet, Piece, Units, format_length, range_between
-from tabletop.manoeuvres import STRAIGHTS_AND_ARCS
 from tabletop.paths import Path
 
 _TRACK_STEP_IN = 1.0
@@ -61,8 +60,6 @@ class Tally:
 class Measuring(RuleSet[Tally]):
     name, title, credit = "measuring", "Measuring only", ""
     house_rules = ()
-    manoeuvres = STRAIGHTS_AND_ARCS
-    players_may_have_chart = False
     actions = (Move, Lift, TorpedoContact, NextTurn, EndGame)
 
     def default_tables(self) -> dict[str, JsonValue]:
@@ -106,22 +103,12 @@ class Measuring(RuleSet[Tally]):
         if side not in state.sides:
             raise RefusalError(f"There is no side called {side!r}.")
         public = self.public_view(state)
-        return SideView(side=side, public=public, cards=(), estimates=(), submarines=(), spotted=())
+        return SideView(side=side, public=public, cards=())
 
     def referee_view(self, state: Tally, floor: Floor) -> RefereeView:
         return RefereeView(
             public=self.public_view(state),
             prompt="The game is over." if state.outcome else "Press Next turn when everybody has moved.",
-            goes=(),
-            to_move=(),
-            questions=(),
-            torpedoes=(),
-            effects_due=(),
-            spotting=(),
-            cards=(),
-            estimates=(),
-            submarines=(),
-            salvos=(),
         )
 
     def aim(self, state: Tally, floor: Floor, firer: int, target: int) -> Aim:
@@ -134,12 +121,7 @@ class Measuring(RuleSet[Tally]):
             range_in=line.range_in if line else None,
             sigma_in=line.sigma_in if line else None,
             relative_bearing_rad=line.relative_bearing_rad if line else None,
-            turrets=(),
-            guns=0,
-            secondary=False,
-            sealed=None,
             obstacle="This game only measures.",
-            warnings=(),
         )
 
     def captain(self, state: Tally, floor: Floor, chance: Chance) -> Sequence[Action]:
@@ -153,7 +135,7 @@ MEASURING = Measuring()
 
 
 def rules_on_offer() -> tuple[RuleSet[Any], ...]:
-    return (*map(rule_set, RULE_SETS), MEASURING)
+    return (*rule_sets(), MEASURING)
 
 
 def rules_called(name: str) -> RuleSet[Any]:

@@ -83,6 +83,8 @@ class LogLine(Headline):
 class RefereePage(Model):
     rules: str
     title: str
+    has_pages: bool
+    """Whether the rules bring controls of their own."""
     units: Units
     settings: Settings
     view: RefereeView
@@ -106,6 +108,7 @@ def referee_page(
     return RefereePage(
         rules=record.rules.name,
         title=record.rules.title,
+        has_pages=record.rules.pages is not None,
         units=record.header.setup.units,
         settings=record.settings,
         view=record.rules.referee_view(now.state, floor),

@@ -1,11 +1,13 @@
 """What the players may see. Each view is built from nothing but the rules' own word for that role.
 
-Entry numbers, times, counts, the floor and the dice never come near this module's answers.
+Entry numbers, times, counts and the dice never come near this module's answers, nor does the floor unless
+the rules draw a chart of it.
 """
 
 from game.model import Model
 from game.record import Record
 from rules import PublicView, SideView, heard_by
+from rules.views import PlayersChart
 from tabletop import Units
 
 LATEST_NEWS = 100
@@ -27,8 +29,11 @@ class Board(Model):
     rules: str
     title: str
     """The rule set's."""
+    has_pages: bool
     units: Units
     public: PublicView
+    chart: PlayersChart | None
+    """Only under rules that allow players one."""
     news: tuple[News, ...]
     """The latest hundred announcements, oldest first."""
 
@@ -39,6 +44,9 @@ class SidePage(Model):
     title: str
     units: Units
     view: SideView
+    chart: PlayersChart | None
+    has_pages: bool
+    """Whether the rules bring controls of their own."""
     news: tuple[News, ...]
     review: bool
     """Whether the review may be seen."""
@@ -51,6 +59,8 @@ def board(record: Record) -> Board:
         title=record.rules.title,
         units=record.header.setup.units,
         public=record.rules.public_view(record.now.state),
+        chart=record.rules.players_chart(record.now.state, record.now.floor, None),
+        has_pages=record.rules.pages is not None,
         news=_news(record, None),
     )
 
@@ -63,6 +73,8 @@ def side_page(record: Record, side: str) -> SidePage:
         title=record.rules.title,
         units=record.header.setup.units,
         view=record.rules.side_view(record.now.state, side),
+        chart=record.rules.players_chart(record.now.state, record.now.floor, side),
+        has_pages=record.rules.pages is not None,
         news=_news(record, side),
         review=record.is_open_to_players,
     )

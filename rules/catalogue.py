@@ -1,17 +1,53 @@
-"""The rule sets, by name."""
+"""The rule sets, by name: Foretop's own, and any that a club has installed."""
 
-from importlib import import_module
+import logging
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from rules.interface import RuleSet
 from tabletop import InputError
 
-RULE_SETS = ("sampson",)
+RULE_SETS = ("sampson", "one-hour", "hms", "jutland", "sailpower")
+"""Foretop's own."""
+ENTRY_POINTS = "foretop.rules"
 
 
+@cache
+def _sources() -> dict[str, EntryPoint]:
+    own = {
+        name: EntryPoint(name, f"rules.{name.replace('-', '_')}.rule_set:RULES", ENTRY_POINTS)
+        for name in RULE_SETS
+    }
+    return own | {point.name: point for point in entry_points(group=ENTRY_POINTS) if point.name not in own}
+
+
+def rule_set_names() -> tuple[str, ...]:
+    return tuple(_sources())
+
+
+@cache
 def rule_set(name: str) -> RuleSet[Any]:
-    """Raises `InputError` if there is none of that name."""
-    if name not in RULE_SETS:
-        raise InputError(f"There are no rules called {name[:40]!r}. Choose from: {', '.join(RULE_SETS)}.")
-    found: RuleSet[Any] = import_module(f"rules.{name}.rule_set").RULES
+    """Raises `InputError` if there is none of that name, or it will not load."""
+    if name not in _sources():
+        raise InputError(f"There are no rules called {name[:40]!r}. Choose from: {', '.join(_sources())}.")
+    source = _sources()[name]
+    try:
+        found = source.load()
+    except Exception as error:
+        raise InputError(f"The rules called {name} will not load from {source.value}: {error!r}.") from error
+    if not isinstance(found, RuleSet) or found.name != name:
+        raise InputError(f"{source.value} must be a RuleSet whose name is {name!r}.")
     return found
+
+
+@cache
+def rule_sets() -> tuple[RuleSet[Any], ...]:
+    """All that will load. A club's broken one must not stop a game of another."""
+    found = []
+    for name in _sources():
+        try:
+            found.append(rule_set(name))
+        except InputError as error:
+            logging.getLogger(__name__).warning("%s", error)
+    return tuple(found)

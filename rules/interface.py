@@ -4,18 +4,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property, reduce
 from operator import or_
-from typing import Annotated, Any, Generic, TypeVar
+from pathlib import Path
+from types import MappingProxyType, NoneType, UnionType
+from typing import Annotated, Any, Generic, Literal, TypeVar, Union, get_args, get_origin
 
 from pydantic import Field, JsonValue, TypeAdapter, ValidationError
 
 from rules.actions import Action
+from rules.controls import TableLayout
 from rules.dice import Chance, Dice
 from rules.errors import RefusalError
 from rules.floor import Floor
 from rules.results import Result
-from rules.scenario import CardColumn, HouseRule, Sample, Setup
-from rules.views import Aim, Outcome, Presence, PublicView, RefereeView, SideView
-from tabletop.manoeuvres import Manoeuvres
+from rules.scenario import AreaKind, CardColumn, HouseRule, Sample, Setup
+from rules.views import Aim, Outcome, PlayersChart, Presence, PublicView, RefereeView, SideView
+from tabletop.piece_types import PieceType
 
 StateT = TypeVar("StateT")
 
@@ -29,15 +32,23 @@ class RuleSet(ABC, Generic[StateT]):
     name: str
     title: str
     credit: str
+    summary: str = ""
+    """A few words for the list of games."""
     house_rules: tuple[HouseRule, ...]
-    manoeuvres: Manoeuvres
-    """The shapes of path that the tracker should take as legal."""
-    players_may_have_chart: bool
     actions: tuple[type[Action], ...]
     strength_label: str = "damage"
     """What `Damage` counts, such as DP."""
     card_columns: tuple[CardColumn, ...] = ()
-    """The fleet file's further columns. A table called `cards` gives each type's own, in inches."""
+    """The fleet file's further columns."""
+    templates: Mapping[str, PieceType] = MappingProxyType({})
+    """The types of ship that the fleet editor offers, if not the usual ones."""
+    table_layouts: tuple[TableLayout, ...] = ()
+    area_kinds: tuple[AreaKind, ...] = ("land", "shallows")
+    scenario_terms: tuple[str, ...] = ()
+    """Which of the scenario's `weather` and `order_of_play` these rules read."""
+    usual_last_turn: int | None = None
+    pages: Path | None = None
+    """A folder with referee.js, player.js and scenario.js, for rules that bring controls of their own."""
 
     @cached_property
     def action_type(self) -> Any:
@@ -47,6 +58,26 @@ class RuleSet(ABC, Generic[StateT]):
     @cached_property
     def _action_adapter(self) -> TypeAdapter[Action]:
         return TypeAdapter(self.action_type)
+
+    @cached_property
+    def choices(self) -> dict[str, dict[str, list[JsonValue]]]:
+        """By type of action, the fields that take one of a few values."""
+
+        def values(annotation: Any) -> list[JsonValue]:
+            if get_origin(annotation) is Literal:
+                return list(get_args(annotation))
+            parts = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else ()
+            found = [value for part in parts for value in values(part)]
+            return [None, *found] if found and NoneType in parts else found
+
+        return {
+            kind.model_fields["type"].default: {
+                name: found
+                for name, field in kind.model_fields.items()
+                if name != "type" and (found := values(field.annotation))
+            }
+            for kind in self.actions
+        }
 
     def parse_action(self, data: object) -> Action:
         """The action that `model_dump(mode="json")` gave. Raises `RefusalError`, naming the bad field."""
@@ -92,6 +123,14 @@ class RuleSet(ABC, Generic[StateT]):
 
     @abstractmethod
     def referee_view(self, state: StateT, floor: Floor) -> RefereeView: ...
+
+    def players_chart(self, state: StateT, floor: Floor, side: str | None) -> PlayersChart | None:
+        """The one way for a place to reach a player. None, as here, keeps every place secret."""
+        return None
+
+    def card_defaults(self) -> dict[str, JsonValue]:
+        """By type of ship, the value that each of `card_columns` takes if left empty, in inches."""
+        return {}
 
     def presences(self, state: StateT) -> Mapping[int, Presence]:
         """By tag. Rules that hide ships or count damage should say more than this does."""

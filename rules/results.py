@@ -38,7 +38,7 @@ class Salvo(Model):
     player: str
     """The firer's player, or else its side."""
     guns: int
-    verdict: Literal["hit", "short", "over"]
+    verdict: Literal["hit", "short", "over", "miss"]
     shells: int = 0
     estimate_in: float | None = None
     """As declared, before any penalty."""
@@ -86,7 +86,7 @@ class Damage(Model):
     fact: Literal["damage"] = "damage"
     ship: int
     points: int
-    remaining: int
+    remaining: float | None
     cause: str
     by: int | None = None
     effect: str = ""

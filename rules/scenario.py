@@ -1,14 +1,17 @@
 """Everything that is settled before the first turn."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from pydantic import Field, JsonValue
+from shapely import Polygon
 
 from rules.floor import Fix
 from rules.model import Inches, Model, Name, Point, Tag
-from tabletop import Piece, Units
+from tabletop import InputError, Piece, Units
 
 Weather = Literal["fine", "average", "poor", "bad"]
+AreaKind = Literal["land", "shallows", "fog", "river", "minefield"]
 
 
 class Division(Model):
@@ -18,7 +21,7 @@ class Division(Model):
 
 
 class Area(Model):
-    kind: Literal["land", "shallows"]
+    kind: AreaKind
     corners_in: tuple[Point, ...] = Field(min_length=3, max_length=500)
     name: Name = ""
 
@@ -56,6 +59,15 @@ class Scenario(Model):
     fight_to_finish: bool = True
     """Whether the game ends with the turn that leaves at most one side in the fight."""
 
+    def check_areas(self, kinds: Collection[str]) -> None:
+        """Raises `InputError` for an area that is not sound, or of a kind that the rules do not know."""
+        for number, area in enumerate(self.areas, 1):
+            name = area.name or f"area {number}"
+            if area.kind not in kinds:
+                raise InputError(f"The outline of {name} is {area.kind}, which these rules lack. Remove it.")
+            if not Polygon(area.corners_in).is_valid:
+                raise InputError(f"The outline of {name} crosses itself. Draw it again.")
+
 
 class Setup(Model):
     version: Literal[1] = 1
@@ -81,6 +93,8 @@ class CardColumn(Model):
     key: str
     label: str
     is_length: bool = False
+    words: tuple[str, ...] = ()
+    """What it may be, if it is a choice."""
 
 
 class HouseRule(Model):
@@ -90,3 +104,7 @@ class HouseRule(Model):
     """The id of the default that it changes."""
     suggested: float | None = None
     """For a rule that takes a number."""
+    least: float = 0
+    most: float = 999
+    is_authors: bool = False
+    """Whether it is one of the author's own options, and not a switch on a ruling of the project's."""

@@ -2,9 +2,15 @@
 
 from typing import Literal, NamedTuple
 
+from pydantic import Field
+
+from rules.controls import BoxRow, Counter, Mark, Order
 from rules.model import Model, Point
 from rules.results import Salvo
-from rules.scenario import Offset
+from rules.scenario import Area, Offset
+
+Status = Literal["waiting", "afloat", "sunk", "gone"]
+"""A ship is `gone` if it has been taken, or has left the battle."""
 
 
 class Outcome(Model):
@@ -14,8 +20,10 @@ class Outcome(Model):
 
 class Go(Model):
     side: str
+    """Empty if it is everybody's."""
     player: str = ""
-    phase: Literal["move_and_fire", "move", "fire"] = "move_and_fire"
+    phase: str = "move_and_fire"
+    """What is to be done, with underscores for spaces."""
 
 
 class Stat(Model):
@@ -54,18 +62,22 @@ class Card(Model):
     type: str
     player: str
     division: str
-    status: Literal["waiting", "afloat", "sunk"]
+    status: Status
     stats: tuple[Stat, ...]
     mounts: tuple[Mount, ...]
     effects: tuple[Effect, ...]
     limits: tuple[str, ...]
     """All that binds the ship now, effects included, in plain words."""
+    boxes: tuple[BoxRow, ...] = ()
+    """For a card that is drawn."""
+    elsewhere: bool = False
+    """Whether a marker stands for her, so that her model belongs off the floor."""
 
 
 class Presence(NamedTuple):
     """How a ship stands at one moment, for the review. It is asked for after every action, so it is light."""
 
-    status: Literal["waiting", "afloat", "sunk"] = "afloat"
+    status: Status = "afloat"
     strength: float | None = None
     """What it has left of whatever its `Damage` counts."""
     known_to: frozenset[str] | None = None
@@ -147,15 +159,17 @@ class Aim(Model):
     range_in: float | None
     sigma_in: float | None
     relative_bearing_rad: float | None
-    turrets: tuple[int, ...]
+    turrets: tuple[int, ...] = ()
     """The indices of those that work, bear and have not fired. With no bearing, all are taken to bear."""
-    guns: int
-    secondary: bool
+    guns: int = 0
+    secondary: bool = False
     """Whether the secondary gun may fire at this target."""
-    sealed: SealedEstimate | None
+    sealed: SealedEstimate | None = None
     obstacle: str | None
     """Why the main guns may not fire."""
-    warnings: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
+    orders: tuple[Order, ...] = ()
+    """What the firer could do to the target, under rules that describe their orders."""
 
 
 class PublicView(Model):
@@ -173,25 +187,41 @@ class SideView(Model):
     side: str
     public: PublicView
     cards: tuple[Card, ...]
-    estimates: tuple[SealedEstimate, ...]
-    submarines: tuple[Submarine, ...]
-    spotted: tuple[Vessel, ...]
+    estimates: tuple[SealedEstimate, ...] = ()
+    submarines: tuple[Submarine, ...] = ()
+    spotted: tuple[Vessel, ...] = ()
 
 
 class RefereeView(Model):
     public: PublicView
     prompt: str
     """What the turn needs next."""
-    goes: tuple[Go, ...]
-    to_move: tuple[int, ...]
+    goes: tuple[Go, ...] = ()
+    to_move: tuple[int, ...] = ()
     """The ships of this go that have yet to move."""
-    questions: tuple[Question, ...]
-    torpedoes: tuple[Torpedo, ...]
-    effects_due: tuple[str, ...]
+    questions: tuple[Question, ...] = ()
+    torpedoes: tuple[Torpedo, ...] = ()
+    effects_due: tuple[str, ...] = ()
     """What the start of the next turn will bring."""
-    spotting: tuple[Contact, ...]
-    cards: tuple[Card, ...]
-    estimates: tuple[SealedEstimate, ...]
-    submarines: tuple[HiddenSubmarine, ...]
-    salvos: tuple[Salvo, ...]
+    spotting: tuple[Contact, ...] = ()
+    cards: tuple[Card, ...] = ()
+    estimates: tuple[SealedEstimate, ...] = ()
+    submarines: tuple[HiddenSubmarine, ...] = ()
+    salvos: tuple[Salvo, ...] = ()
     """This turn's, with their splash points."""
+    orders: tuple[Order, ...] = ()
+    """All but those that need a target, which `Aim` gives."""
+    targets: dict[int, tuple[int, ...]] = Field(default_factory=dict)
+    """The pieces worth aiming at, by firer."""
+    marks: tuple[Mark, ...] = ()
+
+
+class PlayersChart(Model):
+    """The floor as a side, or everybody, may see it, under rules that allow that."""
+
+    counters: tuple[Counter, ...]
+    areas: tuple[Area, ...]
+    marks: tuple[Mark, ...]
+    size_in: Point | None
+    orders: tuple[Order, ...]
+    """What this side may do now."""

@@ -63,6 +63,6 @@ def add_headers(response: Response) -> Response:
     if response.mimetype == "image/svg+xml":
         # A chart carries its own fonts.
         response.headers["Content-Security-Policy"] = _PICTURE_POLICY
-    if request.endpoint != "static":
+    if request.endpoint not in ("static", "pages.rules_file"):
         response.headers["Cache-Control"] = "no-store"
     return response

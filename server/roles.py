@@ -31,6 +31,7 @@ ROLES: dict[str, tuple[Role, ...]] = {
     "pages.review": _ANYBODY,
     "pages.play": _ANYBODY,
     "pages.board": _ANYBODY,
+    "pages.rules_file": _ANYBODY,
     "pages.health": _ANYBODY,
     "pages.openapi": _ANYBODY,
     "session.show": _ANYBODY,

@@ -25,6 +25,7 @@ _ANCHORS_ACROSS = 16  # would fit across the surface, so that the sheets never c
 _INCH_SIZES = (0.25, 0.375, 0.5, 0.625, 0.75, 1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4, 5, 6)
 _METRIC_SIZES = tuple(mm / 25.4 for mm in (6, 8, 10, 12, 15, 20, 25, 30, 35, 40, 50, 60, 75, 100, 125, 150))
 _CLUMSY_TAG_IN = 2.5
+_WITH_MARGIN = 4 / 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,10 +123,24 @@ def _notes(plan: Plan, units: Units) -> list[str]:
             f"with one. To see the whole battle, {higher}{wider}{'or ' * bool(higher or wider)}play in the "
             "part seen."
         )
+    if venue.model_in and (text := too_small_for_tag(venue.model_in, plan.tag_size_in, units)):
+        notes.append(f"Your shortest model: {text}")
     if plan.tag_size_in >= _CLUMSY_TAG_IN:
         cure = "A camera overhead" if venue.mount is Mount.POLE else "A lower camera or a narrower lens"
         notes.append(f"Tags this large are clumsy on a mast. {cure} would allow smaller ones.")
     return notes
+
+
+def too_small_for_tag(length_in: float, tag_size_in: float, units: Units) -> str | None:
+    """A tag that overhangs both ends of its model would cover, or be covered by, a neighbour's."""
+    printed_in = tag_size_in * _WITH_MARGIN
+    if length_in >= printed_in:
+        return None
+    return (
+        f"it is too small for its tag, which this camera needs {format_length(printed_in, units)} across "
+        f"with its margin. Lower the camera, or use bases and a game {math.ceil(printed_in / length_in)} "
+        "times the size: see the rules' scale or square size."
+    )
 
 
 def _height_for_one_in(venue: Venue) -> float | None:

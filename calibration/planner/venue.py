@@ -13,6 +13,7 @@ _LIMITS = {
     "width": LengthLimits(10, 2400),
     "depth": LengthLimits(10, 2400),
     "mast": LengthLimits(0, 60),
+    "model": LengthLimits(0.1, 120),
 }
 _USUAL_MAST_IN = 4.0
 
@@ -34,10 +35,12 @@ class Venue:
     mast_in: float = _USUAL_MAST_IN
     camera_model: str = "pi3-wide"
     mount: Mount = Mount.CEILING
+    model_in: float | None = None
+    """The length of the shortest model, if it is known."""
 
 
 def typed_venue(typed: Mapping[str, str], units: Units, camera_model: str, mount: Mount) -> Venue:
-    """From the `height`, `width`, `depth` and `mast` as a person types them. The last may be blank."""
+    """From the `height`, `width`, `depth`, `mast` and `model`, as typed. The last two may be blank."""
     if camera_model not in CAMERA_MODELS:
         raise InputError(f"There is no camera called {camera_model[:40]!r}. Use {', '.join(CAMERA_MODELS)}.")
 
@@ -55,4 +58,5 @@ def typed_venue(typed: Mapping[str, str], units: Units, camera_model: str, mount
             f"A mast of {format_length(mast_in, units)} is too tall for a camera only "
             f"{format_length(height_in, units)} up. Raise the camera, or check both figures."
         )
-    return Venue(height_in, width_in, depth_in, mast_in, camera_model, mount)
+    model_in = length("model") if typed.get("model", "").strip() else None
+    return Venue(height_in, width_in, depth_in, mast_in, camera_model, mount, model_in)

@@ -11,9 +11,10 @@ from pathlib import Path
 import click
 
 from foretop.demo_battle import DemoBattle
-from foretop.demo_game import OPENINGS, game_demo
+from foretop.demo_game import game_demo
 from foretop.demo_setup import setup_demo
 from foretop.serving import FOLDER, port_option, station, until_stopped
+from rules.catalogue import RULE_SETS, rule_set_names
 from server import Access, Host
 
 
@@ -21,8 +22,8 @@ from server import Access, Host
 @port_option
 @click.option(
     "--rules",
-    type=click.Choice([*OPENINGS, "none"]),
-    default="sampson",
+    type=click.Choice([*rule_set_names(), "none"]),
+    default=RULE_SETS[0],
     show_default=True,
     help="The game to play. With none, there are only ranges and torpedo alerts.",
 )

@@ -8,7 +8,7 @@ from calibration import Floor, read_floor
 from calibration.floor_file import ANCHOR_SIZE
 from calibration.kit import Part, kit_anchors, kit_pdf
 from foretop.commands.options import FILE, fleet_option, paper_option, refuse_to_overwrite, units_option, warn
-from rules.catalogue import RULE_SETS, rule_set
+from rules.catalogue import RULE_SETS, rule_set, rule_set_names
 from server.setup.kits import make_kit
 from tabletop import InputError, Units, parse_length, read_fleet
 from tabletop.paper import Paper
@@ -26,7 +26,7 @@ from tabletop.saving import save
     "--floor", "floor_path", type=FILE, help="Take the anchors, units and dictionary from this file."
 )
 @click.option(
-    "--rules", type=click.Choice(RULE_SETS), default="sampson", show_default=True, help="For cards."
+    "--rules", type=click.Choice(rule_set_names()), default=RULE_SETS[0], show_default=True, help="For cards."
 )
 @click.option(
     "--only", type=click.Choice([part.value for part in Part]), multiple=True, help="May be given twice."

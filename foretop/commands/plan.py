@@ -22,6 +22,9 @@ _COLUMNS = 64
 @click.option(
     "--mast", default="", metavar="LENGTH", help="The tallest. By default 4 in, or less on a table."
 )
+@click.option(
+    "--model", default="", metavar="LENGTH", help="The shortest, to see whether it can carry its tag."
+)
 @click.option("--camera", type=click.Choice(list(CAMERA_MODELS)), default="pi3-wide", show_default=True)
 @click.option("--pole", is_flag=True, help="The camera stands beside a long edge, and not overhead.")
 @units_option

@@ -9,12 +9,12 @@ import click
 
 import game
 from foretop.commands.options import FILE, json_option, print_json
-from rules import RULE_SETS
+from rules.catalogue import RULE_SETS, rule_set_names
 from tabletop import InputError
 
 
 @click.command()
-@click.option("--rules", type=click.Choice(RULE_SETS), default=RULE_SETS[0], show_default=True)
+@click.option("--rules", type=click.Choice(rule_set_names()), default=RULE_SETS[0], show_default=True)
 @click.option("--seed", type=int, default=1, show_default=True, help="The same seed plays the same game.")
 @click.option("--out", type=FILE, required=True, help="The game's file, such as battle.foretop.")
 @click.option("--overwrite", is_flag=True, help="Replace that file if it exists.")

@@ -7,6 +7,7 @@ from game.model import Model
 from rules import Outcome
 from rules.results import Damage, DepthChargeRun, Salvo, Sighting, Sinking, TorpedoRun
 from rules.scenario import Area
+from rules.views import Status
 from tabletop import Units
 from tabletop.overheads import Bounds
 
@@ -29,11 +30,11 @@ class Leg(Model):
     sigma_in: float = 0.0
 
 
-class Change(Model):
+class ShipState(Model):
     """How a ship stands from now on."""
 
     ship: int
-    status: Literal["waiting", "afloat", "sunk"]
+    status: Status
     strength: float | None
     known_to: list[str]
     """The sides that know where it is, or that it has sunk. Its own is among them."""
@@ -52,7 +53,7 @@ class Beat(Model):
     """What each side was told, if anything."""
     legs: list[Leg]
     facts: list[Happening]
-    changes: list[Change]
+    changes: list[ShipState]
 
 
 class Ship(Model):

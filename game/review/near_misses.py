@@ -7,7 +7,7 @@ import shapely
 
 from game.entries import TorpedoCall
 from game.record import Record
-from game.review.models import Beat, Change, NearMiss, Waypoint
+from game.review.models import Beat, NearMiss, ShipState, Waypoint
 from rules.results import DepthChargeRun, Salvo, TorpedoRun
 from tabletop import Piece, Pose
 
@@ -19,7 +19,7 @@ _NEAR_SHELL, _NEAR_TORPEDO, _NEAR_CHARGES = 0.6, 1.0, 6.0
 def near_misses_of(record: Record, beats: Sequence[Beat]) -> list[NearMiss]:
     """The nearest first."""
     places: dict[int, Waypoint] = {}
-    states: dict[int, Change] = {}
+    states: dict[int, ShipState] = {}
     found: list[NearMiss] = []
     passes: dict[tuple[str, int], NearMiss] = {}
     runs = (fact for beat in beats for fact in beat.facts if isinstance(fact, TorpedoRun))
@@ -61,7 +61,7 @@ def _charges(
     beat: Beat,
     run: DepthChargeRun,
     places: Mapping[int, Waypoint],
-    states: Mapping[int, Change],
+    states: Mapping[int, ShipState],
 ) -> Iterator[NearMiss]:
     for tag, state in states.items():
         if state.status == "afloat" and state.depth != "surfaced" and tag in places and tag not in run.hits:
@@ -78,7 +78,11 @@ def _hull(piece: Piece, place: Waypoint) -> shapely.Polygon:
 
 
 def _passes(
-    record: Record, beat: Beat, run: TorpedoRun, places: Mapping[int, Waypoint], states: Mapping[int, Change]
+    record: Record,
+    beat: Beat,
+    run: TorpedoRun,
+    places: Mapping[int, Waypoint],
+    states: Mapping[int, ShipState],
 ) -> Iterator[tuple[int, NearMiss]]:
     if not (run.from_in and run.to_in) or run.from_in == run.to_in:
         return

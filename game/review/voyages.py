@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from game.fold import Position, Step
 from game.record import Record
-from game.review.models import Change, Happening, Leg, Way, Waypoint
+from game.review.models import Happening, Leg, ShipState, Way, Waypoint
 from rules import Move
 from rules.results import Smoke, TorpedoRun, Track
 from rules.views import Presence
@@ -25,7 +25,7 @@ class Passage:
     turn: int
     legs: list[Leg]
     facts: list[Happening]
-    changes: list[Change]
+    changes: list[ShipState]
 
 
 def passages(record: Record) -> Iterator[Passage]:
@@ -42,7 +42,7 @@ class _Follower:
         self._sides = record.rules.public_view(record.opening.state).sides
         self._position: Position | None = None
         self._presences: dict[int, Presence] = {}
-        self._changes: dict[int, Change] = {}
+        self._changes: dict[int, ShipState] = {}
         self._places: dict[int, Waypoint] = {}
 
     def follow(self, entry: int, step: Step) -> Passage:
@@ -78,10 +78,10 @@ class _Follower:
         self._presences = now
         return changed
 
-    def _change(self, tag: int) -> Change:
+    def _change(self, tag: int) -> ShipState:
         presence, own = self._presences[tag], self._ships[tag].side
         others = self._sides if presence.known_to is None else presence.known_to
-        return Change(
+        return ShipState(
             ship=tag,
             status=presence.status,
             strength=presence.strength,
@@ -91,7 +91,7 @@ class _Follower:
         )
 
     def _steamed(self, passage: Passage, track: Track, step: Step) -> Leg:
-        move = step.action if isinstance(step.action, Move) and not track.submerged else None
+        move = step.action if isinstance(step.action, Move) else None
         ends = (move.start.heading_rad, move.end.heading_rad) if move and move.start else None
         usual_rad = math.radians(self._places.get(track.ship, (0, 0, 0))[2])
         headings = _headings_rad(track.points_in, ends, usual_rad)
@@ -111,8 +111,12 @@ class _Follower:
     def _placed(self, passage: Passage, tag: int, position: Position) -> Iterator[Leg]:
         """A ship that is lifted keeps its place, and so does a wreck, wherever its model goes."""
         presence, was = self._presences[tag], self._places.get(tag)
-        fix = position.floor.get(presence.shown_by or tag) if presence.depth != "submerged" else None
-        if presence.status == "sunk" or not (fix or presence.hidden_in):
+        fix = (
+            position.floor.get(presence.shown_by or tag)
+            if presence.hidden_in is None and (presence.shown_by or presence.depth != "submerged")
+            else None
+        )
+        if presence.status in ("sunk", "gone") or not (fix or presence.hidden_in):
             return
         if fix:
             place = _waypoint(fix.x_in, fix.y_in, fix.heading_rad)

@@ -12,7 +12,8 @@ from rules.sampson.actions import Battery, Fire, SealEstimate
 from rules.sampson.aiming import EXACT, Line
 from rules.sampson.shells import land_shells
 from rules.sampson.state import Pending, Plot, Ship, Shot
-from rules.sampson.umpire import Draft, Umpire
+from rules.sampson.umpire import Umpire
+from rules.scribe import Draft
 from rules.views import Question, SealedEstimate
 
 PERISCOPE_REACH_IN = 1.0

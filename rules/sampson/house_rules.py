@@ -1,9 +1,6 @@
 """The switches that change a ruling's default."""
 
-from collections.abc import Mapping
-
 from rules.scenario import HouseRule
-from tabletop import InputError
 
 HOUSE_RULES = tuple(
     HouseRule(name=name, ruling=ruling, suggested=suggested, description=description)
@@ -21,21 +18,3 @@ HOUSE_RULES = tuple(
         ("computed_torpedoes", "SR32", None, "The computed run governs, wherever the dowel lies."),
     )
 )
-
-
-def read_house_rules(chosen: Mapping[str, bool | float]) -> dict[str, float]:
-    """The value of each rule that is in force."""
-    known = {rule.name: rule for rule in HOUSE_RULES}
-    values: dict[str, float] = {}
-    for name, value in chosen.items():
-        if name not in known:
-            raise InputError(f"There is no house rule called {name!r}. Choose from: {', '.join(known)}.")
-        suggested = known[name].suggested
-        if suggested is None or isinstance(value, bool):
-            if value:
-                values[name] = suggested or 1
-        elif 0 <= value <= 999:
-            values[name] = value
-        else:
-            raise InputError(f"The house rule {name} cannot be {value:g}. Give a number from 0 to 999.")
-    return values

@@ -2,10 +2,9 @@
 
 from typing import Literal
 
-from shapely import Polygon
-
+from rules.house_rules import read_house_rules
 from rules.sampson.cards import ShipCard, read_cards
-from rules.sampson.house_rules import read_house_rules
+from rules.sampson.house_rules import HOUSE_RULES
 from rules.sampson.state import Book, Ship, State
 from rules.sampson.tables import read_tables
 from rules.scenario import Scenario, Setup
@@ -22,7 +21,7 @@ def first_state(setup: Setup) -> State:
     cards = read_cards([piece for piece in setup.pieces if piece.is_ship], tables, setup.units)
     sides = scenario.sides or tuple(dict.fromkeys(card.piece.side for card in cards.values()))
     _check(scenario, cards, sides)
-    house_rules = read_house_rules(scenario.house_rules)
+    house_rules = read_house_rules(HOUSE_RULES, scenario.house_rules)
     periscopes, goes = _periscopes(pieces, cards), _goes(scenario, cards, sides)
     book = Book(scenario, setup.units, tables, house_rules, pieces, cards, periscopes, sides, goes)
     ships = {tag: _fresh(card, scenario) for tag, card in cards.items()}
@@ -48,9 +47,7 @@ def _check(scenario: Scenario, cards: dict[int, ShipCard], sides: tuple[str, ...
     for division in scenario.divisions:
         if len({cards[tag].piece.side for tag in division.ships}) > 1:
             raise InputError(f"The division {division.name} has ships of two sides. Split it.")
-    for number, area in enumerate(scenario.areas, 1):
-        if not Polygon(area.corners_in).is_valid:
-            raise InputError(f"The outline of {area.name or f'area {number}'} crosses itself. Draw it again.")
+    scenario.check_areas(("land", "shallows"))
 
 
 def _periscopes(pieces: dict[int, Piece], cards: dict[int, ShipCard]) -> dict[int, int]:

@@ -1,6 +1,7 @@
 """Sampson, behind the interface that every rule set shares."""
 
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from pydantic import JsonValue, ValidationError
@@ -34,7 +35,6 @@ from rules.sampson.tables import default_tables
 from rules.sampson.umpire import Umpire
 from rules.scenario import Sample, Setup
 from rules.views import Aim, Outcome, Presence, PublicView, RefereeView, SideView
-from tabletop.manoeuvres import STRAIGHTS_AND_ARCS
 
 _HANDLERS: dict[type[Action], Callable[[Umpire, Any], None] | None] = {
     Move: movement.move,
@@ -62,19 +62,24 @@ _AFTER_TORPEDOES = (EndGo, NextTurn, own.Fire, own.Launch, own.DepthCharge)
 class Sampson(RuleSet[State]):
     name = "sampson"
     title = "Sampson Ships WWII"
+    summary = "Guess the range, dodge torpedoes, hunt submarines"
     credit = (
         "Sampson Ships WWII Ship Rules, from the Sampson workshop. The rulings and most of the ship cards "
         "are Foretop's defaults, not the author's."
     )
     house_rules = HOUSE_RULES
-    manoeuvres = STRAIGHTS_AND_ARCS
-    players_may_have_chart = False
+    scenario_terms = ("weather", "order_of_play")
+    pages = Path(__file__).with_name("pages")
     actions = tuple(_HANDLERS)
     strength_label = "DP"
     card_columns = CARD_COLUMNS
 
     def default_tables(self) -> dict[str, JsonValue]:
         return default_tables()
+
+    def card_defaults(self) -> dict[str, JsonValue]:
+        cards = default_tables()["cards"]
+        return cards if isinstance(cards, dict) else {}
 
     def start(self, setup: Setup) -> State:
         return first_state(setup)

@@ -18,7 +18,7 @@ from tabletop import Units
 _ENDINGS = ("_in", "_rad")
 _RENAMED = {"target_in": "target_at"}
 """Where dropping the ending would take another field's name."""
-_AS_WRITTEN = frozenset({"card", "tables", "house_rules"})
+_AS_WRITTEN = frozenset({"card", "tables", "house_rules", "choices"})
 """Their keys are the referee's or the rule set's own."""
 _BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
 

@@ -13,8 +13,9 @@ from game.referee import LogLine, Place, RefereePage
 from game.views import Board, SidePage
 from rules import Action, Roll, Scenario
 from rules.actions import SideAction
+from rules.controls import TableLayout
 from rules.model import Inches, Name, Point, Radians, Tag
-from rules.scenario import HouseRule
+from rules.scenario import AreaKind, CardColumn, HouseRule
 from rules.views import Card
 from server.games.forms import Form
 from server.models import Model, Problem
@@ -167,7 +168,14 @@ class RulesOnOffer(Model):
     name: str
     title: str
     credit: str
+    summary: str
+    has_pages: bool
     house_rules: list[HouseRule]
+    area_kinds: tuple[AreaKind, ...]
+    scenario_terms: tuple[str, ...]
+    usual_last_turn: int | None
+    card_columns: tuple[CardColumn, ...]
+    table_layouts: tuple[TableLayout, ...]
     tables: dict[str, JsonValue]
     """The defaults. Send back in the scenario any that are changed."""
     cards: list[Card]
@@ -219,6 +227,8 @@ class GameSetup(Model):
     scenario: Scenario
     house_rules: list[HouseRule]
     """Those in force."""
+    choices: dict[str, dict[str, list[JsonValue]]]
+    """By type of action, the fields that take one of a few values."""
     pieces: list[GamePiece]
 
 
@@ -283,6 +293,9 @@ class SideOrder(Body):
     id: RequestId | None = None
     action: AnySideAction
     """Its `side` may be left out. A length may be typed as text, as in the referee's actions."""
+    dice: TypedDice = Field(default_factory=dict)
+    """For a side that throws real dice: its own, by key."""
+    roll_rest: bool = False
 
 
 class Heard(Model):

@@ -45,6 +45,7 @@ def setup() -> Response:
             units=made.units,
             scenario=made.scenario,
             house_rules=[rule for rule in rules.house_rules if chosen.get(rule.name, False) is not False],
+            choices=game.record.rules.choices,
             pieces=[game_piece(piece) for piece in made.pieces],
         )
     )

@@ -53,16 +53,18 @@ def stream() -> Response:
 
 @routes.post("/side/actions", responses={200: models.Heard})
 def act(body: models.SideOrder) -> Response:
-    """Seal an estimate, or give a submarine its order"""
+    """Give one of the orders that the rules allow a side"""
     phone = _phone()
     game = current_game(phone.game)
     data = {"side": phone.side} | body.action if isinstance(body.action, dict) else {}
     barred = (kind for kind in game.record.rules.actions if not issubclass(kind, SideAction))
     if any(kind.model_fields["type"].default == data.get("type") for kind in barred):
         raise NotYoursError("Only the referee may do that.")
-    asking = Request(id=body.id, by=Author(role="side", side=phone.side, name=phone.name))
+    by = Author(role="side", side=phone.side, name=phone.name)
+    asking = Request(id=body.id, by=by, dice=body.dice, roll_rest=body.roll_rest)
     with _discreetly():
         receipt = game.act(read_action(game.record, data), asking)
+    services().feed.follow(game, receipt)
     return reply(models.Heard(heard=list(heard_by(receipt.results, phone.side))))
 
 

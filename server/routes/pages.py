@@ -2,11 +2,12 @@
 
 from typing import cast
 
-from flask import Response, current_app, jsonify
+from flask import Response, abort, current_app, jsonify, send_from_directory
 from flask_openapi.blueprint import APIBlueprint
 from flask_openapi.openapi import OpenAPI
 
-from server.models import Health, reply
+from rules.catalogue import rule_sets
+from server.models import Health, Model, reply
 
 routes = APIBlueprint("pages", __name__)
 
@@ -34,6 +35,18 @@ def play() -> Response:
 @routes.get("/board", doc_ui=False)
 def board() -> Response:
     return current_app.send_static_file("board.html")
+
+
+class RulesFile(Model):
+    rules: str
+    filename: str
+
+
+@routes.get("/static/rules/<rules>/<path:filename>", doc_ui=False)
+def rules_file(path: RulesFile) -> Response:
+    """A rule set's own controls."""
+    folder = next((each.pages for each in rule_sets() if each.name == path.rules), None)
+    return send_from_directory(folder or abort(404), path.filename)
 
 
 @routes.get("/healthz", responses={200: Health})

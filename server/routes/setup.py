@@ -47,11 +47,19 @@ class Planning(Model):
     width: Typed
     depth: Typed
     mast: Typed = ""
+    model: Typed = ""
+    """The shortest."""
     camera_model: str = "pi3-wide"
     mount: Mount = Mount.CEILING
 
     def plan(self) -> Plan:
-        typed = {"height": self.height, "width": self.width, "depth": self.depth, "mast": self.mast}
+        typed = {
+            "height": self.height,
+            "width": self.width,
+            "depth": self.depth,
+            "mast": self.mast,
+            "model": self.model,
+        }
         return make_plan(typed_venue(typed, self.units, self.camera_model, self.mount), self.units)
 
 

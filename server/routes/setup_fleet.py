@@ -7,8 +7,9 @@ from flask_openapi.blueprint import APIBlueprint
 from pydantic import Field, JsonValue
 
 from calibration.checks import far_anchors, mast_on_anchor
+from calibration.planner.plan import too_small_for_tag
 from calibration.refitting import refit
-from rules.catalogue import RULE_SETS, rule_set
+from rules.catalogue import RULE_SETS, rule_set, rule_sets
 from rules.scenario import CardColumn
 from server.models import KeyPath, Model, Problem, reply, reply_file
 from server.referee_view import units_of
@@ -44,6 +45,8 @@ class CardLayout(Model):
     columns: list[CardColumn]
     defaults: JsonValue
     """By type, with lengths in inches."""
+    types: dict[str, PieceType]
+    """Those that these rules are usually played with."""
 
 
 class Editor(Model):
@@ -55,7 +58,7 @@ class Editor(Model):
     """Why the fleet's file cannot be read, if it cannot."""
 
 
-class Checking(Sheet):
+class FleetCheck(Sheet):
     rules: str = RULE_SETS[0]
     """Whose cards to check."""
 
@@ -116,9 +119,10 @@ def show() -> Response:
             rules=rules.name,
             title=rules.title,
             columns=list(rules.card_columns),
-            defaults=rules.default_tables().get("cards", {}),
+            defaults=rules.card_defaults(),
+            types=dict(rules.templates or PIECE_TYPES),
         )
-        for rules in map(rule_set, RULE_SETS)
+        for rules in rule_sets()
     ]
     sheet = sheet_of(with_card_units(fleet, units_of(watch)), _editor_units())
     return reply(Editor(sheet=sheet, types=PIECE_TYPES, cards=cards, trouble=trouble))
@@ -137,7 +141,7 @@ def save(body: Sheet) -> Response:
 
 
 @routes.post("/fleet/checks", responses={200: Remarks})
-def check(body: Checking) -> Response:
+def check(body: FleetCheck) -> Response:
     """What is wrong with a fleet, cell by cell"""
     (pieces, remarks), rules = read_sheet(body), rule_set(body.rules)
     for row, piece in pieces.items():
@@ -146,6 +150,12 @@ def check(body: Checking) -> Response:
                 opening_card(piece, rules, body.units)
         except InputError as error:
             remarks.append(Remark(row=row, key="card", text=str(error), blocks=False))
+    if (choices := read_choices(services().premises.data_folder)).venue:
+        remarks += [
+            Remark(row=row, key="length", text=text, blocks=False)
+            for row, piece in pieces.items()
+            if piece.is_ship and (text := too_small_for_tag(piece.length_in, choices.tag_size_in, body.units))
+        ]
     return reply(Remarks(remarks=remarks))
 
 

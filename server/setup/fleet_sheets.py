@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from calibration.kit.booklet import PHANTOM_TAGS
-from rules.catalogue import RULE_SETS, rule_set
+from rules.catalogue import rule_sets
 from server.models import Model
 from tabletop import Fleet, InputError, Piece, Units, fleet_csv
 from tabletop.fleet_columns import LENGTHS, REQUIRED
@@ -63,7 +63,7 @@ def _cells(piece: Piece, units: Units) -> dict[str, str]:
 
 def with_card_units(fleet: Fleet, units: Units) -> Fleet:
     """Gives each bare length on a card its unit, or a floor in other units would change its meaning."""
-    lengths = {column.key for name in RULE_SETS for column in rule_set(name).card_columns if column.is_length}
+    lengths = {column.key for rules in rule_sets() for column in rules.card_columns if column.is_length}
 
     def card(piece: Piece) -> dict[str, str]:
         return {

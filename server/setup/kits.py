@@ -56,7 +56,12 @@ def _card(ship: Piece, rules: RuleSet[Any], units: Units) -> ShipCard:
         for stat in card.stats
         if stat not in tallied
     ]
-    facts.append(("Turning radius", format_length(ship.turning_radius_in, units)))
+    if ship.turning_radius_in:
+        facts.append(("Turning radius", format_length(ship.turning_radius_in, units)))
     facts += [(mount.name.capitalize(), f"{mount.guns} gun{'s' * (mount.guns > 1)}") for mount in card.mounts]
     about = " · ".join(filter(None, [f"{ship.side} {ship.type}".strip(), card.player, f"tag {ship.tag}"]))
-    return ShipCard(ship.name, about, tuple(facts), tuple((stat.label, int(stat.value)) for stat in tallied))
+    boxes = [(stat.label, int(stat.value)) for stat in tallied]
+    boxes += [
+        (f"{row.place.title()} {row.label}", len(row.boxes)) for row in card.boxes if row.place != "hull"
+    ]
+    return ShipCard(ship.name, about, tuple(facts), tuple(boxes))

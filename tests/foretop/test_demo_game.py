@@ -9,7 +9,7 @@ from game import log_line
 from rules import EndGame
 from rules.sampson.actions import Adjust, Fire, Launch
 from tabletop import Pose
-from tests.support.demos import sampson_demo
+from tests.support.demos import demo_of
 
 RESOLUTE, DART, TEMPEST, CARAVAN, SPENT, LAUNCHED, SPARE = 1, 5, 10, 17, 22, 24, 25
 
@@ -20,7 +20,7 @@ def lines(demo):
 
 
 def test_the_hands_bring_a_torpedo_home_lay_and_clear_away_and_steam_legally(tmp_path):
-    with sampson_demo(tmp_path) as demo:
+    with demo_of(tmp_path) as demo:
         assert all(contact.spotted for contact in demo.view.spotting if contact.ship in STATIONS)
         demo.hall.move(SPARE, Pose(200, 100, 0))
         demo.hall.play(True)
@@ -40,17 +40,17 @@ def test_the_hands_bring_a_torpedo_home_lay_and_clear_away_and_steam_legally(tmp
 
 def test_a_restart_goes_on_with_the_models_where_they_were_unless_the_game_is_over(tmp_path):
     moved = Pose(70, 70, math.pi / 2)
-    with sampson_demo(tmp_path, poses={RESOLUTE: Pose(60, 70, math.pi / 2), CARAVAN: None}) as demo:
+    with demo_of(tmp_path, poses={RESOLUTE: Pose(60, 70, math.pi / 2), CARAVAN: None}) as demo:
         demo.move(RESOLUTE, moved)
         assert RESOLUTE not in demo.view.to_move
         shot = Fire(firer=RESOLUTE, target=TEMPEST, estimate_in=moved.distance_to(STATIONS[TEMPEST]))
         assert "hit" in demo.game.act(shot).results[0].summary
         first, cards = demo.game.path, demo.view.cards
-    with sampson_demo(tmp_path) as demo:
+    with demo_of(tmp_path) as demo:
         assert (demo.game.path, demo.view.cards) == (first, cards)
         assert demo.hall.pose(RESOLUTE).distance_to(moved) < 0.25
         assert demo.hall.pose(CARAVAN) is None
         demo.game.act(EndGame())
-    with sampson_demo(tmp_path) as demo:
+    with demo_of(tmp_path) as demo:
         assert (demo.view.public.turn, demo.view.public.outcome) == (2, None)
         assert first.exists()

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from foretop.demo_sampson import STATIONS
 from tabletop import Pose
 from tests.support.browsing import LAPTOP, PHONE, chromium, mast, visit
-from tests.support.demos import sampson_demo
+from tests.support.demos import demo_of
 from tests.support.phones import aim, news, order, said, seal, ship, sign_on, tap
 from tests.support.wiretap import near_any, numbers, tap_wires
 
@@ -162,7 +162,7 @@ def check_secrecy(wires):
 
 
 def test_three_turns_are_played_from_pictures_and_no_secret_leaves_the_referee(tmp_path):
-    with sampson_demo(tmp_path, poses=POSES) as demo, chromium() as browser, contextlib.ExitStack() as pages:
+    with demo_of(tmp_path, poses=POSES) as demo, chromium() as browser, contextlib.ExitStack() as pages:
         evening = Evening(demo, browser, pages)
         first_turn(evening)
         evening.next_turn(2)

@@ -18,7 +18,7 @@ from rules import NextTurn, rule_set
 from tabletop import Pose
 from tabletop.paths import Leg, Path
 from tests.support.browsing import LAPTOP, PHONE, chromium, shoot, visit
-from tests.support.demos import sampson_demo
+from tests.support.demos import demo_of
 from tests.support.phones import sign_on, tap
 from tests.support.routes import act, post, signed_in
 
@@ -88,7 +88,7 @@ def test_a_game_under_the_camera_has_true_tracks_pictured_evidence_and_a_library
     poses = {
         tag: Pose(45 + 140 * (tag > 9), 18 + 14 * (tag % 9), math.pi * (0.5 + (tag > 9))) for tag in tags
     }
-    with sampson_demo(tmp_path, poses=dict.fromkeys(STATIONS) | poses) as demo:
+    with demo_of(tmp_path, poses=dict.fromkeys(STATIONS) | poses) as demo:
         referee, truth = signed_in(demo.station.app), {}
         for turn in (1, 2, 3):
             for tag in tags:

@@ -1,6 +1,6 @@
 """The demo's game in this process, for tests that play it through the camera.
 
-with sampson_demo(tmp_path, poses={1: Pose(60, 60, 0), 2: None}) as demo:
+with demo_of(tmp_path, poses={1: Pose(60, 60, 0), 2: None}) as demo:
     page.goto(demo.link)
     demo.move(1, Pose(60, 70, 0))    # returns once the game has heard of it
 """
@@ -53,11 +53,11 @@ class Rehearsal(GameDemo):
 
 
 @contextlib.contextmanager
-def sampson_demo(folder, *, poses=None, seed="tests", playing=False):
+def demo_of(folder, rules="sampson", *, poses=None, seed="tests", playing=False):
     """With no poses it is the demo's own turn 2. Give some, or {}, for turn 1 with no torpedoes running."""
     with (
         Host("127.0.0.1", 0) as host,
-        game_demo(host, folder, "sampson", playing=playing, seed=seed, poses=poses) as demo,
+        game_demo(host, folder, rules, playing=playing, seed=seed, poses=poses) as demo,
     ):
         rehearsal = Rehearsal(demo.station, demo.hall)
         rehearsal.until(lambda: all(rehearsal.is_seen(piece.tag) for piece in demo.hall.fleet))

@@ -14,6 +14,7 @@ EXAMPLES = {
     "game": "first",
     "paper": "review.json",
     "key": "wrong",
+    "rules": "sampson",
     "filename": "icon.svg",
 }
 
@@ -21,8 +22,9 @@ EXAMPLES = {
 def routes(app):
     """Each method and rule in the app's own table, with a path that reaches it."""
     for rule in app.url_map.iter_rules():
+        own = {"filename": "player.js"} if "rules" in rule.arguments else {}
         for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
-            yield method, rule.rule, rule.build({name: EXAMPLES[name] for name in rule.arguments})[1]
+            yield method, rule.rule, rule.build({name: EXAMPLES[name] for name in rule.arguments} | own)[1]
 
 
 def signed_in(app):

@@ -115,8 +115,11 @@ class _Sea:
                         marks += [Line(part, colour, 0.3) for part in self._within(dots)]
                 marks += self._ink([Line(outline, INK, 0.6, fill=LAND, closed=True)], "land")
             else:
+                wet = area.kind in ("shallows", "river")
                 marks += self._ink(
-                    [Line(outline, FAINT, 0.6, (0.1, 1.6), SHOAL, closed=True)], "shallows", 0.3
+                    [Line(outline, FAINT, 0.6, (0.1, 1.6), SHOAL if wet else None, closed=True)],
+                    "shallows",
+                    0.3,
                 )
             if area.name and not shape.is_empty:
                 centre, land = shape.representative_point(), area.kind == "land"

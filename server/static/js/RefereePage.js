@@ -9,7 +9,8 @@ import { ruler, usualNotation } from "./format.js";
 import { Desk } from "./game/Desk.js";
 import { Fleet } from "./game/Fleet.js";
 import { gameRanges, isWatched, plainSea } from "./game/floor.js";
-import { useFetched, useGame } from "./game/live.js";
+import { useFetched } from "./fetched.js";
+import { useGame } from "./game/live.js";
 import { Areas, Marks, boatBoxes } from "./game/Marks.js";
 import { usePlay } from "./game/play.js";
 import { Query } from "./game/Queries.js";
@@ -135,7 +136,7 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
           wakes=${(!byHand && log?.wakes) || []} advance=${chart.torpedo_advance} contacts=${live ? state.contacts : []}
           calls=${shown ? [shown] : alerts} movable=${chart.demo || Boolean(placing)} placing=${placing} onTap=${tap}
           occupied=${play && preferences.boats ? boatBoxes(play, viewpoint.view) : []}
-          under=${play && html`<${Areas} play=${play} view=${viewpoint.view} />`}
+          under=${play && html`<${Areas} play=${play} view=${viewpoint.view} picked=${selection.from} />`}
           over=${play && html`<${Marks} play=${play} view=${viewpoint.view} boats=${preferences.boats} />`} ...${measuring} />
         <${Notices} state=${state} pieces=${seen} lostS=${lostS} unsaved=${log?.trouble} silent=${bell && !audible && !byHand}
           byHand=${byHand} trouble=${trouble} />

@@ -3,6 +3,9 @@
 const PATIENCE_MS = 8000;
 const LONG_PATIENCE_MS = 300000;
 
+/** `randomUUID` needs HTTPS, which a hall does not have. */
+export const freshId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
 export class Refusal extends Error {
   /**
    * @param {string} message Fit to show.

@@ -87,7 +87,14 @@ def test_a_logged_move_can_be_sent_back_as_it_was_shown():
 def test_no_answer_or_schema_keeps_a_stored_name_or_loses_a_field(app, referee):
     act(referee, "fire", firer=LION, target=TIGER, estimate=198)
     for method, rule, path in routes(app):
-        if method == "GET" and rule.startswith("/api/") and not rule.endswith(("events", ".jpg")):
+        # Setting up comes before there is a floor to give units, and a review is a stored file.
+        in_inches = rule.startswith(("/api/setup", "/api/reviews"))
+        if (
+            method == "GET"
+            and rule.startswith("/api/")
+            and not in_inches
+            and not rule.endswith(("events", ".jpg"))
+        ):
             assert not re.findall(r'"\w+_(?:in|rad)":', referee.get(path).text), path
     for kind in _models(BaseModel):
         if kind.__module__.startswith(("server", "game", "rules")):

@@ -24,6 +24,7 @@ OPEN_TO_ALL = {
     ("GET", "/review"),
     ("GET", "/board"),
     ("GET", "/static/<path:filename>"),
+    ("GET", "/static/rules/<rules>/<path:filename>"),
     ("GET", "/healthz"),
     ("GET", "/api/openapi.json"),
     ("GET", "/api/session"),
@@ -48,7 +49,7 @@ def admitted(app, client):
     """Signing out comes last."""
     let_in = set()
     for method, rule, path in sorted(
-        routes(app), key=lambda route: route[0] == "DELETE" and "<" not in route[1]
+        routes(app), key=lambda route: route[0] == "DELETE" and route[1] in ("/api/session", "/api/side")
     ):
         with client.open(path, method=method, json={}) as response:
             assert response.status_code < 500, (method, path)
@@ -107,12 +108,16 @@ def test_the_referee_can_read_everything(app, referee, lookout, tmp_path):
     lookout.tell(call())
     (tmp_path / "recordings" / "first").mkdir(parents=True)
     app.extensions["foretop"].library.current.attach_picture(1, b"a picture")
-    refused = {}
+    refused, game = {}, referee.get("/api/game").json["id"]
     for method, rule, path in routes(app):
         if method == "GET" and (method, rule) not in FOR_SIDES:
-            with referee.get(path) as response:
+            with referee.get(path.replace("first", game) if "<game>" in rule else path) as response:
                 refused |= {} if response.status_code == 200 else {rule: response.status_code}
-    assert refused == {"/join/<key>": 303}
+    # There is no such saved fleet, and this lookout has no camera to set up with.
+    assert refused.pop("/join/<key>") == 303
+    assert all(rule.startswith("/api/setup/") and code in (404, 409) for rule, code in refused.items()), (
+        refused
+    )
 
 
 def test_the_openapi_document_has_every_route_with_its_roles(app, stranger):

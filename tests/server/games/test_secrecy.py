@@ -121,6 +121,9 @@ def answers(app, blue, script):
     ]
     for _ in script:
         heard += [whole(blue.post("/api/side/actions", json=order)) for order in ORDERS]
+        if app.extensions["foretop"].library.current.record.outcome:
+            # The end of the game opens the review, which is meant to give everything away.
+            table = [route for route in table if "/side/review/" not in route[1]]
         heard += [
             whole(c.open(path, method=method, json={})) for c in (blue, board) for method, _, path in table
         ]

@@ -1,10 +1,12 @@
 // The public board, for a projector: the turn, and what everybody has been told.
 
 import { useAttention } from "../attention.js";
+import { ruler, usualNotation } from "../format.js";
 import { Brand } from "../panels/icons.js";
 import { useFollowing } from "../players/follow.js";
 import { isTurn, Line } from "../players/News.js";
-import { controlsFor } from "../players/ruleSets.js";
+import { useControls } from "../players/controls.js";
+import { SeaChart } from "../players/SeaChart.js";
 import { SideBadge, turnDetail, turnTitle } from "../players/turn.js";
 import { useVoice } from "../players/voice.js";
 import { usePreferences } from "../preferences.js";
@@ -40,14 +42,15 @@ function Board() {
 
 function Game({ game }) {
   const { go, sides, sunk, weather, outcome, turn } = game.public;
-  const { read } = controlsFor(game.rules);
+  const { read } = useControls(game);
   const leader = outcome ? outcome.winner : go?.side;
   return html`
     <header>
       <h2>${turnTitle(game.public)}</h2>
       <p>${leader && html`<${SideBadge} side=${leader} sides=${sides} />`} ${turnDetail(game.public)}</p>
     </header>
-    <main>
+    <main class=${classes("", { charted: game.chart?.counters.length })}>
+      ${game.chart?.counters.length > 0 && html`<${SeaChart} view=${game} chart=${game.chart} lengths=${ruler("in", usualNotation(game.units))} />`}
       <ol role="log">
         ${game.news.slice(-MOST_LINES).map(
           (line) => html`<li key=${line.number + line.text} class=${classes("", { turn: isTurn(line), past: line.turn < turn })}>

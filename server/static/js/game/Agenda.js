@@ -40,6 +40,7 @@ export function Agenda({ play, onSelect, onSheet }) {
       !at &&
       !["torpedo", "periscope"].includes(type) &&
       (play.cardOf(tag)?.status ?? "afloat") === "afloat" &&
+      !play.cardOf(tag)?.elsewhere &&
       !view.submarines.some((boat) => boat.tag === tag && boat.depth !== "surfaced"),
   );
   const pick = (/** @type {number} */ tag) => html`<${Pill} key=${tag} onClick=${() => onSelect({ from: tag })}>${nameOf(tag)}<//>`;

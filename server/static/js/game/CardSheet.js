@@ -1,5 +1,6 @@
 // A ship's card: what limits her now, and then her figures.
 
+import { Boxes } from "../orders/Boxes.js";
 import { Sheet } from "../panels/Sheet.js";
 import { classes, html, useState } from "../ui.js";
 import { capital } from "./parts.js";
@@ -20,11 +21,12 @@ export function CardSheet({ play, tag, onClose }) {
           : html`
             <p class="aside">${[capital(card.type), card.side, card.division, card.player].filter(Boolean).join(" · ")}</p>
             <ul class="limits large" aria-label="What limits her now">${card.limits.map((limit) => html`<li>${limit}</li>`)}</ul>
+            <${Boxes} rows=${card.boxes} onTap=${play.act} />
             <div class="card-figures">
               ${card.stats.map(gauge)}
               ${card.mounts.map(({ name, guns, full, fired }) => gauge({ label: capital(name) + (fired ? ", fired" : ""), value: guns, full }))}
             </div>
-            <button class="secondary" onClick=${() => setEditing(true)}>Override</button>
+            ${!play.view.public.outcome && html`<button class="secondary" onClick=${() => setEditing(true)}>Override</button>`}
           `
       }
     </div>

@@ -15,7 +15,7 @@ import { Heading, Pill, openReview } from "./parts.js";
 export function TurnBar({ play }) {
   const { public: open, prompt, goes, questions } = play.view;
   const next = () => play.act({ type: "next_turn" });
-  const livery = play.pieces.find((piece) => piece.side === open.go?.side)?.livery;
+  const livery = play.pieces.find((piece) => piece.side && piece.side === open.go?.side)?.livery;
   const { outcome } = open;
   const ending = outcome && `${outcome.winner ? `${outcome.winner} wins. ` : ""}${outcome.reason}`;
   const asked = open.turn ? prompt : "Lay out the ships first.";
@@ -119,7 +119,7 @@ export function Desk({ play, selection, onSelect, onSheet, north, readout, ...li
     html`<${Latest} play=${play} line=${line} unfolded=${unfolded} onUnfold=${setUnfolded}
       onOpen=${(entry) => onSheet({ name: "log", entry })} />`;
   const fleet = html`<div class="wide-only"><${Fleet} play=${play} selection=${selection} ...${listing} /></div>`;
-  const Shot = to !== undefined && play.cardOf(from) && play.cardOf(to) && play.controls?.Shot;
+  const Shot = to !== undefined && play.cardOf(from) && (play.cardOf(to) || play.view.targets[from]?.includes(to)) && play.controls?.Shot;
 
   function business() {
     if (play.pointing?.title)

@@ -17,7 +17,7 @@ export function Fleet({ play, selection, ranges, lengths, onTap }) {
   function row({ tag, name, type, at }) {
     const card = play.cardOf(tag);
     const depth = play.view.submarines.find((boat) => boat.tag === tag)?.depth;
-    const whereabouts = depth && depth !== "surfaced" ? depth : at ? (at.stale ? "out of view" : type) : "no place";
+    const whereabouts = depth && depth !== "surfaced" ? depth : at ? (at.stale ? "out of view" : type) : card?.elsewhere ? "hidden" : "no place";
     const note = card && card.status !== "afloat" ? card.status : whereabouts;
     const [health] = card?.stats ?? [];
     return html`<button key=${tag} class=${classes("row", { stale: at?.stale, sunk: card?.status === "sunk" })}

@@ -4,7 +4,7 @@ import { Sheet } from "../panels/Sheet.js";
 import { classes, html, useState } from "../ui.js";
 import { STANDINGS, Warnings, Working } from "./Account.js";
 import { Form } from "./Form.js";
-import { useFetched } from "./live.js";
+import { useFetched } from "../fetched.js";
 import { Pill, capital } from "./parts.js";
 
 /** @import {Play} from "./play.js" */
@@ -12,7 +12,6 @@ import { Pill, capital } from "./parts.js";
 const PAGE = 60;
 const SHIP_KEYS = ["firer", "target", "ship", "boat", "observer"];
 const LABELS = { after_in: "How far into her move", dp: "DP" };
-const WORDS = { verdict: [null, "short", "hit", "over"], weather: ["fine", "average", "poor", "bad"] };
 
 /** @param {{play: Play, entry?: number, onClose: () => void}} props */
 export function LogSheet({ play, entry, onClose }) {
@@ -50,16 +49,17 @@ export function LogSheet({ play, entry, onClose }) {
 /** The parts of an action that can be retyped, and then its dice. @param {Play} play @param {any} line */
 function fieldsOf(play, { action, kind, dice }) {
   const ships = play.view.cards.map(({ tag, name }) => [tag, name]);
-  const keys = play.controls?.CORRECTABLE[kind] ?? Object.keys(action).filter((key) => action[key] !== null);
+  const keys = play.controls?.CORRECTABLE[kind] ?? Object.keys(action).filter((key) => action[key] !== null || ["range_in", "bearing_rad"].includes(key));
   const fields = keys.flatMap((key) => {
     const value = action[key];
     const field = { key, value, label: LABELS[key] ?? capital(key.replace(/_(in|rad)$/, "")) };
-    if (SHIP_KEYS.includes(key)) return ships.length ? [{ ...field, options: ships }] : [];
-    if (key in WORDS) return [{ ...field, options: WORDS[key].map((word) => [word, capital(word ?? "as measured")]) }];
+    if (SHIP_KEYS.includes(key)) return ships.length ? [{ ...field, options: play.cardOf(value) ? ships : [[value, play.nameOf(value)], ...ships] }] : [];
+    const words = play.setup.choices[kind]?.[key];
+    if (words) return [{ ...field, options: words.map((word) => [word, capital(String(word ?? "as measured"))]) }];
     if (key === "answer") return [{ ...field, text: true, required: true }];
-    if (["hit", "spotted"].includes(key)) return [{ ...field, options: [[true, "Yes"], [false, "No"]] }];
+    if (typeof value === "boolean" && key !== "force" && kind !== "move") return [{ ...field, options: [[true, "Yes"], [false, "No"]] }];
     const figure = (value === null || typeof value === "number") && !["tag", "torpedo"].includes(key);
-    return figure ? [{ ...field, signed: /^(north|east|speed|turn)_/.test(key), hint: "As it was" }] : [];
+    return figure ? [{ ...field, signed: /^(north|east|speed|turn|bearing)_/.test(key), hint: "As it was" }] : [];
   });
   return [...fields, ...dice.map(({ roll, value }) => ({ key: `die:${roll.key}:`, label: `${roll.label} (D${roll.sides})`, value, required: true }))];
 }

@@ -3,6 +3,7 @@
 import { RADIANS, boxAround, line, towards } from "../chart/geometry.js";
 import { textWidth } from "../chart/labels.js";
 import { shapeOf } from "../chart/shapes.js";
+import { RuleMarks } from "../orders/RuleMarks.js";
 import { html } from "../ui.js";
 import { errandOf, guidedPiece } from "./Guide.js";
 
@@ -14,16 +15,16 @@ const DOWEL_IN = 7;
 /** @param {Play} play @param {Projection} view */
 const projector = (play, view) => (point_in) => view.screen(point_in.map((length) => length / play.inches));
 
-/** @param {{play: Play, view: Projection}} props */
-export function Areas({ play, view }) {
-  return play.setup.scenario.areas.map(({ kind, name, corners_in }) => {
-    const corners = corners_in.map(projector(play, view));
+/** @param {{play: Play, view: Projection, picked?: number}} props */
+export function Areas({ play, view, picked }) {
+  const screen = projector(play, view);
+  const areas = play.setup.scenario.areas.map(({ kind, name, corners_in }) => {
+    const corners = corners_in.map(screen);
     const [left, top, right, bottom] = boxAround(corners);
-    return html`<g class="ground-${kind}">
-      <path d="${line(corners)}z" />
-      ${right - left > 6 * name.length && html`<text x=${(left + right) / 2} y=${(top + bottom) / 2}>${name}</text>`}
-    </g>`;
+    return html`<path class="ground-${kind}" d="${line(corners)}z" />
+      ${right - left > 6 * name.length && html`<text class="ground-name" x=${(left + right) / 2} y=${(top + bottom) / 2}>${name}</text>`}`;
   });
+  return html`${areas}<${RuleMarks} marks=${play.view.marks.filter(({ ship }) => ship === null || ship === picked)} screen=${screen} />`;
 }
 
 /** @param {Play} play */

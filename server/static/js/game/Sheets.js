@@ -25,7 +25,7 @@ export function GameSheet({ sheet, ...props }) {
     case "phones":
       return html`<${PhonesSheet} onClose=${close} />`;
     case "ruling":
-      return framed(sheet.title, html`<${play.controls.RULINGS[sheet.title]} play=${play} onDone=${close} />`);
+      return framed(sheet.title, html`<${play.controls.rulings(play)[sheet.title] ?? "p"} play=${play} onDone=${close} />`);
     case "end":
       return framed("End the game", html`<${Ending} play=${play} onDone=${close} />`);
     case "release":
@@ -53,7 +53,7 @@ function Menu({ play, camera, onSheet, preferences, prefer }) {
   return [
     group("The game", [
       leadTo("Phones", { name: "phones" }),
-      ...Object.keys(play.controls?.RULINGS ?? {}).map((title) => leadTo(title, { name: "ruling", title })),
+      ...Object.keys(play.controls?.rulings(play) ?? {}).map((title) => leadTo(title, { name: "ruling", title })),
       html`<${Pill} onClick=${() => openReview()}>Review<//>`,
       !outcome && leadTo(settings.released ? "Take the review back" : "Release the review", { name: "release" }),
       redo && html`<${Pill} onClick=${() => play.ask("/redo", { entry: redo.entry })}>Redo<//>`,

@@ -2,38 +2,17 @@
 
 import { get } from "../api.js";
 import { listen } from "../feed.js";
+import { useFetched } from "../fetched.js";
+import { useOwnPages } from "../ownPages.js";
 import { useEffect, useState } from "../ui.js";
-
-const RETRY_MS = 1500;
-
-/**
- * Asks again whenever `edition` changes, and until it is answered. Never returns another path's answer.
- * @param {string | undefined} path
- * @param {unknown} edition
- */
-export function useFetched(path, edition) {
-  const [answer, setAnswer] = useState(undefined);
-  useEffect(() => {
-    let wanted = true;
-    const ask = () =>
-      get(path).then(
-        (value) => wanted && setAnswer({ path, value }),
-        ({ status }) => {
-          if (status && status < 500) return wanted && setAnswer(undefined);
-          setTimeout(() => wanted && ask(), RETRY_MS);
-        },
-      );
-    if (path) ask();
-    return () => (wanted = false);
-  }, [path, edition]);
-  return path && answer?.path === path ? answer.value : undefined;
-}
+import * as described from "./described.js";
 
 /**
  * @typedef {object} Game The API's `RefereePage`, with its `GameSetup`.
  * @property {string} id
  * @property {any} page
  * @property {any} setup
+ * @property {typeof described} controls
  * @property {() => Promise<void>} refresh
  */
 
@@ -45,11 +24,12 @@ export function useGame() {
     setState((last) => (last?.game && last.id === next.id && last.game.entries > next.game.entries ? last : next));
   useEffect(() => listen(hear, { events: "/game/events", name: "game", poll: "/game" }), []);
   const setup = useFetched(state?.id ? `/game/setup?${encodeURIComponent(state.id)}` : undefined);
-  const ready = state?.game && setup?.id === state.id;
+  const controls = useOwnPages(state?.game?.has_pages ? state.game.rules : undefined, "referee", described);
+  const ready = state?.game && controls && setup?.id === state.id;
   const refresh = () => get("/game").then(hear, () => {});
   return {
     known: Boolean(state && (ready || !state.game)),
-    game: ready ? { id: state.id, page: state.game, setup, refresh } : undefined,
+    game: ready ? { id: state.id, page: state.game, setup, controls, refresh } : undefined,
     trouble: state?.trouble,
   };
 }

@@ -4,16 +4,12 @@ import { RADIANS } from "../chart/geometry.js";
 import { INCHES, ruler } from "../format.js";
 import { useMemo, useState } from "../ui.js";
 import { gamePieces, isWatched } from "./floor.js";
-import { useFetched } from "./live.js";
+import { useFetched } from "../fetched.js";
 import { useRequests } from "./requests.js";
-import * as sampson from "./sampson/controls.js";
 import { useSpeech } from "./speech.js";
 
 /** @import * as api from "../types.js" */
 /** @typedef {NonNullable<ReturnType<typeof usePlay>>} Play */
-
-/** Each rule set's own controls. A game whose rules have none only measures. */
-const CONTROLS = { sampson };
 
 /**
  * @param {object} given
@@ -46,7 +42,8 @@ export function usePlay({ game, chart, seen, watching, notation, preferences }) 
     page,
     setup,
     view: page.view,
-    controls: CONTROLS[page.rules],
+    /** A game with no cards only measures, and has none. */
+    controls: page.view.cards.length ? game.controls : undefined,
     lines: lines ?? [],
     /** Writes inches. */
     lengths,

@@ -1,12 +1,9 @@
 // Putting things to the game: once only, with real dice when they are due, and past a ban if need be.
 
-import { send } from "../api.js";
+import { freshId, send } from "../api.js";
 import { useRef, useState } from "../ui.js";
 
 /** @import {Game} from "./live.js" */
-
-/** `randomUUID` needs HTTPS, which a hall does not have. */
-const freshId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 /** @param {Game | undefined} game */
 export function useRequests(game) {

@@ -1,6 +1,8 @@
 // A side's own ships.
 
+import { Boxes } from "../orders/Boxes.js";
 import { classes, html } from "../ui.js";
+import { useOrders } from "./sending.js";
 
 /** @import {Ruler} from "../format.js" */
 
@@ -26,10 +28,11 @@ export function Nameplate({ card, children }) {
 
 /** @param {{card: object, lengths: Ruler}} props */
 function Card({ card, lengths }) {
-  if (card.status === "sunk")
-    return html`<article class="plate sunk" aria-label=${card.name}><${Nameplate} card=${card}><b>Sunk</b><//></article>`;
-  // Every rule set lists first the figure that sinks a ship.
-  const [life, ...stats] = card.stats;
+  const { give, problem } = useOrders();
+  if (["sunk", "gone"].includes(card.status))
+    return html`<article class="plate sunk" aria-label=${card.name}><${Nameplate} card=${card}><b>${card.status === "sunk" ? "Sunk" : "Gone"}</b><//></article>`;
+  // A rule set lists first the figure that sinks a ship, if it has one.
+  const [life, ...stats] = card.stats[0]?.full ? card.stats : [undefined, ...card.stats];
   const show = (stat, value) => (stat.is_length ? `${value < 0 ? "−" : ""}${lengths.text(Math.abs(value))}` : value);
   const isEffect = (text) => card.effects.some((effect) => effect.text === text);
   return html`<article class="plate" aria-label=${card.name}>
@@ -38,6 +41,7 @@ function Card({ card, lengths }) {
     <//>
     ${life && html`<progress class=${classes("", { low: life.value * 3 < life.full })} max=${life.full} value=${life.value} aria-hidden="true" />`}
     <ul class="limits">${card.limits.map((text) => html`<li class=${classes("", { warning: isEffect(text) })}>${text}</li>`)}</ul>
+    <${Boxes} rows=${card.boxes} onTap=${give} />${problem}
     <dl>
       ${stats.map((stat) => html`<div><dt>${stat.label}</dt><dd>${show(stat, stat.value)}${stat.value < stat.full && html` <s>${show(stat, stat.full)}</s>`}</dd></div>`)}
     </dl>

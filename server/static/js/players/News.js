@@ -2,7 +2,7 @@
 
 import { classes, html } from "../ui.js";
 
-/** @typedef {{news: import("./voice.js").News[], read: import("./ruleSets.js").Controls["read"]}} Props */
+/** @typedef {{news: import("./voice.js").News[], read: import("./controls.js").Controls["read"]}} Props */
 
 /** About how many announcements one hit makes. */
 const HIT_LINES = 5;

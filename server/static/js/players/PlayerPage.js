@@ -6,7 +6,7 @@ import { classes, html, useState } from "../ui.js";
 import { Cards } from "./Cards.js";
 import { Latest, News } from "./News.js";
 import { Options } from "./Options.js";
-import { controlsFor } from "./ruleSets.js";
+import { useControls } from "./controls.js";
 import { SideBadge, turnDetail, turnTitle } from "./turn.js";
 import { useVoice } from "./voice.js";
 
@@ -21,17 +21,17 @@ export function PlayerPage({ player, game, lost, preferences, prefer }) {
   const aloud = preferences.news !== "silent";
   const voice = useVoice(game.news, aloud);
   const lengths = ruler("in", preferences.notation ?? usualNotation(game.units));
-  const controls = controlsFor(game.rules);
+  const controls = useControls(game);
 
   const isMine = (/** @type {{player: string}} */ each) => each.player.toLowerCase() === player.toLowerCase();
-  const rank = (/** @type {object} */ card) => (card.status === "sunk" ? 2 : isMine(card) ? 0 : 1);
+  const rank = (/** @type {object} */ card) => (["sunk", "gone"].includes(card.status) ? 2 : isMine(card) ? 0 : 1);
   const view = { ...game.view, cards: [...game.view.cards].sort((one, other) => rank(one) - rank(other)) };
   const { go, sides, outcome } = view.public;
-  const tabs = [SHIPS, ...controls.tabs(view), NEWS];
+  const tabs = [SHIPS, ...controls.tabs(view, game.chart), NEWS];
   const tab = tabs.find(({ name }) => name === chosen) ?? SHIPS;
 
   return html`<div class=${classes("bridge", { reading: tab === NEWS })}>
-    <header class=${classes("", { ours: !outcome && go?.side === view.side })}>
+    <header class=${classes("", { ours: !outcome && [view.side, ""].includes(go?.side) })}>
       <div>
         <p class="who"><${SideBadge} side=${view.side} sides=${sides} /><bdi>${view.side}</bdi> · <bdi>${player}</bdi></p>
         <h1>${turnTitle(view.public)} <small>${turnDetail(view.public)}</small></h1>
@@ -40,7 +40,7 @@ export function PlayerPage({ player, game, lost, preferences, prefer }) {
       <${Round} icon="settings" label="Settings" onClick=${() => setSetting(true)} />
     </header>
     ${lost && html`<p class="warning" role="alert">Out of touch with Foretop, so this may be old. Trying again…</p>`}
-    <main key=${tab.name}><${tab.Panel} view=${view} lengths=${lengths} /></main>
+    <main key=${tab.name}><${tab.Panel} view=${view} chart=${game.chart} lengths=${lengths} /></main>
     <${News} news=${game.news} read=${controls.read} />
     <${Latest} news=${game.news} read=${controls.read} locked=${aloud && voice === "locked"} onClick=${() => choose(NEWS.name)} />
     <nav>

@@ -1,4 +1,4 @@
-// A player's phone. It asks only for /api/side and /api/board, which hold no position and no true range.
+// A player's phone. It asks only for /api/side and /api/board, which hold only what the rules let it know.
 
 import { usePreferences } from "../preferences.js";
 import { html, render, useEffect, useState } from "../ui.js";

@@ -19,5 +19,5 @@ export function turnTitle({ turn, outcome }) {
 export function turnDetail({ turn, go, outcome }) {
   if (outcome) return outcome.reason;
   if (!go) return turn ? "Waiting for the next turn" : "Waiting for the first turn";
-  return `${go.player ? `${go.player} (${go.side})` : go.side} to ${go.phase.replaceAll("_", " ")}`;
+  return `${go.player ? `${go.player} (${go.side})` : go.side || "Everybody"} to ${go.phase.replaceAll("_", " ")}`;
 }

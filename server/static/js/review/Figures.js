@@ -17,7 +17,7 @@ export function Figures({ review, timeline, lengths, onEvidence }) {
   const fought = tolls.some((toll) => toll.taken.at(-1) > 0);
   const open = (entry) => timeline.evidence.has(entry) && onEvidence(entry);
   return html`<div class="paper wide">
-    ${gunners.length > 0 && html`<h2>Guessing the range</h2>`}
+    ${gunners.length > 0 && html`<h2>${gunners.some((each) => each.guesses.length) ? "Guessing the range" : "Gunnery"}</h2>`}
     <div class="pairs">
       ${gunners.map(
         (gunner) => html`<${Gunner} gunner=${gunner} all=${gunners} best=${ranked.length > 1 && gunner === ranked[0]} turns=${review.turns}

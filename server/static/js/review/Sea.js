@@ -17,15 +17,16 @@ const NARROW_PX = 700;
  * @param {object} props
  * @param {{address: string, bounds_in: number[]}} [props.picture] To lie under everything.
  * @param {number[]} [props.action] The part of the sea that is worth a closer look just now.
+ * @param {(view: import("../chart/viewpoint.js").Projection) => unknown} [props.underlay] Drawn under the ships.
  * @param {(view: import("../chart/viewpoint.js").Projection) => unknown} [props.overlay] Drawn over the ships.
  */
-export function Sea({ review, timeline, scene, side, bounds, action, lengths, picture, overlay, tracks = true }) {
+export function Sea({ review, timeline, scene, side, bounds, action, lengths, picture, underlay, overlay, tracks = true, ruled = true }) {
   const [following, setFollowing] = useState(innerWidth < NARROW_PX);
   const viewpoint = useViewpoint(bounds, 0, following ? action : undefined);
   const gestures = useGestures(viewpoint, () => {}, () => undefined);
   const { view } = viewpoint;
   const past = useMemo(() => tracks && html`<${Tracks} tracks=${tracksAt(timeline, scene.settled, side)} />`, [scene.settled, side]);
-  const ground = useMemo(() => html`<${Ground} review=${review} view=${view} lengths=${lengths} picture=${picture} />`, [view, picture]);
+  const ground = useMemo(() => html`<${Ground} review=${review} view=${view} lengths=${lengths} picture=${picture} ruled=${ruled} />`, [view, picture, review]);
   const liveryOf = (tag) => `livery-${timeline.ships.get(tag)?.livery ?? 4}`;
   const shapes = scene.ships.map((each) => shapeOf(each, view));
   const earlier = useRef([]);
@@ -36,7 +37,7 @@ export function Sea({ review, timeline, scene, side, bounds, action, lengths, pi
     <svg ref=${viewpoint.element} role="img" aria-label="The ships and their tracks" tabindex="0" ...${gestures}>
       ${
         view.width > 0 &&
-        html`${ground}
+        html`${ground}${underlay?.(view)}
           <g class="tracks" transform=${view.matrix}>
             ${past}
             ${scene.ships.map(({ ship, wake }) => wake && html`<path class="livery-${ship.livery} ${wake.way}" d=${wake.d} />`)}
@@ -123,7 +124,7 @@ function Tracks({ tracks }) {
   );
 }
 
-function Ground({ review, view, lengths, picture }) {
+function Ground({ review, view, lengths, picture, ruled }) {
   const step = lengths.step(44 / view.scale);
   const corners = [view.floor([0, 0]), view.floor([view.width, view.height])];
   const rules = [0, 1].flatMap((axis) => {
@@ -135,7 +136,7 @@ function Ground({ review, view, lengths, picture }) {
   });
   const [west, south, east, north] = picture?.bounds_in ?? [];
   return html`
-    <path class="grid" d=${rules.join("")} />
+    ${ruled && html`<path class="grid" d=${rules.join("")} />`}
     ${
       picture &&
       html`<image href=${picture.address} transform="${view.matrix} scale(1 -1)" x=${west} y=${-north} width=${east - west}
@@ -144,7 +145,7 @@ function Ground({ review, view, lengths, picture }) {
     ${review.areas.map(({ kind, corners_in, name }) => {
       const dots = corners_in.map(view.screen);
       const [x, y] = [0, 1].map((axis) => dots.reduce((sum, dot) => sum + dot[axis], 0) / dots.length);
-      return html`<path class=${kind} d="${line(dots)}z" /><text class="place" x=${x} y=${y + 4}>${name}</text>`;
+      return html`<path class="ground-${kind}" d="${line(dots)}z" /><text class="ground-name" x=${x} y=${y + 4}>${name}</text>`;
     })}
   `;
 }

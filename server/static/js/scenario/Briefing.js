@@ -16,7 +16,7 @@ export function Briefing({ hall, onBack, onCopy }) {
   return html`
     <div class="games-page for-players">
       <${Problem} text=${problem} />
-      ${setup ? html`<${Terms} setup=${setup} />` : !problem && html`<p class="aside" role="status">Fetching the scenario…</p>`}
+      ${setup ? html`<${Terms} setup=${setup} terms=${hall.rules.find((each) => each.name === setup.rules)?.scenario_terms ?? []} />` : !problem && html`<p class="aside" role="status">Fetching the scenario…</p>`}
     </div>
     <footer>
       <button class="secondary" onClick=${onBack}>Back</button>
@@ -27,14 +27,14 @@ export function Briefing({ hall, onBack, onCopy }) {
   `;
 }
 
-function Terms({ setup: { scenario, house_rules, credit } }) {
+function Terms({ setup: { scenario, house_rules, credit }, terms }) {
   const figure = ({ name, suggested }) =>
     suggested === null ? "" : `: ${scenario.house_rules[name] === true ? suggested : scenario.house_rules[name]}`;
   return html`
     ${scenario.name && html`<h3 class="games-heading"><bdi>${scenario.name}</bdi></h3>`}
     <p>
-      ${ORDERS[scenario.order_of_play]}${scenario.sides.length > 0 && `: ${scenario.sides.join(", then ")}`}.
-      ${` ${WEATHERS[scenario.weather]} weather at the start.`}
+      ${terms.includes("order_of_play") ? ORDERS[scenario.order_of_play] : "The sides"}${scenario.sides.length > 0 && `: ${scenario.sides.join(", then ")}`}.
+      ${terms.includes("weather") && ` ${WEATHERS[scenario.weather]} weather at the start.`}
       ${scenario.last_turn && ` The last turn is ${scenario.last_turn}.`}
     </p>
     <section>

@@ -126,7 +126,7 @@ export function FloorPlan({ hall, draft, handles, chosen, onTap }) {
         </g>`)}
         ${draft.areas.map(
           (area, index) => html`<polygon data-area=${index} points=${points(area.corners_in)}
-            class=${classes(`games-${area.kind}`, { "games-chosen": index === chosen })} />`,
+            class=${classes(`ground-${area.kind}`, { "games-chosen": index === chosen })} />`,
         )}
         ${hall.pieces.map((piece) => {
           const at = placeOf(hall, piece.tag);

@@ -1,10 +1,10 @@
 // Listing, resuming and starting games.
 
-import { get, send } from "../api.js";
+import { freshId, get, send } from "../api.js";
 import { Sheet } from "../panels/Sheet.js";
 import { html, useEffect, useState } from "../ui.js";
 import { Briefing } from "./Briefing.js";
-import { draftFrom, newRequestId, refitted } from "./draft.js";
+import { draftFrom, refitted } from "./draft.js";
 import { Door, Problem } from "../panels/fields.js";
 import { keepDraft, keptDraft } from "./kept.js";
 import { Filing, Saved } from "./Library.js";
@@ -25,7 +25,7 @@ export function GamesSheet({ onClose }) {
   const [problem, setProblem] = useState("");
   const [busy, setBusy] = useState(false);
   const [page, setPage] = useState({});
-  const [requestId] = useState(newRequestId);
+  const [requestId] = useState(freshId);
   const refresh = () => {
     setProblem("");
     load().then(setLoaded, (refusal) => setProblem(refusal.message));
@@ -98,17 +98,22 @@ function Offers({ hall, playing, busy, onChoose, onStart }) {
     }
     <div class="form-list">
       ${ruleSets.map(
-        (rules) => html`<${Door} title=${rules.title} note="Referee the whole battle: guns, damage, dice and turns"
+        (rules) => html`<${Door} title=${rules.title} note=${rules.summary}
           disabled=${busy || !hasFleet} onClick=${() => onChoose(rules)} />`,
       )}
       <${Door} title="Measuring only" note="Ranges, torpedo alerts and a turn counter, for any rules" icon="play"
         disabled=${busy || !hasFleet} onClick=${() => onStart({ rules: "measuring" })} />
       ${
         !hall.chart.demo &&
-        ruleSets.map(
-          (rules) => html`<${Door} title="Rehearse ${rules.title}" icon="play" disabled=${busy}
-            note="A sample battle on the chart, with no camera" onClick=${() => onStart({ rules: rules.name, sample: true })} />`,
-        )
+        html`<details open=${!hasFleet}>
+          <summary><span><b>Rehearse</b><small>A sample battle on the chart, with no camera</small></span></summary>
+          <div class="form-buttons">
+            ${ruleSets.map(
+              ({ name, title }) => html`<button class="secondary" aria-label="Rehearse ${title}" disabled=${busy}
+                onClick=${() => onStart({ rules: name, sample: true })}>${title}</button>`,
+            )}
+          </div>
+        </details>`
       }
     </div>
     ${playing && html`<p class="aside">The present game is kept, and can be resumed.</p>`}

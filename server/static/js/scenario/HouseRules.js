@@ -18,20 +18,23 @@ export const HOUSE_RULES = {
 /** @param {Editing} props */
 function HouseRules({ rules, draft, change }) {
   const set = (name, value) => change({ house_rules: withEntry(draft.house_rules, name, value) });
-  return html`<div class="form-list">
-    ${rules.house_rules.map(({ name, description, ruling, suggested }) => {
-      const value = draft.house_rules[name];
-      return html`<div class="games-rule">
-        <${Tick} checked=${value !== undefined} onChange=${(on) => set(name, on || undefined)}>
-          <b>${inWords(name)}</b><small>${description} (${ruling})</small>
-        <//>
-        ${
-          suggested !== null &&
-          value !== undefined &&
-          html`<${Figure} aria-label="${inWords(name)}: how many" min="0" max="999" step="any"
-            value=${value === true ? suggested : value} onChange=${(number) => set(name, number ?? true)} />`
-        }
-      </div>`;
-    })}
-  </div>`;
+  function rule({ name, description, ruling, suggested, least, most }) {
+    const value = draft.house_rules[name];
+    return html`<div class="games-rule">
+      <${Tick} checked=${value !== undefined} onChange=${(on) => set(name, on || undefined)}>
+        <b>${inWords(name)}</b><small>${description} (${ruling})</small>
+      <//>
+      ${
+        suggested !== null &&
+        value !== undefined &&
+        html`<${Figure} aria-label="${inWords(name)}: how many" min=${least} max=${most} step="any"
+          value=${value === true ? suggested : value} onChange=${(number) => set(name, number ?? true)} />`
+      }
+    </div>`;
+  }
+  const [authors, ours] = [true, false].map((whose) => rules.house_rules.filter((each) => each.is_authors === whose));
+  return html`
+    ${authors.length > 0 && html`<section><h3>The author's options</h3><div class="form-list">${authors.map(rule)}</div></section>`}
+    <section>${authors.length > 0 && html`<h3>Switches on Foretop's rulings</h3>`}<div class="form-list">${ours.map(rule)}</div></section>
+  `;
 }

@@ -1,10 +1,11 @@
 // The scenario's first page, whose defaults are ready to start, and the way to the others.
 
+import { useOwnPages } from "../ownPages.js";
 import { html, useLayoutEffect, useRef, useState } from "../ui.js";
+import * as described from "./described.js";
 import { counted, ORDERS, requestFor, shipsOf, WEATHERS } from "./draft.js";
 import { Door, Field, Figure, Options, Problem, Text, Tick } from "../panels/fields.js";
 import { HOUSE_RULES } from "./HouseRules.js";
-import { pagesOf } from "./ruleSets.js";
 import { SHORES } from "./Shores.js";
 import { SIDES } from "./Sides.js";
 
@@ -32,7 +33,7 @@ export function NewGame({ hall, rules, first, busy, onChange, onStart, onBack })
   const [page, setPage] = useState(undefined);
   const [problem, setProblem] = useState("");
   const form = useRef(null);
-  const pages = [SIDES, SHORES, HOUSE_RULES, ...pagesOf(rules.name)];
+  const pages = [SIDES, SHORES, HOUSE_RULES, ...(useOwnPages(rules.has_pages ? rules.name : undefined, "scenario", described)?.PAGES ?? [])];
   useLayoutEffect(() => {
     const fault = form.current.querySelector(".form-fault");
     if (fault) fault.scrollIntoView({ block: "center" });
@@ -88,6 +89,9 @@ export function NewGame({ hall, rules, first, busy, onChange, onStart, onBack })
 /** @param {{editing: Editing, pages: Page[], onOpen: (page: Page) => void}} props */
 function Overview({ editing, pages, onOpen }) {
   const { rules, draft, change } = editing;
+  const term = (key, legend, options) =>
+    rules.scenario_terms.includes(key) &&
+    html`<${Options} legend=${legend} options=${options} chosen=${draft[key]} onChange=${(value) => change({ [key]: value })} />`;
   const typing = (/** @type {string} */ side, /** @type {boolean} */ real) =>
     change({ real_dice: draft.sides.filter((each) => (each === side ? real : draft.real_dice.includes(each))) });
   return html`
@@ -96,9 +100,7 @@ function Overview({ editing, pages, onOpen }) {
         <${Field} label="Name">
           <${Text} value=${draft.name} placeholder="Optional. Players see it" onChange=${(name) => change({ name })} />
         <//>
-        <${Options} legend="Weather" options=${WEATHERS} chosen=${draft.weather} onChange=${(weather) => change({ weather })} />
-        <${Options} legend="Order of play" options=${ORDERS} chosen=${draft.order_of_play}
-          onChange=${(order_of_play) => change({ order_of_play })} />
+        ${term("weather", "Weather", WEATHERS)}${term("order_of_play", "Order of play", ORDERS)}
         <${Options} legend="Dice" options=${{ rolled: "Rolled for you", typed: "Real, typed in" }}
           chosen=${draft.real_dice.length ? "typed" : "rolled"}
           onChange=${(dice) => change({ real_dice: dice === "typed" ? draft.sides : [] })} />
@@ -125,7 +127,7 @@ function Overview({ editing, pages, onOpen }) {
     </div>
     <div class="games-columns">
       <${Field} label="Last turn">
-        <${Figure} min="1" max="999" placeholder="None" value=${draft.last_turn}
+        <${Figure} min="1" max="999" placeholder=${rules.usual_last_turn ?? "None"} value=${draft.last_turn}
           onChange=${(turn) => change({ last_turn: turn ?? null })} />
       <//>
       <${Tick} checked=${draft.fight_to_finish} onChange=${(fight_to_finish) => change({ fight_to_finish })}>

@@ -8,7 +8,7 @@ import { FloorPlan, FloorSize } from "./FloorPlan.js";
 
 /** @import {Area, Editing, Point} from "./draft.js" */
 
-const KINDS = { land: "Land", shallows: "Shallows" };
+const KINDS = { land: "Land", shallows: "Shallows", fog: "Fog", river: "River", minefield: "Minefield" };
 
 /** @type {import("./NewGame.js").Page} */
 export const SHORES = {
@@ -27,7 +27,7 @@ export const SHORES = {
 
 /** @param {Editing} editing */
 function Shores(editing) {
-  const { hall, draft, change } = editing;
+  const { hall, rules, draft, change } = editing;
   const [{ index, corner, drawing }, choose] = useState({});
   /** @type {Area | undefined} */
   const area = draft.areas[index];
@@ -85,7 +85,7 @@ function Shores(editing) {
     }
     if (!area) {
       return html`<div class="form-buttons">
-          ${button("Draw land", () => begin("land"))} ${button("Draw shallows", () => begin("shallows"))}
+          ${rules.area_kinds.map((kind) => button(`Draw ${kind}`, () => begin(kind)))}
         </div>
         <div class="form-list">
           ${draft.areas.map(
@@ -94,7 +94,7 @@ function Shores(editing) {
               onClick=${() => choose({ index: number, drawing: each.corners_in.length < 3 })} />`,
           )}
         </div>
-        <p class="aside">A ship that touches either draws a warning. Only land stops torpedoes.</p>
+        <p class="aside">A ship that goes where she may not draws a warning. What else the ground does is up to the rules.</p>
         <${FloorSize} ...${editing} />`;
     }
     const [x, y] = corners[corner] ?? [];
@@ -117,7 +117,7 @@ function Shores(editing) {
       }
       <div class="games-columns">
         <${Field} label="Name"><${Text} value=${area.name} placeholder="Optional" onChange=${(name) => set({ name })} /><//>
-        <${Options} legend="Kind" options=${KINDS} chosen=${area.kind} onChange=${(kind) => set({ kind })} />
+        <${Options} legend="Kind" options=${Object.fromEntries(rules.area_kinds.map((kind) => [kind, KINDS[kind]]))} chosen=${area.kind} onChange=${(kind) => set({ kind })} />
       </div>`;
   }
   return html`<${FloorPlan} hall=${hall} draft=${draft} handles=${[...middles, ...handles]} chosen=${index} onTap=${tap} />

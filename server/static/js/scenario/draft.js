@@ -3,9 +3,9 @@
 import { LIVERIES } from "../pieces.js";
 
 /** @typedef {[number, number]} Point */
-/** @typedef {{kind: "land" | "shallows", name: string, corners_in: Point[]}} Area */
+/** @typedef {{kind: string, name: string, corners_in: Point[]}} Area */
 /** @typedef {{tag: number, name: string, side: string, type: string, card: Record<string, string>}} Piece */
-/** @typedef {{name: string, title: string, credit: string, house_rules: any[], tables: Record<string, any>}} Rules */
+/** @typedef {{name: string, title: string, credit: string, house_rules: any[], tables: Record<string, any>} & Record<string, any>} Rules */
 /**
  * What a game can be made of.
  * @typedef {{units: string, rules: Rules[], pieces: Piece[], sides: string[], chart: any, positions: any[]}} Hall
@@ -19,8 +19,6 @@ import { LIVERIES } from "../pieces.js";
 export const WEATHERS = { fine: "Fine", average: "Average", poor: "Poor", bad: "Bad" };
 export const ORDERS = { in_turn: "Move and fire in turn", move_then_fire: "All move, then all fire" };
 const USUAL_FLOOR_IN = [240, 144];
-
-export const newRequestId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 /** @param {Piece} piece */
 export const isShip = (piece) => !["torpedo", "periscope", "marker"].includes(piece.type);

@@ -1,5 +1,5 @@
 import { ask, get, send } from "../../api.js";
-import { Problem, useWork } from "../../panels/fields.js";
+import { Field, Problem, Select, useWork } from "../../panels/fields.js";
 import { Icon } from "../../panels/icons.js";
 import { LIVERIES } from "../../pieces.js";
 import { html, useEffect, useState } from "../../ui.js";
@@ -15,6 +15,7 @@ import { Squadron } from "./Squadron.js";
 export function FleetStep({ progress, notation, refresh, next }) {
   const [editor, setEditor] = useState(undefined);
   const [kept, keep] = useKept("fleet");
+  const [rules, setRules] = useKept("rules");
   const [undo, setUndo] = useState(undefined);
   const [open, setOpen] = useState(undefined);
   const work = useWork();
@@ -22,7 +23,8 @@ export function FleetStep({ progress, notation, refresh, next }) {
 
   const draft = kept ?? (editor && draftOf(editor.sheet));
   const sheet = draft && { units: draft.units, rows: draft.rows };
-  const checked = useAnswer(sheet, (asked) => ask("POST", "/setup/fleet/checks", asked));
+  const layout = editor && (editor.cards.find((each) => each.rules === rules) ?? editor.cards[0]);
+  const checked = useAnswer(sheet && layout && { ...sheet, rules: layout.rules }, (asked) => ask("POST", "/setup/fleet/checks", asked));
   if (!editor) return html`<${Problem} text=${work.problem} />`;
 
   // Remarks go by row, so stale ones would land on the wrong ship.
@@ -36,7 +38,7 @@ export function FleetStep({ progress, notation, refresh, next }) {
       await refresh();
       next();
     });
-  const common = { draft, change, editor, onClose: () => setOpen(undefined) };
+  const common = { draft, change, editor, layout, onClose: () => setOpen(undefined) };
 
   return html`
     <${Heading} title="Fleet">
@@ -47,6 +49,9 @@ export function FleetStep({ progress, notation, refresh, next }) {
       <button class="secondary" onClick=${() => setOpen("files")}><${Icon} name="upload" />Import, export, save</button>
       <button class="secondary" onClick=${() => setOpen("masts")}><${Icon} name="picture" />Check masts</button>
     </div>
+    <${Field} label="Rules">
+      <${Select} options=${Object.fromEntries(editor.cards.map((each) => [each.rules, each.title]))} chosen=${layout.rules} onChange=${setRules} />
+    <//>
     <div class="squadrons">
       ${[...draft.sides, ""].map(
         (side, index) => html`<${Squadron} key=${side} ...${common} side=${side} livery=${side ? index % LIVERIES : LIVERIES} remarks=${remarks}

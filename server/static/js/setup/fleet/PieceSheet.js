@@ -4,15 +4,14 @@ import { Icon } from "../../panels/icons.js";
 import { Sheet } from "../../panels/Sheet.js";
 import { html, useEffect, useState } from "../../ui.js";
 import { bare, useLooks } from "../hooks.js";
-import { changed, isShip, removed, titled } from "./draft.js";
+import { changed, isShip, removed, sizesOf, titled } from "./draft.js";
 
 const OWN_COLUMNS = ["name", "side", "type", "tag", "tag_size", "tag_height", "length", "beam", "tag_from_bow", "turning_radius"];
 const FIRST_ANCHOR = 200;
 
 /** Everything about one piece. */
-export function PieceSheet({ draft, change, editor, index, remarks, onClose }) {
+export function PieceSheet({ draft, change, editor, layout, index, remarks, onClose }) {
   const [showing, setShowing] = useState(false);
-  const [rules, setRules] = useState(editor.cards[0].rules);
   const row = draft.rows[index];
   const set = (cells) => change(changed(draft, index, cells));
   const usual = (length_in) => (length_in === undefined ? "" : bare(length_in, draft.units));
@@ -21,9 +20,8 @@ export function PieceSheet({ draft, change, editor, index, remarks, onClose }) {
       onChange=${(text) => set({ [key]: text })} />
   <//>`;
   const type = editor.types[row.type] ?? {};
-  const types = Object.fromEntries([...Object.keys(editor.types), row.type].map((each) => [each, titled(each)]));
+  const types = Object.fromEntries([...Object.keys({ ...layout.types, ...editor.types }), row.type].map((each) => [each, titled(each)]));
   const sides = { ...Object.fromEntries(draft.sides.map((side) => [side, side])), "": "None" };
-  const layout = editor.cards.find((each) => each.rules === rules);
   const defaults = layout.defaults[row.type] ?? {};
   const known = [...OWN_COLUMNS, ...editor.cards.flatMap(({ columns }) => columns.map(({ key }) => key))];
 
@@ -33,7 +31,7 @@ export function PieceSheet({ draft, change, editor, index, remarks, onClose }) {
       <div class="setup-pair">
         ${cell("name", "Name")}${cell("tag", "Tag")}
         <${Field} label="Side"><${Select} options=${sides} chosen=${row.side} onChange=${(side) => set({ side })} /><//>
-        <${Field} label="Type"><${Select} options=${types} chosen=${row.type} onChange=${(type) => set({ type })} /><//>
+        <${Field} label="Type"><${Select} options=${types} chosen=${row.type} onChange=${(type) => set({ type, ...sizesOf(editor, layout, type, draft.units) })} /><//>
       </div>
       ${
         showing
@@ -53,13 +51,13 @@ export function PieceSheet({ draft, change, editor, index, remarks, onClose }) {
         isShip(row) &&
         html`<section>
           <h3>Its card</h3>
-          ${
-            editor.cards.length > 1 &&
-            html`<${Select} aria-label="Rules" chosen=${rules} onChange=${setRules}
-              options=${Object.fromEntries(editor.cards.map((each) => [each.rules, each.title]))} />`
-          }
           <div class="form-fields">
-            ${layout.columns.map(({ key, label, is_length }) => cell(key, label, is_length ? usual(defaults[key]) : String(defaults[key] ?? "")))}
+            ${layout.columns.map(({ key, label, is_length, words }) =>
+              words.length
+                ? html`<${Field} label=${label}><${Select} chosen=${row[key] ?? ""} onChange=${(word) => set({ [key]: word })}
+                    options=${{ "": "Usual", ...Object.fromEntries([...words, row[key]].filter(Boolean).map((word) => [word, word])) }} /><//>`
+                : cell(key, label, is_length ? usual(defaults[key]) : String(defaults[key] ?? "")),
+            )}
             ${Object.keys(row).filter((key) => !known.includes(key)).map((key) => cell(key, titled(key.replaceAll("_", " "))))}
           </div>
           <small>An empty box takes the grey value, which is the type's.</small>

@@ -1,12 +1,13 @@
 import { Small, Text } from "../../panels/fields.js";
 import { Badge } from "../../panels/icons.js";
 import { classes, html } from "../../ui.js";
-import { added, changed, duplicated, heightShared, sideRenamed, titled } from "./draft.js";
+import { added, changed, duplicated, heightShared, sideRenamed, sizesOf, titled } from "./draft.js";
 
 /** One side's pieces, with a template for each type. The side is empty for pieces that have none. */
-export function Squadron({ draft, change, editor, side, livery, remarks, tagSize_in, onOpen }) {
+export function Squadron({ draft, change, editor, layout, side, livery, remarks, tagSize_in, onOpen }) {
   const own = draft.rows.map((row, index) => ({ row, index })).filter(({ row }) => (row.side ?? "") === side);
-  const types = Object.keys(editor.types).filter((type) => (side ? type !== "marker" : ["marker", "torpedo"].includes(type)));
+  const types = Object.keys(layout.types).filter((type) => (side ? type !== "marker" : ["marker", "torpedo"].includes(type)));
+  if (!types.length && !own.length) return null;
   return html`<section class="setup-panel squadron" aria-label=${side || "No side"}>
     <header>
       <${Badge} livery=${livery} />
@@ -38,7 +39,7 @@ export function Squadron({ draft, change, editor, side, livery, remarks, tagSize
       </div>`;
     })}
     <div class="templates">
-      ${types.map((type) => html`<button onClick=${() => change(added(draft, side, type, tagSize_in))}>+ ${titled(type)}</button>`)}
+      ${types.map((type) => html`<button onClick=${() => change(added(draft, side, type, tagSize_in, sizesOf(editor, layout, type, draft.units)))}>+ ${titled(type)}</button>`)}
     </div>
   </section>`;
 }

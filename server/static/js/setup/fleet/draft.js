@@ -35,13 +35,21 @@ function freeName(draft, stem) {
   return `${stem} ${number}`;
 }
 
+/** A fleet file knows only the usual types' sizes, so any others are written out. @returns {Cells} */
+export function sizesOf(editor, layout, type, units) {
+  const own = layout.types[type];
+  if (!own?.length_in || JSON.stringify(own) === JSON.stringify(editor.types[type])) return {};
+  return { length: bare(own.length_in, units), beam: bare(own.beam_in, units), turning_radius: bare(own.turning_radius_in, units) };
+}
+
 /** A new piece takes its sizes from the last of its type. @param {Draft} draft */
-export function added(draft, side, type, tagSize_in) {
+export function added(draft, side, type, tagSize_in, sizes = {}) {
   const sisters = draft.rows.filter((row) => row.type === type);
   const { player, periscope, ...sister } = sisters.filter((row) => row.side === side).at(-1) ?? sisters.at(-1) ?? {};
   const row = {
     tag_size: bare(tagSize_in, draft.units),
     tag_height: type in HEIGHTS_IN ? bare(HEIGHTS_IN[type], draft.units) : "",
+    ...sizes,
     ...sister,
     name: type === "marker" && !sisters.length ? "Reference marker" : freeName(draft, titled(`${side} ${type}`.trim())),
     side,

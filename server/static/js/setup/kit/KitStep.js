@@ -3,18 +3,19 @@ import { Field, Figure, Options, Problem, Text, Tick, useWork } from "../../pane
 import { Icon } from "../../panels/icons.js";
 import { PAPERS, usualPaper } from "../../paper.js";
 import { html, useEffect, useState } from "../../ui.js";
-import { bare } from "../hooks.js";
+import { bare, useKept } from "../hooks.js";
 import { Footer, Good, Heading } from "../parts.js";
 
 const PARTS = {
   tags: ["Mast tags, torpedo flags and markers", "Named, with an arrow to the bow"],
-  cards: ["Ship cards", "With boxes to cross off"],
+  cards: ["Ship cards", "For the rules chosen under Fleet"],
   anchors: ["Anchors", "For the floor, with centres marked for the tape"],
 };
 
 /** @param {import("../SetupPage.js").StepProps} props */
 export function KitStep({ progress: { choices, calibrated }, next }) {
   const [rows, setRows] = useState(undefined);
+  const [rules] = useKept("rules");
   const [left, setLeft] = useState([]);
   const [made, setMade] = useState(false);
   const [form, setForm] = useState({
@@ -29,7 +30,7 @@ export function KitStep({ progress: { choices, calibrated }, next }) {
   useEffect(() => void run(async () => setRows((await get("/setup/fleet")).sheet.rows)), []);
 
   const tags = rows?.map((row) => Number(row.tag)).filter((tag) => !left.includes(tag));
-  const print = () => run(async () => (await download("/setup/kit", { ...form, anchors: form.anchors ?? 0, tags }), setMade(true)));
+  const print = () => run(async () => (await download("/setup/kit", { ...form, rules, anchors: form.anchors ?? 0, tags }), setMade(true)));
   return html`
     <${Heading} title="Kit">One PDF holds everything to cut out, with drawings of how it goes together.<//>
     <div class="setup-columns">

@@ -44,7 +44,7 @@ export function PlanStep({ progress, refresh, next }) {
     const isPreset = (each) => KEYS.every((key) => typed(each[form.units], form.units)[key] === form[key]);
     const preset = Object.values(SURFACES).find(isPreset);
     // A bare number must not change its meaning.
-    const spelt = KEYS.filter((key) => /^[\d.,\s/]+$/.test(form[key])).map((key) => [key, `${form[key]} ${form.units}`]);
+    const spelt = [...KEYS, "model"].filter((key) => /^[\d.,\s/]+$/.test(form[key])).map((key) => [key, `${form[key]} ${form.units}`]);
     change({ units, ...(preset ? typed(preset[units], units) : Object.fromEntries(spelt)) });
   }
   const length = (key, label) =>
@@ -65,6 +65,7 @@ export function PlanStep({ progress, refresh, next }) {
         <div class="setup-pair">
           ${length("width", "Surface length")}${length("depth", "Surface width")}
           ${length("height", "Camera above it")}${length("mast", "Tallest mast")}
+          ${length("model", "Shortest model")}
         </div>
         <${Field} label="Camera">
           <${Select} options=${progress.camera_models} chosen=${form.camera_model} onChange=${(camera_model) => change({ camera_model })} />

@@ -1,0 +1,108 @@
+"""How a rule set describes its orders, drawn cards, chart marks and tables, so that no page need know it."""
+
+from typing import Literal
+
+from pydantic import JsonValue
+
+from rules.model import Model, Point
+
+
+class Option(Model):
+    value: JsonValue
+    label: str
+
+
+class Blank(Model):
+    """Something to fill in. A key ending `_in` is typed as a length, and one ending `_rad` in degrees."""
+
+    key: str
+    """A field of the action. A dot goes down into one, as in `figures.hits`."""
+    label: str
+    options: tuple[Option, ...] = ()
+    """If there are none, it takes a number."""
+    value: JsonValue = None
+    required: bool = True
+    signed: bool = False
+    for_referee: bool = False
+
+
+class Order(Model):
+    """An action that could be taken now. Send `action`, with its blanks filled in."""
+
+    title: str
+    action: dict[str, JsonValue]
+    blanks: tuple[Blank, ...] = ()
+    note: str = ""
+    """What it comes to, such as the dice that it would roll."""
+    obstacle: str | None = None
+    """Why the rules forbid it. The referee may insist."""
+    ship: int | None = None
+    """Whose order it is, if any one ship's."""
+    due: bool = False
+    """Whether play is waiting for it."""
+
+
+class Box(Model):
+    crossed: bool
+    action: dict[str, JsonValue] | None = None
+    """What a tap on it sends."""
+
+
+class BoxRow(Model):
+    """Boxes on a ship's card, drawn where they lie on the ship."""
+
+    label: str
+    place: Literal["fore", "aft", "port", "starboard", "hull"]
+    boxes: tuple[Box, ...]
+
+
+class Mark(Model):
+    """Something on the chart that has no model."""
+
+    look: Literal["smoke", "light", "arc", "grid", "arrow"]
+    """The first three are areas, and the rest lines."""
+    points_in: tuple[Point, ...]
+    label: str = ""
+    ship: int | None = None
+    """If given, it shows only while that ship is picked."""
+
+
+class Counter(Model):
+    """A piece as some players see it. It has no tag, which might say what it is."""
+
+    name: str
+    side: str
+    x_in: float
+    y_in: float
+    heading_rad: float
+    outline_in: tuple[Point, ...]
+    known: bool = True
+    sunk: bool = False
+
+
+class TableColumn(Model):
+    key: str
+    label: str
+    kind: Literal["name", "count", "number", "choice", "effects"]
+    """A `name` heads its row. `effects` are some of `words`, with commas between."""
+    words: tuple[str, ...] = ()
+    least: float = 0
+    most: float = 999
+
+
+class TableLayout(Model):
+    """A table is a list of rows, each with a cell for every column."""
+
+    name: str
+    title: str
+    rule: str
+    columns: tuple[TableColumn, ...]
+    covers: tuple[int, int] | None = None
+    """The rolls that the columns `from` and `to` must cover between them, with no gap and no overlap."""
+    rising: tuple[str, ...] = ()
+    """Columns that may not fall from left to right."""
+    open_ended: bool = False
+    """Whether rows of other names may be added."""
+    authors: Literal["all"] | tuple[str, ...] = ()
+    """Which cells the rules' author fixes, as `row.column` with rows from 1. `*` is every row or column."""
+    note: str = ""

@@ -1,0 +1,195 @@
+"""Broadsides and melee: H8 to H10."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from rules.controls import Order
+from rules.errors import RefusalError
+from rules.floor import Floor
+from rules.hms import damage, grid
+from rules.hms.actions import MOST_DICE, Broadside, Melee
+from rules.hms.state import Blow, SeaFight, Umpire, Vessel, effects_of
+from rules.toolkit import Plan, Shot, Sight, first_of, offers, settle
+from rules.toolkit.geometry import grounds, wake_of
+from rules.toolkit.orders import choice, how_many
+from rules.toolkit.shots import note_salvo
+from tabletop.wording import counted
+
+HANDFUL = how_many("dice", "Dice", range(1, MOST_DICE + 1), 6)
+_ADJACENT = 1.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fire(Plan):
+    close: bool
+
+
+def half_arc_deg(state: SeaFight) -> float:
+    return state.book.options.get("arc", 22.5)
+
+
+def _gun_planner(state: SeaFight, floor: Floor, ship: Vessel, target: Vessel) -> Callable[[Sight], Fire]:
+    book, ends = state.book, [floor[each.tag].point_in for each in (ship, target) if each.tag in floor]
+    blocked = len(ends) == 2 and any(wake_of(ends).intersects(land) for _, land in grounds(book, "land"))
+
+    def plan(line: Sight) -> Fire:
+        squares = grid.squares(book, line)
+        obstacle = state.why_busy(ship, "fight") or first_of(
+            (
+                line.hand in ship.fired or (ship.fired and "both_broadsides" not in book.options),
+                "She has fired this turn.",
+            ),
+            (
+                not damage.reaches(book, ship, line),
+                f"It is {counted(round(squares, 1), 'square')} off, and she reaches {damage.reach(ship)}.",
+            ),
+            (abs(line.off_bow_deg - 90) > half_arc_deg(state), "It is outside her broadside's arc."),
+            (blocked, "Land is in the way."),
+        )
+        bonus = (squares <= 2) + target.full_sails
+        extra = f", and any six adds {bonus}" * bool(bonus)
+        note = f"{counted(round(squares, 1), 'square')} to {line.hand}. Each six hits{extra}."
+        return Fire(close=squares <= 2, obstacle=obstacle, note="" if obstacle else note)
+
+    return plan
+
+
+def _melee_planner(state: SeaFight, ship: Vessel, target: Vessel) -> Callable[[Sight], Plan]:
+    barred = state.why_busy(ship, "fight") or first_of(
+        (state.phase != "melee", "Melee comes when every ship has moved."),
+        (ship.has_fought, "She has fought a melee this turn."),
+    )
+    note = "She takes the prize." if target.struck else "Each six is a crew hit."
+    return lambda line: Plan(
+        note=note,
+        obstacle=barred or (None if grid.squares(state.book, line) < _ADJACENT else "It is not alongside."),
+    )
+
+
+def _parties(umpire: Umpire, shot: Shot) -> tuple[Vessel, Vessel, Sight | None]:
+    ship, target = umpire.state.fighter(shot.firer, shot.side), umpire.state.fighter(shot.target)
+    if ship.side == target.side:
+        raise RefusalError(f"{target.name} is on her own side.")
+    return ship, target, grid.sight(umpire.state, umpire.floor, ship.tag, target.tag)
+
+
+def broadside(umpire: Umpire, shot: Broadside) -> None:
+    ship, target, line = _parties(umpire, shot)
+    umpire.declare("shot", "H8", f"{ship.name} fires at {target.name}.")
+    plan, line = settle(umpire, shot, line, _gun_planner(umpire.state, umpire.floor, ship, target), "H8")
+    umpire.step("note", "H1", f"That is {counted(round(grid.squares(umpire.book, line), 1), 'square')}")
+    for each in (ship, target) if shot.range_in is None else ():
+        if unsure := grid.doubt(umpire.book, each, umpire.floor[each.tag]):
+            umpire.warn(unsure)
+    rolls = umpire.throw("H3", "guns", f"{ship.name}'s broadside", shot.dice, side=ship.side)
+    hits = rolls.count(6)
+    for holds, reason in ((plan.close, "Within two squares"), (target.full_sails, "Target under full sails")):
+        if holds and 6 in rolls:
+            umpire.step("modifier", "H8", f"{reason}: +1", 1)
+            hits += 1
+    ship.fired, ship.duties, target.under_fire = ship.fired | {line.hand}, ship.duties | {"fight"}, True
+    note_salvo(umpire, ship, target.tag, line, shot.dice, hits)
+    damage.hit(umpire, target, shot.at, hits, "gunfire", ship.tag)
+    _mishaps(umpire, ship, rolls.count(1), "guns")
+
+
+def _mishaps(umpire: Umpire, ship: Vessel, ones: int, combat: str) -> None:
+    damage.suffer(
+        umpire,
+        ship,
+        effects_of(umpire, "combat_ones", "H9", ship.grades["combat"], ones, f"{ship.name}'s ones"),
+        combat,
+    )
+
+
+def melee(umpire: Umpire, shot: Melee) -> None:
+    ship, target, line = _parties(umpire, shot)
+    umpire.declare("melee", "H10", f"{ship.name} boards {target.name}.")
+    settle(umpire, shot, line, _melee_planner(umpire.state, ship, target), "H10")
+    ship.has_fought, ship.duties = True, ship.duties | {"fight"}
+    if target.struck:
+        target.status = "gone"
+        umpire.report(f"{target.name} is taken.")
+        return
+    ship.under_fire = target.under_fire = True
+    _swing(umpire, ship, target, shot.dice)
+    if target.has_fought or umpire.state.why_busy(target, "fight"):
+        _resolve(umpire, ship)
+    else:
+        umpire.tell_side(target.side, f"{target.name} must answer in melee.")
+
+
+def _swing(umpire: Umpire, ship: Vessel, target: Vessel, dice: int) -> None:
+    rolls = umpire.throw("H3", f"melee/{ship.tag}", f"{ship.name}'s melee", dice, side=ship.side)
+    ship.blow, ship.has_fought, ship.duties = (
+        Blow(target.tag, rolls.count(6), rolls.count(1)),
+        True,
+        ship.duties | {"fight"},
+    )
+
+
+def _resolve(umpire: Umpire, ship: Vessel) -> None:
+    """HR7: her blow and those that await it land together, and only then do the ones count."""
+    ships = umpire.state.ships
+    blows = [
+        (each, each.blow)
+        for each in ships.values()
+        if each.blow and (each is ship or each.blow.target == ship.tag)
+    ]
+    for each, blow in blows:
+        each.blow = None
+        damage.hit(umpire, ships[blow.target], "crew", blow.sixes, "melee", each.tag)
+    for each, blow in blows:
+        _mishaps(umpire, each, blow.ones, "melee")
+
+
+def attacker_of(state: SeaFight, ship: Vessel) -> Vessel | None:
+    return next(
+        (other for other in state.ships.values() if other.blow and other.blow.target == ship.tag), None
+    )
+
+
+def compelled(state: SeaFight, floor: Floor, ship: Vessel) -> Broadside | Melee | None:
+    """HR6: the least that she must do, if she is bound to fight again and something bears."""
+    for foe in state.foes(ship) if ship.committed else ():
+        line = grid.sight(state, floor, ship.tag, foe.tag)
+        if (
+            line
+            and ship.committed == "guns"
+            and not ship.fired
+            and not _gun_planner(state, floor, ship, foe)(line).obstacle
+        ):
+            return Broadside(side=ship.side, firer=ship.tag, target=foe.tag, dice=1)
+        if line and ship.committed == "melee" and not _melee_planner(state, ship, foe)(line).obstacle:
+            return Melee(side=ship.side, firer=ship.tag, target=foe.tag, dice=1)
+    return None
+
+
+def finish(umpire: Umpire) -> None:
+    """Whoever had to roll, and has not, rolls one die."""
+    state = umpire.state
+    for ship in state.ships.values():
+        if ship.afloat and (shot := compelled(state, umpire.floor, ship)):
+            with umpire.keys_under(f"again/{ship.tag}"):
+                broadside(umpire, shot) if isinstance(shot, Broadside) else melee(umpire, shot)
+    for ship in state.ships.values():
+        if attacker := attacker_of(state, ship):
+            umpire.declare("melee", "H10", f"{ship.name} defends herself.")
+            if ship.afloat and not ship.has_fought and not state.why_busy(ship, "fight"):
+                _swing(umpire, ship, attacker, 1)
+            _resolve(umpire, ship)
+
+
+def shots(state: SeaFight, floor: Floor, ship: Vessel, tag: int) -> Iterator[Order]:
+    line, target = grid.sight(state, floor, ship.tag, tag), state.ships[tag]
+    aim = choice("at", "At her", {"hull": "Hull", "crew": "Crew"}, "hull")
+    guns = Broadside(side=ship.side, firer=ship.tag, target=tag, dice=6)
+    yield from offers("Broadside", guns, line, _gun_planner(state, floor, ship, target), [HANDFUL, aim])
+    if line is None or grid.squares(state.book, line) < _ADJACENT:
+        yield from offers(
+            "Melee",
+            Melee(side=ship.side, firer=ship.tag, target=tag, dice=6),
+            line,
+            _melee_planner(state, ship, target),
+            [HANDFUL],
+        )

@@ -1,0 +1,118 @@
+"""Ships, their qualities, and the battle."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rules.toolkit import Battle, Book, Clerk, Ship
+from rules.toolkit.cards import Cells
+from rules.toolkit.tables import Row
+from tabletop import Piece
+
+QUALITIES = {
+    "sailing": "Sailing",
+    "combat": "Combat",
+    "hull": "Hull",
+    "crew": "Crew",
+    "control": "Damage control",
+}
+GRADES = ("good", "poor")
+_OTHER_NAMES = {
+    "ship of the line": "british line",
+    "privateer": "american privateer",
+    "merchantman": "merchant",
+}
+
+Duty = Literal["sail", "fight", "rally"]
+
+
+@dataclass(frozen=True)
+class Blow:
+    """A melee roll that awaits the other ship's."""
+
+    target: int
+    sixes: int
+    ones: int
+
+
+@dataclass(kw_only=True)
+class Vessel(Ship):
+    grades: Row
+    size: int
+    hull_hits: int = 0
+    crew_hits: int = 0
+    full_sails: bool = False
+    sail_damage: bool = False
+    disordered: bool = False
+    """It takes effect next turn, as `rallying`."""
+    rallying: bool = False
+    stopping: bool = False
+    """It takes effect next turn, as `dead_in_water`."""
+    dead_in_water: bool = False
+    again: str = ""
+    """`guns` or `melee`. It takes effect next turn, as `committed`."""
+    committed: str = ""
+    sinking: bool = False
+    kept_afloat: bool = False
+    breaking_off: bool = False
+    struck: bool = False
+    has_recovered: bool = False
+    hit_by: int | None = None
+    duties: frozenset[Duty] = frozenset()
+    """What her crew has done this turn."""
+    sixes: int = 0
+    """Of this turn's sailing roll, modified."""
+    fired: frozenset[str] = frozenset()
+    """Which broadsides."""
+    blow: Blow | None = None
+    has_fought: bool = False
+    """In melee, this turn."""
+    under_fire: bool = False
+
+
+@dataclass(kw_only=True)
+class SeaFight(Battle[Vessel]):
+    wind: int
+    """Where it blows from, in eighths of a circle clockwise from north."""
+    order: tuple[int, ...] = ()
+    """Of moving, this turn."""
+
+    def why_busy(self, ship: Vessel, duty: Duty) -> str | None:
+        """H12, H17 and HR12: what keeps a crew from a roll."""
+        if duty != "rally" and (ship.struck or ship.rallying):
+            return (
+                "She has struck, and may only rally."
+                if ship.struck
+                else "Her crew is in disorder, and may only rally."
+            )
+        if "crew_allocation" not in self.book.options:
+            return None
+        if other := ship.duties - {duty}:
+            return f"Her crew's one duty this turn is to {min(other)}."
+        return "Her crew must fight again this turn." if ship.committed and duty != "fight" else None
+
+
+Umpire = Clerk[SeaFight]
+
+
+def vessel(book: Book, piece: Piece) -> Vessel:
+    cells = Cells(piece)
+    row = cells.row(book.tables["ships"], _OTHER_NAMES)
+    grades = {key: cells.word(key, GRADES, row[key]) for key in QUALITIES}
+    return Vessel(piece=piece, grades=grades, size=row["size"])
+
+
+def rows_for(book: Book, table: str, count: int) -> list[Row]:
+    """HR4"""
+    own = book.tables[table].covering(count)
+    return [
+        row
+        for row in book.tables[table]
+        if row is own or ("cumulative_rows" in book.options and row["to"] < own["from"])
+    ]
+
+
+def effects_of(umpire: Umpire, table: str, rule: str, grade: str, count: int, of: str) -> list[str]:
+    found = list(dict.fromkeys(word for row in rows_for(umpire.book, table, count) for word in row[grade]))
+    if count:
+        umpire.step("row", rule, f"{of}: {count}, on the {grade} column: {', '.join(found) or 'nothing'}")
+    return found

@@ -1,0 +1,54 @@
+"""The computer's captains, and the sample battle."""
+
+from collections.abc import Iterator
+
+from rules.actions import Action, Lift
+from rules.dice import Chance
+from rules.floor import Floor
+from rules.jutland.state import FleetAction, gun_rate
+from rules.scenario import Sample, Scenario
+from rules.toolkit.captains import facing_fleets, steer
+from tabletop.piece_types import PieceType
+
+TEMPLATES = {
+    "fast battleship": PieceType(6.5, 1.1, 0),
+    "battlecruiser": PieceType(6.75, 1, 0),
+    "pre-dreadnought": PieceType(4.25, 1, 0),
+    "armoured cruiser": PieceType(5, 1, 0),
+    "light cruiser": PieceType(4.5, 1, 0),
+    "destroyer": PieceType(2.75, 1, 0),
+}
+
+
+def handling(state: FleetAction, floor: Floor, to_move: list[int], chance: Chance) -> Iterator[Action]:
+    taken = dict(floor)
+    for ship in (ship for ship in state.ships.values() if ship.tag in floor):
+        if ship.status in ("sunk", "gone"):
+            yield Lift(tag=ship.tag)
+        elif ship.tag in to_move:
+            fighting_in = (
+                8 if ship.salvos else 0.7 * gun_rate(state.book, ship.calibres["main"])["single"]
+            ) * state.book.scale
+            move = steer(
+                state,
+                taken,
+                ship,
+                ship.speed * state.book.scale,
+                0 if ship.jammed else 1.2,
+                fighting_in,
+                chance,
+            )
+            taken[ship.tag] = move.end
+            yield move
+
+
+def sample() -> Sample:
+    line = (
+        ("fast battleship", "Warspite", "Bayern", 30.0, 44.0),
+        ("battlecruiser", "Lion", "Derfflinger", 18.0, 46.0),
+        ("armoured cruiser", "Defence", "Roon", 24.0, 34.0),
+        ("light cruiser", "Galatea", "Wiesbaden", 34.0, 24.0),
+        ("destroyer", "Nestor", "V27", 38.0, 52.0),
+    )
+    scenario = Scenario(name="The Run to the South", sides=("Blue", "Red"), last_turn=30)
+    return facing_fleets("jutland", scenario, TEMPLATES, line)

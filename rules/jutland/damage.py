@@ -1,0 +1,116 @@
+"""Crossing off boxes, and criticals: J9, J10 and J15."""
+
+from dataclasses import replace
+
+from rules.errors import RefusalError
+from rules.jutland.actions import CrossOff
+from rules.jutland.state import BATTERIES, BOXES, HANDS, FleetAction, Umpire, Warship
+from tabletop.wording import counted, listed
+
+_ENDS = ("aft", "fore")
+
+
+def _lightest(ship: Warship, hand: str) -> tuple[str, ...]:
+    side_guns = (f"{battery}_{hand}" for battery in BATTERIES[:0:-1])
+    return next(((box,) for box in side_guns if ship.full[box]), _ENDS)
+
+
+def eligible(ship: Warship) -> list[str]:
+    """JR7: the boxes that may go next, the least missed first."""
+    if ship.turrets_owed and ship.fore + ship.aft:
+        return [box for box in _ENDS if ship.left(box)]
+    if not ship.owed:
+        return []
+    engaged = ship.owed[0].engaged
+    hands = [
+        hand for hand in HANDS if engaged in (hand, "either") and any(map(ship.left, _lightest(ship, hand)))
+    ]
+    guns = [f"{battery}_{hand}" for battery in BATTERIES[:0:-1] for hand in hands] + list(_ENDS * bool(hands))
+    # A ship with only main guns keeps them until she must choose between them and sinking.
+    early = [box for box in guns if box not in _ENDS or ship.protection == 1]
+    return [box for box in dict.fromkeys((*early, "protection", *guns)) if ship.left(box)]
+
+
+def why_not_now(state: FleetAction) -> str | None:
+    return (
+        "Fire is simultaneous, so damage is marked when all guns have fired."
+        if state.phase == "fire"
+        else None
+    )
+
+
+def cross_off(umpire: Umpire, action: CrossOff) -> None:
+    ship = umpire.state.fighter(action.ship, action.side)
+    umpire.open("damage", "J9")
+    umpire.forbid(why_not_now(umpire.state), force=action.force)
+    if not (allowed := eligible(ship)):
+        raise RefusalError(f"{ship.name} has nothing to cross off.")
+    if action.box and action.box not in allowed:
+        raise RefusalError(
+            f"That box cannot take it. Choose from: {listed([BOXES[box].lower() for box in allowed], 'or')}."
+        )
+    before, by = {box: ship.left(box) for box in BOXES}, ship.owed[0].by if ship.owed else None
+    while ship.protection and (allowed := eligible(ship)):
+        by = _cross(ship, action.box or allowed[0]) or by
+        if action.box:
+            break
+    lost = [
+        f"{count - ship.left(box)} {BOXES[box].lower()}"
+        for box, count in before.items()
+        if count != ship.left(box)
+    ]
+    umpire.report(f"{ship.name} loses {listed(lost)}.")
+    _see_if_she_floats(umpire, ship, "gunfire", by)
+
+
+def _cross(ship: Warship, box: str) -> int | None:
+    """Returns who did it."""
+    if ship.turrets_owed and ship.fore + ship.aft:
+        ship.turrets_owed -= 1
+        setattr(ship, box, max(ship.left(box) - ship.turret, 0))
+        return None
+    owed, hand = ship.owed[0], box.rpartition("_")[2]
+    setattr(ship, box, ship.left(box) - 1)
+    rest = replace(owed, boxes=owed.boxes - 1, engaged=hand if hand in HANDS else owed.engaged)
+    ship.owed = (rest,) * (rest.boxes > 0) + ship.owed[1:]
+    return owed.by
+
+
+def flood(umpire: Umpire, ship: Warship, boxes: int, cause: str, by: int) -> None:
+    ship.protection = max(ship.protection - boxes, 0)
+    umpire.wound(ship, boxes, cause, by, ship.protection)
+    umpire.report(f"{ship.name} loses {boxes} protection.")
+    _see_if_she_floats(umpire, ship, cause, by)
+
+
+def _see_if_she_floats(umpire: Umpire, ship: Warship, cause: str, by: int | None) -> None:
+    if not ship.protection:
+        ship.owed, ship.turrets_owed = (), 0
+        umpire.sink(ship, cause, by)
+
+
+def suffer_criticals(umpire: Umpire, ship: Warship) -> None:
+    criticals, ship.criticals = ship.criticals, ()
+    for roll, by in criticals:
+        if not ship.afloat:
+            return
+        row = umpire.book.tables["criticals"].covering(roll)
+        umpire.open("critical", "J15")
+        umpire.step("row", "J15", f"{roll}: {row['effect']}")
+        match row["effect"]:
+            case "magazine":
+                umpire.sink(ship, "a magazine explosion", by, "blows up")
+            case "flooding":
+                flood(umpire, ship, row["amount"], "flooding", by)
+            case "steering":
+                ship.jammed = max(ship.jammed, row["amount"])
+                umpire.report(f"{ship.name}'s steering is jammed for {counted(row['amount'], 'move')}.")
+            case "turret":
+                ship.turrets_owed += row["amount"]
+                umpire.report(f"{ship.name} must cross off {counted(row['amount'], 'turret')}.")
+            case "engines":
+                ship.speed = max(ship.speed - row["amount"], 0)
+                umpire.report(f"{ship.name}'s speed falls to {ship.speed}.")
+            case _:
+                ship.fire_control_hit = True
+                umpire.report(f"{ship.name}'s fire control is wrecked.")

@@ -1,0 +1,162 @@
+"""Guns, torpedoes, flares and assaults."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from rules.controls import Order
+from rules.errors import RefusalError
+from rules.floor import Floor
+from rules.one_hour import hits, pools, sighting, submarines
+from rules.one_hour.actions import Assault, Flare, Guns, Torpedoes
+from rules.one_hour.state import Engagement, Umpire, Unit
+from rules.toolkit import Plan, Shot, Sight, first_of, offers, settle
+from rules.toolkit.shots import note_salvo
+
+
+def targets(state: Engagement, side: str) -> list[int]:
+    ships = [ship.tag for ship in state.afloat() if ship.side != side and ship.cover is None]
+    return ships + [each.tag for each in state.contacts if state.ships[each.boat].side != side]
+
+
+def check_target(state: Engagement, side: str, tag: int) -> Unit:
+    if tag not in targets(state, side):
+        raise RefusalError(f"{side} has no target with tag {tag}.")
+    return state.unit_at(tag)
+
+
+def _parties(umpire: Umpire, shot: Shot) -> tuple[Unit, Unit, Sight | None]:
+    state = umpire.state
+    ship, target = state.fighter(shot.firer, shot.side), check_target(state, shot.side, shot.target)
+    return ship, target, sighting.sight(state, umpire.floor, shot.firer, shot.target)
+
+
+def land_hits(umpire: Umpire, tag: int, scored: int, cause: str, by: int | None) -> None:
+    """On a ship, or on whatever a marker turns out to be."""
+    target = umpire.state.unit_at(tag)
+    if scored and tag not in (target.tag, target.cover):
+        submarines.remove_dummy(umpire, tag)
+    else:
+        hits.strike(umpire, target, scored, cause, by)
+
+
+def fire(umpire: Umpire, shot: Guns | Torpedoes) -> None:
+    state, book, guns = umpire.state, umpire.book, isinstance(shot, Guns)
+    ship, target, line = _parties(umpire, shot)
+    if not (ship.row["range"] if guns else pools.torpedoes_of(book, ship)):
+        raise RefusalError(f"{ship.name} has no {shot.type}.")
+    rule = "O6" if guns else "O7"
+    umpire.open("shot", rule)
+    pool, line = settle(umpire, shot, line, pools.planner(state, umpire.floor, shot), "O5")
+    ship.used |= {shot.type}
+    if isinstance(shot, Guns):
+        ship.gun_dice_used, ship.targets = ship.gun_dice_used + shot.dice, ship.targets | {shot.target}
+    if (
+        pool.dark
+        and "night_die" in book.options
+        and not _peer(umpire, ship, line, "O21", "night", book.options["night"])
+    ):
+        umpire.open("note", "O21", text := f"{ship.name} cannot make out {state.called(shot.target)}.")
+        umpire.tell_side(ship.side, text)
+        return
+    ship.salvos_fired += not guns
+    ship.flashed = ship.seen = True
+    umpire.report(f"{ship.name} fires {shot.type} at {state.called(shot.target)}.")
+    submarines.give_away(umpire, ship)
+    if (
+        pool.veiled
+        and "variable_obscurants" in book.options
+        and not _peer(umpire, ship, line, "O18", "murk", 0)
+    ):
+        pool = replace(pool, modifiers=(*pool.modifiers, ("O18", "Lost in the murk", -1)))
+    scored = hits.score(umpire, pool, rule, "hit", f"{ship.name}'s {shot.type}", ship.side)
+    real = shot.target in (target.tag, target.cover)
+    note_salvo(umpire, ship, shot.target, line, pools.dice_in(book, pool), scored * real)
+    land_hits(umpire, shot.target, scored, shot.type, ship.tag)
+    if scored and not guns and "crippling" in book.options:
+        # A traditional score is one torpedo's damage, not a count of torpedoes.
+        hits.cripple(umpire, target, 1 if "traditional" in book.options else scored, ship.side)
+
+
+def _peer(umpire: Umpire, ship: Unit, line: Sight, rule: str, key: str, beyond: float) -> bool:
+    return umpire.book.within(
+        line.range_in, beyond + umpire.roll(rule, key, "How far she sees", 6, ship.side)
+    )
+
+
+def assault(umpire: Umpire, shot: Assault) -> None:
+    ship, target, line = _parties(umpire, shot)
+    umpire.declare(
+        "shot", "O20", f"{umpire.state.called(ship.tag)} assaults {umpire.state.called(target.tag)}."
+    )
+    pool, line = settle(umpire, shot, line, pools.assault_planner(umpire.state, shot), "O20")
+    ship.used |= {"assault"}
+    if target.redoubt and not ship.delayed_turn:
+        ship.delayed_turn = umpire.turn
+        umpire.report("The redoubt holds up the landing for a turn.")
+        return
+    scored = hits.score(umpire, pool, "O20", "hit", f"{ship.name}'s assault", ship.side)
+    note_salvo(umpire, ship, shot.target, line, pool.dice, scored)
+    if ship.kind == "troops":
+        ship.melee_with, target.melee_with = target.tag, ship.tag
+        answer = hits.score(
+            umpire,
+            pools.plain(umpire.book, "melee"),
+            "O20",
+            "answer",
+            f"{target.name}'s defence",
+            target.side,
+        )
+        hits.strike(umpire, ship, answer, "melee", target.tag)
+    land_hits(umpire, shot.target, scored, "an assault", ship.tag)
+
+
+def _flare_planner(state: Engagement, ship: Unit) -> Callable[[Sight], Plan]:
+    barred = pools.why_she_holds_fire(state, ship) or first_of(
+        (ship.submerged, "A submerged boat has no gun."),
+        (ship.used & {"guns", "torpedoes", "flare"}, "A ship has one flare a turn, and it goes first."),
+    )
+    return lambda line: Plan(
+        obstacle=barred
+        or (None if state.book.within(line.range_in, ship.row["range"]) else "It is out of range.")
+    )
+
+
+def flare(umpire: Umpire, shot: Flare) -> None:
+    state = umpire.state
+    ship, _, line = _parties(umpire, shot)
+    if "night" not in umpire.book.options:
+        raise RefusalError("Flares are for games at night.")
+    umpire.declare("flare", "O21", f"A flare bursts over {state.called(shot.target)}.")
+    settle(umpire, shot, line, _flare_planner(state, ship), "O21")
+    ship.used |= {"flare"}
+    if place := sighting.place_of(state, umpire.floor, shot.target):
+        state.flares_in += (place,)
+    sighting.look_out(umpire)
+
+
+def shots(state: Engagement, floor: Floor, ship: Unit, target: int) -> Iterator[Order]:
+    line, options = sighting.sight(state, floor, ship.tag, target), state.book.options
+    side, firer = ship.side, ship.tag
+    splits = "split_fire" in options and ship.kind in ("battleship", "cruiser")
+    shares = (
+        [3]
+        if not splits or ship.gun_dice_used >= 3
+        else [3 - ship.gun_dice_used]
+        if ship.gun_dice_used
+        else [3, 2, 1]
+    )
+    for dice in shares if ship.row["range"] else ():
+        guns = Guns.model_validate({"side": side, "firer": firer, "target": target, "dice": dice})
+        yield from offers(
+            "Guns" if dice == 3 else f"Guns, {dice} of 3", guns, line, pools.planner(state, floor, guns)
+        )
+    if pools.torpedoes_of(state.book, ship):
+        torpedoes = Torpedoes(side=side, firer=firer, target=target)
+        yield from offers("Torpedoes", torpedoes, line, pools.planner(state, floor, torpedoes))
+    if ship.kind in ("transport", "troops") and state.unit_at(target).ashore:
+        landing = Assault(side=side, firer=firer, target=target)
+        yield from offers("Assault", landing, line, pools.assault_planner(state, landing))
+    if "night" in options and ship.row["range"]:
+        yield from offers(
+            "Flare", Flare(side=side, firer=firer, target=target), line, _flare_planner(state, ship)
+        )

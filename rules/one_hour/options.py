@@ -1,0 +1,70 @@
+"""The author's options, which are off unless chosen, and the switches on the project's rulings."""
+
+from rules.scenario import HouseRule
+
+
+def _option(name: str, rule: str, description: str, suggested: float | None = None) -> HouseRule:
+    return HouseRule(
+        name=name, ruling=rule, description=description, suggested=suggested, least=1, is_authors=True
+    )
+
+
+OPTIONS = (
+    _option("based_batteries", "O9", "Batteries fire from their own bases, over the 180° that they face."),
+    _option("confusion", "O10", "Confusion: nobody fires in turn 1."),
+    _option("mist", "O10", "Scouting: mist stops all fire in this turn.", 2),
+    _option(
+        "blundering", "O10", "Blundering: columns circle the central island until they sight each other."
+    ),
+    _option(
+        "surprise",
+        "O10",
+        "Surprise: the defender is Stationary for three turns, and cannot fire in the first.",
+    ),
+    _option("disorganized", "O10", "Disorganized: the defender is Stationary for three turns, but may fire."),
+    _option("aircover", "O12", "The side with fewer battleships makes one strike from the air."),
+    _option("national_torpedoes", "O13", "Japanese and American ships have their own torpedoes."),
+    _option("crippling", "O14", "Torpedoes roll two dice, and each hit slows the target."),
+    _option("split_fire", "O16", "Battleships and cruisers may split their dice between two targets."),
+    _option("new_target", "O17", "One die fewer against a new target."),
+    _option("same_target", "O17", "One die more against the same target as before."),
+    _option("smoke", "O18", "Ships may lay smoke."),
+    _option(
+        "variable_obscurants", "O18", "In fog or smoke, one die fewer at a target more than D6 inches off."
+    ),
+    _option("night", "O21", "Night, with this visibility: 6, or 3 with no moon.", 6),
+    _option("night_die", "O21", "At night, add D6 to the visibility for each shot."),
+    _option("traditional", "O22", "Traditional scoring: one die a shot, and 15 hits a ship."),
+    HouseRule(name="funnel_range", ruling="OR1", description="Measure between the nearest funnels."),
+    HouseRule(name="minimum_one_die", ruling="OR2", description="A shot in range always has one die."),
+    HouseRule(
+        name="no_long_torpedoes", ruling="OR3", description="Torpedoes do not reach beyond their range."
+    ),
+    HouseRule(
+        name="both_weapons", ruling="OR4", description="A ship may fire guns and torpedoes in one turn."
+    ),
+    HouseRule(
+        name="salvos",
+        ruling="OR4",
+        description="Each ship has this many salvos of torpedoes.",
+        suggested=2,
+        least=1,
+        most=20,
+    ),
+    HouseRule(
+        name="fog_screens",
+        ruling="OR5",
+        description="Fog between two ships hides them as if they were in it.",
+    ),
+    HouseRule(name="sinking_may_fire", ruling="OR6", description="Sinking ships may still fire."),
+    HouseRule(
+        name="scale",
+        ruling="OR11",
+        description="Multiply every distance by this, for larger bases.",
+        suggested=2,
+        least=0.1,
+        most=24,
+    ),
+    HouseRule(name="ships_block", ruling="OR12", description="Ships block sight and movement."),
+    HouseRule(name="closed_shallows", ruling="OR14", description="No ship may enter shallows."),
+)

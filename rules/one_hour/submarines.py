@@ -1,0 +1,91 @@
+"""A submarine and its dummies: O11."""
+
+from rules.errors import RefusalError
+from rules.one_hour import sighting
+from rules.one_hour.actions import Dive
+from rules.one_hour.state import Contact, Engagement, Umpire, Unit
+from rules.toolkit import first_of
+
+_MARKERS, _FOUND_WITHIN = 3, 2
+
+
+def hide(umpire: Umpire) -> None:
+    """Each boat that has just entered takes up to three of her side's periscope markers."""
+    state = umpire.state
+    for boat in state.afloat():
+        if not boat.submerged or max(umpire.book.scenario.entry_turns.get(boat.tag, 1), 1) != state.turn:
+            continue
+        pieces = umpire.book.pieces.values()
+        free = [
+            p.tag
+            for p in pieces
+            if p.type == "periscope" and p.side == boat.side and p.tag not in state.markers_used
+        ]
+        if markers := free[:_MARKERS]:
+            which = (
+                umpire.roll("O11", f"cover/{boat.tag}", "Which marker she is", len(markers), secret=True)
+                if markers[1:]
+                else 1
+            )
+            boat.cover = markers[which - 1]
+            state.contacts += tuple(Contact(tag, boat.tag) for tag in markers)
+            state.markers_used |= set(markers)
+            umpire.tell_side(boat.side, text := f"{boat.name} is marker {boat.cover}.")
+            umpire.tell_referee(text)
+
+
+def remove_dummy(umpire: Umpire, tag: int) -> None:
+    umpire.state.contacts = tuple(each for each in umpire.state.contacts if each.tag != tag)
+    umpire.report(f"Marker {tag} was a dummy. Take it away.")
+
+
+def give_away(umpire: Umpire, boat: Unit) -> None:
+    for contact in umpire.state.contacts:
+        if contact.boat == boat.tag and contact.tag != boat.cover:
+            remove_dummy(umpire, contact.tag)
+
+
+def hunt(umpire: Umpire) -> None:
+    state = umpire.state
+    for contact in state.contacts:
+        boat = state.ships[contact.boat]
+        lines = (
+            sighting.sight(state, umpire.floor, foe.tag, contact.tag)
+            for foe in state.foes(boat)
+            if foe.kind == "destroyer"
+        )
+        if contact.tag != boat.cover and any(
+            line and umpire.book.within(line.range_in, _FOUND_WITHIN) for line in lines
+        ):
+            remove_dummy(umpire, contact.tag)
+
+
+def why_not_dive(state: Engagement, boat: Unit) -> str | None:
+    go, moved = (
+        state.present_go,
+        boat.passage or any(each.passage for each in state.contacts if each.boat == boat.tag),
+    )
+    return first_of(
+        (go is None or go.side != boat.side, f"It is not {boat.side}'s go."),
+        (boat.sinking, f"{boat.name} is sinking."),
+        (moved or boat.used, "That must be done once, before she moves."),
+    )
+
+
+def dive(umpire: Umpire, action: Dive) -> None:
+    state = umpire.state
+    boat = state.fighter(action.ship, action.side)
+    if boat.kind != "submarine" or (action.to != "leave" and boat.submerged == (action.to == "submerge")):
+        raise RefusalError(f"{boat.name} cannot {action.to}.")
+    umpire.open("submarine", "O11")
+    umpire.forbid(why_not_dive(state, boat), force=action.force)
+    words = {"surface": "surfaces", "submerge": "submerges", "leave": "leaves the battle"}[action.to]
+    umpire.report(f"{state.called(boat.tag)} {words}.")
+    give_away(umpire, boat)
+    if boat.cover is not None:
+        umpire.report(
+            f"Take marker {boat.cover} away{', and put her in its place' * (action.to == 'surface')}."
+        )
+    state.contacts = tuple(each for each in state.contacts if each.boat != boat.tag)
+    boat.submerged, boat.cover, boat.used = action.to == "submerge", None, boat.used | {"dive"}
+    boat.status = "gone" if action.to == "leave" else boat.status

@@ -1,0 +1,68 @@
+"""The computer's captains, and the sample battle. Their sailing and sinking are not the base game's."""
+
+from collections.abc import Iterator
+
+from rules.actions import Action, Lift
+from rules.dice import Chance
+from rules.floor import Floor
+from rules.sailpower.state import Cruise, on_floor_in
+from rules.scenario import Sample, Scenario
+from rules.toolkit.captains import facing_fleets, steer
+from rules.toolkit.orders import SetCard
+from tabletop.piece_types import PieceType
+
+TEMPLATES = {
+    "sloop": PieceType(6, 2, 0),
+    "schooner": PieceType(7, 2, 0),
+    "brig": PieceType(8, 2.25, 0),
+    "merchant": PieceType(9, 2.75, 0),
+    "frigate": PieceType(11, 2.75, 0),
+    "ship of the line": PieceType(14, 3.5, 0),
+}
+_STOUTNESS = {"small": 10, "medium": 16, "frigate": 26, "larger": 40}
+
+
+def handling(state: Cruise, floor: Floor, to_move: list[int], chance: Chance) -> Iterator[Action]:
+    taken = dict(floor)
+    for ship in (ship for ship in state.ships.values() if ship.tag in floor):
+        if ship.status in ("sunk", "gone"):
+            yield Lift(tag=ship.tag)
+        elif ship.tag in to_move:
+            move = steer(
+                state,
+                taken,
+                ship,
+                max(on_floor_in(state.book, 12), 1),
+                0.9,
+                on_floor_in(state.book, 28),
+                chance,
+            )
+            taken[ship.tag] = move.end
+            yield move
+
+
+def sinkings(state: Cruise) -> list[SetCard]:
+    return [
+        SetCard(ship=ship.tag, status="sunk") for ship in state.afloat() if ship.hits >= _STOUTNESS[ship.size]
+    ][:1]
+
+
+def sample() -> Sample:
+    line = (
+        ("frigate", "Essex", "Santa Leocadia", 38.0, 36.0),
+        ("brig", "Argus", "Cazador", 22.0, 46.0),
+        ("schooner", "Enterprise", "Galgo", 26.0, 22.0),
+    )
+    cards = {
+        name: {"navy": navy, "aloft": "9", "grenadiers": "3"}
+        for _, *names, _, _ in line
+        for name, navy in zip(names, ("united states", "spanish"), strict=True)
+    }
+    agreed = ("gunsmoke", "grenades", "fighting_tops", "mast_rescue", "nationalities", "gunports", "spotting")
+    scenario = Scenario(
+        name="Off the Tortugas",
+        sides=("Blue", "Red"),
+        house_rules={**dict.fromkeys(agreed, True), "model_scale": 150},
+        last_turn=25,
+    )
+    return facing_fleets("sailpower", scenario, TEMPLATES, line, cards)

@@ -1,0 +1,147 @@
+"""Grenades and hatches: P3 to P5."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from rules.controls import Blank, Order
+from rules.errors import RefusalError
+from rules.floor import Floor
+from rules.sailpower import gunnery
+from rules.sailpower.actions import Grenades, Hatches
+from rules.sailpower.state import HANDS, Cruise, SailingShip, Umpire, value, within
+from rules.toolkit import Plan, Sight, first_of, offers, settle, sight_of
+from rules.toolkit.geometry import centre_of
+from rules.toolkit.orders import order
+from tabletop import Pose
+from tabletop.wording import counted
+
+_ALONGSIDE, _PARALLEL_DEG, _SPANISH_SAVE = 8, 30, 10
+_CHARGES = {"small": "keg", "medium": "barrel", "frigate": "hogshead", "larger": "hogshead"}
+
+
+def _alongside(floor: Floor, ship: SailingShip, target: SailingShip) -> tuple[Sight | None, str | None]:
+    """PR2: from the thrower's centre to the target's keel, and why they are not side by side."""
+    line = sight_of(floor.get(ship.tag), floor.get(target.tag))
+    if line is None:
+        return None, None
+    own, other = floor[ship.tag], floor[target.tag]
+    across_in, along_in = (
+        Pose(*centre_of(target.piece, other), other.heading_rad)
+        .local_from_floor(Pose(*centre_of(ship.piece, own), 0).point_in)
+        .tolist()
+    )
+    lean = abs(math.cos(own.heading_rad - other.heading_rad))
+    fault = first_of(
+        (lean < math.cos(math.radians(_PARALLEL_DEG)) - 1e-9, "Their keels are more than 30° from parallel."),
+        (
+            abs(along_in) > (target.piece.length_in + lean * ship.piece.length_in) / 2,
+            "Their hulls do not overlap.",
+        ),
+    )
+    return replace(line, range_in=abs(across_in)), fault
+
+
+def _planner(state: Cruise, target: SailingShip, fault: str | None) -> Callable[[Sight], Plan]:
+    return lambda line: Plan(
+        obstacle=fault
+        or first_of(
+            (not within(state.book, line.range_in, _ALONGSIDE), "Their keels are too far apart."),
+            (target.hatches_shut, "Her hatches are shut."),
+        )
+    )
+
+
+def _why_not(state: Cruise, ship: SailingShip, shot: Grenades | None) -> str | None:
+    thrown = shot.from_deck + shot.boarding + shot.boarding_armed + shot.aloft if shot else 1
+    men = (
+        math.ceil(shot.from_deck / 3) + math.ceil(shot.boarding / 2) + shot.boarding_armed + shot.aloft
+        if shot
+        else 1
+    )
+    return first_of(
+        ("grenades" not in state.book.options, "This game has no grenades."),
+        ("grenades" in ship.used, "A ship's grenades are all thrown together, once a turn."),
+        (not thrown, "Say how many are thrown."),
+        (thrown > ship.grenades, f"She has {counted(ship.grenades, 'grenade')} left."),
+        (
+            men > ship.grenadiers,
+            f"That needs {counted(men, 'man', 'men')}, and she has {ship.grenadiers} who can throw.",
+        ),
+    )
+
+
+def throw(umpire: Umpire, shot: Grenades) -> None:
+    ship, target, _ = gunnery.parties(umpire, shot, "throws grenades", "P5")
+    umpire.forbid(_why_not(umpire.state, ship, shot), force=shot.force)
+    if shot.aloft:
+        line, fault = _alongside(umpire.floor, ship, target)
+        settle(umpire, shot, line, _planner(umpire.state, target, fault), "P4")
+    low = shot.from_deck + shot.boarding + shot.boarding_armed
+    ship.grenades, ship.used = max(ship.grenades - low - shot.aloft, 0), ship.used | {"grenades"}
+    hits = umpire.throw("P5", "grenade", "Grenades", low, 20, ship.side).count(20)
+    if from_aloft := umpire.throw("P5", "aloft", "Grenades from aloft", shot.aloft, 20, ship.side).count(20):
+        umpire.step(
+            "modifier", "PR3", f"{counted(from_aloft, 'hit')} from aloft, halved to {max(from_aloft // 2, 1)}"
+        )
+        hits += max(from_aloft // 2, 1)
+    save = _SPANISH_SAVE if target.navy == "spanish" else value(umpire.book, "critical save")
+    umpire.step("row", "P15", f"Her critical save is {save:g}+")
+    bursts = sum(roll < save for roll in umpire.throw("P5", "save", "Critical saves", hits, 20, target.side))
+    charge = _CHARGES[target.size]
+    umpire.report(
+        f"{counted(hits, 'hit')}, and {counted(bursts, charge)} of powder {'goes' if bursts == 1 else 'go'} "
+        "up."
+        if hits
+        else "No hits."
+    )
+    if bursts > 3 and umpire.roll("P5", "last-save", "The save against blowing up", 20, target.side) < save:
+        umpire.sink(target, "grenades", ship.tag, "blows up")
+    elif bursts:
+        damage = sum(
+            umpire.throw(
+                "P15",
+                "burst",
+                f"The {charge}s",
+                bursts * int(value(umpire.book, f"{charge} dice")),
+                6,
+                ship.side,
+            )
+        )
+        target.hits += damage
+        umpire.wound(target, damage, "grenades", ship.tag)
+        umpire.report(f"{damage} damage.")
+
+
+def why_hatches_stay(ship: SailingShip) -> str | None:
+    used_cannon = any(hand in HANDS for hand, _ in ship.fired)
+    return "She is using her deck cannon." if used_cannon and not ship.hatches_shut else None
+
+
+def hatches(umpire: Umpire, action: Hatches) -> None:
+    ship = umpire.state.fighter(action.ship, action.side)
+    if ship.hatches_shut == action.shut:
+        raise RefusalError("Her hatches are like that already.")
+    umpire.declare(
+        "hatches", "P4", f"{umpire.state.called(ship.tag)} {'shuts' if action.shut else 'opens'} her hatches."
+    )
+    umpire.forbid(why_hatches_stay(ship), force=action.force)
+    ship.hatches_shut = action.shut
+
+
+def shots(state: Cruise, floor: Floor, ship: SailingShip, tag: int) -> Iterator[Order]:
+    if "grenades" not in state.book.options or not ship.grenadiers:
+        return
+    shot, barred = Grenades(side=ship.side, firer=ship.tag, target=tag), _why_not(state, ship, None)
+    labels = {
+        "from_deck": "From her deck",
+        "boarding": "By boarders",
+        "boarding_armed": "By boarders who also shoot",
+    }
+    low = [Blank(key=key, label=label, value=0) for key, label in labels.items()]
+    yield order("Grenades", shot, *low, note=f"{ship.grenades} left. Each hits on a 20.", obstacle=barred)
+    line, fault = _alongside(floor, ship, state.ships[tag])
+    aloft = Blank(key="aloft", label="From aloft", value=min(ship.grenadiers, ship.grenades))
+    yield from offers(
+        "Grenades from aloft", shot, line, _planner(state, state.ships[tag], barred or fault), [aloft, *low]
+    )

@@ -1,0 +1,102 @@
+// Sampson's part of the turn's business: sealed estimates, torpedoes, spotting and submarines.
+
+import { html } from "/static/js/ui.js";
+import { Form } from "/static/js/game/Form.js";
+import { Business, Pill, Task, capital } from "/static/js/game/parts.js";
+
+/** @import {Play} from "/static/js/game/play.js" */
+
+/** @param {{play: Play, onSelect: (selection: object) => void, onSheet: (sheet: object) => void}} props */
+export function Chores({ play, onSelect, onSheet }) {
+  const { view, nameOf } = play;
+  if (!view.public.turn || view.public.outcome) return null;
+  const awaitsRuling = ({ firer, target }) => view.questions.some(({ ships }) => ships[0] === firer && ships[1] === target);
+  const sealed = view.estimates
+    .filter((each) => !awaitsRuling(each))
+    .map(({ firer, target, battery }) => {
+      const text = `${nameOf(firer)} at ${nameOf(target)}`;
+      const open = () => onSelect({ from: firer, to: target });
+      // A ship with no place needs a tape or a call.
+      const fire = () => (play.pointOf(firer) && play.pointOf(target) ? play.act({ type: "fire", firer, target, force: false }) : open());
+      return html`<${Task} key=${text} text=${text} note="${capital(battery)} guns">
+        <${Pill} label="Open ${text}" onClick=${open}>Open<//>
+        <${Pill} strong label="Fire ${text}" disabled=${play.busy} onClick=${fire}>Fire<//>
+      <//>`;
+    });
+
+  function torpedo({ id, tag, firer, task, put_at_in, heading_rad }) {
+    const name = tag === null ? `${nameOf(firer)}’s torpedo` : nameOf(tag);
+    const guide = () => play.setGuide({ title: `Advance ${name}`, tag, point_in: put_at_in, heading_rad });
+    const note = task === "remove" ? "Take it off the floor." : put_at_in ? "Advance it to its mark." : "Advance it by hand.";
+    return html`<${Task} key=${id} text=${name} note=${note}>
+      ${task === "advance" && put_at_in && html`<${Pill} label="Guide ${name}" onClick=${guide}>Where to<//>`}
+      ${task === "remove" && !play.live && play.pointOf(tag) && html`<${Pill} onClick=${() => play.place(tag, null)}>Done<//>`}
+    <//>`;
+  }
+  const boats = view.submarines
+    .filter((boat) => boat.depth === "submerged" && !boat.ordered && play.cardOf(boat.tag).status === "afloat")
+    .map(({ tag }) => html`<${Task} key=${tag} text=${nameOf(tag)}><${Pill} label="Order ${nameOf(tag)}" onClick=${() => onSelect({ from: tag })}>Order<//><//>`);
+  const unseen = view.public.sides
+    .map((side) => [side, view.spotting.filter((each) => each.side === side && !each.spotted).map(({ ship }) => nameOf(ship))])
+    .filter(([, names]) => names.length && !play.setup.house_rules.some((rule) => rule.name === "ignore_spotting"))
+    .map(
+      ([side, names]) => html`<${Task} key=${side} text="${side} has not spotted" note=${names.join(", ")}>
+        <${Pill} label="Spotting for ${side}" onClick=${() => onSheet({ name: "ruling", title: "Spotting" })}>Change<//>
+      <//>`,
+    );
+  return html`
+    <${Business} title="Sealed estimates" rows=${sealed} />
+    <${Business} title="Torpedoes" rows=${view.torpedoes.filter(({ task }) => task !== "none").map(torpedo)} />
+    <${Business} title="Spotting" rows=${unseen} />
+    <${Business} title="Boats awaiting orders" rows=${boats} />
+  `;
+}
+
+/** @param {Play} play @returns {[number, string][]} */
+const afloat = (play) => play.view.cards.filter((card) => card.status === "afloat").map(({ tag, name }) => [tag, name]);
+
+/** @param {{play: Play, onDone: () => void}} props */
+export function Spotting({ play, onDone }) {
+  const contact = ({ side, ship, spotted, chance }) => html`<${Pill} key=${ship} pressed=${spotted}
+    label="${side} has spotted ${play.nameOf(ship)}" onClick=${() => play.act({ type: "spot", side, ship, spotted: !spotted })}>
+    <bdi>${play.nameOf(ship)}</bdi><small>${spotted ? "spotted" : chance === null ? "unseen" : `${chance}%`}</small>
+  <//>`;
+  const fields = [
+    { key: "observer", label: "Observer", options: afloat(play) },
+    { key: "ship", label: "Looking for", options: afloat(play), value: play.view.spotting.find((each) => !each.spotted)?.ship },
+    { key: "taped_range_in", label: "Taped range", required: true },
+  ];
+  const roll = async (values) => (await play.act({ type: "spot", side: play.cardOf(values.observer).side, ...values })) && onDone();
+  return html`
+    ${play.view.public.sides.map(
+      (side) => html`<${Business} title="Seen by ${side}"
+        rows=${[html`<div class="pills">${play.view.spotting.filter((each) => each.side === side).map(contact)}</div>`]} />`,
+    )}
+    <${Business} title="Roll from a taped range"
+      rows=${[html`<${Form} fields=${fields} notation=${play.notation} submit="Roll to spot" onSubmit=${roll} />`]} />
+  `;
+}
+
+/** @param {{play: Play, onDone: () => void}} props */
+export function Weather({ play, onDone }) {
+  return html`<div class="pills">
+    ${["fine", "average", "poor", "bad"].map(
+      (weather) => html`<${Pill} pressed=${weather === play.view.public.weather}
+        onClick=${async () => (await play.act({ type: "set_weather", weather })) && onDone()}>${capital(weather)}<//>`,
+    )}
+  </div>`;
+}
+
+/** For a hit that no camera saw, or a torpedo that should not be running. @param {{play: Play, onDone: () => void}} props */
+export function Torpedoes({ play, onDone }) {
+  const running = play.view.torpedoes.filter(({ task }) => task !== "remove");
+  if (!running.length) return html`<p class="aside">No torpedo is running.</p>`;
+  const named = ({ id, tag, firer }, index) => [id, `${tag === null ? `No. ${index + 1}` : play.nameOf(tag)}, from ${play.nameOf(firer)}`];
+  const fields = [
+    { key: "torpedo", label: "Torpedo", options: running.map(named) },
+    { key: "ship", label: "Hits", options: [...afloat(play), [null, "Nothing: remove it"]] },
+  ];
+  const rule = async ({ torpedo, ship }) =>
+    (await play.act(ship === null ? { type: "remove_torpedo", torpedo } : { type: "torpedo_contact", torpedo, ship })) && onDone();
+  return html`<${Form} fields=${fields} notation=${play.notation} submit="Rule it so" onSubmit=${rule} />`;
+}

@@ -1,0 +1,79 @@
+// Changing any number on a Sampson card.
+
+import { html, useState } from "/static/js/ui.js";
+import { Form } from "/static/js/game/Form.js";
+import { Business, Pill, Task, capital } from "/static/js/game/parts.js";
+import { DEPTHS } from "./orders.js";
+
+const TURNS = { key: "first", label: "Turns", value: 1, required: true };
+const LENGTH = { key: "first_in", label: "By", value: 3, required: true };
+/** The tables' lasting effects, each with its name and its numbers. */
+const EFFECTS = {
+  burning: ["On fire", { ...TURNS, label: "DP a turn" }, { ...TURNS, key: "second" }],
+  no_firing: ["No firing", TURNS],
+  no_torpedoes: ["No torpedoes", TURNS],
+  no_depth_charges: ["No depth charges", TURNS],
+  jammed_port: ["Rudder jammed to port", TURNS],
+  jammed_starboard: ["Rudder jammed to starboard", TURNS],
+  smoke: ["Smoking", TURNS],
+  sinking: ["Sinking", TURNS],
+  late_orders: ["Late orders", TURNS],
+  bad_estimates: ["Bad estimates", { ...TURNS, label: "Dice added" }],
+  slowing: ["Slowing", LENGTH],
+  foundering: ["Foundering", LENGTH],
+  pulls_port: ["Pulls to port", LENGTH],
+  pulls_starboard: ["Pulls to starboard", LENGTH],
+  rudder_lost: ["Rudder lost", { ...LENGTH, label: "Most turning" }],
+  no_starboard_turns: ["No starboard turns"],
+  drifting: ["Drifting"],
+  radio_lost: ["Radio lost"],
+};
+/** A card leaves these out for a ship that never had any. */
+const EXTRAS = { secondary: "Secondary bore", torpedoes: "Torpedoes", depth_attacks: "Depth-charge attacks" };
+
+/** @param {{play: import("/static/js/game/play.js").Play, card: any, onDone: () => void}} props */
+export function Override({ play, card, onDone }) {
+  const [effect, setEffect] = useState(undefined);
+  const adjust = async (changes) => (await play.act({ type: "adjust", ship: card.tag, ...changes })) && onDone();
+  const boat = play.view.submarines.find((each) => each.tag === card.tag);
+  const fields = [
+    ...card.stats.map(({ key, label, value }) => ({ key, label, value, signed: key === "speed_in", required: true })),
+    ...Object.entries(EXTRAS)
+      .filter(([key]) => !card.stats.some((stat) => stat.key === key))
+      .map(([key, label]) => ({ key, label, value: 0 })),
+    ...card.mounts.map(({ index, name, guns }) => ({ key: `gun${index}`, label: `Guns in ${name}`, value: guns, required: true })),
+    { key: "entry_turn", label: "Enters in turn", hint: "As it is" },
+    ...(boat ? [{ key: "depth", label: "Depth", value: boat.depth, options: DEPTHS }] : []),
+    ...(boat?.offset
+      ? ["north", "east"].map((way) => ({
+          key: `${way}_in`,
+          label: `${capital(way)} of the marker`,
+          value: boat.offset[`${way}_in`],
+          signed: true,
+          required: true,
+        }))
+      : []),
+  ];
+  function save(all, { north_in, east_in, ...changed }) {
+    const plain = Object.entries(changed).filter(([key]) => !key.startsWith("gun"));
+    const changes = Object.fromEntries(plain);
+    if (plain.length < Object.keys(changed).length) changes.guns = card.mounts.map(({ index }) => all[`gun${index}`]);
+    if (north_in !== undefined || east_in !== undefined) changes.offset = { north_in: all.north_in, east_in: all.east_in };
+    return Object.keys(changes).length ? adjust(changes) : onDone();
+  }
+  const lasting = card.effects.map(
+    ({ id, text }) => html`<${Task} text=${text}><${Pill} onClick=${() => adjust({ remove_effects: [id] })}>Remove<//><//>`,
+  );
+  const add = (numbers) => adjust({ add_effects: [[effect, ...Object.values(numbers).map((each) => Number(each.toFixed(2)))].join(" ")] });
+  return html`
+    <${Form} fields=${fields} notation=${play.notation} submit="Change the card" onSubmit=${save} />
+    <${Business} title="Lasting effects" rows=${lasting} />
+    <details>
+      <summary>Add an effect</summary>
+      <div class="pills">
+        ${Object.entries(EFFECTS).map(([name, [label]]) => html`<${Pill} pressed=${name === effect} onClick=${() => setEffect(name)}>${label}<//>`)}
+      </div>
+      ${effect && html`<${Form} key=${effect} fields=${EFFECTS[effect].slice(1)} notation=${play.notation} submit="Add it" onSubmit=${add} />`}
+    </details>
+  `;
+}

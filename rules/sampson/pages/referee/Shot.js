@@ -1,0 +1,124 @@
+// One salvo: the guns that bear, the estimate, and Fire.
+
+import { Badge, Icon } from "/static/js/panels/icons.js";
+import { classes, html, useLayoutEffect, useRef, useState } from "/static/js/ui.js";
+import { Warnings } from "/static/js/game/Account.js";
+import { Keypad } from "/static/js/game/Keypad.js";
+import { bareUnit, readLength } from "/static/js/game/lengths.js";
+import { useFetched } from "/static/js/fetched.js";
+import { Heading, Pill, capital } from "/static/js/game/parts.js";
+
+const ASPECTS = { "Broadside on": Math.PI / 2, Angled: Math.PI / 4, "End on": 0 };
+
+/** @param {{play: import("/static/js/game/play.js").Play, firer: number, target: number, onClose: () => void}} props */
+export function Shot({ play, firer, target, onClose }) {
+  const { notation, lengths } = play;
+  const aim = useFetched(`/game/aim/${firer}/${target}`, `${play.page.entries} ${play.page.floor.map((place) => place.stale)}`);
+  const [texts, setTexts] = useState({ estimate: "", tape: "" });
+  const [field, setField] = useState("estimate");
+  /** Turrets by index, or "secondary". Until the referee chooses, the rules do. */
+  const [chosen, choose] = useState(undefined);
+  const [taping, setTaping] = useState(false);
+  const [aspect, setAspect] = useState("Broadside on");
+  const form = useRef(null);
+  useLayoutEffect(() => form.current.elements[field]?.focus({ preventScroll: true }), [field, taping]);
+
+  const card = play.cardOf(firer);
+  const { sealed } = aim ?? {};
+  const unplaced = aim?.range_in === null;
+  const byHand = taping || unplaced || [firer, target].some((tag) => play.pieceOf(tag).at?.stale);
+  const bearing = aim?.turrets.filter((index) => sealed?.turrets?.includes(index) ?? true) ?? [];
+  const usual = sealed?.battery === "secondary" || (!sealed && aim?.secondary && !bearing.length) ? "secondary" : bearing;
+  const guns = chosen ?? usual;
+  const turrets = guns === "secondary" ? [] : guns;
+  const count = guns === "secondary" ? 1 : turrets.reduce((sum, index) => sum + card.mounts[index].guns, 0);
+  const toggle = (/** @type {number} */ index) =>
+    choose(turrets.includes(index) ? turrets.filter((each) => each !== index) : [...turrets, index]);
+
+  const [estimate_in, tape_in] = [texts.estimate, texts.tape].map((text) => readLength(text, notation));
+  const legible = (!texts.estimate || estimate_in >= 0) && (!texts.tape || tape_in >= 0) && chosen?.length !== 0;
+  const ready = aim && legible && (texts.estimate || sealed) && (!unplaced || texts.tape);
+
+  /** @param {string} [verdict] */
+  async function fire(verdict) {
+    const done = await play.act({
+      type: "fire",
+      firer,
+      target,
+      estimate_in,
+      battery: guns === "secondary" ? guns : "main",
+      turrets: chosen && turrets.length ? turrets : undefined,
+      taped_range_in: tape_in,
+      target_angle_rad: unplaced && texts.tape ? ASPECTS[aspect] : undefined,
+      verdict,
+      force: false,
+    });
+    if (done) onClose();
+  }
+
+  /** @param {string} name @param {(text: string) => string} change */
+  const edit = (name, change) => setTexts((before) => ({ ...before, [name]: change(before[name]) }));
+  function entry(name, label, length_in, hint) {
+    const reading = length_in >= 0 ? `${lengths.text(length_in)} · ${lengths.otherwise(length_in)}` : "Not a length";
+    return html`<label class=${classes("figure-field", { active: field === name })}>
+      <span>${label}</span>
+      <input name=${name} aria-label=${label} inputmode="none" autocomplete="off" value=${texts[name]} placeholder=${hint}
+        onFocus=${() => setField(name)} onInput=${(event) => edit(name, () => event.target.value)} />
+      <small>${texts[name] ? reading : hint ? "sealed" : bareUnit(notation)}</small>
+    </label>`;
+  }
+  function noteOn(index, mount) {
+    if (!mount.guns) return "lost";
+    if (mount.fired) return "fired";
+    return aim && !aim.turrets.includes(index) ? "masked" : `×${mount.guns}`;
+  }
+  const name = (/** @type {number} */ tag) => html`<${Badge} livery=${play.pieceOf(tag).livery} /><bdi>${play.nameOf(tag)}</bdi>`;
+  return html`<form ref=${form} class="slip" aria-label="Shot" onSubmit=${(event) => (event.preventDefault(), ready && fire())}>
+    <${Heading} label="Cancel the shot" onClose=${onClose}>${name(firer)}<${Icon} name="arrow" />${name(target)}<//>
+    <div class="slip-body">
+      <p class="true-range">
+        <span>
+          ${!aim ? "Measuring…" : unplaced ? "No range. Tape it, or call it." : html`Range <b>${lengths.text(aim.range_in)}</b> ${aim.sigma_in > 0 && lengths.error(aim.sigma_in)}`}
+        </span>
+        ${(!byHand || taping) && html`<${Pill} pressed=${taping} onClick=${() => (setTaping(!taping), setField(taping ? "estimate" : "tape"), edit("tape", () => ""))}>Tape or call<//>`}
+      </p>
+      <div class="turrets" role="group" aria-label="Guns">
+        ${card.mounts.map(
+          ({ index, name, ...mount }) => html`<${Pill} label=${capital(name)} pressed=${turrets.includes(index)} onClick=${() => toggle(index)}>
+            ${capital(name.replace(/ ?turret ?/, " ").trim())}<small>${noteOn(index, mount)}</small>
+          <//>`,
+        )}
+        ${
+          card.stats.some((stat) => stat.key === "secondary" && stat.value) &&
+          html`<${Pill} label="Secondary" pressed=${guns === "secondary"} onClick=${() => choose(guns === "secondary" ? bearing : "secondary")}>
+            Second.<small>×1</small>
+          <//>`
+        }
+      </div>
+      <${Warnings} warnings=${[guns !== "secondary" && aim?.obstacle, ...(aim?.warnings ?? [])].filter(Boolean)} />
+      <div class="figure-fields">
+        ${entry("estimate", "Estimate", estimate_in, sealed && lengths.text(sealed.estimate_in))}
+        ${byHand && entry("tape", "Taped range", tape_in)}
+      </div>
+      ${
+        unplaced &&
+        texts.tape &&
+        html`<div class="turrets" role="group" aria-label="How the target lies">
+          ${Object.keys(ASPECTS).map((each) => html`<${Pill} pressed=${each === aspect} onClick=${() => setAspect(each)}>${each}<//>`)}
+        </div>`
+      }
+    </div>
+    <${Keypad} layout=${notation === "metric" ? "metric" : "imperial"} onEdit=${(change) => edit(byHand ? field : "estimate", change)} />
+    <div class="buttons-row">
+      ${
+        byHand &&
+        ["short", "hit", "over"].map(
+          (verdict) => html`<button type="button" class="secondary" disabled=${!legible} onClick=${() => fire(verdict)}>${capital(verdict)}</button>`,
+        )
+      }
+      <button class="primary" aria-label="Fire" disabled=${!ready || play.busy}>
+        Fire${!byHand && count > 0 && ` ${count} gun${count > 1 ? "s" : ""}`}
+      </button>
+    </div>
+  </form>`;
+}

@@ -1,0 +1,8 @@
+// What Sampson adds to the setting up of a scenario.
+
+import { CARDS } from "./scenario/Cards.js";
+import { SUBMARINES } from "./scenario/Submarines.js";
+import { TABLES } from "./scenario/Tables.js";
+
+/** @type {import("/static/js/scenario/NewGame.js").Page[]} */
+export const PAGES = [SUBMARINES, CARDS, TABLES];

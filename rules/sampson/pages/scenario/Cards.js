@@ -1,0 +1,116 @@
+// Ship cards (S24): a default for each type, which the fleet file and then this page override ship by ship.
+
+import { Badge } from "/static/js/panels/icons.js";
+import { classes, html } from "/static/js/ui.js";
+import { counted, liveryOf, setTable, shipsOf, withEntry } from "/static/js/scenario/draft.js";
+import { Field, Text } from "/static/js/panels/fields.js";
+
+/** @import {Editing, Piece} from "/static/js/scenario/draft.js" */
+
+const FIELDS = {
+  dp: "Damage points",
+  armor: "Armor",
+  speed: "Speed",
+  start_speed: "Starting speed",
+  turrets: "Turrets, fore+aft",
+  bore: "Bore",
+  range: "Range",
+  arcs: "Arcs, by turret",
+  secondary: "Secondary bore",
+  secondary_range: "Secondary range",
+  torpedoes: "Torpedoes",
+  depth_attacks: "Depth attacks",
+  submerged_speed: "Dived speed",
+};
+const UNIT_NAMES = { in: "inches", ft: "feet", mm: "millimetres", cm: "centimetres", m: "metres" };
+const BLANKS = { start_speed: "Full", arcs: "Usual" };
+const OTHER_NAMES = { armor: "armour", dp: "damage_points", depth_attacks: "depth_charges" };
+const AUTHORS = { battleship: ["range"], submarine: ["speed", "submerged_speed", "armor", "dp"] };
+
+const isLength = (/** @type {string} */ key) => /speed|range/.test(key);
+const typesOf = (/** @type {Editing} */ { rules, draft }) => draft.tables.cards ?? rules.tables.cards;
+const fleetCell = (/** @type {Piece} */ { card }, /** @type {string} */ key) => card[key] ?? card[OTHER_NAMES[key]];
+const isChanged = (/** @type {Editing} */ { draft }, /** @type {Piece} */ { tag }) =>
+  Object.keys(draft.cards[tag] ?? {}).some((key) => key in FIELDS);
+
+/** A type's lengths are in inches, whatever the fleet's units. @param {Editing} editing */
+function typeCell(editing, type, key) {
+  const cell = typesOf(editing)[type]?.[key];
+  return cell !== undefined && isLength(key) && /^[\d.]+$/.test(cell) ? `${cell} in` : cell;
+}
+
+/** The value that the game will use. @param {Editing} editing @param {Piece} ship @param {string} key */
+export const cellOf = (editing, ship, key) =>
+  editing.draft.cards[ship.tag]?.[key] ?? fleetCell(ship, key) ?? typeCell(editing, ship.type, key);
+
+/** @type {import("/static/js/scenario/NewGame.js").Page} */
+export const CARDS = {
+  title: "Ship cards",
+  summary(editing) {
+    const changed = shipsOf(editing.hall, editing.draft).filter((ship) => isChanged(editing, ship)).length;
+    const changes = [editing.draft.tables.cards && "Types", changed > 0 && counted(changed, "ship")].filter(Boolean);
+    return changes.length ? `${changes.join(" and ")} changed` : "Foretop's defaults, not the author's";
+  },
+  Editor: Cards,
+  mends: /^The cards? (of|table)/,
+};
+
+/** @param {Editing} editing */
+function Cards(editing) {
+  const { hall, rules, draft, change, problem } = editing;
+  const ships = shipsOf(hall, draft);
+  const types = typesOf(editing);
+
+  function source(type, key) {
+    if (types[type]?.[key] !== rules.tables.cards[type]?.[key]) return "Yours, for the type";
+    return AUTHORS[type]?.includes(key) ? "The author's" : "Foretop's default";
+  }
+
+  const ofType = (/** @type {string} */ type) => html`<${Card} key=${type} title="Every ${type}" problem=${problem}
+    place="The cards table, row ${type}" cell=${(key) => typeCell(editing, type, key)} source=${(key) => source(type, key)}
+    onChange=${(key, text) => {
+      const usual = rules.tables.cards[type]?.[key];
+      const card = withEntry(types[type], key, !text || text === String(usual) ? usual : text);
+      setTable(editing, "cards", { ...types, [type]: card });
+    }} />`;
+
+  const ofShip = (/** @type {Piece} */ ship) => {
+    const own = draft.cards[ship.tag] ?? {};
+    return html`<${Card} key=${ship.tag} problem=${problem} place="The card of ${ship.name}" changed=${isChanged(editing, ship)}
+      title=${html`<${Badge} livery=${liveryOf(hall, ship.side)} /> <bdi>${ship.name}</bdi>`}
+      cell=${(key) => cellOf(editing, ship, key)}
+      source=${(key) => (key in own ? "Yours" : fleetCell(ship, key) ? "From the fleet file" : source(ship.type, key))}
+      onChange=${(key, text) => change({ cards: { ...draft.cards, [ship.tag]: withEntry(own, key, text || undefined) } })} />`;
+  };
+  return html`
+    <p class="aside">
+      Nearly every value here is Foretop's own default, not the author's, and has not been playtested. Changes are for this game only. Empty a box to restore it.
+    </p>
+    <section>
+      <h3>Types</h3>
+      <div class="form-list">${[...new Set(ships.map((ship) => ship.type))].map(ofType)}</div>
+    </section>
+    <section>
+      <h3>Ships</h3>
+      <p class="aside">A length typed with no unit is in ${UNIT_NAMES[hall.units]}.</p>
+      <div class="form-list">${ships.map(ofShip)}</div>
+    </section>
+  `;
+}
+
+/** `place` is how a refusal names this card. */
+function Card({ title, place, problem, changed, cell, source, onChange }) {
+  const named = problem.startsWith(`${place} (`) || problem.startsWith(`${place}:`);
+  const facts = [`${cell("dp") ?? 0} DP`, `armor ${cell("armor") ?? 0}`, `speed ${cell("speed") ?? 0}`];
+  return html`<details open=${named || undefined}>
+    <summary><span><b>${title}</b><small>${facts.join(" · ")}${changed && " · changed"}</small></span></summary>
+    <div class="form-fields">
+      ${Object.entries(FIELDS).map(
+        ([key, label]) => html`<${Field} label=${label} note=${source(key)}>
+          <${Text} class=${classes("", { "form-fault": problem.startsWith(`${place} (${key})`) })} value=${cell(key)}
+            placeholder=${BLANKS[key] ?? "0"} onChange=${(text) => onChange(key, text.trim())} />
+        <//>`,
+      )}
+    </div>
+  </details>`;
+}

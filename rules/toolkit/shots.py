@@ -1,0 +1,201 @@
+"""Anything aimed from one piece at another. Where the camera cannot tell which way it falls, it says so."""
+
+import itertools
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from rules.actions import SideAction
+from rules.controls import Blank, Order
+from rules.errors import MeasurementNeededError
+from rules.floor import Fix
+from rules.model import Distance, Radians, Tag
+from rules.results import Salvo
+from rules.toolkit.battle import Book, Clerk, Ship
+from tabletop import range_between
+from tabletop.poses import wrap
+
+_DOUBT = 2.0  # sigmas
+
+
+class Insistent(SideAction):
+    force: bool = False
+    """The referee's: it turns what the rules forbid from a refusal into a warning."""
+
+    def may_be_sent_by(self, side: str | None) -> bool:
+        return side is None or (side == self.side and not self.force)
+
+
+class Shot(Insistent):
+    firer: Tag
+    target: Tag
+    range_in: Distance | None = None
+    """The referee's, on the floor, in place of the camera's."""
+    bearing_rad: Radians | None = None
+    """The referee's: the target's, off the firer's bow, and positive to starboard."""
+
+    def may_be_sent_by(self, side: str | None) -> bool:
+        measured = self.range_in is None and self.bearing_rad is None
+        return super().may_be_sent_by(side) and (side is None or measured)
+
+
+@dataclass(frozen=True)
+class Sight:
+    range_in: float
+    bearing_rad: float
+    """Off the firer's bow, from -pi to pi."""
+    sigma_in: float = 0.0
+    sigma_rad: float = 0.0
+    stale: bool = False
+
+    @property
+    def off_bow_deg(self) -> float:
+        """From 0 to 180, on either hand."""
+        return round(abs(math.degrees(self.bearing_rad)), 6)
+
+    @property
+    def hand(self) -> str:
+        return "port" if self.bearing_rad < 0 else "starboard"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """What a shot comes to. It holds no measurement, so that two readings that play alike are equal."""
+
+    note: str = ""
+    obstacle: str | None = None
+
+
+PlanT = TypeVar("PlanT", bound=Plan)
+
+
+def sight_of(start: Fix | None, end: Fix | None) -> Sight | None:
+    """From mast to mast."""
+    if start is None or end is None:
+        return None
+    sigma_in, sigma_rad = 0.0, start.heading_sigma_rad
+    if start.sigma_in or end.sigma_in:
+        line = range_between(start.placement(0), end.placement(1))
+        sigma_in, sigma_rad = line.sigma_in, line.relative_bearing_sigma_rad
+    bearing_rad = wrap(start.pose.bearing_to(end.pose) - start.heading_rad)
+    return Sight(
+        math.dist(start.point_in, end.point_in), bearing_rad, sigma_in, sigma_rad, start.stale or end.stale
+    )
+
+
+def readings(sight: Sight, plan: Callable[[Sight], PlanT]) -> dict[PlanT, Sight]:
+    """Each way that it could fall within the camera's error, the likeliest first."""
+    found = {plan(sight): sight}
+    for along, across in itertools.product((0, -1, 1), repeat=2) if sight.sigma_in or sight.sigma_rad else ():
+        range_in = max(sight.range_in + along * _DOUBT * sight.sigma_in, 0)
+        trial = replace(
+            sight, range_in=range_in, bearing_rad=wrap(sight.bearing_rad + across * _DOUBT * sight.sigma_rad)
+        )
+        found.setdefault(plan(trial), trial)
+    # Two reasons why it cannot be done are no matter for a ruling.
+    return found if any(each.obstacle is None for each in found) else {plan(sight): sight}
+
+
+def settle(
+    clerk: Clerk[Any], shot: Shot, sight: Sight | None, plan: Callable[[Sight], PlanT], rule: str
+) -> tuple[PlanT, Sight]:
+    """Writes the measurement down. Raises `RefusalError` if it is lacking, in doubt, or forbids the shot."""
+    if sight is None:
+        if shot.range_in is None:
+            raise MeasurementNeededError(
+                "The floor does not show both of them. The referee must give the range."
+            )
+        sight = Sight(shot.range_in, math.pi / 2)
+        if shot.bearing_rad is None:
+            clerk.warn("The target is taken to lie on the starboard beam. Give its bearing if it does not.")
+    if shot.range_in is not None:
+        sight = replace(sight, range_in=shot.range_in, sigma_in=0.0, stale=False)
+    if shot.bearing_rad is not None:
+        sight = replace(sight, bearing_rad=wrap(shot.bearing_rad), sigma_rad=0.0)
+    chosen, *others = readings(sight, plan)
+    if others and not shot.force:
+        raise MeasurementNeededError(
+            "That is too close to a limit for the camera to call. The referee must rule."
+        )
+    clerk.forbid(chosen.obstacle, force=shot.force)
+    if sight.stale:
+        clerk.warn("One of them is out of view, so its last known place is used.")
+    source = "Range" if shot.range_in is None else "The referee's range"
+    clerk.step("measurement", rule, f"{source} {where(clerk.book, sight)}", sight.range_in, sight.sigma_in)
+    return chosen, sight
+
+
+def first_of(*obstacles: tuple[object, str]) -> str | None:
+    """The words of the first obstacle that holds."""
+    return next((words for holds, words in obstacles if holds), None)
+
+
+def where(book: Book, sight: Sight) -> str:
+    scaled = f" ({round(sight.range_in / book.scale, 2):g} to scale)" * (book.scale != 1)
+    return f"{book.length(sight.range_in)}{scaled}, {sight.off_bow_deg:.0f}° to {sight.hand}"
+
+
+def offers(
+    title: str, shot: Shot, sight: Sight | None, plan: Callable[[Sight], Plan], blanks: Sequence[Blank] = ()
+) -> list[Order]:
+    """One order, or one for each way that the referee could rule."""
+    by_hand = (
+        Blank(key="range_in", label="Taped range", required=sight is None, for_referee=True),
+        Blank(
+            key="bearing_rad",
+            label="Off her bow, minus to port",
+            required=False,
+            signed=True,
+            for_referee=True,
+        ),
+    )
+    action = shot.model_dump(mode="json", exclude_none=True)
+    if sight is None:
+        note = "The floor does not show both of them."
+        return [Order(title=title, action=action, blanks=(*blanks, *by_hand), note=note, ship=shot.firer)]
+    found = readings(sight, plan)
+    if len(found) == 1:
+        (only,) = found
+        return [
+            Order(
+                title=title,
+                action=action,
+                blanks=(*blanks, *by_hand),
+                note=only.note,
+                obstacle=only.obstacle,
+                ship=shot.firer,
+            )
+        ]
+    return [
+        Order(
+            title=f"{title}, {'if you rule otherwise' if index else 'as the camera leans'}",
+            action=action | {"range_in": reading.range_in, "bearing_rad": reading.bearing_rad},
+            blanks=tuple(blanks),
+            note=f"Too close to call. {each.note}".strip(),
+            obstacle=each.obstacle,
+            ship=shot.firer,
+        )
+        for index, (each, reading) in enumerate(found.items())
+    ]
+
+
+def note_salvo(
+    clerk: Clerk[Any], firer: Ship, target: int, sight: Sight | None, dice: int, hits: int
+) -> None:
+    """For the chart and the review."""
+    start, end = clerk.floor.get(firer.tag), clerk.floor.get(target)
+    clerk.fact(
+        Salvo(
+            firer=firer.tag,
+            target=target,
+            player=firer.piece.card.get("player") or firer.side,
+            guns=dice,
+            verdict="hit" if hits else "miss",
+            shells=hits,
+            range_in=sight.range_in if sight else None,
+            sigma_in=sight.sigma_in if sight else None,
+            from_in=start.point_in if start else None,
+            target_in=end.point_in if end else None,
+        )
+    )

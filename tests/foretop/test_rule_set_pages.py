@@ -1,0 +1,213 @@
+"""A turn of each rule set that describes itself, through the pages. Moves come only from rendered frames."""
+
+import contextlib
+import math
+
+import pytest
+from playwright.sync_api import expect
+
+from tabletop import Pose
+from tests.support.browsing import LAPTOP, PHONE, chromium, mast, shoot, visit
+from tests.support.demos import demo_of
+from tests.support.phones import news, ship, sign_on, tap
+
+NORTH, EAST, WEST = 0, math.pi / 2, 3 * math.pi / 2
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+class Table:
+    def __init__(self, demo, browser, pages, name):
+        self.demo, self.name = demo, name
+        self._open = lambda address, device: pages.enter_context(visit(browser, address, device))
+        self.referee = self._open(demo.link, PHONE)
+        expect(self.referee.get_by_role("heading", name="Turn 1")).to_be_visible()
+
+    def ask(self, path, method="POST", **body):
+        answer = self.referee.request.fetch(f"{self.demo.origin}/api{path}", method=method, data=body or None)
+        assert answer.ok, answer.text()
+        return answer.json()
+
+    def phone(self, side):
+        phone = self._open(
+            f"{self.demo.origin}/play#{self.ask('/phones/invitations', side=side)['key']}", PHONE
+        )
+        sign_on(phone, "Ann")
+        return phone
+
+    def board(self):
+        return self._open(f"{self.demo.origin}/board", LAPTOP)
+
+    def throw_real_dice(self, *sides):
+        self.ask(
+            "/game/settings", "PUT", settings=self.demo.record.settings.model_dump() | {"real_dice": sides}
+        )
+
+    def aim(self, firer, target):
+        for tag in (firer, target):
+            self.referee.touchscreen.tap(*mast(self.referee, tag))
+        return self.referee.get_by_role("region", name="Shot")
+
+    def end_go(self, prompt):
+        tap(self.referee, "End go")
+        expect(self.referee.get_by_role("region", name="Turn")).to_contain_text(prompt)
+
+    def finish(self):
+        tap(self.referee, "Next turn")
+        expect(self.referee.get_by_role("heading", name="Turn 2")).to_be_visible()
+
+    def shoot(self, page, what):
+        shoot(page, f"{self.name}-{what}")
+
+    def __getitem__(self, tag):
+        return self.demo.record.now.state.ships[tag]
+
+    @property
+    def result(self):
+        return self.referee.get_by_role("region", name="Result")
+
+
+@pytest.fixture
+def table(browser, tmp_path):
+    with contextlib.ExitStack() as stack:
+        yield lambda name, poses: Table(
+            stack.enter_context(demo_of(tmp_path, name, poses=poses)), browser, stack, name
+        )
+
+
+def throw(page, *faces):
+    dice = page.get_by_role("dialog").filter(has_text="Throw the dice")
+    expect(dice.get_by_role("textbox")).to_have_count(len(faces))
+    for box, face in zip(dice.get_by_role("textbox").all(), faces, strict=True):
+        box.fill(str(face))
+    tap(dice, "Use these dice")
+
+
+def give(phone, name, title, submit):
+    tap(phone.get_by_role("navigation"), "Orders")
+    tap(ship(phone, name), title)
+    return lambda: tap(phone.get_by_role("dialog"), submit)
+
+
+def test_one_hour(table):
+    washington, helena, kirishima = 1, 2, 6
+    at = table("one-hour", {washington: Pose(46, 24, NORTH), kirishima: Pose(90, 32, NORTH)})
+    at.throw_real_dice("Blue")
+    blue = at.phone("Blue")
+    at.demo.move(helena, Pose(36, 11, math.pi))
+    expect(at.result).to_contain_text("may move 10 in")
+    at.demo.move(washington, Pose(46, 31, NORTH))
+    slip = at.aim(washington, kirishima)
+    expect(slip).to_contain_text("1 die, hitting on 3+")
+    at.shoot(at.referee, "shot")
+    tap(slip, "Guns")
+    throw(at.referee, 3)
+    expect(at.result).to_contain_text("1 hit on Kirishima")
+    expect(news(blue)).to_contain_text("1 hit on Kirishima")
+    tap(at.referee, "Undo")
+    at.demo.until(lambda: at[kirishima].hits == 0)
+    give(blue, "Washington", "Guns at Kirishima", "Guns")()
+    expect(news(blue)).to_contain_text("1 hit on Kirishima")
+    tap(blue, "Chart")
+    expect(blue.locator(".sea")).to_contain_text("Marker 13")
+    at.shoot(blue, "chart")
+    assert "I-26" not in blue.content()
+    at.finish()
+
+
+def test_hms(table):
+    bellona, redoutable = 1, 5
+    at = table("hms", {bellona: Pose(50, 42, EAST), redoutable: Pose(62, 22, WEST)})
+    at.throw_real_dice("Blue")
+    blue, board = at.phone("Blue"), at.board()
+    sail = give(blue, "Bellona", "Sail", "Sail")
+    blue.get_by_label("Dice").select_option(label="2")
+    at.shoot(blue, "sail")
+    sail()
+    throw(blue, 6, 6)
+    expect(news(board)).to_contain_text("has 2 squares and 2 turns")
+    at.demo.move(bellona, Pose(58, 42, EAST))
+    assert not any(result.warnings for result in at.demo.record.steps[-1].results)
+    slip = at.aim(bellona, redoutable)
+    expect(slip).to_contain_text("5 squares to starboard")
+    slip.get_by_label("Dice").select_option(label="3")
+    at.shoot(at.referee, "shot")
+    tap(slip, "Broadside")
+    throw(at.referee, 6, 6, 2)
+    expect(news(board)).to_contain_text("2 hull hits on Redoutable")
+    at.shoot(board, "board")
+    at.finish()
+
+
+def test_jutland(table):
+    warspite, bayern = 1, 6
+    at = table("jutland", {warspite: Pose(44, 44, EAST), bayern: Pose(56, 8, WEST)})
+    at.throw_real_dice("Blue")
+    red = at.phone("Red")
+    at.demo.move(warspite, Pose(51, 44, EAST))
+    at.end_go("Red to move")
+    at.end_go("Everybody to fire")
+    slip = at.aim(warspite, bayern)
+    expect(slip).to_contain_text("4 dice")
+    at.shoot(at.referee, "shot")
+    tap(slip, "Main guns")
+    throw(at.referee, 4, 5, 1, 1)
+    throw(at.referee, 6, 6)
+    expect(at.result).to_contain_text("must cross off 2 boxes, from starboard")
+    at.end_go("mark damage")
+    at.shoot(at.referee, "due")
+    tap(ship(red, "Bayern"), "Starboard 6-inch, box 6")
+    at.demo.until(lambda: at[bayern].secondary_starboard == 5)
+    expect(ship(red, "Bayern").get_by_role("group", name="Starboard 6-inch: 5 of 6")).to_be_visible()
+    at.shoot(red, "card")
+    at.referee.touchscreen.tap(*mast(at.referee, bayern))
+    tap(at.referee, "Card", "Protection, box 13")
+    at.demo.until(lambda: at[bayern].protection == 12)
+    tap(at.referee, "Override")
+    at.referee.get_by_label("Speed").fill("3")
+    tap(at.referee.get_by_role("dialog"), "Override")
+    at.demo.until(lambda: at[bayern].speed == 3)
+    at.referee.keyboard.press("Escape")
+    at.finish()
+
+
+def test_sailpower(table):
+    essex, leocadia = 1, 4
+    at = table("sailpower", {essex: Pose(50, 36, EAST), leocadia: Pose(60, 32.6, WEST)})
+    blue = at.phone("Blue")
+    give(blue, "Essex", "Spyglass", "Spyglass")()
+    expect(news(blue)).to_contain_text("Essex's lookout makes")
+    at.demo.move(essex, Pose(60, 36, EAST))
+    expect(ship(blue, "Essex")).to_contain_text("12 guns to starboard")
+    at.shoot(blue, "orders")
+    slip = at.aim(essex, leocadia)
+    at.shoot(at.referee, "shot")
+    tap(slip.get_by_role("region", name="Grenades from aloft"), "Grenades from aloft")
+    expect(at.result).to_contain_text("Essex throws grenades")
+    give(blue, "Essex", "Cannon at Santa Leocadia", "Cannon")()
+    expect(news(blue)).to_contain_text("Smoke:")
+    assert (at[essex].grenades, len(at[essex].fired)) == (6, 12)
+    at.finish()
+
+
+def test_a_gapped_table_is_refused_at_its_row_and_the_game_keeps_the_mended_one(table):
+    at = table("jutland", {})
+    page = at.referee
+    tap(page, "Game")
+    at.shoot(page, "games")
+    page.get_by_role("button", name="Jutland fusion").first.click()
+    page.get_by_role("button", name="Tables").click()
+    page.get_by_text("Criticals").click()
+    expect(page.get_by_text("J15 · Foretop's defaults, not the author's")).to_be_visible()
+    page.get_by_label("Criticals, row 2, To").fill("3")
+    tap(page, "Back to the scenario", "Start with 10 ships")
+    expect(page.get_by_role("alert")).to_contain_text("Criticals, row 3: nothing covers 4")
+    at.shoot(page, "tables")
+    page.get_by_label("Criticals, row 3, 2D6, from").fill("4")
+    tap(page, "Start with 10 ships")
+    expect(page.get_by_role("heading", name="Setting up")).to_be_visible()
+    assert at.demo.record.header.setup.scenario.tables["criticals"][2]["from"] == 4
