@@ -14,4 +14,7 @@ def uncollected() -> Iterator[None]:
         yield
     finally:
         if was_on:
+            # This files them among the old objects, which the next few collections would do one by one.
+            gc.freeze()
+            gc.unfreeze()
             gc.enable()

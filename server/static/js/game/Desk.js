@@ -48,11 +48,11 @@ function splashErrand(play, { target, verdict, splash_in, target_in }) {
 /** Whose go it is belongs to the turn bar, where it cannot go out of date. @param {any[]} results */
 const newsIn = (results) => saidTo(results.filter((result) => result.kind !== "go"));
 
-/** The last thing worth telling: not a phone's order, and not a move unless something came of it. @param {Play} play */
+/** The last thing worth telling: not a phone's order or a move, unless something came of it. @param {Play} play */
 const latestOf = ({ lines }) =>
   lines.find(
     ({ by, kind, warnings, results, standing }) =>
-      by.role !== "side" &&
+      (by.role !== "side" || newsIn(results).length) &&
       standing === "stands" &&
       !["settings", "call"].includes(kind) &&
       (!["move", "lift", "end_go"].includes(kind) || warnings.length || newsIn(results).length),
@@ -129,7 +129,7 @@ export function Desk({ play, selection, onSelect, onSheet, north, readout, ...li
       return html`<${Picked} key=${from} play=${play} tag=${from} onSelect=${onSelect} onSheet=${onSheet}
         latest=${line?.action?.ship === from && latest} readout=${!play.controls && play.pieceOf(from).at && readout} fleet=${fleet} />`;
     return html`
-      <${Questions} play=${play} />${latest}
+      <${Questions} play=${play} />${play.controls && html`<${play.controls.Due} play=${play} />`}${latest}
       <${Agenda} play=${play} onSelect=${onSelect} onSheet=${onSheet} />${fleet}
     `;
   }

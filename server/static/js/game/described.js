@@ -50,13 +50,16 @@ export function Override({ play, card, onDone }) {
 }
 
 /** The orders that play is waiting for, and those of a side rather than a ship. @param {{play: Play}} props */
-export function Chores({ play }) {
-  const { orders, cards } = play.view;
+export function Due({ play }) {
+  const { orders } = play.view;
   const named = (order) => (order.ship === null ? order : { ...order, note: `${play.nameOf(order.ship)}. ${order.note}` });
   const form = (order) => html`<${Order} key=${keyOf(order)} order=${named(order)} notation=${play.notation} onSend=${play.act} />`;
   const ofSides = orders.filter((each) => !each.due && each.ship === null && "side" in each.action);
-  return cards.length > 0 && html`<${Business} title="Due now" rows=${[...orders.filter((each) => each.due), ...ofSides].map(form)} />`;
+  return html`<${Business} title="Due now" rows=${[...orders.filter((each) => each.due), ...ofSides].map(form)} />`;
 }
+
+/** The turn's other business, which these rules put under `Due`. */
+export const Chores = undefined;
 
 /** All that one ship could do to another. @param {{play: Play, firer: number, target: number, onClose: () => void}} props */
 export function Shot({ play, firer, target, onClose }) {
