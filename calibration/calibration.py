@@ -1,10 +1,12 @@
 """A surveyed camera: all that is needed to turn pixels into places, with their errors."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+import shapely
 
 from calibration.camera import CameraGeometry
 from tabletop import InputError, Pose, Units
@@ -12,6 +14,8 @@ from tabletop.arrays import Array
 
 # Beyond this angle from straight down a level tag is too foreshortened to read.
 STEEPEST_VIEW_RAD = math.radians(72)
+OWN_CAMERA = "main"
+"""The id of the server's own camera, among several."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +43,39 @@ class Calibration:
     camera_mode: str | None = None
     lens_position: float | None = None
     """The focus that the camera was locked at, where it has one. Refocusing changes the scale a little."""
+    further: Mapping[str, "Calibration"] = field(default_factory=dict)
+    """The hall's other cameras, by id. All share one frame, and one list of errors."""
+
+    @cached_property
+    def cameras(self) -> dict[str, "Calibration"]:
+        """Each by itself, with this one first."""
+        return {OWN_CAMERA: replace(self, further={}) if self.further else self, **self.further}
+
+    @cached_property
+    def hall_anchors(self) -> tuple[SurveyedAnchor, ...]:
+        """Every camera's, once each."""
+        return (
+            tuple(
+                {
+                    anchor.tag: anchor for each in reversed(self.cameras.values()) for anchor in each.anchors
+                }.values()
+            )
+            if self.further
+            else self.anchors
+        )
+
+    @cached_property
+    def hall_coverage_in(self) -> Array:
+        """(n, 2) outline round all that the cameras see."""
+        if not self.further:
+            return self.coverage_in
+        whole = shapely.union_all(
+            [shapely.Polygon(each.coverage_in).buffer(0) for each in self.cameras.values()]
+        )
+        outline: Array = shapely.get_coordinates(
+            shapely.get_exterior_ring(whole if whole.geom_type == "Polygon" else whole.convex_hull)
+        )[:-1]
+        return outline
 
     @cached_property
     def _nudged(self) -> list[CameraGeometry]:

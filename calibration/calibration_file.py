@@ -2,12 +2,13 @@
 
 import json
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from calibration.calibration import Calibration, SurveyedAnchor
+from calibration.calibration import OWN_CAMERA, Calibration, SurveyedAnchor
 from calibration.camera import CENTRE, FOCAL, PARAMETERS, POSITION, RADIAL, ROTATION, CameraGeometry
 from calibration.dictionaries import dictionary_name, tag_count
 from tabletop import InputError, Pose, Units
@@ -24,9 +25,16 @@ def write_calibration(calibration: Calibration, path: Path) -> None:
 
 
 def calibration_json(calibration: Calibration) -> bytes:
+    document = _document(calibration)
+    if calibration.further:
+        document["further"] = {node: _document(each) for node, each in calibration.further.items()}
+    return json.dumps(document, indent=1, allow_nan=False).encode()
+
+
+def _document(calibration: Calibration) -> dict[str, Any]:
     scale = calibration.units.from_inches(1)
     parameters = calibration.camera.parameters * _scales(scale)
-    document = {
+    return {
         "format": FORMAT,
         "version": VERSION,
         "units": calibration.units.value,
@@ -56,7 +64,6 @@ def calibration_json(calibration: Calibration) -> bytes:
             for anchor in calibration.anchors
         ],
     }
-    return json.dumps(document, indent=1, allow_nan=False).encode()
 
 
 def read_calibration(path: Path) -> Calibration:
@@ -84,7 +91,15 @@ def decode_calibration(data: bytes, name: str) -> Calibration:
             f"{name} was written by a newer Foretop (format {version}). Upgrade, or calibrate again."
         )
     try:
-        return _calibration(document)
+        whole = replace(
+            _calibration(document),
+            further={node: _calibration(each) for node, each in document.get("further", {}).items()},
+        )
+        if OWN_CAMERA in whole.further or any(
+            each.error_modes.shape != whole.error_modes.shape for each in whole.further.values()
+        ):
+            raise ValueError("its cameras were not surveyed together")
+        return whole
     except KeyError as error:
         raise InputError(f"{name} has no {error.args[0]}. {cure}") from None
     except (AttributeError, OverflowError, TypeError, ValueError) as error:

@@ -29,12 +29,20 @@ class Comparison:
 
 def span(calibration: Calibration, from_tag: int, to_tag: int) -> Comparison:
     """The distance between two anchors' centres, as the camera measures it."""
-    anchors = {anchor.tag: anchor for anchor in calibration.anchors}
-    if from_tag == to_tag or not {from_tag, to_tag} <= anchors.keys():
+    seen = {
+        anchor.tag: (each, anchor.corners_px)
+        for each in calibration.cameras.values()
+        for anchor in each.anchors
+    }
+    if from_tag == to_tag or not {from_tag, to_tag} <= seen.keys():
         raise InputError("Choose two different anchors that the camera has found.")
-    corners_px = np.array([anchors[from_tag].corners_px, anchors[to_tag].corners_px])
-    start, end = calibration.camera.on_plane(corners_px).mean(1)
-    errors = calibration.shared_errors_in(corners_px.mean(1), 0)
+    start, end = (
+        own.camera.on_plane(corners_px).mean(0) for own, corners_px in (seen[from_tag], seen[to_tag])
+    )
+    errors = [
+        own.shared_errors_in(corners_px.mean(0)[None], 0)[0]
+        for own, corners_px in (seen[from_tag], seen[to_tag])
+    ]
     length_in = math.dist(start, end)
     sigma_in = np.linalg.norm((end - start) / length_in @ (errors[1] - errors[0]))
     return Comparison(length_in, math.hypot(sigma_in, _TAPE_SIGMA_IN))

@@ -69,12 +69,23 @@ def gather(floor: Floor, size_px: tuple[int, int], views: Sequence[Mapping[int, 
             f"{anchors_named(missing)}, check the focus and the light, and check that the sheets were "
             f"printed from {floor.dictionary}."
         )
-    length, width = np.linalg.svd(corners.mean(1) - corners.mean((0, 1)), compute_uv=False)
+    check_spread(floor, seen, corners)
+    claims, warnings = taped_claims(floor, seen)
+    return Evidence(floor, size_px, sheets, corners, (*claims, *lens_claims(floor, size_px)), tuple(warnings))
+
+
+def check_spread(floor: Floor, seen: set[int], corners_px: Array) -> None:
+    length, width = np.linalg.svd(corners_px.mean(1) - corners_px.mean((0, 1)), compute_uv=False)
     if width < _LEAST_WIDTH * length:
         raise InputError(
             f"The anchors found from {floor.source} ({listed(sorted(seen))}) lie in a line, which leaves the "
             "floor's slope unknown. Spread them to the corners of the picture."
         )
+
+
+def taped_claims(floor: Floor, seen: set[int]) -> tuple[list[Claim], list[str]]:
+    """What was measured between the anchors that were found, and a warning of any that were not."""
+    missing = [anchor.tag for anchor in floor.anchors if anchor.tag not in seen]
     tapes = [tape for tape in floor.tapes if {tape.from_tag, tape.to_tag} <= seen]
     gridded = [anchor for anchor in floor.anchors if anchor.grid_in and anchor.tag in seen]
     _check_frame(floor, tapes, gridded, missing)
@@ -84,12 +95,14 @@ def gather(floor: Floor, size_px: tuple[int, int], views: Sequence[Mapping[int, 
         warnings.append(
             f"Did not find {anchors_named(missing)}: covered, curled or out of the picture.{lost}"
         )
-    claims: list[Claim] = [*gridded, *tapes]
-    if floor.camera_height_in:
-        claims.append(TapedHeight(floor.camera_height_in))
+    return [*gridded, *tapes], warnings
+
+
+def lens_claims(floor: Floor, size_px: tuple[int, int]) -> list[Claim]:
+    claims: list[Claim] = [TapedHeight(floor.camera_height_in)] if floor.camera_height_in else []
     if floor.camera_model:
         claims.append(_named_lens(floor, floor.camera_model, size_px))
-    return Evidence(floor, size_px, sheets, corners, tuple(claims), tuple(warnings))
+    return claims
 
 
 def _pool(floor: Floor, views: Sequence[Mapping[int, Array]]) -> tuple[tuple[Anchor, ...], Array]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.calibration import STEEPEST_VIEW_RAD, Calibration
 from calibration.placing import place, tag_corners_px
-from tabletop import Piece, Pose, range_between
+from tabletop import Piece, Placement, Pose, range_between
 from tabletop.arrays import Array
 
 _MAST_IN = 4.0
@@ -54,11 +54,30 @@ def ordinary_mast_in(calibration: Calibration) -> float:
 
 def range_sigmas_in(calibration: Calibration, points_in: Array, mast_in: float) -> Array:
     """(n, n) sigmas of the ranges between ships at (n, 2) floor points. The diagonal is NaN."""
+    return _sigmas_in(_ships_at(calibration, points_in, mast_in))
+
+
+def hall_sigmas_in(calibration: Calibration) -> Array:
+    """The same for ships on every anchor, each as one of the hall's cameras would place it."""
+    placed = [
+        ship
+        for each in calibration.cameras.values()
+        for ship in _ships_at(
+            each, np.array([anchor.pose.point_in for anchor in each.anchors]), ordinary_mast_in(each)
+        )
+    ]
+    return _sigmas_in(placed)
+
+
+def _ships_at(calibration: Calibration, points_in: Array, mast_in: float) -> list[Placement]:
     size_in = ordinary_mast_in(calibration) / 3
     ships = [Piece("", "marker", spot, size_in, mast_in) for spot in range(len(points_in))]
     corners = [tag_corners_px(calibration.camera, Pose(x, y, 0), size_in, mast_in) for x, y in points_in]
-    placed = place(calibration, ships, np.array(corners), np.full(len(ships), _READING_SIGMA_PX))
-    sigmas = np.full((len(ships), len(ships)), np.nan)
-    for a, b in combinations(placed, 2):
-        sigmas[a.tag, b.tag] = sigmas[b.tag, a.tag] = range_between(a, b).sigma_in
+    return place(calibration, ships, np.array(corners), np.full(len(ships), _READING_SIGMA_PX))
+
+
+def _sigmas_in(placed: list[Placement]) -> Array:
+    sigmas = np.full((len(placed), len(placed)), np.nan)
+    for a, b in combinations(range(len(placed)), 2):
+        sigmas[a, b] = sigmas[b, a] = range_between(placed[a], placed[b]).sigma_in
     return sigmas

@@ -28,7 +28,7 @@ class Bearings:
 
 def oriented(calibration: Calibration, bearings: Bearings) -> Calibration:
     """Without `along`, the origin is south-west of every anchor."""
-    camera, poses = calibration.camera, {anchor.tag: anchor.pose for anchor in calibration.anchors}
+    camera, poses = calibration.camera, {anchor.tag: anchor.pose for anchor in calibration.hall_anchors}
     # The picture's right-hand side stays level however far the camera is tilted.
     east, north = camera.floor_from_camera[:2, 0]
     north_rad = math.atan2(east, north) + (bearings.quarters - 1) * math.pi / 2
@@ -47,8 +47,8 @@ def oriented(calibration: Calibration, bearings: Bearings) -> Calibration:
 
 def as_before(calibration: Calibration, earlier: Calibration) -> Calibration | None:
     """In an earlier calibration's frame, if three or more anchors have lain still since."""
-    before = {anchor.tag: complex(anchor.pose.x_in, anchor.pose.y_in) for anchor in earlier.anchors}
-    shared = [anchor for anchor in calibration.anchors if anchor.tag in before]
+    before = {anchor.tag: complex(anchor.pose.x_in, anchor.pose.y_in) for anchor in earlier.hall_anchors}
+    shared = [anchor for anchor in calibration.hall_anchors if anchor.tag in before]
     old = np.array([before[anchor.tag] for anchor in shared])
     new = np.array([complex(anchor.pose.x_in, anchor.pose.y_in) for anchor in shared])
 
@@ -95,4 +95,5 @@ def reframed(calibration: Calibration, origin: Pose) -> Calibration:
         camera=CameraGeometry(calibration.camera.size_px, after),
         error_modes=np.array(modes).T,
         anchors=tuple(replace(anchor, pose=pose(anchor.pose)) for anchor in calibration.anchors),
+        further={node: reframed(each, origin) for node, each in calibration.further.items()},
     )

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 
-from calibration.calibration import Calibration, SurveyedAnchor
+from calibration.calibration import OWN_CAMERA, Calibration, SurveyedAnchor
 from calibration.camera import CameraGeometry
+from calibration.joining import linked
 from calibration.placing import tag_poses
 from calibration.resection import resect
 from tabletop import InputError, Pose, format_sigma
@@ -47,6 +49,37 @@ def refit(saved: Calibration, size_px: tuple[int, int], corners_px: Mapping[int,
     _check_sizes(saved, found, now_px)
     finding = "The anchors are in new places, and look the right size everywhere."
     return Refit(_with_anchors(saved, saved.camera, found, now_px), finding)
+
+
+def refit_hall(
+    saved: Calibration, pictures: Mapping[str, tuple[tuple[int, int], Mapping[int, Array]]]
+) -> Refit:
+    """As `refit`, from each camera's size and corners. Neighbours must also agree on what they share."""
+    fits = {camera: refit(each, *pictures[camera]) for camera, each in saved.cameras.items()}
+    places = [
+        {a.tag: a.pose for a in fit.calibration.anchors if a.tag in pictures[camera][1]}
+        for camera, fit in fits.items()
+    ]
+    gaps_in = [
+        one[tag].distance_to(other[tag])
+        for one, other in combinations(places, 2)
+        for tag in one.keys() & other.keys()
+    ]
+    if len(linked(places)) < len(places):
+        raise InputError(
+            "Lay two or more of this hall's anchors in each overlap, to check that the cameras agree."
+        )
+    if gaps_in and max(gaps_in) > _MOST_STRETCH * saved.camera.position_in[2]:
+        raise InputError(
+            f"This hall no longer fits: two cameras are {format_sigma(max(gaps_in), saved.units)} apart at a "
+            "seam. Calibrate again."
+        )
+    main = fits.pop(OWN_CAMERA)
+    further = {camera: fit.calibration for camera, fit in fits.items()}
+    return Refit(
+        replace(main.calibration, further=further),
+        main.finding + " The cameras agree at the seams." * bool(further),
+    )
 
 
 def _check_sizes(saved: Calibration, found: list[SurveyedAnchor], now_px: Array) -> None:

@@ -37,17 +37,12 @@ def survey(floor: Floor, size_px: tuple[int, int], views: Sequence[Mapping[int, 
     Raises `InputError` when they cannot fix the camera, or contradict the floor file beyond repair.
     """
     evidence = gather(floor, size_px, views)
-    layout, about_sheets = weigh_sheets(_layout(evidence))
+    layout, about_sheets = weigh_sheets(solved_layout(evidence))
     adjustment, start = in_floor_frame(layout)
     solution, about_claims = weed_claims(adjustment.solve(start), start)
     about_scale = check_print_scale(solution)
-    if math.sqrt(solution.covariance[FOCAL, FOCAL]) > _VAGUEST_FOCAL * solution.camera.focal_px:
-        raise InputError(
-            "This camera looks too nearly straight down for its height to be told from its lens, and masts "
-            f"cannot be allowed for without it. Under [camera] in {floor.source}, give its model or its "
-            "taped height."
-        )
     calibration = solved_calibration(solution)
+    check_focal(calibration, floor)
     error = expected_error(calibration)
     return Survey(
         calibration=replace(calibration, expected_error_in=error.typical_in),
@@ -57,7 +52,7 @@ def survey(floor: Floor, size_px: tuple[int, int], views: Sequence[Mapping[int, 
     )
 
 
-def _layout(evidence: Evidence) -> Solution:
+def solved_layout(evidence: Evidence) -> Solution:
     """The sheets' layout from the picture alone, which no mistyped figure can bend."""
     count = len(evidence.sheets)
     far = int(np.linalg.norm(evidence.corners_px[:, 0] - evidence.corners_px[0, 0], axis=1).argmax())
@@ -79,23 +74,42 @@ def _layout(evidence: Evidence) -> Solution:
     return min(solutions, key=lambda solution: solution.cost)
 
 
-def solved_calibration(solution: Solution) -> Calibration:
-    evidence, scale = solution.adjustment.evidence, float(solution.unknowns[PRINT_SCALE])
-    covariance = solution.covariance[:PARAMETERS, :PARAMETERS]
+def check_focal(calibration: Calibration, floor: Floor) -> None:
+    if np.linalg.norm(calibration.error_modes[FOCAL]) > _VAGUEST_FOCAL * calibration.camera.focal_px:
+        raise InputError(
+            "This camera looks too nearly straight down for its height to be told from its lens, and masts "
+            f"cannot be allowed for without it. Under [camera] in {floor.source}, give its model or its "
+            "taped height."
+        )
+
+
+def error_modes(covariance: Array) -> Array:
+    """Columns that are each one sigma of an independent error."""
     sigmas = np.sqrt(np.diag(covariance))
     values, vectors = np.linalg.eigh(covariance / np.outer(sigmas, sigmas))
+    modes: Array = sigmas[:, None] * vectors * np.sqrt(values.clip(0))
+    return modes
+
+
+def solved_calibration(solution: Solution) -> Calibration:
+    modes = error_modes(solution.covariance[:PARAMETERS, :PARAMETERS])
+    return calibration_at(solution.adjustment, solution.unknowns, modes)
+
+
+def calibration_at(adjustment: Adjustment, unknowns: Array, modes: Array) -> Calibration:
+    evidence, scale = adjustment.evidence, float(unknowns[PRINT_SCALE])
     # A sheet seen in two places lies where it was seen last.
     anchors = {
         sheet.tag: SurveyedAnchor(sheet.tag, sheet.size_in * scale, Pose(x, y, heading % math.tau), corners)
         for sheet, (x, y, heading), corners in zip(
-            evidence.sheets, sheet_poses(solution.unknowns).tolist(), evidence.corners_px, strict=True
+            evidence.sheets, sheet_poses(unknowns).tolist(), evidence.corners_px, strict=True
         )
     }
     return Calibration(
-        camera=solution.camera,
-        error_modes=sigmas[:, None] * vectors * np.sqrt(values.clip(0)),
+        camera=adjustment.camera(unknowns),
+        error_modes=modes,
         anchors=tuple(anchors.values()),
         units=evidence.floor.units,
         dictionary=evidence.floor.dictionary,
-        corner_sigma_px=float(solution.adjustment.corner_sigmas_px.min()),
+        corner_sigma_px=float(adjustment.corner_sigmas_px.min()),
     )

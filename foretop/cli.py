@@ -9,6 +9,7 @@ import click
 COMMANDS = (
     "demo",
     "serve",
+    "camera",
     "plan",
     "kit",
     "doctor",

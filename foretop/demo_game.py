@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from foretop import demo_sampson
+from foretop import demo_cameras, demo_sampson
 from foretop.demo_hall import FRAMES_PER_SECOND, DemoHall
 from foretop.demo_hands import Hands
 from foretop.serving import Station, station
@@ -46,6 +46,7 @@ def game_demo(
     rules: str,
     *,
     playing: bool = True,
+    cameras: int = 1,
     seed: str | None = None,
     poses: Mapping[int, Pose | None] | None = None,
 ) -> Iterator[GameDemo]:
@@ -54,6 +55,8 @@ def game_demo(
     `seed` fixes a new battle's dice, and `poses` start it from turn 1 with those pieces placed or left out.
     """
     sample = rule_set(rules).sample()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    passwords = demo_cameras.pair(folder, cameras - 1)
     with Library(folder / "games", clock=time.time, new_seed=lambda: seed or secrets.token_hex()) as library:
         game = library.current
         if game is None or not _can_go_on(game.record, sample):
@@ -64,9 +67,15 @@ def game_demo(
                         game.place(tag, fix.pose, steamed=False)
                 OPENINGS.get(rules, partial(_open_plainly, sample))(game, poses)
         hall = DemoHall(
-            sample, {tag: fix.pose for tag, fix in game.record.now.floor.items()}, playing=playing
+            sample,
+            {tag: fix.pose for tag, fix in game.record.now.floor.items()},
+            playing=playing,
+            nodes=list(passwords),
         )
-    with station(host, Access(folder), folder, hall.watch(), hall) as running:
+    with (
+        station(host, Access(folder), folder, hall.watch(), hall) as running,
+        demo_cameras.watching(hall, host.local_origin, passwords),
+    ):
         demo, stopping = GameDemo(running, hall), threading.Event()
         players = threading.Thread(target=_play, args=(demo, stopping), name="demo hands")
         players.start()

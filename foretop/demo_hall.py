@@ -3,7 +3,7 @@
 import math
 import multiprocessing
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple
 from functools import partial
 
@@ -13,6 +13,7 @@ from tabletop import Fleet, Pose
 from vision.cameras import Camera
 from vision.lookout import Watch
 from vision.simulator import Hall, Hand, Optics, SimulatedCamera
+from vision.simulator.neighbours import Neighbours, is_near
 
 FRAMES_PER_SECOND = 6.0
 _HEIGHT_PER_WIDTH = 0.44
@@ -24,7 +25,9 @@ _HAND = -1
 class DemoHall:
     """Its floor is gridded from the hall's own origin, so that the chart's poses are also the hall's."""
 
-    def __init__(self, sample: Sample, poses: Mapping[int, Pose], *, playing: bool) -> None:
+    def __init__(
+        self, sample: Sample, poses: Mapping[int, Pose], *, playing: bool, nodes: Sequence[str] = ()
+    ) -> None:
         self.fleet = Fleet(sample.setup.pieces)
         width_in, depth_in = sample.size_in
         self._optics = Optics(
@@ -32,6 +35,11 @@ class DemoHall:
             tilt_deg=(0.5, -0.5, 0.3),
             size_px=(2304, 1296),
         )
+        self._nodes = tuple(nodes)
+        self._neighbours = None
+        if nodes:
+            grid = (2, 2) if len(nodes) == 3 else (len(nodes) + 1, 1)
+            self._neighbours = Neighbours(sample.size_in, grid, self.fleet, anchor_size_in=width_in / 48)
         tags = (_HAND, *(piece.tag for piece in self.fleet))
         self._poses = {tag: multiprocessing.RawArray("d", 3) for tag in tags}
         self._frames = multiprocessing.RawValue("q", 0)
@@ -44,13 +52,18 @@ class DemoHall:
 
     def watch(self) -> Watch:
         """Calibrates from a picture of the bare floor, as a referee would."""
+        if self._neighbours:
+            return Watch(self.open_camera, self._neighbours.survey(self._nodes).calibration, self.fleet)
         hall = self._empty()
         survey = vision.calibrate([hall.photograph()], hall.floor(gridded=True, taped_height=True))
         return Watch(self.open_camera, survey.calibration, self.fleet)
 
-    def open_camera(self) -> Camera:
-        hall = self._empty()
-        return SimulatedCamera(hall, FRAMES_PER_SECOND, partial(self._set_out, hall))
+    def open_camera(self, index: int = 0, **_settings: object) -> Camera:
+        hall = self._neighbours.hall(index) if self._neighbours else self._empty()
+        return SimulatedCamera(hall, FRAMES_PER_SECOND, partial(self._set_out, hall, index))
+
+    def opener(self, index: int) -> Callable[..., Camera]:
+        return partial(self.open_camera, index)
 
     @property
     def frames(self) -> int:
@@ -85,12 +98,13 @@ class DemoHall:
     def _empty(self) -> Hall:
         return Hall(self._optics, self.fleet, seed=1)
 
-    def _set_out(self, hall: Hall, _time_s: float) -> None:
+    def _set_out(self, hall: Hall, index: int, _time_s: float) -> None:
         for piece in self.fleet:
-            if pose := self.pose(piece.tag):
+            if (pose := self.pose(piece.tag)) and is_near(hall.optics, pose):
                 hall.place(piece.tag, pose)
             else:
                 hall.remove(piece.tag)
         palm = self.pose(_HAND)
         hall.people[:] = [Hand((palm.x_in, palm.y_in), palm.heading_rad, height_in=2.5)] if palm else []
-        self._frames.value += 1
+        if not index:
+            self._frames.value += 1

@@ -17,6 +17,8 @@ from server.hosting import network_addresses
 from server.setup.pi import Hotspot, read_hotspot
 from tabletop import Fleet, InputError
 from vision.lookout import Watch
+from vision.network.node import own_password
+from vision.network.roster import code_of, node_id
 from vision.reading.detector import detect_tags
 from vision.simulator import Hall, Optics, SimulatedCamera
 
@@ -49,6 +51,15 @@ def trial() -> None:
 def new_passphrase(data: Path) -> None:
     try:
         click.echo(Access(data, reset=True).new_passphrase)
+    except InputError as error:
+        raise click.ClickException(str(error)) from None
+
+
+@main.command()
+@click.argument("data", type=FOLDER)
+def node_code(data: Path) -> None:
+    try:
+        click.echo(code_of(node_id(own_password(data))))
     except InputError as error:
         raise click.ClickException(str(error)) from None
 

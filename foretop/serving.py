@@ -13,11 +13,18 @@ from flask import Flask
 
 from server import Access, Host, close_games, create_app, referee_path
 from server.services import Demo
+from server.setup.choices import read_choices
 from server.setup.premises import Premises
 from vision.lookout import Lookout, Outlook, Watch
+from vision.network import Hub
 
 port_option = click.option(
-    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port."
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    envvar="FORETOP_PORT",
+    show_default=True,
+    help="0 takes any free port.",
 )
 DEMO_IS_FIXED = "The demo has its own hall and fleet. To rehearse setting up, run foretop demo --setup."
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -83,8 +90,16 @@ def station(
     *,
     camera: bool = True,
     premises: Premises | None = None,
+    broker_port: int = 0,
 ) -> Iterator[Station]:
-    lookout = Lookout(watch) if camera else _NoLookout(watch)
+    def mains_hz() -> int | None:
+        return read_choices(data_folder).mains_hz
+
+    lookout = (
+        Hub(watch, data_folder / "nodes.json", host.address, broker_port, mains_hz)
+        if camera
+        else _NoLookout(watch)
+    )
     premises = premises or Premises.within(data_folder, fixed=DEMO_IS_FIXED)
     app = create_app(
         lookout, access, data_folder, phone_origin=host.phone_origin, demo=demo, premises=premises

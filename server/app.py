@@ -37,6 +37,7 @@ from server.routes import (
     game_play,
     game_sides,
     games,
+    nodes,
     pages,
     passes,
     recordings,
@@ -76,6 +77,7 @@ _AREAS = (
     setup_fleet,
     setup_hall,
     setup_pi,
+    nodes,
 )
 
 

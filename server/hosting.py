@@ -59,6 +59,10 @@ class Host:
         loopback = "::1" if self._address.version == 6 else "127.0.0.1"
         return self._origin(loopback if self._address.is_unspecified else str(self._address))
 
+    @property
+    def address(self) -> str:
+        return str(self._address)
+
     def phone_origin(self) -> str | None:
         """Where a phone finds it, by number, since some cannot look up .local names. None if it cannot."""
         if self._address.is_loopback:

@@ -74,6 +74,11 @@ class ChartAnchor(Model):
     size: float
 
 
+class ChartCamera(Model):
+    id: str
+    coverage: list[Point]
+
+
 class ChartFloor(Model):
     coverage: list[Point]
     """The outline of what the camera sees."""
@@ -82,6 +87,8 @@ class ChartFloor(Model):
     anchors: list[ChartAnchor]
     expected_error: float
     """The sigma of a typical range."""
+    cameras: list[ChartCamera]
+    """Each one's part, if there are several."""
 
 
 class ChartPiece(Model):
@@ -142,6 +149,28 @@ class CalibrationStatus(Model):
     knocks: int
 
 
+class CameraPost(Model):
+    """One of several cameras."""
+
+    id: str
+    name: str
+    surveyed: bool
+    """Whether the hall in use includes it."""
+    fault: str | None
+    """Why it is not measuring. What only it can see is stale meanwhile."""
+    frames_per_second: float
+    malformed: int
+    """How many of its messages could not be read, and were dropped."""
+    late: int
+    """How many were late, repeated or out of order, and were dropped."""
+
+
+class WrongMast(Model):
+    tag: int
+    stated: float
+    measured: float
+
+
 class RecordingStatus(Model):
     name: str
     running: bool
@@ -175,6 +204,10 @@ class State(Model):
     """Tags that are on the floor twice, and so are in doubt."""
     contacts: list[Touch]
     calibration: CalibrationStatus | None
+    cameras: list[CameraPost]
+    """Empty if there is only one."""
+    masts: list[WrongMast]
+    """The tags that two cameras find are not at their stated height."""
     recording: RecordingStatus | None
     """The latest."""
     log_edition: str

@@ -1,6 +1,7 @@
 """The referee's view of the floor, built from what the lookout knows. None of it may reach a player."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import lru_cache
 from secrets import token_hex
@@ -12,6 +13,7 @@ from server import models
 from tabletop import Units, range_between
 from tabletop.arrays import Array
 from vision.lookout import Outlook, Watch, floor_bounds_in
+from vision.lookout.messages import Post
 from vision.tracking import Footing, State, Whereabouts
 
 SILENT_S = 3.0
@@ -54,7 +56,7 @@ def chart(watch: Watch, *, demo: bool) -> models.Chart:
 
 def state(outlook: Outlook, now_s: float, log_edition: str, hands: bool | None) -> models.State:
     units, report, stale = units_of(outlook.watch), outlook.report, _stale_tags(outlook, now_s)
-    on_floor = _on_floor(outlook)
+    on_floor, fleet = _on_floor(outlook), outlook.watch.fleet
     pieces = [
         models.Position(
             tag=tag,
@@ -83,10 +85,22 @@ def state(outlook: Outlook, now_s: float, log_edition: str, hands: bool | None) 
         duplicates=sorted(report.duplicates) if report else [],
         contacts=contacts,
         calibration=models.CalibrationStatus(**asdict(report.health)) if report else None,
+        cameras=camera_posts(outlook.posts),
+        masts=[
+            models.WrongMast(
+                tag=tag, stated=_length(fleet[tag].tag_height_in, units), measured=_length(height_in, units)
+            )
+            for tag, height_in in (report.masts_in.items() if report else ())
+            if fleet and tag in on_floor
+        ],
         recording=models.RecordingStatus(**asdict(outlook.recording)) if outlook.recording else None,
         log_edition=log_edition,
         hands=hands,
     )
+
+
+def camera_posts(posts: Sequence[Post]) -> list[models.CameraPost]:
+    return [models.CameraPost(**asdict(post)) for post in posts]
 
 
 def ranges_from(tag: int, outlook: Outlook, now_s: float) -> models.Ranges | None:
@@ -139,10 +153,15 @@ def _floor(calibration: Calibration) -> models.ChartFloor:
             heading=_direction(anchor.pose.heading_rad),
             size=_length(anchor.size_in, units),
         )
-        for anchor in calibration.anchors
+        for anchor in calibration.hall_anchors
     ]
     return models.ChartFloor(
-        coverage=_points(calibration.coverage_in, units),
+        coverage=_points(calibration.hall_coverage_in, units),
+        cameras=[
+            models.ChartCamera(id=camera, coverage=_points(each.coverage_in, units))
+            for camera, each in calibration.cameras.items()
+            if calibration.further
+        ],
         bounds=(west, south, east, north),
         anchors=anchors,
         expected_error=_length(calibration.expected_error_in, units),

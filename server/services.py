@@ -25,6 +25,7 @@ from server.shelf import Shelf
 from server.streams import Streams
 from tabletop import Pose, Units
 from vision.lookout import Lookout, Outlook
+from vision.network import Hub
 
 COOKIE_S = 180 * 24 * 3600
 JOIN_AGAIN = "This phone is not on a side in this game. Ask the referee for your side's link."
@@ -65,6 +66,11 @@ class Services:
     demo: Demo | None
     phone_origin: Callable[[], str | None]
     """Where a phone on the network can reach this server, if it can. A hotspot may come up late."""
+
+    @property
+    def hub(self) -> Hub | None:
+        """The lookout, if it can take further cameras."""
+        return self.lookout if isinstance(self.lookout, Hub) else None
 
     def state(self, outlook: Outlook) -> models.State:
         hands = self.demo.playing if self.demo else None

@@ -32,7 +32,7 @@ class Measurement:
 
 def fleet_reader(calibration: Calibration, fleet: Fleet) -> TagReader:
     """A reader for this fleet's tags. Raises `InputError` if the fleet cannot be used on this floor."""
-    anchors = {anchor.tag for anchor in calibration.anchors}
+    anchors = {anchor.tag for anchor in calibration.hall_anchors}
     lens_in = float(calibration.camera.position_in[2])
     for piece in fleet:
         if piece.tag in anchors:

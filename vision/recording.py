@@ -24,6 +24,7 @@ from vision.cameras.recorded import (
     frame_path,
 )
 from vision.tracking import Footing, Health, Interception, Report, State, Tracker, Whereabouts
+from vision.tracking.tracker import FloorTracker
 
 CALIBRATION_NAME, FLEET_NAME = "calibration.json", "fleet.csv"
 _MALFORMED = (AttributeError, KeyError, TypeError, ValueError)
@@ -37,7 +38,7 @@ class Ruling:
     spent: bool | None
     """Whether a torpedo is spent. None says instead that a hidden piece has left the floor."""
 
-    def apply(self, tracker: Tracker) -> None:
+    def apply(self, tracker: FloorTracker) -> None:
         if self.tag not in tracker.fleet:
             return
         if self.spent is None:

@@ -24,6 +24,7 @@ _ANCHOR_ROWS, _ANCHOR_COLUMNS = 3, 5
 _ANCHORS_ACROSS = 16  # would fit across the surface, so that the sheets never crowd it
 _INCH_SIZES = (0.25, 0.375, 0.5, 0.625, 0.75, 1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4, 5, 6)
 _METRIC_SIZES = tuple(mm / 25.4 for mm in (6, 8, 10, 12, 15, 20, 25, 30, 35, 40, 50, 60, 75, 100, 125, 150))
+_MOST_ANCHORS = 50
 _CLUMSY_TAG_IN = 2.5
 _WITH_MARGIN = 4 / 3
 
@@ -45,6 +46,8 @@ class Plan:
     """The median sigma of a range."""
     worst_error_in: float
     """The 95th percentile of those sigmas."""
+    hall_anchors: dict[int, Pose]
+    """For all of `stations`, if there are several, with some in each overlap."""
     notes: tuple[str, ...]
 
 
@@ -77,9 +80,11 @@ def make_plan(venue: Venue, units: Units = Units.INCHES) -> Plan:
     spots_in = np.array(_spread(seen, 7, 5, anchor_size_in))
     sigmas = range_sigmas_in(forecast(single, anchors, anchor_size_in), spots_in, venue.mast_in)
     typical_in, worst_in = np.nanpercentile(sigmas, [50, 95]).tolist()
+    stations = fewest_stations(venue)
     plan = Plan(
         venue=venue,
-        stations=fewest_stations(venue),
+        stations=stations,
+        hall_anchors=hall_anchors(stations, anchor_size_in) if len(stations) > 1 else {},
         single=single,
         share_seen=share_seen((single,)),
         tag_size_in=tag_size_in,
@@ -91,6 +96,32 @@ def make_plan(venue: Venue, units: Units = Units.INCHES) -> Plan:
         notes=(),
     )
     return replace(plan, notes=tuple(_notes(plan, units)))
+
+
+def hall_anchors(stations: tuple[Station, ...], size_in: float) -> dict[int, Pose]:
+    """A lattice with lines along the seams. There are none if the kit has too few anchors for one."""
+    venue = stations[0].venue
+    views = [station.view.buffer(-size_in) for station in stations]
+    xs, ys = (sorted({round(getattr(station, axis), 3) for station in stations}) for axis in ("x_in", "y_in"))
+
+    def lines(centres_in: list[float], length_in: float, steps: int) -> list[float]:
+        seams_in = [size_in, *((a + b) / 2 for a, b in itertools.pairwise(centres_in)), length_in - size_in]
+        found: list[float] = np.interp(
+            np.arange(len(centres_in) * steps + 1) / steps, range(len(seams_in)), seams_in
+        ).tolist()
+        return found
+
+    for along, across in ((3, 2), (2, 2), (2, 1), (1, 1)):
+        along, across = (across, along) if stations[0].turned else (along, across)
+        spots = [
+            shapely.Point(x, y)
+            for y in lines(ys, venue.depth_in, across)[::-1]
+            for x in lines(xs, venue.width_in, along)
+        ]
+        seen = [spot for spot in spots if any(view.contains(spot) for view in views)]
+        if len(seen) <= _MOST_ANCHORS:
+            return {FIRST_ANCHOR + index: Pose(spot.x, spot.y, 0) for index, spot in enumerate(seen)}
+    return {}
 
 
 def _spread(area: BaseGeometry, columns: int, rows: int, margin_in: float) -> list[tuple[float, float]]:
@@ -118,10 +149,11 @@ def _notes(plan: Plan, units: Units) -> list[str]:
         height_in = _height_for_one_in(venue)
         higher = f"raise it to {format_length(height_in, units)}, " if height_in else ""
         wider = "use the wide lens, " if venue.camera_model != "pi3-wide" else ""
+        several = f"use {len(plan.stations)} cameras, " if plan.hall_anchors else ""
+        cures = f"{several}{higher}{wider}"
         notes.append(
-            f"One camera sees {math.floor(plan.share_seen * 100)}% of this surface, and Foretop measures "
-            f"with one. To see the whole battle, {higher}{wider}{'or ' * bool(higher or wider)}play in the "
-            "part seen."
+            f"One camera sees {math.floor(plan.share_seen * 100)}% of this surface. To see the whole battle, "
+            f"{cures}{'or ' * bool(cures)}play in the part seen."
         )
     if venue.model_in and (text := too_small_for_tag(venue.model_in, plan.tag_size_in, units)):
         notes.append(f"Your shortest model: {text}")

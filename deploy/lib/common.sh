@@ -49,7 +49,7 @@ AS_SERVICE=(setpriv --reuid foretop --regid foretop --init-groups env --chdir / 
 admin() { "${AS_SERVICE[@]}" "$CURRENT/bin/python" -I -m foretop.pi_admin "$@"; }
 
 read_settings() {
-  FORETOP_PORT=8000 FORETOP_CAMERA=pi FORETOP_MAINS='' FORETOP_HALF_SIZE=''
+  FORETOP_ROLE=serve FORETOP_SERVER='' FORETOP_PORT=8000 FORETOP_CAMERA=pi FORETOP_MAINS='' FORETOP_HALF_SIZE=''
   # shellcheck source=/dev/null
   [ ! -e "$SETTINGS" ] || . "$SETTINGS"
 }

@@ -35,11 +35,27 @@ from server import Access, Host
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets a phone in.")
 @click.option("--no-browser", is_flag=True, help="Only print the link.")
 @click.option("--hands/--no-hands", default=True, help="Whether the simulated players start moving at once.")
+@click.option(
+    "--cameras",
+    type=click.IntRange(1, 4),
+    default=1,
+    show_default=True,
+    help="More than one needs Mosquitto.",
+)
 @click.option("--setup", is_flag=True, help="Rehearse setting up, from an empty hall and with no battle.")
 def demo(
-    port: int, rules: str, data: Path | None, host: str, no_browser: bool, hands: bool, setup: bool
+    port: int,
+    rules: str,
+    data: Path | None,
+    host: str,
+    no_browser: bool,
+    hands: bool,
+    cameras: int,
+    setup: bool,
 ) -> None:
     """Try Foretop on a simulated hall, with a battle under way."""
+    if cameras > 1 and (setup or rules == "none"):
+        raise click.UsageError("--cameras goes with a game, not with --setup or --rules none.")
     with until_stopped(), ExitStack() as stack:
         listener = stack.enter_context(Host(host, port))
         folder = (
@@ -55,7 +71,9 @@ def demo(
             running = stack.enter_context(station(listener, Access(folder), folder, battle.watch(), battle))
         else:
             # Each demo has a fleet of its own, whose moves must not reach another's game.
-            running = stack.enter_context(game_demo(listener, folder / rules, rules, playing=hands)).station
+            running = stack.enter_context(
+                game_demo(listener, folder / rules, rules, playing=hands, cameras=cameras)
+            ).station
         link = running.announce(math.inf, "until the demo stops")
         if not no_browser:
             # A text browser would not return until it was closed.

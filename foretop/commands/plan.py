@@ -38,6 +38,16 @@ def plan(camera: str, pole: bool, units: Units, as_json: bool, **typed: str) -> 
     click.echo("\n".join(_drawing(made)))
     click.echo("C camera   o anchor   . seen   # out of sight\n")
     print_table("Plan", ("", ""), _facts(made, units), words=2)
+    if made.hall_anchors:
+        places = [
+            [str(n), *(format_length(round(at_in), units) for at_in in (each.x_in, each.y_in))]
+            for n, each in enumerate(made.stations, 1)
+        ]
+        print_table(
+            f"With {len(places)} cameras and {len(made.hall_anchors)} anchors",
+            ("Camera", "Along", "Across"),
+            places,
+        )
     for note in made.notes:
         warn(note)
 

@@ -18,6 +18,7 @@ from foretop.serving import port_option, station, until_stopped
 from server import Access, Host, referee_path
 from server.setup.premises import Premises
 from vision.cameras.recorded import is_recording
+from vision.network.hub import USUAL_BROKER_PORT
 from vision.recording import CALIBRATION_NAME, FLEET_NAME
 
 LINK_MINUTES = 30
@@ -30,6 +31,13 @@ LINK_MINUTES = 30
 @camera_options
 @click.option("--calibration", type=FILE, help=f"In place of the data folder's {CALIBRATION_NAME}.")
 @click.option("--fleet", type=FILE, help=f"In place of the data folder's {FLEET_NAME}.")
+@click.option(
+    "--broker-port",
+    type=click.IntRange(0, 65535),
+    default=USUAL_BROKER_PORT,
+    show_default=True,
+    help="For further cameras. 0 takes any free port.",
+)
 @click.option("--new-passphrase", is_flag=True, help="Replace the passphrase, and sign every device out.")
 def serve(
     port: int,
@@ -40,6 +48,7 @@ def serve(
     half_size: bool,
     calibration: Path | None,
     fleet: Path | None,
+    broker_port: int,
     new_passphrase: bool,
 ) -> None:
     """Watch the floor, and serve the referee's page."""
@@ -65,7 +74,15 @@ def serve(
         # The passphrase comes last, so that a start that fails never makes one that nobody saw.
         access = Access(data, reset=new_passphrase)
         running = stack.enter_context(
-            station(listener, access, kept, watch, camera=camera != NO_CAMERA, premises=premises)
+            station(
+                listener,
+                access,
+                kept,
+                watch,
+                camera=camera != NO_CAMERA,
+                premises=premises,
+                broker_port=broker_port,
+            )
         )
         stack.enter_context(left_open(data, listener.local_origin + referee_path(running.app, math.inf)))
         running.announce(LINK_MINUTES * 60, f"for the next {LINK_MINUTES} minutes")

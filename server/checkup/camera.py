@@ -7,6 +7,7 @@ from server.checkup.findings import Finding, finding, graded
 from server.setup.scout import Look, Scout
 from tabletop import InputError, format_length
 from vision.lookout import Outlook, Watch
+from vision.lookout.messages import Post
 from vision.reading.clarity import Clarity
 
 _LEAST_TAG_PX, _SAFE_TAG_PX = 12.0, 14.0
@@ -24,7 +25,31 @@ def camera_findings(outlook: Outlook, scout: Scout, *, wanted: bool) -> list[Fin
     about = f"{look.size_px[0]} × {look.size_px[1]} pixels, with {len(look.sightings)} tags in view."
     cause, _, cure = (outlook.fault or "").partition(". ")
     camera = finding("Camera", "fault", cause + ".", cure) if cause else finding("Camera", "good", about)
-    return [camera, *clarity_findings(look.clarity), _tag_size(outlook.watch, look), _frame_rate(outlook)]
+    return [
+        camera,
+        *clarity_findings(look.clarity),
+        _tag_size(outlook.watch, look),
+        _frame_rate(outlook),
+        *map(_further, outlook.posts[1:]),
+    ]
+
+
+def _further(post: Post) -> Finding:
+    if post.fault:
+        cause, _, cure = post.fault.partition(". ")
+        return finding(post.name, "fault", cause.rstrip(".") + ".", cure)
+    if not post.surveyed:
+        return finding(
+            post.name, "warning", "It is paired, but the hall in use leaves it out.", "Calibrate again."
+        )
+    dropped = f"Dropped messages: {post.late} late, {post.malformed} malformed."
+    words = f"{post.frames_per_second:g} frames a second. {dropped}"
+    return finding(
+        post.name,
+        graded(post.frames_per_second, warning_below=4, fault_below=1.5),
+        words,
+        "Cool that Pi, or run its camera at half size.",
+    )
 
 
 def clarity_findings(clarity: Clarity | None) -> list[Finding]:

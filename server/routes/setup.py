@@ -116,7 +116,7 @@ def choose(body: Planning) -> Response:
         mount=venue.mount,
         tag_size_in=made.tag_size_in,
         anchor_size_in=made.anchor_size_in,
-        anchor_count=len(made.anchors),
+        anchor_count=len(made.hall_anchors or made.anchors),
     )
     return reply(plan_view(made, body.units))
 

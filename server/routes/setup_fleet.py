@@ -6,6 +6,7 @@ from flask import Response
 from flask_openapi.blueprint import APIBlueprint
 from pydantic import Field, JsonValue
 
+from calibration.calibration import OWN_CAMERA
 from calibration.checks import far_anchors, mast_on_anchor
 from calibration.planner.plan import too_small_for_tag
 from calibration.refitting import refit
@@ -223,9 +224,9 @@ def masts() -> Response:
     calibration = services().lookout.outlook.watch.calibration
     if calibration is None:
         raise InputError("Masts are measured against the anchors, so calibrate the hall first.")
-    look, anchors = services().scout.look(), {anchor.tag for anchor in calibration.anchors}
+    look, anchors = services().scout.look(), {anchor.tag for anchor in calibration.hall_anchors}
     # The camera may have been knocked since, and anchors kicked.
-    calibration = refit(calibration, look.size_px, look.corners_px).calibration
+    calibration = refit(calibration.cameras[OWN_CAMERA], look.size_px, look.corners_px).calibration
     found = {
         tag: mast_on_anchor(calibration, at) for tag, at in look.corners_px.items() if tag not in anchors
     }

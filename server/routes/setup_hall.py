@@ -8,19 +8,29 @@ from flask import Response, abort
 from flask_openapi.blueprint import APIBlueprint
 from pydantic import Field
 
-from calibration import Calibration, floor_toml, read_calibration, write_calibration
+from calibration import Calibration, Floor, floor_toml, read_calibration, write_calibration
+from calibration.calibration import OWN_CAMERA
 from calibration.calibration_file import calibration_json, decode_calibration
+from calibration.camera_models import model_of_sensor
 from calibration.checks import span
 from calibration.dictionaries import dictionary_name
 from calibration.floor_file import decode_floor
+from calibration.joining import Viewpoint, survey_together
 from calibration.orienting import Bearings, as_before, oriented
-from calibration.refitting import refit
+from calibration.refitting import refit_hall
 from calibration.survey import survey as solve
 from server.models import KeyPath, Model, Problem, reply, reply_file
 from server.services import services
 from server.setup.choices import change_choices, read_choices
 from server.setup.hall_forms import HallForm, Pair, TapeRow
-from server.setup.hall_views import ProposalView, SceneView, anchors_in, proposal_view, scene_view
+from server.setup.hall_views import (
+    ProposalView,
+    SceneView,
+    anchors_in,
+    proposal_view,
+    scene_view,
+    with_neighbours,
+)
 from server.setup.locker import Locker, SavedList
 from server.setup.surveyor import Scene
 from server.uploads import FILE_BODY, FileQuery, uploaded
@@ -35,6 +45,11 @@ routes = APIBlueprint("setup_hall", __name__, url_prefix="/api/setup", abp_respo
 
 class Focusing(Model):
     mains_hz: Literal[50, 60] | None = None
+
+
+class Aiming(Model):
+    camera: str = OWN_CAMERA
+    """Which to take a new picture with."""
 
 
 class Checking(TapeRow):
@@ -70,11 +85,41 @@ def _locker() -> Locker[SavedHall]:
     return Locker(services().premises.data_folder / "halls", SavedHall)
 
 
-def _look(form: HallForm) -> tuple[Scene, dict[int, Array]]:
-    scene = services().surveyor.scene(dictionary_name(form.dictionary))
-    return scene, anchors_in(
-        scene, form, {piece.tag for piece in services().lookout.outlook.watch.fleet or ()}
+def _look(form: HallForm, afresh: str | None = None) -> tuple[dict[str, Scene], dict[str, dict[int, Array]]]:
+    """Each camera's scene and anchors. Naming one camera spares the others a new picture."""
+    surveyor, dictionary = services().surveyor, dictionary_name(form.dictionary)
+    scenes = {
+        camera: surveyor.scene(dictionary, camera, afresh=afresh in (None, camera))
+        for camera in surveyor.names()
+    }
+    fleet_tags = {piece.tag for piece in services().lookout.outlook.watch.fleet or ()}
+    return scenes, {camera: anchors_in(scene, form, fleet_tags) for camera, scene in scenes.items()}
+
+
+def _solve(
+    floor: Floor, scenes: dict[str, Scene], seen: dict[str, dict[int, Array]]
+) -> tuple[Calibration, tuple[str, ...]]:
+    def rigged(camera: str, calibration: Calibration) -> Calibration:
+        rig = scenes[camera].look.rig
+        return replace(calibration, camera_mode=rig.mode, lens_position=rig.lens_position)
+
+    names = services().surveyor.names()
+    viewpoints = {
+        camera: Viewpoint(
+            names[camera],
+            scene.look.size_px,
+            seen[camera],
+            model_of_sensor(scene.look.rig.mode or "") if camera != OWN_CAMERA else None,
+        )
+        for camera, scene in scenes.items()
+    }
+    found = (
+        survey_together(floor, viewpoints)
+        if len(scenes) > 1
+        else solve(floor, scenes[OWN_CAMERA].look.size_px, [seen[OWN_CAMERA]])
     )
+    further = {camera: rigged(camera, each) for camera, each in found.calibration.further.items()}
+    return replace(rigged(OWN_CAMERA, found.calibration), further=further), found.warnings
 
 
 def _as_before(calibration: Calibration) -> Calibration | None:
@@ -86,9 +131,14 @@ def _as_before(calibration: Calibration) -> Calibration | None:
 
 
 @routes.post("/hall/looks", responses={200: SceneView})
-def look(body: HallForm) -> Response:
+def look(query: Aiming, body: HallForm) -> Response:
     """The anchors in view, where to add one, and which distances to tape"""
-    return reply(scene_view(*_look(body), read_choices(services().premises.data_folder)))
+    scenes, seen = _look(body, query.camera)
+    camera = query.camera if query.camera in scenes else OWN_CAMERA
+    view = scene_view(scenes[camera], seen[camera], read_choices(services().premises.data_folder))
+    return reply(
+        with_neighbours(view, scenes, seen, services().surveyor.names()) if len(scenes) > 1 else view
+    )
 
 
 @routes.put("/hall/photo", responses={204: None}, openapi_extensions=FILE_BODY)
@@ -131,17 +181,18 @@ def focus(body: Focusing) -> Response:
 @routes.post("/hall/surveys", responses={200: ProposalView})
 def survey(body: HallForm) -> Response:
     """Work out the camera from the anchors in view and the form. Nothing is saved"""
-    scene, anchors = _look(body)
+    scenes, seen = _look(body)
+    anchors = set().union(*seen.values())
     if len(anchors) < 3:
         raise InputError(f"A calibration needs three anchors or more, and {len(anchors)} can be seen.")
-    floor, rig = body.floor(anchors), scene.look.rig
-    found = solve(floor, scene.look.size_px, [anchors])
-    calibration = replace(found.calibration, camera_mode=rig.mode, lens_position=rig.lens_position)
+    floor = body.floor(anchors)
+    calibration, warnings = _solve(floor, scenes, seen)
     return reply(
         proposal_view(
             services().surveyor.propose(calibration, body),
             anchors,
-            warnings=found.warnings,
+            services().surveyor.names(),
+            warnings=warnings,
             has_frame=sum(anchor.grid_in is not None for anchor in floor.anchors) >= 2,
             can_keep_frame=_as_before(calibration) is not None,
         )
@@ -183,7 +234,9 @@ def adopt(body: Adopting) -> Response:
     height = format_length(round(float(calibration.camera.position_in[2])), calibration.units)
     error = format_sigma(calibration.expected_error_in, calibration.units)
     hall = SavedHall(calibration=calibration_json(calibration).decode(), form=proposal.form)
-    _locker().put(body.name, f"Camera {height} up · {len(calibration.anchors)} anchors · ± {error}", hall)
+    _locker().put(
+        body.name, f"Camera {height} up · {len(calibration.hall_anchors)} anchors · ± {error}", hall
+    )
     keep_previous(premises.calibration_path)
     write_calibration(calibration, premises.calibration_path)
     return Response(status=204)
@@ -198,7 +251,11 @@ def upload_floor(query: FileQuery) -> Response:
 @routes.post("/hall/floor", responses={200: {"content": {"application/toml": {}}}})
 def export_floor(body: HallForm) -> Response:
     """The form and the anchors in view, as a floor file"""
-    return reply_file(floor_toml(body.floor(_look(body)[1])).encode(), "application/toml", "floor.toml")
+    return reply_file(
+        floor_toml(body.floor(set().union(*_look(body)[1].values()))).encode(),
+        "application/toml",
+        "floor.toml",
+    )
 
 
 @routes.get("/halls", responses={200: SavedList})
@@ -212,17 +269,28 @@ def reopen(path: KeyPath) -> Response:
     """Check that a saved hall still fits the camera. Nothing is saved"""
     name, hall = _locker().take(path.key)
     calibration = decode_calibration(hall.calibration.encode(), name)
-    scene = services().surveyor.scene(calibration.dictionary)
-    mode, saved_mode = scene.look.rig.mode, calibration.camera_mode
-    if mode and saved_mode and mode != saved_mode:
+    names = services().surveyor.names()
+    if not calibration.cameras.keys() <= names.keys():
         raise InputError(
-            f"{name} was calibrated with {saved_mode}, and this camera is {mode}. Calibrate again."
+            f"{name} was surveyed with a camera that is not paired now. Pair it, or calibrate again."
         )
-    fitted = refit(calibration, scene.look.size_px, scene.corners_px)
+    scenes = {
+        camera: services().surveyor.scene(calibration.dictionary, camera) for camera in calibration.cameras
+    }
+    for camera, saved in calibration.cameras.items():
+        mode = scenes[camera].look.rig.mode
+        if mode and saved.camera_mode and mode != saved.camera_mode:
+            raise InputError(
+                f"{name} was calibrated with {saved.camera_mode}, and this camera is {mode}. Calibrate again."
+            )
+    fitted = refit_hall(
+        calibration, {camera: (scene.look.size_px, scene.corners_px) for camera, scene in scenes.items()}
+    )
+    in_view = set().union(*(scene.corners_px for scene in scenes.values()))
     # Its tapes were between anchors that may since have moved.
     proposal = services().surveyor.propose(fitted.calibration, hall.form.model_copy(update={"tapes": []}))
     return reply(
-        proposal_view(proposal, scene.corners_px, name=name, findings=[fitted.finding], has_frame=True)
+        proposal_view(proposal, in_view, names, name=name, findings=[fitted.finding], has_frame=True)
     )
 
 

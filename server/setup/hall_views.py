@@ -1,7 +1,7 @@
 """What the calibration wizard shows. Places in the picture are shares of its width and height."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 import shapely
@@ -9,14 +9,16 @@ import shapely
 from calibration.advice import bare_spots_px, next_tape
 from calibration.camera_models import CAMERA_MODELS, model_of_sensor
 from calibration.evidence import anchors_named
-from calibration.expected_error import expected_error
+from calibration.expected_error import expected_error, hall_sigmas_in
 from calibration.floor import FIRST_ANCHOR
+from calibration.joining import ENOUGH_SHARED, linked
 from calibration.planner import Mount
 from calibration.planner.hanging import best_single, surface
 from server.checkup.camera import clarity_findings
 from server.models import Model, Point
 from server.setup.choices import Choices
 from server.setup.hall_forms import HallForm, Pair
+from server.setup.hall_maps import HallMap, hall_map, rough_places, surveyed_map
 from server.setup.surveyor import Proposal, Scene
 from tabletop.arrays import Array
 
@@ -44,6 +46,10 @@ class SceneView(Model):
     tapes: list[Pair]
     """The best to take, in order."""
     advice: list[str]
+    cameras: dict[str, str]
+    """Their names, by id. All that comes before is for the one that was asked for, apart from the tapes."""
+    hall: HallMap | None = None
+    """Roughly, if there are several."""
 
 
 class ProposalView(Model):
@@ -66,6 +72,8 @@ class ProposalView(Model):
     """Whether north and the origin are settled, by a typed grid or a saved hall."""
     can_keep_frame: bool
     """Whether enough anchors have lain still to keep the chart that is in use."""
+    hall: HallMap | None
+    """If there are several cameras."""
 
 
 def anchors_in(scene: Scene, form: HallForm, fleet_tags: Collection[int]) -> dict[int, Array]:
@@ -80,9 +88,6 @@ def anchors_in(scene: Scene, form: HallForm, fleet_tags: Collection[int]) -> dic
 def scene_view(scene: Scene, anchors: dict[int, Array], choices: Choices) -> SceneView:
     look, centres = scene.look, {tag: corners.mean(0) for tag, corners in anchors.items()}
     bare = bare_spots_px(np.array(list(centres.values())), _in_play_px(look.size_px, choices))
-    pairs: list[tuple[int, int]] = []
-    while len(pairs) < _SUGGESTED_TAPES and (pair := next_tape(centres, pairs)):
-        pairs.append(pair)
     advice = [f"{each.text} {each.cure}" for each in clarity_findings(look.clarity) if each.is_trouble]
     if twice := [tag for tag in look.twice if tag >= FIRST_ANCHOR]:
         advice.append(f"The picture shows {anchors_named(twice)} twice. Pick up the spare.")
@@ -93,14 +98,41 @@ def scene_view(scene: Scene, anchors: dict[int, Array], choices: Choices) -> Sce
         camera_model=_likeliest_model(scene, choices),
         anchors=[_seen(tag, at, look.size_px, tag not in look.corners_px) for tag, at in anchors.items()],
         bare_spots=_shares(np.array(bare), look.size_px),
-        tapes=[Pair(from_tag=a, to_tag=b) for a, b in pairs],
+        tapes=_tapes(centres),
+        cameras={},
         advice=advice,
     )
+
+
+def with_neighbours(
+    view: SceneView, scenes: Mapping[str, Scene], seen: Mapping[str, dict[int, Array]], names: dict[str, str]
+) -> SceneView:
+    """What several cameras add to one's view."""
+    places, outlines = rough_places(seen, {camera: scene.look.size_px for camera, scene in scenes.items()})
+    ids, tied = list(seen), linked(list(seen.values()), ENOUGH_SHARED)
+    advice = [
+        f"{names[camera]} shares fewer than three anchors with the others. Lay more where their views "
+        "overlap."
+        for index, camera in enumerate(ids)
+        if index not in tied
+    ]
+    drawn = hall_map(places, outlines, {camera: list(own) for camera, own in seen.items()}, names)
+    return view.model_copy(
+        update={"cameras": names, "hall": drawn, "tapes": _tapes(places), "advice": [*view.advice, *advice]}
+    )
+
+
+def _tapes(places: Mapping[int, Array]) -> list[Pair]:
+    pairs: list[tuple[int, int]] = []
+    while len(pairs) < _SUGGESTED_TAPES and (pair := next_tape(places, pairs)):
+        pairs.append(pair)
+    return [Pair(from_tag=a, to_tag=b) for a, b in pairs]
 
 
 def proposal_view(
     proposal: Proposal,
     in_view: Collection[int],
+    names: Mapping[str, str],
     *,
     name: str = "",
     findings: Sequence[str] = (),
@@ -114,7 +146,10 @@ def proposal_view(
         [a for a in calibration.anchors if a.tag in in_view],
     )
     taped = [(row.from_tag, row.to_tag) for row in proposal.form.tapes if row.length.strip()]
-    fresh = next_tape({anchor.tag: anchor.pose.point_in for anchor in anchors}, taped)
+    fresh = next_tape({a.tag: a.pose.point_in for a in calibration.hall_anchors if a.tag in in_view}, taped)
+    typical_in, worst_in = error.typical_in, error.worst_in
+    if calibration.further:
+        typical_in, worst_in = np.nanpercentile(hall_sigmas_in(calibration), [50, 95]).tolist()
     return ProposalView(
         key=proposal.key,
         name=name,
@@ -123,13 +158,14 @@ def proposal_view(
         warnings=list(warnings),
         height_in=float(camera.position_in[2]),
         tilt_deg=math.degrees(camera.tilt_rad),
-        typical_error_in=error.typical_in,
-        worst_error_in=error.worst_in,
+        typical_error_in=typical_in,
+        worst_error_in=worst_in,
         error_map_in=[[sigma if math.isfinite(sigma) else None for sigma in row] for row in error.by_spot_in],
         anchors=[_seen(anchor.tag, anchor.corners_px, camera.size_px, False) for anchor in anchors],
         check=Pair(from_tag=fresh[0], to_tag=fresh[1]) if fresh else None,
         has_frame=has_frame,
         can_keep_frame=can_keep_frame,
+        hall=surveyed_map(calibration, names) if calibration.further else None,
     )
 
 

@@ -21,7 +21,7 @@ class PlannedCamera(Model):
 
 
 class PlanView(Model):
-    """The surface runs from (0, 0) to (width, depth). All but `cameras` is for the `single` camera."""
+    """The surface runs from (0, 0) to (width, depth). Sizes and errors are for the `single` camera."""
 
     units: Units
     height: float
@@ -39,6 +39,8 @@ class PlanView(Model):
     tag_px: float
     anchor_size: float
     anchors: list[Point]
+    hall_anchors: list[Point]
+    """For all of `cameras`, if there are several."""
     typical_error: float
     """The median sigma of a range."""
     worst_error: float
@@ -77,6 +79,7 @@ def plan_view(plan: Plan, units: Units) -> PlanView:
         tag_px=round(plan.tag_px, 1),
         anchor_size=length(plan.anchor_size_in),
         anchors=[(length(pose.x_in), length(pose.y_in)) for pose in plan.anchors.values()],
+        hall_anchors=[(length(pose.x_in), length(pose.y_in)) for pose in plan.hall_anchors.values()],
         typical_error=length(plan.typical_error_in),
         worst_error=length(plan.worst_error_in),
         notes=list(plan.notes),

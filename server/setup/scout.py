@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from calibration.calibration import OWN_CAMERA
 from calibration.floor import DEFAULT_DICTIONARY
 from tabletop import InputError
 from tabletop.arrays import Array
 from vision.lookout import Lookout, View
 from vision.lookout.messages import Rig
+from vision.network.hub import OWN_NAME, Hub
 from vision.pictures import decode_picture
 from vision.reading.clarity import Clarity, clarity
 from vision.reading.detector import detect_tags
@@ -43,15 +45,30 @@ class Look:
 
 class Scout:
     def __init__(self, lookout: Lookout) -> None:
-        self._lookout = lookout
+        self._lookout, self._hub = lookout, lookout if isinstance(lookout, Hub) else None
         self._busy = threading.Lock()
 
-    def look(self, dictionary: str | None = None) -> Look:
+    def names(self) -> dict[str, str]:
+        """Of the server's own camera and each paired one, by id."""
+        hub = self._hub
+        return (
+            {each: hub.name_of(each) for each in (OWN_CAMERA, *hub.exchange.roster.members)}
+            if hub
+            else {OWN_CAMERA: OWN_NAME}
+        )
+
+    def look(self, dictionary: str | None = None, camera: str = OWN_CAMERA) -> Look:
         """Takes a second or more, one caller at a time. Raises `InputError` if there is no picture."""
         with self._busy:
-            jpeg, outlook = self._lookout.picture(View.FULL), self._lookout.outlook
+            hub = self._hub if camera != OWN_CAMERA else None
+            jpeg = hub.picture_from(camera, View.FULL) if hub else self._lookout.picture(View.FULL)
+            outlook = self._lookout.outlook
             if jpeg is None:
-                raise InputError(outlook.fault or "The camera is starting. It takes a few seconds to focus.")
+                starting = "The camera is starting. It takes a few seconds to focus."
+                faults = (
+                    f"{post.name}: {post.fault or starting}" for post in outlook.posts if post.id == camera
+                )
+                raise InputError(next(faults, outlook.fault or starting))
             usual = outlook.watch.calibration.dictionary if outlook.watch.calibration else DEFAULT_DICTIONARY
             pixels = decode_picture(jpeg, "The camera's picture")
-            return Look.at(pixels, dictionary or usual, outlook.rig or Rig())
+            return Look.at(pixels, dictionary or usual, (hub.rig_of(camera) if hub else outlook.rig) or Rig())

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration import Calibration
+from calibration.calibration import OWN_CAMERA
 from server.setup.hall_forms import HallForm
 from server.setup.scout import Look, Scout
 from tabletop import InputError
@@ -37,8 +38,8 @@ class Surveyor:
     def __init__(self, scout: Scout) -> None:
         self._scout = scout
         self._lock = threading.Lock()
-        self._latest: Look | None = None
-        self._first_px: dict[int, Array] = {}
+        self._scenes: dict[str, Scene] = {}
+        self._first_px: dict[str, dict[int, Array]] = {}
         self._photo: tuple[Array, bytes] | None = None
         self._proposal: Proposal | None = None
 
@@ -50,28 +51,40 @@ class Surveyor:
         """In place of the camera, until given None."""
         with self._lock:
             self._photo = None if pixels is None else (pixels, reduced_jpeg(pixels))
-            self._latest, self._first_px = None, {}
+            self._scenes, self._first_px = {}, {}
 
-    def scene(self, dictionary: str) -> Scene:
+    def names(self) -> dict[str, str]:
+        """Of the cameras to be surveyed, by id. A photograph stands for a hall with one."""
+        return dict(list(self._scout.names().items())[: 1 if self._photo else None])
+
+    def scene(self, dictionary: str, camera: str = OWN_CAMERA, *, afresh: bool = True) -> Scene:
         """Raises `InputError` if there is no picture."""
         with self._lock:
+            last = self._scenes.get(camera)
+            if last and last.look.dictionary == dictionary and (self._photo or not afresh):
+                return last
             if self._photo:
-                if self._latest is None or self._latest.dictionary != dictionary:
-                    self._latest = Look.at(self._photo[0], dictionary, Rig())
-                return Scene(self._latest, self._latest.corners_px, is_photo=True)
-            look = self._scout.look(dictionary)
-            # Against its first sighting, so that a camera that creeps is noticed too.
-            still = {
-                tag: self._first_px[tag]
-                for tag, corners in look.corners_px.items()
-                if tag in self._first_px and np.abs((corners - self._first_px[tag]).mean(0)).max() < _STILL_PX
-            }
-            last, shared = self._latest, len(look.corners_px.keys() & self._first_px.keys())
-            same = last and (last.size_px, last.rig, last.dictionary) == (look.size_px, look.rig, dictionary)
-            earlier = self._first_px if same and 2 * len(still) > shared else {}
-            hidden = {tag: at for tag, at in earlier.items() if tag not in (*look.corners_px, *look.twice)}
-            self._latest, self._first_px = look, hidden | look.corners_px | (still if earlier else {})
-            return Scene(look, hidden | look.corners_px, is_photo=False)
+                look = Look.at(self._photo[0], dictionary, Rig())
+                self._scenes[camera] = Scene(look, look.corners_px, is_photo=True)
+            else:
+                self._scenes[camera] = self._gathered(
+                    camera, self._scout.look(dictionary, camera), last.look if last else None
+                )
+            return self._scenes[camera]
+
+    def _gathered(self, camera: str, look: Look, last: Look | None) -> Scene:
+        first_px = self._first_px.get(camera, {})
+        # Against its first sighting, so that a camera that creeps is noticed too.
+        still = {
+            tag: first_px[tag]
+            for tag, corners in look.corners_px.items()
+            if tag in first_px and np.abs((corners - first_px[tag]).mean(0)).max() < _STILL_PX
+        }
+        same = last and (last.size_px, last.rig, last.dictionary) == (look.size_px, look.rig, look.dictionary)
+        earlier = first_px if same and 2 * len(still) > len(look.corners_px.keys() & first_px.keys()) else {}
+        hidden = {tag: at for tag, at in earlier.items() if tag not in (*look.corners_px, *look.twice)}
+        self._first_px[camera] = hidden | look.corners_px | (still if earlier else {})
+        return Scene(look, hidden | look.corners_px, is_photo=False)
 
     def propose(self, calibration: Calibration, form: HallForm) -> Proposal:
         self._proposal = Proposal(secrets.token_hex(8), calibration, form)

@@ -14,14 +14,28 @@ from multiprocessing.connection import Connection
 
 import cv2
 
+from calibration import Calibration
+from calibration.calibration import OWN_CAMERA
 from tabletop import InputError
 from tabletop.arrays import Array
 from vision.cameras import Camera, CameraError, Frame
-from vision.lookout.messages import Bulletin, Fault, Order, Picture, Record, Rig, StopRecording, View, Watch
+from vision.lookout.messages import (
+    Bulletin,
+    Crop,
+    Fault,
+    Order,
+    Picture,
+    Record,
+    Rig,
+    StopRecording,
+    View,
+    Watch,
+)
 from vision.lookout.pictures import Darkroom
 from vision.lookout.recorder import Recorder
 from vision.recording import Ruling, tracker_for
 from vision.tracking import Report, Tracker
+from vision.tracking.spotter import Spotter
 
 CLOSING_S = 2.0
 """How long the camera is given to close."""
@@ -49,6 +63,15 @@ def keep_watch(watch: Watch, earlier: Report | None, orders: Connection, reports
             reports.send(Fault(str(error)))
 
 
+def _wrong_mode(mode: str | None, calibration: Calibration) -> Fault | None:
+    if not mode or calibration.camera_mode in (None, "", mode):
+        return None
+    return Fault(
+        f"The camera is set to {mode}, but was calibrated at {calibration.camera_mode}. "
+        "Set it back (see --half-size), or calibrate again."
+    )
+
+
 class _HungUpError(Exception):
     """The server has closed its end of the pipe."""
 
@@ -56,10 +79,12 @@ class _HungUpError(Exception):
 class _Post:
     def __init__(self, watch: Watch, earlier: Report | None, orders: Connection, reports: Connection) -> None:
         self._watch, self._reports, self._report = watch, reports, earlier
-        self._wanted: queue.SimpleQueue[View | None] = queue.SimpleQueue()
+        self._wanted: queue.SimpleQueue[View | Crop | None] = queue.SimpleQueue()
         self._orders: queue.SimpleQueue[tuple[int, Order]] = queue.SimpleQueue()
         self._obeyed = 0
-        self._darkroom = Darkroom(watch.calibration)
+        self._calibration = watch.calibration.cameras[OWN_CAMERA] if watch.calibration else None
+        self._darkroom = Darkroom(self._calibration)
+        self._spotter: Spotter | None = None
         self._kept: Array | None = None
         self._tracker: Tracker | None = None
         self._recorder: Recorder | None = None
@@ -69,8 +94,12 @@ class _Post:
     def watch(self, camera: Camera) -> None:
         """A live camera drops whatever frames arrive while one is being measured."""
         self._reports.send(Rig(camera.mode, camera.lens_position))
-        if self._watch.calibration is not None and self._watch.fleet is not None:
-            self._tracker = tracker_for(camera, self._watch.calibration, self._watch.fleet, self._report)
+        watch, calibration = self._watch, self._calibration
+        if calibration and watch.calibration and watch.fleet is not None:
+            if watch.relay or watch.calibration.further:
+                self._spotter = Spotter(calibration, watch.fleet)
+            else:
+                self._tracker = tracker_for(camera, calibration, watch.fleet, self._report)
         if camera.live:
             self._follow(camera.frames(), camera)
             raise CameraError("The camera has closed, and is being opened again.")
@@ -97,9 +126,13 @@ class _Post:
     def _follow(self, frames: Iterator[Frame], camera: Camera) -> None:
         unsent, due_s = None, time.monotonic()
         for frame in frames:
-            unsent = news = self._measure(frame, camera.mode)
+            unsent = news = (
+                self._spot(frame, camera, self._spotter)
+                if self._spotter
+                else self._measure(frame, camera.mode)
+            )
             eventful = isinstance(news, Bulletin) and news.report is not None and news.report.events
-            if eventful or time.monotonic() >= due_s:
+            if eventful or (self._spotter and self._spotter.stirred) or time.monotonic() >= due_s:
                 self._reports.send(news)
                 unsent, due_s = None, time.monotonic() + _BULLETIN_EVERY_S
             self._rest(frame.pixels, until_s=0)
@@ -114,12 +147,8 @@ class _Post:
         tracker = self._tracker
         if tracker is None:
             return Bulletin(None, self._rate(), self._obeyed, None)
-        calibrated_mode = tracker.calibration.camera_mode
-        if mode and calibrated_mode and mode != calibrated_mode:
-            return Fault(
-                f"The camera is set to {mode}, but was calibrated at {calibrated_mode}. "
-                "Set it back (see --half-size), or calibrate again."
-            )
+        if fault := _wrong_mode(mode, tracker.calibration):
+            return fault
         while not self._orders.empty():
             self._obeyed, order = self._orders.get()
             self._obey(order, tracker)
@@ -133,6 +162,16 @@ class _Post:
             self._recorder.offer(frame, self._report)
         progress = self._recorder.progress if self._recorder else None
         return Bulletin(self._report, self._rate(), self._obeyed, progress)
+
+    def _spot(self, frame: Frame, camera: Camera, spotter: Spotter) -> Bulletin | Fault:
+        if fault := _wrong_mode(camera.mode, spotter.calibration):
+            return fault
+        try:
+            sightings = spotter.look(frame.pixels, frame.time_s if camera.live else time.monotonic())
+        except InputError as error:
+            return Fault(str(error))
+        self._darkroom.aim(spotter.calibration.camera)
+        return Bulletin(None, self._rate(), self._obeyed, None, sightings)
 
     def _obey(self, order: Order, tracker: Tracker) -> None:
         match order:
@@ -166,7 +205,7 @@ class _Post:
         with contextlib.suppress(EOFError, OSError):
             while True:
                 message = orders.recv()
-                if isinstance(message, View):
+                if isinstance(message, View | Crop):
                     self._wanted.put(message)
                 else:
                     self._orders.put(message)

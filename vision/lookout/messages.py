@@ -10,6 +10,7 @@ from tabletop import Fleet
 from vision.cameras import Camera
 from vision.recording import Ruling
 from vision.tracking import Report
+from vision.tracking.spotter import Sightings
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,8 @@ class Watch:
     fleet: Fleet | None = None
     wanting: tuple[str, ...] = ()
     """What the referee must do before anything can be measured."""
+    relay: bool = False
+    """Whether to report sightings in place of moves, as a camera that is one of several always does."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,7 @@ class Bulletin:
     obeyed: int
     """The number of the last order that the report allows for."""
     recording: Progress | None
+    sightings: Sightings | None = None
 
 
 @dataclass(frozen=True)
@@ -89,7 +93,33 @@ class View(StrEnum):
 
 
 @dataclass(frozen=True)
+class Crop:
+    """Part of a frame, with every pixel."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
+@dataclass(frozen=True)
+class Post:
+    """How one of several cameras is doing."""
+
+    id: str
+    name: str
+    surveyed: bool
+    """Whether the hall in use includes it."""
+    fault: str | None
+    frames_per_second: float
+    malformed: int
+    """How many of its messages could not be read."""
+    late: int
+    """How many were late, repeated or out of order."""
+
+
+@dataclass(frozen=True)
 class Picture:
-    view: View
+    view: View | Crop
     jpeg: bytes | None
     """None when this view cannot be made."""

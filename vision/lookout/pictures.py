@@ -1,22 +1,28 @@
 """JPEGs for the referee's page."""
 
+import contextlib
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
 from calibration import Calibration
 from calibration.camera import CameraGeometry
+from tabletop import InputError
 from tabletop.arrays import Array
 from tabletop.overheads import Bounds, stamped
-from vision.lookout.messages import View
+from vision.lookout.messages import Crop, View
+from vision.pictures import decode_picture
 from vision.tracking.reports import Snapshot
 
 LONGEST_SIDE_PX = 1920
 _CLOSE_UP_PX = 720
+_MOSAIC_PX = 2400
 
 
 def floor_bounds_in(calibration: Calibration) -> Bounds:
     """West, south, east and north limits of the camera's coverage, and so of the floor view."""
-    (west, south), (east, north) = calibration.coverage_in.min(0), calibration.coverage_in.max(0)
+    (west, south), (east, north) = calibration.hall_coverage_in.min(0), calibration.hall_coverage_in.max(0)
     return float(west), float(south), float(east), float(north)
 
 
@@ -25,6 +31,48 @@ def close_up(snapshot: Snapshot, bounds_in: Bounds) -> bytes:
     across, down = _sources_px(snapshot.camera, bounds_in, _CLOSE_UP_PX // 8, _CLOSE_UP_PX // 8)
     left, top = snapshot.corner_px
     return _jpeg(cv2.remap(snapshot.pixels, across - left, down - top, cv2.INTER_CUBIC), quality=85)
+
+
+def mosaic(calibration: Calibration, jpegs: Sequence[bytes | None]) -> bytes | None:
+    """Each camera's floor view, or None, made into the hall's. Each spot is from the nearest camera."""
+    west, south, east, north = bounds_in = floor_bounds_in(calibration)
+    scale = _MOSAIC_PX / max(east - west, north - south)
+    size = round((east - west) * scale), round((north - south) * scale)
+    x, y = (
+        west + (np.arange(size[0], dtype=np.float32) + 0.5) / scale,
+        north - (np.arange(size[1], dtype=np.float32) + 0.5) / scale,
+    )
+    whole, nearest = np.full(size[::-1], 128, np.uint8), np.full(size[::-1], np.inf, np.float32)
+    for own, jpeg in zip(calibration.cameras.values(), jpegs, strict=True):
+        with contextlib.suppress(InputError):
+            pixels, (left, bottom, right, top) = (
+                decode_picture(jpeg or b"", "A camera's picture"),
+                floor_bounds_in(own),
+            )
+            across, down = (right - left) * scale / pixels.shape[1], (top - bottom) * scale / pixels.shape[0]
+            placing = np.array(
+                [
+                    [across, 0, (left - west) * scale + (across - 1) / 2],
+                    [0, down, (north - top) * scale + (down - 1) / 2],
+                ]
+            )
+            seen = (
+                cv2.fillPoly(
+                    np.zeros_like(whole),
+                    [((own.coverage_in - (west, north)) * (scale, -scale)).astype(np.int32)],
+                    1,
+                )
+                > 0
+            )
+            away = (x - float(own.camera.position_in[0])) ** 2 + (
+                y[:, None] - float(own.camera.position_in[1])
+            ) ** 2
+            taken = seen & (away < nearest)
+            whole[taken], nearest[taken] = (
+                cv2.warpAffine(pixels, placing, size, borderMode=cv2.BORDER_REPLICATE)[taken],
+                away[taken],
+            )
+    return stamped(_jpeg(whole, quality=75), bounds_in) if np.isfinite(nearest).any() else None
 
 
 def reduced_jpeg(pixels: Array) -> bytes:
@@ -43,8 +91,11 @@ class Darkroom:
         if camera is not self._camera:
             self._camera, self._sources = camera, None
 
-    def develop(self, pixels: Array, view: View) -> bytes | None:
+    def develop(self, pixels: Array, view: View | Crop) -> bytes | None:
         """None for a floor view without a calibration that fits the (height, width) frame."""
+        if isinstance(view, Crop):
+            part = pixels[view.top : view.bottom, view.left : view.right]
+            return _jpeg(part, quality=92) if part.size else None
         if view is View.FULL:
             return _jpeg(pixels, quality=97)
         if view is View.CAMERA:

@@ -19,9 +19,11 @@ from tabletop import InputError
 from vision.lookout.child import CLOSING_S, keep_watch
 from vision.lookout.messages import (
     Bulletin,
+    Crop,
     Fault,
     Order,
     Picture,
+    Post,
     Progress,
     Record,
     Rig,
@@ -60,6 +62,8 @@ class Outlook:
     recording: Progress | None = None
     rig: Rig | None = None
     """None until the camera has opened."""
+    posts: tuple[Post, ...] = ()
+    """Each camera, if there are several."""
 
 
 class Lookout:
@@ -76,11 +80,11 @@ class Lookout:
         self._start_s, self._stall_s, self._retry_s = start_s, stall_s, retry_s
         self._outlook = Outlook(watch)
         self._changed = threading.Condition()
-        self._closing = False
+        self._closing = self._worked = self._faulted = False
         self._heard_at_s: float | None = None
         self._orders: Connection | None = None
-        self._pictures: dict[View, tuple[float, bytes | None]] = {}
-        self._asked: set[View] = set()
+        self._pictures: dict[View | Crop, tuple[float, bytes | None]] = {}
+        self._asked: set[View | Crop] = set()
         self._listeners: list[Listener] = []
         self._numbers = itertools.count(1)
         self._unobeyed: dict[int, Order] = {}
@@ -147,7 +151,7 @@ class Lookout:
             self._unobeyed = {n: old for n, old in self._unobeyed.items() if old != order} | {number: order}
             self._send((number, order))
 
-    def _send(self, message: View | tuple[int, Order]) -> None:
+    def _send(self, message: View | Crop | tuple[int, Order]) -> None:
         if self._orders is not None:
             with contextlib.suppress(OSError):
                 self._orders.send(message)
@@ -161,7 +165,7 @@ class Lookout:
             self._unobeyed.clear()
             self._changed.notify_all()
 
-    def picture(self, view: View, timeout_s: float = 5.0) -> bytes | None:
+    def picture(self, view: View | Crop, timeout_s: float = 5.0) -> bytes | None:
         """A fresh JPEG, or None if there is none to be had. Callers at the same moment share one."""
         since_s = time.monotonic() - _PICTURE_KEEPS_S
 
@@ -186,9 +190,9 @@ class Lookout:
             signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         pause_s = self._retry_s
         while not self._closing:
-            before = self._outlook
+            before, self._worked, self._faulted = self._outlook, False, False
             self._run_child(before.watch)
-            if self._outlook.heard_s != before.heard_s:
+            if self._worked:
                 pause_s = self._retry_s
             self._pause(before.watch, pause_s)
             pause_s = min(pause_s * 2, _LONGEST_RETRY_S)
@@ -235,7 +239,7 @@ class Lookout:
             listener.join()
             if stalled:
                 self._fail(watch, _STALLED)
-            elif process.exitcode != 0 or self._outlook.fault is None:
+            elif process.exitcode != 0 or not self._faulted:
                 self._fail(watch, _DIED)
             process.close()
 
@@ -263,13 +267,18 @@ class Lookout:
         if self._outlook.watch is not watch:
             return
         if isinstance(message, Fault):
+            self._faulted = True
             self._fail(watch, message.message)
         elif isinstance(message, Picture):
             with self._changed:
+                self._pictures = {
+                    view: kept for view, kept in self._pictures.items() if isinstance(view, View)
+                }
                 self._pictures[message.view] = (heard_s, message.jpeg)
                 self._asked.discard(message.view)
                 self._changed.notify_all()
         else:
+            self._worked, self._faulted = True, False
             self._pass_on(watch, message, heard_s)
 
     def _pass_on(self, watch: Watch, bulletin: Bulletin, heard_s: float) -> None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
@@ -11,6 +12,20 @@ from calibration import Calibration
 from calibration.placing import place, tag_poses
 from tabletop import Piece, Placement, Pose
 from vision.reading.sightings import Sighting
+
+
+class Reading(Protocol):
+    """A `Fix`, or several made into one."""
+
+    @property
+    def pose(self) -> Pose: ...
+    @property
+    def swell(self) -> float: ...
+    @property
+    def swell_sigma(self) -> float: ...
+    @property
+    def placement(self) -> Placement: ...
+    def under(self, resting_swell: float) -> Pose: ...
 
 
 @dataclass(frozen=True, eq=False)

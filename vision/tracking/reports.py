@@ -164,3 +164,5 @@ class Report:
     """Tags that are in view twice."""
     spent: frozenset[int] = field(default_factory=frozenset)
     """Torpedoes that have hit something on their present run."""
+    masts_in: Mapping[int, float] = field(default_factory=dict)
+    """The height of each tag that two cameras find is not at its stated one."""

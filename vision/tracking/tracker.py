@@ -1,70 +1,40 @@
-"""From frames to moves and calls: the one path for live play, replay and tests."""
-
-import math
-from dataclasses import replace
-
-import numpy as np
+"""From sights to moves and calls: the one path for live play, replay and tests."""
 
 from calibration import Calibration
 from tabletop import Fleet
-from tabletop.arrays import Array
 from tabletop.paths import STRAIGHTS_AND_ARCS, Manoeuvres
 from vision.cameras import Frame
-from vision.tracking.hull_cover import Vigil, hull_ahead, is_under_a_hull
-from vision.tracking.reports import (
-    Arrival,
-    Doubt,
-    Event,
-    Footing,
-    Interception,
-    Move,
-    Report,
-    Snapshot,
-    State,
-)
+from vision.tracking.eyes import Eyes, OneCamera
+from vision.tracking.hull_cover import hull_ahead, is_under_a_hull
+from vision.tracking.reports import Arrival, Doubt, Event, Footing, Move, Report, State
 from vision.tracking.tracks import SETTLE_S, Track
 from vision.tracking.umpire import Umpire
 from vision.tracking.verdicts import is_relaid, standing
-from vision.tracking.watch import Watch
 
 _VANISHED_S = 0.55
-_PICTURE_REACH_IN = 16.0
-_LARGEST_PICTURE_PX = 1200
 
 
-class Tracker:
-    """Follows a fleet under one camera. It has no clock but the frames', so a replay makes the same calls."""
+class FloorTracker:
+    """Follows a fleet through any eyes. It has no clock of its own, so a replay makes the same calls."""
 
     def __init__(
-        self,
-        calibration: Calibration,
-        fleet: Fleet,
-        manoeuvres: Manoeuvres = STRAIGHTS_AND_ARCS,
-        resume: Report | None = None,
+        self, fleet: Fleet, manoeuvres: Manoeuvres = STRAIGHTS_AND_ARCS, resume: Report | None = None
     ) -> None:
         """`manoeuvres` are the shapes of path that the rules allow a ship.
 
         `resume` is an earlier tracker's last report, from which resting places and spent torpedoes are kept.
         """
         self.fleet = fleet
-        self._watch = Watch(calibration, fleet)
         self._tracks = {piece.tag: Track(piece, manoeuvres) for piece in fleet}
         self._umpire = Umpire(fleet, self._tracks)
-        self._first_s = math.inf
         self._cleared: list[int] = []
         self._departed: set[int] = set()
-        self._vigils: dict[int, Vigil] = {}
         if resume:
             self._umpire.spent.update(tag for tag in resume.spent if tag in fleet)
             for tag in resume.pieces.keys() & self._tracks.keys():
                 self._tracks[tag].resume(resume.pieces[tag], resume.time_s)
                 if self._tracks[tag].state is State.OFF_FLOOR:
                     self._departed.add(tag)
-
-    @property
-    def calibration(self) -> Calibration:
-        """With the camera's present pose, which differs from the surveyed one after a knock."""
-        return self._watch.calibration
 
     def set_spent(self, torpedo: int, spent: bool) -> None:
         """The referee's word: a dismissed hit leaves a torpedo live, and an accepted close call spends it."""
@@ -74,77 +44,62 @@ class Tracker:
         """The referee's word that a hidden piece has left the floor."""
         self._cleared.append(self.fleet[tag].tag)
 
-    def update(self, frame: Frame) -> Report:
-        """Raises `InputError` if the frame is not of the calibration's size. Keeps no reference to it."""
-        pixels, time_s = frame.pixels, frame.time_s
-        health, sights = self._watch.look(pixels, time_s)
-        measuring = health.footing is not Footing.LOST
-        if measuring:
-            self._first_s = min(self._first_s, time_s)
+    def step(self, eyes: Eyes, frame: int, time_s: float) -> Report:
+        measuring = eyes.health.footing is not Footing.LOST
         events: list[Event] = []
         for tag, track in self._tracks.items():
-            sight = sights.get(tag)
+            sight = eyes.sights.get(tag)
             if track.stays(sight, time_s):
                 continue
             if sight:
                 settled = track.see(sight, time_s)
                 if track.rest and track.state is State.RESTING:
-                    self._watch.moor(tag, track.rest.pose, pixels)
+                    eyes.moor(tag, track.rest.pose)
                 if settled:
-                    events.append(self._hand_over(settled, time_s))
+                    events.append(self._hand_over(eyes, settled, time_s))
                 elif track.stride:
                     events += self._umpire.watch(track.piece, *track.stride)
             elif track.state is not State.OFF_FLOOR:
-                vacant = (
-                    measuring
-                    and self._watch.is_vacant(tag, pixels)
-                    and not is_under_a_hull(track, self._tracks)
+                vacant = measuring and eyes.is_vacant(tag) and not is_under_a_hull(track, self._tracks)
+                departure = (
+                    track.leave(time_s) if tag in self._cleared else track.miss(time_s, vacant, eyes.is_whole)
                 )
-                departure = track.leave(time_s) if tag in self._cleared else track.miss(time_s, vacant)
                 if departure:
-                    self._watch.cast_off(tag)
+                    eyes.cast_off(tag)
                     self._departed.add(tag)
                     events.append(departure)
-                elif measuring and (settled := self._settle_under_hull(track, pixels, time_s)):
+                elif measuring and (settled := self._settle_under_hull(eyes, track, time_s)):
                     events.append(settled)
         self._cleared.clear()
         if measuring:
-            events += [
-                self._with_picture(call, pixels) for call in self._umpire.rule(time_s, self._watch.duplicates)
-            ]
+            events += map(eyes.with_picture, self._umpire.rule(time_s, eyes.duplicates))
         return Report(
-            frame=frame.number,
+            frame=frame,
             time_s=time_s,
             pieces={tag: track.whereabouts for tag, track in self._tracks.items() if track.whereabouts},
-            health=health,
+            health=eyes.health,
             events=tuple(events),
             contacts=tuple(self._umpire.contacts.values()),
-            duplicates=self._watch.duplicates,
+            duplicates=eyes.duplicates,
             spent=frozenset(self._umpire.spent),
         )
 
-    def _settle_under_hull(self, track: Track, pixels: Array, time_s: float) -> Arrival | Move | None:
+    def _settle_under_hull(self, eyes: Eyes, track: Track, time_s: float) -> Arrival | Move | None:
         """A torpedo that slid up to a hull and vanished, with nobody near, has its tag under that hull."""
         piece = track.piece
         tip = track.vanished_at if piece.is_torpedo and piece.tag not in self._umpire.spent else None
         if tip is None or (ahead := hull_ahead(tip, self._tracks)) is None:
             return None
-        vigil = self._vigils.get(piece.tag)
-        if vigil is None or vigil.tip is not tip:
-            vigil = self._vigils[piece.tag] = Vigil(self.calibration.camera, tip)
-        if (
-            vigil.quiet_s(pixels, time_s, crowded=not self._watch.is_clear(ahead[0].tag, pixels))
-            < _VANISHED_S
-        ):
+        if eyes.quiet_s(piece.tag, tip, ahead[0].tag) < _VANISHED_S:
             return None
         ship, short_in = self.fleet[ahead[0].tag], ahead[1]
         if not (settled := track.settle_unseen(short_in + ship.beam_in / 2, time_s)):
             return None
-        self._watch.cast_off(piece.tag)
-        return self._hand_over(settled, time_s, Doubt.COVERED if short_in else None)
+        eyes.cast_off(piece.tag)
+        return self._hand_over(eyes, settled, time_s, Doubt.COVERED if short_in else None)
 
     def _hand_over(
-        self, settled: Arrival | Move, time_s: float, doubt: Doubt | None = None
+        self, eyes: Eyes, settled: Arrival | Move, time_s: float, doubt: Doubt | None = None
     ) -> Arrival | Move:
         """Passes a move to the umpire. A torpedo that was cleared away and laid again starts a new run."""
         tag, was_gone = settled.tag, settled.tag in self._departed
@@ -161,17 +116,33 @@ class Tracker:
             return settled
         self._umpire.spent.discard(tag)
         # What lay in contact from the first, or has only been put back, has hit nothing.
-        if settled.time_s > self._first_s + SETTLE_S and not settled.put_back:
+        if settled.time_s > eyes.opened_s(tag) + SETTLE_S and not settled.put_back:
             self._umpire.take(standing(settled.placement, settled.time_s), time_s)
         return settled
 
-    def _with_picture(self, call: Interception, pixels: Array) -> Interception:
-        camera = self.calibration.camera
-        corners = camera.project(
-            call.place_in + np.array([[-1, -1], [-1, 1], [1, 1], [1, -1]]) * _PICTURE_REACH_IN
-        )
-        reach = min(np.ptp(corners, axis=0).max(), _LARGEST_PICTURE_PX) / 2
-        centre = camera.project(np.array(call.place_in)).clip(0, np.array(camera.size_px) - 1)
-        left, top = np.maximum(centre - reach, 0).astype(int).tolist()
-        right, bottom = (centre + reach + 1).astype(int).tolist()
-        return replace(call, picture=Snapshot(pixels[top:bottom, left:right].copy(), (left, top), camera))
+
+class Tracker(FloorTracker):
+    """Follows a fleet under one camera."""
+
+    def __init__(
+        self,
+        calibration: Calibration,
+        fleet: Fleet,
+        manoeuvres: Manoeuvres = STRAIGHTS_AND_ARCS,
+        resume: Report | None = None,
+    ) -> None:
+        super().__init__(fleet, manoeuvres, resume)
+        self._eyes = OneCamera(calibration, fleet)
+
+    @property
+    def calibration(self) -> Calibration:
+        """With the camera's present pose, which differs from the surveyed one after a knock."""
+        return self._eyes.watch.calibration
+
+    def update(self, frame: Frame) -> Report:
+        """Raises `InputError` if the frame is not of the calibration's size. Keeps no reference to it."""
+        self._eyes.look(frame.pixels, frame.time_s)
+        try:
+            return self.step(self._eyes, frame.number, frame.time_s)
+        finally:
+            self._eyes.blink()

@@ -8,7 +8,7 @@ import numpy as np
 from tabletop import Piece, Placement, Pose
 from tabletop.paths import Manoeuvres, likely_paths
 from tabletop.poses import wrap
-from vision.tracking.fixes import Fix
+from vision.tracking.fixes import Reading
 from vision.tracking.reports import Arrival, Departure, Move, State, Whereabouts
 from vision.tracking.watch import Sight
 
@@ -18,10 +18,12 @@ LONGEST_MOVE_IN = 50.0
 LONGEST_ABSENCE_S = 30.0
 
 # Within the first pair a reading is noise; within the second the piece was only put back or brushed.
-_NOISE_IN, _NOISE_RAD = 0.08, math.radians(1.2)
-_NUDGE_IN, _NUDGE_RAD = 0.25, math.radians(3)
+NOISE_IN, NOISE_RAD = 0.08, math.radians(1.2)
+NUDGE_IN, NUDGE_RAD = 0.25, math.radians(3)
 _LIFTED_SWELL = 0.011
 _NO_HAND_IS_THIS_STILL_S = 20.0
+_HOVER_S = 2.5
+"""A tag that two cameras find a little too high, and this still, has a mast taller than stated."""
 _VACANT_AFTER_S, _SURELY_VACANT_AFTER_S, _GONE_AFTER_S = 0.15, 0.45, 2.0
 _MOST_SAMPLES = 48
 _IN_HAND_IN2, _IN_AIR_IN2 = np.eye(2) * 0.1**2, np.eye(2) * 0.6**2
@@ -73,20 +75,18 @@ class Track:
         fix, fresh = sight.fix, self._sight is None or sight.still_since_s != self._sight.still_since_s
         self._sight, self.seen_s, self._vacant_s, self.stride = sight, time_s, None, None
         still_s = time_s - sight.still_since_s
-        lifted = self._swell is not None and self._swollen(fix, self._swell) > 0
-        if (
-            self.rest
-            and self._left_s is None
-            and not lifted
-            and _within(fix, self.rest, _NOISE_IN, _NOISE_RAD)
-        ):
+        swollen = self._swell is not None and self._swollen(fix, self._swell) > 0
+        lifted = swollen or sight.lifted
+        if self.rest and self._left_s is None and not lifted and _within(fix, self.rest, NOISE_IN, NOISE_RAD):
             self._swell = self._swell or fix.swell
             self._come_to_rest(self.rest, time_s)
             return None
-        if sight.averaged and still_s >= (_NO_HAND_IS_THIS_STILL_S if lifted else SETTLE_S):
+        if sight.averaged and still_s >= (
+            _NO_HAND_IS_THIS_STILL_S if swollen else _HOVER_S if lifted else SETTLE_S
+        ):
             return self._settle(sight, fix.placement, time_s)
         # A hull's edge across a tag can bias its last reading, and that is no proof that it moved.
-        self._surely_away |= self.rest is None or not _within(fix, self.rest, 2 * _NUDGE_IN, 3 * _NUDGE_RAD)
+        self._surely_away |= self.rest is None or not _within(fix, self.rest, 2 * NUDGE_IN, 3 * NUDGE_RAD)
         self.away |= self._surely_away
         if fresh and not lifted and self.rest:
             self.stride = (self._samples[-1] if self._samples else self.rest.pose, fix.pose)
@@ -101,7 +101,7 @@ class Track:
         )
         return None
 
-    def miss(self, time_s: float, vacant: bool) -> Departure | None:
+    def miss(self, time_s: float, vacant: bool, may_leave: bool = True) -> Departure | None:
         """The piece is not in view. `vacant` says that its resting place is plainly bare."""
         self.stride = None
         if self.whereabouts is None or self.state is State.OFF_FLOOR:
@@ -114,7 +114,7 @@ class Track:
         self._vacant_s = time_s if self._vacant_s is None else self._vacant_s
         self.away |= time_s - self._vacant_s >= _VACANT_AFTER_S
         self._surely_away |= time_s - self._vacant_s >= _SURELY_VACANT_AFTER_S
-        return self.leave(time_s) if time_s - self._vacant_s >= _GONE_AFTER_S else None
+        return self.leave(time_s) if may_leave and time_s - self._vacant_s >= _GONE_AFTER_S else None
 
     @property
     def vanished_at(self) -> Pose | None:
@@ -142,7 +142,7 @@ class Track:
         return Departure(self.piece.tag, time_s) if self.rest else None
 
     @staticmethod
-    def _swollen(fix: Fix, swell: float) -> int:
+    def _swollen(fix: Reading, swell: float) -> int:
         """1 if the tag looks clearly larger than it did at that swell, and -1 if clearly smaller."""
         change = fix.swell / swell - 1
         return int(math.copysign(1, change)) if abs(change) > _LIFTED_SWELL + 3 * fix.swell_sigma else 0
@@ -172,7 +172,7 @@ class Track:
         arrival = Arrival(self.piece.tag, end, sight.still_since_s)
         if start is None or not same_level or start.pose.distance_to(end.pose) > LONGEST_MOVE_IN:
             return arrival
-        if _within(fix, start, _NUDGE_IN, _NUDGE_RAD):
+        if _within(fix, start, NUDGE_IN, NUDGE_RAD):
             return None if left_s is None else replace(arrival, put_back=True)
         if left_s is not None and time_s - left_s > LONGEST_ABSENCE_S:
             return arrival
@@ -188,7 +188,7 @@ class Track:
         return Move(self.piece.tag, start, end, started_s, sight.still_since_s, paths)
 
 
-def _within(fix: Fix, rest: Placement, distance_in: float, angle_rad: float) -> bool:
+def _within(fix: Reading, rest: Placement, distance_in: float, angle_rad: float) -> bool:
     turn_rad = abs(wrap(fix.pose.heading_rad - rest.pose.heading_rad))
     return fix.pose.distance_to(rest.pose) < distance_in and turn_rad < max(
         angle_rad, 3 * rest.heading_sigma_rad

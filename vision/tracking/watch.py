@@ -7,9 +7,10 @@ from calibration import Calibration
 from tabletop import Fleet, Pose
 from tabletop.arrays import Array
 from vision.rangefinder import fleet_reader
+from vision.reading.sightings import Sighting
 from vision.tracking.anchor_watch import AnchorWatch
 from vision.tracking.berths import Berth
-from vision.tracking.fixes import Fix, take_fixes
+from vision.tracking.fixes import Reading, take_fixes
 from vision.tracking.follower import READINGS_AVERAGED, Follower, Spot
 from vision.tracking.reports import Footing, Health
 
@@ -20,15 +21,18 @@ _REMEMBER_EVERY_S = 1.5
 class Sight:
     """A tag in view. It is the same object for as long as nothing about it changes."""
 
-    fix: Fix
+    fix: Reading
     still_since_s: float
     averaged: bool
+    lifted: bool = False
+    """Whether two cameras find it above its resting height."""
 
 
 @dataclass
 class _Tag:
     spot: Spot | None = None
     sight: Sight | None = None
+    sighting: Sighting | None = None
     home: Spot | None = None
     twins: list[Spot] = field(default_factory=list)
     berth: Berth | None = None
@@ -71,6 +75,12 @@ class Watch:
             if known.sight:
                 sights[tag] = known.sight
         return health, sights
+
+    def sighting(self, tag: int) -> Sighting:
+        """Behind a sight that `look` has just given."""
+        found = self._tags[tag].sighting
+        assert found is not None
+        return found
 
     def moor(self, tag: int, pose: Pose, pixels: Array) -> None:
         """The piece is at rest where it is now seen, so that spot is worth watching while it is covered."""
@@ -137,7 +147,7 @@ class Watch:
             for tag, spot in spots.items()
             if (known := self._tags[tag]).spot is not spot
             or not known.sight
-            or known.sight.fix.sighting is not spot.sighting
+            or known.sighting is not spot.sighting
         ]
         if stale:
             pieces = [self._fleet[spot.sighting.tag] for spot in stale]
@@ -145,4 +155,5 @@ class Watch:
                 stale, take_fixes(self.calibration, pieces, [s.sighting for s in stale]), strict=True
             ):
                 known = self._tags[fix.piece.tag]
+                known.sighting = spot.sighting
                 known.spot, known.sight = spot, Sight(fix, spot.found_s, spot.readings >= READINGS_AVERAGED)

@@ -133,13 +133,14 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
       </header>
       <div class="table">
         <${Chart} floor=${floor} pieces=${placed} viewpoint=${viewpoint} picture=${preferences.picture && !floor.unwatched}
+          failed=${state.cameras.filter((each) => each.surveyed && each.fault).map((each) => each.id)}
           wakes=${(!byHand && log?.wakes) || []} advance=${chart.torpedo_advance} contacts=${live ? state.contacts : []}
           calls=${shown ? [shown] : alerts} movable=${chart.demo || Boolean(placing)} placing=${placing} onTap=${tap}
           occupied=${play && preferences.boats ? boatBoxes(play, viewpoint.view) : []}
           under=${play && html`<${Areas} play=${play} view=${viewpoint.view} picked=${selection.from} />`}
           over=${play && html`<${Marks} play=${play} view=${viewpoint.view} boats=${preferences.boats} />`} ...${measuring} />
         <${Notices} state=${state} pieces=${seen} lostS=${lostS} unsaved=${log?.trouble} silent=${bell && !audible && !byHand}
-          byHand=${byHand} trouble=${trouble} />
+          byHand=${byHand} trouble=${trouble} lengths=${lengths} />
         <${Receipt} desk=${desk} />
       </div>
       ${

@@ -6,10 +6,10 @@ import { useEffect, useState } from "./ui.js";
 const REFRESH_MS = 1200;
 
 /**
- * @param {"floor" | "camera"} view
+ * @param {string} path Under /api.
  * @returns {string | undefined} The address of the latest picture, already decoded so that it never flickers.
  */
-export function usePicture(view) {
+export function usePicture(path) {
   const [address, setAddress] = useState(undefined);
   useEffect(() => () => address && URL.revokeObjectURL(address), [address]);
   useEffect(() => {
@@ -17,7 +17,7 @@ export function usePicture(view) {
 
     async function fetchOne() {
       const image = new Image();
-      image.src = URL.createObjectURL(await (await send("GET", `/pictures/${view}.jpg`)).blob());
+      image.src = URL.createObjectURL(await (await send("GET", path)).blob());
       await image.decode().catch(() => {});
       if (wanted) setAddress(image.src);
       else URL.revokeObjectURL(image.src);
@@ -30,6 +30,6 @@ export function usePicture(view) {
       }
     })();
     return () => (wanted = false);
-  }, [view]);
+  }, [path]);
   return address;
 }

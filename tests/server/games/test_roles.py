@@ -31,6 +31,7 @@ OPEN_TO_ALL = {
     ("POST", "/api/session"),
     ("GET", "/join/<key>"),
     ("POST", "/api/side"),
+    ("POST", "/api/nodes/knocks"),
     ("GET", "/api/board"),
     ("GET", "/api/board/events"),
 }
@@ -115,9 +116,10 @@ def test_the_referee_can_read_everything(app, referee, lookout, tmp_path):
                 refused |= {} if response.status_code == 200 else {rule: response.status_code}
     # There is no such saved fleet, and this lookout has no camera to set up with.
     assert refused.pop("/join/<key>") == 303
-    assert all(rule.startswith("/api/setup/") and code in (404, 409) for rule, code in refused.items()), (
-        refused
-    )
+    assert all(
+        rule.startswith(("/api/setup/", "/api/nodes/")) and code in (404, 409)
+        for rule, code in refused.items()
+    ), refused
 
 
 def test_the_openapi_document_has_every_route_with_its_roles(app, stranger):

@@ -29,6 +29,7 @@ const TAP_REACH_PX = 32;
  * @property {api.Contact[]} contacts
  * @property {api.Call[]} calls Those to mark.
  * @property {Viewpoint} viewpoint
+ * @property {string[]} failed The ids of the cameras that are not measuring, where there are several.
  * @property {boolean} picture Whether to lay the camera's picture underneath.
  * @property {boolean} movable Whether ships can be dragged.
  * @property {import("./hand.js").Placing} [placing] What a drag does, if it is not the demo's hand.
@@ -48,6 +49,7 @@ export function Chart({
   calls,
   viewpoint,
   picture,
+  failed,
   movable,
   placing,
   under,
@@ -87,10 +89,10 @@ export function Chart({
   );
   const [below, above] = useMemo(
     () => [
-      html`<${Floor} floor=${floor} view=${view} lengths=${lengths} picture=${picture} />`,
+      html`<${Floor} floor=${floor} view=${view} lengths=${lengths} picture=${picture} failed=${failed} />`,
       html`<${Margins} view=${view} lengths=${lengths} />`,
     ],
-    [floor, view, lengths, picture],
+    [floor, view, lengths, picture, failed.join()],
   );
   return html`
     <div ref=${viewpoint.element} class=${classes("chart", { pictured: picture })} tabindex="0" role="group"

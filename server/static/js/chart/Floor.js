@@ -30,8 +30,8 @@ export function gridLines(view, lengths) {
   });
 }
 
-/** @param {{floor: api.Floor, view: Projection, lengths: Ruler, picture: boolean}} props */
-export function Floor({ floor, view, lengths, picture }) {
+/** @param {{floor: api.Floor, view: Projection, lengths: Ruler, picture: boolean, failed: string[]}} props `failed` are cameras' ids. */
+export function Floor({ floor, view, lengths, picture, failed }) {
   const outline = floor.coverage.map(view.screen);
   const coverage = `${line(outline)}z`;
   const [, top] = boxAround(outline);
@@ -61,14 +61,26 @@ export function Floor({ floor, view, lengths, picture }) {
       ${picture && html`<${Picture} bounds=${floor.bounds} view=${view} />`}
       <path class="grid" d=${grid.join("")} />
     </g>
+    ${floor.cameras?.length > 0 && html`<${Seams} cameras=${floor.cameras} failed=${failed} view=${view} outline=${coverage} />`}
     <path class="coast" d=${coverage} />
     ${floor.anchors.map((anchor) => html`<${Anchor} anchor=${anchor} view=${view} />`)}
   `;
 }
 
+/** Each camera's part, and whatever no working camera sees. */
+function Seams({ cameras, failed, view, outline }) {
+  const part = (camera) => `${line(camera.coverage.map(view.screen))}z`;
+  const working = cameras.filter(({ id }) => !failed.includes(id));
+  return html`
+    <mask id="unwatched"><path d=${outline} fill="white" />${working.map((camera) => html`<path d=${part(camera)} fill="black" />`)}</mask>
+    <path class=${failed.length ? "unwatched" : "unseen"} d=${outline} mask="url(#unwatched)" />
+    ${cameras.map((camera) => html`<path class="seam" d=${part(camera)} />`)}
+  `;
+}
+
 /** @param {{bounds: api.Box, view: Projection}} props */
 function Picture({ bounds: [west, south, east, north], view }) {
-  const address = usePicture("floor");
+  const address = usePicture("/pictures/floor.jpg");
   if (!address) return null;
   return html`<image class="picture" href=${address} transform="${view.matrix} scale(1 -1)" x=${west} y=${-north}
     width=${east - west} height=${north - south} preserveAspectRatio="none" />`;

@@ -33,6 +33,15 @@ export function Lookout({ state, pieces, lostS, audible, wakeful }) {
       ${lostS ? "There is no contact with Foretop." : (camera.message ?? FOOTINGS[calibration?.footing])}
       ${calibration?.kicked.length > 0 && ` Kicked, and now used where they lie: ${calibration.kicked.join(", ")}.`}
     </p>
+    ${state.cameras.length > 0 && html`<h3>Cameras</h3>`}
+    ${state.cameras.map(
+      ({ id, name, surveyed, fault, frames_per_second, late, malformed }) => html`<div class="entry" key=${id}>
+        <span>
+          <bdi>${name}</bdi>
+          <small>${fault ?? (surveyed ? `${frames_per_second} frames a second` : "Not in this hall’s survey")}${late + malformed > 0 && ` · dropped ${late} late, ${malformed} malformed`}</small>
+        </span>
+      </div>`,
+    )}
     ${
       seeing &&
       html`<h3>Out of sight</h3>
@@ -52,6 +61,6 @@ export function Lookout({ state, pieces, lostS, audible, wakeful }) {
       ${audible ? "Alerts ring a bell." : "Alerts are silent."}
       ${wakeful ? " The screen is being kept on." : " The screen may sleep; alerts will be waiting when it wakes."}
     </p>
-    <${Recordings} progress=${state.recording} />
+    ${!state.cameras.some((each) => each.surveyed) && html`<${Recordings} progress=${state.recording} />`}
   </div>`;
 }

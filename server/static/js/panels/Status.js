@@ -59,9 +59,15 @@ function troubles({ camera, duplicates, pieces: positions }, pieces, lostS) {
     .map((piece) => [`${piece.name} is on the floor twice.`, `Take away the spare tag ${piece.tag}.`]);
 }
 
-/** @param {{state: State, pieces: Piece[], lostS: number, unsaved?: string | null, silent?: boolean, byHand?: boolean, trouble?: string | null}} props */
-export function Notices({ state, pieces, lostS, unsaved, silent, byHand, trouble }) {
+/** @param {{state: State, pieces: Piece[], lostS: number, unsaved?: string | null, silent?: boolean, byHand?: boolean, trouble?: string | null, lengths: import("../format.js").Ruler}} props */
+export function Notices({ state, pieces, lostS, unsaved, silent, byHand, trouble, lengths }) {
   const warnings = byHand && !lostS ? [] : troubles(state, pieces, lostS);
+  const failed = lostS || byHand || state.camera.condition !== "watching" ? [] : state.cameras.filter((each) => each.surveyed && each.fault);
+  warnings.push(...failed.map(({ name, fault }) => [`${name} is not measuring.`, `Ships in the shaded part are stale. ${fault}`]));
+  for (const { tag, stated, measured } of byHand ? [] : state.masts.slice(0, 2)) {
+    const name = pieces.find((piece) => piece.tag === tag)?.name;
+    warnings.push([`${name}’s tag is ${lengths.text(measured)} up, not ${lengths.text(stated)}.`, "Correct its mast in the fleet, or its ranges will be out."]);
+  }
   if (trouble) warnings.push(["The game needs attention.", trouble]);
   if (unsaved) warnings.push(["Calls are not being saved.", unsaved]);
   const nameOf = (/** @type {number} */ tag) =>

@@ -2,6 +2,7 @@ import { ask, get, send } from "../../api.js";
 import { Options, Problem, Upload } from "../../panels/fields.js";
 import { html, useEffect, useState } from "../../ui.js";
 import { Good, SavedList } from "../parts.js";
+import { Cameras } from "./Cameras.js";
 
 const MAINS = { 50: "50 Hz", 60: "60 Hz", "": "None" };
 
@@ -37,6 +38,7 @@ export function Aiming({ change, scene, progress, work, onRestart, onReopen }) {
       </section>`
     }
     <div class="form-list">
+      <${Cameras} work=${work} onChange=${onRestart} />
       ${
         !scene?.is_photo &&
         html`<details>

@@ -5,9 +5,9 @@ import { Good, Tiles } from "../parts.js";
 import { TapeRow } from "./Taping.js";
 
 /** What the survey found, and one tape that it has not seen. */
-export function Checking({ proposal, progress, work, lengths, verdict, onVerdict, onPair, onSurvey }) {
+export function Checking({ proposal, anchors, progress, work, lengths, verdict, onVerdict, onPair, onSurvey }) {
   const [length, setLength] = useState("");
-  const { form, anchors } = proposal;
+  const { form } = proposal;
   const tape = proposal.check && { ...proposal.check, length };
   const compare = (event) => {
     event.preventDefault();

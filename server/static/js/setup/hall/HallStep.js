@@ -2,14 +2,15 @@
 
 import { ask, send } from "../../api.js";
 import { ruler } from "../../format.js";
-import { Problem, useWork } from "../../panels/fields.js";
+import { Options, Problem, useWork } from "../../panels/fields.js";
 import { html, useState } from "../../ui.js";
 import { bare, useKept, useLooks } from "../hooks.js";
 import { Footer, Heading } from "../parts.js";
 import { Aiming } from "./Aiming.js";
 import { Checking } from "./Checking.js";
+import { HallMap } from "./HallMap.js";
 import { Naming } from "./Naming.js";
-import { Picture } from "./Picture.js";
+import { MAIN, Picture } from "./Picture.js";
 import { Taping } from "./Taping.js";
 
 const STAGES = {
@@ -32,8 +33,9 @@ export function HallStep({ progress, notation, refresh, next }) {
   const [verdict, setVerdict] = useState(undefined);
   const [naming, setNaming] = useState(undefined);
   const [active, setActive] = useState(0);
+  const [camera, setCamera] = useState(MAIN);
   const work = useWork();
-  const looks = useLooks(() => ask("POST", "/setup/hall/looks", form), stage === "aim" && round);
+  const looks = useLooks(() => ask("POST", `/setup/hall/looks?camera=${camera}`, form), stage === "aim" && `${round} ${camera}`);
   const scene = looks.answer;
 
   function go(to) {
@@ -67,15 +69,18 @@ export function HallStep({ progress, notation, refresh, next }) {
       next();
     });
 
-  const common = { form, change, scene, proposal, progress, work, lengths: ruler("in", notation) };
+  const shown = stage === "check" || stage === "name" ? proposal : scene;
+  // Tapes may run between any two of the hall's anchors.
+  const anchors = shown?.hall?.anchors ?? shown?.anchors ?? [];
+  const common = { form, change, scene, proposal, anchors, progress, work, lengths: ruler("in", notation) };
   const lines = { tape: form.tapes, check: [proposal?.check], name: [naming?.along] }[stage]?.filter(Boolean) ?? [];
   const button = (label, onClick, disabled = false, look = "primary") =>
     html`<button class=${look} disabled=${work.busy || disabled} onClick=${onClick}>${work.busy && look === "primary" ? "Working…" : label}</button>`;
   const back = (to) => button("Back", () => go(to), false, "secondary");
-  const found = scene?.anchors.length ?? 0;
+  const found = anchors.length;
   const [panel, buttons] = {
     aim: () => [
-      html`<${Aiming} ...${common} onRestart=${() => setRound(round + 1)} onReopen=${({ key }) => propose(`/setup/halls/${key}/fits`, {})} />`,
+      html`<${Aiming} ...${common} onRestart=${() => (setCamera(MAIN), setRound(round + 1))} onReopen=${({ key }) => propose(`/setup/halls/${key}/fits`, {})} />`,
       button(found < 3 ? "Looking for anchors…" : `Go on with ${found} anchors`, startTaping, found < 3),
     ],
     tape: () => [html`<${Taping} ...${common} onActive=${setActive} />`, [back("aim"), button("Calibrate", () => survey())]],
@@ -95,9 +100,16 @@ export function HallStep({ progress, notation, refresh, next }) {
     <${Heading} title=${title}>${words}<//>
     <${Problem} text=${progress.fixed} />
     <div class="setup-columns hall">
-      <${Picture} key=${round} scene=${scene} problem=${stage === "aim" && looks.problem} lines=${lines} active=${stage === "tape" ? active : 0}
-        anchors=${(stage === "check" || stage === "name" ? proposal : scene)?.anchors ?? []} isAiming=${stage === "aim"}
-        errors=${stage === "check" && proposal} north=${stage === "name" && naming.north} lengths=${common.lengths} />
+      <div class="hall-views">
+        ${stage === "aim" && scene?.hall && html`<${Options} legend="Looking through" options=${scene.cameras} chosen=${camera} onChange=${setCamera} />`}
+        ${
+          (!shown?.hall || stage === "aim" || stage === "name") &&
+          html`<${Picture} key="${round} ${camera}" camera=${stage === "aim" ? camera : MAIN} scene=${scene} problem=${stage === "aim" && looks.problem}
+            lines=${lines} active=${stage === "tape" ? active : 0} anchors=${shown?.anchors ?? []} isAiming=${stage === "aim"}
+            errors=${stage === "check" && proposal} north=${stage === "name" && naming.north} lengths=${common.lengths} />`
+        }
+        ${shown?.hall && html`<${HallMap} hall=${shown.hall} lines=${lines} active=${stage === "tape" ? active : 0} chosen=${stage === "aim" && camera} />`}
+      </div>
       <div>${panel}</div>
     </div>
     <${Footer} problem=${work.problem}>${buttons}<//>

@@ -5,9 +5,8 @@ import { Ends } from "./Taping.js";
 const SIDES = { top: "Top", right: "Right", bottom: "Bottom", left: "Left" };
 
 /** The hall's name, and which way its chart lies. */
-export function Naming({ proposal, naming, onChange }) {
+export function Naming({ proposal, anchors, naming, onChange }) {
   const change = (changes) => onChange({ ...naming, ...changes });
-  const { anchors } = proposal;
   const settled = proposal.has_frame ? "unchanged" : proposal.can_keep_frame && "before";
   return html`
     <${Field} label="Hall's name"><${Text} placeholder="Such as Village hall" value=${naming.name} onChange=${(name) => change({ name })} /><//>

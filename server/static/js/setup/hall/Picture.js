@@ -2,14 +2,15 @@ import { Icon } from "../../panels/icons.js";
 import { usePicture } from "../../pictures.js";
 import { classes, html, useState } from "../../ui.js";
 
+export const MAIN = "main";
 const WIDTH = 1000;
 const SIDES = ["top", "right", "bottom", "left"];
 // Sigmas, in inches. A tape is good to about the first, and the last can decide a hit.
 const BANDS = [0.125, 0.25, 0.5];
 
 /** The camera's view or the photograph, with the wizard's marks over it. */
-export function Picture({ scene, problem, anchors, lines, active, isAiming, errors, north, lengths }) {
-  const live = usePicture("camera");
+export function Picture({ camera, scene, problem, anchors, lines, active, isAiming, errors, north, lengths }) {
+  const live = usePicture(camera === MAIN ? "/pictures/camera.jpg" : `/nodes/${camera}/picture.jpg`);
   const [opened] = useState(Date.now);
   const address = scene?.is_photo ? `/api/setup/hall/photo?${opened}` : live;
   const height = scene ? (WIDTH * scene.size_px[1]) / scene.size_px[0] : (WIDTH * 9) / 16;

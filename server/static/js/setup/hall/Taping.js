@@ -23,8 +23,7 @@ export function TapeRow({ anchors, tape, units, simulated, work, onChange, onFoc
   </div>`;
 }
 
-export function Taping({ form, change, scene, progress, work, onActive }) {
-  const { anchors } = scene;
+export function Taping({ form, change, scene, anchors, progress, work, onActive }) {
   const spare = scene.tapes.find((pair) => !form.tapes.some((tape) => tape.from === pair.from && tape.to === pair.to)) ?? scene.tapes[0];
   const rowOf = (tag) => form.anchors.find((row) => row.tag === tag) ?? { tag };
   const place = (tag, axis, label) => html`<${Text} aria-label="Anchor ${tag}, ${label}" placeholder=${label} value=${rowOf(tag)[axis]}

@@ -5,7 +5,7 @@ const [WIDTH, MARGIN] = [600, 44];
 
 /** The surface from above, with what each camera sees. @param {{plan: any, lengths: import("../../format.js").Ruler}} props */
 export function Coverage({ plan, lengths }) {
-  const [wanted, setWanted] = useState(false);
+  const [wanted, setWanted] = useState(true);
   const several = wanted && plan.cameras.length > 1;
   const scale = Math.min((WIDTH - 2 * MARGIN) / plan.width, 300 / plan.depth);
   const [across, down] = [plan.width * scale, plan.depth * scale];
@@ -23,7 +23,7 @@ export function Coverage({ plan, lengths }) {
       <g clip-path="url(#surface)">${views.map((points) => html`<polygon class="seen" points=${points} />`)}</g>
       ${views.map((points) => html`<polygon class="reach" points=${points} />`)}
       <rect class="edge" ...${surface} />
-      ${!several && plan.anchors.map(at).map(([x, y]) => html`<rect class="anchor" x=${x - side / 2} y=${y - side / 2} width=${side} height=${side} />`)}
+      ${(several ? plan.hall_anchors : plan.anchors).map(at).map(([x, y]) => html`<rect class="anchor" x=${x - side / 2} y=${y - side / 2} width=${side} height=${side} />`)}
       ${cameras.map((camera) => {
         const [x, y] = at([camera.x, camera.y]);
         return html`<g class="lens" transform="translate(${x} ${y})"><circle r="12" /><circle r="4.5" /></g>`;
@@ -32,7 +32,9 @@ export function Coverage({ plan, lengths }) {
       <text transform="translate(${left - 12} ${MARGIN + down / 2}) rotate(-90)">${lengths.mark(plan.depth)}</text>
     </svg>
     <figcaption>
-      <small>The ring is the camera, and squares are anchors.${plan.share_seen < 0.995 && " Hatching is out of sight."}</small>
+      <small>The ring is the camera, and squares are anchors.${!several && plan.share_seen < 0.995 && " Hatching is out of sight."}
+        ${several && ` From the south-west corner, along and across: ${cameras.map(({ x, y }) => `${lengths.text(x)} by ${y < 0 ? "−" : ""}${lengths.text(Math.abs(y))}`).join("; ")}.`}
+      </small>
       ${plan.cameras.length > 1 && html`<${Tick} checked=${wanted} onChange=${setWanted}>Show ${plan.cameras.length} cameras<//>`}
     </figcaption>
   </figure>`;

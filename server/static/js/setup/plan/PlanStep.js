@@ -95,10 +95,10 @@ function Result({ plan }) {
     <${Tiles} tiles=${[
       ["Cameras", count ? String(count) : "Too many", seen],
       ["Mast tags", lengths.text(plan.tag_size), `At least ${Math.floor(plan.tag_px)} pixels`],
-      ["Anchors", lengths.text(plan.anchor_size), `${plan.anchors.length} of them`],
+      ["Anchors", lengths.text(plan.anchor_size), `${plan.anchors.length} of them${plan.hall_anchors.length ? `, or ${plan.hall_anchors.length} for all ${count}` : ""}`],
       ["Ranges", lengths.error(plan.typical_error), `${lengths.error(plan.worst_error)} at the far edges`],
     ]} />
     ${plan.notes.map((note) => html`<${Problem} text=${note} />`)}
-    <p>${place} The picture's long side runs ${plan.single.turned ? "across" : "along"} the surface.</p>
+    <p>${count > 1 && "With only one: "}${place} The picture's long side runs ${plan.single.turned ? "across" : "along"} the surface.</p>
   `;
 }

@@ -1,0 +1,224 @@
+"""One survey of several cameras, tied together by the anchors that they share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from calibration.adjustment import FIRST_SHEET, PRINT_SCALE, Adjustment, Solution, sheet_poses
+from calibration.calibration import Calibration
+from calibration.camera import PARAMETERS
+from calibration.disagreements import check_print_scale, weed_claims, weigh_sheets
+from calibration.evidence import Evidence, anchors_named, check_spread, lens_claims, taped_claims
+from calibration.expected_error import hall_sigmas_in
+from calibration.first_guess import moved
+from calibration.floor import Floor
+from calibration.floor_frame import in_floor_frame
+from calibration.survey import calibration_at, check_focal, error_modes, solved_layout
+from tabletop import InputError
+from tabletop.arrays import Array
+from tabletop.wording import listed
+
+LEAST_SHARED, ENOUGH_SHARED = 2, 3
+_SHOCK = 100.0
+"""A fall in the cost, on leaving out one camera's view of one sheet, that noise never gives."""
+_LOOSE = 1e3
+
+
+@dataclass(frozen=True, eq=False)
+class Viewpoint:
+    """What one camera sees of the anchors."""
+
+    name: str
+    size_px: tuple[int, int]
+    corners_px: Mapping[int, Array]
+    camera_model: str | None = None
+    """In place of the floor's."""
+
+
+@dataclass(frozen=True, eq=False)
+class JointSurvey:
+    calibration: Calibration
+    """The first camera's, with the others as its `further`."""
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class JointAdjustment(Adjustment):
+    """Its evidence lists every sheet. The unknowns are one camera's, followed by each further camera's."""
+
+    parts: tuple[Adjustment, ...] = ()
+
+    @cached_property
+    def columns(self) -> list[Array]:
+        """For each part, where its own unknowns lie among them all."""
+        end, found = FIRST_SHEET + 3 * len(self.evidence.sheets), []
+        for index, part in enumerate(self.parts):
+            camera = np.arange(PARAMETERS) + (end + (index - 1) * PARAMETERS if index else 0)
+            rows = np.array([self.evidence.row(sheet.tag) for sheet in part.evidence.sheets])
+            found.append(
+                np.concatenate(
+                    [camera, [PRINT_SCALE], (FIRST_SHEET + 3 * rows[:, None] + np.arange(3)).ravel()]
+                )
+            )
+        return found
+
+    def claim_rows(self) -> list[slice]:
+        skipped = self.evidence.corners_px.size
+        return [slice(rows.start - skipped, rows.stop - skipped) for rows in super().claim_rows()]
+
+    def residuals(self, unknowns: Array) -> Array:
+        own = (
+            part.residuals(unknowns[columns]) for part, columns in zip(self.parts, self.columns, strict=True)
+        )
+        return np.concatenate([self._other_residuals(unknowns), *own])
+
+    def jacobian(self, unknowns: Array) -> Array:
+        others = self._other_residuals(unknowns)
+        blocks = [
+            np.column_stack(
+                [self._other_residuals(unknowns + nudge) - others for nudge in np.eye(len(unknowns)) * 1e-4]
+            )
+            / 1e-4
+        ]
+        for part, columns in zip(self.parts, self.columns, strict=True):
+            own = part.jacobian(unknowns[columns])
+            blocks.append(np.zeros((len(own), len(unknowns))))
+            blocks[-1][:, columns] = own
+        return np.vstack(blocks)
+
+
+def linked(seen: Sequence[Mapping[int, object]], least: int = LEAST_SHARED) -> list[int]:
+    """The cameras that can be tied to the first, each sharing some anchors with those before it."""
+    order, tags = [0], set(seen[0])
+    while rest := [index for index in range(len(seen)) if index not in order]:
+        best = max(rest, key=lambda index: len(tags & seen[index].keys()))
+        if len(tags & seen[best].keys()) < least:
+            break
+        order.append(best)
+        tags |= seen[best].keys()
+    return order
+
+
+def similarity(start: Array, end: Array) -> tuple[complex, complex]:
+    """The turn, with its scale, and the shift that best carry some complex points to others."""
+    turn = complex(
+        np.vdot(start - start.mean(), end - end.mean()) / np.vdot(start - start.mean(), start - start.mean())
+    )
+    return turn, complex(end.mean() - turn * start.mean())
+
+
+def survey_together(floor: Floor, viewpoints: Mapping[str, Viewpoint]) -> JointSurvey:
+    """By the cameras' ids, with the server's own first. Raises `InputError` as a survey of one does."""
+    posts, tags = list(viewpoints.values()), {anchor.tag for anchor in floor.anchors}
+    seen = [{tag: at for tag, at in post.corners_px.items() if tag in tags} for post in posts]
+    if loose := [post.name for index, post in enumerate(posts) if index not in linked(seen)]:
+        raise InputError(
+            f"{listed(loose)} must share at least two anchors with a neighbour, and three is better. "
+            "Lay them, well apart, where both cameras see them."
+        )
+    weighed = [
+        weigh_sheets(solved_layout(_evidence(floor, post, own)))
+        for post, own in zip(posts, seen, strict=True)
+    ]
+    adjustment, start, missing = _joined(floor, [layout for layout, _ in weighed], linked(seen))
+    _check_seams(adjustment, start, posts)
+    solution, about_claims = weed_claims(adjustment.solve(start), start)
+    cameras = np.concatenate([columns[:PARAMETERS] for columns in adjustment.columns])
+    modes, made = error_modes(solution.covariance[np.ix_(cameras, cameras)]), []
+    for part, columns, own_modes in zip(
+        adjustment.parts, adjustment.columns, np.split(modes, len(posts)), strict=True
+    ):
+        made.append(calibration_at(part, solution.unknowns[columns], own_modes))
+        check_focal(made[-1], floor)
+    whole = replace(made[0], further=dict(zip(list(viewpoints)[1:], made[1:], strict=True)))
+    thin = [post.name for index, post in enumerate(posts) if index not in linked(seen, ENOUGH_SHARED)]
+    warnings = (
+        *missing,
+        *dict.fromkeys(text for _, texts in weighed for text in texts),
+        *about_claims,
+        *check_print_scale(solution),
+        *[f"Only two anchors tie {listed(thin)} to the rest, so a slip would go unnoticed. Add a third."]
+        * bool(thin),
+    )
+    return JointSurvey(replace(whole, expected_error_in=float(np.nanmedian(hall_sigmas_in(whole)))), warnings)
+
+
+def _evidence(floor: Floor, post: Viewpoint, seen: Mapping[int, Array]) -> Evidence:
+    sheets = tuple(anchor for anchor in floor.anchors if anchor.tag in seen)
+    if len(sheets) < 3:
+        raise InputError(
+            f"{post.name} sees too few anchors. Spread at least three over its part of the floor."
+        )
+    model = post.camera_model or floor.camera_model
+    # One taped height can stand for every camera only when nothing better is known.
+    own = replace(
+        floor,
+        camera_model=model,
+        camera_height_in=None if model else floor.camera_height_in,
+        source=f"{floor.source}, for {post.name}",
+    )
+    corners = np.array([seen[sheet.tag] for sheet in sheets])
+    check_spread(own, set(seen), corners)
+    return Evidence(own, post.size_px, sheets, corners, tuple(lens_claims(own, post.size_px)), ())
+
+
+def _points(unknowns: Array) -> Array:
+    points: Array = sheet_poses(unknowns)[:, :2] @ np.array([1, 1j])
+    return points
+
+
+def _joined(
+    floor: Floor, layouts: list[Solution], order: list[int]
+) -> tuple[JointAdjustment, Array, list[str]]:
+    """Each camera's own layout is carried onto its neighbours', and then all into the floor's frame."""
+    unknowns = [layout.unknowns for layout in layouts]
+    poses: dict[int, Array] = {}
+    for index in order:
+        tags = [sheet.tag for sheet in layouts[index].adjustment.evidence.sheets]
+        if shared := [row for row, tag in enumerate(tags) if tag in poses]:
+            known = np.array([complex(*poses[tags[row]][:2]) for row in shared])
+            unknowns[index] = moved(unknowns[index], *similarity(_points(unknowns[index])[shared], known))
+        poses = dict(zip(tags, sheet_poses(unknowns[index]), strict=True)) | poses
+    sheets = tuple(anchor for anchor in floor.anchors if anchor.tag in poses)
+    claims, warnings = taped_claims(floor, set(poses))
+    first = layouts[0].adjustment.evidence
+    evidence = replace(
+        first, floor=floor, sheets=sheets, corners_px=np.zeros((len(sheets), 4, 2)), claims=tuple(claims)
+    )
+    merged = np.concatenate([unknowns[0][:FIRST_SHEET], *(poses[sheet.tag] for sheet in sheets)])
+    framed, start = in_floor_frame(
+        Solution(replace(layouts[0].adjustment, evidence=evidence), merged, np.zeros(0))
+    )
+    carry = similarity(_points(merged), _points(start))
+    parts = tuple(
+        replace(own, claims=own.evidence.claims, origin=None, east=None, print_sigma=_LOOSE)
+        for own in (layout.adjustment for layout in layouts)
+    )
+    further = (moved(each, *carry)[:PARAMETERS] for each in unknowns[1:])
+    joint = JointAdjustment(
+        evidence, framed.claims, np.zeros(len(sheets)), framed.origin, framed.east, parts=parts
+    )
+    return joint, np.concatenate([start, *further]), warnings
+
+
+def _check_seams(adjustment: JointAdjustment, start: Array, posts: list[Viewpoint]) -> None:
+    """Two sheets with one number, or one that was kicked between two pictures, would bend every camera."""
+    # From the pictures alone, so that a mistyped tape cannot be mistaken for it.
+    solution = replace(adjustment, claims=(), print_sigma=1e-3).solve(start)
+    first, surprises = len(solution.residuals), []
+    for part, columns in reversed(list(zip(adjustment.parts, adjustment.columns, strict=True))):
+        first -= len(part.residuals(solution.unknowns[columns]))
+        surprises += [
+            (solution.surprise(slice(first + 8 * row, first + 8 * row + 8)), sheet.tag)
+            for row, sheet in enumerate(part.evidence.sheets)
+            if sum(sheet.tag in post.corners_px for post in posts) > 1
+        ]
+    surprise, worst = max(surprises)
+    if surprise > _SHOCK:
+        raise InputError(
+            f"{listed([post.name for post in posts if worst in post.corners_px])} do not agree on "
+            f"{anchors_named([worst])}. Check that only one sheet has that number, and that it lies flat and "
+            "still."
+        )

@@ -1,0 +1,45 @@
+// Pairing further cameras. Nodes are heard only while this is open.
+
+import { ask, get } from "../../api.js";
+import { Problem, Small, Text } from "../../panels/fields.js";
+import { html, useState } from "../../ui.js";
+import { useLooks } from "../hooks.js";
+
+/** @param {{work: any, onChange: () => void}} props */
+export function Cameras({ work, onChange }) {
+  const [open, setOpen] = useState(false);
+  const [doomed, setDoomed] = useState("");
+  const { answer } = useLooks(() => get("/nodes"), open);
+  const change = (method, id, body) => work.run(async () => (await ask(method, `/nodes/${id}`, body), onChange()));
+  const paired = answer?.cameras.slice(1) ?? [];
+  const knocking = answer?.knocking ?? [];
+  return html`<details onToggle=${(event) => setOpen(event.target.open)}>
+    <summary><span><b>More cameras</b><small>For a floor that one cannot cover</small></span></summary>
+    <div class="hall-fold">
+      <${Problem} text=${answer?.trouble} />
+      ${paired.map(
+        ({ id, name, fault, frames_per_second }) => html`<div class="hall-node" key=${id}>
+          <span>
+            <${Text} aria-label="Name of ${name}" maxlength="40" value=${name} onChange=${() => {}}
+              onFocusOut=${({ target }) => target.value.trim() && target.value !== name && change("PUT", id, { name: target.value })} />
+            <small>${fault ?? `In touch, at ${frames_per_second} frames a second`}</small>
+          </span>
+          ${
+            doomed === id
+              ? html`<button class="secondary" onClick=${() => change("DELETE", id)}>Remove</button>`
+              : html`<${Small} icon="bin" label="Remove ${name}" onClick=${() => setDoomed(id)} />`
+          }
+        </div>`,
+      )}
+      ${knocking.map(
+        ({ id, name, code, address }) => html`<div class="hall-node" key=${id}>
+          <span><b><bdi>${name}</bdi> · ${code}</b><small>Asking to join, from ${address}</small></span>
+          <button class="primary" aria-label="Pair ${name}" disabled=${work.busy} onClick=${() => change("PUT", id, { name })}>Pair</button>
+        </div>`,
+      )}
+      <p class="aside" role="status">
+        ${knocking.length ? "Pair only a Pi whose installer printed that code." : "Switch on another Pi that was installed as a camera, and it appears here."}
+      </p>
+    </div>
+  </details>`;
+}

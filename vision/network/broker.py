@@ -1,0 +1,126 @@
+"""A Mosquitto of Foretop's own, which admits the paired nodes and keeps each to its own topics."""
+
+import contextlib
+import getpass
+import os
+import secrets
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from vision.network.roster import Member, broker_key
+from vision.network.wire import HUB, MOST_PICTURE_BYTES, from_node, to_node
+
+NOT_INSTALLED = (
+    "Further cameras need Mosquitto. On a Pi, run sudo deploy/install --several-cameras. "
+    "Elsewhere, install the package called mosquitto."
+)
+_RETRY_S = 1.0
+
+
+def mosquitto() -> str | None:
+    return shutil.which(
+        "mosquitto", path=os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/usr/local/sbin"])
+    )
+
+
+class Broker:
+    """Call `tend` often, from one thread, and `close` at the end."""
+
+    def __init__(self, address: str, port: int) -> None:
+        """Port 0 takes any that is free."""
+        self.address, self.port = address, port or _free_port(address)
+        self.password = secrets.token_hex()
+        self.process: subprocess.Popen[bytes] | None = None
+        self.trouble: str | None = None
+        self._folder = tempfile.TemporaryDirectory(prefix="foretop-broker-")
+        self._members: Mapping[str, Member] | None = None
+        self._started_s = 0.0
+
+    @property
+    def local_address(self) -> tuple[str, int]:
+        return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.address, self.address), self.port
+
+    def tend(self, members: Mapping[str, Member]) -> None:
+        running, young = (
+            self.process is not None and self.process.poll() is None,
+            time.monotonic() - self._started_s < _RETRY_S,
+        )
+        try:
+            if running and not young:
+                self.trouble = None
+            if self.process and running and not young and members is not self._members:
+                self._configure(members)
+                # It reads the files again, and hangs up on whoever is no longer in them.
+                self.process.send_signal(signal.SIGHUP)
+            elif not running and not young:
+                self._start(members)
+        except OSError as error:
+            self.trouble = f"Mosquitto cannot be started ({error.strerror}). Check the disk."
+
+    def _start(self, members: Mapping[str, Member]) -> None:
+        self._started_s = time.monotonic()
+        if (program := mosquitto()) is None:
+            self.trouble = NOT_INSTALLED
+            return
+        if self.process:
+            self.trouble = (
+                f"Mosquitto has stopped, and is being restarted. If this goes on, free port {self.port}."
+            )
+        command = [program, "-c", str(self._configure(members))]
+        # Or it would outlive a server that was killed, and hold the port against the next.
+        if setpriv := shutil.which("setpriv"):
+            command = [setpriv, "--pdeathsig", "KILL", *command]
+        self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
+
+    def _configure(self, members: Mapping[str, Member]) -> Path:
+        folder, keys = (
+            Path(self._folder.name),
+            {HUB: broker_key(self.password)} | {node: each.key for node, each in members.items()},
+        )
+        files = {
+            "passwords": [f"{name}:{key}" for name, key in keys.items()],
+            "topics": [
+                f"pattern read {to_node('%u', '#')}",
+                f"pattern write {from_node('%u', '#')}",
+                f"user {HUB}",
+                "topic readwrite foretop/#",
+            ],
+            "mosquitto.conf": [
+                f"user {getpass.getuser()}",
+                f"listener {self.port} {self.address}",
+                "use_username_as_clientid true",
+                "allow_anonymous false",
+                f"password_file {folder / 'passwords'}",
+                f"acl_file {folder / 'topics'}",
+                f"max_packet_size {MOST_PICTURE_BYTES}",
+                "retain_available false",
+                "set_tcp_nodelay true",
+                "log_type error",
+                "connection_messages false",
+            ],
+        }
+        for name, lines in files.items():
+            (folder / name).touch(0o600)
+            (folder / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+        self._members = members
+        return folder / "mosquitto.conf"
+
+    def close(self) -> None:
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+        with contextlib.suppress(OSError):
+            self._folder.cleanup()
+
+
+def _free_port(address: str) -> int:
+    with socket.create_server(
+        (address, 0), family=socket.AF_INET6 if ":" in address else socket.AF_INET
+    ) as probe:
+        return int(probe.getsockname()[1])

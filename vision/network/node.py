@@ -1,0 +1,200 @@
+"""A further camera. It reads tags itself, and sends a picture only when it is asked for one."""
+
+import contextlib
+import json
+import secrets
+import socket
+import threading
+import time
+import urllib.request
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from http.client import HTTPException
+from pathlib import Path
+from typing import Literal
+from urllib.parse import urlsplit
+
+import paho.mqtt.client as mqtt
+from pydantic import ValidationError
+
+from calibration.calibration_file import decode_calibration
+from tabletop import Fleet, InputError
+from tabletop.files import read_small_file
+from tabletop.saving import save
+from vision.cameras import Camera
+from vision.lookout import Lookout, Watch
+from vision.lookout.messages import Bulletin
+from vision.network import wire
+from vision.network.roster import code_of, node_id
+from vision.tracking.spotter import Message
+
+_STATUS_S, _KNOCK_S, _GIVE_UP_S = 0.4, 1.5, 6.0
+_BEATS_KEPT = 20
+
+
+class _Identity(Message):
+    version: Literal[1] = 1
+    password: str
+
+
+def own_password(folder: Path) -> str:
+    """Made on first use. Raises `InputError` if its file cannot be read or written."""
+    path = folder / "node.json"
+    if not path.exists():
+        with contextlib.suppress(OSError):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        save(path, _Identity(password=secrets.token_hex()).model_dump_json().encode(), 0o600)
+    try:
+        return _Identity.model_validate_json(read_small_file(path)).password
+    except ValidationError:
+        raise InputError(f"{path} is damaged, or from a newer Foretop. Delete it, and pair again.") from None
+
+
+class HubClock:
+    """The hub's clock, as it can be told from beats that were each delayed by an unknown time."""
+
+    def __init__(self) -> None:
+        self.epoch = ""
+        self._leads_s: deque[float] = deque(maxlen=_BEATS_KEPT)
+        self.lead_s = 0.0
+        """Over this computer's monotonic clock. It errs low, so that news never seems fresher than it is."""
+
+    def hear(self, beat: wire.Beat, now_s: float) -> None:
+        if beat.epoch != self.epoch:
+            self._leads_s.clear()
+        self._leads_s.append(beat.time_s - now_s)
+        self.epoch, self.lead_s = beat.epoch, max(self._leads_s)
+
+
+class Node(Lookout):
+    """Enter it, and then call `serve`."""
+
+    def __init__(
+        self, server: str, password: str, open_camera: Callable[..., Camera], name: str = ""
+    ) -> None:
+        """`open_camera` is given a `lens_position` and `mains_hz`. Raises `InputError` for a bad address."""
+        self.server = server.rstrip("/") if "://" in server else f"http://{server.rstrip('/')}"
+        try:
+            parts = urlsplit(self.server)
+            self._host, _ = parts.hostname or "", parts.port
+        except ValueError:
+            self._host = ""
+        if not self._host or not self.server.startswith("http://"):
+            raise InputError(
+                f"{server[:80]!r} is not the main Pi's address. Give one such as http://10.42.0.1:8000."
+            )
+        super().__init__(Watch(partial(open_camera, lens_position=None, mains_hz=None), relay=True))
+        self.id, self._password, self._name = node_id(password), password, name or socket.gethostname()
+        self._open_camera, self._clock = open_camera, HubClock()
+        self._edition: tuple[str, Watch] = "", self.outlook.watch
+        self._client: mqtt.Client | None = None
+        self._trouble: str | None = None
+
+    def serve(self, stopping: threading.Event, tell: Callable[[str], None] = lambda _: None) -> None:
+        """Pairs, connects, and does both again whenever it must. `tell` hears each change once."""
+        told = ""
+
+        def say(text: str) -> None:
+            nonlocal told
+            if text != told:
+                tell(told := text)
+
+        with ThreadPoolExecutor(1) as darkroom:
+            while not stopping.is_set():
+                if port := self._knock(say):
+                    hear = partial(self._hear_hub, darkroom)
+                    with wire.connection(
+                        (self._host, port), self.id, self._password, wire.to_node(self.id, "#"), hear
+                    ) as self._client:
+                        self._keep_in_touch(self._client, stopping, say)
+                stopping.wait(_KNOCK_S)
+
+    def _knock(self, say: Callable[[str], None]) -> int | None:
+        body = json.dumps({"password": self._password, "name": self._name[:40]}).encode()
+        asking = urllib.request.Request(
+            f"{self.server}/api/nodes/knocks", body, {"Content-Type": "application/json"}
+        )
+        try:
+            # A proxy must not be handed the password.
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+                asking, timeout=3
+            ) as answer:
+                port = json.loads(answer.read(10_000))["broker_port"]
+            if port is None:
+                say(
+                    "Waiting to be paired. On the referee's page, open Set up, Hall, More cameras. This one "
+                    f"is {code_of(self.id)}."
+                )
+            return None if port is None else int(port)
+        except (OSError, HTTPException, KeyError, TypeError, ValueError):
+            say(f"Foretop is not answering at {self.server}. Trying again.")
+            return None
+
+    def _keep_in_touch(
+        self, client: mqtt.Client, stopping: threading.Event, say: Callable[[str], None]
+    ) -> None:
+        touched_s = time.monotonic()
+        while not stopping.wait(_STATUS_S) and time.monotonic() - touched_s < _GIVE_UP_S:
+            if client.is_connected():
+                touched_s, outlook = time.monotonic(), self.outlook
+                fault = self._trouble or outlook.fault
+                say(fault or "Paired, and in touch.")
+                rate = min(outlook.frames_per_second, 1000)
+                self._send_hub(
+                    "status",
+                    wire.Status(
+                        edition=self._edition[0],
+                        fault=fault and fault[:1000],
+                        rig=outlook.rig,
+                        frames_per_second=rate,
+                    ),
+                )
+
+    def _send_hub(self, kind: str, message: Message | bytes) -> None:
+        if self._client:
+            self._client.publish(
+                wire.from_node(self.id, kind),
+                message if isinstance(message, bytes) else message.model_dump_json(),
+            )
+
+    def _hear_hub(self, darkroom: ThreadPoolExecutor, topic: str, payload: bytes) -> None:
+        now_s = time.monotonic()
+        try:
+            match topic.rpartition("/")[2]:
+                case "beat":
+                    self._clock.hear(wire.Beat.model_validate_json(payload), now_s)
+                case "orders":
+                    self._obey(wire.Orders.model_validate_json(payload))
+                case "picture":
+                    wanted = wire.PictureWanted.model_validate_json(payload)
+                    darkroom.submit(
+                        lambda: self._send_hub(f"picture/{wanted.key}", self.picture(wanted.view) or b"")
+                    )
+        except (InputError, ValidationError):
+            self._trouble = "It cannot read its orders. Install the same version of Foretop on every Pi."
+
+    def _obey(self, orders: wire.Orders) -> None:
+        if orders.edition == self._edition[0]:
+            return
+        calibration = (
+            decode_calibration(orders.calibration.encode(), "The orders") if orders.calibration else None
+        )
+        opener = partial(
+            self._open_camera,
+            lens_position=calibration.lens_position if calibration else None,
+            mains_hz=orders.mains_hz,
+        )
+        watch = Watch(
+            opener, calibration, None if orders.pieces is None else Fleet(orders.pieces), relay=True
+        )
+        self._edition, self._trouble = (orders.edition, watch), None
+        self.assign(watch)
+
+    def _pass_on(self, watch: Watch, bulletin: Bulletin, heard_s: float) -> None:
+        edition, ordered = self._edition
+        if (seen := bulletin.sightings) and watch is ordered and self._clock.epoch:
+            timed = seen.model_copy(update={"time_s": seen.time_s + self._clock.lead_s})
+            self._send_hub("sightings", wire.News(edition=edition, epoch=self._clock.epoch, sightings=timed))
+        super()._pass_on(watch, bulletin, heard_s)

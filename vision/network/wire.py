@@ -1,0 +1,87 @@
+"""The topics and messages between the hub and its nodes. docs/several-cameras.md describes them."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Annotated, Literal
+
+import paho.mqtt.client as mqtt
+from paho.mqtt.enums import CallbackAPIVersion
+from pydantic import Field
+
+from tabletop import Piece
+from vision.lookout.messages import Crop, Rig, View
+from vision.tracking.spotter import Message, Sightings
+
+HUB = "hub"
+"""Its name at the broker. A node's is its id."""
+MOST_NEWS_BYTES = 256 * 1024
+MOST_PICTURE_BYTES = 24 * 1024 * 1024
+_KEEPALIVE_S = 5
+
+
+def to_node(node: str, kind: str) -> str:
+    return f"foretop/to/{node}/{kind}"
+
+
+def from_node(node: str, kind: str) -> str:
+    return f"foretop/from/{node}/{kind}"
+
+
+class Beat(Message):
+    """The hub's clock, which is the only one that counts."""
+
+    epoch: str
+    """Changes when that clock starts again."""
+    time_s: float
+
+
+class Orders(Message):
+    version: Literal[1] = 1
+    edition: str
+    calibration: str | None
+    """The text of a calibration file for this camera alone."""
+    pieces: tuple[Piece, ...] | None
+    mains_hz: int | None
+
+
+class Status(Message):
+    version: Literal[1] = 1
+    edition: Annotated[str, Field(max_length=40)]
+    """Of the orders that it has."""
+    fault: Annotated[str, Field(max_length=1000)] | None
+    rig: Rig | None
+    frames_per_second: Annotated[float, Field(ge=0, le=1000)]
+
+
+class News(Message):
+    version: Literal[1] = 1
+    edition: str
+    epoch: str
+    sightings: Sightings
+    """Timed by the hub's clock, and never later than the truth."""
+
+
+class PictureWanted(Message):
+    key: Annotated[str, Field(pattern="^[0-9a-f]{1,32}$")]
+    view: View | Crop
+
+
+@contextlib.contextmanager
+def connection(
+    address: tuple[str, int], name: str, password: str, topics: str, hear: Callable[[str, bytes], None]
+) -> Iterator[mqtt.Client]:
+    """Keeps trying for as long as it is open. Nothing is queued meanwhile, since old news is no use."""
+    client = mqtt.Client(CallbackAPIVersion.VERSION2, client_id=name)
+    client.username_pw_set(name, password)
+    client.reconnect_delay_set(1, 2)
+    client.enable_logger()
+    client.suppress_exceptions = True
+    client.on_connect = lambda *_: client.subscribe(topics) and None
+    client.on_message = lambda _client, _data, message: hear(message.topic, bytes(message.payload))
+    client.connect_async(*address, keepalive=_KEEPALIVE_S)
+    client.loop_start()
+    try:
+        yield client
+    finally:
+        client.disconnect()
+        client.loop_stop()

@@ -1,0 +1,290 @@
+"""Several cameras as one pair of eyes.
+
+Cameras never agree exactly, so each is held to its own earlier view: a piece at rest keeps one place for as
+long as any camera still sees it where that camera saw it. A view that is older than a piece's latest known
+movement is ignored, so a late camera cannot pull it back.
+"""
+
+import itertools
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+from calibration import Calibration
+from tabletop import Fleet, Pose
+from tabletop.poses import wrap
+from vision.tracking.fusion import Crossing, FusedFix, View, crossing
+from vision.tracking.outposts import SILENT_S, Outpost
+from vision.tracking.reports import Footing, Health, Interception, Snapshot
+from vision.tracking.spotter import Sightings
+from vision.tracking.tracks import NOISE_IN, NOISE_RAD, NUDGE_IN, NUDGE_RAD, SETTLE_S
+from vision.tracking.watch import Sight
+
+_CLOCK_DOUBT_S, _TOGETHER_S = 0.05, 0.2
+_FAR_IN, _TWIN_IN = 8.0, 1.0
+_MOST_MAST_ERROR_IN, _HIGHEST_LIFT_IN = 4.0, 48.0
+_OUTAGE_S = 300.0
+"""For this long after a camera fails, a piece that vanishes may be in its part of the floor."""
+
+Photographer = Callable[[Outpost, tuple[float, float]], Snapshot | None]
+
+
+@dataclass
+class _Berth:
+    sight: Sight
+    views: dict[str, View]
+    """Each camera's own view of the piece resting here."""
+    first: dict[str, View]
+    """And its first, so that small nudges cannot add up unnoticed."""
+
+
+@dataclass
+class _Tag:
+    views: tuple[View, ...] = ()
+    sight: Sight | None = None
+    used: tuple[View, ...] = ()
+    berth: _Berth | None = None
+    changed_s: float = -math.inf
+    rise_in: float = 0.0
+    """Over its stated height, when two cameras last saw it at rest."""
+    twins: dict[str, Pose] = field(default_factory=dict)
+
+
+class ManyEyes:
+    """Give it each camera's sightings, timed on one clock, and call `look` before each step."""
+
+    def __init__(
+        self, calibration: Calibration, fleet: Fleet, photograph: Photographer = lambda *_: None
+    ) -> None:
+        self.outposts = {name: Outpost(name, each, fleet) for name, each in calibration.cameras.items()}
+        self.health = Health(Footing.LOST, 0, 0, (), 0)
+        self.sights: Mapping[int, Sight] = {}
+        self.duplicates: frozenset[int] = frozenset()
+        self.is_whole = True
+        self.masts_in: dict[int, float] = {}
+        """The measured height of each tag that is not at its stated one."""
+        self._fleet, self._photograph = fleet, photograph
+        self._tags = {piece.tag: _Tag() for piece in fleet}
+        self._live: dict[str, Sightings] = {}
+        self._twice: set[int] = set()
+
+    def hear(self, camera: str, news: Sightings, now_s: float) -> bool:
+        """False if it is late, repeated or out of order. Raises `ValueError` if it is impossible."""
+        outpost = self.outposts[camera]
+        if news.time_s > now_s + SILENT_S / 4:
+            raise ValueError("it was taken in the future")
+        if news.time_s <= outpost.time_s or now_s - news.time_s > SILENT_S:
+            return False
+        outpost.hear(news)
+        return True
+
+    def look(self, now_s: float) -> None:
+        live = [each for each in self.outposts.values() if each.is_live(now_s)]
+        self._live = {each.name: each.latest for each in live if each.latest}
+        self.is_whole = all(
+            each in live or now_s - each.time_s > _OUTAGE_S for each in self.outposts.values()
+        )
+        self.health = self._health()
+        seen: dict[int, tuple[View, ...]] = {}
+        for outpost in live:
+            for tag, view in outpost.views.items():
+                seen[tag] = (*seen.get(tag, ()), view)
+        self._twice = {tag for news in self._live.values() for tag in news.twice if tag in self._fleet}
+        self.sights = {tag: sight for tag, views in seen.items() if (sight := self._sight(tag, views))}
+        self.duplicates = frozenset(self._twice)
+
+    def _health(self) -> Health:
+        heard = [each.latest.health for each in self.outposts.values() if each.latest]
+        footings = {news.health.footing for news in self._live.values()}
+        return Health(
+            footing=next(
+                (each for each in (Footing.UNCHECKED, Footing.STEADY) if each in footings), Footing.LOST
+            ),
+            anchors_seen=sum(news.health.anchors_seen for news in self._live.values()),
+            anchors=sum(len(each.calibration.anchors) for each in self.outposts.values()),
+            kicked=tuple(sorted({tag for each in heard for tag in each.kicked})),
+            knocks=sum(each.knocks for each in heard),
+        )
+
+    def _time_s(self, view: View) -> float:
+        return self._live[view.camera].time_s
+
+    def _sight(self, tag: int, views: tuple[View, ...]) -> Sight | None:
+        known, berth = self._tags[tag], self._tags[tag].berth
+        if (
+            berth
+            and known.sight is berth.sight
+            and all(berth.views.get(view.camera) is view for view in views)
+        ):
+            known.views = views
+            return berth.sight
+        known.views = views = self._without_twins(tag, views)
+        there = [view for view in views if berth and self._shows_berth(known, berth, view)]
+        elsewhere = [view for view in views if view not in there]
+        stayed_s = max((self._time_s(view) for view in there), default=-math.inf)
+        if (
+            berth
+            and there
+            and stayed_s >= known.changed_s
+            and all(view.since_s + _CLOCK_DOUBT_S < stayed_s or _is_far(view, there[0]) for view in elsewhere)
+        ):
+            self._join(tag, berth, there)
+            known.sight = berth.sight
+        elif current := [view for view in elsewhere if self._time_s(view) >= known.changed_s]:
+            self._follow(known, current, elsewhere)
+        return known.sight if views else None
+
+    def _without_twins(self, tag: int, views: tuple[View, ...]) -> tuple[View, ...]:
+        """Of one tag lying under two cameras at once, the copy that was there first is the piece."""
+        known = self._tags[tag]
+
+        def is_twin(view: View) -> bool:
+            return (
+                view.camera in known.twins and view.fix.pose.distance_to(known.twins[view.camera]) < _TWIN_IN
+            )
+
+        def seniority(view: View) -> tuple[bool, float]:
+            return not (
+                known.sight and view.fix.pose.distance_to(known.sight.fix.pose) < _FAR_IN
+            ), view.since_s
+
+        for first, second in itertools.combinations(
+            sorted((view for view in views if view.settled and not is_twin(view)), key=seniority), 2
+        ):
+            if min(map(self._time_s, (first, second))) > max(first.since_s, second.since_s) and _is_far(
+                first, second
+            ):
+                known.twins[second.camera] = second.fix.pose
+        if any(map(is_twin, views)):
+            self._twice.add(tag)
+        return tuple(view for view in views if not is_twin(view))
+
+    def _shows_berth(self, known: _Tag, berth: _Berth, view: View) -> bool:
+        if own := berth.first.get(view.camera):
+            return _is_near(view.fix.pose, own, NOISE_IN, NOISE_RAD)
+        # A newcomer vouches for it by agreeing with a camera that still sees it, or else with its place.
+        witnesses = [
+            each
+            for each in known.views
+            if each is berth.views.get(each.camera) and self._time_s(each) >= view.since_s
+        ]
+        for witness in witnesses:
+            crossed = crossing([witness, view])
+            if crossed.meets and abs(crossed.rise_in) < _MOST_MAST_ERROR_IN:
+                return True
+        x_in, y_in = (view.fix.pose.point_in - view.slide * known.rise_in).tolist()
+        level = replace(view.fix.pose, x_in=x_in, y_in=y_in)
+        return level.distance_to(berth.sight.fix.pose) < NUDGE_IN and any(
+            _is_near(level, each, math.inf, NUDGE_RAD) for each in berth.views.values()
+        )
+
+    def _join(self, tag: int, berth: _Berth, views: list[View]) -> None:
+        fresh = {
+            view.camera: view for view in views if view.settled and berth.views.get(view.camera) is not view
+        }
+        berth.views, berth.first = berth.views | fresh, fresh | berth.first
+        if fresh:
+            self._measure_mast(tag, berth)
+
+    def _measure_mast(self, tag: int, berth: _Berth) -> None:
+        if len(berth.views) > 1 and (crossed := crossing(list(berth.views.values()))).meets:
+            self._tags[tag].rise_in = crossed.rise_in if crossed.is_off_height else 0.0
+            self.masts_in = {each: height_in for each, height_in in self.masts_in.items() if each != tag}
+            if crossed.is_off_height:
+                self.masts_in[tag] = self._fleet[tag].tag_height_in + crossed.rise_in
+
+    def _follow(self, known: _Tag, current: list[View], every: list[View]) -> None:
+        lead = max(current, key=lambda view: view.since_s)
+        known.changed_s = max(known.changed_s, lead.since_s)
+        agreeing = [view for view in current if view is lead or crossing([lead, view]).meets]
+        used = tuple(view for view in agreeing if view.settled) or (lead,)
+        # A camera whose frames fall a moment later is worth waiting for.
+        settled = used[0].settled and not any(
+            not view.settled and view.since_s < used[0].since_s + SETTLE_S for view in agreeing
+        )
+        if (
+            used == known.used
+            and known.sight
+            and known.sight.averaged == settled
+            and not (known.berth and known.sight is known.berth.sight)
+        ):
+            return
+        crossed = self._crossing(
+            list(used) if len(used) > 1 else [used[0], *(view for view in every if view is not used[0])]
+        )
+        lifted = (
+            crossed is not None and crossed.meets and crossed.rise_in - known.rise_in > crossed.least_rise_in
+        )
+        known.used = used
+        known.sight = Sight(FusedFix(used, crossed), min(view.since_s for view in used), settled, lifted)
+
+    def _crossing(self, views: list[View]) -> Crossing | None:
+        def skew_s(view: View) -> float:
+            return (
+                0.0 if view.settled and views[0].settled else abs(self._time_s(view) - self._time_s(views[0]))
+            )
+
+        together = [view for view in views if skew_s(view) < _TOGETHER_S]
+        return (
+            crossing(together, max(map(skew_s, together)) + _CLOCK_DOUBT_S / 2) if len(together) > 1 else None
+        )
+
+    def moor(self, tag: int, pose: Pose) -> None:
+        known = self._tags[tag]
+        if known.sight and known.sight.averaged and not (known.berth and known.berth.sight is known.sight):
+            # Its height is settled now, and must not count as a lift the next time that it is looked at.
+            known.sight = replace(known.sight, lifted=False)
+            views = {view.camera: view for view in known.used}
+            known.berth = _Berth(known.sight, views, views)
+            self._measure_mast(tag, known.berth)
+
+    def cast_off(self, tag: int) -> None:
+        self._tags[tag] = _Tag(changed_s=self._tags[tag].changed_s, rise_in=self._tags[tag].rise_in)
+
+    def is_vacant(self, tag: int) -> bool:
+        berth = self._tags[tag].berth
+        return berth is not None and any(
+            tag in news.vacant for name, news in self._live.items() if name in berth.views
+        )
+
+    def quiet_s(self, torpedo: int, tip: Pose, ship: int) -> float:
+        cameras = (view.camera for view in self._tags[torpedo].used)
+        return min(
+            (self._live[name].quiet_s.get(torpedo, 0.0) if name in self._live else 0.0 for name in cameras),
+            default=0.0,
+        )
+
+    def opened_s(self, tag: int) -> float:
+        return min((self.outposts[view.camera].opened_s for view in self._tags[tag].views), default=-math.inf)
+
+    def with_picture(self, call: Interception) -> Interception:
+        """From the camera most nearly overhead."""
+        live = [self.outposts[name] for name in self._live]
+        nearest = min(
+            live, key=lambda each: math.dist(each.calibration.camera.position_in[:2], call.place_in)
+        )
+        return replace(call, picture=self._photograph(nearest, call.place_in))
+
+
+def _is_near(pose: Pose, view: View, distance_in: float, angle_rad: float) -> bool:
+    turn_rad = abs(wrap(pose.heading_rad - view.fix.pose.heading_rad))
+    if pose.distance_to(view.fix.pose) >= distance_in:
+        return False
+    return turn_rad < angle_rad or turn_rad < 3 * view.fix.placement.heading_sigma_rad
+
+
+def _is_far(one: View, other: View) -> bool:
+    """Whether they cannot be one tag, even one that is held in the air."""
+    if one.fix.pose.distance_to(other.fix.pose) < _FAR_IN:
+        return False
+    crossed = crossing([one, other])
+    return not (
+        crossed.meets and 0 < crossed.rise_in < _HIGHEST_LIFT_IN and _sees(one, other) and _sees(other, one)
+    )
+
+
+def _sees(view: View, other: View) -> bool:
+    reach = 1.5 * max(view.fix.calibration.camera.size_px) / view.fix.calibration.camera.focal_px / 2
+    return (
+        math.dist(view.fix.calibration.camera.position_in[:2], other.fix.pose.point_in) < reach * view.eye_in
+    )

@@ -1,0 +1,113 @@
+"""The latest word from one of several cameras, turned from pixels into views of the floor."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from calibration import Calibration
+from calibration.camera import POSITION, CameraGeometry
+from tabletop import Fleet
+from vision.reading.sightings import Sighting
+from vision.tracking.fixes import take_fixes
+from vision.tracking.fusion import View
+from vision.tracking.reports import Footing
+from vision.tracking.spotter import Sightings, Spotted
+from vision.tracking.tracks import SETTLE_S
+
+SILENT_S = 2.0
+"""After this long a camera's last word no longer counts, and a word that took so long is not heeded."""
+_SAME_MOMENT_S = 0.05
+_FURTHEST_KNOCK = 0.5  # of the camera's height
+_STEEPEST = 8.0
+
+
+class Outpost:
+    def __init__(self, name: str, calibration: Calibration, fleet: Fleet) -> None:
+        self.name, self.calibration, self._surveyed, self._fleet = name, calibration, calibration, fleet
+        self.latest: Sightings | None = None
+        self.time_s = -math.inf
+        self.opened_s = math.inf
+        self.views: dict[int, View] = {}
+        self._spotted: dict[int, Spotted] = {}
+
+    def is_live(self, now_s: float) -> bool:
+        return (
+            self.latest is not None
+            and now_s - self.time_s < SILENT_S
+            and self.latest.health.footing is not Footing.LOST
+        )
+
+    def hear(self, news: Sightings) -> None:
+        """Raises `ValueError`, and changes nothing, if no camera could have seen that."""
+        calibration = self._posed(news.pose)
+        known = self._spotted if calibration is self.calibration else {}
+        spotted = {each.tag: each for each in news.tags}
+        if not all(tag in self._fleet for tag in spotted):
+            raise ValueError("a tag is not in the fleet")
+        fresh = [
+            each
+            for tag, each in spotted.items()
+            if tag not in known or known[tag].corners_px != each.corners_px
+        ]
+        sightings = [Sighting(each.tag, np.reshape(each.corners_px, (4, 2)), each.sigma_px) for each in fresh]
+        _check(calibration.camera, sightings)
+        fixes = take_fixes(calibration, [self._fleet[each.tag] for each in fresh], sightings) if fresh else []
+        changed, views = {fix.piece.tag: fix for fix in fixes}, {}
+        for tag, each in spotted.items():
+            was, since_s = self.views.get(tag), news.time_s - each.still_s
+            settled = each.averaged and each.still_s >= SETTLE_S
+            if was and tag not in changed and was.settled == settled:
+                views[tag] = was
+                continue
+            fix = changed.get(tag) or self.views[tag].fix
+            stayed = was is not None and since_s <= self.time_s + _SAME_MOMENT_S and each.still_s > 0
+            speed = (
+                0.0
+                if stayed
+                else fix.pose.distance_to(was.fix.pose) / (news.time_s - self.time_s)
+                if was
+                else math.inf
+            )
+            views[tag] = View(
+                self.name,
+                fix,
+                was.since_s if was and stayed else since_s,
+                settled,
+                0.0 if settled else min(speed, 100),
+            )
+        self.calibration, self.latest, self.time_s, self.views, self._spotted = (
+            calibration,
+            news,
+            news.time_s,
+            views,
+            spotted,
+        )
+        if news.health.footing is not Footing.LOST:
+            self.opened_s = min(self.opened_s, news.time_s)
+
+    def _posed(self, pose: tuple[float, ...]) -> Calibration:
+        camera, surveyed_in = self.calibration.camera, self._surveyed.camera.position_in
+        if np.abs(camera.parameters[: POSITION.stop] - pose).max() < 1e-6:
+            return self.calibration
+        if math.dist(pose[POSITION], surveyed_in) > _FURTHEST_KNOCK * surveyed_in[2]:
+            raise ValueError("the camera cannot have gone so far")
+        return replace(
+            self.calibration,
+            camera=CameraGeometry(camera.size_px, np.concatenate([pose, camera.parameters[POSITION.stop :]])),
+        )
+
+
+def _check(camera: CameraGeometry, sightings: list[Sighting]) -> None:
+    if not sightings:
+        return
+    corners = np.array([each.corners_px for each in sightings])
+    rays, sides = camera.rays(corners), np.roll(corners, -1, 1) - corners
+    turns = sides[..., 0] * np.roll(sides, -1, 1)[..., 1] - sides[..., 1] * np.roll(sides, -1, 1)[..., 0]
+    inside = (corners > -20).all() and (corners < np.array(camera.size_px) + 20).all()
+    if not (
+        inside
+        and (turns > 4).all()
+        and (np.hypot(rays[..., 0], rays[..., 1]) < -_STEEPEST * rays[..., 2]).all()
+    ):
+        raise ValueError("those corners are not a tag's on the floor")

@@ -1,0 +1,130 @@
+"""One of several cameras: it says what it sees, and leaves moves and calls to the server."""
+
+import math
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from calibration import Calibration
+from calibration.camera import POSITION
+from tabletop import Fleet, Pose
+from tabletop.arrays import Array
+from vision.reading.sightings import Sighting
+from vision.tracking.eyes import OneCamera
+from vision.tracking.reports import Footing, Health
+from vision.tracking.tracks import SETTLE_S
+from vision.tracking.watch import Sight
+
+_MOST_TAGS = 1000
+_FORGET_VACANT_S, _LONGEST_VIGIL_S = 10.0, 30.0
+_NEAR_HULL_IN = 4.0
+
+_Figure = Annotated[float, Field(ge=-1e5, le=1e5)]
+_Span = Annotated[float, Field(ge=0, le=1e9)]
+_Tags = Annotated[tuple[int, ...], Field(max_length=_MOST_TAGS)]
+
+
+class Message(BaseModel):
+    """Unknown fields are ignored, so that a newer camera can talk to an older server."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Spotted(Message):
+    tag: int
+    corners_px: Annotated[tuple[_Figure, ...], Field(min_length=8, max_length=8)]
+    sigma_px: Annotated[float, Field(gt=0, le=100)]
+    still_s: _Span
+    """How long it had been in that place when the frame was taken."""
+    averaged: bool
+
+
+class Sightings(Message):
+    """All that one frame shows, so nothing is lost by missing the one before."""
+
+    time_s: float
+    """When the frame was taken."""
+    pose: Annotated[tuple[_Figure, ...], Field(min_length=6, max_length=6)]
+    """The camera's rotation and position, which change when a knock is put right."""
+    health: Health
+    tags: Annotated[tuple[Spotted, ...], Field(max_length=_MOST_TAGS)] = ()
+    vacant: _Tags = ()
+    """Those whose resting places are plainly bare."""
+    twice: _Tags = ()
+    quiet_s: Annotated[dict[int, _Span], Field(max_length=_MOST_TAGS)] = {}
+    """By torpedo: how long nothing has stirred where it vanished beside a ship."""
+
+
+class Spotter:
+    def __init__(self, calibration: Calibration, fleet: Fleet) -> None:
+        self._fleet, self._eyes = fleet, OneCamera(calibration, fleet)
+        self._moored: dict[int, Pose] = {}
+        self._vacant_s: dict[int, float] = {}
+        self._sliding: dict[int, tuple[Pose, float]] = {}
+        self._last: dict[int, Sight] = {}
+        self.stirred = False
+        """Whether the latest frame showed anything new."""
+
+    @property
+    def calibration(self) -> Calibration:
+        return self._eyes.watch.calibration
+
+    def look(self, pixels: Array, time_s: float) -> Sightings:
+        """Raises `InputError` if the frame is not of the calibration's size."""
+        eyes = self._eyes
+        eyes.look(pixels, time_s)
+        self.stirred, self._last = eyes.sights != self._last, dict(eyes.sights)
+        for tag, sight in eyes.sights.items():
+            self._vacant_s.pop(tag, None)
+            if sight.averaged and time_s - sight.still_since_s >= SETTLE_S:
+                eyes.moor(tag, sight.fix.pose)
+                self._moored[tag] = sight.fix.pose
+                self._sliding.pop(tag, None)
+            elif self._fleet[tag].is_torpedo:
+                self._sliding[tag] = sight.fix.pose, time_s
+        measuring = eyes.health.footing is not Footing.LOST
+        found = Sightings(
+            time_s=time_s,
+            pose=self.calibration.camera.parameters[: POSITION.stop].tolist(),
+            health=eyes.health,
+            tags=tuple(
+                _spotted(eyes.watch.sighting(tag), sight, time_s) for tag, sight in eyes.sights.items()
+            ),
+            vacant=self._vacant(time_s) if measuring else (),
+            twice=tuple(eyes.duplicates),
+            quiet_s=self._quiet_s(time_s) if measuring else {},
+        )
+        eyes.blink()
+        return found
+
+    def _vacant(self, time_s: float) -> tuple[int, ...]:
+        vacant = tuple(filter(self._eyes.is_vacant, self._moored.keys() - self._eyes.sights.keys()))
+        for tag in vacant:
+            if time_s - self._vacant_s.setdefault(tag, time_s) > _FORGET_VACANT_S:
+                self._eyes.cast_off(tag)
+                del self._moored[tag], self._vacant_s[tag]
+        return vacant
+
+    def _quiet_s(self, time_s: float) -> dict[int, float]:
+        found = {}
+        for tag, (tip, seen_s) in self._sliding.items():
+            if 0 < time_s - seen_s < _LONGEST_VIGIL_S:
+                ships = (
+                    (tip.distance_to(pose) - self._fleet[each].length_in / 2, each)
+                    for each, pose in self._moored.items()
+                    if self._fleet[each].is_ship
+                )
+                gap_in, ship = min(ships, default=(math.inf, 0))
+                if gap_in < _NEAR_HULL_IN:
+                    found[tag] = self._eyes.quiet_s(tag, tip, ship)
+        return found
+
+
+def _spotted(sighting: Sighting, sight: Sight, time_s: float) -> Spotted:
+    return Spotted(
+        tag=sighting.tag,
+        corners_px=tuple(sighting.corners_px.round(3).ravel().tolist()),
+        sigma_px=max(round(sighting.sigma_px, 4), 1e-4),
+        still_s=max(round(time_s - sight.still_since_s, 3), 0),
+        averaged=sight.averaged,
+    )
