@@ -3,19 +3,26 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 
-.PHONY: demo test lint
+.PHONY: demo test trials lint
 
 demo: $(VENV)/.installed
 	$(BIN)/foretop demo $(ARGS)
 
 test: $(VENV)/.installed-test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
-lint: $(VENV)/.installed-lint
+trials: $(VENV)/.installed-test
+	$(BIN)/pytest tests/faults --in-full $(ARGS)
+
+lint: $(VENV)/.installed-lint node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx biome ci --error-on-warnings
+	$(BIN)/python .ci/page_types.py build/schemas
+	npx json2ts --input build/schemas --output build/types
+	npx tsc --project jsconfig.json
 
 $(VENV)/.installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Foretop needs Python 3.11 or newer. Name one with PYTHON=...")'
@@ -31,4 +38,8 @@ $(VENV)/.installed-test: $(VENV)/.installed
 
 $(VENV)/.installed-lint: $(VENV)/.installed
 	$(PIP) install --editable '.[lint]' $(PINS)
+	touch $@
+
+node_modules/.installed: package-lock.json
+	npm ci --no-audit --no-fund
 	touch $@

@@ -1,4 +1,4 @@
-"""What the server spends on several cameras' sightings, beside what one camera's own tracker costs.
+"""What the server spends on several cameras' sightings, beside what a node spends on its frames.
 
 Each camera's rendered frames are read into messages first. The server's side is then timed on that recording:
 parsing, fusing and tracking. Six people move ships all the while, and somebody's arm is over each of them.

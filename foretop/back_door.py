@@ -21,7 +21,9 @@ Ask = Callable[[str, str], Any]
 
 @contextlib.contextmanager
 def left_open(data_folder: Path, link: str) -> Iterator[None]:
-    save(data_folder / _NAME, link.encode(), mode=0o600)
+    # On a full disk the server must still start, so that the referee can clear it from the page.
+    with contextlib.suppress(InputError):
+        save(data_folder / _NAME, link.encode(), mode=0o600)
     try:
         yield
     finally:

@@ -32,7 +32,7 @@ from game.entries import (
 from game.logbook import Logbook, damaged
 from game.measuring import rules_called
 from game.record import Record
-from rules import Action, Lift, Move, NotYoursError, RefusalError, Setup
+from rules import Action, Lift, Move, NotYoursError, OutOfTurnError, RefusalError, Setup
 from tabletop import InputError, Pose
 
 Clock = Callable[[], float]
@@ -58,6 +58,8 @@ class Request:
     """Answers as the request would be answered, with the same dice, and changes nothing."""
     hidden: frozenset[int] = frozenset()
     """The pieces that the camera cannot see at rest just now."""
+    seen: int | None = None
+    """The entries that the sender knew of. It is refused if a later one, of another id, asked the same."""
 
 
 PLAIN = Request()
@@ -271,6 +273,9 @@ class Game:
                     if entry.request[1] != digest:
                         raise RepeatedIdError("That id was used for a different request. Choose a new one.")
                     return entry.receipt
+            unseen = () if request.seen is None else self._draft.entries[request.seen :]
+            if any(entry.request and entry.request[1] == digest for entry in unseen):
+                raise OutOfTurnError("That has just been done on another device. Look at the page again.")
             return self._add(make(self._draft), request, (request.id, digest), jpeg)
 
     def _add(self, deed: Deed, request: Request, mark: tuple[str, str] | None, jpeg: bytes | None) -> Receipt:

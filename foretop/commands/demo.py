@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 
+from foretop.data_folder import claimed
 from foretop.demo_battle import DemoBattle
 from foretop.demo_game import game_demo
 from foretop.demo_setup import setup_demo
@@ -63,6 +64,7 @@ def demo(
             if data
             else Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="foretop-")))
         )
+        stack.enter_context(claimed(folder))
         click.echo("Setting out the simulated hall...")
         if setup:
             running = stack.enter_context(setup_demo(listener, folder / "setup"))

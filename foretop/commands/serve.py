@@ -13,6 +13,7 @@ from foretop import systemd
 from foretop.back_door import answers, left_open
 from foretop.commands.options import FILE, warn
 from foretop.commands.watching import NO_CAMERA, camera_opener, camera_options, data_option
+from foretop.data_folder import claimed
 from foretop.hall_files import HallFiles
 from foretop.serving import port_option, station, until_stopped
 from server import Access, Host, referee_path
@@ -69,6 +70,7 @@ def serve(
     watch = files.read(required=[path for path in (calibration, fleet) if path])
     with until_stopped(), ExitStack() as stack:
         listener = stack.enter_context(Host(host, port))
+        stack.enter_context(claimed(data))
         # A replay's calls must not turn up among the next game's.
         kept = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="foretop-"))) if replay else data
         # The passphrase comes last, so that a start that fails never makes one that nobody saw.

@@ -1,5 +1,6 @@
 """The referee's passphrase and signed-in devices, kept as hashes in the data folder."""
 
+import contextlib
 import hashlib
 import secrets
 import threading
@@ -42,8 +43,8 @@ class Access:
             self.new_passphrase = new_passphrase()
             hashed = generate_password_hash(canonical(self.new_passphrase), method="scrypt")
             keys = _Keys(version=1, name=secrets.token_hex(4), passphrase_hash=hashed)
-        # Written even when unchanged, so that a read-only folder is found now and not at the first sign-in.
-        self._store(keys)
+            self._store(keys)
+        self._keys = keys
 
     @property
     def cookie_name(self) -> str:
@@ -56,8 +57,9 @@ class Access:
             return check_password_hash(self._keys.passphrase_hash, canonical(typed))
 
     def open_session(self) -> str:
+        """If the disk is full it lasts only until a restart, but the referee can get in to clear it."""
         token = secrets.token_urlsafe(32)
-        with self._lock:
+        with self._lock, contextlib.suppress(InputError):
             self._store_sessions((*self._keys.session_hashes, digest(token))[-MOST_SESSIONS:])
         return token
 
@@ -82,7 +84,8 @@ class Access:
             ) from error
 
     def _store_sessions(self, hashes: tuple[str, ...]) -> None:
-        self._store(self._keys.model_copy(update={"session_hashes": hashes}))
+        self._keys = self._keys.model_copy(update={"session_hashes": hashes})
+        self._store(self._keys)
 
     def _store(self, keys: _Keys) -> None:
         try:
@@ -90,7 +93,6 @@ class Access:
         except OSError as error:
             raise self._unusable(error) from error
         save(self._path, keys.model_dump_json(indent=2).encode(), mode=0o600)
-        self._keys = keys
 
     def _unusable(self, error: OSError) -> InputError:
         return InputError(

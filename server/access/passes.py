@@ -74,10 +74,10 @@ class Passes:
             self._store(kept)
         return issued, secret
 
-    def revoke(self, revoked: Pass) -> None:
+    def revoke(self, *revoked: Pass) -> None:
         """It takes effect even if the disk then fails."""
         with self._lock:
-            kept = {key: each for key, each in self._kept.by_hash.items() if each != revoked}
+            kept = {key: each for key, each in self._kept.by_hash.items() if each not in revoked}
             self._kept = self._kept.model_copy(update={"by_hash": kept})
             self._store(kept)
 

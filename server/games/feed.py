@@ -15,10 +15,13 @@ from server import models
 from server.log import Log
 from tabletop import InputError
 from vision.lookout import Lookout, View, Watch
+from vision.lookout.recorder import has_room
 from vision.tracking import Arrival, Departure, Interception, Move, Report, State
 
 _MOST_UNSAVED = 5000
 _SAME_HIT_IN = 1.5
+MOST_PICTURED_BYTES = 400_000_000
+"""Well under the limit on uploads, so that any game can be brought back."""
 
 Sighted = tuple[rules.Move | rules.Lift | TorpedoCall, bytes | None]
 
@@ -150,7 +153,7 @@ class Feed:
 
     def _photograph(self, game: Game, entry: int) -> None:
         """In the background, so that no answer waits for the camera."""
-        if self._lookout.outlook.report is not None and entry not in game.pictured:
+        if self._lookout.outlook.report is not None and entry not in game.pictured and _has_room(game):
             self._unpictured.append((game, entry))
             if len(self._unpictured) == 1:
                 threading.Thread(target=self._develop, name="evidence", daemon=True).start()
@@ -166,6 +169,14 @@ class Feed:
                 del self._unpictured[: len(wanted)]
                 if not self._unpictured:
                     return
+
+
+def _has_room(game: Game) -> bool:
+    """Pictures are nearly all of a game's size, so they stop long before its log would have to."""
+    try:
+        return game.path.stat().st_size < MOST_PICTURED_BYTES and has_room(game.path.parent, 0)
+    except OSError:
+        return False
 
 
 def _is_measured(result: Result) -> bool:

@@ -66,6 +66,8 @@ class Asking(Body):
     """Any text of the sender's. A repeat of the request acts once, and gets the same answer."""
     game: Name | None = None
     """The game that this is meant for. If another has been taken up since, it is refused."""
+    seen: Number | None = None
+    """The game's `entries` as last seen. With an `id`, it stops two devices doing one thing twice."""
     dice: TypedDice = Field(default_factory=dict)
     """Typed values, by key."""
     roll_rest: bool = False

@@ -61,6 +61,7 @@ def _request(asking: Asking, game: Game) -> Request:
         dice=asking.dice,
         roll_rest=asking.roll_rest,
         preview=asking.preview,
+        seen=asking.seen,
         hidden=services().hidden(game.record),
     )
 

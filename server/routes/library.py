@@ -13,6 +13,7 @@ from server.games.models import Games, Refusal
 from server.models import Model, Problem, reply
 from server.services import services
 from server.uploads import FILE_BODY, MOST_UPLOAD_BYTES, FileQuery, upload_stream
+from vision.lookout.recorder import has_room
 
 routes = APIBlueprint(
     "library", __name__, url_prefix="/api/library", abp_responses={404: Problem, 409: Refusal}
@@ -42,9 +43,13 @@ def rename(path: GamePath, body: Renaming) -> Response:
 def download(path: GamePath) -> Response:
     """A game's file, which holds every secret and the seed of its dice"""
     library = services().library
-    library.path_of(path.game)
-    # Beside the games, since a Pi's temporary folder may be in its memory.
-    folder = library.folder if os.access(library.folder, os.W_OK) else None
+    size_bytes = library.path_of(path.game).stat().st_size
+    # Beside the games if it can be, since a Pi's temporary folder may be in its memory.
+    folder = (
+        library.folder
+        if os.access(library.folder, os.W_OK) and has_room(library.folder, size_bytes)
+        else None
+    )
     scratch = tempfile.TemporaryDirectory(prefix=".leaving-", dir=folder)
     copy = Path(scratch.name, "game").absolute()
     try:
@@ -88,9 +93,8 @@ def restore(path: GamePath) -> Response:
 def destroy(path: GamePath) -> Response:
     """Remove a deleted game for good"""
     using = services()
-    using.library.path_of(path.game, deleted=True)
-    # Its id may be given out again, and its phones must not find themselves in that game.
-    for phone in using.passes.of_game(path.game):
-        using.passes.revoke(phone)
+    # The file goes first, since a full disk would take no other change.
     using.library.destroy(path.game)
+    # Its id may be given out again, and its phones must not find themselves in that game.
+    using.passes.revoke(*using.passes.of_game(path.game))
     return Response(status=204)

@@ -90,7 +90,7 @@ class Evening:
 
 def first_turn(evening):
     """A salvo falls short, a torpedo is launched and a submarine creeps off."""
-    evening.salvo("6", "feet", "¼")
+    evening.salvo("6", "Feet", "Quarter")
     evening.all_hear("Resolute fires at Caravan short")
     order(evening.blue, "Otter", "NE")
     evening.move(evening.ahead(DART, 12))
@@ -107,7 +107,7 @@ def second_turn(evening):
     evening.all_hear("A torpedo hits Tempest")
     evening.move({DOWEL: None})
     aim(evening.red, "Ember", "Resolute")
-    seal(evening.red, "4", "9", "¾")
+    seal(evening.red, "4", "9", "Three quarters")
     tap(evening.referee, "Fire Ember at Resolute")
     evening.all_hear("Ember fires at Resolute over")
     order(evening.blue, "Otter", "E")
@@ -121,7 +121,7 @@ def third_turn(evening):
     expect(news(evening.blue)).to_contain_text("Depth charges hit Otter")
 
     tap(evening.referee, "More", "Blue", "Close")
-    evening.salvo("7", "feet", "2")
+    evening.salvo("7", "Feet", "2")
     dice = evening.referee.get_by_role("dialog", name="Throw the dice")
     tap(dice, "1", "2", "3", "Use these dice")
     expect(dice.get_by_role("textbox")).to_have_count(1)

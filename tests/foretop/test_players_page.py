@@ -53,9 +53,9 @@ def test_a_player_seals_changes_and_steers_and_hears_no_secret_aloud(referee):
         sign_on(phone, MARKUP)
         assert "#" not in phone.url
         aim(phone, "Resolute", "Tempest")
-        tap(phone, "2", "0", "feet", "Seal")
+        tap(phone, "2", "0", "Feet", "Seal")
         expect(phone.get_by_role("alert")).to_contain_text("reach only 180 in")
-        seal(phone, *["Delete"] * 3, "6", "feet", "feet", "6", "¼", "½")
+        seal(phone, *["Delete"] * 3, "6", "Feet", "Feet", "6", "Quarter", "Half")
         assert [each["estimate_in"] for each in referee.view()["estimates"]] == [78.5]
 
         tap(phone, "Settings")

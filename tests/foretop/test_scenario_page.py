@@ -70,7 +70,7 @@ def test_a_scenario_is_set_up_kept_through_a_reload_mended_and_started(tmp_path)
         visit(browser, server.link, PHONE | {"base_url": server.origin}) as page,
     ):
         sheet = page.get_by_role("dialog")
-        sampson = sheet.get_by_role("button", name="Referee the whole battle")
+        sampson = sheet.get_by_role("button", name="Guess the range")
         sampson.click()
         set_up(sheet, island_in)
         page.reload()

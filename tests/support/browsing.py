@@ -37,9 +37,11 @@ class Server:
 
 
 @contextlib.contextmanager
-def running(command, *options, port=0):
+def running(command, *options, port=0, within=(), stderr=None):
     arguments = [sys.executable, "-m", "foretop", command, "--host", "127.0.0.1", "--port", port, *options]
-    with subprocess.Popen(list(map(str, arguments)), stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        [*within, *map(str, arguments)], stdout=subprocess.PIPE, stderr=stderr, text=True
+    ) as process:
         try:
             greeting = ""
             while "Ctrl-C" not in greeting:

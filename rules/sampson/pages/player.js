@@ -4,13 +4,22 @@ import { Guns, isArmed } from "./player/Guns.js";
 import { Submarines } from "./player/Submarines.js";
 
 const GUNS = { name: "Guns", icon: "M12 5a7 7 0 1 0 .01 0M12 2v6m0 8v6M2 12h6m8 0h6", Panel: Guns };
-const SUBMARINES = { name: "Submarine", icon: "M6 13h12a3 3 0 0 1 0 6H6a3 3 0 0 1 0-6m3 0v-3h5v3m-3-3V4h3", Panel: Submarines };
+const SUBMARINES = {
+  name: "Submarine",
+  icon: "M6 13h12a3 3 0 0 1 0 6H6a3 3 0 0 1 0-6m3 0v-3h5v3m-3-3V4h3",
+  Panel: Submarines,
+};
 
 /** @type {import("/static/js/players/controls.js").Controls["tabs"]} */
 export const tabs = ({ cards, submarines, public: { turn, outcome } }) => [
   ...(cards.some(isArmed) ? [GUNS] : []),
   ...(submarines.length
-    ? [{ ...SUBMARINES, due: turn && !outcome && submarines.filter((boat) => boat.depth === "submerged" && !boat.ordered).length }]
+    ? [
+        {
+          ...SUBMARINES,
+          due: turn && !outcome && submarines.filter((boat) => boat.depth === "submerged" && !boat.ordered).length,
+        },
+      ]
     : []),
 ];
 

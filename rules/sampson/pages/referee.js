@@ -3,6 +3,8 @@
 import { Spotting, Torpedoes, Weather } from "./referee/Chores.js";
 import { DepthCharges, Dive, Helm, Launch, statOf } from "./referee/orders.js";
 
+/** @import {Card} from "/static/js/types.js" */
+
 export { Chores } from "./referee/Chores.js";
 export { Override } from "./referee/Override.js";
 export { Shot } from "./referee/Shot.js";
@@ -18,7 +20,7 @@ export const CORRECTABLE = {
   launch: ["ship", "bearing_rad", "after_in"],
 };
 
-/** @param {Play} play @param {any} card */
+/** @param {Play} play @param {Card} card */
 export function ordersFor(play, card) {
   if (card.status !== "afloat" || !play.view.public.turn) return [];
   return [
@@ -29,7 +31,7 @@ export function ordersFor(play, card) {
   ].filter(Boolean);
 }
 
-/** @param {Play} play @param {any} card */
+/** @param {Play} play @param {Card} card */
 export function targetsFor({ view }, card) {
   const dived = (tag) => view.submarines.some((boat) => boat.tag === tag && boat.depth === "submerged");
   if (!view.public.turn || !card.mounts.length || dived(card.tag)) return [];
@@ -39,6 +41,8 @@ export function targetsFor({ view }, card) {
 /** The ship that a tapped piece stands for: a periscope is its boat. @param {Play} play @param {number} tag */
 export function shipFor(play, tag) {
   const { type, side } = play.pieceOf(tag);
-  const boats = play.view.submarines.filter((boat) => boat.depth === "periscope" && play.pieceOf(boat.tag).side === side);
+  const boats = play.view.submarines.filter(
+    (boat) => boat.depth === "periscope" && play.pieceOf(boat.tag).side === side,
+  );
   return type === "periscope" && boats.length === 1 ? boats[0].tag : tag;
 }

@@ -37,7 +37,7 @@ import { html, useEffect, useMemo, useRef, useState } from "./ui.js";
 /** @param {Choices} choices */
 export function RefereePage(choices) {
   const live = useFloor();
-  const { chart, state, lostS } = live;
+  const { chart } = live;
   const { known, game, trouble } = useGame();
   const [choosing, setChoosing] = useState(false);
   const idle = known && !game && chart && !chart.floor && !chart.wanting.length;
@@ -109,7 +109,8 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
   }
 
   useEffect(() => {
-    const clear = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && !document.querySelector("dialog[open]") && select({});
+    const clear = (/** @type {KeyboardEvent} */ event) =>
+      event.key === "Escape" && !document.querySelector("dialog[open]") && select({});
     document.addEventListener("keydown", clear);
     return () => document.removeEventListener("keydown", clear);
   }, []);
@@ -117,7 +118,9 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
   const close = () => setSheet(undefined);
   const opener = (/** @type {string} */ name) => () => setSheet({ name });
   const listing = { play, selection, ranges, lengths, onTap: tap };
-  const list = play ? html`<${Fleet} ...${listing} />` : html`<${ShipList} pieces=${pieces} onTap=${tap} ...${measuring} />`;
+  const list = play
+    ? html`<${Fleet} ...${listing} />`
+    : html`<${ShipList} pieces=${pieces} onTap=${tap} ...${measuring} />`;
   const readout = html`<${Readout} demo=${chart.demo} onSelect=${select} ...${measuring} />`;
   const placing = play && !live ? { steaming: play.steaming, place: play.place } : undefined;
   const undo = play?.page.undo;
@@ -127,8 +130,12 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
         <${Brand} />
         <div class="lamps">
           ${chart.demo && html`<${Hands} playing=${state.hands} />`}
-          ${byHand && !lostS ? html`<p class="lamp">No camera</p>` : html`<${Lamp} camera=${state.camera} lostS=${lostS} recording=${state.recording?.running}
-            hidden=${placed.filter(({ at }) => at.state === "hidden" && at.stale).length} onClick=${opener("status")} />`}
+          ${
+            byHand && !lostS
+              ? html`<p class="lamp">No camera</p>`
+              : html`<${Lamp} camera=${state.camera} lostS=${lostS} recording=${state.recording?.running}
+            hidden=${placed.filter(({ at }) => at.state === "hidden" && at.stale).length} onClick=${opener("status")} />`
+          }
         </div>
       </header>
       <div class="table">
@@ -161,7 +168,10 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
             ? html`
               <${Tool} icon="log" label="Log" count=${play.page.set_aside.length} onClick=${opener("log")} />
               <${Tool} icon="undo" label="Undo" disabled=${!undo || play.busy}
-                onClick=${() => (select({}), play.ask("/undo", { entry: undo.entry }))} />`
+                onClick=${() => {
+                  select({});
+                  play.ask("/undo", { entry: undo.entry });
+                }} />`
             : html`<${Tool} icon="picture" label="Picture" pressed=${preferences.picture}
                 onClick=${() => prefer({ picture: !preferences.picture })} />`
         }
@@ -192,7 +202,10 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
       ${
         sheet?.name === "calls" &&
         html`<${Sheet} title="Torpedo calls" onClose=${close}>
-          <${CallList} calls=${desk.calls} ageOf=${ageOf} lengths=${lengths} onOpen=${(call) => (desk.open(call), close())} />
+          <${CallList} calls=${desk.calls} ageOf=${ageOf} lengths=${lengths} onOpen=${(call) => {
+            desk.open(call);
+            close();
+          }} />
         <//>`
       }
       ${

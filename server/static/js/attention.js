@@ -63,8 +63,10 @@ function film() {
 }
 
 async function stayAwake() {
-  if (!navigator.wakeLock) await (video ??= film()).play();
-  else if (!lock || lock.released) lock = await navigator.wakeLock.request("screen");
+  if (!navigator.wakeLock) {
+    video ??= film();
+    await video.play();
+  } else if (!lock || lock.released) lock = await navigator.wakeLock.request("screen");
 }
 
 /**
@@ -84,16 +86,16 @@ export function useAttention(awake) {
     }
     function unlock() {
       // Otherwise an iPhone's silent switch would mute the bell.
-      if (navigator.audioSession) navigator.audioSession.type = "playback";
+      if ("audioSession" in navigator) Object.assign(navigator.audioSession, { type: "playback" });
       audio ??= new AudioContext();
-      audio.onstatechange = () => setAudible(audio.state === "running");
-      audio.resume().then(audio.onstatechange, () => {});
+      const notice = () => setAudible(audio.state === "running");
+      audio.onstatechange = notice;
+      audio.resume().then(notice, () => {});
       keep();
     }
     const listeners = new AbortController();
     const options = { signal: listeners.signal, capture: true };
-    for (const gesture of ["pointerup", "click", "keydown"])
-      document.addEventListener(gesture, unlock, options);
+    for (const gesture of ["pointerup", "click", "keydown"]) document.addEventListener(gesture, unlock, options);
     document.addEventListener("visibilitychange", keep, options);
     keep();
     return () => {

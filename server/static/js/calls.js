@@ -33,8 +33,7 @@ export function marginOf(call, lengths) {
 /** @param {Call} call */
 export function reasonFor(call) {
   if (call.doubt) return DOUBTS[call.doubt] ?? "The camera cannot be sure.";
-  if (call.mover === "torpedo")
-    return call.verdict === "miss" ? "The tip passed her by." : "The tip ran into her.";
+  if (call.mover === "torpedo") return call.verdict === "miss" ? "The tip passed her by." : "The tip ran into her.";
   const deed = call.verdict === "miss" ? "She passed the tip by" : "She ran onto the tip";
   return call.inferred ? `${deed}, on a path worked out from where she came to rest.` : `${deed}.`;
 }
@@ -71,7 +70,10 @@ export function useCalls(log, sound, withDice = (put) => put(null)) {
   }, [alerts.length]);
 
   useEffect(() => {
-    const timer = setTimeout(() => (setUndoable(undefined), setProblem(undefined)), UNDO_MS);
+    const timer = setTimeout(() => {
+      setUndoable(undefined);
+      setProblem(undefined);
+    }, UNDO_MS);
     return () => clearTimeout(timer);
   }, [undoable, problem]);
 
@@ -81,7 +83,10 @@ export function useCalls(log, sound, withDice = (put) => put(null)) {
     setUndoable(undefined);
     return withDice((dice) => send("PUT", `/calls/${call.id}`, { answer, was: call.answer, dice })).then(
       () => true,
-      (refusal) => (setProblem(refusal), false),
+      (refusal) => {
+        setProblem(refusal);
+        return false;
+      },
     );
   }
 
@@ -95,8 +100,14 @@ export function useCalls(log, sound, withDice = (put) => put(null)) {
     /** The oldest comes first, so that a new alert never slips under a thumb. */
     shown: inReview ?? (shelved ? undefined : alerts[0]),
     /** @param {Call} call */
-    open: (call) => (review(call.id), setShelved(false)),
-    close: () => (review(undefined), setShelved(!inReview || isAlert(inReview))),
+    open: (call) => {
+      review(call.id);
+      setShelved(false);
+    },
+    close: () => {
+      review(undefined);
+      setShelved(!inReview || isAlert(inReview));
+    },
     /** @param {Call} call @param {Answer} answer */
     async answer(call, answer) {
       if (!(await put(call, answer))) return;

@@ -111,8 +111,7 @@ export function useLog(state) {
   const answer = useLatest(`/log?${state.edition}`, wanted.current);
   held.current = answer?.value.edition;
   // A Pi's clock may be years out, so only its differences are used.
-  const ageOf = (/** @type {Call} */ call) =>
-    answer.value.now - call.made_at + (Date.now() - answer.askedAt) / 1000;
+  const ageOf = (/** @type {Call} */ call) => answer.value.now - call.made_at + (Date.now() - answer.askedAt) / 1000;
   return { log: answer?.value, ageOf };
 }
 

@@ -8,7 +8,7 @@ const RETRY_MS = 1500;
 /**
  * Asks again whenever `edition` changes, and until it is answered. Never returns another path's answer.
  * @param {string | undefined} path
- * @param {unknown} edition
+ * @param {unknown} [edition]
  */
 export function useFetched(path, edition) {
   const [answer, setAnswer] = useState(undefined);

@@ -53,8 +53,7 @@ export function ruler(units, notation) {
       return notation === "feet" ? `${inches(length).toFixed(1)} in` : ruler(units, "feet").text(length);
     },
     /** A small length, finer than a tape reads. @param {number} length */
-    fine: (length) =>
-      metric ? `${Math.round(inches(length) * 25.4)} mm` : `${inches(length).toFixed(2)} in`,
+    fine: (length) => (metric ? `${Math.round(inches(length) * 25.4)} mm` : `${inches(length).toFixed(2)} in`),
     /** Rounded up, so as never to claim too much. @param {number} sigma */
     error(sigma) {
       if (metric) return `± ${Math.max(Math.ceil(inches(sigma) * 25.4), 1)} mm`;

@@ -13,6 +13,9 @@ const KEY = "foretop.preferences.1";
  * @property {"awake" | "sleep"} screen
  * @property {"on" | "off"} speech Whether results are spoken.
  * @property {boolean} boats Whether the chart shows submerged boats.
+ * @property {string} [player] On a player’s phone, the name last typed.
+ * @property {string} [side] And the side last joined.
+ * @property {"aloud" | "silent"} [news]
  * @property {number} turns Quarter turns of the chart, beyond whichever way suits the screen.
  */
 

@@ -3,17 +3,19 @@
 import { Sheet } from "/static/js/panels/Sheet.js";
 import { html, useState } from "/static/js/ui.js";
 import { Nameplate, statOf } from "/static/js/players/Cards.js";
-import { inchesOf, Keypad } from "/static/js/players/Keypad.js";
-import { Options } from "/static/js/players/Options.js";
+import { readLength } from "/static/js/game/lengths.js";
+import { LengthPad } from "/static/js/players/LengthPad.js";
+import { Options } from "/static/js/panels/fields.js";
 import { useOrders } from "/static/js/players/sending.js";
 import { SideBadge } from "/static/js/players/turn.js";
 
+/** @import {Card, SideView} from "/static/js/types.js" */
 /** @import {Ruler} from "/static/js/format.js" */
 
-/** @param {object} card */
+/** @param {Card} card */
 export const isArmed = (card) => card.mounts.length > 0 || statOf(card, "secondary") > 0;
 
-/** @param {{view: object, lengths: Ruler}} props */
+/** @param {{view: SideView, lengths: Ruler}} props */
 export function Guns({ view, lengths }) {
   const [aiming, setAiming] = useState(undefined);
   const { turn, outcome } = view.public;
@@ -25,7 +27,8 @@ export function Guns({ view, lengths }) {
   if (!view.spotted.length && !view.estimates.length)
     return html`<p class="nothing">No enemy has been spotted. The lookouts try again as each turn begins.</p>`;
 
-  const nameOf = (tag) => [...view.spotted, ...view.public.sunk].find((ship) => ship.tag === tag)?.name ?? "a lost contact";
+  const nameOf = (tag) =>
+    [...view.spotted, ...view.public.sunk].find((ship) => ship.tag === tag)?.name ?? "a lost contact";
   const firer = ships.find((card) => card.tag === aiming?.firer);
   const sealed = view.estimates.find((each) => each.firer === aiming?.firer && each.target === aiming.target);
   const close = () => setAiming(undefined);
@@ -40,7 +43,9 @@ export function Guns({ view, lengths }) {
           ${view.estimates
             .filter((each) => each.firer === card.tag)
             .map(
-              (each) => html`<button key=${each.target} class="sealed" onClick=${() => setAiming({ firer: card.tag, target: each.target })}>
+              (
+                each,
+              ) => html`<button key=${each.target} class="sealed" onClick=${() => setAiming({ firer: card.tag, target: each.target })}>
                 <span>Sealed for <bdi>${nameOf(each.target)}</bdi><small>${gunsInWords(card, each)} · tap to change</small></span>
                 <b>${lengths.text(each.estimate_in)}</b>
               </button>`,
@@ -89,16 +94,23 @@ function Estimate({ firer, target, sealed, lengths, onDone }) {
   const [typed, setTyped] = useState("");
   const { give, busy, problem } = useOrders();
 
-  const estimate = typed ? inchesOf(typed, lengths.notation) : sealed?.estimate_in;
+  const estimate = typed ? readLength(typed, lengths.notation) : sealed?.estimate_in;
   const ready = estimate > 0 && !busy && (guns !== "some" || turrets.length > 0);
-  const order = (fields) => give({ type: "seal_estimate", firer: firer.tag, target, ...fields }).then((taken) => taken && onDone());
+  const order = (fields) =>
+    give({ type: "seal_estimate", firer: firer.tag, target, ...fields }).then((taken) => taken && onDone());
   const seal = () =>
-    ready && order({ estimate_in: estimate, battery: guns === "secondary" ? guns : "main", turrets: guns === "some" ? turrets : null });
-  const toggle = (index) => setTurrets(turrets.includes(index) ? turrets.filter((each) => each !== index) : [...turrets, index].sort());
+    ready &&
+    order({
+      estimate_in: estimate,
+      battery: guns === "secondary" ? guns : "main",
+      turrets: guns === "some" ? turrets : null,
+    });
+  const toggle = (index) =>
+    setTurrets(turrets.includes(index) ? turrets.filter((each) => each !== index) : [...turrets, index].sort());
   const reach = guns === "secondary" ? "" : ` The guns reach ${lengths.text(statOf(firer, "range_in"))}.`;
 
   return html`<div class="settings estimate">
-    ${Object.keys(options).length > 1 && html`<${Options} legend="Guns" options=${options} chosen=${guns} onChoose=${setGuns} />`}
+    ${Object.keys(options).length > 1 && html`<${Options} legend="Guns" options=${options} chosen=${guns} onChange=${setGuns} />`}
     ${
       guns === "some" &&
       html`<fieldset class="choice" aria-label="Turrets">
@@ -109,7 +121,7 @@ function Estimate({ firer, target, sealed, lengths, onDone }) {
         )}
       </fieldset>`
     }
-    <${Keypad} typed=${typed} onType=${setTyped} lengths=${lengths} onEnter=${seal}
+    <${LengthPad} typed=${typed} onType=${setTyped} lengths=${lengths} onEnter=${seal}
       hint=${sealed ? `Sealed at ${lengths.text(sealed.estimate_in)}. Type to change it.` : `How far, mast to mast?${reach}`} />
     ${problem}
     <div class="verbs">

@@ -3,9 +3,10 @@
 import { bearing } from "/static/js/format.js";
 import { html, useState } from "/static/js/ui.js";
 import { Nameplate, statOf } from "/static/js/players/Cards.js";
-import { Options } from "/static/js/players/Options.js";
+import { Options } from "/static/js/panels/fields.js";
 import { useOrders } from "/static/js/players/sending.js";
 
+/** @import {SideView} from "/static/js/types.js" */
 /** @import {Ruler} from "/static/js/format.js" */
 
 const DEPTHS = { surfaced: "Surface", periscope: "Periscope", submerged: "Submerged" };
@@ -13,14 +14,19 @@ const DEPTHS = { surfaced: "Surface", periscope: "Periscope", submerged: "Submer
 const ROSE = { NW: 315, N: 0, NE: 45, W: 270, Stay: null, E: 90, SW: 225, S: 180, SE: 135 };
 const COURSE_STEP_DEG = 5;
 
-/** @param {{view: object, lengths: Ruler}} props */
+/** @param {{view: SideView, lengths: Ruler}} props */
 export function Submarines({ view, lengths }) {
   const { turn, outcome } = view.public;
   return html`<div class="plates">
     ${view.submarines.map((boat) => {
       const card = view.cards.find((each) => each.tag === boat.tag);
-      const wait = outcome ? "The game is over." : !turn ? "It takes orders once the first turn has begun."
-        : card.status === "waiting" ? card.limits[0] : boat.ordered && "It has had its order for this turn.";
+      const wait = outcome
+        ? "The game is over."
+        : !turn
+          ? "It takes orders once the first turn has begun."
+          : card.status === "waiting"
+            ? card.limits[0]
+            : boat.ordered && "It has had its order for this turn.";
       return html`<article key=${boat.tag} class="plate" aria-label=${card.name}>
         <${Nameplate} card=${card}><b>${DEPTHS[boat.depth]}</b><//>
         ${boat.offset && html`<p class="offset"><b>${inWords(boat.offset, lengths)}</b> of the marker</p>`}
@@ -48,11 +54,14 @@ function Helm({ boat, card, lengths }) {
   const distance = moving ? Math.min(wanted, most) : 0;
   const radians = (course * Math.PI) / 180;
   const move = { north_in: distance * Math.cos(radians), east_in: distance * Math.sin(radians) };
-  const after = boat.offset && { north_in: boat.offset.north_in + move.north_in, east_in: boat.offset.east_in + move.east_in };
+  const after = boat.offset && {
+    north_in: boat.offset.north_in + move.north_in,
+    east_in: boat.offset.east_in + move.east_in,
+  };
   const step = lengths.notation === "metric" ? 1 / 2.54 : 0.5;
 
   return html`
-    <${Options} legend=${`Depth of ${card.name}`} options=${DEPTHS} chosen=${depth} onChoose=${setDepth} />
+    <${Options} legend=${`Depth of ${card.name}`} options=${DEPTHS} chosen=${depth} onChange=${setDepth} />
     ${
       depth === "submerged"
         ? html`<div class="helm">

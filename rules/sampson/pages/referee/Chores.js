@@ -10,14 +10,16 @@ import { Business, Pill, Task, capital } from "/static/js/game/parts.js";
 export function Chores({ play, onSelect, onSheet }) {
   const { view, nameOf } = play;
   if (!view.public.turn || view.public.outcome) return null;
-  const awaitsRuling = ({ firer, target }) => view.questions.some(({ ships }) => ships[0] === firer && ships[1] === target);
+  const awaitsRuling = ({ firer, target }) =>
+    view.questions.some(({ ships }) => ships[0] === firer && ships[1] === target);
   const sealed = view.estimates
     .filter((each) => !awaitsRuling(each))
     .map(({ firer, target, battery }) => {
       const text = `${nameOf(firer)} at ${nameOf(target)}`;
       const open = () => onSelect({ from: firer, to: target });
       // A ship with no place needs a tape or a call.
-      const fire = () => (play.pointOf(firer) && play.pointOf(target) ? play.act({ type: "fire", firer, target, force: false }) : open());
+      const fire = () =>
+        play.pointOf(firer) && play.pointOf(target) ? play.act({ type: "fire", firer, target, force: false }) : open();
       return html`<${Task} key=${text} text=${text} note="${capital(battery)} guns">
         <${Pill} label="Open ${text}" onClick=${open}>Open<//>
         <${Pill} strong label="Fire ${text}" disabled=${play.busy} onClick=${fire}>Fire<//>
@@ -27,7 +29,8 @@ export function Chores({ play, onSelect, onSheet }) {
   function torpedo({ id, tag, firer, task, put_at_in, heading_rad }) {
     const name = tag === null ? `${nameOf(firer)}’s torpedo` : nameOf(tag);
     const guide = () => play.setGuide({ title: `Advance ${name}`, tag, point_in: put_at_in, heading_rad });
-    const note = task === "remove" ? "Take it off the floor." : put_at_in ? "Advance it to its mark." : "Advance it by hand.";
+    const note =
+      task === "remove" ? "Take it off the floor." : put_at_in ? "Advance it to its mark." : "Advance it by hand.";
     return html`<${Task} key=${id} text=${name} note=${note}>
       ${task === "advance" && put_at_in && html`<${Pill} label="Guide ${name}" onClick=${guide}>Where to<//>`}
       ${task === "remove" && !play.live && play.pointOf(tag) && html`<${Pill} onClick=${() => play.place(tag, null)}>Done<//>`}
@@ -35,12 +38,18 @@ export function Chores({ play, onSelect, onSheet }) {
   }
   const boats = view.submarines
     .filter((boat) => boat.depth === "submerged" && !boat.ordered && play.cardOf(boat.tag).status === "afloat")
-    .map(({ tag }) => html`<${Task} key=${tag} text=${nameOf(tag)}><${Pill} label="Order ${nameOf(tag)}" onClick=${() => onSelect({ from: tag })}>Order<//><//>`);
-  const unseen = view.public.sides
-    .map((side) => [side, view.spotting.filter((each) => each.side === side && !each.spotted).map(({ ship }) => nameOf(ship))])
-    .filter(([, names]) => names.length && !play.setup.house_rules.some((rule) => rule.name === "ignore_spotting"))
     .map(
-      ([side, names]) => html`<${Task} key=${side} text="${side} has not spotted" note=${names.join(", ")}>
+      ({ tag }) =>
+        html`<${Task} key=${tag} text=${nameOf(tag)}><${Pill} label="Order ${nameOf(tag)}" onClick=${() => onSelect({ from: tag })}>Order<//><//>`,
+    );
+  const unseen = view.public.sides
+    .map((side) => ({
+      side,
+      names: view.spotting.filter((each) => each.side === side && !each.spotted).map(({ ship }) => nameOf(ship)),
+    }))
+    .filter(({ names }) => names.length && !play.setup.house_rules.some((rule) => rule.name === "ignore_spotting"))
+    .map(
+      ({ side, names }) => html`<${Task} key=${side} text="${side} has not spotted" note=${names.join(", ")}>
         <${Pill} label="Spotting for ${side}" onClick=${() => onSheet({ name: "ruling", title: "Spotting" })}>Change<//>
       <//>`,
     );
@@ -63,10 +72,16 @@ export function Spotting({ play, onDone }) {
   <//>`;
   const fields = [
     { key: "observer", label: "Observer", options: afloat(play) },
-    { key: "ship", label: "Looking for", options: afloat(play), value: play.view.spotting.find((each) => !each.spotted)?.ship },
+    {
+      key: "ship",
+      label: "Looking for",
+      options: afloat(play),
+      value: play.view.spotting.find((each) => !each.spotted)?.ship,
+    },
     { key: "taped_range_in", label: "Taped range", required: true },
   ];
-  const roll = async (values) => (await play.act({ type: "spot", side: play.cardOf(values.observer).side, ...values })) && onDone();
+  const roll = async (values) =>
+    (await play.act({ type: "spot", side: play.cardOf(values.observer).side, ...values })) && onDone();
   return html`
     ${play.view.public.sides.map(
       (side) => html`<${Business} title="Seen by ${side}"
@@ -91,12 +106,17 @@ export function Weather({ play, onDone }) {
 export function Torpedoes({ play, onDone }) {
   const running = play.view.torpedoes.filter(({ task }) => task !== "remove");
   if (!running.length) return html`<p class="aside">No torpedo is running.</p>`;
-  const named = ({ id, tag, firer }, index) => [id, `${tag === null ? `No. ${index + 1}` : play.nameOf(tag)}, from ${play.nameOf(firer)}`];
+  const named = ({ id, tag, firer }, index) => [
+    id,
+    `${tag === null ? `No. ${index + 1}` : play.nameOf(tag)}, from ${play.nameOf(firer)}`,
+  ];
   const fields = [
     { key: "torpedo", label: "Torpedo", options: running.map(named) },
     { key: "ship", label: "Hits", options: [...afloat(play), [null, "Nothing: remove it"]] },
   ];
   const rule = async ({ torpedo, ship }) =>
-    (await play.act(ship === null ? { type: "remove_torpedo", torpedo } : { type: "torpedo_contact", torpedo, ship })) && onDone();
+    (await play.act(
+      ship === null ? { type: "remove_torpedo", torpedo } : { type: "torpedo_contact", torpedo, ship },
+    )) && onDone();
   return html`<${Form} fields=${fields} notation=${play.notation} submit="Rule it so" onSubmit=${rule} />`;
 }

@@ -5,6 +5,8 @@ import { Form } from "/static/js/game/Form.js";
 import { Business, Pill, Task, capital } from "/static/js/game/parts.js";
 import { DEPTHS } from "./orders.js";
 
+/** @import {Card} from "/static/js/types.js" */
+
 const TURNS = { key: "first", label: "Turns", value: 1, required: true };
 const LENGTH = { key: "first_in", label: "By", value: 3, required: true };
 /** The tables' lasting effects, each with its name and its numbers. */
@@ -31,7 +33,7 @@ const EFFECTS = {
 /** A card leaves these out for a ship that never had any. */
 const EXTRAS = { secondary: "Secondary bore", torpedoes: "Torpedoes", depth_attacks: "Depth-charge attacks" };
 
-/** @param {{play: import("/static/js/game/play.js").Play, card: any, onDone: () => void}} props */
+/** @param {{play: import("/static/js/game/play.js").Play, card: Card, onDone: () => void}} props */
 export function Override({ play, card, onDone }) {
   const [effect, setEffect] = useState(undefined);
   const adjust = async (changes) => (await play.act({ type: "adjust", ship: card.tag, ...changes })) && onDone();
@@ -41,7 +43,12 @@ export function Override({ play, card, onDone }) {
     ...Object.entries(EXTRAS)
       .filter(([key]) => !card.stats.some((stat) => stat.key === key))
       .map(([key, label]) => ({ key, label, value: 0 })),
-    ...card.mounts.map(({ index, name, guns }) => ({ key: `gun${index}`, label: `Guns in ${name}`, value: guns, required: true })),
+    ...card.mounts.map(({ index, name, guns }) => ({
+      key: `gun${index}`,
+      label: `Guns in ${name}`,
+      value: guns,
+      required: true,
+    })),
     { key: "entry_turn", label: "Enters in turn", hint: "As it is" },
     ...(boat ? [{ key: "depth", label: "Depth", value: boat.depth, options: DEPTHS }] : []),
     ...(boat?.offset
@@ -58,13 +65,16 @@ export function Override({ play, card, onDone }) {
     const plain = Object.entries(changed).filter(([key]) => !key.startsWith("gun"));
     const changes = Object.fromEntries(plain);
     if (plain.length < Object.keys(changed).length) changes.guns = card.mounts.map(({ index }) => all[`gun${index}`]);
-    if (north_in !== undefined || east_in !== undefined) changes.offset = { north_in: all.north_in, east_in: all.east_in };
+    if (north_in !== undefined || east_in !== undefined)
+      changes.offset = { north_in: all.north_in, east_in: all.east_in };
     return Object.keys(changes).length ? adjust(changes) : onDone();
   }
   const lasting = card.effects.map(
-    ({ id, text }) => html`<${Task} text=${text}><${Pill} onClick=${() => adjust({ remove_effects: [id] })}>Remove<//><//>`,
+    ({ id, text }) =>
+      html`<${Task} text=${text}><${Pill} onClick=${() => adjust({ remove_effects: [id] })}>Remove<//><//>`,
   );
-  const add = (numbers) => adjust({ add_effects: [[effect, ...Object.values(numbers).map((each) => Number(each.toFixed(2)))].join(" ")] });
+  const add = (numbers) =>
+    adjust({ add_effects: [[effect, ...Object.values(numbers).map((each) => Number(each.toFixed(2)))].join(" ")] });
   return html`
     <${Form} fields=${fields} notation=${play.notation} submit="Change the card" onSubmit=${save} />
     <${Business} title="Lasting effects" rows=${lasting} />

@@ -13,7 +13,10 @@ const ASPECTS = { "Broadside on": Math.PI / 2, Angled: Math.PI / 4, "End on": 0 
 /** @param {{play: import("/static/js/game/play.js").Play, firer: number, target: number, onClose: () => void}} props */
 export function Shot({ play, firer, target, onClose }) {
   const { notation, lengths } = play;
-  const aim = useFetched(`/game/aim/${firer}/${target}`, `${play.page.entries} ${play.page.floor.map((place) => place.stale)}`);
+  const aim = useFetched(
+    `/game/aim/${firer}/${target}`,
+    `${play.page.entries} ${play.page.floor.map((place) => place.stale)}`,
+  );
   const [texts, setTexts] = useState({ estimate: "", tape: "" });
   const [field, setField] = useState("estimate");
   /** Turrets by index, or "secondary". Until the referee chooses, the rules do. */
@@ -28,7 +31,8 @@ export function Shot({ play, firer, target, onClose }) {
   const unplaced = aim?.range_in === null;
   const byHand = taping || unplaced || [firer, target].some((tag) => play.pieceOf(tag).at?.stale);
   const bearing = aim?.turrets.filter((index) => sealed?.turrets?.includes(index) ?? true) ?? [];
-  const usual = sealed?.battery === "secondary" || (!sealed && aim?.secondary && !bearing.length) ? "secondary" : bearing;
+  const usual =
+    sealed?.battery === "secondary" || (!sealed && aim?.secondary && !bearing.length) ? "secondary" : bearing;
   const guns = chosen ?? usual;
   const turrets = guns === "secondary" ? [] : guns;
   const count = guns === "secondary" ? 1 : turrets.reduce((sum, index) => sum + card.mounts[index].guns, 0);
@@ -72,19 +76,34 @@ export function Shot({ play, firer, target, onClose }) {
     if (mount.fired) return "fired";
     return aim && !aim.turrets.includes(index) ? "masked" : `×${mount.guns}`;
   }
-  const name = (/** @type {number} */ tag) => html`<${Badge} livery=${play.pieceOf(tag).livery} /><bdi>${play.nameOf(tag)}</bdi>`;
-  return html`<form ref=${form} class="slip" aria-label="Shot" onSubmit=${(event) => (event.preventDefault(), ready && fire())}>
+  const name = (/** @type {number} */ tag) =>
+    html`<${Badge} livery=${play.pieceOf(tag).livery} /><bdi>${play.nameOf(tag)}</bdi>`;
+  return html`<form ref=${form} class="slip" aria-label="Shot" onSubmit=${(event) => {
+    event.preventDefault();
+    if (ready) fire();
+  }}>
     <${Heading} label="Cancel the shot" onClose=${onClose}>${name(firer)}<${Icon} name="arrow" />${name(target)}<//>
     <div class="slip-body">
       <p class="true-range">
         <span>
           ${!aim ? "Measuring…" : unplaced ? "No range. Tape it, or call it." : html`Range <b>${lengths.text(aim.range_in)}</b> ${aim.sigma_in > 0 && lengths.error(aim.sigma_in)}`}
         </span>
-        ${(!byHand || taping) && html`<${Pill} pressed=${taping} onClick=${() => (setTaping(!taping), setField(taping ? "estimate" : "tape"), edit("tape", () => ""))}>Tape or call<//>`}
+        ${
+          (!byHand || taping) &&
+          html`<${Pill} pressed=${taping} onClick=${() => {
+            setTaping(!taping);
+            setField(taping ? "estimate" : "tape");
+            edit("tape", () => "");
+          }}>Tape or call<//>`
+        }
       </p>
       <div class="turrets" role="group" aria-label="Guns">
         ${card.mounts.map(
-          ({ index, name, ...mount }) => html`<${Pill} label=${capital(name)} pressed=${turrets.includes(index)} onClick=${() => toggle(index)}>
+          ({
+            index,
+            name,
+            ...mount
+          }) => html`<${Pill} label=${capital(name)} pressed=${turrets.includes(index)} onClick=${() => toggle(index)}>
             ${capital(name.replace(/ ?turret ?/, " ").trim())}<small>${noteOn(index, mount)}</small>
           <//>`,
         )}
@@ -113,7 +132,8 @@ export function Shot({ play, firer, target, onClose }) {
       ${
         byHand &&
         ["short", "hit", "over"].map(
-          (verdict) => html`<button type="button" class="secondary" disabled=${!legible} onClick=${() => fire(verdict)}>${capital(verdict)}</button>`,
+          (verdict) =>
+            html`<button type="button" class="secondary" disabled=${!legible} onClick=${() => fire(verdict)}>${capital(verdict)}</button>`,
         )
       }
       <button class="primary" aria-label="Fire" disabled=${!ready || play.busy}>

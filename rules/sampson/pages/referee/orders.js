@@ -5,6 +5,8 @@ import { html, useEffect, useState } from "/static/js/ui.js";
 import { Form } from "/static/js/game/Form.js";
 import { inWords } from "/static/js/game/Guide.js";
 
+/** @import {Card} from "/static/js/types.js" */
+
 const RUN_IN = 12;
 /** A dowel further than this from a ship is not taken to be hers. */
 const LAID_WITHIN_IN = 32;
@@ -14,7 +16,7 @@ export const DEPTHS = [
   ["surfaced", "Surfaced"],
 ];
 
-/** @param {any} card @param {string} key */
+/** @param {Card} card @param {string} key */
 export const statOf = (card, key) => card.stats.find((stat) => stat.key === key);
 
 /** The last point tapped on the chart while a panel is open. @param {(point_in: number[]) => number[][]} lineTo */
@@ -35,7 +37,10 @@ export function Launch({ play, card }) {
   const aimed_rad = tapped_in && bow_in && Math.atan2(tapped_in[0] - bow_in[0], tapped_in[1] - bow_in[1]);
   const gap = ({ tag }) => (bow_in && play.pointOf(tag) ? distance(bow_in, play.pointOf(tag)) : Number.MAX_VALUE);
   const free = play.pieces
-    .filter(({ tag, type }) => type === "torpedo" && !play.view.torpedoes.some((each) => each.tag === tag && each.task !== "remove"))
+    .filter(
+      ({ tag, type }) =>
+        type === "torpedo" && !play.view.torpedoes.some((each) => each.tag === tag && each.task !== "remove"),
+    )
     .sort((a, b) => Math.abs(gap(a) - RUN_IN) - Math.abs(gap(b) - RUN_IN));
   const laid = free.find((dowel) => gap(dowel) < LAID_WITHIN_IN && !dowel.at.spent && !dowel.at.stale);
   const dowels = free.map(({ tag, name, at }) => [tag, at ? `${name}, on the floor` : name]);
@@ -65,7 +70,9 @@ export function DepthCharges({ play, card, onDone }) {
   ];
   async function drop({ after_in, ...taped }) {
     const distances = Object.entries(taped).filter(([, length]) => length !== null);
-    const taped_in = boats.length ? Object.fromEntries(distances.map(([key, length]) => [parseInt(key), length])) : null;
+    const taped_in = boats.length
+      ? Object.fromEntries(distances.map(([key, length]) => [Number.parseInt(key, 10), length]))
+      : null;
     if (await play.act({ type: "depth_charge", ship: card.tag, after_in, taped_in, force: false })) onDone();
   }
   return html`
@@ -107,7 +114,14 @@ export function Helm({ play, card, onDone }) {
   const fields = [
     { key: "speed_in", label: "Speed", value: statOf(card, "speed_in").value, signed: true, required: true },
     { key: "turn_rad", label: "Turn", value: 0, required: true },
-    { key: "hand", label: "To", options: [[1, "Starboard"], [-1, "Port"]] },
+    {
+      key: "hand",
+      label: "To",
+      options: [
+        [1, "Starboard"],
+        [-1, "Port"],
+      ],
+    },
   ];
   const order = async ({ speed_in, turn_rad, hand }) =>
     (await play.act({ type: "helm_order", ship: card.tag, speed_in, turn_rad: turn_rad * hand })) && onDone();

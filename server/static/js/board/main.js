@@ -23,7 +23,8 @@ function Board() {
   useAttention(true);
   const game = value?.game;
   const invert = () => prefer({ theme: document.documentElement.dataset.theme === "dark" ? "light" : "dark" });
-  const enlarge = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
+  const enlarge = () =>
+    document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
 
   return html`<div class="board">
     ${game ? html`<${Game} game=${game} />` : html`<header><h2>${value ? "No game is being played" : "Waiting for Foretop"}</h2></header>`}
@@ -53,7 +54,9 @@ function Game({ game }) {
       ${game.chart?.counters.length > 0 && html`<${SeaChart} view=${game} chart=${game.chart} lengths=${ruler("in", usualNotation(game.units))} />`}
       <ol role="log">
         ${game.news.slice(-MOST_LINES).map(
-          (line) => html`<li key=${line.number + line.text} class=${classes("", { turn: isTurn(line), past: line.turn < turn })}>
+          (
+            line,
+          ) => html`<li key=${line.number + line.text} class=${classes("", { turn: isTurn(line), past: line.turn < turn })}>
             ${isTurn(line) ? `Turn ${line.turn}` : html`<${Line} line=${line} read=${read} />`}
           </li>`,
         )}

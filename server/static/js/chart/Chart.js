@@ -84,9 +84,7 @@ export function Chart({
   const hulls = shapes.map(
     (shape) => html`<${Piece} key=${shape.piece.tag} shape=${shape} picked=${isPicked(shape)} />`,
   );
-  const names = labels.current.map(
-    (label) => html`<${Name} label=${label} picked=${isPicked(label.shape)} />`,
-  );
+  const names = labels.current.map((label) => html`<${Name} label=${label} picked=${isPicked(label.shape)} />`);
   const [below, above] = useMemo(
     () => [
       html`<${Floor} floor=${floor} view=${view} lengths=${lengths} picture=${picture} failed=${failed} />`,

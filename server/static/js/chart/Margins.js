@@ -44,8 +44,7 @@ function Border({ view, lengths }) {
       .map(({ at, index }, before) => (index % 2 ? bar(lines[before].at, at) : ""))
       .join("");
   /** @param {typeof rows} lines @param {number} end */
-  const marked = (lines, end) =>
-    lines.filter(({ at, index }) => index % every === 0 && at > 40 && at < end - 50);
+  const marked = (lines, end) => lines.filter(({ at, index }) => index % every === 0 && at > 40 && at < end - 50);
 
   return html`<g class="border">
     <rect class="ground" x=${half} y=${half} width=${width - BORDER_PX} height=${height - BORDER_PX} />

@@ -12,8 +12,7 @@ const FIGURE_PX = 17;
 const TARGET_PX = 9;
 
 /** @param {Shape} ship */
-export const ringRadius = (ship) =>
-  Math.max(distance(ship.mast, ship.bow), distance(ship.mast, ship.stern), 18) + 9;
+export const ringRadius = (ship) => Math.max(distance(ship.mast, ship.bow), distance(ship.mast, ship.stern), 18) + 9;
 
 /**
  * Where the range's figure goes: somewhere on the line that hides no piece, if there is such a place.
@@ -41,11 +40,7 @@ export function sightBoxes(from, to) {
 export function RangeLine({ from, to, figure }) {
   const radius = ringRadius(from);
   const ticks = Array.from({ length: 24 }, (_, index) =>
-    line(
-      [radius, radius - (index % 6 ? 3 : 7)].map((reach) =>
-        towards(from.mast, from.angle + index * 15, reach),
-      ),
-    ),
+    line([radius, radius - (index % 6 ? 3 : 7)].map((reach) => towards(from.mast, from.angle + index * 15, reach))),
   );
   const box = figure?.box;
   return html`<g class=${classes("range-line", { stale: from.piece.at.stale || to?.piece.at.stale })}>

@@ -41,12 +41,7 @@ export function boxAround(points) {
 }
 
 /** @param {Point} centre @param {number} width @param {number} height @returns {Box} */
-export const boxAt = ([x, y], width, height) => [
-  x - width / 2,
-  y - height / 2,
-  x + width / 2,
-  y + height / 2,
-];
+export const boxAt = ([x, y], width, height) => [x - width / 2, y - height / 2, x + width / 2, y + height / 2];
 
 /** @param {Box} a @param {Box} b */
 export const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];

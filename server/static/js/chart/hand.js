@@ -63,21 +63,23 @@ export function useHand(view, bounds, shapes, picked, placing) {
     const steers = placing?.steaming && !isTorpedo(ship.piece) && ship.piece.type !== "marker";
     let last;
     /** @param {Pose} pose @param {number} [run] */
-    const hold = (pose, run) => (placing ? setHeld({ piece: ship.piece, pose: (last = pose), run }) : put(ship.piece, pose));
+    function hold(pose, run) {
+      if (!placing) return put(ship.piece, pose);
+      last = pose;
+      setHeld({ piece: ship.piece, pose, run });
+    }
     return {
       /** @param {Point} point */
       move(point) {
         if (turning) return hold({ x, y, heading: angleOf(ship.mast, point) - view.north });
-        const [east, north] = view.floor([
-          ship.mast[0] + point[0] - start[0],
-          ship.mast[1] + point[1] - start[1],
-        ]);
+        const [east, north] = view.floor([ship.mast[0] + point[0] - start[0], ship.mast[1] + point[1] - start[1]]);
         const end = [clamp(east, bounds[0], bounds[2]), clamp(north, bounds[1], bounds[3])];
         const way = steers ? arc(ship.piece.at, end) : { heading };
         return hold({ x: end[0], y: end[1], heading: way.heading }, way.run);
       },
       release() {
-        if (last) placing.place(ship.piece.tag, last).then(() => setHeld((now) => (now?.pose === last ? undefined : now)));
+        if (last)
+          placing.place(ship.piece.tag, last).then(() => setHeld((now) => (now?.pose === last ? undefined : now)));
         else post.timer = setTimeout(() => setHeld(undefined), LINGER_MS);
       },
     };

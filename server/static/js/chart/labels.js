@@ -38,9 +38,7 @@ export function textWidth(text, size) {
 /** Small boxes that cover a line. @param {Point} from @param {Point} to @param {number} width */
 export function boxesAlong(from, to, width) {
   const count = Math.min(Math.ceil(distance(from, to) / Math.max(width, 8)), 200) || 1;
-  return Array.from({ length: count + 1 }, (_, index) =>
-    boxAt(between(from, to, index / count), width, width),
-  );
+  return Array.from({ length: count + 1 }, (_, index) => boxAt(between(from, to, index / count), width, width));
 }
 
 /** @param {Shape} shape */
@@ -121,13 +119,10 @@ export function placeLabels(shapes, view, reserved, earlier) {
       if (fallback && !close) break;
       const box = boxFor(shape, berth, width, size + 3);
       if (!isFree(box)) continue;
-      const plain =
-        torpedo || (close && !ships.some((other) => other !== shape && crowds(other, shape, box)));
+      const plain = torpedo || (close && !ships.some((other) => other !== shape && crowds(other, shape, box)));
       const label = { shape, text, size, box, berth, leader: plain ? undefined : leaderTo(shape, box) };
       if (!label.leader) return label;
-      const crossing = boxesAlong(...label.leader, 2).some((dot) =>
-        labels.some((other) => overlap(dot, other.box)),
-      );
+      const crossing = boxesAlong(...label.leader, 2).some((dot) => labels.some((other) => overlap(dot, other.box)));
       if (!crossing) fallback ??= label;
     }
     return fallback;

@@ -52,9 +52,7 @@ export function useViewpoint(bounds, extraTurns, part) {
   const [size, setSize] = useState(/** @type {Point} */ ([0, 0]));
   const [aim, setAim] = useState(undefined);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([{ contentRect }]) =>
-      setSize([contentRect.width, contentRect.height]),
-    );
+    const observer = new ResizeObserver(([{ contentRect }]) => setSize([contentRect.width, contentRect.height]));
     observer.observe(element.current);
     return () => observer.disconnect();
   }, []);
@@ -77,19 +75,14 @@ export function useViewpoint(bounds, extraTurns, part) {
       setAim((/** @type {Aim} */ before = usual) => {
         const scale = limited(before.scale * zoom);
         const held = projection(before, turns, size).floor(from);
-        const [x, y] = projection({ centre: held, scale }, turns, size).floor([
-          size[0] - to[0],
-          size[1] - to[1],
-        ]);
+        const [x, y] = projection({ centre: held, scale }, turns, size).floor([size[0] - to[0], size[1] - to[1]]);
         return { centre: [clamp(x, bounds[0], bounds[2]), clamp(y, bounds[1], bounds[3])], scale };
       });
     },
     /** @param {PlacedPiece[]} pieces */
     frame(pieces) {
       if (!pieces.length) return;
-      const corners = pieces.flatMap((piece) =>
-        piece.outline.map((offset) => floorFromLocal(piece.at, offset)),
-      );
+      const corners = pieces.flatMap((piece) => piece.outline.map((offset) => floorFromLocal(piece.at, offset)));
       const { centre, scale } = fit(boxAround(corners), turns, size, FRAMING_MARGIN_PX);
       setAim({ centre, scale: limited(Math.max(scale, whole.scale)) });
     },

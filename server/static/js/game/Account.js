@@ -3,6 +3,8 @@
 import { Icon } from "../panels/icons.js";
 import { html } from "../ui.js";
 
+/** @import {Result} from "../types.js" */
+
 export const STANDINGS = {
   undone: "undone",
   withdrawn: "withdrawn",
@@ -11,12 +13,14 @@ export const STANDINGS = {
   set_aside: "set aside",
 };
 
-/** @param {any[]} results @param {string} [audience] @returns {string[]} */
+/** @param {Result[]} results @param {string} [audience] @returns {string[]} */
 export const saidTo = (results, audience = "everybody") =>
-  results.flatMap((result) => result.announcements.filter((said) => said.audience === audience).map((said) => said.text));
+  results.flatMap((result) =>
+    result.announcements.filter((said) => said.audience === audience).map((said) => said.text),
+  );
 
-/** @param {any[]} results */
-export const salvoIn = (results) => results.flatMap((result) => result.facts).find(({ fact }) => fact === "salvo");
+/** @param {Result[]} results */
+export const salvoIn = (results) => results.flatMap((result) => result.facts).find((each) => each.fact === "salvo");
 
 /** More than two are folded, so as not to bury the turn's business. @param {{warnings: string[]}} props */
 export function Warnings({ warnings }) {
@@ -28,8 +32,9 @@ export function Warnings({ warnings }) {
   </details>`;
 }
 
-/** @param {{results: any[]}} props */
+/** @param {{results: Result[]}} props */
 export function Working({ results }) {
+  /** @type {{kind: string, text: string, rule?: string}[]} */
   const lines = results.flatMap((result) => [
     ...(results.length > 1 && result.steps.length ? [{ kind: "summary", text: result.summary }] : []),
     ...result.steps,

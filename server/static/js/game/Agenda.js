@@ -43,10 +43,13 @@ export function Agenda({ play, onSelect, onSheet }) {
       !play.cardOf(tag)?.elsewhere &&
       !view.submarines.some((boat) => boat.tag === tag && boat.depth !== "surfaced"),
   );
-  const pick = (/** @type {number} */ tag) => html`<${Pill} key=${tag} onClick=${() => onSelect({ from: tag })}>${nameOf(tag)}<//>`;
+  const pick = (/** @type {number} */ tag) =>
+    html`<${Pill} key=${tag} onClick=${() => onSelect({ from: tag })}>${nameOf(tag)}<//>`;
   const pills = (/** @type {unknown[]} */ some) => (some.length ? [html`<div class="pills">${some}</div>`] : []);
   const absent = unplaced.map(({ tag }) =>
-    play.live ? pick(tag) : html`<${Pill} label="Put ${nameOf(tag)} on the chart" onClick=${() => putOnChart(play, tag)}>${nameOf(tag)}<//>`,
+    play.live
+      ? pick(tag)
+      : html`<${Pill} label="Put ${nameOf(tag)} on the chart" onClick=${() => putOnChart(play, tag)}>${nameOf(tag)}<//>`,
   );
   const Chores = play.controls?.Chores;
   return html`

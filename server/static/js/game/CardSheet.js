@@ -10,7 +10,12 @@ export function CardSheet({ play, tag, onClose }) {
   const [editing, setEditing] = useState(false);
   const card = play.cardOf(tag);
   const figure = (value, length) => (length ? `${value < 0 ? "−" : ""}${play.lengths.text(Math.abs(value))}` : value);
-  const gauge = ({ label, value, full, is_length }) => html`<p class=${classes("gauge", { amiss: value < (full ?? -Infinity) })}>
+  const gauge = ({
+    label,
+    value,
+    full,
+    is_length = false,
+  }) => html`<p class=${classes("gauge", { amiss: value < (full ?? -Infinity) })}>
     <b>${figure(value, is_length)}${value < (full ?? -Infinity) && html`<small> of ${figure(full, is_length)}</small>`}</b>${label}
   </p>`;
   return html`<${Sheet} title=${card.name} onClose=${onClose}>

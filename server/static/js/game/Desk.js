@@ -9,6 +9,7 @@ import { Fleet, Picked } from "./Fleet.js";
 import { Guide } from "./Guide.js";
 import { Heading, Pill, openReview } from "./parts.js";
 
+/** @import {LogLine, Result, Salvo} from "../types.js" */
 /** @import {Play} from "./play.js" */
 
 /** @param {{play: Play}} props */
@@ -38,14 +39,14 @@ export function TurnBar({ play }) {
   </section>`;
 }
 
-/** @param {Play} play @param {any} salvo */
+/** @param {Play} play @param {Salvo} salvo */
 function splashErrand(play, { target, verdict, splash_in, target_in }) {
   const way = `${verdict === "short" ? "short of" : "beyond"} ${play.nameOf(target)}’s mast`;
   const hint = `${play.lengths.text(distance(splash_in, target_in))} ${way}, on the line of fire.`;
   return { title: "Splash marker", point_in: splash_in, hint };
 }
 
-/** Whose go it is belongs to the turn bar, where it cannot go out of date. @param {any[]} results */
+/** Whose go it is belongs to the turn bar, where it cannot go out of date. @param {Result[]} results */
 const newsIn = (results) => saidTo(results.filter((result) => result.kind !== "go"));
 
 /** The last thing worth telling: not a phone's order or a move, unless something came of it. @param {Play} play */
@@ -60,7 +61,7 @@ const latestOf = ({ lines }) =>
 
 /**
  * The working stays as the referee last left it, open or shut, but a secret always starts shut.
- * @param {{play: Play, line: any, unfolded: boolean, onUnfold: (open: boolean) => void, onOpen: (entry: number) => void}} props
+ * @param {{play: Play, line: LogLine, unfolded: boolean, onUnfold: (open: boolean) => void, onOpen: (entry: number) => void}} props
  */
 function Latest({ play, line, unfolded, onUnfold, onOpen }) {
   const { results, kind, entry } = line;
@@ -119,7 +120,11 @@ export function Desk({ play, selection, onSelect, onSheet, north, readout, ...li
     html`<${Latest} play=${play} line=${line} unfolded=${unfolded} onUnfold=${setUnfolded}
       onOpen=${(entry) => onSheet({ name: "log", entry })} />`;
   const fleet = html`<div class="wide-only"><${Fleet} play=${play} selection=${selection} ...${listing} /></div>`;
-  const Shot = to !== undefined && play.cardOf(from) && (play.cardOf(to) || play.view.targets[from]?.includes(to)) && play.controls?.Shot;
+  const Shot =
+    to !== undefined &&
+    play.cardOf(from) &&
+    (play.cardOf(to) || play.view.targets[from]?.includes(to)) &&
+    play.controls?.Shot;
 
   function business() {
     if (play.pointing?.title)

@@ -17,7 +17,16 @@ export function Fleet({ play, selection, ranges, lengths, onTap }) {
   function row({ tag, name, type, at }) {
     const card = play.cardOf(tag);
     const depth = play.view.submarines.find((boat) => boat.tag === tag)?.depth;
-    const whereabouts = depth && depth !== "surfaced" ? depth : at ? (at.stale ? "out of view" : type) : card?.elsewhere ? "hidden" : "no place";
+    const whereabouts =
+      depth && depth !== "surfaced"
+        ? depth
+        : at
+          ? at.stale
+            ? "out of view"
+            : type
+          : card?.elsewhere
+            ? "hidden"
+            : "no place";
     const note = card && card.status !== "afloat" ? card.status : whereabouts;
     const [health] = card?.stats ?? [];
     return html`<button key=${tag} class=${classes("row", { stale: at?.stale, sunk: card?.status === "sunk" })}
@@ -55,14 +64,17 @@ export function Picked({ play, tag, onSelect, onSheet, latest, readout, fleet })
   // From the chart, since ranges that arrived later would shuffle the buttons under a finger.
   const reach = (/** @type {{tag: number}} */ other) =>
     piece.at && play.pointOf(other.tag) ? distance(play.pointOf(tag), play.pointOf(other.tag)) : Number.MAX_VALUE;
-  const targets = (card?.status === "afloat" ? play.controls?.targetsFor(play, card) ?? [] : [])
+  const targets = (card?.status === "afloat" ? (play.controls?.targetsFor(play, card) ?? []) : [])
     .sort((a, b) => reach(a) - reach(b))
     .map(
-      (other) => html`<${Pill} key=${other.tag} label="Fire at ${other.name}" onClick=${() => onSelect({ from: tag, to: other.tag })}>
+      (
+        other,
+      ) => html`<${Pill} key=${other.tag} label="Fire at ${other.name}" onClick=${() => onSelect({ from: tag, to: other.tag })}>
         <bdi>${other.name}</bdi>${reach(other) < Number.MAX_VALUE && html`<small>${play.lengths.text(reach(other))}</small>`}
       <//>`,
     );
-  const putBack = () => play.ask("/put-back", { tags: [tag] }, { review: `Put back ${piece.name}` }).then((done) => done && onSelect({}));
+  const putBack = () =>
+    play.ask("/put-back", { tags: [tag] }, { review: `Put back ${piece.name}` }).then((done) => done && onSelect({}));
   return html`
     ${readout || html`<${Heading} label="Clear" onClose=${() => onSelect({})}><${Badge} livery=${piece.livery} /><bdi>${piece.name}</bdi><small>${piece.type}</small><//>`}
     <div class="pills">

@@ -9,7 +9,7 @@ import { bareUnit, readLength, typeLength } from "./lengths.js";
  * @property {string} key One ending `_in` is typed as a length, and one ending `_rad` in degrees.
  * @property {string} label
  * @property {unknown} [value] What it starts as.
- * @property {[unknown, string][]} [options] Values with their names, to choose among.
+ * @property {unknown[][]} [options] Pairs of a value and its name, to choose among.
  * @property {boolean} [text] Whether it takes words rather than a number.
  * @property {boolean} [signed] Whether it may be negative.
  * @property {boolean} [required]
@@ -18,10 +18,16 @@ import { bareUnit, readLength, typeLength } from "./lengths.js";
 
 /** @param {Field} field @param {import("../format.js").Notation} notation */
 function written({ key, value, options }, notation) {
-  if (options) return String(Math.max(options.findIndex(([option]) => option === value), 0));
+  if (options)
+    return String(
+      Math.max(
+        options.findIndex(([option]) => option === value),
+        0,
+      ),
+    );
   if (value === undefined || value === null) return "";
-  if (key.endsWith("_in")) return typeLength(value, notation);
-  return String(key.endsWith("_rad") ? Number((value / RADIANS).toFixed(1)) : value);
+  if (key.endsWith("_in")) return typeLength(Number(value), notation);
+  return String(key.endsWith("_rad") ? Number((Number(value) / RADIANS).toFixed(1)) : value);
 }
 
 /** Null if it is empty, and NaN if it cannot be read. @param {Field} field @param {string} typed */
@@ -37,17 +43,18 @@ function read({ key, options, text, signed }, typed, notation) {
 
 /**
  * `onSubmit` is given every value, and then only those that were changed.
- * @param {{fields: Field[], notation: string, submit: string, onSubmit: (all: any, changed: any) => unknown, children?: unknown}} props
+ * @param {{fields: Field[], notation: import("../format.js").Notation, submit: string, onSubmit: (all: any, changed: any) => unknown, children?: unknown}} props
  */
 export function Form({ fields, notation, submit, onSubmit, children }) {
   const [edits, setEdits] = useState({});
   const textOf = (/** @type {Field} */ field) => edits[field.key] ?? written(field, notation);
   const isChanged = (/** @type {Field} */ field) => textOf(field) !== written(field, notation);
   // An untouched figure keeps its full precision.
-  const valueOf = (/** @type {Field} */ field) =>
+  const entered = (/** @type {Field} */ field) =>
     isChanged(field) || field.options ? read(field, textOf(field), notation) : (field.value ?? null);
-  const valuesOf = (/** @type {Field[]} */ some) => Object.fromEntries(some.map((field) => [field.key, valueOf(field)]));
-  const unfit = fields.some((field) => Number.isNaN(valueOf(field)) || (field.required && valueOf(field) === null));
+  const valuesOf = (/** @type {Field[]} */ some) =>
+    Object.fromEntries(some.map((field) => [field.key, entered(field)]));
+  const unfit = fields.some((field) => Number.isNaN(entered(field)) || (field.required && entered(field) === null));
 
   async function finish(/** @type {Event} */ event) {
     event.preventDefault();
@@ -66,7 +73,7 @@ export function Form({ fields, notation, submit, onSubmit, children }) {
                 ${options.map(([, name], index) => html`<option value=${index}>${name}</option>`)}
               </select>`
             : html`<input aria-label=${label} value=${textOf(field)} placeholder=${hint} autocomplete="off" onInput=${edit}
-                inputmode=${text || signed ? "text" : "decimal"} aria-invalid=${Number.isNaN(valueOf(field))} />`
+                inputmode=${text || signed ? "text" : "decimal"} aria-invalid=${Number.isNaN(entered(field))} />`
         }
       </label>`;
     })}

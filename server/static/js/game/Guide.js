@@ -16,7 +16,14 @@ export function errandOf({ guide, page, nameOf }) {
   if (guide.putBack === undefined) return guide;
   const waiting = page.put_back.filter((errand) => errand.place);
   const { tag, place } = waiting.find((errand) => errand.tag === guide.putBack) ?? waiting[0] ?? {};
-  return place && { title: `Put back ${nameOf(tag)}`, tag, point_in: [place.x_in, place.y_in], heading_rad: place.heading_rad };
+  return (
+    place && {
+      title: `Put back ${nameOf(tag)}`,
+      tag,
+      point_in: [place.x_in, place.y_in],
+      heading_rad: place.heading_rad,
+    }
+  );
 }
 
 /** With no piece of its own, the nearest marker or piece in a hand. @param {Play} play @param {Errand} errand */
@@ -25,7 +32,9 @@ export function guidedPiece(play, { tag, point_in }) {
   const gap = (piece) => distance(play.pointOf(piece.tag), point_in);
   return play.pieces
     .filter((piece) => piece.at && !piece.at.stale)
-    .filter((piece) => (tag == null ? piece.at.state === "moving" || (piece.type === "marker" && gap(piece) < 12) : piece.tag === tag))
+    .filter((piece) =>
+      tag == null ? piece.at.state === "moving" || (piece.type === "marker" && gap(piece) < 12) : piece.tag === tag,
+    )
     .sort((a, b) => gap(a) - gap(b))[0];
 }
 
@@ -58,7 +67,8 @@ export function Guide({ play, north }) {
   const piece = guidedPiece(play, errand);
   const [east_in, north_in] = piece ? errand.point_in.map((to, axis) => to - play.pointOf(piece.tag)[axis]) : [0, 0];
   const gap_in = Math.hypot(east_in, north_in);
-  const swing = piece && errand.heading_rad != null ? ((errand.heading_rad / RADIANS - piece.at.heading + 900) % 360) - 180 : 0;
+  const swing =
+    piece && errand.heading_rad != null ? ((errand.heading_rad / RADIANS - piece.at.heading + 900) % 360) - 180 : 0;
   const askew = Math.abs(swing) > NEAR_DEGREES;
   const near = gap_in < NEAR_IN;
   return html`

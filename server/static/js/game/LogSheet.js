@@ -7,6 +7,7 @@ import { Form } from "./Form.js";
 import { useFetched } from "../fetched.js";
 import { Pill, capital } from "./parts.js";
 
+/** @import {LogLine} from "../types.js" */
 /** @import {Play} from "./play.js" */
 
 const PAGE = 60;
@@ -19,7 +20,10 @@ export function LogSheet({ play, entry, onClose }) {
   const [moves, setMoves] = useState(false);
   const [before, setBefore] = useState(undefined);
   const { undo, redo, entries } = play.page;
-  const lines = useFetched(`/game/log?limit=${PAGE}&moves=${moves}${before ? `&before=${before}` : ""}`, entries)?.entries;
+  const lines = useFetched(
+    `/game/log?limit=${PAGE}&moves=${moves}${before ? `&before=${before}` : ""}`,
+    entries,
+  )?.entries;
   if (open) {
     return html`<${Sheet} title="Entry ${open}" onClose=${onClose}>
       <${Entry} key=${open} play=${play} entry=${open} onOpen=${setOpen} onClose=${onClose} />
@@ -46,22 +50,44 @@ export function LogSheet({ play, entry, onClose }) {
   <//>`;
 }
 
-/** The parts of an action that can be retyped, and then its dice. @param {Play} play @param {any} line */
+/** The parts of an action that can be retyped, and then its dice. @param {Play} play @param {LogLine} line */
 function fieldsOf(play, { action, kind, dice }) {
   const ships = play.view.cards.map(({ tag, name }) => [tag, name]);
-  const keys = play.controls?.CORRECTABLE[kind] ?? Object.keys(action).filter((key) => action[key] !== null || ["range_in", "bearing_rad"].includes(key));
+  const keys =
+    play.controls?.CORRECTABLE[kind] ??
+    Object.keys(action).filter((key) => action[key] !== null || ["range_in", "bearing_rad"].includes(key));
   const fields = keys.flatMap((key) => {
     const value = action[key];
     const field = { key, value, label: LABELS[key] ?? capital(key.replace(/_(in|rad)$/, "")) };
-    if (SHIP_KEYS.includes(key)) return ships.length ? [{ ...field, options: play.cardOf(value) ? ships : [[value, play.nameOf(value)], ...ships] }] : [];
+    if (SHIP_KEYS.includes(key))
+      return ships.length
+        ? [{ ...field, options: play.cardOf(Number(value)) ? ships : [[value, play.nameOf(Number(value))], ...ships] }]
+        : [];
     const words = play.setup.choices[kind]?.[key];
     if (words) return [{ ...field, options: words.map((word) => [word, capital(String(word ?? "as measured"))]) }];
     if (key === "answer") return [{ ...field, text: true, required: true }];
-    if (typeof value === "boolean" && key !== "force" && kind !== "move") return [{ ...field, options: [[true, "Yes"], [false, "No"]] }];
+    if (typeof value === "boolean" && key !== "force" && kind !== "move")
+      return [
+        {
+          ...field,
+          options: [
+            [true, "Yes"],
+            [false, "No"],
+          ],
+        },
+      ];
     const figure = (value === null || typeof value === "number") && !["tag", "torpedo"].includes(key);
     return figure ? [{ ...field, signed: /^(north|east|speed|turn|bearing)_/.test(key), hint: "As it was" }] : [];
   });
-  return [...fields, ...dice.map(({ roll, value }) => ({ key: `die:${roll.key}:`, label: `${roll.label} (D${roll.sides})`, value, required: true }))];
+  return [
+    ...fields,
+    ...dice.map(({ roll, value }) => ({
+      key: `die:${roll.key}:`,
+      label: `${roll.label} (D${roll.sides})`,
+      value,
+      required: true,
+    })),
+  ];
 }
 
 /** @param {{play: Play, entry: number, onOpen: (entry?: number) => void, onClose: () => void}} props */
@@ -77,7 +103,11 @@ function Entry({ play, entry, onOpen, onClose }) {
     const parts = Object.entries(changed);
     const dice = parts.filter(([key]) => key.startsWith("die:")).map(([key, value]) => [key.slice(4, -1), value]);
     const changes = Object.fromEntries(parts.filter(([key]) => !key.startsWith("die:")));
-    return amend(`/log/${entry}/correct`, { action: { ...action, ...changes }, dice: Object.fromEntries(dice) }, "Correct this entry");
+    return amend(
+      `/log/${entry}/correct`,
+      { action: { ...action, ...changes }, dice: Object.fromEntries(dice) },
+      "Correct this entry",
+    );
   }
   const picture = `/api/game/log/${entry}/picture.jpg?${encodeURIComponent(play.setup.id)}`;
   return html`<div class="stack">

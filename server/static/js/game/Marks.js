@@ -57,7 +57,8 @@ export function Marks({ play, view, boats }) {
   }
   function torpedo({ firer, tag, tip_in, put_at_in, heading_rad, task }) {
     const point_in = put_at_in ?? tip_in;
-    if (!point_in || heading_rad === null || task === "remove" || (play.pieceOf(tag)?.at && task === "none")) return null;
+    if (!point_in || heading_rad === null || task === "remove" || (play.pieceOf(tag)?.at && task === "none"))
+      return null;
     const [tip, angle] = [screen(point_in), heading_rad / RADIANS + view.north];
     return html`<g class="computed livery-${play.pieceOf(firer).livery}">
       <path class="dowel" d=${line([towards(tip, angle, (-DOWEL_IN / play.inches) * view.scale), tip])} />
@@ -74,7 +75,8 @@ export function Marks({ play, view, boats }) {
       </g>`,
     )}
     ${salvos.map(
-      ({ splash_in }) => splash_in && html`<g class="splash" transform=${at(splash_in)}><circle r="6" /><circle r="2" /></g>`,
+      ({ splash_in }) =>
+        splash_in && html`<g class="splash" transform=${at(splash_in)}><circle r="6" /><circle r="2" /></g>`,
     )}
     ${questions.map(({ place_in }) => place_in && html`<circle class="doubt" r="9" transform=${at(place_in)} />`)}
     ${play.page.put_back.filter((errand) => errand.place).map(berth)}

@@ -24,7 +24,7 @@ function Dice({ rolls, reply }) {
   const form = useRef(null);
   useLayoutEffect(() => form.current.querySelectorAll("input")[at].focus(), [at]);
   const faces = rolls.map((roll, index) => faceOf(texts[index], roll.sides));
-  const wrong = rolls.find((roll, index) => !faces[index] && !["", "0"].includes(texts[index]));
+  const wrong = rolls.find((_, index) => !faces[index] && !["", "0"].includes(texts[index]));
   const dice = Object.fromEntries(rolls.map((roll, index) => [roll.key, faces[index]]).filter(([, face]) => face));
 
   /** @param {number} index @param {string} text */
@@ -42,7 +42,10 @@ function Dice({ rolls, reply }) {
   </label>`;
   const layout = rolls.every((roll) => roll.sides <= 6) ? "pips" : "dice";
   return html`<${Sheet} title="Throw the dice" onClose=${() => reply()}>
-    <form ref=${form} class="stack throw" onSubmit=${(event) => (event.preventDefault(), reply({ dice, rest: false }))}>
+    <form ref=${form} class="stack throw" onSubmit=${(event) => {
+      event.preventDefault();
+      reply({ dice, rest: false });
+    }}>
       <div class="rolls">${rolls.map(die)}</div>
       ${wrong && html`<p class="warning" role="alert">A D${wrong.sides} shows 1 to ${wrong.sides}.</p>`}
       <${Keypad} layout=${layout} onEdit=${(edit) => write(at, edit(texts[at]))} />

@@ -7,7 +7,7 @@ import { CardSheet } from "./CardSheet.js";
 import { Form } from "./Form.js";
 import { LogSheet } from "./LogSheet.js";
 import { Business, Pill, openReview } from "./parts.js";
-import { canSpeak, say } from "./speech.js";
+import { canSpeak, say } from "../speech.js";
 
 /** @import {Choices} from "../RefereePage.js" */
 /** @import {Play} from "./play.js" */
@@ -16,7 +16,8 @@ import { canSpeak, say } from "./speech.js";
 export function GameSheet({ sheet, ...props }) {
   const { play, onSheet } = props;
   const close = () => onSheet(undefined);
-  const framed = (title, body) => html`<${Sheet} key=${title} title=${title} onClose=${close}><div class="stack">${body}</div><//>`;
+  const framed = (title, body) =>
+    html`<${Sheet} key=${title} title=${title} onClose=${close}><div class="stack">${body}</div><//>`;
   switch (sheet.name) {
     case "log":
       return html`<${LogSheet} play=${play} entry=${sheet.entry} onClose=${close} />`;
@@ -25,7 +26,10 @@ export function GameSheet({ sheet, ...props }) {
     case "phones":
       return html`<${PhonesSheet} onClose=${close} />`;
     case "ruling":
-      return framed(sheet.title, html`<${play.controls.rulings(play)[sheet.title] ?? "p"} play=${play} onDone=${close} />`);
+      return framed(
+        sheet.title,
+        html`<${play.controls.rulings(play)[sheet.title] ?? "p"} play=${play} onDone=${close} />`,
+      );
     case "end":
       return framed("End the game", html`<${Ending} play=${play} onDone=${close} />`);
     case "release":
@@ -41,7 +45,8 @@ function Menu({ play, camera, onSheet, preferences, prefer }) {
   const { settings, redo } = play.page;
   const { sides, turn, outcome } = play.view.public;
   const resettle = (changes) => play.ask("/settings", { settings: { ...settings, ...changes } }, { method: "PUT" });
-  const group = (title, pills) => html`<${Business} title=${title} rows=${[html`<div class="pills">${pills}</div>`]} />`;
+  const group = (title, pills) =>
+    html`<${Business} title=${title} rows=${[html`<div class="pills">${pills}</div>`]} />`;
   const leadTo = (label, sheet) => html`<${Pill} onClick=${() => onSheet(sheet)}>${label}<//>`;
   const toggle = (label, pressed, onClick) => html`<${Pill} pressed=${pressed} onClick=${onClick}>${label}<//>`;
   const putBack = (label, moment) =>
@@ -49,7 +54,10 @@ function Menu({ play, camera, onSheet, preferences, prefer }) {
   const throws = (side) => settings.real_dice.includes(side);
   const speaking = preferences.speech === "on";
   // A phone lets a page speak only once it has done so in answer to a tap.
-  const speak = () => (prefer({ speech: speaking ? "off" : "on" }), speaking || say("Results will be spoken."));
+  const speak = () => {
+    prefer({ speech: speaking ? "off" : "on" });
+    if (!speaking) say("Results will be spoken.");
+  };
   return [
     group("The game", [
       leadTo("Phones", { name: "phones" }),
@@ -62,7 +70,9 @@ function Menu({ play, camera, onSheet, preferences, prefer }) {
     play.controls &&
       group("Who throws real dice", [
         ...sides.map((side) =>
-          toggle(side, throws(side), () => resettle({ real_dice: sides.filter((each) => throws(each) !== (each === side)) })),
+          toggle(side, throws(side), () =>
+            resettle({ real_dice: sides.filter((each) => throws(each) !== (each === side)) }),
+          ),
         ),
         toggle("The referee", settings.real_chores, () => resettle({ real_chores: !settings.real_chores })),
       ]),
@@ -75,7 +85,8 @@ function Menu({ play, camera, onSheet, preferences, prefer }) {
     ]),
     group("This device", [
       canSpeak && toggle("Speak results", speaking, speak),
-      play.view.submarines.length > 0 && toggle("Show hidden boats", preferences.boats, () => prefer({ boats: !preferences.boats })),
+      play.view.submarines.length > 0 &&
+        toggle("Show hidden boats", preferences.boats, () => prefer({ boats: !preferences.boats })),
       leadTo("Settings", { name: "settings" }),
     ]),
   ];
@@ -83,7 +94,9 @@ function Menu({ play, camera, onSheet, preferences, prefer }) {
 
 function Releasing({ play, onDone }) {
   const { settings } = play.page;
-  const change = async () => (await play.ask("/settings", { settings: { ...settings, released: !settings.released } }, { method: "PUT" })) && onDone();
+  const change = async () =>
+    (await play.ask("/settings", { settings: { ...settings, released: !settings.released } }, { method: "PUT" })) &&
+    onDone();
   return html`
     <p>
       ${settings.released ? "The players' phones can open the review now." : "The players get the review when the game ends."}
@@ -95,7 +108,11 @@ function Releasing({ play, onDone }) {
 
 function Ending({ play, onDone }) {
   const fields = [
-    { key: "winner", label: "Winner", options: [[null, "Nobody"], ...play.view.public.sides.map((side) => [side, side])] },
+    {
+      key: "winner",
+      label: "Winner",
+      options: [[null, "Nobody"], ...play.view.public.sides.map((side) => [side, side])],
+    },
     { key: "reason", label: "Reason, for everybody to hear", text: true },
   ];
   const end = async ({ winner, reason }) => (await play.ask("/end", { winner, reason: reason ?? "" })) && onDone();

@@ -7,10 +7,11 @@ import { html, useState } from "../ui.js";
 import { useFetched } from "../fetched.js";
 import { Business, Heading, Pill } from "./parts.js";
 
+/** @import * as api from "../types.js" */
 /** @import {Play} from "./play.js" */
 
-const isOverride = (/** @type {any} */ order) => order.action.type === "set_card";
-const keyOf = (/** @type {any} */ order) => `${order.title} ${order.ship} ${order.note}`;
+const isOverride = (/** @type {api.Order} */ order) => order.action.type === "set_card";
+const keyOf = (/** @type {api.Order} */ order) => `${order.title} ${order.ship} ${order.note}`;
 
 /** Panels by title, which keep what has been typed while the game moves on. */
 const panels = new Map();
@@ -29,22 +30,26 @@ function keptPanel(ship, title) {
 
 /** Panels for rulings that belong to no one ship, by title. @param {Play} play */
 export const rulings = ({ view }) =>
-  Object.fromEntries(view.orders.filter((each) => each.ship === null && !each.due).map(({ title }) => [title, keptPanel(null, title)]));
+  Object.fromEntries(
+    view.orders.filter((each) => each.ship === null && !each.due).map(({ title }) => [title, keptPanel(null, title)]),
+  );
 
 /** The fields that a correction offers, by action, even where the entry left them empty. */
 export const CORRECTABLE = {};
 
-/** @param {Play} play @param {any} card */
+/** @param {Play} play @param {api.Card} card @returns {{title: string, Panel: Function, repeats?: boolean}[]} */
 export const ordersFor = ({ view }, { tag }) =>
-  view.orders.filter((each) => each.ship === tag && !isOverride(each)).map(({ title }) => ({ title, Panel: keptPanel(tag, title) }));
+  view.orders
+    .filter((each) => each.ship === tag && !isOverride(each))
+    .map(({ title }) => ({ title, Panel: keptPanel(tag, title) }));
 
-/** @param {Play} play @param {any} card */
+/** @param {Play} play @param {api.Card} card */
 export const targetsFor = (play, { tag }) => (play.view.targets[tag] ?? []).map(play.pieceOf);
 
 /** The ship that a tapped piece stands for. @param {Play} _ @param {number} tag */
 export const shipFor = (_, tag) => tag;
 
-/** @param {{play: Play, card: any, onDone: () => void}} props */
+/** @param {{play: Play, card: api.Card, onDone: () => void}} props */
 export function Override({ play, card, onDone }) {
   return html`<${keptPanel(card.tag, "Override")} play=${play} onDone=${onDone} />`;
 }
@@ -52,8 +57,10 @@ export function Override({ play, card, onDone }) {
 /** The orders that play is waiting for, and those of a side rather than a ship. @param {{play: Play}} props */
 export function Due({ play }) {
   const { orders } = play.view;
-  const named = (order) => (order.ship === null ? order : { ...order, note: `${play.nameOf(order.ship)}. ${order.note}` });
-  const form = (order) => html`<${Order} key=${keyOf(order)} order=${named(order)} notation=${play.notation} onSend=${play.act} />`;
+  const named = (order) =>
+    order.ship === null ? order : { ...order, note: `${play.nameOf(order.ship)}. ${order.note}` };
+  const form = (order) =>
+    html`<${Order} key=${keyOf(order)} order=${named(order)} notation=${play.notation} onSend=${play.act} />`;
   const ofSides = orders.filter((each) => !each.due && each.ship === null && "side" in each.action);
   return html`<${Business} title="Due now" rows=${[...orders.filter((each) => each.due), ...ofSides].map(form)} />`;
 }
@@ -66,10 +73,11 @@ export function Shot({ play, firer, target, onClose }) {
   const aim = useFetched(`/game/aim/${firer}/${target}`, play.page.entries);
   const [taping, setTaping] = useState(false);
   const { lengths } = play;
-  const name = (/** @type {number} */ tag) => html`<${Badge} livery=${play.pieceOf(tag).livery} /><bdi>${play.nameOf(tag)}</bdi>`;
+  const name = (/** @type {number} */ tag) =>
+    html`<${Badge} livery=${play.pieceOf(tag).livery} /><bdi>${play.nameOf(tag)}</bdi>`;
   const send = async (/** @type {object} */ action) => (await play.act(action)) && onClose();
   const degrees = Math.round((aim?.relative_bearing_rad ?? 0) / RADIANS);
-  const orders = [...(aim?.orders ?? [])].sort((one, other) => Boolean(one.obstacle) - Boolean(other.obstacle));
+  const orders = [...(aim?.orders ?? [])].sort((one, other) => Number(!other.obstacle) - Number(!one.obstacle));
   return html`<section class="slip" aria-label="Shot">
     <${Heading} label="Cancel the shot" onClose=${onClose}>${name(firer)}<${Icon} name="arrow" />${name(target)}<//>
     <p class="true-range">

@@ -22,7 +22,12 @@ export function plainSea({ setup, page }, units) {
     ...page.floor.map((place) => [place.x_in, place.y_in]),
   ];
   const [west, south, east, north] = boxAround(points_in).map((edge) => edge / INCHES[units]);
-  const coverage = [[west, south], [east, south], [east, north], [west, north]];
+  const coverage = [
+    [west, south],
+    [east, south],
+    [east, north],
+    [west, north],
+  ];
   return { coverage, bounds: [west, south, east, north], anchors: [], unwatched: true };
 }
 
@@ -40,6 +45,7 @@ export function gamePieces({ setup, page }, units, seen, live) {
   return setup.pieces.map(({ tag, name, side, type, outline_in }) => {
     const place = page.floor.find((each) => each.tag === tag);
     const sighted = seen.find((each) => each.tag === tag)?.at;
+    /** @type {api.Position | undefined} */
     const settled = place && {
       tag,
       x: place.x_in / inches,
@@ -49,6 +55,8 @@ export function gamePieces({ setup, page }, units, seen, live) {
       stale: place.stale && page.settings.camera,
       age_s: sighted?.age_s ?? null,
       state: "resting",
+      lifted: false,
+      spent: false,
     };
     const placedByHand = place?.sigma_in === 0 && sighted?.stale;
     const at = live && sighted && !placedByHand ? sighted : settled;
@@ -66,7 +74,7 @@ export function gamePieces({ setup, page }, units, seen, live) {
   });
 }
 
-/** The game's ranges, as the camera would give them. @param {any} answer @param {api.Units} units */
+/** The game's ranges, as the camera would give them. @param {api.GameRanges} answer @param {api.Units} units */
 export function gameRanges(answer, units) {
   return new Map(
     (answer?.ranges ?? []).map((line) => [

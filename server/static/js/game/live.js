@@ -7,11 +7,13 @@ import { useOwnPages } from "../ownPages.js";
 import { useEffect, useState } from "../ui.js";
 import * as described from "./described.js";
 
+/** @import {GameSetup, RefereePage} from "../types.js" */
+
 /**
  * @typedef {object} Game The API's `RefereePage`, with its `GameSetup`.
  * @property {string} id
- * @property {any} page
- * @property {any} setup
+ * @property {RefereePage} page
+ * @property {GameSetup} setup
  * @property {typeof described} controls
  * @property {() => Promise<void>} refresh
  */

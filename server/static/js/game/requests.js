@@ -15,7 +15,14 @@ export function useRequests(game) {
   /** Asks the referee, and gives the reply, or nothing if the sheet was closed. @param {object} asked */
   const consult = (asked) =>
     new Promise((resolve) =>
-      setQuery({ ...asked, key: freshId(), reply: (reply) => (setQuery(undefined), resolve(reply)) }),
+      setQuery({
+        ...asked,
+        key: freshId(),
+        reply: (reply) => {
+          setQuery(undefined);
+          resolve(reply);
+        },
+      }),
     );
 
   /** Sends until it is answered or given up. What the referee adds on the way is kept in `body`. */
@@ -52,7 +59,7 @@ export function useRequests(game) {
     underWay.add(same);
     setBusy(true);
     try {
-      const body = { ...asked, id: freshId(), game: game.id, preview: Boolean(review) };
+      const body = { ...asked, id: freshId(), game: game.id, seen: game.page.entries, preview: Boolean(review) };
       if (review) {
         const foreseen = await press(method, path, body);
         if (!foreseen || !(await consult({ kind: "review", title: review, receipt: foreseen }))) return undefined;

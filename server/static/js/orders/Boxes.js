@@ -2,9 +2,11 @@
 
 import { classes, html } from "../ui.js";
 
+/** @import {BoxRow} from "../types.js" */
+
 const PLACES = { port: "Port", aft: "Aft", hull: "", fore: "Fore", starboard: "Starboard" };
 
-/** @param {{rows: any[], onTap: (action: object) => void}} props */
+/** @param {{rows: BoxRow[], onTap: (action: object) => void}} props */
 export function Boxes({ rows, onTap }) {
   if (!rows.length) return null;
   function row({ label, place, boxes }) {

@@ -4,7 +4,9 @@ import { Form } from "../game/Form.js";
 import { Pill } from "../game/parts.js";
 import { classes, html, useState } from "../ui.js";
 
-/** @param {any} blank @returns {import("../game/Form.js").Field} */
+/** @import * as api from "../types.js" */
+
+/** @param {api.Blank} blank @returns {import("../game/Form.js").Field} */
 function fieldOf({ options, ...blank }) {
   const listed = options.map(({ value, label }) => [value, label]);
   const unchosen = listed.some(([value]) => value === blank.value) ? [] : [[null, "Choose…"]];
@@ -24,7 +26,7 @@ function filledIn(action, all, changed) {
 
 /**
  * One that the rules forbid stays folded, unless the referee insists.
- * @param {{order: any, notation: string, taping?: boolean, titled?: boolean, onSend: (action: object) => Promise<unknown>}} props
+ * @param {{order: api.Order, notation: import("../format.js").Notation, taping?: boolean, titled?: boolean, onSend: (action: object) => Promise<unknown>}} props
  */
 export function Order({ order, notation, taping, titled = true, onSend }) {
   const [insisting, setInsisting] = useState(false);

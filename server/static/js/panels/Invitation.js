@@ -31,9 +31,7 @@ export function Invitation() {
 /** @param {{rows: string[]}} props */
 export function QrCode({ rows }) {
   const side = rows.length + 2 * QUIET_MODULES;
-  const modules = rows.flatMap((row, y) =>
-    [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : "")),
-  );
+  const modules = rows.flatMap((row, y) => [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : "")));
   return html`<svg class="qr" viewBox="${-QUIET_MODULES} ${-QUIET_MODULES} ${side} ${side}" role="img" aria-label="QR code">
     <path d=${modules.join("")} />
   </svg>`;

@@ -26,7 +26,7 @@ export function Lookout({ state, pieces, lostS, audible, wakeful }) {
   return html`<div class="lookout">
     <div class="gauges">
       ${figure(flowing ? Math.round(camera.frames_per_second) : "–", "frames a second", !flowing)}
-      ${figure(flowing && calibration ? `${calibration.anchors_seen}/${calibration.anchors}` : "–", "anchors seen", calibration?.footing !== "steady")}
+      ${figure(flowing && calibration ? `${calibration.anchors_seen}/${calibration.anchors}` : "–", state.cameras.length ? "views of anchors" : "anchors seen", calibration?.footing !== "steady")}
       ${figure(calibration?.knocks ?? 0, calibration?.knocks === 1 ? "knock corrected" : "knocks corrected", false)}
     </div>
     <p class="aside">

@@ -36,11 +36,7 @@ export function Recordings({ progress }) {
 function Entry({ name, duration_s, frames, skipped, calls, size_bytes, trouble, onDelete }) {
   const [doomed, setDoomed] = useState(false);
   const path = `/recordings/${encodeURIComponent(name)}`;
-  const facts = [
-    `${Math.round(duration_s)} s`,
-    `${calls} ${calls === 1 ? "call" : "calls"}`,
-    size(size_bytes),
-  ];
+  const facts = [`${Math.round(duration_s)} s`, `${calls} ${calls === 1 ? "call" : "calls"}`, size(size_bytes)];
   if (skipped) facts.push(`${frames} of ${frames + skipped} frames`);
   return html`<div class="entry">
     <span><bdi>${name}</bdi><small>${trouble ?? facts.join(" · ")}</small></span>

@@ -29,10 +29,13 @@ export function Settings({ floor, lengths, preferences, prefer, onClose }) {
           options=${{ on: "Ring a bell", off: "Silent" }} />
         <${Choice} legend="Screen" name="screen" chosen=${preferences.screen} prefer=${prefer}
           options=${{ awake: "Keep it on", sleep: "Let it sleep" }} />
-        ${floor.expected_error !== undefined && html`<p class="aside">
+        ${
+          floor.expected_error !== undefined &&
+          html`<p class="aside">
           On this floor a typical range is good to ${lengths.error(floor.expected_error)}. Two ranges in three fall
           within their ± figure, and nineteen in twenty within twice that.
-        </p>`}
+        </p>`
+        }
         <button class="primary" onClick=${() => setInviting(true)}>Sign in a phone</button>
         <a class="secondary" href="/setup#checkup">Set-up, check-up and shutting down</a>
         <${SignOut} />

@@ -11,7 +11,7 @@ import { Lamp, Notices } from "./Status.js";
  * @param {{chart: Chart, state: State, lostS: number, trouble?: string | null, onGame: () => void}} props
  */
 export function Setup({ chart, state, lostS, trouble, onGame }) {
-  const picture = usePicture("camera");
+  const picture = usePicture("/pictures/camera.jpg");
   return html`
     <main class="card wide">
       <header><${Brand} /><${Lamp} camera=${state.camera} lostS=${lostS} /></header>

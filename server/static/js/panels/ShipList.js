@@ -24,11 +24,7 @@ export function ShipList({ pieces, onTap, ...measuring }) {
 function Row({ ship, from, to, ranges, lengths, onTap }) {
   const range = ranges.get(ship.tag);
   const absence = ship.gone ? "off the floor" : "not seen yet";
-  const note = !ship.at
-    ? absence
-    : ship.at.stale
-      ? `unseen for ${age(ship.at.age_s)}`
-      : (doing(ship.at) ?? ship.type);
+  const note = !ship.at ? absence : ship.at.stale ? `unseen for ${age(ship.at.age_s)}` : (doing(ship.at) ?? ship.type);
   return html`
     <button class=${classes("row", { stale: ship.at?.stale, doubtful: ship.at?.stale || from?.at.stale })}
       disabled=${!ship.at} aria-pressed=${ship.tag === from?.tag || ship.tag === to?.tag} onClick=${() => onTap(ship.tag)}>

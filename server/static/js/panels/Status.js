@@ -40,15 +40,13 @@ export function Hands({ playing }) {
  * @param {State} state
  * @param {Piece[]} pieces
  * @param {number} lostS
- * @returns {[string, string][]} Headlines, each with its cure.
+ * @returns {string[][]} Headlines, each with its cure.
  */
 function troubles({ camera, duplicates, pieces: positions }, pieces, lostS) {
-  if (lostS)
-    return [[`No contact with Foretop for ${age(lostS)}.`, "Check the Wi-Fi. This page keeps trying."]];
+  if (lostS) return [[`No contact with Foretop for ${age(lostS)}.`, "Check the Wi-Fi. This page keeps trying."]];
   if (camera.condition === "adrift") return [["Measuring has stopped.", camera.message ?? ""]];
   if (camera.condition === "stale") {
-    const since =
-      camera.age_s === null ? "The camera is not measuring." : `Nothing measured for ${age(camera.age_s)}.`;
+    const since = camera.age_s === null ? "The camera is not measuring." : `Nothing measured for ${age(camera.age_s)}.`;
     return [[since, camera.message ?? ""]];
   }
   if (camera.condition === "watching" && pieces.length && !positions.length && !duplicates.length) {
@@ -62,16 +60,23 @@ function troubles({ camera, duplicates, pieces: positions }, pieces, lostS) {
 /** @param {{state: State, pieces: Piece[], lostS: number, unsaved?: string | null, silent?: boolean, byHand?: boolean, trouble?: string | null, lengths: import("../format.js").Ruler}} props */
 export function Notices({ state, pieces, lostS, unsaved, silent, byHand, trouble, lengths }) {
   const warnings = byHand && !lostS ? [] : troubles(state, pieces, lostS);
-  const failed = lostS || byHand || state.camera.condition !== "watching" ? [] : state.cameras.filter((each) => each.surveyed && each.fault);
-  warnings.push(...failed.map(({ name, fault }) => [`${name} is not measuring.`, `Ships in the shaded part are stale. ${fault}`]));
+  const failed =
+    lostS || byHand || state.camera.condition !== "watching"
+      ? []
+      : state.cameras.filter((each) => each.surveyed && each.fault);
+  warnings.push(
+    ...failed.map(({ name, fault }) => [`${name} is not measuring.`, `Ships in the shaded part are stale. ${fault}`]),
+  );
   for (const { tag, stated, measured } of byHand ? [] : state.masts.slice(0, 2)) {
     const name = pieces.find((piece) => piece.tag === tag)?.name;
-    warnings.push([`${name}’s tag is ${lengths.text(measured)} up, not ${lengths.text(stated)}.`, "Correct its mast in the fleet, or its ranges will be out."]);
+    warnings.push([
+      `${name}’s tag is ${lengths.text(measured)} up, not ${lengths.text(stated)}.`,
+      "Correct its mast in the fleet, or its ranges will be out.",
+    ]);
   }
   if (trouble) warnings.push(["The game needs attention.", trouble]);
   if (unsaved) warnings.push(["Calls are not being saved.", unsaved]);
-  const nameOf = (/** @type {number} */ tag) =>
-    html`<bdi>${pieces.find((piece) => piece.tag === tag)?.name}</bdi>`;
+  const nameOf = (/** @type {number} */ tag) => html`<bdi>${pieces.find((piece) => piece.tag === tag)?.name}</bdi>`;
   const contacts = lostS || state.camera.condition !== "watching" ? [] : state.contacts;
   return html`<div class="notices" role="status">
     ${warnings.map(
@@ -79,8 +84,7 @@ export function Notices({ state, pieces, lostS, unsaved, silent, byHand, trouble
         html`<p class="warning"><${Icon} name="warning" /><span><b>${headline}</b> ${cure}</span></p>`,
     )}
     ${contacts.map(
-      ({ torpedo, ship }) =>
-        html`<p class="hint provisional">${nameOf(torpedo)} may have touched ${nameOf(ship)}…</p>`,
+      ({ torpedo, ship }) => html`<p class="hint provisional">${nameOf(torpedo)} may have touched ${nameOf(ship)}…</p>`,
     )}
     ${silent && html`<p class="hint">Tap anywhere to hear alerts</p>`}
   </div>`;

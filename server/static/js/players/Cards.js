@@ -4,18 +4,19 @@ import { Boxes } from "../orders/Boxes.js";
 import { classes, html } from "../ui.js";
 import { useOrders } from "./sending.js";
 
+/** @import * as api from "../types.js" */
 /** @import {Ruler} from "../format.js" */
 
-/** @param {object} card @param {string} key */
+/** @param {api.Card} card @param {string} key */
 export const statOf = (card, key) => card.stats.find((stat) => stat.key === key)?.value ?? 0;
 
-/** @param {{view: object, lengths: Ruler}} props */
+/** @param {{view: api.SideView, lengths: Ruler}} props */
 export function Cards({ view, lengths }) {
   if (!view.cards.length) return html`<p class="nothing">Your side has no ships in this game.</p>`;
   return html`<div class="plates">${view.cards.map((card) => html`<${Card} key=${card.tag} card=${card} lengths=${lengths} />`)}</div>`;
 }
 
-/** @param {{card: object, children?: unknown}} props */
+/** @param {{card: api.Card, children?: unknown}} props */
 export function Nameplate({ card, children }) {
   return html`<header>
     <div>
@@ -26,7 +27,7 @@ export function Nameplate({ card, children }) {
   </header>`;
 }
 
-/** @param {{card: object, lengths: Ruler}} props */
+/** @param {{card: api.Card, lengths: Ruler}} props */
 function Card({ card, lengths }) {
   const { give, problem } = useOrders();
   if (["sunk", "gone"].includes(card.status))

@@ -59,7 +59,8 @@ export function Outside({ side }) {
   if (!board) return null;
   if (!board.game)
     return html`<${Notice} title="No game is being played">When the referee starts one, scan your side’s QR code.<//>`;
-  if (!side) return html`<${Notice} title="Join a side">Ask the referee for your side’s QR code, and scan it with this phone’s camera.<//>`;
+  if (!side)
+    return html`<${Notice} title="Join a side">Ask the referee for your side’s QR code, and scan it with this phone’s camera.<//>`;
   return html`<${Notice} title=${`This phone is no longer on ${side}`}>
     The referee has removed it, or has taken up another game. To join again, scan your side’s QR code.
   <//>`;

@@ -6,7 +6,9 @@ import { Sheet } from "../panels/Sheet.js";
 import { html, useState } from "../ui.js";
 import { useOrders } from "./sending.js";
 
-/** @param {{view: any, chart: any, lengths: import("../format.js").Ruler}} props */
+/** @import {PlayersChart, SideView} from "../types.js" */
+
+/** @param {{view: SideView, chart: PlayersChart, lengths: import("../format.js").Ruler}} props */
 export function Orders({ view, chart, lengths }) {
   const [chosen, choose] = useState(undefined);
   const { give, problem } = useOrders();
@@ -16,8 +18,12 @@ export function Orders({ view, chart, lengths }) {
   const groups = [{ tag: null, name: view.side }, ...view.cards]
     .map(({ tag, name }) => ({ tag, name, orders: chart.orders.filter((order) => order.ship === tag) }))
     .filter(({ orders }) => orders.length)
-    .sort((one, other) => other.orders.some(({ due }) => due) - one.orders.some(({ due }) => due));
-  const idle = outcome ? "The game is over." : turn ? "Your ships have nothing to do just now, or nothing in reach." : "Orders open with the first turn.";
+    .sort((one, other) => Number(other.orders.some(({ due }) => due)) - Number(one.orders.some(({ due }) => due)));
+  const idle = outcome
+    ? "The game is over."
+    : turn
+      ? "Your ships have nothing to do just now, or nothing in reach."
+      : "Orders open with the first turn.";
   return html`
     ${!groups.length && html`<p class="nothing">${idle}</p>`}
     <div class="plates">

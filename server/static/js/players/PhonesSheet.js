@@ -15,7 +15,11 @@ function usePolled(path) {
   const [round, setRound] = useState(0);
   useEffect(() => {
     let current = true;
-    const look = () => get(path).then((value) => current && setAnswer(value), () => {});
+    const look = () =>
+      get(path).then(
+        (value) => current && setAnswer(value),
+        () => {},
+      );
     look();
     const timer = setInterval(look, LOOK_AGAIN_MS);
     return () => {
@@ -36,7 +40,11 @@ export function PhonesSheet({ onClose }) {
   const boardLink = joined?.board_link ?? `${location.origin}/board`;
 
   // Revoking a phone withdraws its side's link, so the code on show would be dead.
-  const revoke = (phone) => act("DELETE", `/phones/${phone.id}`).then(() => (show(undefined), refresh()));
+  const revoke = (phone) =>
+    act("DELETE", `/phones/${phone.id}`).then(() => {
+      show(undefined);
+      refresh();
+    });
 
   return html`<${Sheet} title="Players’ phones" onClose=${onClose}>
     <div class="settings passes for-players">
@@ -69,7 +77,9 @@ export function PhonesSheet({ onClose }) {
 
 /** It renews itself, so that the code on show always works. @param {{side: string}} props */
 function SideCode({ side }) {
-  const [{ invitation, problem }, setState] = useState({});
+  const [{ invitation, problem }, setState] = useState(
+    /** @type {{invitation?: import("server/game").SideInvitation, problem?: string}} */ ({}),
+  );
   useEffect(() => {
     let timer;
     const invite = () =>
@@ -114,7 +124,9 @@ function Holder({ name, note, onRevoke }) {
 
 function Tokens() {
   const [held, refresh] = usePolled("/tokens");
-  const [{ made, refusal }, setState] = useState({});
+  const [{ made, refusal }, setState] = useState(
+    /** @type {{made?: import("server/game").NewToken, refusal?: import("../api.js").Refusal}} */ ({}),
+  );
   const [act, problem] = useAction();
 
   /** @param {SubmitEvent & {currentTarget: HTMLFormElement}} event */
@@ -130,7 +142,11 @@ function Tokens() {
     }
   }
 
-  const revoke = (token) => act("DELETE", `/tokens/${token.id}`).then(() => (made?.id === token.id && setState({}), refresh()));
+  const revoke = (token) =>
+    act("DELETE", `/tokens/${token.id}`).then(() => {
+      if (made?.id === token.id) setState({});
+      refresh();
+    });
   return html`<details>
     <summary>Tokens for outside programs${held?.tokens.length > 0 && ` (${held.tokens.length})`}</summary>
     <section>

@@ -5,16 +5,20 @@ import { Sheet } from "../panels/Sheet.js";
 import { classes, html, useState } from "../ui.js";
 import { Cards } from "./Cards.js";
 import { Latest, News } from "./News.js";
-import { Options } from "./Options.js";
+import { Options } from "../panels/fields.js";
 import { useControls } from "./controls.js";
 import { SideBadge, turnDetail, turnTitle } from "./turn.js";
 import { useVoice } from "./voice.js";
 
+/** @import {Card, SidePage} from "../types.js" */
+
+/** @type {import("./controls.js").Tab} */
 const SHIPS = { name: "Ships", icon: "M3 14h18l-3 5H5zm4 0v-3h8v3m-4-3V4m0 1.5h4", Panel: Cards };
 // A wide screen always has the news beside the panel.
+/** @type {import("./controls.js").Tab} */
 const NEWS = { name: "News", icon: "M6 21V4m0 1h13l-3 4 3 4H6", Panel: Cards };
 
-/** @param {{player: string, game: object, lost: boolean, preferences: object, prefer: (changes: object) => void}} props */
+/** @param {{player: string, game: SidePage, lost: boolean, preferences: import("../preferences.js").Preferences, prefer: (changes: object) => void}} props */
 export function PlayerPage({ player, game, lost, preferences, prefer }) {
   const [chosen, choose] = useState(SHIPS.name);
   const [setting, setSetting] = useState(false);
@@ -24,7 +28,7 @@ export function PlayerPage({ player, game, lost, preferences, prefer }) {
   const controls = useControls(game);
 
   const isMine = (/** @type {{player: string}} */ each) => each.player.toLowerCase() === player.toLowerCase();
-  const rank = (/** @type {object} */ card) => (["sunk", "gone"].includes(card.status) ? 2 : isMine(card) ? 0 : 1);
+  const rank = (/** @type {Card} */ card) => (["sunk", "gone"].includes(card.status) ? 2 : isMine(card) ? 0 : 1);
   const view = { ...game.view, cards: [...game.view.cards].sort((one, other) => rank(one) - rank(other)) };
   const { go, sides, outcome } = view.public;
   const tabs = [SHIPS, ...controls.tabs(view, game.chart), NEWS];
@@ -45,7 +49,11 @@ export function PlayerPage({ player, game, lost, preferences, prefer }) {
     <${Latest} news=${game.news} read=${controls.read} locked=${aloud && voice === "locked"} onClick=${() => choose(NEWS.name)} />
     <nav>
       ${tabs.map(
-        ({ name, icon, due }) => html`<button key=${name} class="tool" aria-pressed=${name === tab.name} onClick=${() => choose(name)}>
+        ({
+          name,
+          icon,
+          due,
+        }) => html`<button key=${name} class="tool" aria-pressed=${name === tab.name} onClick=${() => choose(name)}>
           <svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${icon} /></svg>${name}
           ${due > 0 && html`<b class="due" aria-hidden="true">${due}</b>`}
         </button>`,
@@ -64,11 +72,11 @@ function Settings({ side, lengths, voice, preferences, prefer, onClose }) {
     );
   return html`<${Sheet} title="Settings" onClose=${onClose}>
     <div class="settings">
-      <${Options} legend="Lengths" chosen=${lengths.notation} onChoose=${(notation) => prefer({ notation })}
+      <${Options} legend="Lengths" chosen=${lengths.notation} onChange=${(notation) => prefer({ notation })}
         options=${{ feet: "Feet and inches", inches: "Inches", metric: "Metric" }} />
-      <${Options} legend="Colours" chosen=${preferences.theme} onChoose=${(theme) => prefer({ theme })}
+      <${Options} legend="Colours" chosen=${preferences.theme} onChange=${(theme) => prefer({ theme })}
         options=${{ auto: "As this device", light: "Light", dark: "Dark" }} />
-      <${Options} legend="Announcements" chosen=${preferences.news ?? "aloud"} onChoose=${(news) => prefer({ news })}
+      <${Options} legend="Announcements" chosen=${preferences.news ?? "aloud"} onChange=${(news) => prefer({ news })}
         options=${{ aloud: "Read aloud", silent: "Silent" }} />
       <p class="aside">${voice === "missing" ? "This browser cannot speak." : "Your side’s secrets are never read aloud."}</p>
       <button class="secondary" onClick=${leave}>Leave ${side}</button>

@@ -6,17 +6,22 @@ import { LIVERIES } from "../pieces.js";
 import { Sea } from "../review/Sea.js";
 import { html, useMemo } from "../ui.js";
 
+/** @import {PlayersChart, SideView} from "../types.js" */
+
 const SEA_ROOM_IN = 12;
 
-/** Rounded outwards, so that the chart does not shift with every move. @param {any} chart */
+/** Rounded outwards, so that the chart does not shift with every move. @param {PlayersChart} chart */
 function boundsOf({ counters, areas, size_in }) {
   const afloat = counters.map(({ x_in, y_in }) => [x_in, y_in]);
   const points = [...(size_in ? [[0, 0], size_in] : []), ...afloat, ...areas.flatMap((area) => area.corners_in)];
   if (size_in) return boxAround(points).map(Math.round);
-  return boxAround(points).map((edge, index) => (index < 2 ? Math.floor(edge / SEA_ROOM_IN - 0.5) : Math.ceil(edge / SEA_ROOM_IN + 0.5)) * SEA_ROOM_IN);
+  return boxAround(points).map(
+    (edge, index) =>
+      (index < 2 ? Math.floor(edge / SEA_ROOM_IN - 0.5) : Math.ceil(edge / SEA_ROOM_IN + 0.5)) * SEA_ROOM_IN,
+  );
 }
 
-/** @param {{view: {public: any}, chart: any, lengths: import("../format.js").Ruler}} props */
+/** @param {{view: SideView, chart: PlayersChart, lengths: import("../format.js").Ruler}} props */
 export function SeaChart({ view, chart, lengths }) {
   const { sides } = view.public;
   const edges = chart.counters.length ? boundsOf(chart) : [];
@@ -24,7 +29,13 @@ export function SeaChart({ view, chart, lengths }) {
   const ground = useMemo(() => ({ areas: chart.areas }), [JSON.stringify(chart.areas)]);
   if (!chart.counters.length) return html`<p class="nothing">No ship is on the floor yet.</p>`;
   const ships = chart.counters.map(({ name, side, x_in, y_in, heading_rad, outline_in, known, sunk }, index) => ({
-    ship: { tag: index, name, type: "ship", outline_in, livery: sides.includes(side) ? sides.indexOf(side) % LIVERIES : LIVERIES },
+    ship: {
+      tag: index,
+      name,
+      type: "ship",
+      outline_in,
+      livery: sides.includes(side) ? sides.indexOf(side) % LIVERIES : LIVERIES,
+    },
     pose: [x_in, y_in, heading_rad / RADIANS],
     state: { status: sunk ? "sunk" : "afloat", depth: "surfaced", strength: null },
     lost: !known,

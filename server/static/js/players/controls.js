@@ -4,9 +4,12 @@ import { useOwnPages } from "../ownPages.js";
 import { Orders } from "./Orders.js";
 import { SeaChart } from "./SeaChart.js";
 
+/** @import {PlayersChart, SideView} from "../types.js" */
+
+/** @typedef {{name: string, icon: string, due?: number, Panel: Function}} Tab */
 /**
  * @typedef {object} Controls
- * @property {(view: any, chart: any) => {name: string, icon: string, due?: number, Panel: Function}[]} tabs
+ * @property {(view: SideView, chart: PlayersChart) => Tab[]} tabs
  * @property {(text: string) => {text: string, verdict?: string}} read Picks the fall of shot out of an announcement.
  */
 
@@ -20,4 +23,5 @@ const DESCRIBED = {
 };
 
 /** @param {{rules: string, has_pages: boolean}} game @returns {Controls} */
-export const useControls = (game) => useOwnPages(game.has_pages ? game.rules : undefined, "player", DESCRIBED) ?? DESCRIBED;
+export const useControls = (game) =>
+  useOwnPages(game.has_pages ? game.rules : undefined, "player", DESCRIBED) ?? DESCRIBED;

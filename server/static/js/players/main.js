@@ -13,7 +13,10 @@ function Side({ preferences, prefer }) {
   useEffect(() => side && prefer({ side }), [side]);
   if (refused) return html`<${Outside} side=${preferences.side} />`;
   if (value) return html`<${PlayerPage} ...${value} lost=${lost} preferences=${preferences} prefer=${prefer} />`;
-  return lost && html`<${Notice} title="Foretop cannot be reached">Check that this phone is on the hall’s Wi-Fi. This page keeps trying.<//>`;
+  return (
+    lost &&
+    html`<${Notice} title="Foretop cannot be reached">Check that this phone is on the hall’s Wi-Fi. This page keeps trying.<//>`
+  );
 }
 
 function App() {

@@ -11,9 +11,19 @@ export function useOrders() {
   const [query, setQuery] = useState(undefined);
   const unanswered = useRef({ text: "", id: "" });
   const askFor = (/** @type {object[]} */ rolls) =>
-    new Promise((resolve) => setQuery({ kind: "dice", key: freshId(), rolls, reply: (reply) => (setQuery(undefined), resolve(reply)) }));
+    new Promise((resolve) =>
+      setQuery({
+        kind: "dice",
+        key: freshId(),
+        rolls,
+        reply: (reply) => {
+          setQuery(undefined);
+          resolve(reply);
+        },
+      }),
+    );
 
-  /** @param {object} body */
+  /** @param {{id: string, action: object, dice?: object, roll_rest?: boolean}} body */
   async function press(body) {
     const refusal = await send("POST", "/side/actions", body).then(
       () => undefined,
@@ -21,7 +31,9 @@ export function useOrders() {
     );
     if (refusal?.problem?.code !== "dice_needed") return refusal;
     const thrown = await askFor(refusal.problem.dice);
-    return thrown ? press({ ...body, dice: { ...body.dice, ...thrown.dice }, roll_rest: thrown.rest }) : { message: "" };
+    return thrown
+      ? press({ ...body, dice: { ...body.dice, ...thrown.dice }, roll_rest: thrown.rest })
+      : { message: "" };
   }
 
   /** @param {object} action */

@@ -4,18 +4,20 @@ import { Badge } from "../panels/icons.js";
 import { LIVERIES } from "../pieces.js";
 import { html } from "../ui.js";
 
+/** @import {PublicView} from "../types.js" */
+
 /** @param {{side: string, sides: string[]}} props */
 export function SideBadge({ side, sides }) {
   return html`<${Badge} livery=${sides.includes(side) ? sides.indexOf(side) % LIVERIES : LIVERIES} />`;
 }
 
-/** @param {object} view The rules' public view. */
+/** @param {PublicView} view The rules' public view. */
 export function turnTitle({ turn, outcome }) {
   if (outcome) return outcome.winner ? `${outcome.winner} wins` : "Game over";
   return turn ? `Turn ${turn}` : "Setting up";
 }
 
-/** @param {object} view The rules' public view. */
+/** @param {PublicView} view The rules' public view. */
 export function turnDetail({ turn, go, outcome }) {
   if (outcome) return outcome.reason;
   if (!go) return turn ? "Waiting for the next turn" : "Waiting for the first turn";

@@ -1,21 +1,16 @@
 // Reading announcements aloud.
 
+import { canSpeak, say } from "../speech.js";
 import { useEffect, useRef, useState } from "../ui.js";
 
-/** @typedef {{number: number, turn: number, text: string, secret: boolean}} News */
+/** @import {News} from "server/game" */
 
 /** More than this at once is a backlog from a sleep, and nobody wants it recited. */
 const MOST_LINES = 8;
 
-/** @param {string} text */
-function say(text) {
-  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang: "en-GB" }));
-}
-
-const able = "speechSynthesis" in window;
 /** An iPhone speaks only once it has spoken during a tap. The tap that joins a side will do. */
 const firstTap = new Promise((resolve) => {
-  const unlock = () => resolve(able && say(""));
+  const unlock = () => resolve(say(""));
   document.addEventListener("click", unlock, { capture: true, once: true });
 });
 
@@ -44,11 +39,11 @@ export function useVoice(news, wanted) {
     const open = news?.filter((line) => !line.secret);
     const lines = open && told.current ? fresh(told.current, open) : [];
     told.current = open;
-    if (able && wanted && lines.length <= MOST_LINES) lines.forEach((line) => say(line.text));
+    if (wanted && lines.length <= MOST_LINES) for (const line of lines) say(line.text);
   }, [news]);
   useEffect(() => {
-    if (able && !wanted) speechSynthesis.cancel();
+    if (canSpeak && !wanted) speechSynthesis.cancel();
   }, [wanted]);
 
-  return able ? (unlocked ? "ready" : "locked") : "missing";
+  return canSpeak ? (unlocked ? "ready" : "locked") : "missing";
 }

@@ -9,26 +9,59 @@ import { sceneAt } from "./timeline.js";
 
 export const STANDINGS = { undone: "Undone", withdrawn: "Withdrawn", kicked: "Ruled a kick", set_aside: "Set aside" };
 
+/** @param {import("../types.js").Box} box @param {number} room */
 const padded = ([west, south, east, north], room) => [west - room, south - room, east + room, north + room];
 
 export function Evidence({ review, timeline, lengths, entry, source, onEvidence, onWatch, onClose }) {
   const evidence = timeline.evidence.get(entry);
-  const { text, turn, beat, by, time_s, standing, warnings, working, facts, margin_in, sigma_in, first_text, amendments, concerns } = evidence;
+  const {
+    text,
+    turn,
+    beat,
+    by,
+    time_s,
+    standing,
+    warnings,
+    working,
+    facts,
+    margin_in,
+    sigma_in,
+    first_text,
+    amendments,
+    concerns,
+  } = evidence;
   const [picture, setPicture] = useState(undefined);
   const [photo, setPhoto] = useState(true);
   const [close, setClose] = useState(false);
-  useEffect(() => void (evidence.pictured && source.picture(entry).then((found) => setPicture(found ?? null), () => setPicture(null))), []);
+  useEffect(
+    () =>
+      void (
+        evidence.pictured &&
+        source.picture(entry).then(
+          (found) => setPicture(found ?? null),
+          () => setPicture(null),
+        )
+      ),
+    [],
+  );
 
   const salvo = facts.find((fact) => fact.fact === "salvo");
   const spot = salvo?.target_in ?? evidence.place_in ?? facts.find((fact) => fact.outcome === "hit")?.to_in;
   const room = Math.max(...review.ships.map((ship) => ship.outline_in[0][1]), 1) * 1.1;
   const bounds = useMemo(
-    () => (close ? padded([...spot, ...spot], room * 0.7) : evidence.focus_in ? padded(evidence.focus_in, room) : review.bounds_in),
+    () =>
+      close
+        ? padded([...spot, ...spot], room * 0.7)
+        : evidence.focus_in
+          ? padded(evidence.focus_in, room)
+          : review.bounds_in,
     [close],
   );
   const then = sceneAt(timeline, beat);
   // A ship that this very ruling sank is shown as it was when struck.
-  const ships = then.ships.filter(({ ship, state }) => state.status !== "sunk" || facts.some((fact) => fact.ship === ship.tag));
+  const ships = then.ships.filter(
+    ({ ship, state }) => state.status !== "sunk" || facts.some((fact) => fact.ship === ship.tag),
+  );
   const scene = {
     ...then,
     ships: ships.map((each) => ({ ...each, state: { ...each.state, status: "afloat", smoking: false } })),
@@ -40,7 +73,10 @@ export function Evidence({ review, timeline, lengths, entry, source, onEvidence,
     ${!salvo && spot && html`<${Cross} at=${view.screen(spot)} />`}
   `;
   const toggle = (label, on, set) => html`<button aria-pressed=${on} onClick=${() => set(!on)}>${label}</button>`;
-  const link = (number, words) => (timeline.evidence.has(number) ? html`<button class="link" onClick=${() => onEvidence(number)}>${words}</button>` : words);
+  const link = (number, words) =>
+    timeline.evidence.has(number)
+      ? html`<button class="link" onClick=${() => onEvidence(number)}>${words}</button>`
+      : words;
   const clock = time_s > 1e9 && new Date(time_s * 1000).toLocaleTimeString(undefined, { timeStyle: "short" });
 
   return html`<${Sheet} title="Turn ${turn}, entry ${entry}" onClose=${onClose}>

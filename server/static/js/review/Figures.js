@@ -20,7 +20,9 @@ export function Figures({ review, timeline, lengths, onEvidence }) {
     ${gunners.length > 0 && html`<h2>${gunners.some((each) => each.guesses.length) ? "Guessing the range" : "Gunnery"}</h2>`}
     <div class="pairs">
       ${gunners.map(
-        (gunner) => html`<${Gunner} gunner=${gunner} all=${gunners} best=${ranked.length > 1 && gunner === ranked[0]} turns=${review.turns}
+        (
+          gunner,
+        ) => html`<${Gunner} gunner=${gunner} all=${gunners} best=${ranked.length > 1 && gunner === ranked[0]} turns=${review.turns}
           livery=${liveryOf(gunner.side)} lengths=${lengths} onOpen=${open} />`,
       )}
     </div>
@@ -38,7 +40,12 @@ export function Figures({ review, timeline, lengths, onEvidence }) {
       html`<h2>Near misses</h2>
         <div class="rows panel">
           ${near_misses.map(
-            ({ entry, turn, text, margin_in }) => html`<button disabled=${!timeline.evidence.has(entry)} onClick=${() => open(entry)}>
+            ({
+              entry,
+              turn,
+              text,
+              margin_in,
+            }) => html`<button disabled=${!timeline.evidence.has(entry)} onClick=${() => open(entry)}>
               <small class="when">Turn ${turn}</small><span>${text}</span><b>${lengths.fine(margin_in)}</b>
             </button>`,
           )}
@@ -50,11 +57,13 @@ export function Figures({ review, timeline, lengths, onEvidence }) {
 function habits({ guesses, bias_in, spread_in, per_turn_in, per_range }, lengths) {
   if (guesses.length < FEWEST_TO_RANK) return "Too few guesses to judge.";
   const isBiased = Math.abs(bias_in) > (2 * spread_in) / Math.sqrt(guesses.length);
-  const perStep = lengths.notation === "metric" ? [100 / 2.54, "metre"] : [12, "foot"];
+  const step =
+    lengths.notation === "metric" ? { length_in: 100 / 2.54, name: "metre" } : { length_in: 12, name: "foot" };
   const said = [
     isBiased && `Tends to guess ${bias_in < 0 ? "short" : "long"}.`,
     per_turn_in && `Grew ${per_turn_in < 0 ? "better" : "worse"} by ${lengths.fine(Math.abs(per_turn_in))} each turn.`,
-    per_range && `Guesses ${lengths.fine(Math.abs(per_range) * perStep[0])} ${per_range < 0 ? "shorter" : "longer"} for each ${perStep[1]} of range.`,
+    per_range &&
+      `Guesses ${lengths.fine(Math.abs(per_range) * step.length_in)} ${per_range < 0 ? "shorter" : "longer"} for each ${step.name} of range.`,
   ];
   return said.filter(Boolean).join(" ") || "No bias or trend stands out from chance.";
 }
@@ -67,7 +76,12 @@ function Gunner({ gunner, all, best, turns, livery, lengths, onOpen }) {
   const everybody = all.flatMap((each) => each.guesses);
   const reach = everybody.reduce((most, guess) => Math.max(most, Math.abs(guess.error_in)), 0.5) * small * 1.08;
   const furthest = everybody.reduce((most, guess) => Math.max(most, guess.range_in), 1) * large * 1.04;
-  const y = { low: -reach, high: reach, ticks: ticksBetween(-reach, reach), text: (value) => `${value > 0 ? "+" : value < 0 ? "−" : ""}${Math.abs(value)}${metric ? "" : "″"}` };
+  const y = {
+    low: -reach,
+    high: reach,
+    ticks: ticksBetween(-reach, reach),
+    text: (value) => `${value > 0 ? "+" : value < 0 ? "−" : ""}${Math.abs(value)}${metric ? "" : "″"}`,
+  };
   const dots = (across) => (at) =>
     guesses.map((guess) => {
       const [cx, cy] = at(across(guess), guess.error_in * small);
@@ -122,7 +136,14 @@ function Ships({ ships, timeline, lengths, fought }) {
       <tbody>
         ${ships.map((each) => {
           const fate = each.sunk_turn === null ? "Afloat" : `Sunk in turn ${each.sunk_turn}`;
-          const record = [share(each.hits, each.salvos), share(each.torpedo_hits, each.torpedoes), each.dealt, each.taken, each.sank.map(nameOf).join(", ") || "–", fate];
+          const record = [
+            share(each.hits, each.salvos),
+            share(each.torpedo_hits, each.torpedoes),
+            each.dealt,
+            each.taken,
+            each.sank.map(nameOf).join(", ") || "–",
+            fate,
+          ];
           return html`<tr>
             <th scope="row"><${Badge} livery=${timeline.ships.get(each.ship).livery} /> <bdi>${nameOf(each.ship)}</bdi></th>
             ${[lengths.text(Math.round(each.steamed_in)), ...(fought ? record : [])].map((cell) => html`<td>${cell}</td>`)}

@@ -5,7 +5,9 @@ import { classes, html } from "../ui.js";
 import { LANDING } from "./timeline.js";
 
 function Burst({ at, size }) {
-  const points = Array.from({ length: 20 }, (_, step) => towards(at, step * 18, size * (step % 2 ? 0.42 : step % 4 ? 0.8 : 1)));
+  const points = Array.from({ length: 20 }, (_, step) =>
+    towards(at, step * 18, size * (step % 2 ? 0.42 : step % 4 ? 0.8 : 1)),
+  );
   return html`<path class="burst" d="${line(points)}z" />`;
 }
 

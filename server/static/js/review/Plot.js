@@ -8,17 +8,22 @@ export function ticksBetween(low, high, least = 0) {
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = [1, 2, 5, 10].find((each) => each * power >= rough) * power;
   const first = Math.ceil(low / step);
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) => Number(((first + index) * step).toPrecision(6)));
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) =>
+    Number(((first + index) * step).toPrecision(6)),
+  );
 }
 
 /**
  * Axes, with whatever `children` draws between them.
- * @param {{title: string, x: Axis, y: Axis, children: (at: (x: number, y: number) => [number, number]) => unknown}} props
+ * @param {{title: string, x: Axis, y: Axis, children: (at: (x: number, y: number) => number[]) => unknown}} props
  * @typedef {{low: number, high: number, ticks: number[], text: (value: number) => string}} Axis
  */
 export function Plot({ title, x, y, children }) {
   const share = (axis, value) => (value - axis.low) / (axis.high - axis.low || 1);
-  const at = (across, up) => [LEFT + share(x, across) * (WIDTH - LEFT - RIGHT), HEIGHT - FOOT - share(y, up) * (HEIGHT - FOOT - TOP)];
+  const at = (across, up) => [
+    LEFT + share(x, across) * (WIDTH - LEFT - RIGHT),
+    HEIGHT - FOOT - share(y, up) * (HEIGHT - FOOT - TOP),
+  ];
   return html`<figure class="graph">
     <figcaption>${title}</figcaption>
     <svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label=${title}>

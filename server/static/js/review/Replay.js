@@ -23,7 +23,10 @@ function usePlaying(timeline, time, onTime, speed) {
     const advance = (ms) => {
       const beat = timeline.beats[Math.min(Math.floor(now.current) + 1, timeline.last)];
       // A phone that has slept must not leap to the end.
-      now.current = Math.min(now.current + (clamp(ms - then, 0, 100) / 1000) * (speed / secondsFor(beat)), timeline.last);
+      now.current = Math.min(
+        now.current + (clamp(ms - then, 0, 100) / 1000) * (speed / secondsFor(beat)),
+        timeline.last,
+      );
       then = ms;
       onTime(now.current);
       if (now.current < timeline.last) frame = requestAnimationFrame(advance);
@@ -32,7 +35,7 @@ function usePlaying(timeline, time, onTime, speed) {
     frame = requestAnimationFrame(advance);
     return () => cancelAnimationFrame(frame);
   }, [playing, speed]);
-  return [playing, setPlaying];
+  return { playing, setPlaying };
 }
 
 /** What a beat's caption is, to one side or in truth. */
@@ -40,12 +43,19 @@ const captionOf = (beat, side, isFirst) => (side && !isFirst ? (beat.heard[side]
 
 export function Replay({ review, timeline, lengths, time, onTime, side, onSide, held, onEvidence }) {
   const [speed, setSpeed] = useState(1);
-  const [playing, setPlaying] = usePlaying(timeline, time, onTime, speed);
+  const { playing, setPlaying } = usePlaying(timeline, time, onTime, speed);
   const { beats, last, turnStarts } = timeline;
   const scene = sceneAt(timeline, time, side);
   const beat = beats[scene.beat];
-  const go = (to) => (setPlaying(false), onTime(clamp(to ?? last, 0, last)));
-  const play = () => (time >= last && onTime(0), setPlaying(!playing));
+  const go = (to) => {
+    setPlaying(false);
+    onTime(clamp(to ?? last, 0, last));
+  };
+  const play = () => {
+    if (time >= last) onTime(0);
+    setPlaying(!playing);
+  };
+  /** @type {Record<string, [icon: string, label: string, go: () => void]>} By key. */
   const moves = {
     PageUp: ["rewind", "Previous turn", () => go(turnStarts.filter((start) => start < time).at(-1) ?? 0)],
     ",": ["back", "Previous event", () => go(Math.ceil(time) - 1)],
@@ -57,7 +67,9 @@ export function Replay({ review, timeline, lengths, time, onTime, side, onSide, 
   useEffect(() => {
     const pressed = (event) => {
       const act = event.key === " " && !event.target.closest("button, a, select") ? play : moves[event.key]?.[2];
-      if (act && !document.querySelector("dialog[open]")) (event.preventDefault(), act());
+      if (!act || document.querySelector("dialog[open]")) return;
+      event.preventDefault();
+      act();
     };
     addEventListener("keydown", pressed);
     return () => removeEventListener("keydown", pressed);
@@ -71,7 +83,10 @@ export function Replay({ review, timeline, lengths, time, onTime, side, onSide, 
     <div class="views" role="group" aria-label="Whose view">
       <button aria-pressed=${!side} onClick=${() => onSide(undefined)}>The truth</button>
       ${review.sides.map(
-        (each, index) => html`<button aria-pressed=${each === side} aria-label="As ${each} knew it" onClick=${() => onSide(each)}>
+        (
+          each,
+          index,
+        ) => html`<button aria-pressed=${each === side} aria-label="As ${each} knew it" onClick=${() => onSide(each)}>
           <${Badge} livery=${index % LIVERIES} /><bdi>${each}</bdi>
         </button>`,
       )}
@@ -105,7 +120,11 @@ function Marks({ timeline: { beats, last, turnStarts }, side }) {
   return html`<svg viewBox="0 0 1000 44" preserveAspectRatio="none" aria-hidden="true">
     <path class="turns" d=${at(turnStarts, 22, 33)} />
     <path class="hits" d=${at(having(isHit), 14, 20)} />
-    <path class="sinkings" d=${at(having((fact) => fact.fact === "sinking" && !(side && fact.secret)), 6, 20)} />
+    <path class="sinkings" d=${at(
+      having((fact) => fact.fact === "sinking" && !(side && fact.secret)),
+      6,
+      20,
+    )} />
   </svg>`;
 }
 
@@ -114,7 +133,10 @@ function Events({ timeline: { beats, turnStarts }, current, side, onGo }) {
   const list = useRef(null);
   useLayoutEffect(() => list.current.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" }), [current]);
   const first = turnStarts.filter((start) => start <= current).at(-1);
-  const shown = beats.slice(Math.max(first, current - 150), Math.min(turnStarts.find((start) => start > current) ?? Infinity, current + 150));
+  const shown = beats.slice(
+    Math.max(first, current - 150),
+    Math.min(turnStarts.find((start) => start > current) ?? Infinity, current + 150),
+  );
   const offset = Math.max(first, current - 150);
   return html`<ol class="events" ref=${list}>
     ${shown.map((beat, index) => {

@@ -9,6 +9,8 @@ import { Replay } from "./Replay.js";
 import { Rulings } from "./Rulings.js";
 import { timelineOf } from "./timeline.js";
 
+/** @import {Review} from "../types.js" */
+
 /**
  * @typedef {object} Source Where a review's other parts come from.
  * @property {string} [home]
@@ -34,7 +36,7 @@ const FILES = {
   "events.json": ["Events", "JSON"],
 };
 
-/** @param {any} review @param {Source} source */
+/** @param {Review} review @param {Source} source */
 export async function showReview(review, source) {
   // Names are measured to keep them apart, so their typeface has to be here first.
   await document.fonts.load("600 1em Barlow").catch(() => {});
@@ -51,13 +53,18 @@ function ReviewPage({ review, source }) {
   const [entry, setEntry] = useState(undefined);
   const [saving, setSaving] = useState(false);
   const lengths = ruler("in", preferences.notation ?? usualNotation(review.units));
-  const watch = (beat) => (setTime(beat), setEntry(undefined), setTab("Replay"));
+  const watch = (beat) => {
+    setTime(beat);
+    setEntry(undefined);
+    setTab("Replay");
+  };
   const common = { review, timeline, lengths, onEvidence: setEntry, onWatch: watch };
   const { outcome, turns } = review;
   const result = outcome ? (outcome.winner ? `${outcome.winner} won` : "No winner") : "Unfinished";
 
   const panels = {
-    Replay: () => html`<${Replay} ...${common} time=${time} onTime=${setTime} side=${side} onSide=${setSide} held=${entry !== undefined} />`,
+    Replay: () =>
+      html`<${Replay} ...${common} time=${time} onTime=${setTime} side=${side} onSide=${setSide} held=${entry !== undefined} />`,
     Chart: () => html`<${TrackChart} address=${source.files["chart.svg"]} />`,
     Story: () => html`<${Story} ...${common} />`,
     Figures: () => html`<${Figures} ...${common} />`,

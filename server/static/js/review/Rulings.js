@@ -7,8 +7,10 @@ const FILTERS = {
   All: () => true,
   Hits: ({ facts }) => facts.some((fact) => fact.verdict === "hit" || fact.outcome === "hit" || fact.hits?.length),
   Torpedoes: ({ kind, facts }) => kind === "call" || facts.some((fact) => fact.fact === "torpedo_run"),
-  "Close calls": ({ kind, margin_in, sigma_in }) => kind === "question" || (margin_in !== null && Math.abs(margin_in) < Math.max(3 * sigma_in, 0.25)),
-  Changed: ({ amendments, concerns, first_text, standing }) => amendments.length || concerns.length || first_text || standing !== "stands",
+  "Close calls": ({ kind, margin_in, sigma_in }) =>
+    kind === "question" || (margin_in !== null && Math.abs(margin_in) < Math.max(3 * sigma_in, 0.25)),
+  Changed: ({ amendments, concerns, first_text, standing }) =>
+    amendments.length || concerns.length || first_text || standing !== "stands",
 };
 
 /** Every ruling, to be searched when an argument starts. */
@@ -17,7 +19,9 @@ export function Rulings({ review, onEvidence }) {
   const [words, setWords] = useState("");
   const [most, setMost] = useState(PAGE);
   const sought = words.toLowerCase().split(/\s+/);
-  const found = review.evidence.filter((each) => FILTERS[filter](each) && sought.every((word) => each.text.toLowerCase().includes(word)));
+  const found = review.evidence.filter(
+    (each) => FILTERS[filter](each) && sought.every((word) => each.text.toLowerCase().includes(word)),
+  );
   return html`<div class="paper">
     <input type="search" aria-label="Search" placeholder="Search, as for a ship's name" value=${words} onInput=${(event) => setWords(event.target.value)} />
     <div class="chips">${Object.keys(FILTERS).map((name) => html`<button aria-pressed=${name === filter} onClick=${() => setFilter(name)}>${name}</button>`)}</div>

@@ -15,23 +15,55 @@ const NARROW_PX = 700;
 
 /**
  * @param {object} props
+ * @param {import("../types.js").Review} props.review
+ * @param {ReturnType<typeof import("./timeline.js").timelineOf>} props.timeline
+ * @param {ReturnType<typeof import("./timeline.js").sceneAt>} props.scene
+ * @param {string} [props.side] Whose view it is, unless it is the truth.
+ * @param {import("../types.js").Box} props.bounds
+ * @param {import("../format.js").Ruler} props.lengths
+ * @param {boolean} [props.tracks]
+ * @param {boolean} [props.ruled]
  * @param {{address: string, bounds_in: number[]}} [props.picture] To lie under everything.
  * @param {number[]} [props.action] The part of the sea that is worth a closer look just now.
  * @param {(view: import("../chart/viewpoint.js").Projection) => unknown} [props.underlay] Drawn under the ships.
  * @param {(view: import("../chart/viewpoint.js").Projection) => unknown} [props.overlay] Drawn over the ships.
  */
-export function Sea({ review, timeline, scene, side, bounds, action, lengths, picture, underlay, overlay, tracks = true, ruled = true }) {
+export function Sea({
+  review,
+  timeline,
+  scene,
+  side,
+  bounds,
+  action,
+  lengths,
+  picture,
+  underlay,
+  overlay,
+  tracks = true,
+  ruled = true,
+}) {
   const [following, setFollowing] = useState(innerWidth < NARROW_PX);
   const viewpoint = useViewpoint(bounds, 0, following ? action : undefined);
-  const gestures = useGestures(viewpoint, () => {}, () => undefined);
+  const gestures = useGestures(
+    viewpoint,
+    () => {},
+    () => undefined,
+  );
   const { view } = viewpoint;
-  const past = useMemo(() => tracks && html`<${Tracks} tracks=${tracksAt(timeline, scene.settled, side)} />`, [scene.settled, side]);
-  const ground = useMemo(() => html`<${Ground} review=${review} view=${view} lengths=${lengths} picture=${picture} ruled=${ruled} />`, [view, picture, review]);
+  const past = useMemo(
+    () => tracks && html`<${Tracks} tracks=${tracksAt(timeline, scene.settled, side)} />`,
+    [scene.settled, side],
+  );
+  const ground = useMemo(
+    () => html`<${Ground} review=${review} view=${view} lengths=${lengths} picture=${picture} ruled=${ruled} />`,
+    [view, picture, review],
+  );
   const liveryOf = (tag) => `livery-${timeline.ships.get(tag)?.livery ?? 4}`;
   const shapes = scene.ships.map((each) => shapeOf(each, view));
   const earlier = useRef([]);
-  const named = [...shapes].sort((a, b) => (a.state.status === "sunk") - (b.state.status === "sunk"));
-  const labels = (earlier.current = view.width ? placeLabels(named, view, [[0, view.height - 34, 110, view.height]], earlier.current) : []);
+  const named = [...shapes].sort((a, b) => Number(a.state.status === "sunk") - Number(b.state.status === "sunk"));
+  const labels = view.width ? placeLabels(named, view, [[0, view.height - 34, 110, view.height]], earlier.current) : [];
+  earlier.current = labels;
 
   return html`<div class=${classes("sea", { pictured: picture })}>
     <svg ref=${viewpoint.element} role="img" aria-label="The ships and their tracks" tabindex="0" ...${gestures}>
@@ -46,14 +78,17 @@ export function Sea({ review, timeline, scene, side, bounds, action, lengths, pi
           ${shapes.map((shape) => html`<${Ship} key=${shape.ship.tag} shape=${shape} />`)}
           ${scene.torpedoes.map((torpedo) => html`<${Torpedo} torpedo=${torpedo} view=${view} livery=${liveryOf(torpedo.firer)} />`)}
           ${scene.salvos.map((salvo) => html`<${Salvo} salvo=${salvo} view=${view} livery=${liveryOf(salvo.firer)} />`)}
-          ${labels.map((label) => html`<${Name} key=${label.shape.ship.tag} label=${label} />`)}
+          ${labels.map((label) => html`<${Name} key=${label.shape.piece.tag} label=${label} />`)}
           ${overlay?.(view)}
           <${Scale} view=${view} lengths=${lengths} />`
       }
     </svg>
     ${
       !viewpoint.whole || (action && following)
-        ? html`<${Round} icon="whole" label="Show it all" onClick=${() => (viewpoint.reset(), setFollowing(false))} />`
+        ? html`<${Round} icon="whole" label="Show it all" onClick=${() => {
+            viewpoint.reset();
+            setFollowing(false);
+          }} />`
         : action && html`<${Round} icon="closer" label="Follow the action" onClick=${() => setFollowing(true)} />`
     }
     ${
@@ -66,7 +101,8 @@ export function Sea({ review, timeline, scene, side, bounds, action, lengths, pi
 }
 
 /** On the screen. A ship too small to see is drawn larger. */
-function shapeOf({ ship, pose: [x, y, heading], state, lost }, view) {
+function shapeOf({ ship, pose, state, lost = false }, view) {
+  const [x, y, heading] = pose;
   const [bow_in, stern_in] = [ship.outline_in[0][1], ship.outline_in[2][1]];
   const swell = Math.max(LEAST_HULL_PX / ((bow_in - stern_in) * view.scale), 1);
   const at = ([starboard, ahead]) => view.screen(floorFromLocal({ x, y, heading }, [starboard * swell, ahead * swell]));
@@ -75,7 +111,13 @@ function shapeOf({ ship, pose: [x, y, heading], state, lost }, view) {
     ship,
     state,
     lost,
-    piece: { tag: ship.tag, name, type: ship.type, at: { state: "resting" } },
+    // As much of a piece as it takes to place its name.
+    piece: /** @type {import("../types.js").PlacedPiece} */ ({
+      tag: ship.tag,
+      name,
+      type: ship.type,
+      at: { state: "resting" },
+    }),
     outline: ship.outline_in.map(at),
     mast: at([0, 0]),
     bow: at([0, bow_in]),
@@ -107,7 +149,10 @@ function Name({ label: { shape, text, size, box, leader } }) {
   const { ship, state, lost } = shape;
   const [left, y] = [box[0] + 2, (box[1] + box[3]) / 2];
   const hurt = state.status === "afloat" && state.strength !== null && state.strength < ship.full;
-  const [start, end] = [[left + BADGE_PX, box[3] + 0.5], [box[2] - 2, box[3] + 0.5]];
+  const [start, end] = [
+    [left + BADGE_PX, box[3] + 0.5],
+    [box[2] - 2, box[3] + 0.5],
+  ];
   return html`<g class=${classes(`name livery-${ship.livery}`, { faded: lost || state.status === "sunk", sunk: state.status === "sunk" })}>
     ${leader && html`<path class="leader" d=${line(leader)} />`}
     <path class="badge" transform="translate(${left + 4} ${y}) scale(.8)" d=${BADGES[ship.livery]} />

@@ -19,19 +19,34 @@ async function folder() {
 async function open() {
   const path = await folder();
   const address = (name) => `/api${path}/${name}?size=${usualPaper()}`;
-  const names = ["review.html", "chart.pdf", "chart.svg", "chart.png", "tracks.csv", "tracks.json", "events.csv", "events.json"];
+  const names = [
+    "review.html",
+    "chart.pdf",
+    "chart.svg",
+    "chart.png",
+    "tracks.csv",
+    "tracks.json",
+    "events.csv",
+    "events.json",
+  ];
   await showReview(await get(`${path}/review.json`, { slow: true }), {
     home: isSide ? "/play" : "/",
     files: Object.fromEntries(names.map((name) => [name, address(name)])),
     async picture(entry) {
       const response = await send("GET", `${path}/pictures/${entry}`);
-      return { address: URL.createObjectURL(await response.blob()), bounds_in: JSON.parse(response.headers.get("Foretop-Bounds")) };
+      return {
+        address: URL.createObjectURL(await response.blob()),
+        bounds_in: JSON.parse(response.headers.get("Foretop-Bounds")),
+      };
     },
   });
 }
 
 const notice = (words) =>
-  render(html`<main class="card"><header><${Brand} /></header><p role="status">${words}</p><a href=${isSide ? "/play" : "/"}>Back</a></main>`, document.body);
+  render(
+    html`<main class="card"><header><${Brand} /></header><p role="status">${words}</p><a href=${isSide ? "/play" : "/"}>Back</a></main>`,
+    document.body,
+  );
 
 notice("Reading the log…");
 open().catch((refusal) => notice(refusal.message));

@@ -5,6 +5,6 @@ import { showReview } from "./ReviewPage.js";
 const cargo = JSON.parse(document.getElementById("cargo").textContent);
 const packed = (await fetch(cargo.review)).body;
 const review = await new Response(packed.pipeThrough(new DecompressionStream("gzip"))).json();
-const files = { "chart.pdf": cargo.pdf, "chart.svg": document.getElementById("chart").src };
+const files = { "chart.pdf": cargo.pdf, "chart.svg": document.getElementById("chart").getAttribute("src") };
 document.body.replaceChildren();
 await showReview(review, { files, picture: async (entry) => cargo.pictures[entry] });

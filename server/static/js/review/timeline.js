@@ -43,15 +43,27 @@ export function timelineOf(review) {
   });
   for (const ship of ships.values()) ship.full = Math.max(0, ...ship.moments.map(({ state }) => state.strength ?? 0));
   const evidence = new Map(review.evidence.map((each) => [each.entry, each]));
-  const ways = ["seen", "inferred", "submerged"].filter((way) => [...ships.values()].some(({ legs }) => legs.some((leg) => leg.way === way)));
+  const ways = ["seen", "inferred", "submerged"].filter((way) =>
+    [...ships.values()].some(({ legs }) => legs.some((leg) => leg.way === way)),
+  );
   const last = review.beats.length - 1;
-  return { beats: review.beats, last, ships, runs: [...runs.values()], turnStarts, evidence, ways: ways.length > 1 || ways[0] !== "seen" ? ways : [] };
+  return {
+    beats: review.beats,
+    last,
+    ships,
+    runs: [...runs.values()],
+    turnStarts,
+    evidence,
+    ways: ways.length > 1 || ways[0] !== "seen" ? ways : [],
+  };
 }
 
 /** A box round the ships that are still fighting, which closes in smoothly as the turn goes on. */
 export function actionAt({ ships, turnStarts, last }, time) {
   const around = (beat) => {
-    const afloat = [...ships.values()].map((ship) => ({ ship, ...latest(ship.moments, beat) })).filter(({ pose, state }) => pose && state.status === "afloat");
+    const afloat = [...ships.values()]
+      .map((ship) => ({ ship, ...latest(ship.moments, beat) }))
+      .filter(({ pose, state }) => pose && state.status === "afloat");
     const reach = ({ ship, pose }, side) => [0, 1].map((axis) => pose[axis] + side * ship.outline_in[0][1] * 2);
     return afloat.length > 1 && boxAround(afloat.flatMap((each) => [reach(each, -1), reach(each, 1)]));
   };
@@ -59,7 +71,9 @@ export function actionAt({ ships, turnStarts, last }, time) {
   const next = marks.findIndex((beat, index) => index > 0 && (beat > time || index === marks.length - 2));
   // Each box holds the turn to come as well, so that nothing sails out of the picture.
   const [from, to] = [next - 1, next].map((index) => {
-    const boxes = [around(marks[index]), around(marks[index + 1]), around(marks[Math.max(index - 1, 0)])].filter(Boolean);
+    const boxes = [around(marks[index]), around(marks[index + 1]), around(marks[Math.max(index - 1, 0)])].filter(
+      Boolean,
+    );
     return boxes.length > 0 && boxAround(boxes.flatMap((box) => [box.slice(0, 2), box.slice(2)]));
   });
   const share = (time - marks[next - 1]) / (marks[next] - marks[next - 1] || 1);
@@ -74,10 +88,12 @@ function partOf(points, share) {
   return [...points.slice(0, Math.floor(at) + 1), [...between(from, to, at % 1), from[2] + turn * (at % 1)]];
 }
 
-/** Tracks up to a beat, as one path for each ship and way, with where each turn ended. @param {string} [side] */
+/** Tracks up to a beat, as one path for each ship and way, with where each turn ended. */
 export function tracksAt({ ships }, beat, side) {
   return [...ships.values()].map((ship) => {
-    const legs = ship.legs.filter((leg) => leg.beat <= beat && leg.way !== "placed" && (!side || leg.known_to.includes(side)));
+    const legs = ship.legs.filter(
+      (leg) => leg.beat <= beat && leg.way !== "placed" && (!side || leg.known_to.includes(side)),
+    );
     const ways = {};
     for (const { way, d } of legs) ways[way] = (ways[way] ?? "") + d;
     const ticks = [...new Map(legs.map((leg) => [leg.turn, leg.points.at(-1)])).values()];
@@ -89,11 +105,18 @@ function shipAt(ship, beat, share, side) {
   const now = latest(ship.moments, share >= LANDING ? beat : beat - 1);
   if (!now?.pose || now.state.status === "waiting") return undefined;
   if (side && !now.state.known_to.includes(side)) {
-    const seen = ship.moments.filter((each) => each.beat <= now.beat && each.pose && each.state.known_to.includes(side)).at(-1);
+    const seen = ship.moments
+      .filter((each) => each.beat <= now.beat && each.pose && each.state.known_to.includes(side))
+      .at(-1);
     return seen && { ship, pose: seen.pose, state: { ...seen.state, strength: null, smoking: false }, lost: true };
   }
   const state = side && side !== ship.side ? { ...now.state, strength: null } : now.state;
-  const leg = share < 1 && latest(ship.legs.filter((each) => each.beat === beat && each.way !== "placed"), beat);
+  const leg =
+    share < 1 &&
+    latest(
+      ship.legs.filter((each) => each.beat === beat && each.way !== "placed"),
+      beat,
+    );
   if (!leg) return { ship, pose: now.pose, state };
   const done = partOf(leg.points, share);
   return { ship, pose: done.at(-1), state, wake: { way: leg.way, d: line(done) } };
@@ -107,13 +130,24 @@ function torpedoAt(runs, beat, share, turn) {
   const going = last.beat === beat ? Math.min(share / (last.outcome === "hit" ? LANDING : 1), 1) : 1;
   const tip = between(start, last.to_in, going);
   // A dowel that was picked up and laid again leaves no wake between.
-  const joined = begun.filter((run, index) => run.from_in && begun.slice(index).every((each, n, rest) => !n || distance(rest[n - 1].to_in, each.from_in ?? each.to_in) < 1));
+  const joined = begun.filter(
+    (run, index) =>
+      run.from_in &&
+      begun.slice(index).every((each, n, rest) => !n || distance(rest[n - 1].to_in, each.from_in ?? each.to_in) < 1),
+  );
   const from = joined[0]?.from_in ?? start;
   const age = last.beat === beat ? Math.max(share - LANDING, 0) / (1 - LANDING) : 1;
-  return { firer: last.firer, from, tip, outcome: going < 1 ? "running" : last.outcome, age, fresh: last.beat === beat };
+  return {
+    firer: last.firer,
+    from,
+    tip,
+    outcome: going < 1 ? "running" : last.outcome,
+    age,
+    fresh: last.beat === beat,
+  };
 }
 
-/** All that is on the sea at a time, as it truly was, or as one side knew it. @param {string} [side] */
+/** All that is on the sea at a time, as it truly was, or as one side knew it. */
 export function sceneAt(timeline, time, side) {
   const beat = Math.ceil(time);
   const share = 1 - (beat - time);
@@ -121,13 +155,19 @@ export function sceneAt(timeline, time, side) {
   const ships = [...timeline.ships.values()].map((ship) => shipAt(ship, beat, share, side)).filter(Boolean);
   const inSight = new Set(ships.filter((each) => !each.lost).map((each) => each.ship.tag));
   const first = timeline.turnStarts.filter((start) => start <= beat).at(-1);
-  const facts = timeline.beats.slice(first, beat + 1).flatMap(({ facts }, index) =>
-    facts.map((fact) => ({ ...fact, fresh: first + index === beat, share: first + index === beat ? share : 1 })),
-  );
+  const facts = timeline.beats
+    .slice(first, beat + 1)
+    .flatMap(({ facts }, index) =>
+      facts.map((fact) => ({ ...fact, fresh: first + index === beat, share: first + index === beat ? share : 1 })),
+    );
   const salvos = facts
     .filter((fact) => fact.fact === "salvo" && fact.target_in && inSight.has(fact.target))
     // The players saw only a marker near the fall.
-    .map((salvo) => ({ ...salvo, fall: (side ? salvo.splash_in : salvo.fall_in) ?? salvo.target_in, from: inSight.has(salvo.firer) && salvo.from_in }));
+    .map((salvo) => ({
+      ...salvo,
+      fall: (side ? salvo.splash_in : salvo.fall_in) ?? salvo.target_in,
+      from: inSight.has(salvo.firer) && salvo.from_in,
+    }));
   return {
     beat,
     settled: share < 1 ? beat - 1 : beat,

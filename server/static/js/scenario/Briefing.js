@@ -6,9 +6,11 @@ import { ORDERS, WEATHERS } from "./draft.js";
 import { Problem } from "../panels/fields.js";
 import { inWords } from "./HouseRules.js";
 
-/** @param {{hall: import("./draft.js").Hall, onBack: () => void, onCopy: (setup: any, settings: any) => void}} props */
+/** @import {GameSetup} from "../types.js" */
+
+/** @param {{hall: import("./draft.js").Hall, onBack: () => void, onCopy: (setup: GameSetup, settings: any) => void}} props */
 export function Briefing({ hall, onBack, onCopy }) {
-  const [[setup, state], setLoaded] = useState([]);
+  const [[setup, state], setLoaded] = useState([undefined, undefined]);
   const [problem, setProblem] = useState("");
   useEffect(() => {
     Promise.all([get("/game/setup"), get("/game")]).then(setLoaded, (refusal) => setProblem(refusal.message));

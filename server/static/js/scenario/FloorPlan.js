@@ -1,7 +1,6 @@
 // A chart of the floor, north up, with points that a finger or a mouse can drag.
 
-import { INCHES } from "../format.js";
-import { ruler } from "../format.js";
+import { INCHES, ruler } from "../format.js";
 import { classes, html, useLayoutEffect, useRef, useState } from "../ui.js";
 import { liveryOf, unitsOf } from "./draft.js";
 import { Length, Small } from "../panels/fields.js";
@@ -82,7 +81,7 @@ export function FloorPlan({ hall, draft, handles, chosen, onTap }) {
     ];
   }
 
-  /** @param {PointerEvent} event */
+  /** @param {PointerEvent & {target: SVGElement}} event */
   function press(event) {
     const { left, top } = svg.current.getBoundingClientRect();
     const gap = (/** @type {Handle} */ { at }) =>
@@ -103,27 +102,43 @@ export function FloorPlan({ hall, draft, handles, chosen, onTap }) {
     now.moved ||= Math.hypot(event.clientX - now.from[0], event.clientY - now.from[1]) > SLOP_PX;
     if (now.moved) handles.find((handle) => handle.key === now.key)?.onDrag?.(floorAt(event));
   }
-  const release = () => grip.current && (grip.current.held = false);
-  const tap = (/** @type {MouseEvent} */ event) =>
+  function release() {
+    if (grip.current) grip.current.held = false;
+  }
+  const tap = (/** @type {MouseEvent & {target: SVGElement}} */ event) =>
     !grip.current && onTap?.(floorAt(event), event.target.dataset.area && Number(event.target.dataset.area));
 
   const lengths = ruler("in", unitsOf(hall).small === "in" ? "feet" : "metric");
   const step = lengths.step(36 / scale);
   const ticks = (/** @type {number} */ from, /** @type {number} */ to) =>
-    Array.from({ length: Math.floor(to / step) - Math.ceil(from / step) + 1 }, (_, i) => (Math.ceil(from / step) + i) * step);
+    Array.from(
+      { length: Math.floor(to / step) - Math.ceil(from / step) + 1 },
+      (_, i) => (Math.ceil(from / step) + i) * step,
+    );
   const sea = hall.chart.floor?.coverage.map((corner) => corner.map((length) => length * INCHES[hall.chart.units]));
   return html`<div class="games-plan">
     <div ref=${frame}>
       <svg ref=${svg} role="img" aria-label="Chart of the floor" width=${right + MARGIN_PX} height=${bottom + MARGIN_PX}
         onPointerDown=${press} onPointerMove=${drag} onPointerUp=${release} onPointerCancel=${release} onClick=${tap}
         ontouchstart=${(event) => event.target.closest(".games-handle") && event.preventDefault()}>
-        <polygon class="games-sea" points=${points(sea ?? [[west, south], [east, south], [east, north], [west, north]])} />
-        ${ticks(west, east).map((x) => html`<g class="games-grid" transform="translate(${screen([x, 0])[0]} 0)">
+        <polygon class="games-sea" points=${points(
+          sea ?? [
+            [west, south],
+            [east, south],
+            [east, north],
+            [west, north],
+          ],
+        )} />
+        ${ticks(west, east).map(
+          (x) => html`<g class="games-grid" transform="translate(${screen([x, 0])[0]} 0)">
           <path d="M0 ${MARGIN_PX}V${bottom}" /><text y=${bottom + 15}>${lengths.mark(x)}</text>
-        </g>`)}
-        ${ticks(south, north).map((y) => html`<g class="games-grid" transform="translate(0 ${screen([0, y])[1]})">
+        </g>`,
+        )}
+        ${ticks(south, north).map(
+          (y) => html`<g class="games-grid" transform="translate(0 ${screen([0, y])[1]})">
           <path d="M${MARGIN_PX} 0H${right}" /><text transform="translate(15 0) rotate(-90)">${lengths.mark(y)}</text>
-        </g>`)}
+        </g>`,
+        )}
         ${draft.areas.map(
           (area, index) => html`<polygon data-area=${index} points=${points(area.corners_in)}
             class=${classes(`ground-${area.kind}`, { "games-chosen": index === chosen })} />`,
@@ -137,7 +152,12 @@ export function FloorPlan({ hall, draft, handles, chosen, onTap }) {
             points=${piece.outline_in.map(([x, y]) => [x * scale, -y * scale]).join(" ")} />`;
         })}
         ${handles.map(
-          ({ key, at, kind = "", label }) => html`<g key=${key} class="games-handle ${kind}" transform="translate(${screen(at).join(" ")})">
+          ({
+            key,
+            at,
+            kind = "",
+            label,
+          }) => html`<g key=${key} class="games-handle ${kind}" transform="translate(${screen(at).join(" ")})">
             <circle r="18" /><circle r="7" /><path d="M-4 0h8M0-4v8" />${label && html`<text y="-12">${label}</text>`}
           </g>`,
         )}

@@ -19,12 +19,14 @@ async function load() {
   return { hall: { ...options, chart, positions: state.pieces }, games, deleted: deleted.games };
 }
 
+/** @typedef {{rules?: import("./draft.js").Rules, briefing?: boolean, filing?: import("../types.js").Listing}} Page */
+
 /** @param {{onClose: () => void}} props */
 export function GamesSheet({ onClose }) {
   const [loaded, setLoaded] = useState(undefined);
   const [problem, setProblem] = useState("");
   const [busy, setBusy] = useState(false);
-  const [page, setPage] = useState({});
+  const [page, setPage] = useState(/** @type {Page} */ ({}));
   const [requestId] = useState(freshId);
   const refresh = () => {
     setProblem("");
@@ -58,7 +60,11 @@ export function GamesSheet({ onClose }) {
       </div>`;
     }
     const { hall, games, deleted } = loaded;
-    if (page.filing) return html`<${Filing} game=${page.filing} onDone=${() => (home(), refresh())} />`;
+    if (page.filing)
+      return html`<${Filing} game=${page.filing} onDone=${() => {
+        home();
+        refresh();
+      }} />`;
     if (page.briefing) {
       return html`<${Briefing} hall=${hall} onBack=${home} onCopy=${(setup, settings) => {
         const rules = hall.rules.find((each) => each.name === setup.rules);

@@ -6,15 +6,20 @@ import { Field, Problem, Small, Text, Upload, useWork } from "../panels/fields.j
 import { Icon } from "../panels/icons.js";
 import { html, useState } from "../ui.js";
 
+/** @import {Listing} from "../types.js" */
 /** @import {Hall} from "./draft.js" */
 
-const pathOf = (/** @type {{id: string}} */ game, shelf = "games") => `/library/${shelf}/${encodeURIComponent(game.id)}`;
+const pathOf = (/** @type {{id: string}} */ game, shelf = "games") =>
+  `/library/${shelf}/${encodeURIComponent(game.id)}`;
 
-/** @param {{hall: Hall, game: any}} props */
+/** @param {{hall: Hall, game: Listing}} props */
 function Title({ hall, game }) {
   const title = hall.rules.find((rules) => rules.name === game.rules)?.title ?? game.rules;
   const stage = game.over ? "finished" : game.turn ? `turn ${game.turn}` : "not begun";
-  const day = new Date((game.played_s ?? game.created_s) * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const day = new Date((game.played_s ?? game.created_s) * 1000).toLocaleString(undefined, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
   const facts = [game.name && title, stage, day].filter(Boolean).join(" · ");
   return html`<span><bdi>${game.name || title || game.id}</bdi><small>${game.trouble ?? facts}</small></span>`;
 }
@@ -22,7 +27,7 @@ function Title({ hall, game }) {
 export function Saved({ hall, games, deleted, busy, onResume, onPlay, onBrief, onFile, onChange }) {
   const work = useWork();
   const [doomed, setDoomed] = useState("");
-  const change = (...request) => work.run(() => send(...request).then(onChange));
+  const change = (method, path, body) => work.run(() => send(method, path, body).then(onChange));
   return html`<section>
     <h3>Saved games</h3>
     ${games.length === 0 && html`<p class="aside">None yet. Every game is saved as it is played.</p>`}
@@ -36,7 +41,8 @@ export function Saved({ hall, games, deleted, busy, onResume, onPlay, onBrief, o
           ${
             game.current
               ? html`<button class="primary" onClick=${onPlay}>Play on</button>`
-              : !game.trouble && html`<button class="secondary" disabled=${busy} onClick=${() => onResume(game.id)}>${game.over ? "Open" : "Resume"}</button>`
+              : !game.trouble &&
+                html`<button class="secondary" disabled=${busy} onClick=${() => onResume(game.id)}>${game.over ? "Open" : "Resume"}</button>`
           }
           <${Small} icon="dots" label="More about ${game.name || game.id}" onClick=${() => onFile(game)} />
         </div>`,
@@ -66,7 +72,7 @@ export function Saved({ hall, games, deleted, busy, onResume, onPlay, onBrief, o
   </section>`;
 }
 
-/** @param {{game: any, onDone: () => void}} props */
+/** @param {{game: Listing, onDone: () => void}} props */
 export function Filing({ game, onDone }) {
   const [name, setName] = useState(game.name);
   const { run, busy, problem } = useWork();

@@ -33,7 +33,12 @@ export function NewGame({ hall, rules, first, busy, onChange, onStart, onBack })
   const [page, setPage] = useState(undefined);
   const [problem, setProblem] = useState("");
   const form = useRef(null);
-  const pages = [SIDES, SHORES, HOUSE_RULES, ...(useOwnPages(rules.has_pages ? rules.name : undefined, "scenario", described)?.PAGES ?? [])];
+  const pages = [
+    SIDES,
+    SHORES,
+    HOUSE_RULES,
+    ...(useOwnPages(rules.has_pages ? rules.name : undefined, "scenario", described)?.PAGES ?? []),
+  ];
   useLayoutEffect(() => {
     const fault = form.current.querySelector(".form-fault");
     if (fault) fault.scrollIntoView({ block: "center" });
@@ -108,7 +113,9 @@ function Overview({ editing, pages, onOpen }) {
           draft.real_dice.length > 0 &&
           html`<div>
             ${draft.sides.map(
-              (side) => html`<${Tick} checked=${draft.real_dice.includes(side)} onChange=${(real) => typing(side, real)}>
+              (
+                side,
+              ) => html`<${Tick} checked=${draft.real_dice.includes(side)} onChange=${(real) => typing(side, real)}>
                 <bdi>${side}</bdi> throws real dice
               <//>`,
             )}

@@ -28,7 +28,9 @@ export const SHORES = {
 /** @param {Editing} editing */
 function Shores(editing) {
   const { hall, rules, draft, change } = editing;
-  const [{ index, corner, drawing }, choose] = useState({});
+  const [{ index, corner, drawing }, choose] = useState(
+    /** @type {{index?: number, corner?: number, drawing?: boolean}} */ ({}),
+  );
   /** @type {Area | undefined} */
   const area = draft.areas[index];
   const corners = area?.corners_in ?? [];

@@ -13,7 +13,11 @@ export const PAGES = [
     title: "Ship cards",
     summary({ hall, rules, draft }) {
       const changed = shipsOf(hall, draft).filter(({ tag }) => Object.keys(draft.cards[tag] ?? {}).length).length;
-      return rules.card_columns.length ? (changed ? `${counted(changed, "ship")} changed` : "As in the fleet") : undefined;
+      return rules.card_columns.length
+        ? changed
+          ? `${counted(changed, "ship")} changed`
+          : "As in the fleet"
+        : undefined;
     },
     Editor: Cards,
     mends: /^The card of/,
@@ -36,10 +40,19 @@ function Cards({ hall, rules, draft, change, problem }) {
   function card(ship) {
     const [own, place] = [draft.cards[ship.tag] ?? {}, `The card of ${ship.name}`];
     const cell = (/** @type {string} */ key) => own[key] ?? ship.card[key] ?? "";
-    const set = (key, text) => change({ cards: { ...draft.cards, [ship.tag]: withEntry(own, key, text === (ship.card[key] ?? "") ? undefined : text) } });
+    const set = (key, text) =>
+      change({
+        cards: { ...draft.cards, [ship.tag]: withEntry(own, key, text === (ship.card[key] ?? "") ? undefined : text) },
+      });
     function field({ key, label, words }) {
-      const [choices, look] = [key === "class" ? classNames : words, classes("", { "form-fault": problem.startsWith(`${place} (${key})`) })];
-      const options = { "": key === "class" ? "By her type" : "Usual", ...Object.fromEntries([...choices, cell(key)].filter(Boolean).map((word) => [word, word])) };
+      const [choices, look] = [
+        key === "class" ? classNames : words,
+        classes("", { "form-fault": problem.startsWith(`${place} (${key})`) }),
+      ];
+      const options = {
+        "": key === "class" ? "By her type" : "Usual",
+        ...Object.fromEntries([...choices, cell(key)].filter(Boolean).map((word) => [word, word])),
+      };
       return html`<${Field} label=${label}>
         ${
           choices.length
@@ -67,8 +80,14 @@ function Tables(editing) {
   function table(layout) {
     const { name, title, rule, authors, note, open_ended, covers } = layout;
     const rows = draft.tables[name] ?? rules.tables[name];
-    const faulty = new RegExp(`^(,| has| must)`).test(problem.slice(`The table ${title}`.length)) && problem.startsWith(`The table ${title}`);
-    const whose = authors === "all" ? "The author's" : authors.length ? "Partly Foretop's defaults, not the author's" : "Foretop's defaults, not the author's";
+    const faulty =
+      /^(,| has| must)/.test(problem.slice(`The table ${title}`.length)) && problem.startsWith(`The table ${title}`);
+    const whose =
+      authors === "all"
+        ? "The author's"
+        : authors.length
+          ? "Partly Foretop's defaults, not the author's"
+          : "Foretop's defaults, not the author's";
     const set = (changed) => setTable(editing, name, changed);
     return html`<details key=${name} open=${faulty || undefined}>
       <summary><span><b>${title}</b><small>${rule} · ${whose}${name in draft.tables && " · changed"}</small></span></summary>
@@ -88,12 +107,18 @@ function Tables(editing) {
 
 function Rows({ layout: { title, columns, authors, open_ended, covers }, rows, usual, fault, onChange }) {
   function cell(row, index, { key, label, kind, words }) {
-    const listed = authors === "all" || [`${index + 1}.${key}`, `${index + 1}.*`, `*.${key}`].some((each) => authors.includes(each));
-    const given = { "aria-label": `${title}, row ${index + 1}, ${label}`, class: classes(`cell-${kind}`, { authors: listed && row[key] === usual[index]?.[key] }) };
+    const listed =
+      authors === "all" || [`${index + 1}.${key}`, `${index + 1}.*`, `*.${key}`].some((each) => authors.includes(each));
+    const given = {
+      "aria-label": `${title}, row ${index + 1}, ${label}`,
+      class: classes(`cell-${kind}`, { authors: listed && row[key] === usual[index]?.[key] }),
+    };
     const set = (value) => onChange(spliced(rows, index, 1, { ...row, [key]: value }));
-    if (kind === "choice") return html`<${Select} ...${given} options=${Object.fromEntries(words.map((word) => [word, word]))} chosen=${row[key]} onChange=${set} />`;
+    if (kind === "choice")
+      return html`<${Select} ...${given} options=${Object.fromEntries(words.map((word) => [word, word]))} chosen=${row[key]} onChange=${set} />`;
     // Whatever is not a number goes as it was typed, so that the refusal names its row.
-    const number = (/** @type {string} */ text) => (/^\s*-?\d+([.,]\d+)?\s*$/.test(text) ? Number(text.replace(",", ".")) : text);
+    const number = (/** @type {string} */ text) =>
+      /^\s*-?\d+([.,]\d+)?\s*$/.test(text) ? Number(text.replace(",", ".")) : text;
     return html`<${Text} ...${given} value=${row[key]} placeholder=${kind === "effects" ? "None" : ""} title=${words.join(", ")}
       readonly=${kind === "name" && !open_ended} onChange=${(text) => set(["name", "effects"].includes(kind) ? text : number(text))} />`;
   }

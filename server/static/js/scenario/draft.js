@@ -2,13 +2,13 @@
 
 import { LIVERIES } from "../pieces.js";
 
-/** @typedef {[number, number]} Point */
+/** @typedef {import("../types.js").Point} Point */
 /** @typedef {{kind: string, name: string, corners_in: Point[]}} Area */
-/** @typedef {{tag: number, name: string, side: string, type: string, card: Record<string, string>}} Piece */
-/** @typedef {{name: string, title: string, credit: string, house_rules: any[], tables: Record<string, any>} & Record<string, any>} Rules */
+/** @typedef {import("../types.js").GamePiece} Piece */
+/** @typedef {import("../types.js").RulesOnOffer} Rules */
 /**
  * What a game can be made of.
- * @typedef {{units: string, rules: Rules[], pieces: Piece[], sides: string[], chart: any, positions: any[]}} Hall
+ * @typedef {{units: string, rules: Rules[], pieces: Piece[], sides: string[], chart: import("../types.js").Chart, positions: import("../types.js").Position[]}} Hall
  */
 /**
  * The API's scenario, with what else the referee chooses.
@@ -61,7 +61,14 @@ function isSame(a, b) {
   return Object.keys({ ...a, ...b }).every((key) => isSame(a[key], b[key]));
 }
 
-/** The fleet as it stands, or set up like an earlier game. @param {Hall} hall @param {Rules} rules @returns {Draft} */
+/**
+ * The fleet as it stands, or set up like an earlier game.
+ * @param {Hall} hall
+ * @param {Rules} rules
+ * @param {import("../types.js").GameSetup} [setup]
+ * @param {import("../types.js").RefereePage["settings"]} [settings]
+ * @returns {Draft}
+ */
 export function draftFrom(hall, rules, setup, settings) {
   const earlier = new Map(setup?.pieces.map((piece) => [piece.tag, piece]));
   const isAbsent = (/** @type {Piece} */ ship) => !ship.side || (setup && !earlier.has(ship.tag));

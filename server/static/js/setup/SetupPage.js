@@ -13,8 +13,7 @@ import { PlanStep } from "./plan/PlanStep.js";
 
 /**
  * @typedef {object} StepProps
- * @property {{choices: Record<string, any>, planned: boolean, pieces: number, calibrated: boolean, fixed: string | null,
- *   simulated: boolean, camera_models: Record<string, string>}} progress
+ * @property {import("../types.js").Progress} progress
  * @property {import("../format.js").Notation} notation
  * @property {() => Promise<void>} refresh Asks for the progress again.
  * @property {() => void} next Opens the following step.
@@ -33,7 +32,14 @@ const NAMES = Object.keys(STEPS);
 function useStepName() {
   const named = () => NAMES.find((name) => location.hash === `#${name}`) ?? NAMES[0];
   const [name, setName] = useState(named);
-  useEffect(() => addEventListener("hashchange", () => (setName(named()), scrollTo(0, 0))), []);
+  useEffect(
+    () =>
+      addEventListener("hashchange", () => {
+        setName(named());
+        scrollTo(0, 0);
+      }),
+    [],
+  );
   return name;
 }
 
@@ -44,7 +50,10 @@ export function SetupPage({ preferences }) {
   const [problem, setProblem] = useState("");
   const refresh = () =>
     get("/setup").then(
-      (answer) => (setProgress(answer), setProblem("")),
+      (answer) => {
+        setProgress(answer);
+        setProblem("");
+      },
       (refusal) => setProblem(refusal.message),
     );
   useEffect(() => {
@@ -60,7 +69,10 @@ export function SetupPage({ preferences }) {
       <${Brand} />
       <nav aria-label="Steps">
         ${Object.entries(STEPS).map(
-          ([each, { title, isDone }], index) => html`<a href="#${each}" aria-current=${each === name ? "step" : undefined}>
+          (
+            [each, { title, isDone }],
+            index,
+          ) => html`<a href="#${each}" aria-current=${each === name ? "step" : undefined}>
             ${progress && isDone(progress) ? html`<i class="done" role="img" aria-label="Done"><${Icon} name="tick" /></i>` : html`<i>${index + 1}</i>`}
             ${title}
           </a>`,

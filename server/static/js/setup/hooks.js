@@ -53,7 +53,10 @@ export function useAnswer(question, request) {
         ),
       state.to ? SETTLE_MS : 0,
     );
-    return () => ((wanted = false), clearTimeout(timer));
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
   }, [asked]);
   return { ...state, fresh: state.to === asked };
 }

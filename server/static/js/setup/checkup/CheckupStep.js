@@ -19,7 +19,9 @@ export function CheckupStep({ next }) {
   const examine = () => run(async () => setCheckup(await get("/setup/checkup", { slow: true })));
   useEffect(() => {
     // The camera restarts when a hall or a fleet is saved.
-    const isStarting = checkup?.findings.some(({ topic, verdict, text }) => topic === "Camera" && verdict === "unknown" && /starting/.test(text));
+    const isStarting = checkup?.findings.some(
+      ({ topic, verdict, text }) => topic === "Camera" && verdict === "unknown" && /starting/.test(text),
+    );
     const timer = (!checkup || isStarting) && setTimeout(examine, checkup ? STARTING_MS : 0);
     return () => clearTimeout(timer);
   }, [checkup]);
@@ -66,7 +68,11 @@ function Power() {
   const [asked, setAsked] = useState("");
   const [done, setDone] = useState("");
   const { run, busy, problem } = useWork();
-  const confirm = () => run(async () => (await send("POST", "/setup/power", { action: asked }), setDone(asked)));
+  const confirm = () =>
+    run(async () => {
+      await send("POST", "/setup/power", { action: asked });
+      setDone(asked);
+    });
   if (done) return html`<${Good}>${POWER[done][1]}<//>`;
   return html`<section class="setup-panel">
     <h3>Packing up</h3>

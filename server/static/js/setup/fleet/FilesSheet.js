@@ -15,12 +15,21 @@ export function FilesSheet({ draft, change, onClose }) {
   const [saved, setSaved] = useState([]);
   const [done, setDone] = useState("");
   const { run, busy, problem } = useWork();
-  const list = (request) => run(async () => (setSaved((await request).saved), true));
+  const list = (request) =>
+    run(async () => {
+      setSaved((await request).saved);
+      return true;
+    });
   useEffect(() => void list(get("/setup/fleets")), []);
 
   const sheet = { units: draft.units, rows: draft.rows };
-  const take = (request, deed) => run(async () => (change(draftOf(await request), deed), onClose()));
-  const upload = (file) => take(ask("PUT", `/setup/fleet/import?${new URLSearchParams({ name: file.name, units })}`, file), "import");
+  const take = (request, deed) =>
+    run(async () => {
+      change(draftOf(await request), deed);
+      onClose();
+    });
+  const upload = (file) =>
+    take(ask("PUT", `/setup/fleet/import?${new URLSearchParams({ name: file.name, units })}`, file), "import");
   const save = async (event) => {
     event.preventDefault();
     setDone((await list(ask("POST", "/setup/fleets", { ...sheet, name }))) ? `Saved as ${name}.` : "");
@@ -52,7 +61,10 @@ export function FilesSheet({ draft, change, onClose }) {
         </form>
         ${done && html`<${Good}>${done}<//>`}
         <${SavedList} saved=${saved} busy=${busy} onOpen=${({ key }) => take(get(`/setup/fleets/${key}`), "opening")}
-          onForget=${(key) => (setDone(""), list(ask("DELETE", `/setup/fleets/${key}`)))} />
+          onForget=${(key) => {
+            setDone("");
+            list(ask("DELETE", `/setup/fleets/${key}`));
+          }} />
       </section>
     </div>
   <//>`;

@@ -24,13 +24,19 @@ export function FleetStep({ progress, notation, refresh, next }) {
   const draft = kept ?? (editor && draftOf(editor.sheet));
   const sheet = draft && { units: draft.units, rows: draft.rows };
   const layout = editor && (editor.cards.find((each) => each.rules === rules) ?? editor.cards[0]);
-  const checked = useAnswer(sheet && layout && { ...sheet, rules: layout.rules }, (asked) => ask("POST", "/setup/fleet/checks", asked));
+  const checked = useAnswer(sheet && layout && { ...sheet, rules: layout.rules }, (asked) =>
+    ask("POST", "/setup/fleet/checks", asked),
+  );
   if (!editor) return html`<${Problem} text=${work.problem} />`;
 
   // Remarks go by row, so stale ones would land on the wrong ship.
   const remarks = (checked.fresh || !undo) && checked.answer ? checked.answer.remarks : [];
   /** @param {import("./draft.js").Draft} changed @param {string} [deed] What may be undone. */
-  const change = (changed, deed) => (setUndo(deed && { deed, draft }), keep(changed), work.calm());
+  const change = (changed, deed) => {
+    setUndo(deed && { deed, draft });
+    keep(changed);
+    work.calm();
+  };
   const use = () =>
     work.run(async () => {
       if (kept) await send("PUT", "/setup/fleet", sheet);
@@ -54,7 +60,10 @@ export function FleetStep({ progress, notation, refresh, next }) {
     <//>
     <div class="squadrons">
       ${[...draft.sides, ""].map(
-        (side, index) => html`<${Squadron} key=${side} ...${common} side=${side} livery=${side ? index % LIVERIES : LIVERIES} remarks=${remarks}
+        (
+          side,
+          index,
+        ) => html`<${Squadron} key=${side} ...${common} side=${side} livery=${side ? index % LIVERIES : LIVERIES} remarks=${remarks}
           tagSize_in=${progress.choices.tag_size_in} onOpen=${setOpen} />`,
       )}
       <button class="secondary" onClick=${() => change(sideAdded(draft))}><${Icon} name="plus" />Another side</button>

@@ -12,9 +12,15 @@ import { changed } from "./draft.js";
 export function MastSheet({ draft, change, notation, onClose }) {
   const { answer, problem } = useLooks(() => get("/setup/masts", { slow: true }));
   const [masts, setMasts] = useState({});
-  useEffect(() => answer && setMasts({ ...masts, ...Object.fromEntries(answer.masts.map((mast) => [mast.tag, mast])) }), [answer]);
+  useEffect(
+    () => answer && setMasts({ ...masts, ...Object.fromEntries(answer.masts.map((mast) => [mast.tag, mast])) }),
+    [answer],
+  );
   const lengths = ruler("in", notation);
-  const typed_in = (text) => (/^[\d.]+$/.test(text) ? Number(text) * INCHES[draft.units] : readLength(text, draft.units === "in" ? "inches" : "metric"));
+  const typed_in = (text) =>
+    /^[\d.]+$/.test(text)
+      ? Number(text) * INCHES[draft.units]
+      : readLength(text, draft.units === "in" ? "inches" : "metric");
   const best = answer?.anchors.slice(0, 4).sort((a, b) => a - b);
 
   return html`<${Sheet} title="Check masts" onClose=${onClose}>

@@ -6,7 +6,18 @@ import { html, useEffect, useState } from "../../ui.js";
 import { bare, useLooks } from "../hooks.js";
 import { changed, isShip, removed, sizesOf, titled } from "./draft.js";
 
-const OWN_COLUMNS = ["name", "side", "type", "tag", "tag_size", "tag_height", "length", "beam", "tag_from_bow", "turning_radius"];
+const OWN_COLUMNS = [
+  "name",
+  "side",
+  "type",
+  "tag",
+  "tag_size",
+  "tag_height",
+  "length",
+  "beam",
+  "tag_from_bow",
+  "turning_radius",
+];
 const FIRST_ANCHOR = 200;
 
 /** Everything about one piece. */
@@ -20,7 +31,9 @@ export function PieceSheet({ draft, change, editor, layout, index, remarks, onCl
       onChange=${(text) => set({ [key]: text })} />
   <//>`;
   const type = editor.types[row.type] ?? {};
-  const types = Object.fromEntries([...Object.keys({ ...layout.types, ...editor.types }), row.type].map((each) => [each, titled(each)]));
+  const types = Object.fromEntries(
+    [...Object.keys({ ...layout.types, ...editor.types }), row.type].map((each) => [each, titled(each)]),
+  );
   const sides = { ...Object.fromEntries(draft.sides.map((side) => [side, side])), "": "None" };
   const defaults = layout.defaults[row.type] ?? {};
   const known = [...OWN_COLUMNS, ...editor.cards.flatMap(({ columns }) => columns.map(({ key }) => key))];
@@ -35,7 +48,10 @@ export function PieceSheet({ draft, change, editor, layout, index, remarks, onCl
       </div>
       ${
         showing
-          ? html`<${ShowTag} draft=${draft} row=${row} onTag=${(tag) => (set({ tag: String(tag) }), setShowing(false))} />`
+          ? html`<${ShowTag} draft=${draft} row=${row} onTag=${(tag) => {
+              set({ tag: String(tag) });
+              setShowing(false);
+            }} />`
           : html`<button class="secondary" onClick=${() => setShowing(true)}><${Icon} name="picture" />Show its tag to the camera</button>`
       }
       <section>
@@ -58,13 +74,18 @@ export function PieceSheet({ draft, change, editor, layout, index, remarks, onCl
                     options=${{ "": "Usual", ...Object.fromEntries([...words, row[key]].filter(Boolean).map((word) => [word, word])) }} /><//>`
                 : cell(key, label, is_length ? usual(defaults[key]) : String(defaults[key] ?? "")),
             )}
-            ${Object.keys(row).filter((key) => !known.includes(key)).map((key) => cell(key, titled(key.replaceAll("_", " "))))}
+            ${Object.keys(row)
+              .filter((key) => !known.includes(key))
+              .map((key) => cell(key, titled(key.replaceAll("_", " "))))}
           </div>
           <small>An empty box takes the grey value, which is the type's.</small>
         </section>`
       }
       <div class="form-buttons">
-        <button class="secondary" onClick=${() => (onClose(), change(removed(draft, index), "removal"))}><${Icon} name="bin" />Remove</button>
+        <button class="secondary" onClick=${() => {
+          onClose();
+          change(removed(draft, index), "removal");
+        }}><${Icon} name="bin" />Remove</button>
         <button class="primary" onClick=${onClose}>Done</button>
       </div>
     </div>

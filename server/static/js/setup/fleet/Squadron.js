@@ -6,7 +6,9 @@ import { added, changed, duplicated, heightShared, sideRenamed, sizesOf, titled 
 /** One side's pieces, with a template for each type. The side is empty for pieces that have none. */
 export function Squadron({ draft, change, editor, layout, side, livery, remarks, tagSize_in, onOpen }) {
   const own = draft.rows.map((row, index) => ({ row, index })).filter(({ row }) => (row.side ?? "") === side);
-  const types = Object.keys(layout.types).filter((type) => (side ? type !== "marker" : ["marker", "torpedo"].includes(type)));
+  const types = Object.keys(layout.types).filter((type) =>
+    side ? type !== "marker" : ["marker", "torpedo"].includes(type),
+  );
   if (!types.length && !own.length) return null;
   return html`<section class="setup-panel squadron" aria-label=${side || "No side"}>
     <header>
@@ -35,7 +37,9 @@ export function Squadron({ draft, change, editor, layout, side, livery, remarks,
         <${Small} icon="dots" label="More about ${row.name}" onClick=${() => onOpen(index)} />
         ${said
           .filter(({ key }) => key !== "tag_height" || row.tag_height)
-          .map(({ key, text }) => html`<small class="piece-remark">${titled(key.replaceAll("_", " "))}: ${text}</small>`)}
+          .map(
+            ({ key, text }) => html`<small class="piece-remark">${titled(key.replaceAll("_", " "))}: ${text}</small>`,
+          )}
       </div>`;
     })}
     <div class="templates">

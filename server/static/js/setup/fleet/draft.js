@@ -39,7 +39,11 @@ function freeName(draft, stem) {
 export function sizesOf(editor, layout, type, units) {
   const own = layout.types[type];
   if (!own?.length_in || JSON.stringify(own) === JSON.stringify(editor.types[type])) return {};
-  return { length: bare(own.length_in, units), beam: bare(own.beam_in, units), turning_radius: bare(own.turning_radius_in, units) };
+  return {
+    length: bare(own.length_in, units),
+    beam: bare(own.beam_in, units),
+    turning_radius: bare(own.turning_radius_in, units),
+  };
 }
 
 /** A new piece takes its sizes from the last of its type. @param {Draft} draft */
@@ -74,7 +78,10 @@ export function changed(draft, index, cells) {
 /** Gives one ship's mast height to those of its type that have none. @param {Draft} draft @param {number} index */
 export function heightShared(draft, index) {
   const { type, tag_height } = draft.rows[index];
-  return { ...draft, rows: draft.rows.map((row) => (row.type === type && !row.tag_height ? { ...row, tag_height } : row)) };
+  return {
+    ...draft,
+    rows: draft.rows.map((row) => (row.type === type && !row.tag_height ? { ...row, tag_height } : row)),
+  };
 }
 
 /** @param {Draft} draft @param {number} index */

@@ -12,9 +12,17 @@ export function Aiming({ change, scene, progress, work, onRestart, onReopen }) {
   const [mains, setMains] = useState(String(progress.choices.mains_hz ?? ""));
   const list = (request) => work.run(async () => setSaved((await request).saved));
   useEffect(() => void list(get("/setup/halls")), []);
-  const restart = (...request) => work.run(async () => (await send(...request), onRestart()));
+  const restart = (method, path, body) =>
+    work.run(async () => {
+      await send(method, path, body);
+      onRestart();
+    });
   const named = (file) => new URLSearchParams({ name: file.name });
-  const readFloor = (file) => work.run(async () => (change(await ask("PUT", `/setup/hall/floor?${named(file)}`, file)), onRestart()));
+  const readFloor = (file) =>
+    work.run(async () => {
+      change(await ask("PUT", `/setup/hall/floor?${named(file)}`, file));
+      onRestart();
+    });
   const hidden = scene?.anchors.filter((anchor) => anchor.hidden).length;
 
   return html`
@@ -26,7 +34,9 @@ export function Aiming({ change, scene, progress, work, onRestart, onReopen }) {
         ${
           scene.bare_spots.length > 0
             ? html`<p>If ships will sail there, add an anchor at each <b class="hall-plus">+</b>.</p>`
-            : scene.anchors.length >= 3 && !scene.advice.length && html`<${Good}>They cover the floor, and the picture is sharp.<//>`
+            : scene.anchors.length >= 3 &&
+              !scene.advice.length &&
+              html`<${Good}>They cover the floor, and the picture is sharp.<//>`
         }
       </section>`
     }
@@ -43,7 +53,9 @@ export function Aiming({ change, scene, progress, work, onRestart, onReopen }) {
         !scene?.is_photo &&
         html`<details>
           <summary><span><b>Focus and exposure</b><small>${
-            typeof scene?.lens_position === "number" ? `Locked, with the lens at ${scene.lens_position.toFixed(2)}` : "A Pi camera sets them, then locks them"
+            typeof scene?.lens_position === "number"
+              ? `Locked, with the lens at ${scene.lens_position.toFixed(2)}`
+              : "A Pi camera sets them, then locks them"
           }</small></span></summary>
           <div class="hall-fold">
             <p>Set them again once the camera hangs in place and the lights are on. If dark bands cross the picture, choose your mains.</p>

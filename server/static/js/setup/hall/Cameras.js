@@ -10,7 +10,11 @@ export function Cameras({ work, onChange }) {
   const [open, setOpen] = useState(false);
   const [doomed, setDoomed] = useState("");
   const { answer } = useLooks(() => get("/nodes"), open);
-  const change = (method, id, body) => work.run(async () => (await ask(method, `/nodes/${id}`, body), onChange()));
+  const change = (method, id, body) =>
+    work.run(async () => {
+      await ask(method, `/nodes/${id}`, body);
+      onChange();
+    });
   const paired = answer?.cameras.slice(1) ?? [];
   const knocking = answer?.knocking ?? [];
   return html`<details onToggle=${(event) => setOpen(event.target.open)}>

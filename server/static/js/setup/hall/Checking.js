@@ -23,7 +23,10 @@ export function Checking({ proposal, anchors, progress, work, lengths, verdict, 
       tape &&
       html`<form class="hall-check" onSubmit=${compare}>
         <${TapeRow} anchors=${anchors} tape=${tape} units=${form.units} simulated=${progress.simulated} work=${work}
-          onChange=${({ length, ...pair }) => (setLength(length), onPair(pair))} />
+          onChange=${({ length, ...pair }) => {
+            setLength(length);
+            onPair(pair);
+          }} />
         ${!verdict && html`<button class="primary" disabled=${work.busy || !length.trim()}>Compare</button>`}
       </form>`
     }
@@ -34,7 +37,11 @@ export function Checking({ proposal, anchors, progress, work, lengths, verdict, 
         ${!proposal.name && html`<button class="primary" onClick=${() => onSurvey({ ...form, tapes: [...form.tapes, tape] })}>Add it, and calibrate again</button>`}`
     }
     <${Tiles} tiles=${[
-      ["Ranges", lengths.error(proposal.typical_error_in), `${lengths.error(proposal.worst_error_in)} at the far edges`],
+      [
+        "Ranges",
+        lengths.error(proposal.typical_error_in),
+        `${lengths.error(proposal.worst_error_in)} at the far edges`,
+      ],
       ["Camera", lengths.text(Math.round(proposal.height_in)), `up, tilted ${Math.round(proposal.tilt_deg)}°`],
     ]} />
   `;

@@ -1,17 +1,20 @@
 import { classes, html } from "../../ui.js";
 
+/** @import * as api from "../../types.js" */
+
 const WIDTH = 1000;
 const MARGIN = 30;
 
 /**
  * Several cameras' parts of the floor, with where they overlap and where none sees.
- * @param {{hall: any, lines: {from: number, to: number}[], active: number, chosen?: string}} props
+ * @param {{hall: api.HallMap, lines: {from: number, to: number}[], active: number, chosen?: string}} props
  */
 export function HallMap({ hall, lines, active, chosen }) {
   const scale = (WIDTH - 2 * MARGIN) / hall.size[0];
   const at = (point) => point.map((length) => MARGIN + length * scale);
   const shape = (look) => (outline) => html`<polygon class=${look} points=${outline.map(at).join(" ")} />`;
-  const middle = (outline) => at([0, 1].map((axis) => outline.reduce((sum, point) => sum + point[axis], 0) / outline.length));
+  const middle = (outline) =>
+    at([0, 1].map((axis) => outline.reduce((sum, point) => sum + point[axis], 0) / outline.length));
   const places = new Map(hall.anchors.map(({ tag, place }) => [tag, at(place)]));
   return html`<figure class="hall-map setup-panel">
     <svg viewBox="0 0 ${WIDTH} ${hall.size[1] * scale + 2 * MARGIN}" role="img" aria-label="The hall from above, and what each camera sees">
@@ -20,7 +23,10 @@ export function HallMap({ hall, lines, active, chosen }) {
       ${hall.cameras.map(({ name, outline }) => html`<text class="camera" x=${middle(outline)[0]} y=${middle(outline)[1] - 44}>${name}</text>`)}
       ${lines.map(({ from, to }, index) => {
         const ends = [places.get(from), places.get(to)];
-        return ends.every(Boolean) && html`<polyline class=${classes("tape", { active: index === active })} points=${ends.join(" ")} />`;
+        return (
+          ends.every(Boolean) &&
+          html`<polyline class=${classes("tape", { active: index === active })} points=${ends.join(" ")} />`
+        );
       })}
       ${hall.anchors.map(({ tag, shared }) => {
         const [x, y] = places.get(tag);

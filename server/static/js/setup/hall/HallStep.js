@@ -14,8 +14,14 @@ import { MAIN, Picture } from "./Picture.js";
 import { Taping } from "./Taping.js";
 
 const STAGES = {
-  aim: ["Aim the camera", "Lay the anchors flat over the whole floor, out to its corners. Each lights up as it is found."],
-  tape: ["Tape three distances", "From the centre of one anchor to the centre of another. They give the floor its scale."],
+  aim: [
+    "Aim the camera",
+    "Lay the anchors flat over the whole floor, out to its corners. Each lights up as it is found.",
+  ],
+  tape: [
+    "Tape three distances",
+    "From the centre of one anchor to the centre of another. They give the floor its scale.",
+  ],
   check: ["Check it", "Tape one more distance, and see whether the camera agrees."],
   name: ["Name the hall", "It is saved for next time, and measuring begins."],
 };
@@ -25,8 +31,16 @@ const FIRST_TAPES = 3;
 export function HallStep({ progress, notation, refresh, next }) {
   const { choices } = progress;
   const [kept, keep] = useKept("hall");
-  const form = kept ?? { units: choices.units, anchor_size: bare(choices.anchor_size_in, choices.units), anchors: [], tapes: [] };
-  const change = (changes) => (keep({ ...form, ...changes }), work.calm());
+  const form = kept ?? {
+    units: choices.units,
+    anchor_size: bare(choices.anchor_size_in, choices.units),
+    anchors: [],
+    tapes: [],
+  };
+  const change = (changes) => {
+    keep({ ...form, ...changes });
+    work.calm();
+  };
   const [stage, setStage] = useState("aim");
   const [round, setRound] = useState(1);
   const [proposal, setProposal] = useState(undefined);
@@ -35,7 +49,10 @@ export function HallStep({ progress, notation, refresh, next }) {
   const [active, setActive] = useState(0);
   const [camera, setCamera] = useState(MAIN);
   const work = useWork();
-  const looks = useLooks(() => ask("POST", `/setup/hall/looks?camera=${camera}`, form), stage === "aim" && `${round} ${camera}`);
+  const looks = useLooks(
+    () => ask("POST", `/setup/hall/looks?camera=${camera}`, form),
+    stage === "aim" && `${round} ${camera}`,
+  );
   const scene = looks.answer;
 
   function go(to) {
@@ -47,7 +64,10 @@ export function HallStep({ progress, notation, refresh, next }) {
     const taped = form.tapes.filter((tape) => tape.length);
     const isFresh = (pair) => !taped.some((tape) => tape.from === pair.from && tape.to === pair.to);
     const offered = scene.tapes.filter(isFresh).map((pair) => ({ ...pair, length: "" }));
-    change({ tapes: [...taped, ...offered].slice(0, Math.max(FIRST_TAPES, taped.length)), camera_model: form.camera_model ?? scene.camera_model });
+    change({
+      tapes: [...taped, ...offered].slice(0, Math.max(FIRST_TAPES, taped.length)),
+      camera_model: form.camera_model ?? scene.camera_model,
+    });
     go("tape");
   }
   const propose = (path, body) =>
@@ -55,10 +75,16 @@ export function HallStep({ progress, notation, refresh, next }) {
       const found = await ask("POST", path, body);
       setProposal(found);
       setVerdict(undefined);
-      setNaming({ name: found.name || naming?.name || "", north: found.has_frame ? "unchanged" : found.can_keep_frame ? "before" : "top" });
+      setNaming({
+        name: found.name || naming?.name || "",
+        north: found.has_frame ? "unchanged" : found.can_keep_frame ? "before" : "top",
+      });
       go("check");
     });
-  const survey = (changed = form) => (keep(changed), propose("/setup/hall/surveys", changed));
+  const survey = (changed = form) => {
+    keep(changed);
+    return propose("/setup/hall/surveys", changed);
+  };
   const adopt = () =>
     work.run(async () => {
       await send("PUT", "/setup/hall", { key: proposal.key, ...naming });
@@ -80,19 +106,33 @@ export function HallStep({ progress, notation, refresh, next }) {
   const found = anchors.length;
   const [panel, buttons] = {
     aim: () => [
-      html`<${Aiming} ...${common} onRestart=${() => (setCamera(MAIN), setRound(round + 1))} onReopen=${({ key }) => propose(`/setup/halls/${key}/fits`, {})} />`,
+      html`<${Aiming} ...${common} onRestart=${() => {
+        setCamera(MAIN);
+        setRound(round + 1);
+      }} onReopen=${({ key }) => propose(`/setup/halls/${key}/fits`, {})} />`,
       button(found < 3 ? "Looking for anchors…" : `Go on with ${found} anchors`, startTaping, found < 3),
     ],
-    tape: () => [html`<${Taping} ...${common} onActive=${setActive} />`, [back("aim"), button("Calibrate", () => survey())]],
+    tape: () => [
+      html`<${Taping} ...${common} onActive=${setActive} />`,
+      [back("aim"), button("Calibrate", () => survey())],
+    ],
     check: () => [
       html`<${Checking} key=${proposal.key} ...${common} verdict=${verdict} onVerdict=${setVerdict} onSurvey=${survey}
-        onPair=${(check) => (setProposal({ ...proposal, check }), setVerdict(undefined))} />`,
+        onPair=${(check) => {
+          setProposal({ ...proposal, check });
+          setVerdict(undefined);
+        }} />`,
       [
         back(proposal.name ? "aim" : "tape"),
-        verdict?.agrees ? button("Next", () => go("name")) : button(verdict ? "Go on anyway" : "Skip the check", () => go("name"), false, "secondary"),
+        verdict?.agrees
+          ? button("Next", () => go("name"))
+          : button(verdict ? "Go on anyway" : "Skip the check", () => go("name"), false, "secondary"),
       ],
     ],
-    name: () => [html`<${Naming} ...${common} naming=${naming} onChange=${setNaming} />`, [back("check"), button("Use this hall", adopt, !naming.name.trim())]],
+    name: () => [
+      html`<${Naming} ...${common} naming=${naming} onChange=${setNaming} />`,
+      [back("check"), button("Use this hall", adopt, !naming.name.trim())],
+    ],
   }[stage]();
 
   const [title, words] = STAGES[stage];

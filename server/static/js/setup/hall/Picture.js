@@ -14,6 +14,7 @@ export function Picture({ camera, scene, problem, anchors, lines, active, isAimi
   const [opened] = useState(Date.now);
   const address = scene?.is_photo ? `/api/setup/hall/photo?${opened}` : live;
   const height = scene ? (WIDTH * scene.size_px[1]) / scene.size_px[0] : (WIDTH * 9) / 16;
+  /** @param {number[]} shares Of the width and the height. */
   const at = ([across, down]) => [across * WIDTH, down * height];
   const centre = ({ corners }) => at([0, 1].map((axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / 4));
   const centres = new Map(anchors.map((anchor) => [anchor.tag, centre(anchor)]));
@@ -36,7 +37,10 @@ export function Picture({ camera, scene, problem, anchors, lines, active, isAimi
         </g>
         ${lines.map(({ from, to }, index) => {
           const ends = [centres.get(from), centres.get(to)];
-          return ends.every(Boolean) && html`<polyline class=${classes("tape", { active: index === active })} points=${ends.join(" ")} />`;
+          return (
+            ends.every(Boolean) &&
+            html`<polyline class=${classes("tape", { active: index === active })} points=${ends.join(" ")} />`
+          );
         })}
         ${isAiming && scene?.bare_spots.map(at).map(([x, y]) => html`<g class="bare" transform="translate(${x} ${y})"><circle r="26" /><path d="M-12 0h24M0-12v24" /></g>`)}
         ${anchors.map((anchor) => {

@@ -14,7 +14,10 @@ export function Ends({ anchors, pair, onChange }) {
 
 /** Two anchors and the length between them. In a rehearsal, a button reads the simulated tape. */
 export function TapeRow({ anchors, tape, units, simulated, work, onChange, onFocus }) {
-  const read = () => work.run(async () => onChange({ ...tape, length: bare((await ask("POST", "/setup/hall/tape", tape)).length_in, units) }));
+  const read = () =>
+    work.run(async () =>
+      onChange({ ...tape, length: bare((await ask("POST", "/setup/hall/tape", tape)).length_in, units) }),
+    );
   return html`<div class="hall-tape" onFocusIn=${onFocus}>
     <${Ends} anchors=${anchors} pair=${tape} onChange=${onChange} />
     <${Text} aria-label="Length from ${tape.from} to ${tape.to}" placeholder="Length" value=${tape.length}
@@ -24,16 +27,25 @@ export function TapeRow({ anchors, tape, units, simulated, work, onChange, onFoc
 }
 
 export function Taping({ form, change, scene, anchors, progress, work, onActive }) {
-  const spare = scene.tapes.find((pair) => !form.tapes.some((tape) => tape.from === pair.from && tape.to === pair.to)) ?? scene.tapes[0];
+  const spare =
+    scene.tapes.find((pair) => !form.tapes.some((tape) => tape.from === pair.from && tape.to === pair.to)) ??
+    scene.tapes[0];
   const rowOf = (tag) => form.anchors.find((row) => row.tag === tag) ?? { tag };
-  const place = (tag, axis, label) => html`<${Text} aria-label="Anchor ${tag}, ${label}" placeholder=${label} value=${rowOf(tag)[axis]}
+  const place = (
+    tag,
+    axis,
+    label,
+  ) => html`<${Text} aria-label="Anchor ${tag}, ${label}" placeholder=${label} value=${rowOf(tag)[axis]}
     onChange=${(text) => change({ anchors: [...form.anchors.filter((row) => row.tag !== tag), { ...rowOf(tag), [axis]: text }] })} />`;
   const placed = form.anchors.filter((row) => row.x && row.y).length;
 
   return html`
     <section>
       ${form.tapes.map(
-        (tape, index) => html`<${TapeRow} key=${index} anchors=${anchors} tape=${tape} units=${form.units} simulated=${progress.simulated} work=${work}
+        (
+          tape,
+          index,
+        ) => html`<${TapeRow} key=${index} anchors=${anchors} tape=${tape} units=${form.units} simulated=${progress.simulated} work=${work}
           onFocus=${() => onActive(index)} onChange=${(changed) => change({ tapes: form.tapes.map((each) => (each === tape ? changed : each)) })} />`,
       )}
       <small>${form.units === "in" ? "Type 12' 3 1/2, or 147.5 in inches" : `Bare numbers are in ${form.units}`}. One left empty is left out.</small>

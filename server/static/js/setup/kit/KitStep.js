@@ -24,13 +24,20 @@ export function KitStep({ progress: { choices, calibrated }, next }) {
     anchors: choices.anchor_count,
     anchor_size: `${bare(choices.anchor_size_in, choices.units)} ${choices.units}`,
   });
-  const change = (changes) => (setForm({ ...form, ...changes }), setMade(false));
+  const change = (changes) => {
+    setForm({ ...form, ...changes });
+    setMade(false);
+  };
   const toggled = (list, item, on) => (on ? [...list, item] : list.filter((each) => each !== item));
   const { run, busy, problem } = useWork();
   useEffect(() => void run(async () => setRows((await get("/setup/fleet")).sheet.rows)), []);
 
   const tags = rows?.map((row) => Number(row.tag)).filter((tag) => !left.includes(tag));
-  const print = () => run(async () => (await download("/setup/kit", { ...form, rules, anchors: form.anchors ?? 0, tags }), setMade(true)));
+  const print = () =>
+    run(async () => {
+      await download("/setup/kit", { ...form, rules, anchors: form.anchors ?? 0, tags });
+      setMade(true);
+    });
   return html`
     <${Heading} title="Kit">One PDF holds everything to cut out, with drawings of how it goes together.<//>
     <div class="setup-columns">

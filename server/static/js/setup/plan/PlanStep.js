@@ -17,7 +17,8 @@ const KEYS = ["height", "width", "depth", "mast"];
 /** @param {number[]} lengths @param {"in" | "cm"} units */
 function typed(lengths, units) {
   const words = (length) => {
-    if (units === "cm") return length >= 100 ? `${Number((length / 100).toFixed(3))} m` : `${Number(length.toFixed(1))} cm`;
+    if (units === "cm")
+      return length >= 100 ? `${Number((length / 100).toFixed(3))} m` : `${Number(length.toFixed(1))} cm`;
     const [feet, inches] = [Math.floor(length / 12 + 1e-6), Number((length % 12).toFixed(2)) % 12];
     return feet < 3 ? `${Number(length.toFixed(2))} in` : `${feet} ft${inches ? ` ${inches} in` : ""}`;
   };
@@ -27,7 +28,9 @@ function typed(lengths, units) {
 function firstForm({ choices, planned }) {
   const units = ["in", "ft"].includes(choices.units) ? "in" : "cm";
   const chosen = [choices.camera_height_in, choices.width_in, choices.depth_in, choices.mast_in];
-  const lengths = planned ? chosen.map((length) => length * (units === "cm" ? 2.54 : 1)) : SURFACES["Hall floor"][units];
+  const lengths = planned
+    ? chosen.map((length) => length * (units === "cm" ? 2.54 : 1))
+    : SURFACES["Hall floor"][units];
   return { units, camera_model: choices.camera_model, mount: choices.mount, ...typed(lengths, units) };
 }
 
@@ -44,7 +47,9 @@ export function PlanStep({ progress, refresh, next }) {
     const isPreset = (each) => KEYS.every((key) => typed(each[form.units], form.units)[key] === form[key]);
     const preset = Object.values(SURFACES).find(isPreset);
     // A bare number must not change its meaning.
-    const spelt = [...KEYS, "model"].filter((key) => /^[\d.,\s/]+$/.test(form[key])).map((key) => [key, `${form[key]} ${form.units}`]);
+    const spelt = [...KEYS, "model"]
+      .filter((key) => /^[\d.,\s/]+$/.test(form[key]))
+      .map((key) => [key, `${form[key]} ${form.units}`]);
     change({ units, ...(preset ? typed(preset[units], units) : Object.fromEntries(spelt)) });
   }
   const length = (key, label) =>
@@ -58,7 +63,8 @@ export function PlanStep({ progress, refresh, next }) {
           <h3>Start from</h3>
           <div class="setup-tools">
             ${Object.entries(SURFACES).map(
-              ([name, lengths]) => html`<button class="secondary" onClick=${() => change(typed(lengths[form.units], form.units))}>${name}</button>`,
+              ([name, lengths]) =>
+                html`<button class="secondary" onClick=${() => change(typed(lengths[form.units], form.units))}>${name}</button>`,
             )}
           </div>
         </section>
@@ -95,7 +101,11 @@ function Result({ plan }) {
     <${Tiles} tiles=${[
       ["Cameras", count ? String(count) : "Too many", seen],
       ["Mast tags", lengths.text(plan.tag_size), `At least ${Math.floor(plan.tag_px)} pixels`],
-      ["Anchors", lengths.text(plan.anchor_size), `${plan.anchors.length} of them${plan.hall_anchors.length ? `, or ${plan.hall_anchors.length} for all ${count}` : ""}`],
+      [
+        "Anchors",
+        lengths.text(plan.anchor_size),
+        `${plan.anchors.length} of them${plan.hall_anchors.length ? `, or ${plan.hall_anchors.length} for all ${count}` : ""}`,
+      ],
       ["Ranges", lengths.error(plan.typical_error), `${lengths.error(plan.worst_error)} at the far edges`],
     ]} />
     ${plan.notes.map((note) => html`<${Problem} text=${note} />`)}

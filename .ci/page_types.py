@@ -1,0 +1,57 @@
+"""Writes the server's models as JSON Schema, from which the types in the pages' JSDoc are made.
+
+So a field that is renamed in Python fails the check of any script that still uses it.
+"""
+
+import importlib
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic.json_schema import models_json_schema
+
+MODULES = {
+    "floor": "server.models",
+    "game": "server.games.models",
+    "review": "game.review.models",
+    "setup": "server.routes.setup",
+    "hall": "server.setup.hall_maps",
+    "plan": "server.setup.plans",
+}
+
+
+def as_sent(schema: Any) -> Any:
+    """An answer has every field, defaults included. json2ts knows tuples only in their older form."""
+    if isinstance(schema, list):
+        return [as_sent(each) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    kept = {
+        key: as_sent(value)
+        for key, value in schema.items()
+        if not (key == "title" and isinstance(value, str))
+    }
+    if "$ref" in kept:
+        return {"$ref": kept["$ref"]}
+    if "prefixItems" in kept:
+        kept["items"] = kept.pop("prefixItems")
+    if "properties" in kept:
+        kept |= {"required": list(kept["properties"]), "additionalProperties": False}
+    return kept
+
+
+def main(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, module in MODULES.items():
+        found = vars(importlib.import_module(module)).values()
+        models = [each for each in found if isinstance(each, type) and issubclass(each, BaseModel)]
+        own = [each for each in models if each.__module__ == module]
+        schema = as_sent(models_json_schema([(each, "serialization") for each in own])[1])
+        every = {key: {"$ref": f"#/$defs/{key}"} for key in schema["$defs"]}
+        (folder / f"{name}.json").write_text(json.dumps(schema | {"title": "All", "properties": every}))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,103 @@
+"""A disk that fills, one that stops taking writes, and a folder that two servers want."""
+
+import contextlib
+import resource
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.programs import require
+from tests.support.servers import FIRE, begin_sample, done, entries, refereed, sign_in
+
+SHOT = {"id": "shot", "action": FIRE}
+
+
+@pytest.fixture
+def card(tmp_path):
+    """A real file system of 4 MB, mounted where only these processes see it."""
+    mounting = f"mount -t tmpfs -o size=4m card {tmp_path} && echo mounted && exec cat"
+    command = [require("unshare"), "--map-root-user", "--mount", "sh", "-c", mounting]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        if not holder.stdout.readline():
+            require("a kernel that lets users mount file systems")
+        within = ["nsenter", f"--target={holder.pid}", "--user", "--mount", "--preserve-credentials", "--"]
+        yield Path(f"/proc/{holder.pid}/root{tmp_path}"), within
+
+
+def fill(folder):
+    with contextlib.suppress(OSError), (folder / "filler").open("ab", buffering=0) as file:
+        while True:
+            file.write(bytes(4096))
+
+
+def refusal(data, within=()):
+    command = [*within, sys.executable, "-m", "foretop", "serve", "--host", "127.0.0.1", "--port", "0"]
+    ended = subprocess.run(
+        [*command, "--camera", "none", "--data", data], capture_output=True, text=True, timeout=60
+    )
+    assert ended.returncode == 2
+    return ended.stderr
+
+
+def test_a_full_disk_loses_nothing_and_the_referee_can_clear_it_even_after_a_restart(tmp_path, card):
+    folder, within = card
+    with refereed(tmp_path, within=within) as (server, referee):
+        old = begin_sample(referee)
+        referee.invite("Blue", "A player")
+        begin_sample(referee)
+        before = entries(referee)
+        fill(folder)
+        status, answer = referee.ask("/api/game/actions", SHOT)
+        assert (status, "disk is full" in answer["error"]) == (409, True)
+        assert entries(sign_in(server)) == before
+        server.process.kill()
+    fill(folder)
+    with refereed(tmp_path, within=within) as (_, referee):
+        fill(folder)
+        assert entries(referee) == before
+        assert done(referee, f"/api/library/games/{old}").startswith(b"SQLite")
+        done(referee, f"/api/library/games/{old}", method="DELETE")
+        done(referee, f"/api/library/deleted/{old}", method="DELETE")
+        assert done(referee, "/api/game/actions", SHOT)["entry"] == before + 1
+
+
+def test_a_read_only_folder_is_named_and_left_as_it_was(tmp_path, card):
+    folder, within = card
+    with refereed(tmp_path, within=within) as (_, referee):
+        begin_sample(referee)
+    subprocess.run([*within, "mount", "-o", "remount,ro,bind", tmp_path], check=True)
+    assert "Read-only file system. Make it writable, or choose another with --data" in refusal(
+        tmp_path, within
+    )
+    assert len(list(folder.glob("games/*.foretop"))) == 1
+
+
+def test_when_every_write_fails_each_change_says_so_and_play_goes_on_once_it_is_mended(tmp_path):
+    changes = [
+        ("/api/game/actions", SHOT, "POST"),
+        ("/api/games", {"rules": "sampson", "sample": True}, "POST"),
+        ("/api/tokens", {"name": "Rules"}, "POST"),
+    ]
+    with refereed(tmp_path) as (server, referee):
+        game = begin_sample(referee)
+        before = done(referee, "/api/game")
+        usual = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
+        for change in changes:
+            status, answer = referee.ask(*change)
+            assert (status, "cannot be written" in answer["error"]) == (409, True), change
+        assert done(referee, "/api/game") == before
+        assert done(referee, f"/api/reviews/{game}/review.json")["turns"] == 1
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, usual)
+        for change in changes:
+            done(referee, *change)
+
+
+def test_a_second_server_is_refused_the_folder_and_disturbs_nothing(tmp_path):
+    with refereed(tmp_path) as (_, referee):
+        begin_sample(referee)
+        files = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+        assert "Another Foretop is using" in refusal(tmp_path)
+        assert {path: path.read_bytes() for path in files} == files
+        done(referee, "/api/game/actions", SHOT)
