@@ -38,7 +38,7 @@ class Stat(Model):
     """Whether it is a count that runs down, which a printed card gives boxes to cross off."""
 
 
-class Mount(Model):
+class GunMount(Model):
     """A turret."""
 
     index: int
@@ -64,7 +64,7 @@ class Card(Model):
     division: str
     status: Status
     stats: tuple[Stat, ...]
-    mounts: tuple[Mount, ...]
+    mounts: tuple[GunMount, ...]
     effects: tuple[Effect, ...]
     limits: tuple[str, ...]
     """All that binds the ship now, effects included, in plain words."""

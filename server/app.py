@@ -1,7 +1,6 @@
 """The application factory."""
 
 import mimetypes
-import re
 import secrets
 import time
 from collections.abc import Callable
@@ -19,16 +18,15 @@ from server.access import Access, Attempts, Invitations
 from server.access.passes import Passes
 from server.access.side_keys import SideKeys
 from server.games import requests
-from server.games.answers import FORM_PARAMETER
 from server.games.bulletins import Bulletins
 from server.games.feed import Feed
-from server.games.forms import describe_floor_form
 from server.gate import Gate
 from server.hosting import MOST_BODY_BYTES
 from server.log import Log
 from server.models import Problem
+from server.openapi import complete_document
 from server.reviewing.reviewer import Reviewer
-from server.roles import ROLES, Role
+from server.roles import Role
 from server.routes import (
     calls,
     events,
@@ -147,9 +145,7 @@ def create_app(
     for area in (*_AREAS, *([demo_routes] if demo else [])):
         app.register_api(area.routes)
     app.register_api(game_sides.board_routes)
-    _describe_roles(app)
-    _describe_invalid_requests(app)
-    _describe_forms(app)
+    complete_document(app)
     return app
 
 
@@ -163,31 +159,3 @@ def close_games(app: Flask) -> None:
     """Lets go of the game's file, once the app has stopped answering."""
     using: Services = app.extensions["foretop"]
     using.library.close()
-
-
-def _describe_roles(app: OpenAPI) -> None:
-    problem = {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}}
-    for rule in app.url_map.iter_rules():
-        operations = app.api_doc["paths"].get(re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", rule.rule), {})
-        roles = ROLES.get(rule.endpoint, ())
-        for method in operations.keys() & {method.lower() for method in rule.methods or ()}:
-            if Role.ANYBODY not in roles:
-                operations[method]["security"] = [{role.value: []} for role in roles]
-                operations[method]["responses"]["401"] = {"description": "Unauthorized", "content": problem}
-
-
-def _describe_invalid_requests(app: OpenAPI) -> None:
-    """flask-openapi documents a list of errors for a bad request, where Foretop sends one."""
-    for operations in app.api_doc["paths"].values():
-        for operation in operations.values():
-            content = operation["responses"]["422"]["content"]["application/json"]
-            content["schema"] = content["schema"].get("items", content["schema"])
-
-
-def _describe_forms(app: OpenAPI) -> None:
-    describe_floor_form(app.api_doc["components"]["schemas"])
-    for path, operations in app.api_doc["paths"].items():
-        if re.match("/api/(games?|side|board)(?!/review)(/|$)", path):
-            for operation in operations.values():
-                others = [given for given in operation.get("parameters", []) if given["name"] != "form"]
-                operation["parameters"] = [*others, FORM_PARAMETER]

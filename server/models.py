@@ -190,7 +190,7 @@ class CameraStatus(Model):
     frames_per_second: float
 
 
-class State(Model):
+class FloorState(Model):
     """The floor now."""
 
     edition: str

@@ -54,7 +54,7 @@ def chart(watch: Watch, *, demo: bool) -> models.Chart:
     )
 
 
-def state(outlook: Outlook, now_s: float, log_edition: str, hands: bool | None) -> models.State:
+def state(outlook: Outlook, now_s: float, log_edition: str, hands: bool | None) -> models.FloorState:
     units, report, stale = units_of(outlook.watch), outlook.report, _stale_tags(outlook, now_s)
     on_floor, fleet = _on_floor(outlook), outlook.watch.fleet
     pieces = [
@@ -76,7 +76,7 @@ def state(outlook: Outlook, now_s: float, log_edition: str, hands: bool | None) 
         models.Touch(torpedo=c.torpedo, ship=c.ship, place=_points(np.array([c.place_in]), units)[0])
         for c in (report.contacts if report else ())
     ]
-    return models.State(
+    return models.FloorState(
         edition=_edition(outlook.watch),
         units=units,
         camera=_camera(outlook, now_s),

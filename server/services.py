@@ -72,7 +72,7 @@ class Services:
         """The lookout, if it can take further cameras."""
         return self.lookout if isinstance(self.lookout, Hub) else None
 
-    def state(self, outlook: Outlook) -> models.State:
+    def state(self, outlook: Outlook) -> models.FloorState:
         hands = self.demo.playing if self.demo else None
         return referee_view.state(outlook, self.clock(), self.log.edition, hands)
 

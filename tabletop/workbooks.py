@@ -15,7 +15,15 @@ from tabletop.sheets import MAX_COLUMNS, MAX_ROWS, Rows, column_index
 _MOST_UNPACKED_BYTES = 30_000_000
 _MOST_CELLS = 2_000_000
 _FILLED_CELL = re.compile(r'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"([^>]{0,80})(?<!/)>')
-_DAMAGE = (ElementTree.ParseError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_DAMAGE = (
+    ElementTree.ParseError,
+    LookupError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -41,6 +49,8 @@ def sheets_from_workbook(data: bytes, name: str) -> dict[str, Rows]:
                 rows = [[_text(cell) for cell in row[: MAX_COLUMNS + 1]] for row in cells[: MAX_ROWS + 1]]
                 _fill_in(rows, sheet.merged_cell_ranges or (), failed.get(about.name, ()))
                 sheets[about.name] = rows
+    except InputError:
+        raise
     except (CalamineError, *_DAMAGE):
         raise InputError(
             f"{name} is damaged, locked with a password, or not a spreadsheet. Save it again as .xlsx or CSV."

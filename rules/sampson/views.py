@@ -109,7 +109,7 @@ def _card(state: State, ship: Ship) -> views.Card:
         status=_status(state, ship),
         stats=_stats(ship),
         mounts=tuple(
-            views.Mount(index=index, name=turret.name, guns=guns, full=turret.guns, fired=index in fired)
+            views.GunMount(index=index, name=turret.name, guns=guns, full=turret.guns, fired=index in fired)
             for index, (turret, guns) in enumerate(zip(ship.card.turrets, ship.guns, strict=True))
         ),
         effects=tuple(views.Effect(id=each.id, text=describe(state, ship, each)) for each in ship.conditions),

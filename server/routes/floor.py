@@ -4,7 +4,7 @@ from flask import Response, abort
 from flask_openapi.blueprint import APIBlueprint
 
 from server import referee_view
-from server.models import Chart, Problem, Ranges, State, TagPath, ViewPath, reply
+from server.models import Chart, FloorState, Problem, Ranges, TagPath, ViewPath, reply
 from server.services import services
 
 routes = APIBlueprint("floor", __name__, url_prefix="/api")
@@ -16,7 +16,7 @@ def chart() -> Response:
     return reply(referee_view.chart(services().lookout.outlook.watch, demo=services().demo is not None))
 
 
-@routes.get("/state", responses={200: State})
+@routes.get("/state", responses={200: FloorState})
 def state() -> Response:
     """Where every piece is, and how the camera is doing"""
     return reply(services().state(services().lookout.outlook))

@@ -88,7 +88,7 @@ class Caller:
                     self.likelier(case.body),
                     self.likelier(case.path_parameters),
                 )
-            case.cookies = case.headers = None
+            case.cookies, case.headers = {}, {}
             answer = case.call(self._server.origin, headers=self._headers, timeout=60, allow_redirects=False)
             asked = f"{case.method} {answer.request.url} {json.dumps(case.body, default=repr)[:2000]}"
             assert answer.status_code < 500 or answer.status_code == UNAVAILABLE, asked

@@ -1,8 +1,10 @@
 """Sound inputs, spoilt at random. Each parser must give a value or a message, and nothing else."""
 
+import io
 import json
 import random
 import re
+import zipfile
 
 import pytest
 
@@ -78,13 +80,32 @@ def test_lengths(fuzz, sound):
     fuzz(lambda data: parse_length(data.decode(errors="replace"), Units.INCHES), sound.encode())
 
 
+def read_fleet(data):
+    return decode_fleet(data, "fleet", Units.INCHES)
+
+
+def zipped(parts):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, data in parts.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return file.getvalue()
+
+
 def test_fleets(fuzz):
-    fleet = Fleet(PIECES)
-    for sound, share in (
-        (fleet_csv(fleet, Units.INCHES).encode(), 1),
-        (fleet_workbook(fleet, Units.INCHES), 0.2),
-    ):
-        fuzz(lambda data: decode_fleet(data, "fleet", Units.INCHES), sound, share=share)
+    fuzz(read_fleet, fleet_csv(Fleet(PIECES), Units.INCHES).encode())
+
+
+def test_workbooks_spoilt_outside_and_in(fuzz):
+    with zipfile.ZipFile(io.BytesIO(fleet_workbook(Fleet(PIECES), Units.INCHES))) as archive:
+        # Without its date, so that a seed always spoils it in the same way.
+        parts = {name: archive.read(name) for name in archive.namelist() if not name.startswith("docProps")}
+
+    def spoilt_part(parts, chance):
+        name = chance.choice([name for name in parts if re.search("sheet1|workbook|Strings", name)])
+        return parts | {name: spoilt_bytes(parts[name], chance)}
+
+    fuzz(read_fleet, zipped(parts), share=0.2)
+    fuzz(lambda parts: read_fleet(zipped(parts)), parts, spoilt_part, share=0.5)
 
 
 def test_floors(fuzz):
@@ -132,7 +153,7 @@ def test_node_messages(fuzz):
 @pytest.mark.parametrize(
     "parse",
     [
-        lambda data: decode_fleet(data, "fleet", Units.INCHES),
+        read_fleet,
         lambda data: decode_floor(data, "floor"),
         lambda data: decode_calibration(data, "hall"),
     ],

@@ -14,7 +14,7 @@
 /** @typedef {floor.CameraStatus} CameraStatus */
 /** @typedef {floor.Touch} Contact */
 /** @typedef {floor.RecordingStatus} RecordingStatus */
-/** @typedef {floor.Server_Models__State} State */
+/** @typedef {floor.FloorState} State */
 /** @typedef {floor.Call} Call */
 /** @typedef {floor.Wake} Wake */
 /** @typedef {floor.Log} Log */

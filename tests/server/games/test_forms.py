@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections import defaultdict
 from dataclasses import replace
 
 import pytest
@@ -10,6 +11,7 @@ from pydantic import BaseModel
 
 from rules import Move
 from server.games.forms import floor_name, in_floor_form, in_stored_form
+from server.openapi import schemas_under
 from tabletop import Units
 from tabletop.paths import Leg, Path
 from tests.support.games import DART, LION, MORAY, OTTER, POSES, TIGER
@@ -93,9 +95,13 @@ def test_no_answer_or_schema_keeps_a_stored_name_or_loses_a_field(app, referee):
             method == "GET"
             and rule.startswith("/api/")
             and not in_inches
-            and not rule.endswith(("events", ".jpg"))
+            and not rule.endswith(("events", ".jpg", "openapi.json"))
         ):
             assert not re.findall(r'"\w+_(?:in|rad)":', referee.get(path).text), path
+    paths, schemas = app.api_doc["paths"], app.api_doc["components"]["schemas"]
+    in_units = [paths[path] for path in paths if not re.match("/api/(setup|reviews|side/review)", path)]
+    for name in schemas_under(in_units, schemas):
+        assert not re.findall(r'"\w+_(?:in|rad)":', json.dumps(schemas[name])), name
     for kind in _models(BaseModel):
         if kind.__module__.startswith(("server", "game", "rules")):
             assert len(set(map(floor_name, kind.model_fields))) == len(kind.model_fields), kind
@@ -119,3 +125,23 @@ def test_a_bad_request_is_refused_by_name(referee, path, body, cause):
     refusal = referee.post(path, json=body)
     assert (refusal.status_code, cause in refusal.json["error"]) == (422, True)
     assert referee.get("/api/game").json["game"]["entries"] == before
+
+
+def test_no_two_models_share_a_name_in_the_openapi_document(app):
+    """The document keeps one schema for each name, and would give it to both."""
+    fields = defaultdict(set)
+    for model in (each for each in _models(BaseModel) if each.__module__.startswith("server.")):
+        whole = model.model_json_schema()
+        for name, schema in (whole.get("$defs", {}) | {model.__name__: whole}).items():
+            fields[name].add(tuple(schema.get("properties") or schema.get("enum", ())))
+    described = app.api_doc["components"]["schemas"]
+    assert {name: each for name, each in fields.items() if len(each) > 1 and name in described} == {}
+    assert [name for name in fields if "__" in name] == []
+
+
+def test_routes_that_answer_in_inches_are_never_described_in_the_floors_units(app):
+    paths, schemas = app.api_doc["paths"], app.api_doc["components"]["schemas"]
+    in_inches = [paths[path] for path in paths if path.startswith(("/api/setup", "/api/reviews"))]
+    described = {name: json.dumps(schemas[name]) for name in schemas_under(in_inches, schemas)}
+    assert "length_in" in described["PieceType"]
+    assert [name for name, text in described.items() if "Stored as" in text] == []
