@@ -57,17 +57,37 @@ def withdraw(record: Record, number: int) -> Withdraw | PutBack:
     return Withdraw(entry=number)
 
 
-def put_back(record: Record, moment: int, tags: Collection[int] | None, hidden: frozenset[int]) -> PutBack:
+def put_back(
+    record: Record, entry: int | None, turn: int | None, tags: Collection[int] | None, hidden: frozenset[int]
+) -> PutBack:
     chosen = {piece.tag for piece in record.fleet} if tags is None else set(tags)
     _check_tags(record, chosen)
-    moves = [
-        number
-        for number, step in enumerate(record.steps[moment:], moment + 1)
+    if tags is not None and entry is None and turn is None:
+        moves = sorted(number for tag in chosen for number in _last_shift(record, tag))
+    else:
+        moment = record.moment(entry, turn)
+        moves = [number for number, _ in _moves_of(record, chosen) if number > moment]
+    return PutBack(moves=tuple(moves), tags=tuple(sorted(chosen)), hidden=tuple(sorted(hidden & chosen)))
+
+
+def _moves_of(record: Record, tags: Collection[int]) -> list[tuple[int, Move | Lift]]:
+    return [
+        (number, step.action)
+        for number, step in enumerate(record.steps, 1)
         if isinstance(step.action, Move | Lift)
-        and step.action.tag in chosen
+        and step.action.tag in tags
         and number not in record.amendments.struck
     ]
-    return PutBack(moves=tuple(moves), tags=tuple(sorted(chosen)), hidden=tuple(sorted(hidden & chosen)))
+
+
+def _last_shift(record: Record, tag: int) -> list[int]:
+    """A piece's latest change of place. A kick may be logged as a move, or as a lift and an arrival."""
+    if tag in record.now.awaited:
+        return []
+    moves = [each for each in _moves_of(record, [tag]) if record.step(each[0]).standing != "handled"]
+    was_lifted = len(moves) > 1 and isinstance(moves[-2][1], Lift)
+    # Its first place is no change of place.
+    return [number for number, _ in moves[1:][-2 if was_lifted else -1 :]]
 
 
 def leave(record: Record, tags: Collection[int] | None) -> Leave:

@@ -182,11 +182,14 @@ class Game:
         turn: int | None = None,
         tags: Collection[int] | None = None,
     ) -> Receipt:
-        """Returns some pieces, or all, to where they stood at a `Record.moment`, striking out later moves."""
+        """Returns some pieces, or all, to where they stood at a `Record.moment`, striking out later moves.
+
+        Pieces that are named with no moment were kicked, and each loses only its latest change of place.
+        """
         return self._rule(
             ("put_back", entry, turn, tags and sorted(tags)),
             request,
-            lambda record: deeds.put_back(record, record.moment(entry, turn), tags, request.hidden),
+            lambda record: deeds.put_back(record, entry, turn, tags, request.hidden),
         )
 
     def leave(self, request: Request = PLAIN, *, tags: Collection[int] | None = None) -> Receipt:

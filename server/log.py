@@ -126,6 +126,16 @@ class Log:
             self.edition = token_hex(4)
         self._lookout.announce()
 
+    def amend(
+        self, number: int, answer: models.Answer | None, is_meant: Callable[[models.Call], bool]
+    ) -> None:
+        """Follows a change that was made in the game. A game from elsewhere has calls of the same numbers."""
+        with self._lock:
+            call = self._kept.calls.get(number)
+            if call is None or call.answer == answer or not is_meant(call):
+                return
+            self.answer(number, answer, call.answer, lambda _: None)
+
     def _run_of(self, torpedo: int) -> list[models.Call]:
         return [c for c in self._kept.calls.values() if c.torpedo == torpedo and c.id in self._kept.running]
 

@@ -86,6 +86,19 @@ class Feed:
                 self._tell_tracker(game.record)
                 if any(result.kind == "turn" or _is_measured(result) for result in receipt.results):
                     self._photograph(game, receipt.entry)
+            for change in receipt.changes:
+                self._match_alert(game.record, change.entry)
+
+    def _match_alert(self, record: Record, entry: int) -> None:
+        """An answer that is undone reopens its alert, and one that is restored closes it again."""
+        deed = record.entries[entry - 1].deed
+        if isinstance(deed, Act) and (evidence := deed.call) and evidence.alert is not None:
+            ruling = _ruling_on(record, evidence)
+            action = record.step(ruling).action if ruling else None
+            answer: models.Answer | None = None
+            if isinstance(action, TorpedoContact):
+                answer = "accepted" if action.hit else "dismissed"
+            self._log.amend(evidence.alert, answer, lambda call: _torpedo_call(call) == evidence)
 
     def answer(self, call: models.Call, answer: models.Answer | None, request: Request) -> None:
         """Makes the game agree with the referee's answer to an alert. Raises what `Game.act` does."""

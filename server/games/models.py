@@ -114,7 +114,7 @@ class Moment(Body):
     entry: Number | None = None
     """Just after this entry."""
     turn: Number | None = None
-    """As this turn began. With neither, after the last piece of play."""
+    """As this turn began. With neither, after the last piece of play, or before named pieces last moved."""
 
 
 class PuttingBack(Choosing, Moment):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from server import referee_path
 from server.setup.fleet_sheets import write_fleet
 from tabletop import Pose, Units
-from tests.support.browsing import LAPTOP, PHONE, chromium, running, shoot, visit
+from tests.support.browsing import LAPTOP, PHONE, audit, chromium, running, visit
 from tests.support.networks import FLEET, two_cameras, venue
 from tests.support.phones import tap
 
@@ -34,12 +34,12 @@ def set_up(page, hall, origin):
     page.goto(f"{origin}/setup#hall")
     page.get_by_text("More cameras").click()
     expect(page.get_by_text("Asking to join")).to_be_visible()
-    shoot(page, "cameras-pairing")
+    audit(page, "cameras-pairing")
     tap(page, "Pair Pi 1")
     expect(page.get_by_text("There is no gap among the anchors")).to_be_visible()
     page.get_by_role("radio", name="Pi 1").check()
     expect(page.locator('[data-anchor="206"]')).to_be_visible()
-    shoot(page, "cameras-aiming")
+    audit(page, "cameras-aiming")
     tap(page, "Go on with 21 anchors")
     page.get_by_role("combobox", name="Camera").select_option("pi3-wide")
     page.get_by_label("Anchors' size").fill("5")
@@ -50,13 +50,13 @@ def set_up(page, hall, origin):
 
     for box in page.get_by_label("Length from").all():
         tape(box)
-    shoot(page, "cameras-taping")
+    audit(page, "cameras-taping")
     tap(page, "Calibrate")
     expect(page.get_by_role("heading", name="Check it")).to_be_visible()
     tape(page.get_by_label("Length from"))
     tap(page, "Compare")
     expect(page.get_by_text("They agree.")).to_be_visible()
-    shoot(page, "cameras-checking")
+    audit(page, "cameras-checking")
     tap(page, "Next")
     page.get_by_label("Hall's name").fill("Long hall")
     tap(page, "Use this hall")
@@ -76,7 +76,7 @@ def lose_and_find(page, hall, origin):
     hall.kill(1)
     expect(page.get_by_text("Pi 1 is not measuring.")).to_be_visible()
     expect(page.locator(".unwatched")).to_be_visible()
-    shoot(page, "cameras-lost")
+    audit(page, "cameras-lost")
     hall.start(1)
     expect(page.locator(".unwatched")).to_have_count(0)
 
@@ -92,4 +92,4 @@ def test_the_demo_shows_two_cameras():
         expect(page.get_by_role("dialog").locator(".entry", has_text="Camera 2")).to_contain_text(
             "frames a second"
         )
-        shoot(page, "cameras-demo")
+        audit(page, "cameras-demo")

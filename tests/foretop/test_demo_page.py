@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from foretop.demo_battle import FLEET, STATIONS
 from tabletop import Pose, Units, parse_length
-from tests.support.browsing import LAPTOP, PHONE, chromium, mast, middle, running, visit
+from tests.support.browsing import LAPTOP, PHONE, audit, chromium, mast, middle, running, visit
 from tests.support.lookouts import eventually
 
 
@@ -49,6 +49,7 @@ def test_a_referee_signs_in_on_a_phone_and_measures_a_range(browser, demo):
         page.get_by_label("Passphrase").fill("let me in")
         page.get_by_role("button", name="Sign in").tap()
         expect(page.get_by_role("alert")).to_have_text("That is not the passphrase.")
+        audit(page, "sign-in")
         page.get_by_label("Passphrase").fill(demo.passphrase)
         page.get_by_role("button", name="Sign in").tap()
 
@@ -57,6 +58,7 @@ def test_a_referee_signs_in_on_a_phone_and_measures_a_range(browser, demo):
             page.touchscreen.tap(x + 14, y)  # well off the hull
         bearing_deg = math.degrees(STATIONS[1].bearing_to(STATIONS[10]))
         assert shown_range_in(page) == true_range_in(1, 10)
+        audit(page, "range")
         assert shown_number(page, ".true b") == pytest.approx(bearing_deg, abs=1)
         assert shown_number(page, ".relative b") == pytest.approx(
             bearing_deg - STATIONS[1].heading_deg, abs=2

@@ -5,7 +5,7 @@ import math
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import LAPTOP, PHONE, chromium, mast, running, visit
+from tests.support.browsing import LAPTOP, PHONE, audit, chromium, mast, running, visit
 from tests.support.phones import tap
 
 RESOLUTE, DART, OTTER, TEMPEST = 1, 5, 9, 10
@@ -126,6 +126,7 @@ def test_a_broadside_of_dice_leaves_every_key_in_sight(page):
     tap(page, "Fire at Tempest", "Tape or call", "Hit")
     dice = page.get_by_role("dialog", name="Throw the dice")
     expect(dice.get_by_role("textbox")).to_have_count(7)
+    audit(page, "dice")
     for control in [*dice.get_by_role("textbox").all(), *dice.get_by_role("button").all()]:
         expect(control).to_be_in_viewport(ratio=0.9)
 
@@ -165,3 +166,39 @@ def test_depth_charges_look_and_sound_the_same_whether_they_hit_or_miss(page):
     expect(result(page)).to_contain_text("In secret: Otter is hit.")
     page.wait_for_function("() => spoken.length > 2")
     assert page.evaluate("() => spoken.slice(1)") == ["Dart drops depth charges."] * 2
+
+
+@pytest.mark.parametrize("page", [LAPTOP], indirect=True)
+def test_a_shot_needs_only_the_keyboard_and_the_focus_always_shows(page):
+    def tab_to(name):
+        for _ in range(120):
+            page.keyboard.press("Tab")
+            focused = page.locator(":focus")
+            if focused.count() and (focused.get_attribute("aria-label") or focused.text_content()).startswith(
+                name
+            ):
+                assert focused.evaluate("each => getComputedStyle(each).outlineStyle") != "none"
+                return page.keyboard.press("Enter")
+        pytest.fail(f"Tab never reaches {name}")
+
+    tab_to("Resolute")
+    tab_to("Fire at Tempest")
+    expect(page.get_by_role("form", name="Shot")).to_contain_text("Range")
+    page.keyboard.type("7' 3\n")
+    expect(result(page)).to_contain_text("Resolute fires at Tempest: short.")
+    audit(page, "game-laptop")
+    tab_to("Log")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_sides_differ_in_shape_as_well_as_colour(page):
+    shapes = {page.locator(f".label.livery-{side} .badge").first.get_attribute("d") for side in (0, 1)}
+    assert len(shapes) == 2
+
+
+def test_the_audit_notices_faint_words_and_nameless_buttons(page):
+    page.evaluate("document.querySelector('.turn-bar h2').style.opacity = 0.2")
+    page.evaluate("document.querySelector('.turn-bar button').textContent = ''")
+    with pytest.raises(AssertionError, match=r"(?s)color-contrast.*button-name"):
+        audit(page, "spoilt")

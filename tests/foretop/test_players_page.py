@@ -5,7 +5,7 @@ import contextlib
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import LAPTOP, PHONE, chromium, running, visit
+from tests.support.browsing import LAPTOP, PHONE, audit, chromium, running, visit
 from tests.support.phones import aim, news, order, said, seal, ship, sign_on, tap
 
 RESOLUTE, OTTER, TEMPEST, EMBER = 1, 9, 10, 14
@@ -52,9 +52,11 @@ def test_a_player_seals_changes_and_steers_and_hears_no_secret_aloud(referee):
     with visit(referee.browser, referee.link(), PHONE) as phone:
         sign_on(phone, MARKUP)
         assert "#" not in phone.url
+        audit(phone, "player-ships")
         aim(phone, "Resolute", "Tempest")
         tap(phone, "2", "0", "Feet", "Seal")
         expect(phone.get_by_role("alert")).to_contain_text("reach only 180 in")
+        audit(phone, "player-estimate")
         seal(phone, *["Delete"] * 3, "6", "Feet", "Feet", "6", "Quarter", "Half")
         assert [each["estimate_in"] for each in referee.view()["estimates"]] == [78.5]
 
@@ -69,6 +71,7 @@ def test_a_player_seals_changes_and_steers_and_hears_no_secret_aloud(referee):
         assert (sealed["estimate_in"], sealed["turrets"]) == (pytest.approx(100), [1])
 
         order(phone, "Otter", "W", "Distance less")
+        audit(phone, "player-submarine")
         (boat,) = (each for each in referee.view()["submarines"] if each["tag"] == OTTER)
         assert boat["place_in"] == pytest.approx([84 - (4 - 1 / 2.54), 84])
         referee.act("depth_charge", ship=EMBER, taped_in={OTTER: 1, 18: 99})
@@ -82,11 +85,13 @@ def test_a_phone_says_where_it_stands_and_catches_up(referee):
     with visit(referee.browser, f"{referee.origin}/play", PHONE) as phone:
         heading = phone.get_by_role("heading", level=2).first
         expect(heading).to_have_text("No game is being played")
+        audit(phone, "player-waiting")
         referee.begin()
         phone.goto(f"{referee.origin}/play#stale")
         phone.get_by_label("Your name").fill("Blue one")
         tap(phone, "Join")
         expect(phone.get_by_role("alert")).to_contain_text("expired")
+        audit(phone, "player-expired")
         phone.goto(referee.link())
         expect(phone.get_by_role("alert")).to_have_count(0)
         sign_on(phone, "Blue one")
@@ -102,6 +107,7 @@ def test_a_phone_says_where_it_stands_and_catches_up(referee):
         (joined,) = referee.ask("/phones", "GET")["phones"]
         referee.ask(f"/phones/{joined['id']}", "DELETE")
         expect(heading).to_have_text("This phone is no longer on Blue")
+        audit(phone, "player-out")
 
 
 def test_the_board_follows_the_game_even_with_no_stream_to_spare(referee):
@@ -109,8 +115,10 @@ def test_the_board_follows_the_game_even_with_no_stream_to_spare(referee):
         board.route("**/api/board/events?*", lambda route: route.fulfill(status=503))
         board.goto(f"{referee.origin}/board")
         expect(board.get_by_role("banner")).to_have_text("No game is being played")
+        audit(board, "board-empty")
         referee.begin()
         referee.act("fire", firer=RESOLUTE, target=TEMPEST, verdict="over")
         expect(news(board).get_by_role("listitem")).to_have_text(["Turn 1", "Resolute fires at Tempest over"])
+        audit(board, "board")
         referee.ask("/game/end", winner="Red", reason=MARKUP)
         expect(board.get_by_role("banner")).to_have_text(f"Red wins {MARKUP}")

@@ -17,7 +17,7 @@ from game.review import review_of
 from rules import NextTurn, rule_set
 from tabletop import Pose
 from tabletop.paths import Leg, Path
-from tests.support.browsing import LAPTOP, PHONE, chromium, shoot, visit
+from tests.support.browsing import LAPTOP, PHONE, audit, chromium, visit
 from tests.support.demos import demo_of
 from tests.support.phones import sign_on, tap
 from tests.support.routes import act, post, signed_in
@@ -58,7 +58,7 @@ def test_the_exported_file_replays_to_a_known_hit_with_the_network_off(browser, 
         )
         for start, size in (("x", "width"), ("y", "height")):
             assert hull[start] <= burst[start] + burst[size] / 2 <= hull[start] + hull[size]
-        shoot(page, "replay")
+        audit(page, "replay")
 
         expect(page.locator(".ship.submerged")).to_have_count(2)
         tap(page, "As Red knew it")
@@ -123,7 +123,7 @@ def test_a_game_under_the_camera_has_true_tracks_pictured_evidence_and_a_library
             phone.get_by_role("button", name="Resolute fires at Tempest").click()
             expect(phone.locator(".evidence image")).to_be_visible()
             tap(phone, "Close up")
-            shoot(phone, "evidence")
+            audit(phone, "evidence")
             tap(phone, "Close", "Keep")
             with phone.expect_download() as download:
                 phone.get_by_role("link", name="The whole review").click()
@@ -131,10 +131,10 @@ def test_a_game_under_the_camera_has_true_tracks_pictured_evidence_and_a_library
 
             tap(page, "Game", "More about Meeting in the strait")
             page.get_by_label("Name").fill("Narvik")
-            shoot(page, "filing")
+            audit(page, "filing")
             tap(page, "Rename", "More about Narvik", "Delete")
             page.get_by_text("Deleted games").click()
-            shoot(page, "library")
+            audit(page, "library")
             tap(page, "Restore", "More about Narvik", "Review")
             expect(page.get_by_role("heading", name="Narvik")).to_be_visible()
             tap(page, "Chart")
@@ -145,4 +145,4 @@ def test_a_game_under_the_camera_has_true_tracks_pictured_evidence_and_a_library
         tap(page, "Rulings", "Hits")
         page.get_by_role("button", name="Resolute fires at Tempest").click()
         expect(page.locator(".evidence image")).to_be_visible()
-        shoot(page, "kept")
+        audit(page, "kept")

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tabletop import Pose
-from tests.support.browsing import LAPTOP, PHONE, chromium, mast, shoot, visit
+from tests.support.browsing import LAPTOP, PHONE, audit, chromium, mast, visit
 from tests.support.demos import demo_of
 from tests.support.phones import news, ship, sign_on, tap
 
@@ -60,8 +60,8 @@ class Table:
         tap(self.referee, "Next turn")
         expect(self.referee.get_by_role("heading", name="Turn 2")).to_be_visible()
 
-    def shoot(self, page, what):
-        shoot(page, f"{self.name}-{what}")
+    def audit(self, page, what):
+        audit(page, f"{self.name}-{what}")
 
     def __getitem__(self, tag):
         return self.demo.record.now.state.ships[tag]
@@ -103,7 +103,7 @@ def test_one_hour(table):
     at.demo.move(washington, Pose(46, 31, NORTH))
     slip = at.aim(washington, kirishima)
     expect(slip).to_contain_text("1 die, hitting on 3+")
-    at.shoot(at.referee, "shot")
+    at.audit(at.referee, "shot")
     tap(slip, "Guns")
     throw(at.referee, 3)
     expect(at.result).to_contain_text("1 hit on Kirishima")
@@ -114,7 +114,7 @@ def test_one_hour(table):
     expect(news(blue)).to_contain_text("1 hit on Kirishima")
     tap(blue, "Chart")
     expect(blue.locator(".sea")).to_contain_text("Marker 13")
-    at.shoot(blue, "chart")
+    at.audit(blue, "chart")
     assert "I-26" not in blue.content()
     at.finish()
 
@@ -126,7 +126,7 @@ def test_hms(table):
     blue, board = at.phone("Blue"), at.board()
     sail = give(blue, "Bellona", "Sail", "Sail")
     blue.get_by_label("Dice").select_option(label="2")
-    at.shoot(blue, "sail")
+    at.audit(blue, "sail")
     sail()
     throw(blue, 6, 6)
     expect(news(board)).to_contain_text("has 2 squares and 2 turns")
@@ -135,11 +135,11 @@ def test_hms(table):
     slip = at.aim(bellona, redoutable)
     expect(slip).to_contain_text("5 squares to starboard")
     slip.get_by_label("Dice").select_option(label="3")
-    at.shoot(at.referee, "shot")
+    at.audit(at.referee, "shot")
     tap(slip, "Broadside")
     throw(at.referee, 6, 6, 2)
     expect(news(board)).to_contain_text("2 hull hits on Redoutable")
-    at.shoot(board, "board")
+    at.audit(board, "board")
     at.finish()
 
 
@@ -153,17 +153,17 @@ def test_jutland(table):
     at.end_go("Everybody to fire")
     slip = at.aim(warspite, bayern)
     expect(slip).to_contain_text("4 dice")
-    at.shoot(at.referee, "shot")
+    at.audit(at.referee, "shot")
     tap(slip, "Main guns")
     throw(at.referee, 4, 5, 1, 1)
     throw(at.referee, 6, 6)
     expect(at.result).to_contain_text("must cross off 2 boxes, from starboard")
     at.end_go("mark damage")
-    at.shoot(at.referee, "due")
+    at.audit(at.referee, "due")
     tap(ship(red, "Bayern"), "Starboard 6-inch, box 6")
     at.demo.until(lambda: at[bayern].secondary_starboard == 5)
     expect(ship(red, "Bayern").get_by_role("group", name="Starboard 6-inch: 5 of 6")).to_be_visible()
-    at.shoot(red, "card")
+    at.audit(red, "card")
     at.referee.touchscreen.tap(*mast(at.referee, bayern))
     tap(at.referee, "Card", "Protection, box 13")
     at.demo.until(lambda: at[bayern].protection == 12)
@@ -183,9 +183,9 @@ def test_sailpower(table):
     expect(news(blue)).to_contain_text("Essex's lookout makes")
     at.demo.move(essex, Pose(60, 36, EAST))
     expect(ship(blue, "Essex")).to_contain_text("12 guns to starboard")
-    at.shoot(blue, "orders")
+    at.audit(blue, "orders")
     slip = at.aim(essex, leocadia)
-    at.shoot(at.referee, "shot")
+    at.audit(at.referee, "shot")
     tap(slip.get_by_role("region", name="Grenades from aloft"), "Grenades from aloft")
     expect(at.result).to_contain_text("Essex throws grenades")
     give(blue, "Essex", "Cannon at Santa Leocadia", "Cannon")()
@@ -198,7 +198,7 @@ def test_a_gapped_table_is_refused_at_its_row_and_the_game_keeps_the_mended_one(
     at = table("jutland", {})
     page = at.referee
     tap(page, "Game")
-    at.shoot(page, "games")
+    at.audit(page, "games")
     page.get_by_role("button", name="Jutland fusion").first.click()
     page.get_by_role("button", name="Tables").click()
     page.get_by_text("Criticals").click()
@@ -206,7 +206,7 @@ def test_a_gapped_table_is_refused_at_its_row_and_the_game_keeps_the_mended_one(
     page.get_by_label("Criticals, row 2, To").fill("3")
     tap(page, "Back to the scenario", "Start with 10 ships")
     expect(page.get_by_role("alert")).to_contain_text("Criticals, row 3: nothing covers 4")
-    at.shoot(page, "tables")
+    at.audit(page, "tables")
     page.get_by_label("Criticals, row 3, 2D6, from").fill("4")
     tap(page, "Start with 10 ships")
     expect(page.get_by_role("heading", name="Setting up")).to_be_visible()

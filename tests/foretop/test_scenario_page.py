@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from rules import rule_set
 from tabletop import Fleet, Units, fleet_csv
-from tests.support.browsing import PHONE, chromium, running, visit
+from tests.support.browsing import PHONE, audit, chromium, running, visit
 from tests.support.phones import tap
 
 RESOLUTE, DART, ARROW, OTTER = 1, 5, 6, 9
@@ -38,11 +38,13 @@ def set_up(sheet, island_in):
     blue = sheet.get_by_role("region", name="Blue")
     blue.get_by_label("New division").select_option(label="Dart")
     blue.get_by_label("Add a ship").select_option(label="Arrow")
+    audit(sheet.page, "scenario-sides")
     tap(sheet, BACK)
 
     edit(sheet, "Land and shallows")
     tap(sheet, "Draw land")
     draw(sheet, island_in)
+    audit(sheet.page, "scenario-land")
     tap(sheet, BACK)
 
     edit(sheet, "House rules")
@@ -52,11 +54,13 @@ def set_up(sheet, island_in):
     edit(sheet, "Submarines")
     sheet.get_by_label("Otter starts submerged").check()
     sheet.get_by_label("North of marker").fill("-30")
+    audit(sheet.page, "scenario-boats")
     tap(sheet, BACK)
 
     edit(sheet, "Tables")
     sheet.get_by_text("Spotting: weather").click()
     sheet.get_by_label("Spotting: weather, poor").fill("-33")
+    audit(sheet.page, "scenario-tables")
     tap(sheet, BACK)
 
 
@@ -81,6 +85,7 @@ def test_a_scenario_is_set_up_kept_through_a_reload_mended_and_started(tmp_path)
         card.get_by_label("Damage points").fill("plenty")
         tap(sheet, BACK, "Start with 17 ships")
         expect(sheet.get_by_role("alert")).to_contain_text("Resolute")
+        audit(page, "scenario-cards")
         card.get_by_label("Damage points").fill("300")
         tap(sheet, "Start with 17 ships")
         tap(page, "Start turn 1")

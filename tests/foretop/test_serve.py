@@ -14,7 +14,7 @@ from foretop.hall_files import HallFiles
 from foretop.serving import qr_code
 from server import Access
 from tabletop import Fleet, Units, fleet_csv
-from tests.support.browsing import PHONE, chromium, mast, running, visit
+from tests.support.browsing import PHONE, audit, chromium, mast, running, visit
 from tests.support.lookouts import FLEET, small_hall
 
 MARKUP = "<img src=x id=injected>"
@@ -38,6 +38,7 @@ def test_from_an_empty_folder_to_a_range_and_through_a_restart(tmp_path):
     ):
         expect(page.locator(".steps li")).to_contain_text(["calibrate the hall", "List the ships"])
         expect(page.get_by_alt_text("What the camera sees")).to_be_visible()
+        audit(page, "first-page")
 
         fleet = Fleet((replace(FLEET[1], name=MARKUP, side=MARKUP), *FLEET.pieces[1:]))
         (data / "fleet.csv").write_text(fleet_csv(fleet, Units.INCHES))

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from calibration import floor_toml, read_calibration
 from foretop.demo_setup import rehearsal_hall
 from tabletop import Units, read_fleet
-from tests.support.browsing import LAPTOP, PHONE, chromium, mast, running, shoot, visit
+from tests.support.browsing import LAPTOP, PHONE, audit, chromium, mast, running, visit
 from tests.support.halls import surveyed_hall
 
 SHEET = (
@@ -53,7 +53,7 @@ def test_from_an_empty_folder_to_a_correct_range(browser, tmp_path):
         page.get_by_role("link", name="Set up").click()
         page.get_by_label("Surface length").fill("40 ft")
         expect(page.get_by_role("alert")).to_contain_text("One camera sees")
-        shoot(page, "plan")
+        audit(page, "plan")
         page.get_by_label("Surface length").fill("18'")
         expect(page.locator(".setup-tiles")).to_contain_text("One sees it all")
         press(page, "Use this plan")
@@ -63,18 +63,18 @@ def test_from_an_empty_folder_to_a_correct_range(browser, tmp_path):
             {"name": "n.csv", "mimeType": "text/csv", "buffer": SHEET}
         )
         expect(page.get_by_label("Mast height of Königsberg")).to_have_value("4.25")
-        shoot(page, "fleet")
+        audit(page, "fleet")
         press(page, "Use these 3")
 
         expect(page.get_by_text("Every piece")).to_be_visible()
         kit = pypdfium2.PdfDocument(downloaded(page, "Download the kit"))
         assert "Königsberg" in kit[1].get_textpage().get_text_bounded()
-        shoot(page, "kit")
+        audit(page, "kit")
         press(page, "Next")
 
         expect(page.locator("[data-anchor]")).to_have_count(15)
         expect(page.get_by_text("They cover the floor")).to_be_visible()
-        shoot(page, "aim")
+        audit(page, "aim")
         press(page, "Go on with 15 anchors")
         hall, boxes = rehearsal_hall(data), page.get_by_label("Length from")
         expect(boxes).to_have_count(3)
@@ -82,7 +82,7 @@ def test_from_an_empty_folder_to_a_correct_range(browser, tmp_path):
         expect(page.get_by_role("alert")).to_contain_text("Tape at least one distance")
         for box in boxes.all():
             tape(page, hall, box)
-        shoot(page, "tape")
+        audit(page, "tape")
         press(page, "Calibrate")
         expect(boxes).to_have_count(1)
         tape(page, hall, boxes, error_in=1)
@@ -91,14 +91,14 @@ def test_from_an_empty_folder_to_a_correct_range(browser, tmp_path):
         press(page, "Read the simulated tape")
         press(page, "Compare")
         expect(page.get_by_text("They agree.")).to_be_visible()
-        shoot(page, "check")
+        audit(page, "check")
         press(page, "Next")
         page.get_by_label("Hall's name").fill("Scout hut")
-        shoot(page, "name")
+        audit(page, "name")
         press(page, "Use this hall")
 
         expect(page.locator(".findings .good b")).to_contain_text(["Camera", "Focus", "Light", "Tag size"])
-        shoot(page, "checkup")
+        audit(page, "checkup")
         press(page, "To the chart")
         expect(page.locator("[data-tag] .mast")).to_have_count(3)
         for tag in (1, 3):
@@ -117,7 +117,7 @@ def test_from_an_empty_folder_to_a_correct_range(browser, tmp_path):
         press(page, "Check masts")
         page.locator(".masts button").click()
         expect(page.locator(".masts")).to_contain_text("Agrees")
-        shoot(page, "masts")
+        audit(page, "masts")
         press(page, "Close")
         assert float(page.get_by_label("Mast height of Königsberg").input_value()) == pytest.approx(
             4.25, abs=0.15
@@ -126,7 +126,7 @@ def test_from_an_empty_folder_to_a_correct_range(browser, tmp_path):
         page.get_by_label("Tag", exact=True).fill("55")
         press(page, "Show its tag to the camera")
         expect(page.get_by_label("Tag", exact=True)).to_have_value("2")
-        shoot(page, "piece")
+        audit(page, "piece")
 
         page.goto(f"{server.origin}/setup#hall")
         page.get_by_role("button", name=re.compile("^Scout hut")).click()
@@ -152,7 +152,7 @@ def test_eighteen_ships_from_templates_and_back_out_as_a_workbook(browser, tmp_p
         press(page, "Undo copy")
         page.reload()
         expect(page.get_by_label("Mast height of Red destroyer 5")).to_have_value("75 mm")
-        shoot(page, "editor")
+        audit(page, "editor")
 
         press(page, "Import, export, save")
         page.get_by_label("Fleet's name").fill("<b>Club</b>")
@@ -160,7 +160,7 @@ def test_eighteen_ships_from_templates_and_back_out_as_a_workbook(browser, tmp_p
         expect(page.locator(".setup-saved")).to_contain_text("<b>Club</b>18 pieces · Blue · Red")
         cell = openpyxl.load_workbook(io.BytesIO(downloaded(page, "Excel"))).active["A2"]
         assert (cell.value, cell.data_type) == ("=1+1", "s")
-        shoot(page, "files")
+        audit(page, "files")
         press(page, "Close")
         press(page, "Use these 18")
         expect(page.get_by_role("heading", name="Kit")).to_be_visible()
@@ -190,7 +190,7 @@ def test_a_photograph_and_a_floor_file_do_in_place_of_a_camera(browser, tmp_path
         expect(page.get_by_text("15 places given")).to_be_visible()
         press(page, "Calibrate")
         expect(page.locator(".errors rect")).to_have_count(84)
-        shoot(page, "errors")
+        audit(page, "errors")
         press(page, "Skip the check")
         page.get_by_label("Hall's name").fill("Home")
         press(page, "Use this hall")

@@ -127,3 +127,16 @@ def test_a_game_that_only_measures_counts_turns_and_logs_tracks_and_hits(tmp_pat
             "Turn 2.",
         ]
         assert game.record.rules.aim(game.record.now.state, game.record.now.floor, DART, EMBER).range_in == 60
+
+
+def test_named_pieces_go_back_to_before_their_kicks_whatever_has_happened_since(game):
+    steam(game, TIGER, 5)
+    places = {tag: game.record.now.floor[tag].pose for tag in (TIGER, EMBER, DART)}
+    shove(game, TIGER, KICKED)
+    game.observe(Lift(tag=EMBER))
+    game.observe(Move(tag=EMBER, end=Fix.at(Pose(20, 20, 2))))
+    steam(game, LION, 5)
+    for _ in range(2):
+        game.put_back(tags=list(places))
+        assert {tag: game.record.now.floor[tag].pose for tag in places} == places
+        assert game.record.now.awaited == {TIGER, EMBER}

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.lookouts import PATIENCE_S
@@ -14,6 +15,9 @@ from tests.support.programs import require
 
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
+_WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+_STILL = """() => document.getAnimations()
+    .filter((each) => each.effect.getComputedTiming().endTime < Infinity).forEach((each) => each.finish())"""
 _QUIET = ("gpu", "quic", "background-networking", "component-update", "sync")
 
 
@@ -37,8 +41,8 @@ class Server:
 
 
 @contextlib.contextmanager
-def running(command, *options, port=0, within=(), stderr=None):
-    arguments = [sys.executable, "-m", "foretop", command, "--host", "127.0.0.1", "--port", port, *options]
+def running(command, *options, port=0, within=(), stderr=None, program="foretop"):
+    arguments = [sys.executable, "-m", program, command, "--host", "127.0.0.1", "--port", port, *options]
     with subprocess.Popen(
         [*within, *map(str, arguments)], stdout=subprocess.PIPE, stderr=stderr, text=True
     ) as process:
@@ -75,14 +79,34 @@ def visit(browser, address, device):
         page.on("pageerror", faults.append)
         page.on("console", lambda note: "Content Security Policy" in note.text and faults.append(note.text))
         page.goto(address)
-        yield page
+        try:
+            yield page
+        except Exception:
+            _shoot(page, "failure")
+            raise
     assert not faults
 
 
-def shoot(page, name):
-    """Saves a screenshot to look at, if FORETOP_SHOTS names a folder."""
+def _shoot(page, name):
     if folder := os.environ.get("FORETOP_SHOTS"):
-        page.screenshot(path=f"{folder}/{name}.png", full_page=not page.locator("dialog[open]").count())
+        page.screenshot(path=f"{folder}/{name}.png")
+
+
+def audit(page, name):
+    """Holds the page to WCAG 2.2 AA in light and dark. With FORETOP_SHOTS set, it saves both to look at."""
+    faults = {}
+    for scheme, rules in (("dark", {"type": "rule", "values": ["color-contrast"]}), ("light", _WCAG)):
+        page.emulate_media(color_scheme=scheme)
+        page.wait_for_function(f"() => document.documentElement.dataset.theme === '{scheme}'")
+        page.evaluate(_STILL)
+        _shoot(page, f"{name}-{scheme}")
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(Axe().axe_script)
+        found = page.evaluate("rules => axe.run({runOnly: rules, resultTypes: ['violations']})", rules)
+        for fault in found["violations"]:
+            faults[scheme, fault["id"]] = [(n["target"], n["failureSummary"]) for n in fault["nodes"][:4]]
+    assert not faults, f"{name}: {faults}"
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{name} scrolls sideways"
 
 
 def middle(locator):

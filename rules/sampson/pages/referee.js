@@ -6,6 +6,7 @@ import { DepthCharges, Dive, Helm, Launch, statOf } from "./referee/orders.js";
 /** @import {Card} from "/static/js/types.js" */
 
 export { Chores } from "./referee/Chores.js";
+export { Dowels as Due } from "./referee/Dowels.js";
 export { Override } from "./referee/Override.js";
 export { Shot } from "./referee/Shot.js";
 

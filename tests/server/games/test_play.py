@@ -195,6 +195,9 @@ def test_an_accepted_alert_is_the_rules_hit_and_spends_the_torpedo_until_taken_b
     )
     assert referee.get(f"/api/game/log/{ruling['entry']}/picture.jpg").data.startswith(b"\xff\xd8")
     assert (dp(referee, LION) < 250, lookout.spent) == (True, {DOWEL: True})
+    for request, answer in (("undo", None), ("redo", "accepted")):
+        post(referee, f"/api/game/{request}")
+        assert referee.get("/api/log").json["calls"][0]["answer"] == answer
     assert answer_alert(referee, None, was="accepted").status_code == 204
     assert (dp(referee, LION), lookout.spent) == (250, {DOWEL: False})
 

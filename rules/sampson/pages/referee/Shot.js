@@ -6,6 +6,7 @@ import { Warnings } from "/static/js/game/Account.js";
 import { Keypad } from "/static/js/game/Keypad.js";
 import { bareUnit, readLength } from "/static/js/game/lengths.js";
 import { useFetched } from "/static/js/fetched.js";
+import { age } from "/static/js/format.js";
 import { Heading, Pill, capital } from "/static/js/game/parts.js";
 
 const ASPECTS = { "Broadside on": Math.PI / 2, Angled: Math.PI / 4, "End on": 0 };
@@ -29,6 +30,9 @@ export function Shot({ play, firer, target, onClose }) {
   const card = play.cardOf(firer);
   const { sealed } = aim ?? {};
   const unplaced = aim?.range_in === null;
+  const unseenS = Math.max(
+    ...[firer, target].map((tag) => play.pieceOf(tag).at).map((at) => (at?.stale ? at.age_s : 0)),
+  );
   const byHand = taping || unplaced || [firer, target].some((tag) => play.pieceOf(tag).at?.stale);
   const bearing = aim?.turrets.filter((index) => sealed?.turrets?.includes(index) ?? true) ?? [];
   const usual =
@@ -86,7 +90,7 @@ export function Shot({ play, firer, target, onClose }) {
     <div class="slip-body">
       <p class="true-range">
         <span>
-          ${!aim ? "Measuring…" : unplaced ? "No range. Tape it, or call it." : html`Range <b>${lengths.text(aim.range_in)}</b> ${aim.sigma_in > 0 && lengths.error(aim.sigma_in)}`}
+          ${!aim ? "Measuring…" : unplaced ? "No range. Tape it, or call it." : html`Range <b>${lengths.text(aim.range_in)}</b> ${aim.sigma_in > 0 && lengths.error(aim.sigma_in)}${unseenS > 0 && `, ${age(unseenS)} old`}`}
         </span>
         ${
           (!byHand || taping) &&

@@ -7,7 +7,7 @@ import { inWords } from "/static/js/game/Guide.js";
 
 /** @import {Card} from "/static/js/types.js" */
 
-const RUN_IN = 12;
+export const RUN_IN = 12;
 /** A dowel further than this from a ship is not taken to be hers. */
 const LAID_WITHIN_IN = 32;
 export const DEPTHS = [

@@ -1,0 +1,55 @@
+// A dowel that has been laid off a ship's bow is launched in one tap.
+
+import { distanceToSegment, floorFromLocal } from "/static/js/chart/geometry.js";
+import { Business, Pill, Task } from "/static/js/game/parts.js";
+import { html } from "/static/js/ui.js";
+import { RUN_IN, statOf } from "./orders.js";
+
+/** @import {Play} from "/static/js/game/play.js" */
+/** @import {Card, Piece} from "/static/js/types.js" */
+
+/** How far from a bow's track a run may seem to start, for her to be offered as its firer. */
+const OFF_TRACK_IN = 5;
+const MOST_OFFERED = 2;
+
+/** In inches, a point that lies ahead of a piece. @param {Play} play @param {Piece} piece @param {number} ahead_in */
+const ahead = (play, { at }, ahead_in) =>
+  floorFromLocal(at, [0, ahead_in / play.inches]).map((length) => length * play.inches);
+
+/** The ships whose bows have just passed the start of its run, nearest first. @param {Play} play @param {Piece} dowel */
+function firersOf(play, dowel) {
+  /** @param {Card} card */
+  function gapTo(card) {
+    const ship = play.pieceOf(card.tag);
+    const bow_in = Math.max(...ship.outline.map((offset) => offset[1])) * play.inches;
+    const track = [bow_in, bow_in - statOf(card, "speed_in").value].map((length) => ahead(play, ship, length));
+    return distanceToSegment(ahead(play, dowel, -RUN_IN), track[0], track[1]);
+  }
+  return play.view.cards
+    .filter((card) => card.status === "afloat" && statOf(card, "torpedoes")?.value > 0 && play.pieceOf(card.tag).at)
+    .filter((card) => gapTo(card) < OFF_TRACK_IN)
+    .sort((one, other) => gapTo(one) - gapTo(other))
+    .slice(0, MOST_OFFERED);
+}
+
+/** @param {{play: Play}} props */
+export function Dowels({ play }) {
+  if (!play.view.public.turn || play.view.public.outcome) return null;
+  const rows = play.pieces
+    .filter(({ type, at }) => type === "torpedo" && at?.state === "resting" && !at.spent && !at.stale)
+    .filter(({ tag }) => !play.view.torpedoes.some((each) => each.tag === tag && each.task !== "remove"))
+    .map((dowel) => ({ dowel, firers: firersOf(play, dowel) }))
+    .filter(({ firers }) => firers.length)
+    .map(
+      ({ dowel, firers }) => html`<${Task} key=${dowel.tag} text=${dowel.name} note="Launch it from">
+        ${firers.map(
+          (
+            { tag, name },
+            rank,
+          ) => html`<${Pill} strong=${!rank} label="Launch ${dowel.name} from ${name}" disabled=${play.busy}
+            onClick=${() => play.act({ type: "launch", ship: tag, torpedo: dowel.tag, force: false })}><bdi>${name}</bdi><//>`,
+        )}
+      <//>`,
+    );
+  return html`<${Business} title="Dowels laid" rows=${rows} />`;
+}
