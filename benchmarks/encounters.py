@@ -19,7 +19,8 @@ from foretop.commands.tables import print_table
 from tabletop import Fleet, Piece, Pose
 from tabletop.interceptions import Verdict
 from tabletop.paths import Leg, Path
-from vision.simulator import SURFACES, Hall, Optics, Person, sample_fleet
+from vision.simulator import Hall, Optics, Person, sample_fleet
+from vision.simulator.surfaces import SURFACES
 from vision.tracking import Interception
 
 CLEAR_IN = 0.5

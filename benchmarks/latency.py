@@ -20,7 +20,7 @@ from typing import Any
 import click
 
 import vision
-from foretop.demo_battle import FLEET, OPTICS, STATIONS
+from foretop.demo.battle import FLEET, OPTICS, STATIONS
 from foretop.serving import station
 from server import Access, Host, referee_path
 from tabletop import Pose

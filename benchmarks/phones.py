@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.devices import Device, begin_battle, listening, requests
 from benchmarks.serving import serving
-from foretop.demo_battle import DemoBattle
+from foretop.demo.battle import DemoBattle
 
 TARGET_MS = 100
 _PAUSE_S = 0.1

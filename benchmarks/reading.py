@@ -7,7 +7,8 @@ from benchmarks.films import surveyed
 from benchmarks.peers import Detector, opencv, timed
 from foretop.commands.tables import print_table
 from vision import Rangefinder
-from vision.simulator import SURFACES, Hall, Optics, sample_fleet
+from vision.simulator import Hall, Optics, sample_fleet
+from vision.simulator.surfaces import SURFACES
 
 OPTICS = Optics((0, 0, 118), (2, -1, 3), sharpening=0.4, noise=3)
 SHOWN, PICTURES = 40, 3

@@ -17,7 +17,7 @@ import click
 from playwright.sync_api import sync_playwright
 
 from foretop.commands.tables import print_table
-from foretop.demo_hall import DemoHall
+from foretop.demo.hall import DemoHall
 from game import Game
 from game.review import review_of
 from rules import Lift, Move, rule_set

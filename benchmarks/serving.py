@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from benchmarks.devices import LOOPBACK, Device
-from foretop.demo_battle import DemoBattle
+from foretop.demo.battle import DemoBattle
 from foretop.serving import station
 from server import Access, Host
 

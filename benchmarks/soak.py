@@ -15,7 +15,7 @@ import psutil
 from benchmarks.devices import PATIENCE_S, Device, begin_battle, listening, requests
 from benchmarks.serving import Server, serving
 from foretop.commands.tables import print_table
-from foretop.demo_battle import FRAMES_PER_SECOND, DemoBattle
+from foretop.demo.battle import FRAMES_PER_SECOND, DemoBattle
 from vision.cameras import Camera
 from vision.simulator import SimulatedCamera
 

@@ -16,7 +16,7 @@ from server.services import Demo
 from server.setup.choices import read_choices
 from server.setup.premises import Premises
 from vision.lookout import Lookout, Outlook, Watch
-from vision.network import Hub
+from vision.network.hub import Hub
 
 port_option = click.option(
     "--port",

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 def _tell(message: str) -> None:
     address = os.environ["NOTIFY_SOCKET"]
     with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as notify:
+        notify.settimeout(1)  # A full queue must not keep the server from stopping.
         notify.sendto(message.encode(), "\0" + address[1:] if address.startswith("@") else address)
 
 

@@ -1,8 +1,7 @@
 """A game's store, its turns and each role's view. It needs no camera and no server."""
 
-from game.entries import Author, Receipt, Settings, TorpedoCall
+from game.entries import Author, Receipt, Settings
 from game.game import Game, Request
-from game.library import Library
 from game.logbook import StorageError
 from game.record import Record
 from game.referee import log_line, referee_page
@@ -12,13 +11,11 @@ from game.views import board, side_page
 __all__ = [
     "Author",
     "Game",
-    "Library",
     "Receipt",
     "Record",
     "Request",
     "Settings",
     "StorageError",
-    "TorpedoCall",
     "board",
     "log_line",
     "referee_page",

@@ -8,7 +8,8 @@ from typing import Any
 from game.amendments import Amendments
 from game.dice import BadDieError, Cup, Throw
 from game.entries import CAMERA, Act, Die, Entry, Leave, PutBack, Standing
-from rules import Action, Fix, Floor, Lift, Move, RefusalError, Result, RuleSet, floor_after
+from rules import Action, Fix, Floor, Lift, Move, RefusalError, Result, RuleSet
+from rules.actions import floor_after
 from tabletop.poses import wrap
 
 IN_PLACE_IN, IN_PLACE_RAD = 0.5, math.radians(5)

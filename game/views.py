@@ -6,7 +6,8 @@ the rules draw a chart of it.
 
 from game.model import Model
 from game.record import Record
-from rules import PublicView, SideView, heard_by
+from rules import PublicView, SideView
+from rules.results import heard_by
 from rules.views import PlayersChart
 from tabletop import Units
 

@@ -8,13 +8,13 @@ The parts of results are in `rules.results`, of views in `rules.views`, and of s
 `rules.scenario`. A rule set's own actions are in its folder, as in `rules.sampson.actions`.
 """
 
-from rules.actions import Action, EndGame, EndGo, Lift, Move, NextTurn, Ruling, TorpedoContact, floor_after
+from rules.actions import Action, EndGame, EndGo, Lift, Move, NextTurn, Ruling, TorpedoContact
 from rules.catalogue import RULE_SETS, rule_set
 from rules.dice import Chance, Dice, DiceNeededError, Roll
 from rules.errors import MeasurementNeededError, NotYoursError, OutOfTurnError, RefusalError
 from rules.floor import Fix, Floor
 from rules.interface import RuleSet
-from rules.results import Announcement, Result, heard_by
+from rules.results import Announcement, Result
 from rules.scenario import Sample, Scenario, Setup
 from rules.views import Aim, Outcome, PublicView, RefereeView, SideView
 
@@ -49,7 +49,5 @@ __all__ = [
     "Setup",
     "SideView",
     "TorpedoContact",
-    "floor_after",
-    "heard_by",
     "rule_set",
 ]

@@ -1,6 +1,6 @@
 """Routes, sign-in, event streams and pages."""
 
-from server.access import Access
+from server.access.keys import Access
 from server.app import close_games, create_app, referee_path
 from server.hosting import Host
 

@@ -11,10 +11,12 @@ from flask import Flask
 from flask_openapi.openapi import OpenAPI
 from werkzeug.exceptions import HTTPException
 
-from game import Library
+from game.library import Library
 from rules import DiceNeededError, RefusalError
 from server import errors, guards
-from server.access import Access, Attempts, Invitations
+from server.access.attempts import Attempts
+from server.access.invitations import Invitations
+from server.access.keys import Access
 from server.access.passes import Passes
 from server.access.side_keys import SideKeys
 from server.games import requests

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from flask import request
 
-from game import Library
-from server.access import Access
+from game.library import Library
+from server.access.keys import Access
 from server.access.passes import Passes
 from server.roles import Caller, Role
 

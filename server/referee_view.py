@@ -12,8 +12,9 @@ from calibration import Calibration
 from server import models
 from tabletop import Units, range_between
 from tabletop.arrays import Array
-from vision.lookout import Outlook, Watch, floor_bounds_in
+from vision.lookout import Outlook, Watch
 from vision.lookout.messages import Post
+from vision.lookout.pictures import floor_bounds_in
 from vision.tracking import Footing, State, Whereabouts
 
 SILENT_S = 3.0

@@ -6,9 +6,12 @@ from typing import Protocol
 
 from flask import current_app, g, request
 
-from game import Library, Record, referee_page
+from game import Record, referee_page
+from game.library import Library
 from server import models, referee_view
-from server.access import Access, Attempts, Invitations
+from server.access.attempts import Attempts
+from server.access.invitations import Invitations
+from server.access.keys import Access
 from server.access.passes import Passes
 from server.access.side_keys import SideKeys
 from server.games.bulletins import Bulletins
@@ -25,7 +28,7 @@ from server.shelf import Shelf
 from server.streams import Streams
 from tabletop import Pose, Units
 from vision.lookout import Lookout, Outlook
-from vision.network import Hub
+from vision.network.hub import Hub
 
 COOKIE_S = 180 * 24 * 3600
 JOIN_AGAIN = "This phone is not on a side in this game. Ask the referee for your side's link."

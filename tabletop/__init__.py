@@ -2,13 +2,16 @@
 
 from tabletop.errors import InputError
 from tabletop.fleet_file import fleet_csv, read_fleet
+from tabletop.interceptions import Verdict
 from tabletop.lengths import format_length, format_sigma, parse_length
+from tabletop.piece_types import PIECE_TYPES
 from tabletop.pieces import Fleet, Piece
 from tabletop.placements import Placement, Range, range_between
 from tabletop.poses import Pose
 from tabletop.units import Units
 
 __all__ = [
+    "PIECE_TYPES",
     "Fleet",
     "InputError",
     "Piece",
@@ -16,6 +19,7 @@ __all__ = [
     "Pose",
     "Range",
     "Units",
+    "Verdict",
     "fleet_csv",
     "format_length",
     "format_sigma",

@@ -12,5 +12,5 @@ def in_full(request):
 
 def pytest_collection_modifyitems(items):
     """The longest files go first, so that no worker is left with one at the end."""
-    slow = ("tests/foretop/", "tests/faults/", "tests/vision/network/")
+    slow = ("tests/foretop/", "tests/faults/", "tests/test_manual.py", "tests/vision/network/")
     items.sort(key=lambda item: not item.nodeid.startswith(slow))

@@ -26,6 +26,8 @@ from vision.cameras.recorded import (
 from vision.tracking import Footing, Health, Interception, Report, State, Tracker, Whereabouts
 from vision.tracking.tracker import FloorTracker
 
+__all__ = ["Recording"]
+
 CALIBRATION_NAME, FLEET_NAME = "calibration.json", "fleet.csv"
 _MALFORMED = (AttributeError, KeyError, TypeError, ValueError)
 

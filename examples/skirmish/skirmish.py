@@ -6,27 +6,28 @@ from types import MappingProxyType
 from typing import Literal
 
 from rules import Action, Chance, Floor, Sample, Scenario
-from rules.controls import Order
 from rules.toolkit import (
     Battle,
     Book,
     CardFace,
     Clerk,
+    Order,
     PhasedRules,
     Plan,
     Ship,
     Shot,
     Sight,
+    Stat,
+    facing_fleets,
+    first_allowed,
     first_of,
+    note_salvo,
     offers,
+    pass_on,
     settle,
     sight_of,
 )
-from rules.toolkit.captains import facing_fleets, first_allowed, pass_on
-from rules.toolkit.shots import note_salvo
-from rules.views import Stat
-from tabletop import Piece
-from tabletop.piece_types import PIECE_TYPES
+from tabletop import PIECE_TYPES, Piece
 
 
 @dataclass(kw_only=True)

@@ -10,8 +10,7 @@ from foretop import systemd
 from foretop.commands.watching import camera_options, data_option
 from foretop.serving import until_stopped
 from vision.cameras import Camera, open_camera
-from vision.network import Node
-from vision.network.node import own_password
+from vision.network.node import Node, own_password
 
 
 @click.command()

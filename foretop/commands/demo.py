@@ -11,9 +11,9 @@ from pathlib import Path
 import click
 
 from foretop.data_folder import claimed
-from foretop.demo_battle import DemoBattle
-from foretop.demo_game import game_demo
-from foretop.demo_setup import setup_demo
+from foretop.demo.battle import DemoBattle
+from foretop.demo.game import game_demo
+from foretop.demo.setup import setup_demo
 from foretop.serving import FOLDER, port_option, station, until_stopped
 from rules.catalogue import RULE_SETS, rule_set_names
 from server import Access, Host

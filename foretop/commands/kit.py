@@ -6,7 +6,8 @@ import click
 
 from calibration import Floor, read_floor
 from calibration.floor_file import ANCHOR_SIZE
-from calibration.kit import Part, kit_anchors, kit_pdf
+from calibration.kit import Part, kit_pdf
+from calibration.kit.booklet import kit_anchors
 from foretop.commands.options import FILE, fleet_option, paper_option, refuse_to_overwrite, units_option, warn
 from rules.catalogue import RULE_SETS, rule_set, rule_set_names
 from server.setup.kits import make_kit

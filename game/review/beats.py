@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from game.record import Record
 from game.review.models import Beat, Leg
 from game.review.voyages import Passage
-from rules import heard_by
-from rules.results import DepthChargeRun, TorpedoRun
+from rules.results import DepthChargeRun, TorpedoRun, heard_by
 from tabletop.wording import listed
 
 _JOGGED_IN = 0.5

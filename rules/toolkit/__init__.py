@@ -1,23 +1,34 @@
 """What most rule sets have in common. docs/rules/writing.md shows how to build one from it."""
 
+from rules.controls import Order
 from rules.toolkit.base import CardFace, PhasedRules
 from rules.toolkit.battle import Battle, Book, Clerk, Ship
+from rules.toolkit.captains import facing_fleets, first_allowed, pass_on
+from rules.toolkit.cards import Cells
 from rules.toolkit.orders import ShipOrder
-from rules.toolkit.shots import Plan, Shot, Sight, first_of, offers, settle, sight_of
+from rules.toolkit.shots import Plan, Shot, Sight, first_of, note_salvo, offers, settle, sight_of
+from rules.views import Stat
 
 __all__ = [
     "Battle",
     "Book",
     "CardFace",
+    "Cells",
     "Clerk",
+    "Order",
     "PhasedRules",
     "Plan",
     "Ship",
     "ShipOrder",
     "Shot",
     "Sight",
+    "Stat",
+    "facing_fleets",
+    "first_allowed",
     "first_of",
+    "note_salvo",
     "offers",
+    "pass_on",
     "settle",
     "sight_of",
 ]

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Hashable, Iterator
 from typing import TypeVar, cast
 
-from game import Library
+from game.library import Library
 from server.streams import HEARTBEAT_S, event
 
 ViewT = TypeVar("ViewT")

@@ -7,8 +7,9 @@ from collections import deque
 from collections.abc import Iterable
 
 import rules
-from game import Game, Library, Receipt, Record, Request, StorageError, TorpedoCall
-from game.entries import Act
+from game import Game, Receipt, Record, Request, StorageError
+from game.entries import Act, TorpedoCall
+from game.library import Library
 from rules import Fix, OutOfTurnError, RefusalError, Result, TorpedoContact
 from rules.results import TorpedoRun
 from server import models

@@ -12,7 +12,8 @@ import jinja2
 
 from game import Record
 from game.review import Review
-from game.review.chart import chart_pdf, chart_svg, track_chart
+from game.review.chart.drawing import track_chart
+from game.review.chart.printing import chart_pdf, chart_svg
 from game.review.pictures import prints_within
 from server.reviewing.bundling import STATIC, data_url, import_map, licences, styles_of
 from tabletop import format_sigma

@@ -5,7 +5,8 @@ from typing import Literal
 
 from game import Record
 from game.review import Review
-from game.review.chart import chart_pdf, chart_png, chart_svg, track_chart
+from game.review.chart.drawing import track_chart
+from game.review.chart.printing import chart_pdf, chart_png, chart_svg
 from game.review.exports import exported
 from server.reviewing.keepsake import keepsake
 from tabletop.paper import Paper

@@ -4,7 +4,8 @@ import contextlib
 import threading
 from dataclasses import dataclass, field
 
-from game import Library, Record
+from game import Record
+from game.library import Library
 from game.logbook import Logbook
 from game.review import Review, review_of
 from game.review.pictures import picture_bounds

@@ -9,7 +9,7 @@ from server.models import DemoPlace, Hands, Problem, TagPath
 from server.referee_view import units_of
 from server.services import services
 from tabletop import Pose
-from vision.lookout import floor_bounds_in
+from vision.lookout.pictures import floor_bounds_in
 
 routes = APIBlueprint("demo", __name__, url_prefix="/api/demo")
 

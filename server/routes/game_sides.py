@@ -7,8 +7,9 @@ from flask import Response, abort, request
 from pydantic_core import to_json
 
 from game import Author, Request, board, side_page
-from rules import NotYoursError, RefusalError, heard_by
+from rules import NotYoursError, RefusalError
 from rules.actions import SideAction
+from rules.results import heard_by
 from server.access.passes import Pass
 from server.games import models
 from server.games.answers import follow

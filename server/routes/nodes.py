@@ -12,8 +12,8 @@ from server.referee_view import camera_posts
 from server.services import services
 from tabletop import InputError
 from vision.lookout import View
-from vision.network import Hub
 from vision.network.broker import NOT_INSTALLED, mosquitto
+from vision.network.hub import Hub
 from vision.network.roster import code_of
 
 routes = APIBlueprint("nodes", __name__, url_prefix="/api/nodes", abp_responses={409: Problem})

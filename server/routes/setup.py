@@ -8,7 +8,8 @@ from calibration import Floor
 from calibration.camera_models import CAMERA_MODELS
 from calibration.floor import DEFAULT_DICTIONARY
 from calibration.floor_file import ANCHOR_SIZE
-from calibration.kit import Part, kit_anchors, kit_pdf
+from calibration.kit import Part, kit_pdf
+from calibration.kit.booklet import kit_anchors
 from calibration.planner import Mount, Plan, make_plan
 from calibration.planner.venue import typed_venue
 from rules.catalogue import RULE_SETS, rule_set

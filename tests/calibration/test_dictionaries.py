@@ -12,6 +12,12 @@ def test_names_are_forgiving(name):
     assert tag_count(name) == 250
 
 
+def test_no_dictionary_is_smaller_than_four_by_four():
+    assert min(dictionary(name).markerSize for name in dir(cv2.aruco) if name.startswith("DICT_")) == 4
+    with pytest.raises(InputError, match="no tag dictionary"):
+        dictionary("3x3_50")
+
+
 def test_an_unknown_name_gets_a_suggestion():
     with pytest.raises(InputError, match="Did you mean DICT_4X4_250"):
         dictionary("4x4_2500")

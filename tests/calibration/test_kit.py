@@ -6,7 +6,8 @@ import pypdfium2
 import pytest
 from click.testing import CliRunner
 
-from calibration.kit import Kit, kit_anchors, kit_pdf
+from calibration.kit import Kit, kit_pdf
+from calibration.kit.booklet import kit_anchors
 from calibration.kit.door_card import door_card_pdf
 from foretop.cli import main
 from tabletop import Fleet, InputError, Piece, Units, fleet_csv

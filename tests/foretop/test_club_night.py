@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from foretop.demo_sampson import STATIONS
+from foretop.demo.sampson import STATIONS
 from tabletop import Pose
 from tests.support.browsing import PHONE, audit, chromium, mast, running, visit
 from tests.support.clubhouse import FLEET, Clubhouse

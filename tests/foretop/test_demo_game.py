@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from foretop.demo_sampson import STATIONS
+from foretop.demo.sampson import STATIONS
 from game import log_line
 from rules import EndGame
 from rules.sampson.actions import Adjust, Fire, Launch

@@ -7,7 +7,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from foretop.demo_battle import FLEET, STATIONS
+from foretop.demo.battle import FLEET, STATIONS
 from tabletop import Pose, Units, parse_length
 from tests.support.browsing import LAPTOP, PHONE, audit, chromium, mast, middle, running, visit
 from tests.support.lookouts import eventually

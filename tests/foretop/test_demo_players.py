@@ -1,7 +1,7 @@
 import itertools
 
-from foretop.demo_battle import FLEET, OPTICS, STATIONS, DemoBattle
-from foretop.demo_players import Players
+from foretop.demo.battle import FLEET, OPTICS, STATIONS, DemoBattle
+from foretop.demo.players import Players
 from tabletop import Pose
 from tabletop.interceptions import Verdict
 from vision.simulator import Hall
@@ -38,7 +38,7 @@ def test_ships_and_torpedoes_are_still_busy_after_half_an_hour():
 
 
 def test_the_players_leave_a_dragged_ship_alone_and_can_start_paused(monkeypatch):
-    monkeypatch.setattr("foretop.demo_battle._LEFT_ALONE_S", 3600)
+    monkeypatch.setattr("foretop.demo.battle._LEFT_ALONE_S", 3600)
     battle = DemoBattle()
     battle.move(1, Pose(108, 70, 0))
     assert {poses[1] for poses in play(battle, 60)} == {Pose(108, 70, 0)}

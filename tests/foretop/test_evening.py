@@ -9,7 +9,7 @@ import math
 
 from playwright.sync_api import expect
 
-from foretop.demo_sampson import STATIONS
+from foretop.demo.sampson import STATIONS
 from tabletop import Pose
 from tests.support.browsing import LAPTOP, PHONE, chromium, mast, visit
 from tests.support.demos import demo_of

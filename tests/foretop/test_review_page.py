@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from foretop.cli import main
-from foretop.demo_sampson import STATIONS
+from foretop.demo.sampson import STATIONS
 from game import simulate
 from game.review import review_of
 from rules import NextTurn, rule_set

@@ -1,5 +1,6 @@
 """What the installed service and its scripts rely on."""
 
+import contextlib
 import json
 import socket
 import stat
@@ -9,6 +10,7 @@ from click.testing import CliRunner
 
 from foretop import pi_admin
 from foretop.cli import main
+from foretop.systemd import reporting
 from tests.support.browsing import running
 from tests.support.lookouts import PATIENCE_S, eventually, small_hall
 
@@ -31,6 +33,19 @@ def test_the_watchdog_is_fed_with_no_camera_and_the_doctor_asks_the_server(tmp_p
             assert "unplugged" in doctor("--data", tmp_path)[1]["Camera"]["text"]
     assert json.loads((tmp_path / "access.json").read_text())["session_hashes"] == []
     assert not (tmp_path / "running.link").exists()
+
+
+def test_a_systemd_that_has_stopped_listening_does_not_hold_up_the_stop(tmp_path, monkeypatch):
+    asked = []
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as deaf:
+        deaf.bind(str(tmp_path / "notify"))
+        monkeypatch.setenv("NOTIFY_SOCKET", str(tmp_path / "notify"))
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as other, contextlib.suppress(BlockingIOError):
+            while True:
+                other.sendto(b"STATUS=", socket.MSG_DONTWAIT, str(tmp_path / "notify"))
+        monkeypatch.setenv("WATCHDOG_USEC", "1000")
+        with reporting(lambda: asked.append(True) or True):
+            eventually(lambda: len(asked) > 1)
 
 
 def test_the_doctor_opens_the_camera_itself_when_no_server_runs(tmp_path):

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from calibration import floor_toml, read_calibration
-from foretop.demo_setup import rehearsal_hall
+from foretop.demo.setup import rehearsal_hall
 from tabletop import Units, read_fleet
 from tests.support.browsing import LAPTOP, PHONE, audit, chromium, mast, running, visit
 from tests.support.halls import surveyed_hall

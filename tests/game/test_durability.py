@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from game import Game, Library, Request, Settings, StorageError, simulate
+from game import Game, Request, Settings, StorageError, simulate
 from game.deeds import MOST_ORDERS
 from game.game import RepeatedIdError
+from game.library import Library
 from rules import EndGame, NextTurn, RefusalError, Scenario, Setup
 from rules.sampson.actions import Fire, SealEstimate
 from tabletop import InputError

@@ -15,7 +15,9 @@ import pytest
 
 from game import Game, simulate
 from game.review import review_of
-from rules import RULE_SETS, EndGo, NextTurn, RefusalError, Scenario, floor_after, heard_by, rule_set
+from rules import RULE_SETS, EndGo, NextTurn, RefusalError, Scenario, rule_set
+from rules.actions import floor_after
+from rules.results import heard_by
 from rules.toolkit.captains import obey
 from tabletop import InputError
 

@@ -3,7 +3,9 @@
 import math
 from dataclasses import replace
 
-from rules import DiceNeededError, Fix, Move, NextTurn, Scenario, Setup, floor_after, heard_by, rule_set
+from rules import DiceNeededError, Fix, Move, NextTurn, Scenario, Setup, rule_set
+from rules.actions import floor_after
+from rules.results import heard_by
 from rules.sampson.actions import Adjust, Fire
 from tabletop import Piece
 from tabletop.motion import Leg, Path

@@ -10,7 +10,7 @@ import math
 import time
 from dataclasses import dataclass
 
-from foretop.demo_game import GameDemo, game_demo
+from foretop.demo.game import GameDemo, game_demo
 from server import Host, referee_path
 from tests.support.lookouts import PATIENCE_S
 

@@ -2,7 +2,9 @@
 
 import math
 
-from rules import DiceNeededError, EndGo, Move, NextTurn, Scenario, Setup, floor_after, heard_by, rule_set
+from rules import DiceNeededError, EndGo, Move, NextTurn, Scenario, Setup, rule_set
+from rules.actions import floor_after
+from rules.results import heard_by
 from rules.scenario import Area
 from tabletop import Piece
 from tests.support.battles import at

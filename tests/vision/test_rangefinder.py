@@ -11,7 +11,8 @@ from tabletop import Fleet, InputError, Pose
 from tabletop.poses import wrap
 from tests.support.halls import OPTICS, surveyed_hall
 from vision import Rangefinder, calibrate
-from vision.simulator import SURFACES, Cover, sample_fleet
+from vision.simulator import Cover, sample_fleet
+from vision.simulator.surfaces import SURFACES
 
 TWELVE_PIXELS_IN = 12 * (OPTICS.position_in[2] - 3) / OPTICS.focal_px
 

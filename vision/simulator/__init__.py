@@ -5,10 +5,8 @@ from vision.simulator.fleets import sample_fleet
 from vision.simulator.hall import Hall
 from vision.simulator.optics import Optics
 from vision.simulator.people import Cover, Hand, Occluder, Person
-from vision.simulator.surfaces import SURFACES
 
 __all__ = [
-    "SURFACES",
     "Cover",
     "Hall",
     "Hand",

@@ -19,7 +19,7 @@ from click.testing import CliRunner
 from foretop.cli import main
 from game import Game, simulate
 from game.review import review_of
-from game.review.chart import track_chart
+from game.review.chart.drawing import track_chart
 from game.review.chart.marks import Words
 from game.review.pictures import prints_within
 from rules import rule_set

@@ -9,7 +9,8 @@ import random
 import pytest
 from scipy import stats
 
-from game import Request, TorpedoCall
+from game import Request
+from game.entries import TorpedoCall
 from game.review import review_of
 from game.review.exports import exported
 from game.review.figures import trend

@@ -3,7 +3,8 @@ from collections import Counter
 
 import pytest
 
-from rules import RefusalError, floor_after, rule_set
+from rules import RefusalError, rule_set
+from rules.actions import floor_after
 from tabletop import InputError
 from tests.support.battles import RULES
 

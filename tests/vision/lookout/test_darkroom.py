@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from tests.support.lookouts import small_hall
-from vision.lookout import View, floor_bounds_in
-from vision.lookout.pictures import Darkroom
+from vision.lookout import View
+from vision.lookout.pictures import Darkroom, floor_bounds_in
 
 
 def decode(jpeg):

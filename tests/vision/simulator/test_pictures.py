@@ -6,7 +6,8 @@ import pytest
 
 from calibration.dictionaries import tag_cells
 from tabletop import Pose
-from vision.simulator import SURFACES, Cover, Hall, Hand, Optics, Person, sample_fleet
+from vision.simulator import Cover, Hall, Hand, Optics, Person, sample_fleet
+from vision.simulator.surfaces import SURFACES
 
 SHIP = 1
 

@@ -8,7 +8,8 @@ from tabletop import InputError, Pose
 from tabletop.paths import Leg, Path
 from tests.support.hands import advance
 from vision.cameras import Frame
-from vision.simulator import SURFACES, Cover, Person
+from vision.simulator import Cover, Person
+from vision.simulator.surfaces import SURFACES
 from vision.tracking import Arrival, Departure, Move, State, Tracker
 
 PLACES = {3: (-25, 15, 90), 5: (22, -18, 10), 100: (20, 20, 270)}

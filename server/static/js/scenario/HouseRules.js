@@ -20,7 +20,7 @@ function HouseRules({ rules, draft, change }) {
   const set = (name, value) => change({ house_rules: withEntry(draft.house_rules, name, value) });
   function rule({ name, description, ruling, suggested, least, most }) {
     const value = draft.house_rules[name];
-    return html`<div class="games-rule">
+    return html`<div class="form-rule">
       <${Tick} checked=${value !== undefined} onChange=${(on) => set(name, on || undefined)}>
         <b>${inWords(name)}</b><small>${description} (${ruling})</small>
       <//>

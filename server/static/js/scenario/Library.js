@@ -33,7 +33,7 @@ export function Saved({ hall, games, deleted, busy, onResume, onPlay, onBrief, o
     ${games.length === 0 && html`<p class="aside">None yet. Every game is saved as it is played.</p>`}
     <div class="form-list">
       ${games.map(
-        (game) => html`<div class="games-saved" key=${game.id} aria-current=${game.current}>
+        (game) => html`<div class="form-saved" key=${game.id} aria-current=${game.current}>
           <${Title} hall=${hall} game=${game} />
           ${game.trouble && html`<${Icon} name="warning" />`}
           ${game.current && !game.over && game.rules !== "measuring" && html`<button class="secondary" onClick=${onBrief}>Briefing</button>`}
@@ -52,7 +52,7 @@ export function Saved({ hall, games, deleted, busy, onResume, onPlay, onBrief, o
         html`<details>
           <summary><span>Deleted games<small>${deleted.length} to restore</small></span></summary>
           ${deleted.map(
-            (game) => html`<div class="games-saved" key=${game.id}>
+            (game) => html`<div class="form-saved" key=${game.id}>
               <${Title} hall=${hall} game=${game} />
               <button class="secondary" onClick=${() => change("POST", `${pathOf(game, "deleted")}/restore`, {})}>Restore</button>
               ${

@@ -72,7 +72,7 @@ export function NewGame({ hall, rules, first, busy, onChange, onStart, onBack })
     <div class="games-page">
       ${
         page
-          ? html`<h3 class="games-heading">${page.title}</h3><${page.Editor} ...${editing} />`
+          ? html`<h3 class="form-heading">${page.title}</h3><${page.Editor} ...${editing} />`
           : html`<${Overview} editing=${editing} pages=${pages} onOpen=${setPage} />`
       }
     </div>
@@ -100,7 +100,7 @@ function Overview({ editing, pages, onOpen }) {
   const typing = (/** @type {string} */ side, /** @type {boolean} */ real) =>
     change({ real_dice: draft.sides.filter((each) => (each === side ? real : draft.real_dice.includes(each))) });
   return html`
-    <div class="games-columns">
+    <div class="form-columns">
       <div>
         <${Field} label="Name">
           <${Text} value=${draft.name} placeholder="Optional. Players see it" onChange=${(name) => change({ name })} />
@@ -132,7 +132,7 @@ function Overview({ editing, pages, onOpen }) {
         </div>
       </div>
     </div>
-    <div class="games-columns">
+    <div class="form-columns">
       <${Field} label="Last turn">
         <${Figure} min="1" max="999" placeholder=${rules.usual_last_turn ?? "None"} value=${draft.last_turn}
           onChange=${(turn) => change({ last_turn: turn ?? null })} />

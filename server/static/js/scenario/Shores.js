@@ -117,7 +117,7 @@ function Shores(editing) {
           <${Length} label="Corner, north" unit=${unit} inches=${y} onChange=${(north) => splice(corner, 1, [x, north])} />
         </div>`
       }
-      <div class="games-columns">
+      <div class="form-columns">
         <${Field} label="Name"><${Text} value=${area.name} placeholder="Optional" onChange=${(name) => set({ name })} /><//>
         <${Options} legend="Kind" options=${Object.fromEntries(rules.area_kinds.map((kind) => [kind, KINDS[kind]]))} chosen=${area.kind} onChange=${(kind) => set({ kind })} />
       </div>`;

@@ -1,10 +1,9 @@
 // State that the steps keep, and answers that they wait for.
 
 import { INCHES } from "../format.js";
-import { useEffect, useRef, useState } from "../ui.js";
+import { useEffect, useState } from "../ui.js";
 
 const SETTLE_MS = 350;
-const REST_MS = 700;
 
 /**
  * State that outlasts another step, or a phone that reloads the page. Setting it to undefined forgets it.
@@ -59,37 +58,6 @@ export function useAnswer(question, request) {
     };
   }, [asked]);
   return { ...state, fresh: state.to === asked };
-}
-
-/**
- * Asks the camera one look after another, while somebody is watching.
- * @param {() => Promise<any>} request
- * @param {unknown} [round] Another value forgets the answer. While it is false, the answer stays and none is sought.
- * @returns {{answer: any, problem: string}}
- */
-export function useLooks(request, round = true) {
-  const [state, setState] = useState({ answer: undefined, problem: "" });
-  const latest = useRef(request);
-  latest.current = request;
-  useEffect(() => {
-    if (round === false) return;
-    let wanted = true;
-    setState({ answer: undefined, problem: "" });
-    (async () => {
-      while (wanted) {
-        if (!document.hidden) {
-          const next = await latest.current().then(
-            (answer) => ({ answer, problem: "" }),
-            (refusal) => ({ answer: undefined, problem: refusal.message }),
-          );
-          if (wanted) setState(next);
-        }
-        await new Promise((resume) => setTimeout(resume, REST_MS));
-      }
-    })();
-    return () => (wanted = false);
-  }, [round]);
-  return state;
 }
 
 /** As a bare number. @param {number} length_in @param {string} units */

@@ -1,11 +1,12 @@
 import { get } from "../../api.js";
+import { useLooks } from "../../fetched.js";
 import { INCHES, ruler } from "../../format.js";
 import { readLength } from "../../game/lengths.js";
 import { Problem } from "../../panels/fields.js";
 import { Icon } from "../../panels/icons.js";
 import { Sheet } from "../../panels/Sheet.js";
 import { html, useEffect, useState } from "../../ui.js";
-import { bare, useLooks } from "../hooks.js";
+import { bare } from "../hooks.js";
 import { changed } from "./draft.js";
 
 /** Measures each ship that is stood on a far anchor. Results stay after it is taken off. */

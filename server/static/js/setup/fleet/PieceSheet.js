@@ -1,9 +1,10 @@
 import { get } from "../../api.js";
+import { useLooks } from "../../fetched.js";
 import { Field, Problem, Select, Text } from "../../panels/fields.js";
 import { Icon } from "../../panels/icons.js";
 import { Sheet } from "../../panels/Sheet.js";
 import { html, useEffect, useState } from "../../ui.js";
-import { bare, useLooks } from "../hooks.js";
+import { bare } from "../hooks.js";
 import { changed, isShip, removed, sizesOf, titled } from "./draft.js";
 
 const OWN_COLUMNS = [

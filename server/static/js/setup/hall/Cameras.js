@@ -3,7 +3,7 @@
 import { ask, get } from "../../api.js";
 import { Problem, Small, Text } from "../../panels/fields.js";
 import { html, useState } from "../../ui.js";
-import { useLooks } from "../hooks.js";
+import { useLooks } from "../../fetched.js";
 
 /** @param {{work: any, onChange: () => void}} props */
 export function Cameras({ work, onChange }) {

@@ -7,7 +7,7 @@ import math
 import random
 from collections.abc import Callable, Iterator
 
-from foretop.demo_hall import FRAMES_PER_SECOND, DemoHall
+from foretop.demo.hall import FRAMES_PER_SECOND, DemoHall
 from game import Record
 from rules import Fix, Floor, Lift, Move
 from tabletop import Pose

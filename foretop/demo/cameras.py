@@ -5,11 +5,10 @@ import threading
 from collections.abc import Iterator
 from pathlib import Path
 
-from foretop.demo_hall import DemoHall
+from foretop.demo.hall import DemoHall
 from tabletop import InputError
-from vision.network import Node
 from vision.network.broker import NOT_INSTALLED, mosquitto
-from vision.network.node import own_password
+from vision.network.node import Node, own_password
 from vision.network.roster import Roster, node_id
 
 

@@ -7,7 +7,7 @@ from dataclasses import astuple
 from functools import partial
 
 import vision
-from foretop.demo_players import ATTACKS, Players
+from foretop.demo.players import ATTACKS, Players
 from tabletop import Pose
 from vision.cameras import Camera
 from vision.lookout import Watch

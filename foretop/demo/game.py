@@ -9,17 +9,19 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from foretop import demo_cameras, demo_sampson
-from foretop.demo_hall import FRAMES_PER_SECOND, DemoHall
-from foretop.demo_hands import Hands
+from foretop.demo import sampson
+from foretop.demo.cameras import pair, watching
+from foretop.demo.hall import FRAMES_PER_SECOND, DemoHall
+from foretop.demo.hands import Hands
 from foretop.serving import Station, station
-from game import Game, Library, Record
+from game import Game, Record
+from game.library import Library
 from rules import NextTurn, Sample, rule_set
 from server import Access, Host
 from server.services import Services
 from tabletop import Pose
 
-OPENINGS = {"sampson": demo_sampson.open_battle}
+OPENINGS = {"sampson": sampson.open_battle}
 """The demos that open on more than the sample as it stands."""
 
 
@@ -56,7 +58,7 @@ def game_demo(
     """
     sample = rule_set(rules).sample()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    passwords = demo_cameras.pair(folder, cameras - 1)
+    passwords = pair(folder, cameras - 1)
     with Library(folder / "games", clock=time.time, new_seed=lambda: seed or secrets.token_hex()) as library:
         game = library.current
         if game is None or not _can_go_on(game.record, sample):
@@ -74,7 +76,7 @@ def game_demo(
         )
     with (
         station(host, Access(folder), folder, hall.watch(), hall) as running,
-        demo_cameras.watching(hall, host.local_origin, passwords),
+        watching(hall, host.local_origin, passwords),
     ):
         demo, stopping = GameDemo(running, hall), threading.Event()
         players = threading.Thread(target=_play, args=(demo, stopping), name="demo hands")

@@ -1,0 +1,1 @@
+"""Simulated halls and their players, for `foretop demo`."""

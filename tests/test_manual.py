@@ -1,0 +1,139 @@
+"""Runs what the manual shows, in a folder that holds the files that it names."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import cv2
+import pytest
+
+from calibration import floor_toml, read_floor, write_calibration
+from tabletop import Units, fleet_csv, read_fleet
+from tests.support.browsing import running
+from tests.support.lookouts import FLEET, bare_hall, eventually, small_hall
+from tests.support.programs import require
+
+ROOT = Path(__file__).parents[1]
+PAGES = {
+    str(path.relative_to(ROOT)): path.read_text()
+    for path in (ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")))
+}
+SERVERS = ("foretop demo", "foretop serve")
+BY_CI = {
+    "make demo": "try-installs",
+    "make test": "run",
+    "deploy/install": "try-deploy",
+    "pip install ./examples/skirmish": "try-installs",
+    "foretop demo --rules skirmish": "try-installs",
+}
+"""Commands that change the machine, and the script that runs each."""
+
+
+def blocks(language):
+    pattern = rf"^```{language}\n(.*?)^```"
+    return [(page, block) for page, text in PAGES.items() for block in re.findall(pattern, text, re.M | re.S)]
+
+
+def commands(block):
+    lines = block.replace("\\\n", " ").splitlines()
+    return [re.sub(r"^(sudo |\.venv/bin/)|\s+# .*", "", line) for line in lines]
+
+
+SHELL = [(page, commands(block)) for page, block in blocks("sh")]
+EVERY_COMMAND = [command for _, block in SHELL for command in block]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    calibration, battle, _ = small_hall()
+    hall = bare_hall()
+    (tmp_path / "frames").mkdir()
+    for name in ("battle.jpg", "photo.jpg", "frames/1.png"):
+        cv2.imwrite(str(tmp_path / name), battle)
+    cv2.imwrite(str(tmp_path / "empty.jpg"), hall.photograph())
+    (tmp_path / "floor.toml").write_text(floor_toml(hall.floor(taped_height=True)))
+    (tmp_path / "fleet.csv").write_text(fleet_csv(FLEET, Units.INCHES))
+    write_calibration(calibration, tmp_path / "hall.json")
+    with tarfile.open(ROOT / "tests/promises/samples/1/recording.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    shutil.copytree(tmp_path / "hit", tmp_path / "2026-05-09-143012")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    for name, value in (("FORETOP_DATA", tmp_path / "data"), ("BROWSER", "true"), ("no_proxy", "127.0.0.1")):
+        monkeypatch.setenv(name, str(value))
+    return tmp_path
+
+
+def shell(command):
+    done = subprocess.run(command, shell=True, capture_output=True, text=True)
+    assert done.returncode == 0, f"{command}\n{done.stderr}"
+    return done.stdout
+
+
+@pytest.mark.parametrize(
+    "block",
+    [pytest.param(block, id=page) for page, block in SHELL if block[0].startswith("foretop ")],
+)
+def test_commands(folder, block):
+    for command in block:
+        if not command.startswith(SERVERS):
+            assert shell(command)
+            continue
+        if "--cameras" in command:
+            require("mosquitto")
+        with running(*shlex.split(command)[1:]) as server:
+            assert "ok" in shell(f"{require('curl')} {server.origin}/healthz")
+
+
+def test_requests(folder):
+    require("curl")
+    with running("demo", "--no-browser", "--no-hands") as server:
+        for command in (command for command in EVERY_COMMAND if command.startswith("curl ")):
+            command = command.replace(":8000", f":{urlsplit(server.link).port}")
+            command = command.replace("your own four words", server.passphrase)
+            eventually(lambda command=command: '"error"' not in shell(command))
+
+
+def test_every_other_command_is_run_by_a_script_of_the_ci():
+    for page, block in SHELL:
+        if not block[0].startswith(("foretop ", "curl ")):
+            for command in block:
+                assert command in (ROOT / ".ci" / BY_CI[command]).read_text(), page
+
+
+@pytest.mark.parametrize("page", ["docs/games.md", "docs/simulator.md"])
+def test_programs(folder, page):
+    names = {}
+    exec(dict(blocks("python"))[page], names)
+    assert names.keys() & {"shot", "truth"}
+
+
+def test_the_floor_and_fleet_files(folder):
+    (folder / "floor.toml").write_text(dict(blocks("toml"))["docs/files.md"])
+    (folder / "fleet.csv").write_text(dict(blocks("csv"))["docs/files.md"])
+    assert read_floor(folder / "floor.toml").camera_height_in == 118
+    assert read_fleet(folder / "fleet.csv", Units.INCHES)[2].length_in == 9.5
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    for page, text in PAGES.items():
+        for file, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+            target = (ROOT / page).parent / file if file else ROOT / page
+            assert target.exists(), f"{page}: {file}"
+            if heading:
+                titles = re.findall("^#+ (.*)", target.read_text(), re.M)
+                slugs = [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
+                assert heading in slugs, f"{page}: {file}#{heading}"
+
+
+def test_every_test_that_the_manual_cites_exists():
+    code = "".join(path.read_text() for path in (ROOT / "tests").rglob("test_*.py"))
+    cited = {name for text in PAGES.values() for name in re.findall(r"`(test_\w+)`", text)}
+    assert cited
+    assert [name for name in cited if f"def {name}(" not in code] == []
