@@ -54,7 +54,7 @@ def folder(tmp_path, monkeypatch):
     calibration, battle, _ = small_hall()
     hall = bare_hall()
     (tmp_path / "frames").mkdir()
-    for name in ("battle.jpg", "photo.jpg", "frames/1.png"):
+    for name in ("battle.jpg", "photo.jpg", *(f"frames/{number}.pgm" for number in range(8))):
         cv2.imwrite(str(tmp_path / name), battle)
     cv2.imwrite(str(tmp_path / "empty.jpg"), hall.photograph())
     (tmp_path / "floor.toml").write_text(floor_toml(hall.floor(taped_height=True)))

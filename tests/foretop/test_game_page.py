@@ -198,7 +198,7 @@ def test_sides_differ_in_shape_as_well_as_colour(page):
 
 
 def test_the_audit_notices_faint_words_and_nameless_buttons(page):
-    page.evaluate("document.querySelector('.turn-bar h2').style.opacity = 0.2")
+    page.evaluate("document.querySelector('.turn-bar h2').style.color = 'var(--rule)'")
     page.evaluate("document.querySelector('.turn-bar button').textContent = ''")
-    with pytest.raises(AssertionError, match=r"(?s)color-contrast.*button-name"):
+    with pytest.raises(AssertionError, match=r"'dark', 'color-contrast'.*button-name.*color-contrast"):
         audit(page, "spoilt")

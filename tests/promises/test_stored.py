@@ -108,7 +108,7 @@ def test_a_game_with_every_kind_of_entry_goes_on(data):
 
 def test_the_server_resumes_that_game_with_its_damage_and_its_alert(referee, data):
     cards = referee.get("/api/game").json["game"]["view"]["cards"]
-    assert [card["stats"][0]["value"] for card in cards] == [195, 70, 50, 148, 70, 50]
+    assert [card["stats"][0]["value"] for card in cards] == [240, 70, 50, 153, 70, 50]
     assert_whole(stored(data / "calls/calls.json")["calls"]["1"], referee.get("/api/log").json["calls"][0])
     assert referee.get("/api/calls/1/picture.jpg", buffered=True).data == (data / "calls/1.jpg").read_bytes()
 

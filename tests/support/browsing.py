@@ -18,6 +18,14 @@ LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 _WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 _STILL = """() => document.getAnimations()
     .filter((each) => each.effect.getComputedTiming().endTime < Infinity).forEach((each) => each.finish())"""
+# Sticky bars are laid flat meanwhile, so that a control is measured whole wherever the page has scrolled to.
+_AXE = """async (rules) => {
+    const bars = [...document.querySelectorAll("body *")].filter((e) => getComputedStyle(e).position === "sticky");
+    bars.forEach((bar) => (bar.style.position = "static"));
+    const {violations} = await axe.run({runOnly: rules, resultTypes: ["violations"]});
+    bars.forEach((bar) => (bar.style.position = ""));
+    return violations;
+}"""
 _QUIET = ("gpu", "quic", "background-networking", "component-update", "sync")
 
 
@@ -102,10 +110,13 @@ def audit(page, name):
         _shoot(page, f"{name}-{scheme}")
         if not page.evaluate("'axe' in window"):
             page.evaluate(Axe().axe_script)
-        found = page.evaluate("rules => axe.run({runOnly: rules, resultTypes: ['violations']})", rules)
-        for fault in found["violations"]:
+        for fault in page.evaluate(_AXE, rules):
             faults[scheme, fault["id"]] = [(n["target"], n["failureSummary"]) for n in fault["nodes"][:4]]
     assert not faults, f"{name}: {faults}"
+    submits = page.evaluate(
+        "[...document.forms].map((form) => [...form].filter((e) => e.type === 'submit').length)"
+    )
+    assert max(submits, default=0) <= 1, f"in {name}, Enter may press the wrong button"
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{name} scrolls sideways"
 
 

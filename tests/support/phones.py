@@ -16,7 +16,7 @@ def ship(phone, name):
 
 
 def news(page):
-    return page.get_by_role("log", include_hidden=True)
+    return page.get_by_role("list", name="Announcements", include_hidden=True)
 
 
 def sign_on(phone, name):

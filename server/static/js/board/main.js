@@ -52,7 +52,7 @@ function Game({ game }) {
     </header>
     <main class=${classes("", { charted: game.chart?.counters.length })}>
       ${game.chart?.counters.length > 0 && html`<${SeaChart} view=${game} chart=${game.chart} lengths=${ruler("in", usualNotation(game.units))} />`}
-      <ol role="log">
+      <ol aria-label="Announcements" aria-live="polite">
         ${game.news.slice(-MOST_LINES).map(
           (
             line,

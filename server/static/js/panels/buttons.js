@@ -17,7 +17,7 @@ export function Tool({ icon, label, pressed, count, disabled, onClick }) {
  * @param {{icon: string, label: string, onClick: () => void}} props
  */
 export function Round({ icon, label, onClick }) {
-  return html`<button class="round" aria-label=${label} title=${label} onClick=${onClick}>
+  return html`<button type="button" class="round" aria-label=${label} title=${label} onClick=${onClick}>
     <${Icon} name=${icon} />
   </button>`;
 }

@@ -20,7 +20,7 @@ export const isTurn = (line) => line.text === `Turn ${line.turn}.`;
 /** Newest at the foot, where it stays unless the reader has scrolled back. @param {Props} props */
 export function News({ news, read }) {
   return html`<section class="news" aria-label="News">
-    <ol role="log">
+    <ol aria-label="Announcements" aria-live="polite">
       ${news.map(
         (line) => html`<li key=${line.number} class=${classes("", { turn: isTurn(line) })}>
           ${isTurn(line) ? `Turn ${line.turn}` : html`<${Line} line=${line} read=${read} />`}
