@@ -18,7 +18,7 @@ from calibration import Calibration
 from foretop.commands.tables import print_table
 from tabletop import Fleet, Piece, Pose
 from tabletop.interceptions import Verdict
-from tabletop.paths import Leg, Path
+from tabletop.motion import Leg, Path
 from vision.simulator import Hall, Optics, Person, sample_fleet
 from vision.simulator.surfaces import SURFACES
 from vision.tracking import Interception

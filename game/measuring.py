@@ -34,7 +34,7 @@ from rules import (
 from rules.catalogue import rule_sets
 from rules.results import TorpedoRun, Track
 from tabletop import Fleet, Piece, Units, format_length, range_between
-from tabletop.paths import Path
+from tabletop.motion import Path
 
 _TRACK_STEP_IN = 1.0
 

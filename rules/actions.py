@@ -7,7 +7,8 @@ from pydantic import Field
 from rules.floor import Fix, Floor
 from rules.model import Inches, Model, Name, Point, Radians, Tag
 from tabletop import Placement
-from tabletop.paths import Leg, LikelyPaths, Path
+from tabletop.motion import Leg, Path
+from tabletop.paths import LikelyPaths
 
 
 class Action(Model):

@@ -8,7 +8,7 @@ from server import models
 from tabletop import Fleet, Units
 from tabletop.arrays import Array
 from tabletop.interceptions import sweep_hull
-from tabletop.paths import Path
+from tabletop.motion import Path
 from vision.tracking import Interception, Move
 
 _PICTURE_REACH_IN = 11.0

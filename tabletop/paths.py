@@ -23,8 +23,6 @@ from tabletop.path_search import Trials
 from tabletop.pieces import Piece
 from tabletop.poses import Pose, wrap
 
-__all__ = ["STRAIGHTS_AND_ARCS", "Leg", "LegKind", "LikelyPaths", "Manoeuvres", "Path", "likely_paths"]
-
 _PRICE_OF_FREEDOM = 3.0
 """The squared sigmas that one more number in a path's description must save."""
 _RIVAL_MISFIT = 6.0

@@ -1,5 +1,12 @@
 import pytest
 
+LONG = ("tests/foretop/", "tests/faults/", "tests/vision/network/", "tests/test_manual.py")
+"""These start the whole product, and are left to `make test-long`."""
+QUICK = tuple(
+    f"tests/foretop/test_{name}.py" for name in ("demo_page", "measuring_commands", "track_command")
+)
+"""But `make test` keeps these, so that it too goes from pictures to a browser."""
+
 
 def pytest_addoption(parser):
     parser.addoption("--in-full", action="store_true", help="Run the faults' trials at their full length.")
@@ -10,7 +17,10 @@ def in_full(request):
     return request.config.getoption("--in-full")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The longest files go first, so that no worker is left with one at the end."""
-    slow = ("tests/foretop/", "tests/faults/", "tests/test_manual.py", "tests/vision/network/")
-    items.sort(key=lambda item: not item.nodeid.startswith(slow))
+    for item in items:
+        if item.nodeid.startswith(LONG) and not item.nodeid.startswith(QUICK):
+            item.add_marker("long")
+    # The longest files go first, so that no worker is left with one at the end.
+    items.sort(key=lambda item: not item.nodeid.startswith(("tests/foretop/", "tests/vision/")))

@@ -19,7 +19,8 @@ from rules.sampson.umpire import Umpire
 from rules.views import Question
 from tabletop import Pose
 from tabletop.interceptions import Approach, Verdict, judge, sweep_hull, sweep_tip
-from tabletop.paths import Leg, LikelyPaths, Path
+from tabletop.motion import Leg, Path
+from tabletop.paths import LikelyPaths
 
 RUN_IN = 12.0
 ADVANCES = 3

@@ -16,7 +16,7 @@ from rules.scenario import Sample, Scenario, Setup
 from rules.toolkit.battle import Battle, Ship
 from rules.toolkit.geometry import base_of, bearing
 from tabletop import Piece
-from tabletop.paths import Leg, Path
+from tabletop.motion import Leg, Path
 from tabletop.piece_types import PieceType
 from tabletop.poses import wrap
 

@@ -10,7 +10,7 @@ from rules.results import Track
 from rules.toolkit.battle import Passage
 from rules.toolkit.geometry import centre_of
 from tabletop import Piece
-from tabletop.paths import Path
+from tabletop.motion import Path
 from tabletop.poses import wrap
 
 SLACK_IN, SLACK_RAD = 0.25, math.radians(6)

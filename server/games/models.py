@@ -208,6 +208,8 @@ class Phone(Model):
 
 class Phones(Model):
     phones: list[Phone]
+    board_link: str | None
+    """Where another device finds the board. None if only this computer can."""
 
 
 class GameState(Model):

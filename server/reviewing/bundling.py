@@ -6,6 +6,8 @@ import posixpath
 import re
 from pathlib import Path
 
+from server.pages import Page
+
 STATIC = Path(__file__).parents[1] / "static"
 _IMPORT = re.compile(r"""(\b(?:from|import)\s*)["'](\.{1,2}/[\w./-]+\.js)["']""")
 _URL = re.compile(r'url\("([\w./-]+)"\)')
@@ -33,15 +35,14 @@ def import_map(entry: str) -> dict[str, str]:
     return modules
 
 
-def styles_of(page: str) -> str:
+def styles_of(page: Page) -> str:
     """The style sheets that a page links to, with their fonts inside them."""
 
     def inlined(found: re.Match[str]) -> str:
         mimetype = mimetypes.guess_type(found[1])[0] or "font/woff2"
         return f'url("{data_url((STATIC / "css" / found[1]).read_bytes(), mimetype)}")'
 
-    names = re.findall(r'href="/static/(css/[\w-]+\.css)"', (STATIC / page).read_text(encoding="utf-8"))
-    return "".join(_URL.sub(inlined, (STATIC / name).read_text(encoding="utf-8")) for name in names)
+    return "".join(_URL.sub(inlined, (STATIC / name).read_text(encoding="utf-8")) for name in page.styles)
 
 
 def licences() -> str:

@@ -15,6 +15,7 @@ from game.review import Review
 from game.review.chart.drawing import track_chart
 from game.review.chart.printing import chart_pdf, chart_svg
 from game.review.pictures import prints_within
+from server.pages import REVIEW
 from server.reviewing.bundling import STATIC, data_url, import_map, licences, styles_of
 from tabletop import format_sigma
 from tabletop.paper import Paper, font_file
@@ -34,7 +35,7 @@ def keepsake(record: Record, review: Review, picture: Callable[[int], bytes | No
         template.render,
         review=review,
         length=partial(format_sigma, units=review.units),
-        styles=styles_of("review.html"),
+        styles=styles_of(REVIEW),
         import_map=modules,
         map_hash="sha256-" + base64.b64encode(hashlib.sha256(modules.encode()).digest()).decode(),
         start=data_url(f'import "{_ENTRY}";'.encode(), "text/javascript"),

@@ -2,39 +2,40 @@
 
 from typing import cast
 
-from flask import Response, abort, current_app, jsonify, send_from_directory
+from flask import Response, abort, current_app, jsonify, render_template, send_from_directory
 from flask_openapi.blueprint import APIBlueprint
 from flask_openapi.openapi import OpenAPI
 
 from rules.catalogue import rule_sets
+from server import pages
 from server.models import Health, Model, reply
 
 routes = APIBlueprint("pages", __name__)
 
 
 @routes.get("/", doc_ui=False)
-def index() -> Response:
-    return current_app.send_static_file("index.html")
+def index() -> str:
+    return render_template("page.html", page=pages.REFEREE)
 
 
 @routes.get("/setup", doc_ui=False)
-def setup() -> Response:
-    return current_app.send_static_file("setup.html")
+def setup() -> str:
+    return render_template("page.html", page=pages.SETUP)
 
 
 @routes.get("/review", doc_ui=False)
-def review() -> Response:
-    return current_app.send_static_file("review.html")
+def review() -> str:
+    return render_template("page.html", page=pages.REVIEW)
 
 
 @routes.get("/play", doc_ui=False)
-def play() -> Response:
-    return current_app.send_static_file("play.html")
+def play() -> str:
+    return render_template("page.html", page=pages.PLAY)
 
 
 @routes.get("/board", doc_ui=False)
-def board() -> Response:
-    return current_app.send_static_file("board.html")
+def board() -> str:
+    return render_template("page.html", page=pages.BOARD)
 
 
 class RulesFile(Model):

@@ -33,7 +33,8 @@ def invite_side(body: models.SideInviting) -> Response:
 @routes.get("/phones", responses={200: models.Phones})
 def phones() -> Response:
     """The phones that have joined this game"""
-    return reply(models.Phones(phones=services().phones()))
+    origin = services().phone_origin()
+    return reply(models.Phones(phones=services().phones(), board_link=origin and f"{origin}/board"))
 
 
 @routes.delete("/phones/<id>", responses={204: None})

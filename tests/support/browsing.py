@@ -20,12 +20,14 @@ _STILL = """() => document.getAnimations()
     .filter((each) => each.effect.getComputedTiming().endTime < Infinity).forEach((each) => each.finish())"""
 # Sticky bars are laid flat meanwhile, so that a control is measured whole wherever the page has scrolled to.
 _AXE = """async (rules) => {
-    const bars = [...document.querySelectorAll("body *")].filter((e) => getComputedStyle(e).position === "sticky");
+    const bars = [...document.querySelectorAll("body *")]
+        .filter((e) => getComputedStyle(e).position === "sticky");
     bars.forEach((bar) => (bar.style.position = "static"));
     const {violations} = await axe.run({runOnly: rules, resultTypes: ["violations"]});
     bars.forEach((bar) => (bar.style.position = ""));
     return violations;
 }"""
+_SUBMITS = "[...document.forms].map((form) => [...form].filter((each) => each.type === 'submit').length)"
 _QUIET = ("gpu", "quic", "background-networking", "component-update", "sync")
 
 
@@ -113,10 +115,7 @@ def audit(page, name):
         for fault in page.evaluate(_AXE, rules):
             faults[scheme, fault["id"]] = [(n["target"], n["failureSummary"]) for n in fault["nodes"][:4]]
     assert not faults, f"{name}: {faults}"
-    submits = page.evaluate(
-        "[...document.forms].map((form) => [...form].filter((e) => e.type === 'submit').length)"
-    )
-    assert max(submits, default=0) <= 1, f"in {name}, Enter may press the wrong button"
+    assert max(page.evaluate(_SUBMITS), default=0) <= 1, f"in {name}, Enter may press the wrong button"
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{name} scrolls sideways"
 
 

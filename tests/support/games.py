@@ -7,7 +7,7 @@ from game import Author, Game, Request
 from rules import Fix, Move, NextTurn, Scenario, Setup
 from rules.scenario import Offset
 from tabletop import Piece, Pose
-from tabletop.paths import Leg, Path
+from tabletop.motion import Leg, Path
 from tabletop.piece_types import PIECE_TYPES
 
 LION, DART, OTTER, TIGER, EMBER, MORAY, DOWEL = 1, 2, 3, 4, 5, 6, 100

@@ -13,8 +13,8 @@ import numpy as np
 import vision
 from tabletop import Placement, Pose
 from tabletop.interceptions import Verdict
+from tabletop.motion import Path as Track
 from tabletop.paths import LikelyPaths
-from tabletop.paths import Path as Track
 from vision.cameras import Camera, CameraError, Frame
 from vision.simulator import Cover, Hall, Optics, sample_fleet
 from vision.tracking import Interception, Move

@@ -8,7 +8,8 @@ import shapely
 
 from tabletop import Piece, Pose
 from tabletop.interceptions import FAR_IN, Approach, Verdict, clearance, judge, sweep_hull, sweep_tip
-from tabletop.paths import Leg, Path, likely_paths
+from tabletop.motion import Leg, Path
+from tabletop.paths import likely_paths
 from tests.support.moves import CRUISER, DESTROYER, SHIPS, TORPEDO, follow, measured, random_legs, random_pose
 
 NORTH = Pose(0, 0, 0)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tabletop import Pose
-from tabletop.paths import Leg, Path
+from tabletop.motion import Leg, Path
 from tests.support.moves import SHIPS, follow, random_legs, random_pose
 
 NORTH = Pose(0, 0, 0)

@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from tabletop import Piece, Pose
-from tabletop.paths import STRAIGHTS_AND_ARCS, Leg, LegKind, Manoeuvres, Path, likely_paths
+from tabletop.manoeuvres import STRAIGHTS_AND_ARCS, LegKind, Manoeuvres
+from tabletop.motion import Leg, Path
+from tabletop.paths import likely_paths
 from tests.support.moves import CRUISER, DESTROYER, SHIPS, TORPEDO, follow, measured, random_legs, random_pose
 
 NORTH = Pose(0, 0, 0)

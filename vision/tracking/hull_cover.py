@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from tabletop import Placement, Pose
 from tabletop.interceptions import clearance, sweep_tip
-from tabletop.paths import Path
+from tabletop.motion import Path
 from vision.tracking.reports import State
 from vision.tracking.tracks import Track
 

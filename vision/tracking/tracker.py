@@ -2,7 +2,7 @@
 
 from calibration import Calibration
 from tabletop import Fleet
-from tabletop.paths import STRAIGHTS_AND_ARCS, Manoeuvres
+from tabletop.manoeuvres import STRAIGHTS_AND_ARCS, Manoeuvres
 from vision.cameras import Frame
 from vision.tracking.eyes import Eyes, OneCamera
 from vision.tracking.hull_cover import hull_ahead, is_under_a_hull

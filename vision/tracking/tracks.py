@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from tabletop import Piece, Placement, Pose
-from tabletop.paths import Manoeuvres, likely_paths
+from tabletop.manoeuvres import Manoeuvres
+from tabletop.paths import likely_paths
 from tabletop.poses import wrap
 from vision.tracking.fixes import Reading
 from vision.tracking.reports import Arrival, Departure, Move, State, Whereabouts

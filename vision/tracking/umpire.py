@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from tabletop import Fleet, Piece, Placement, Pose
 from tabletop.interceptions import Verdict, clearance, sweep_hull, sweep_tip
-from tabletop.paths import Path
+from tabletop.motion import Path
 from vision.tracking.hull_cover import is_under_a_hull
 from vision.tracking.reports import Contact, Doubt, Interception, Move, State
 from vision.tracking.tracks import LONGEST_ABSENCE_S, Track

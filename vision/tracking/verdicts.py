@@ -7,7 +7,8 @@ import numpy as np
 
 from tabletop import Fleet, Piece, Placement
 from tabletop.interceptions import FAR_IN, Approach, Verdict, clearance, judge, sweep_hull, sweep_tip
-from tabletop.paths import LikelyPaths, Path
+from tabletop.motion import Path
+from tabletop.paths import LikelyPaths
 from tabletop.placements import separation_covariance
 from tabletop.poses import wrap
 from vision.tracking.reports import Doubt, Interception, Move

@@ -13,7 +13,7 @@ from rules import Move
 from server.games.forms import floor_name, in_floor_form, in_stored_form
 from server.openapi import schemas_under
 from tabletop import Units
-from tabletop.paths import Leg, Path
+from tabletop.motion import Leg, Path
 from tests.support.games import DART, LION, MORAY, OTTER, POSES, TIGER
 from tests.support.routes import act, join, post, routes
 

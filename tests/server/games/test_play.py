@@ -11,7 +11,8 @@ from game import StorageError
 from server.games.models import SideState
 from tabletop import Placement, Pose
 from tabletop.interceptions import Verdict
-from tabletop.paths import LikelyPaths, Path
+from tabletop.motion import Path
+from tabletop.paths import LikelyPaths
 from tests.support.games import DART, DOWEL, EMBER, LION, OTTER, POSES, TIGER
 from tests.support.lookouts import call, eventually
 from tests.support.routes import act, begin, join, place, post

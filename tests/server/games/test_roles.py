@@ -234,3 +234,7 @@ def test_a_phone_that_keeps_reconnecting_loses_its_oldest_stream(referee):
             first_event(stream)
         act(referee, "next_turn")
         assert [next(stream.response, None) is None for stream in opened] == [True, False, False]
+
+
+def test_the_boards_link_is_one_that_another_device_can_reach(referee):
+    assert referee.get("/api/phones").json["board_link"] == "http://192.0.2.7:8000/board"
