@@ -13,8 +13,8 @@ from flask import Flask
 from waitress import wasyncore
 from waitress.server import create_server
 
+from server.channels import channel_class
 from server.streams import MOST_STREAMS
-from server.uploads import admitting_uploads
 from tabletop import InputError
 
 THREADS = sum(MOST_STREAMS.values()) + 12
@@ -87,7 +87,7 @@ class Host:
             max_request_header_size=32 * 1024,
             ident="Foretop",
         )
-        waitress.channel_class = admitting_uploads(app)
+        waitress.channel_class = channel_class(app)
         stopping = threading.Event()
 
         def answer() -> None:

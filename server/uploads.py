@@ -1,14 +1,10 @@
 """Files that the referee sends as the body of a PUT, which alone may pass the usual limit."""
 
-import copy
 import io
 from typing import Any, BinaryIO, cast
 
-from flask import Flask, abort, request
+from flask import abort, request
 from pydantic import Field
-from waitress.channel import HTTPChannel
-from waitress.parser import HTTPRequestParser
-from werkzeug.http import parse_cookie
 
 from server.models import Model
 
@@ -39,21 +35,3 @@ def upload_stream(most_bytes: int) -> BinaryIO:
         )
     request.max_content_length = most_bytes
     return io.BytesIO(request.get_data()) if request.is_json else cast(BinaryIO, request.stream)
-
-
-def admitting_uploads(app: Flask) -> type[HTTPChannel]:
-    """Waitress stores a whole body before any route is asked, so only the referee's may be large."""
-    access = app.extensions["foretop"].access
-
-    class Parser(HTTPRequestParser):
-        def parse_header(self, header_plus: bytes) -> None:
-            super().parse_header(header_plus)
-            session = parse_cookie(self.headers.get("COOKIE", "")).get(access.cookie_name, "")
-            if header_plus.startswith(b"PUT ") and access.is_session(session):
-                self.adj = copy.copy(self.adj)
-                self.adj.max_request_body_size = MOST_UPLOAD_BYTES
-
-    class Channel(HTTPChannel):
-        parser_class = Parser
-
-    return Channel

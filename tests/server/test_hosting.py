@@ -1,4 +1,6 @@
 import ipaddress
+import threading
+import tracemalloc
 from collections import Counter
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
@@ -28,6 +30,35 @@ def test_more_phones_than_threads_starve_nobody(access, tmp_path):
         most = MOST_STREAMS[Role.REFEREE]
         assert streams == {200: most, 503: THREADS + 5 - most}
         assert ask("/api/state") == 200
+
+
+def test_a_stream_keeps_nothing_that_it_has_sent(access, tmp_path):
+    app, wanted, piece = (
+        create_app(Lookout(Watch(None)), access, tmp_path),
+        threading.Semaphore(0),
+        bytes(50_000),
+    )
+
+    def stream(_environ, start_response):
+        start_response("200 OK", [])
+        return (piece for _ in range(100) if wanted.acquire(timeout=60))
+
+    app.wsgi_app = stream
+    with (
+        Host("127.0.0.1", 0) as host,
+        host.serving(app),
+        closing(HTTPConnection("127.0.0.1", host.port, timeout=60)) as connection,
+    ):
+        connection.request("GET", "/")
+        wanted.release()
+        with connection.getresponse() as response:
+            tracemalloc.start()
+            for _ in range(99):
+                assert response.read(len(piece)) == piece
+                wanted.release()
+            most_bytes = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+    assert most_bytes < 20 * len(piece)
 
 
 def test_a_port_in_use_is_named():
