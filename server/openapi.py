@@ -8,6 +8,7 @@ from flask_openapi.openapi import OpenAPI
 
 from server.games.answers import FORM_PARAMETER
 from server.games.forms import describe_floor_form, floor_name
+from server.reviewing.papers import MIMETYPES
 from server.roles import ROLES, Role
 
 _REFERENCE = re.compile(r"(?<=#/components/schemas/)\w+")
@@ -17,6 +18,7 @@ _HAS_FORMS = re.compile("/api/(games?|side|board)(?!/review)(/|$)")
 def complete_document(app: OpenAPI) -> None:
     _describe_roles(app)
     _describe_invalid_requests(app)
+    _describe_papers(app)
     _describe_forms(app)
 
 
@@ -37,6 +39,18 @@ def _describe_invalid_requests(app: OpenAPI) -> None:
         for operation in operations.values():
             content = operation["responses"]["422"]["content"]["application/json"]
             content["schema"] = content["schema"].get("items", content["schema"])
+
+
+def _describe_papers(app: OpenAPI) -> None:
+    """One route gives the review, and every file that is made from it."""
+    export = {"type": "object", "required": ["format", "version", "units"], "title": "Tracks or events"}
+    for path, operations in app.api_doc["paths"].items():
+        if path.endswith("/{paper}"):
+            answer = operations["get"]["responses"]["200"]
+            either = {"anyOf": [answer["content"]["application/json"]["schema"], export]}
+            answer["content"] = {"application/json": {"schema": either}} | {
+                mimetype: {} for mimetype in MIMETYPES.values() if mimetype != "application/json"
+            }
 
 
 def _describe_forms(app: OpenAPI) -> None:

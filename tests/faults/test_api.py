@@ -16,7 +16,7 @@ from rules import RULE_SETS
 from tabletop import Units, fleet_csv
 from tests.support.browsing import running
 from tests.support.lookouts import FLEET, small_hall
-from tests.support.servers import done, sign_in
+from tests.support.servers import begin_sample, done, sign_in
 
 TAGS = {"tag", "firer", "target", "ship", "torpedo", "attacker", "defender"}
 UNAVAILABLE = 503
@@ -123,3 +123,14 @@ def test_every_rule_sets_actions(hall, role, path, rules, in_full):
     server, operations = hall
     (operation,) = (each for each in operations if each.path == path)
     Caller(server, role, rules).try_out(operation, 1500 if in_full else 10)
+
+
+@pytest.mark.parametrize("paper", ["review.json", "tracks.json", "events.json", "tracks.csv", "chart.svg"])
+def test_each_of_a_reviews_papers_is_as_described(hall, paper):
+    server, operations = hall
+    referee = sign_in(server)
+    (operation,) = (each for each in operations if each.path == "/api/reviews/{game}/{paper}")
+    case = operation.Case(path_parameters={"game": begin_sample(referee), "paper": paper})
+    answer = case.call(server.origin, headers={"Cookie": referee.cookie})
+    assert answer.status_code == 200
+    operation.validate_response(answer)

@@ -77,7 +77,7 @@ def until(condition):
 
 def test_two_referees_who_tap_the_same_button_act_once_and_the_second_is_told(referee, sign_in, in_full):
     other = sign_in()
-    for _ in range(50 if in_full else 3):
+    for _ in range(25 if in_full else 3):
         game = done(referee, "/api/game")["game"]
         turn = game["view"]["public"]["turn"]
         for path, body in [

@@ -147,6 +147,10 @@ def test_node_messages(fuzz):
         report = hall.tracker.step(hall.eyes, 0, hall.time_s)
         assert all(abs(piece.placement.pose.x_in) < 10_000 for piece in report.pieces.values())
 
+    certain = sound.model_dump(mode="json")
+    certain["tags"][0]["sigma_px"] = 1e-300
+    with pytest.raises(InputError):
+        hear(certain)
     fuzz(hear, sound.model_dump(mode="json"), spoilt_json)
 
 

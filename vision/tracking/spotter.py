@@ -33,7 +33,8 @@ class Message(BaseModel):
 class Spotted(Message):
     tag: int
     corners_px: Annotated[tuple[_Figure, ...], Field(min_length=8, max_length=8)]
-    sigma_px: Annotated[float, Field(gt=0, le=100)]
+    sigma_px: Annotated[float, Field(ge=1e-9, le=100)]
+    """A weight is made from it, which must not overflow."""
     still_s: _Span
     """How long it had been in that place when the frame was taken."""
     averaged: bool
