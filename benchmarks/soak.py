@@ -4,10 +4,12 @@ The real server watches the demo's hall, whose players move pieces all the while
 the evening passes as fast as it can. Every five seconds of it, the referee or one of six phones acts.
 """
 
+import contextlib
 import multiprocessing
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import click
 import psutil
@@ -51,6 +53,15 @@ class Reading:
     disk_mb: float
 
 
+def _disk_bytes(folder: Path) -> int:
+    total = 0
+    for path in folder.rglob("*"):
+        # Journals and half-written files come and go.
+        with contextlib.suppress(FileNotFoundError):
+            total += path.stat().st_size
+    return total
+
+
 def _reading(server: Server, minutes: float) -> Reading:
     own = psutil.Process(server.pid)
     # Whatever a request leaves to do in the background is not a leak, so take the least of a few.
@@ -67,7 +78,7 @@ def _reading(server: Server, minutes: float) -> Reading:
         max(each.memory_info().rss for each in own.children()) / 1e6,
         threads,
         handles,
-        sum(path.stat().st_size for path in server.folder.rglob("*")) / 1e6,
+        _disk_bytes(server.folder) / 1e6,
     )
 
 
