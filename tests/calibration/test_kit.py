@@ -119,7 +119,10 @@ def test_anchors_pass_over_a_ships_tag_and_a_phantom_tag_is_warned_of(tmp_path):
     result = kit(tmp_path, "--anchors", 2, "--anchor-size", "40mm", fleet=fleet)
     assert "B has tag 17" in result.output
     assert "B has no card" in result.output
-    assert [stock_opencv(page) for page in pages(tmp_path / "kit.pdf", 80)] == [[], [17, 201], [200, 202]]
+    pdf, printed = tmp_path / "kit.pdf", [[], [17, 201], [200, 202]]
+    assert [stock_opencv(page) for page in pages(pdf, 150)] == printed
+    # At this size OpenCV 4.11's own detector invents a tag 190 among the cells of 201.
+    assert [[sighting.tag for sighting in detect_tags(page)] for page in pages(pdf, 80)] == printed
     with pytest.raises(InputError, match="which is an anchor's"):
         kit_pdf(Kit(fleet, kit_anchors(2, 1)), Paper.A4)
 
