@@ -168,6 +168,7 @@ def twelve_torpedoes_and_a_boot(night):
     for tag in places:
         night.pick(tag)
         tap(page, "It was kicked", "Confirm")
+        expect(page.get_by_role("region", name="Its place")).to_have_count(0)
     tap(page, "Guide Kestrel back")
     expect(page.get_by_role("group", name="Distance to go")).to_contain_text("south")
     audit(page, "night-guide")
