@@ -18,8 +18,8 @@ from vision.network.wire import News
 from vision.simulator import Hand, sample_fleet
 from vision.simulator.neighbours import Neighbours
 from vision.tracking import Move
-from vision.tracking.many_eyes import ManyEyes
-from vision.tracking.spotter import Spotter
+from vision.tracking.sources.node_reader import NodeReader
+from vision.tracking.sources.several_cameras import SeveralCameras
 from vision.tracking.tracker import FloorTracker
 
 _FPS, _SECONDS, _WARMING_S, _STEP_S, _HEARTBEAT_S = 14, 20, 2, 0.04, 0.13
@@ -46,7 +46,7 @@ def record(grid: tuple[int, int], fleet: Fleet) -> tuple[Calibration, Recording,
     messages: Recording = []
     spent_s = 0.0
     for index, (camera, own) in enumerate(calibration.cameras.items()):
-        hall, spotter, sent_s = scene.hall(index), Spotter(own, fleet), -math.inf
+        hall, node_reader, sent_s = scene.hall(index), NodeReader(own, fleet), -math.inf
         for frame in range(_FPS * _SECONDS):
             time_s = (frame + index / len(scene.optics)) / _FPS
             shares = {
@@ -64,8 +64,8 @@ def record(grid: tuple[int, int], fleet: Fleet) -> tuple[Calibration, Recording,
             )
             hall.people[:] = [Hand((palm.x_in, palm.y_in), palm.heading_rad, height_in=2.5) for palm in palms]
             pixels, began_s = hall.photograph(), time.process_time()
-            seen = spotter.look(pixels, time_s)
-            if spotter.stirred or time_s - sent_s > _HEARTBEAT_S:
+            seen = node_reader.look(pixels, time_s)
+            if node_reader.stirred or time_s - sent_s > _HEARTBEAT_S:
                 sent_s = time_s
                 messages.append(
                     (time_s, camera, News(edition="", epoch="", sightings=seen).model_dump_json())
@@ -76,13 +76,13 @@ def record(grid: tuple[int, int], fleet: Fleet) -> tuple[Calibration, Recording,
 
 def serve(calibration: Calibration, fleet: Fleet, messages: Recording) -> tuple[list[float], int]:
     """The CPU for each of the hub's steps once the floor is laid, and the moves found."""
-    eyes, tracker, costs_s, moves = ManyEyes(calibration, fleet), FloorTracker(fleet), [], 0
+    source, tracker, costs_s, moves = SeveralCameras(calibration, fleet), FloorTracker(fleet), [], 0
     for step, batch in itertools.groupby(messages, lambda message: math.floor(message[0] / _STEP_S) + 1):
         began_s, now_s = time.process_time(), step * _STEP_S
         for _, camera, text in batch:
-            eyes.hear(camera, News.model_validate_json(text).sightings, now_s)
-        eyes.look(now_s)
-        moves += sum(isinstance(event, Move) for event in tracker.step(eyes, step, now_s).events)
+            source.hear(camera, News.model_validate_json(text).sightings, now_s)
+        source.look(now_s)
+        moves += sum(isinstance(event, Move) for event in tracker.step(source, step, now_s).events)
         if now_s > _WARMING_S:
             costs_s.append(time.process_time() - began_s)
     return costs_s, moves

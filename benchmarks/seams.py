@@ -13,8 +13,8 @@ from foretop.commands.tables import print_table
 from tabletop import Pose, range_between
 from vision.simulator import sample_fleet
 from vision.simulator.neighbours import Neighbours
-from vision.tracking.many_eyes import ManyEyes
-from vision.tracking.spotter import Spotter
+from vision.tracking.sources.node_reader import NodeReader
+from vision.tracking.sources.several_cameras import SeveralCameras
 from vision.tracking.tracker import FloorTracker
 
 _SIZE_IN, _FRAMES, _FPS = (480, 288), 12, 10
@@ -27,16 +27,16 @@ def row(seed: int) -> list[object]:
     spots = itertools.product((40, 125, 205, 243, 355, 440), (40, 110, 168, 250))
     poses = {p.tag: Pose(*spot, rng.uniform(0, math.tau)) for p, spot in zip(fleet, spots, strict=True)}
     posts = [
-        (name, scene.hall(n), Spotter(own, fleet))
+        (name, scene.hall(n), NodeReader(own, fleet))
         for n, (name, own) in enumerate(calibration.cameras.items())
     ]
-    eyes, tracker = ManyEyes(calibration, fleet), FloorTracker(fleet)
+    source, tracker = SeveralCameras(calibration, fleet), FloorTracker(fleet)
     for frame in range(_FRAMES):
-        for name, hall, spotter in posts:
+        for name, hall, node_reader in posts:
             scene.set_out(hall, poses)
-            eyes.hear(name, spotter.look(hall.photograph(), frame / _FPS), frame / _FPS)
-        eyes.look(frame / _FPS)
-        found = tracker.step(eyes, frame, frame / _FPS).pieces
+            source.hear(name, node_reader.look(hall.photograph(), frame / _FPS), frame / _FPS)
+        source.look(frame / _FPS)
+        found = tracker.step(source, frame, frame / _FPS).pieces
 
     def part(tag: int) -> tuple[bool, bool]:
         return poses[tag].x_in > _SIZE_IN[0] / 2, poses[tag].y_in > _SIZE_IN[1] / 2

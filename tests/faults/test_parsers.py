@@ -18,7 +18,7 @@ from tabletop.fleet_file import decode_fleet, fleet_workbook
 from tests.support.floors import known_floor
 from tests.support.games import PIECES
 from tests.support.networks import Rehearsal
-from vision.tracking.spotter import Sightings
+from vision.tracking.sources.node_reader import Sightings
 
 WORDS = (
     *("", " ", "\n", "\r", "\t", "\0", '"', "'", ",", ";", "#", "=", "-", ".", "/", "[", "]", "{", "}", "\\"),
@@ -133,18 +133,18 @@ def test_tables(fuzz, name):
 
 def test_node_messages(fuzz):
     hall = Rehearsal({1: Pose(120, 20, 0), 100: Pose(100, 30, 1)})
-    sound = hall.eyes.outposts["main"].latest
+    sound = hall.source.cameras["main"].latest
 
     def hear(document):
         hall.time_s += 0.1
         if isinstance(document, dict) and document.get("time_s") == sound.time_s:
             document = document | {"time_s": hall.time_s}
         try:
-            hall.eyes.hear("main", Sightings.model_validate_json(json.dumps(document)), hall.time_s)
+            hall.source.hear("main", Sightings.model_validate_json(json.dumps(document)), hall.time_s)
         except ValueError:
             raise InputError("The hub counts it as malformed.") from None
-        hall.eyes.look(hall.time_s)
-        report = hall.tracker.step(hall.eyes, 0, hall.time_s)
+        hall.source.look(hall.time_s)
+        report = hall.tracker.step(hall.source, 0, hall.time_s)
         assert all(abs(piece.placement.pose.x_in) < 10_000 for piece in report.pieces.values())
 
     certain = sound.model_dump(mode="json")

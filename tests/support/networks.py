@@ -25,8 +25,8 @@ from tests.support.programs import require
 from tests.support.routes import signed_in
 from vision.simulator import SimulatedCamera, sample_fleet
 from vision.simulator.neighbours import Neighbours
-from vision.tracking.many_eyes import ManyEyes
-from vision.tracking.spotter import Sightings, Spotter
+from vision.tracking.sources.node_reader import NodeReader, Sightings
+from vision.tracking.sources.several_cameras import SeveralCameras
 from vision.tracking.tracker import FloorTracker
 
 FLEET = sample_fleet(ships=24, torpedoes=2, tag_size_in=2.0)
@@ -48,8 +48,8 @@ class Rehearsal:
         self.scene, calibration = two_cameras()
         fleet = Fleet(tuple({piece.tag: piece for piece in (*FLEET, *stated)}.values()))
         self.halls = {name: self.scene.hall(index) for index, name in enumerate(calibration.cameras)}
-        self.spotters = {name: Spotter(each, fleet) for name, each in calibration.cameras.items()}
-        self.eyes, self.tracker = ManyEyes(calibration, fleet), FloorTracker(fleet)
+        self.node_readers = {name: NodeReader(each, fleet) for name, each in calibration.cameras.items()}
+        self.source, self.tracker = SeveralCameras(calibration, fleet), FloorTracker(fleet)
         self.poses, self.lifts_in, self.time_s, self.events, self.reports = dict(poses), {}, 0.0, [], []
         self.post = lambda name, news: [(name, news)]
         self.wait(1.5)
@@ -61,12 +61,12 @@ class Rehearsal:
             change()
             self.scene.set_out(hall, self.poses, self.lifts_in)
             news = Sightings.model_validate_json(
-                self.spotters[name].look(hall.photograph(), self.time_s).model_dump_json()
+                self.node_readers[name].look(hall.photograph(), self.time_s).model_dump_json()
             )
             for each in self.post(name, news):
-                self.eyes.hear(*each, self.time_s)
-            self.eyes.look(self.time_s)
-            self.reports.append(self.tracker.step(self.eyes, 0, self.time_s))
+                self.source.hear(*each, self.time_s)
+            self.source.look(self.time_s)
+            self.reports.append(self.tracker.step(self.source, 0, self.time_s))
             self.events += self.reports[-1].events
 
     def wait(self, seconds):

@@ -35,7 +35,7 @@ from vision.lookout.pictures import Darkroom
 from vision.lookout.recorder import Recorder
 from vision.recording import Ruling, tracker_for
 from vision.tracking import Report, Tracker
-from vision.tracking.spotter import Spotter
+from vision.tracking.sources.node_reader import NodeReader
 
 CLOSING_S = 2.0
 """How long the camera is given to close."""
@@ -84,7 +84,7 @@ class _Post:
         self._obeyed = 0
         self._calibration = watch.calibration.cameras[OWN_CAMERA] if watch.calibration else None
         self._darkroom = Darkroom(self._calibration)
-        self._spotter: Spotter | None = None
+        self._node_reader: NodeReader | None = None
         self._kept: Array | None = None
         self._tracker: Tracker | None = None
         self._recorder: Recorder | None = None
@@ -97,7 +97,7 @@ class _Post:
         watch, calibration = self._watch, self._calibration
         if calibration and watch.calibration and watch.fleet is not None:
             if watch.relay or watch.calibration.further:
-                self._spotter = Spotter(calibration, watch.fleet)
+                self._node_reader = NodeReader(calibration, watch.fleet)
             else:
                 self._tracker = tracker_for(camera, calibration, watch.fleet, self._report)
         if camera.live:
@@ -127,12 +127,12 @@ class _Post:
         unsent, due_s = None, time.monotonic()
         for frame in frames:
             unsent = news = (
-                self._spot(frame, camera, self._spotter)
-                if self._spotter
+                self._spot(frame, camera, self._node_reader)
+                if self._node_reader
                 else self._measure(frame, camera.mode)
             )
             eventful = isinstance(news, Bulletin) and news.report is not None and news.report.events
-            if eventful or (self._spotter and self._spotter.stirred) or time.monotonic() >= due_s:
+            if eventful or (self._node_reader and self._node_reader.stirred) or time.monotonic() >= due_s:
                 self._reports.send(news)
                 unsent, due_s = None, time.monotonic() + _BULLETIN_EVERY_S
             self._rest(frame.pixels, until_s=0)
@@ -163,14 +163,14 @@ class _Post:
         progress = self._recorder.progress if self._recorder else None
         return Bulletin(self._report, self._rate(), self._obeyed, progress)
 
-    def _spot(self, frame: Frame, camera: Camera, spotter: Spotter) -> Bulletin | Fault:
-        if fault := _wrong_mode(camera.mode, spotter.calibration):
+    def _spot(self, frame: Frame, camera: Camera, node_reader: NodeReader) -> Bulletin | Fault:
+        if fault := _wrong_mode(camera.mode, node_reader.calibration):
             return fault
         try:
-            sightings = spotter.look(frame.pixels, frame.time_s if camera.live else time.monotonic())
+            sightings = node_reader.look(frame.pixels, frame.time_s if camera.live else time.monotonic())
         except InputError as error:
             return Fault(str(error))
-        self._darkroom.aim(spotter.calibration.camera)
+        self._darkroom.aim(node_reader.calibration.camera)
         return Bulletin(None, self._rate(), self._obeyed, None, sightings)
 
     def _obey(self, order: Order, tracker: Tracker) -> None:

@@ -10,7 +10,7 @@ from tabletop import Fleet
 from vision.cameras import Camera
 from vision.recording import Ruling
 from vision.tracking import Report
-from vision.tracking.spotter import Sightings
+from vision.tracking.sources.node_reader import Sightings
 
 
 @dataclass(frozen=True, eq=False)

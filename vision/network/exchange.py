@@ -17,7 +17,7 @@ from vision.lookout.messages import Crop, View, Watch
 from vision.network import wire
 from vision.network.broker import Broker
 from vision.network.roster import Roster
-from vision.tracking.spotter import Message, Sightings
+from vision.tracking.sources.node_reader import Message, Sightings
 
 _BEAT_S = 0.5
 _MOST_WAITING = 200

@@ -20,10 +20,10 @@ from vision.network.roster import Roster
 from vision.pictures import decode_picture
 from vision.recording import Ruling
 from vision.tracking import Footing
-from vision.tracking.eyes import window_px
-from vision.tracking.many_eyes import ManyEyes
-from vision.tracking.outposts import SILENT_S, Outpost
 from vision.tracking.reports import Snapshot
+from vision.tracking.sources.one_camera import window_px
+from vision.tracking.sources.remote_camera import SILENT_S, RemoteCamera
+from vision.tracking.sources.several_cameras import SeveralCameras
 from vision.tracking.tracker import FloorTracker
 
 USUAL_BROKER_PORT = 1884
@@ -53,7 +53,7 @@ class Hub(Lookout):
         """The broker listens at `address` and `port`."""
         super().__init__(watch)
         self.exchange = Exchange(Roster(roster_path), address, port, mains_hz)
-        self._joint: tuple[Watch, ManyEyes, FloorTracker] | None = None
+        self._joint: tuple[Watch, SeveralCameras, FloorTracker] | None = None
         self._rulings: queue.SimpleQueue[Ruling] = queue.SimpleQueue()
         self._own_fault: str | None = None
         self._own_rate = self._told_s = 0.0
@@ -119,7 +119,7 @@ class Hub(Lookout):
 
     def _post(self, camera: str) -> Post:
         exchange, joint = self.exchange, self._joint
-        outpost, heard = joint[1].outposts.get(camera) if joint else None, exchange.heard.get(camera)
+        remote, heard = joint[1].cameras.get(camera) if joint else None, exchange.heard.get(camera)
         fault, rate = (
             (self._own_fault, self._own_rate)
             if joint
@@ -131,15 +131,15 @@ class Hub(Lookout):
             fault = "It is no longer paired. Pair it again, or calibrate without it."
         elif camera != OWN_CAMERA:
             fault = (exchange.broker.trouble if exchange.broker else None) or _SILENT
-        if outpost and outpost.is_live(time.monotonic()):
+        if remote and remote.is_live(time.monotonic()):
             fault = None
-        elif outpost and not fault:
-            adrift = outpost.latest and outpost.latest.health.footing is Footing.LOST
+        elif remote and not fault:
+            adrift = remote.latest and remote.latest.health.footing is Footing.LOST
             fault = _ADRIFT if adrift else "It is starting, or its sightings are coming too late."
         return Post(
             camera,
             self.name_of(camera),
-            outpost is not None,
+            remote is not None,
             fault,
             0 if fault else round(rate),
             exchange.malformed[camera],
@@ -185,7 +185,7 @@ class Hub(Lookout):
         elif self._joint is None or self._joint[0] is not watch:
             self._joint = (
                 watch,
-                ManyEyes(watch.calibration, watch.fleet, self._photograph),
+                SeveralCameras(watch.calibration, watch.fleet, self._photograph),
                 FloorTracker(watch.fleet),
             )
         if self._joint:
@@ -193,15 +193,15 @@ class Hub(Lookout):
         if (posts := self.posts()) != self.outlook.posts:
             self._publish(watch, posts=posts)
 
-    def _track(self, watch: Watch, eyes: ManyEyes, tracker: FloorTracker) -> None:
+    def _track(self, watch: Watch, source: SeveralCameras, tracker: FloorTracker) -> None:
         exchange = self.exchange
         while exchange.inbox:
             camera, orders, sightings, came_s = exchange.inbox.popleft()
             try:
                 if (
                     orders is not watch
-                    or camera not in eyes.outposts
-                    or not eyes.hear(camera, sightings, came_s)
+                    or camera not in source.cameras
+                    or not source.hear(camera, sightings, came_s)
                 ):
                     exchange.late[camera] += 1
             except ValueError:
@@ -210,9 +210,9 @@ class Hub(Lookout):
             if (ruling := self._rulings.get()).tag in tracker.fleet:
                 ruling.apply(tracker)
         now_s = time.monotonic()
-        eyes.look(now_s)
-        report = replace(tracker.step(eyes, 0, now_s), masts_in=eyes.masts_in)
-        heard = [each for each in eyes.outposts.values() if now_s - each.time_s < SILENT_S]
+        source.look(now_s)
+        report = replace(tracker.step(source, 0, now_s), masts_in=source.masts_in)
+        heard = [each for each in source.cameras.values() if now_s - each.time_s < SILENT_S]
         if report.events or (heard and now_s - self._told_s >= _BULLETIN_S):
             rates = [post.frames_per_second for post in self.posts() if post.surveyed and not post.fault]
             self._told_s = now_s
@@ -220,17 +220,17 @@ class Hub(Lookout):
         elif not heard and self.outlook.fault is None and (self.outlook.report or self._own_fault):
             self._publish(watch, fault=_ALL_SILENT)
 
-    def _photograph(self, outpost: Outpost, place_in: tuple[float, float]) -> Snapshot | None:
-        crop = Crop(*window_px(outpost.calibration.camera, place_in))
+    def _photograph(self, remote: RemoteCamera, place_in: tuple[float, float]) -> Snapshot | None:
+        crop = Crop(*window_px(remote.calibration.camera, place_in))
         try:
-            jpeg = self.picture_from(outpost.name, crop, _CLOSE_UP_S)
+            jpeg = self.picture_from(remote.name, crop, _CLOSE_UP_S)
             return (
                 Snapshot(
-                    decode_picture(jpeg, "The close-up"), (crop.left, crop.top), outpost.calibration.camera
+                    decode_picture(jpeg, "The close-up"), (crop.left, crop.top), remote.calibration.camera
                 )
                 if jpeg
                 else None
             )
         except InputError:
-            self.exchange.malformed[outpost.name] += 1
+            self.exchange.malformed[remote.name] += 1
             return None

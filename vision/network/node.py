@@ -28,7 +28,7 @@ from vision.lookout import Lookout, Watch
 from vision.lookout.messages import Bulletin
 from vision.network import wire
 from vision.network.roster import code_of, node_id
-from vision.tracking.spotter import Message
+from vision.tracking.sources.node_reader import Message
 
 _STATUS_S, _KNOCK_S, _GIVE_UP_S = 0.4, 1.5, 6.0
 _BEATS_KEPT = 20

@@ -15,7 +15,7 @@ from pydantic import Field, ValidationError
 from tabletop import InputError
 from tabletop.files import read_small_file
 from tabletop.saving import keep_previous, save
-from vision.tracking.spotter import Message
+from vision.tracking.sources.node_reader import Message
 
 MOST_NODES = 15
 _OPEN_S, _KNOCK_LASTS_S, _MOST_KNOCKS = 30.0, 8.0, 20

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from tabletop import Piece
 from vision.lookout.messages import Crop, Rig, View
-from vision.tracking.spotter import Message, Sightings
+from vision.tracking.sources.node_reader import Message, Sightings
 
 HUB = "hub"
 """Its name at the broker. A node's is its id."""

@@ -2,6 +2,7 @@
 
 from vision.tracking.reports import (
     Arrival,
+    Cause,
     Contact,
     Departure,
     Doubt,
@@ -10,6 +11,7 @@ from vision.tracking.reports import (
     Health,
     Interception,
     Move,
+    Problem,
     Report,
     State,
     Whereabouts,
@@ -18,6 +20,7 @@ from vision.tracking.tracker import Tracker
 
 __all__ = [
     "Arrival",
+    "Cause",
     "Contact",
     "Departure",
     "Doubt",
@@ -26,6 +29,7 @@ __all__ = [
     "Health",
     "Interception",
     "Move",
+    "Problem",
     "Report",
     "State",
     "Tracker",

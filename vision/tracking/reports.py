@@ -52,7 +52,43 @@ class Health:
     kicked: tuple[int, ...]
     """Anchors that were found out of place. They go on serving where they lie."""
     knocks: int
-    """How many times the camera's pose has been restored."""
+    """How many times a camera that had been still has jumped, and its pose been restored."""
+    sway_in: float = 0.0
+    """How far the view swings across the floor, each way. It is allowed for. Zero for a still camera."""
+    drift_in: float = 0.0
+    """How far the view has shifted since the survey, at the worst anchor. It is allowed for too."""
+    added_sigma_in: float = 0.0
+    """What doubt about the camera's pose adds to the sigma of a long range, in quadrature."""
+    mirrored: bool = False
+    """Whether the pose is lost because the picture is a mirror image."""
+
+
+class Cause(StrEnum):
+    """The likely reason why a tag is not measured."""
+
+    COVERED = "covered"
+    GLARE = "glare"
+    SHADOW = "shadow"
+    TOO_SMALL = "too_small"
+    """It has too few pixels."""
+    WRONG_SIZE = "wrong_size"
+    """It is read, but is not of the size that the fleet gives."""
+    OUT_OF_PICTURE = "out_of_picture"
+    """It was last seen at the picture's edge, or has never been seen."""
+    TWICE = "twice"
+    """Two tags in view have this number."""
+    NOT_IN_FLEET = "not_in_fleet"
+    """It is read, but is neither a piece nor an anchor."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why one tag is not measured."""
+
+    tag: int
+    cause: Cause
+    places_in: tuple[tuple[float, float], ...] = ()
+    """Where to look, as points on an overhead picture of the floor: none, one, or one for each copy."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +158,10 @@ class Doubt(StrEnum):
     """The torpedo's tag seems to lie under the hull, but it may have stopped short or been picked up."""
     DUPLICATE = "duplicate"
     """One of the tags is on the floor twice."""
+    UNSEEN = "unseen"
+    """The piece that stood still had been out of view for some time, and may have been taken away."""
+    START_COVERED = "start_covered"
+    """The mover's old place is still covered, so this may be a second model with the same tag."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,3 +206,5 @@ class Report:
     """Torpedoes that have hit something on their present run."""
     masts_in: Mapping[int, float] = field(default_factory=dict)
     """The height of each tag that two cameras find is not at its stated one."""
+    problems: tuple[Problem, ...] = ()
+    """One for each piece that is hidden or has never been seen, and each tag that should not be in view."""

@@ -4,18 +4,18 @@ from calibration import Calibration
 from tabletop import Fleet
 from tabletop.manoeuvres import STRAIGHTS_AND_ARCS, Manoeuvres
 from vision.cameras import Frame
-from vision.tracking.eyes import Eyes, OneCamera
-from vision.tracking.hull_cover import hull_ahead, is_under_a_hull
+from vision.tracking.floor.encounters import Encounters
+from vision.tracking.floor.hull_cover import hull_ahead, is_under_a_hull
+from vision.tracking.floor.tracks import SETTLE_S, Track
+from vision.tracking.floor.verdicts import is_relaid, standing
 from vision.tracking.reports import Arrival, Doubt, Event, Footing, Move, Report, State
-from vision.tracking.tracks import SETTLE_S, Track
-from vision.tracking.umpire import Umpire
-from vision.tracking.verdicts import is_relaid, standing
+from vision.tracking.sources.one_camera import OneCamera, Source
 
 _VANISHED_S = 0.55
 
 
 class FloorTracker:
-    """Follows a fleet through any eyes. It has no clock of its own, so a replay makes the same calls."""
+    """Follows a fleet through any source. It has no clock of its own, so a replay makes the same calls."""
 
     def __init__(
         self, fleet: Fleet, manoeuvres: Manoeuvres = STRAIGHTS_AND_ARCS, resume: Report | None = None
@@ -26,11 +26,11 @@ class FloorTracker:
         """
         self.fleet = fleet
         self._tracks = {piece.tag: Track(piece, manoeuvres) for piece in fleet}
-        self._umpire = Umpire(fleet, self._tracks)
+        self._encounters = Encounters(fleet, self._tracks)
         self._cleared: list[int] = []
         self._departed: set[int] = set()
         if resume:
-            self._umpire.spent.update(tag for tag in resume.spent if tag in fleet)
+            self._encounters.spent.update(tag for tag in resume.spent if tag in fleet)
             for tag in resume.pieces.keys() & self._tracks.keys():
                 self._tracks[tag].resume(resume.pieces[tag], resume.time_s)
                 if self._tracks[tag].state is State.OFF_FLOOR:
@@ -38,73 +38,75 @@ class FloorTracker:
 
     def set_spent(self, torpedo: int, spent: bool) -> None:
         """The referee's word: a dismissed hit leaves a torpedo live, and an accepted close call spends it."""
-        (self._umpire.spent.add if spent else self._umpire.spent.discard)(self.fleet[torpedo].tag)
+        (self._encounters.spent.add if spent else self._encounters.spent.discard)(self.fleet[torpedo].tag)
 
     def clear(self, tag: int) -> None:
         """The referee's word that a hidden piece has left the floor."""
         self._cleared.append(self.fleet[tag].tag)
 
-    def step(self, eyes: Eyes, frame: int, time_s: float) -> Report:
-        measuring = eyes.health.footing is not Footing.LOST
+    def step(self, source: Source, frame: int, time_s: float) -> Report:
+        measuring = source.health.footing is not Footing.LOST
         events: list[Event] = []
         for tag, track in self._tracks.items():
-            sight = eyes.sights.get(tag)
+            sight = source.sights.get(tag)
             if track.stays(sight, time_s):
                 continue
             if sight:
                 settled = track.see(sight, time_s)
                 if track.rest and track.state is State.RESTING:
-                    eyes.moor(tag, track.rest.pose)
+                    source.note_rest(tag, track.rest.pose)
                 if settled:
-                    events.append(self._hand_over(eyes, settled, time_s))
+                    events.append(self._hand_over(source, settled, time_s))
                 elif track.stride:
-                    events += self._umpire.watch(track.piece, *track.stride)
+                    events += self._encounters.watch(track.piece, *track.stride)
             elif track.state is not State.OFF_FLOOR:
-                vacant = measuring and eyes.is_vacant(tag) and not is_under_a_hull(track, self._tracks)
+                vacant = measuring and source.is_vacant(tag) and not is_under_a_hull(track, self._tracks)
                 departure = (
-                    track.leave(time_s) if tag in self._cleared else track.miss(time_s, vacant, eyes.is_whole)
+                    track.leave(time_s)
+                    if tag in self._cleared
+                    else track.miss(time_s, vacant, source.is_whole)
                 )
                 if departure:
-                    eyes.cast_off(tag)
+                    source.forget(tag)
                     self._departed.add(tag)
                     events.append(departure)
-                elif measuring and (settled := self._settle_under_hull(eyes, track, time_s)):
+                elif measuring and (settled := self._settle_under_hull(source, track, time_s)):
                     events.append(settled)
         self._cleared.clear()
         if measuring:
-            events += map(eyes.with_picture, self._umpire.rule(time_s, eyes.duplicates))
+            events += map(source.with_picture, self._encounters.rule(time_s, source.duplicates))
         return Report(
             frame=frame,
             time_s=time_s,
             pieces={tag: track.whereabouts for tag, track in self._tracks.items() if track.whereabouts},
-            health=eyes.health,
+            health=source.health,
             events=tuple(events),
-            contacts=tuple(self._umpire.contacts.values()),
-            duplicates=eyes.duplicates,
-            spent=frozenset(self._umpire.spent),
+            contacts=tuple(self._encounters.contacts.values()),
+            duplicates=source.duplicates,
+            spent=frozenset(self._encounters.spent),
         )
 
-    def _settle_under_hull(self, eyes: Eyes, track: Track, time_s: float) -> Arrival | Move | None:
+    def _settle_under_hull(self, source: Source, track: Track, time_s: float) -> Arrival | Move | None:
         """A torpedo that slid up to a hull and vanished, with nobody near, has its tag under that hull."""
         piece = track.piece
-        tip = track.vanished_at if piece.is_torpedo and piece.tag not in self._umpire.spent else None
+        tip = track.vanished_at if piece.is_torpedo and piece.tag not in self._encounters.spent else None
         if tip is None or (ahead := hull_ahead(tip, self._tracks)) is None:
             return None
-        if eyes.quiet_s(piece.tag, tip, ahead[0].tag) < _VANISHED_S:
+        if source.quiet_s(piece.tag, tip, ahead[0].tag) < _VANISHED_S:
             return None
         ship, short_in = self.fleet[ahead[0].tag], ahead[1]
         if not (settled := track.settle_unseen(short_in + ship.beam_in / 2, time_s)):
             return None
-        eyes.cast_off(piece.tag)
-        return self._hand_over(eyes, settled, time_s, Doubt.COVERED if short_in else None)
+        source.forget(piece.tag)
+        return self._hand_over(source, settled, time_s, Doubt.COVERED if short_in else None)
 
     def _hand_over(
-        self, eyes: Eyes, settled: Arrival | Move, time_s: float, doubt: Doubt | None = None
+        self, source: Source, settled: Arrival | Move, time_s: float, doubt: Doubt | None = None
     ) -> Arrival | Move:
         """Passes a move to the umpire. A torpedo that was cleared away and laid again starts a new run."""
         tag, was_gone = settled.tag, settled.tag in self._departed
         self._departed.discard(tag)
-        spent_and_cleared = was_gone and tag in self._umpire.spent
+        spent_and_cleared = was_gone and tag in self._encounters.spent
         if (
             isinstance(settled, Move)
             and self.fleet[tag].is_torpedo
@@ -112,12 +114,12 @@ class FloorTracker:
         ):
             settled = Arrival(tag, settled.end, settled.ended_s)
         if isinstance(settled, Move):
-            self._umpire.take(settled, time_s, doubt)
+            self._encounters.take(settled, time_s, doubt)
             return settled
-        self._umpire.spent.discard(tag)
+        self._encounters.spent.discard(tag)
         # What lay in contact from the first, or has only been put back, has hit nothing.
-        if settled.time_s > eyes.opened_s(tag) + SETTLE_S and not settled.put_back:
-            self._umpire.take(standing(settled.placement, settled.time_s), time_s)
+        if settled.time_s > source.opened_s(tag) + SETTLE_S and not settled.put_back:
+            self._encounters.take(standing(settled.placement, settled.time_s), time_s)
         return settled
 
 
@@ -132,17 +134,17 @@ class Tracker(FloorTracker):
         resume: Report | None = None,
     ) -> None:
         super().__init__(fleet, manoeuvres, resume)
-        self._eyes = OneCamera(calibration, fleet)
+        self._source = OneCamera(calibration, fleet)
 
     @property
     def calibration(self) -> Calibration:
         """With the camera's present pose, which differs from the surveyed one after a knock."""
-        return self._eyes.watch.calibration
+        return self._source.watch.calibration
 
     def update(self, frame: Frame) -> Report:
         """Raises `InputError` if the frame is not of the calibration's size. Keeps no reference to it."""
-        self._eyes.look(frame.pixels, frame.time_s)
+        self._source.look(frame.pixels, frame.time_s)
         try:
-            return self.step(self._eyes, frame.number, frame.time_s)
+            return self.step(self._source, frame.number, frame.time_s)
         finally:
-            self._eyes.blink()
+            self._source.blink()

@@ -173,10 +173,10 @@ def test_a_nodes_clock_follows_the_quickest_beat_and_starts_again_with_the_hub()
 )
 def test_sightings_that_no_camera_could_have_are_refused_whole(change):
     hall = Rehearsal({SHIP: Pose(60, 20, 0)})
-    before = hall.eyes.outposts["main"].latest
+    before = hall.source.cameras["main"].latest
     spoilt = before.model_copy(
         update={"time_s": hall.time_s + 0.1, "tags": (before.tags[0].model_copy(update=change),), **change}
     )
     with pytest.raises(ValueError, match=r"future|far|fleet|corners"):
-        hall.eyes.hear("main", spoilt, hall.time_s)
-    assert hall.eyes.outposts["main"].latest is before
+        hall.source.hear("main", spoilt, hall.time_s)
+    assert hall.source.cameras["main"].latest is before

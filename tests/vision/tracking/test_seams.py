@@ -24,11 +24,11 @@ def never_goes_back(places):
 
 def test_a_ship_crosses_the_seam_in_one_move_without_a_jump():
     hall = Rehearsal({SHIP: Pose(96, 20, EAST)})
-    assert list(hall.eyes.outposts["east"].views) == []
+    assert list(hall.source.cameras["east"].views) == []
     hall.slide(SHIP, 48, 4)
     hall.wait(1)
     (move,) = hall.events
-    assert (list(hall.eyes.outposts["main"].views), move.paths.seen) == ([], True)
+    assert (list(hall.source.cameras["main"].views), move.paths.seen) == ([], True)
     assert move.paths.best.length_in == pytest.approx(48, abs=0.2)
     assert never_goes_back(hall.places(SHIP))
     assert not any(at.lifted for at in hall.places(SHIP))
@@ -39,7 +39,7 @@ def test_two_views_give_a_surer_place_than_one():
     both.wait(0.1)
     fused, singles = (
         both.places(SHIP)[-1].placement,
-        [each.views[SHIP].fix.placement for each in both.eyes.outposts.values()],
+        [each.views[SHIP].fix.placement for each in both.source.cameras.values()],
     )
     assert fused.pose.distance_to(ON_SEAM) < 0.15
     assert fused.covariance_in2.trace() < 0.7 * min(each.covariance_in2.trace() for each in singles)
@@ -50,7 +50,7 @@ def test_each_camera_covers_for_the_other_and_the_ship_never_stirs():
     for name in (*hall.halls, *hall.halls):
         hall.halls[name].people.append(Cover((120, 20), height_in=5, radius_in=14))
         hall.wait(1.5)
-        assert SHIP not in hall.eyes.outposts[name].views
+        assert SHIP not in hall.source.cameras[name].views
         hall.halls[name].people.clear()
         hall.wait(0.3)
     assert not hall.events
@@ -65,7 +65,7 @@ def test_a_wrong_mast_is_flagged_and_makes_no_phantom_move(error_in):
     hall = Rehearsal({SHIP: Pose(90, 20, EAST)}, [replace(FLEET[SHIP], tag_height_in=true_in + error_in)])
     hall.slide(SHIP, 30, 2)
     hall.wait(3.5)
-    assert hall.eyes.masts_in == ({SHIP: pytest.approx(true_in, abs=0.15)} if error_in else {})
+    assert hall.source.masts_in == ({SHIP: pytest.approx(true_in, abs=0.15)} if error_in else {})
     assert hall.of(Move)[0].end.pose.distance_to(ON_SEAM) < 0.15
     for each in hall.halls.values():
         each.people.append(Cover((120, 20), height_in=5, radius_in=14))
@@ -84,7 +84,7 @@ def test_two_views_tell_a_lift_too_small_for_one_to_see():
     assert held.placement.pose.distance_to(ON_SEAM) < 0.15
     hall.lifts_in[SHIP] = 0
     hall.wait(1)
-    assert (hall.events, hall.places(SHIP)[-1].state, hall.eyes.masts_in) == ([], State.RESTING, {})
+    assert (hall.events, hall.places(SHIP)[-1].state, hall.source.masts_in) == ([], State.RESTING, {})
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -10,10 +10,10 @@ from calibration.camera import POSITION
 from tabletop import Fleet, Pose
 from tabletop.arrays import Array
 from vision.reading.sightings import Sighting
-from vision.tracking.eyes import OneCamera
+from vision.tracking.floor.tracks import SETTLE_S
 from vision.tracking.reports import Footing, Health
-from vision.tracking.tracks import SETTLE_S
-from vision.tracking.watch import Sight
+from vision.tracking.sources.one_camera import OneCamera
+from vision.tracking.sources.watch import Sight
 
 _MOST_TAGS = 1000
 _FORGET_VACANT_S, _LONGEST_VIGIL_S = 10.0, 30.0
@@ -56,10 +56,10 @@ class Sightings(Message):
     """By torpedo: how long nothing has stirred where it vanished beside a ship."""
 
 
-class Spotter:
+class NodeReader:
     def __init__(self, calibration: Calibration, fleet: Fleet) -> None:
-        self._fleet, self._eyes = fleet, OneCamera(calibration, fleet)
-        self._moored: dict[int, Pose] = {}
+        self._fleet, self._source = fleet, OneCamera(calibration, fleet)
+        self._resting: dict[int, Pose] = {}
         self._vacant_s: dict[int, float] = {}
         self._sliding: dict[int, tuple[Pose, float]] = {}
         self._last: dict[int, Sight] = {}
@@ -68,42 +68,42 @@ class Spotter:
 
     @property
     def calibration(self) -> Calibration:
-        return self._eyes.watch.calibration
+        return self._source.watch.calibration
 
     def look(self, pixels: Array, time_s: float) -> Sightings:
         """Raises `InputError` if the frame is not of the calibration's size."""
-        eyes = self._eyes
-        eyes.look(pixels, time_s)
-        self.stirred, self._last = eyes.sights != self._last, dict(eyes.sights)
-        for tag, sight in eyes.sights.items():
+        source = self._source
+        source.look(pixels, time_s)
+        self.stirred, self._last = source.sights != self._last, dict(source.sights)
+        for tag, sight in source.sights.items():
             self._vacant_s.pop(tag, None)
             if sight.averaged and time_s - sight.still_since_s >= SETTLE_S:
-                eyes.moor(tag, sight.fix.pose)
-                self._moored[tag] = sight.fix.pose
+                source.note_rest(tag, sight.fix.pose)
+                self._resting[tag] = sight.fix.pose
                 self._sliding.pop(tag, None)
             elif self._fleet[tag].is_torpedo:
                 self._sliding[tag] = sight.fix.pose, time_s
-        measuring = eyes.health.footing is not Footing.LOST
+        measuring = source.health.footing is not Footing.LOST
         found = Sightings(
             time_s=time_s,
             pose=self.calibration.camera.parameters[: POSITION.stop].tolist(),
-            health=eyes.health,
+            health=source.health,
             tags=tuple(
-                _spotted(eyes.watch.sighting(tag), sight, time_s) for tag, sight in eyes.sights.items()
+                _spotted(source.watch.sighting(tag), sight, time_s) for tag, sight in source.sights.items()
             ),
             vacant=self._vacant(time_s) if measuring else (),
-            twice=tuple(eyes.duplicates),
+            twice=tuple(source.duplicates),
             quiet_s=self._quiet_s(time_s) if measuring else {},
         )
-        eyes.blink()
+        source.blink()
         return found
 
     def _vacant(self, time_s: float) -> tuple[int, ...]:
-        vacant = tuple(filter(self._eyes.is_vacant, self._moored.keys() - self._eyes.sights.keys()))
+        vacant = tuple(filter(self._source.is_vacant, self._resting.keys() - self._source.sights.keys()))
         for tag in vacant:
             if time_s - self._vacant_s.setdefault(tag, time_s) > _FORGET_VACANT_S:
-                self._eyes.cast_off(tag)
-                del self._moored[tag], self._vacant_s[tag]
+                self._source.forget(tag)
+                del self._resting[tag], self._vacant_s[tag]
         return vacant
 
     def _quiet_s(self, time_s: float) -> dict[int, float]:
@@ -112,12 +112,12 @@ class Spotter:
             if 0 < time_s - seen_s < _LONGEST_VIGIL_S:
                 ships = (
                     (tip.distance_to(pose) - self._fleet[each].length_in / 2, each)
-                    for each, pose in self._moored.items()
+                    for each, pose in self._resting.items()
                     if self._fleet[each].is_ship
                 )
                 gap_in, ship = min(ships, default=(math.inf, 0))
                 if gap_in < _NEAR_HULL_IN:
-                    found[tag] = self._eyes.quiet_s(tag, tip, ship)
+                    found[tag] = self._source.quiet_s(tag, tip, ship)
         return found
 
 

@@ -11,15 +11,15 @@ from calibration import Calibration
 from calibration.camera import CameraGeometry
 from tabletop import Fleet, Pose
 from tabletop.arrays import Array
+from vision.tracking.image.hidden_torpedoes import Vigil
 from vision.tracking.reports import Footing, Health, Interception, Snapshot
-from vision.tracking.vigils import Vigil
-from vision.tracking.watch import Sight, Watch
+from vision.tracking.sources.watch import Sight, Watch
 
 _PICTURE_REACH_IN = 16.0
 _LARGEST_PICTURE_PX = 1200
 
 
-class Eyes(Protocol):
+class Source(Protocol):
     """As of one moment."""
 
     health: Health
@@ -28,10 +28,10 @@ class Eyes(Protocol):
     is_whole: bool
     """False while a piece could lie where a camera has lately failed."""
 
-    def moor(self, tag: int, pose: Pose) -> None:
+    def note_rest(self, tag: int, pose: Pose) -> None:
         """The piece is at rest where it is now seen."""
 
-    def cast_off(self, tag: int) -> None:
+    def forget(self, tag: int) -> None:
         """The piece has left the floor."""
 
     def is_vacant(self, tag: int) -> bool:
@@ -80,11 +80,11 @@ class OneCamera:
         """A frame's buffer is only lent."""
         self._pixels = np.zeros((0, 0))
 
-    def moor(self, tag: int, pose: Pose) -> None:
-        self.watch.moor(tag, pose, self._pixels)
+    def note_rest(self, tag: int, pose: Pose) -> None:
+        self.watch.note_rest(tag, pose, self._pixels)
 
-    def cast_off(self, tag: int) -> None:
-        self.watch.cast_off(tag)
+    def forget(self, tag: int) -> None:
+        self.watch.forget(tag)
 
     def is_vacant(self, tag: int) -> bool:
         return self.watch.is_vacant(tag, self._pixels)

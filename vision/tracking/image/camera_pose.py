@@ -13,8 +13,8 @@ from tabletop.arrays import Array
 from vision.reading.detector import detect_tags
 from vision.reading.reader import TagReader, WantedTag
 from vision.reading.sightings import Sighting
-from vision.tracking.follower import Spot
-from vision.tracking.glances import Glance, Glancer, take_glances
+from vision.tracking.image.follower import Spot
+from vision.tracking.image.patch_check import Glance, Glancer, take_glances
 from vision.tracking.reports import Footing, Health
 
 _CORNER_REACH_PX = 6.0

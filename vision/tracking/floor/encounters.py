@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from tabletop import Fleet, Piece, Placement, Pose
 from tabletop.interceptions import Verdict, clearance, sweep_hull, sweep_tip
 from tabletop.motion import Path
-from vision.tracking.hull_cover import is_under_a_hull
+from vision.tracking.floor.hull_cover import is_under_a_hull
+from vision.tracking.floor.tracks import LONGEST_ABSENCE_S, Track
+from vision.tracking.floor.verdicts import could_meet, rule_on
 from vision.tracking.reports import Contact, Doubt, Interception, Move, State
-from vision.tracking.tracks import LONGEST_ABSENCE_S, Track
-from vision.tracking.verdicts import could_meet, rule_on
 
 NEAR_MISS_IN = 2.0
 """A miss by more than this is not worth reporting."""
@@ -29,7 +29,7 @@ class _Case:
     doubt: Doubt | None
 
 
-class Umpire:
+class Encounters:
     def __init__(self, fleet: Fleet, tracks: Mapping[int, Track]) -> None:
         self._fleet, self._tracks = fleet, tracks
         self._ships = [tracks[piece.tag] for piece in fleet if piece.is_ship]

@@ -1,4 +1,4 @@
-"""Several cameras as one pair of eyes.
+"""Several cameras as one pair of source.
 
 Cameras never agree exactly, so each is held to its own earlier view: a piece at rest keeps one place for as
 long as any camera still sees it where that camera saw it. A view that is older than a piece's latest known
@@ -13,12 +13,12 @@ from dataclasses import dataclass, field, replace
 from calibration import Calibration
 from tabletop import Fleet, Pose
 from tabletop.poses import wrap
-from vision.tracking.fusion import Crossing, FusedFix, View, crossing
-from vision.tracking.outposts import SILENT_S, Outpost
+from vision.tracking.floor.tracks import NOISE_IN, NOISE_RAD, NUDGE_IN, NUDGE_RAD, SETTLE_S
 from vision.tracking.reports import Footing, Health, Interception, Snapshot
-from vision.tracking.spotter import Sightings
-from vision.tracking.tracks import NOISE_IN, NOISE_RAD, NUDGE_IN, NUDGE_RAD, SETTLE_S
-from vision.tracking.watch import Sight
+from vision.tracking.sources.fusion import Crossing, FusedFix, View, crossing
+from vision.tracking.sources.node_reader import Sightings
+from vision.tracking.sources.remote_camera import SILENT_S, RemoteCamera
+from vision.tracking.sources.watch import Sight
 
 _CLOCK_DOUBT_S, _TOGETHER_S = 0.05, 0.2
 _FAR_IN, _TWIN_IN = 8.0, 1.0
@@ -26,11 +26,11 @@ _MOST_MAST_ERROR_IN, _HIGHEST_LIFT_IN = 4.0, 48.0
 _OUTAGE_S = 300.0
 """For this long after a camera fails, a piece that vanishes may be in its part of the floor."""
 
-Photographer = Callable[[Outpost, tuple[float, float]], Snapshot | None]
+Photographer = Callable[[RemoteCamera, tuple[float, float]], Snapshot | None]
 
 
 @dataclass
-class _Berth:
+class _Rest:
     sight: Sight
     views: dict[str, View]
     """Each camera's own view of the piece resting here."""
@@ -43,20 +43,20 @@ class _Tag:
     views: tuple[View, ...] = ()
     sight: Sight | None = None
     used: tuple[View, ...] = ()
-    berth: _Berth | None = None
+    rest: _Rest | None = None
     changed_s: float = -math.inf
     rise_in: float = 0.0
     """Over its stated height, when two cameras last saw it at rest."""
     twins: dict[str, Pose] = field(default_factory=dict)
 
 
-class ManyEyes:
+class SeveralCameras:
     """Give it each camera's sightings, timed on one clock, and call `look` before each step."""
 
     def __init__(
         self, calibration: Calibration, fleet: Fleet, photograph: Photographer = lambda *_: None
     ) -> None:
-        self.outposts = {name: Outpost(name, each, fleet) for name, each in calibration.cameras.items()}
+        self.cameras = {name: RemoteCamera(name, each, fleet) for name, each in calibration.cameras.items()}
         self.health = Health(Footing.LOST, 0, 0, (), 0)
         self.sights: Mapping[int, Sight] = {}
         self.duplicates: frozenset[int] = frozenset()
@@ -70,38 +70,36 @@ class ManyEyes:
 
     def hear(self, camera: str, news: Sightings, now_s: float) -> bool:
         """False if it is late, repeated or out of order. Raises `ValueError` if it is impossible."""
-        outpost = self.outposts[camera]
+        remote = self.cameras[camera]
         if news.time_s > now_s + SILENT_S / 4:
             raise ValueError("it was taken in the future")
-        if news.time_s <= outpost.time_s or now_s - news.time_s > SILENT_S:
+        if news.time_s <= remote.time_s or now_s - news.time_s > SILENT_S:
             return False
-        outpost.hear(news)
+        remote.hear(news)
         return True
 
     def look(self, now_s: float) -> None:
-        live = [each for each in self.outposts.values() if each.is_live(now_s)]
+        live = [each for each in self.cameras.values() if each.is_live(now_s)]
         self._live = {each.name: each.latest for each in live if each.latest}
-        self.is_whole = all(
-            each in live or now_s - each.time_s > _OUTAGE_S for each in self.outposts.values()
-        )
+        self.is_whole = all(each in live or now_s - each.time_s > _OUTAGE_S for each in self.cameras.values())
         self.health = self._health()
         seen: dict[int, tuple[View, ...]] = {}
-        for outpost in live:
-            for tag, view in outpost.views.items():
+        for remote in live:
+            for tag, view in remote.views.items():
                 seen[tag] = (*seen.get(tag, ()), view)
         self._twice = {tag for news in self._live.values() for tag in news.twice if tag in self._fleet}
         self.sights = {tag: sight for tag, views in seen.items() if (sight := self._sight(tag, views))}
         self.duplicates = frozenset(self._twice)
 
     def _health(self) -> Health:
-        heard = [each.latest.health for each in self.outposts.values() if each.latest]
+        heard = [each.latest.health for each in self.cameras.values() if each.latest]
         footings = {news.health.footing for news in self._live.values()}
         return Health(
             footing=next(
                 (each for each in (Footing.UNCHECKED, Footing.STEADY) if each in footings), Footing.LOST
             ),
             anchors_seen=sum(news.health.anchors_seen for news in self._live.values()),
-            anchors=sum(len(each.calibration.anchors) for each in self.outposts.values()),
+            anchors=sum(len(each.calibration.anchors) for each in self.cameras.values()),
             kicked=tuple(sorted({tag for each in heard for tag in each.kicked})),
             knocks=sum(each.knocks for each in heard),
         )
@@ -110,26 +108,22 @@ class ManyEyes:
         return self._live[view.camera].time_s
 
     def _sight(self, tag: int, views: tuple[View, ...]) -> Sight | None:
-        known, berth = self._tags[tag], self._tags[tag].berth
-        if (
-            berth
-            and known.sight is berth.sight
-            and all(berth.views.get(view.camera) is view for view in views)
-        ):
+        known, rest = self._tags[tag], self._tags[tag].rest
+        if rest and known.sight is rest.sight and all(rest.views.get(view.camera) is view for view in views):
             known.views = views
-            return berth.sight
+            return rest.sight
         known.views = views = self._without_twins(tag, views)
-        there = [view for view in views if berth and self._shows_berth(known, berth, view)]
+        there = [view for view in views if rest and self._shows_rest(known, rest, view)]
         elsewhere = [view for view in views if view not in there]
         stayed_s = max((self._time_s(view) for view in there), default=-math.inf)
         if (
-            berth
+            rest
             and there
             and stayed_s >= known.changed_s
             and all(view.since_s + _CLOCK_DOUBT_S < stayed_s or _is_far(view, there[0]) for view in elsewhere)
         ):
-            self._join(tag, berth, there)
-            known.sight = berth.sight
+            self._join(tag, rest, there)
+            known.sight = rest.sight
         elif current := [view for view in elsewhere if self._time_s(view) >= known.changed_s]:
             self._follow(known, current, elsewhere)
         return known.sight if views else None
@@ -159,14 +153,14 @@ class ManyEyes:
             self._twice.add(tag)
         return tuple(view for view in views if not is_twin(view))
 
-    def _shows_berth(self, known: _Tag, berth: _Berth, view: View) -> bool:
-        if own := berth.first.get(view.camera):
+    def _shows_rest(self, known: _Tag, rest: _Rest, view: View) -> bool:
+        if own := rest.first.get(view.camera):
             return _is_near(view.fix.pose, own, NOISE_IN, NOISE_RAD)
         # A newcomer vouches for it by agreeing with a camera that still sees it, or else with its place.
         witnesses = [
             each
             for each in known.views
-            if each is berth.views.get(each.camera) and self._time_s(each) >= view.since_s
+            if each is rest.views.get(each.camera) and self._time_s(each) >= view.since_s
         ]
         for witness in witnesses:
             crossed = crossing([witness, view])
@@ -174,20 +168,20 @@ class ManyEyes:
                 return True
         x_in, y_in = (view.fix.pose.point_in - view.slide * known.rise_in).tolist()
         level = replace(view.fix.pose, x_in=x_in, y_in=y_in)
-        return level.distance_to(berth.sight.fix.pose) < NUDGE_IN and any(
-            _is_near(level, each, math.inf, NUDGE_RAD) for each in berth.views.values()
+        return level.distance_to(rest.sight.fix.pose) < NUDGE_IN and any(
+            _is_near(level, each, math.inf, NUDGE_RAD) for each in rest.views.values()
         )
 
-    def _join(self, tag: int, berth: _Berth, views: list[View]) -> None:
+    def _join(self, tag: int, rest: _Rest, views: list[View]) -> None:
         fresh = {
-            view.camera: view for view in views if view.settled and berth.views.get(view.camera) is not view
+            view.camera: view for view in views if view.settled and rest.views.get(view.camera) is not view
         }
-        berth.views, berth.first = berth.views | fresh, fresh | berth.first
+        rest.views, rest.first = rest.views | fresh, fresh | rest.first
         if fresh:
-            self._measure_mast(tag, berth)
+            self._measure_mast(tag, rest)
 
-    def _measure_mast(self, tag: int, berth: _Berth) -> None:
-        if len(berth.views) > 1 and (crossed := crossing(list(berth.views.values()))).meets:
+    def _measure_mast(self, tag: int, rest: _Rest) -> None:
+        if len(rest.views) > 1 and (crossed := crossing(list(rest.views.values()))).meets:
             self._tags[tag].rise_in = crossed.rise_in if crossed.is_off_height else 0.0
             self.masts_in = {each: height_in for each, height_in in self.masts_in.items() if each != tag}
             if crossed.is_off_height:
@@ -206,7 +200,7 @@ class ManyEyes:
             used == known.used
             and known.sight
             and known.sight.averaged == settled
-            and not (known.berth and known.sight is known.berth.sight)
+            and not (known.rest and known.sight is known.rest.sight)
         ):
             return
         crossed = self._crossing(
@@ -229,22 +223,22 @@ class ManyEyes:
             crossing(together, max(map(skew_s, together)) + _CLOCK_DOUBT_S / 2) if len(together) > 1 else None
         )
 
-    def moor(self, tag: int, pose: Pose) -> None:
+    def note_rest(self, tag: int, pose: Pose) -> None:
         known = self._tags[tag]
-        if known.sight and known.sight.averaged and not (known.berth and known.berth.sight is known.sight):
+        if known.sight and known.sight.averaged and not (known.rest and known.rest.sight is known.sight):
             # Its height is settled now, and must not count as a lift the next time that it is looked at.
             known.sight = replace(known.sight, lifted=False)
             views = {view.camera: view for view in known.used}
-            known.berth = _Berth(known.sight, views, views)
-            self._measure_mast(tag, known.berth)
+            known.rest = _Rest(known.sight, views, views)
+            self._measure_mast(tag, known.rest)
 
-    def cast_off(self, tag: int) -> None:
+    def forget(self, tag: int) -> None:
         self._tags[tag] = _Tag(changed_s=self._tags[tag].changed_s, rise_in=self._tags[tag].rise_in)
 
     def is_vacant(self, tag: int) -> bool:
-        berth = self._tags[tag].berth
-        return berth is not None and any(
-            tag in news.vacant for name, news in self._live.items() if name in berth.views
+        rest = self._tags[tag].rest
+        return rest is not None and any(
+            tag in news.vacant for name, news in self._live.items() if name in rest.views
         )
 
     def quiet_s(self, torpedo: int, tip: Pose, ship: int) -> float:
@@ -255,11 +249,11 @@ class ManyEyes:
         )
 
     def opened_s(self, tag: int) -> float:
-        return min((self.outposts[view.camera].opened_s for view in self._tags[tag].views), default=-math.inf)
+        return min((self.cameras[view.camera].opened_s for view in self._tags[tag].views), default=-math.inf)
 
     def with_picture(self, call: Interception) -> Interception:
         """From the camera most nearly overhead."""
-        live = [self.outposts[name] for name in self._live]
+        live = [self.cameras[name] for name in self._live]
         nearest = min(
             live, key=lambda each: math.dist(each.calibration.camera.position_in[:2], call.place_in)
         )

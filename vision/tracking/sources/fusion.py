@@ -9,7 +9,7 @@ import numpy as np
 
 from tabletop import Placement, Pose
 from tabletop.arrays import Array
-from vision.tracking.fixes import Fix
+from vision.tracking.sources.fixes import Fix
 
 _SEAM_SIGMA = 0.0006
 """How far one camera's view may lie from the truth at a seam, as a share of the camera's height."""

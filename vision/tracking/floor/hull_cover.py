@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from tabletop import Placement, Pose
 from tabletop.interceptions import clearance, sweep_tip
 from tabletop.motion import Path
+from vision.tracking.floor.tracks import Track
 from vision.tracking.reports import State
-from vision.tracking.tracks import Track
 
 _OVERHANG_IN = 1.0
 _LOOK_AHEAD_IN = 4.0

@@ -8,11 +8,11 @@ from tabletop import Fleet, Pose
 from tabletop.arrays import Array
 from vision.rangefinder import fleet_reader
 from vision.reading.sightings import Sighting
-from vision.tracking.anchor_watch import AnchorWatch
-from vision.tracking.berths import Berth
-from vision.tracking.fixes import Reading, take_fixes
-from vision.tracking.follower import READINGS_AVERAGED, Follower, Spot
+from vision.tracking.image.camera_pose import AnchorWatch
+from vision.tracking.image.follower import READINGS_AVERAGED, Follower, Spot
+from vision.tracking.image.vacancy import Berth
 from vision.tracking.reports import Footing, Health
+from vision.tracking.sources.fixes import Reading, take_fixes
 
 _REMEMBER_EVERY_S = 1.5
 
@@ -82,7 +82,7 @@ class Watch:
         assert found is not None
         return found
 
-    def moor(self, tag: int, pose: Pose, pixels: Array) -> None:
+    def note_rest(self, tag: int, pose: Pose, pixels: Array) -> None:
         """The piece is at rest where it is now seen, so that spot is worth watching while it is covered."""
         known = self._tags[tag]
         if known.spot is None or known.spot is known.home:
@@ -103,7 +103,7 @@ class Watch:
         berth = self._tags[tag].berth
         return berth is not None and berth.is_clear(pixels)
 
-    def cast_off(self, tag: int) -> None:
+    def forget(self, tag: int) -> None:
         """The piece has left the floor, so any other copy of its tag may now stand for it."""
         known = self._tags[tag]
         for spot in (known.home, *known.twins):

@@ -9,11 +9,11 @@ from calibration import Calibration
 from calibration.camera import POSITION, CameraGeometry
 from tabletop import Fleet
 from vision.reading.sightings import Sighting
-from vision.tracking.fixes import take_fixes
-from vision.tracking.fusion import View
+from vision.tracking.floor.tracks import SETTLE_S
 from vision.tracking.reports import Footing
-from vision.tracking.spotter import Sightings, Spotted
-from vision.tracking.tracks import SETTLE_S
+from vision.tracking.sources.fixes import take_fixes
+from vision.tracking.sources.fusion import View
+from vision.tracking.sources.node_reader import Sightings, Spotted
 
 SILENT_S = 2.0
 """After this long a camera's last word no longer counts, and a word that took so long is not heeded."""
@@ -22,7 +22,7 @@ _FURTHEST_KNOCK = 0.5  # of the camera's height
 _STEEPEST = 8.0
 
 
-class Outpost:
+class RemoteCamera:
     def __init__(self, name: str, calibration: Calibration, fleet: Fleet) -> None:
         self.name, self.calibration, self._surveyed, self._fleet = name, calibration, calibration, fleet
         self.latest: Sightings | None = None

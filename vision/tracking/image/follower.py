@@ -12,8 +12,8 @@ from vision.reading.fitting import fit_patterns
 from vision.reading.patches import warps_of
 from vision.reading.reader import TagReader
 from vision.reading.sightings import Sighting
-from vision.tracking.changes import ChangeWatch
-from vision.tracking.glances import Glance, Glancer, take_glances
+from vision.tracking.image.changes import ChangeWatch
+from vision.tracking.image.patch_check import Glance, Glancer, take_glances
 
 READINGS_AVERAGED = 3
 _SAME_PX = 0.5

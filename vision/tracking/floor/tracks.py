@@ -9,9 +9,9 @@ from tabletop import Piece, Placement, Pose
 from tabletop.manoeuvres import Manoeuvres
 from tabletop.paths import likely_paths
 from tabletop.poses import wrap
-from vision.tracking.fixes import Reading
 from vision.tracking.reports import Arrival, Departure, Move, State, Whereabouts
-from vision.tracking.watch import Sight
+from vision.tracking.sources.fixes import Reading
+from vision.tracking.sources.watch import Sight
 
 SETTLE_S = 0.29
 LONGEST_MOVE_IN = 50.0

@@ -1,0 +1,1 @@
+"""Tracks, moves, encounters and verdicts, all in the floor's terms and with no pixels."""

@@ -1,0 +1,1 @@
+"""Sources of sights for the tracker: one camera, or several, behind one interface."""
