@@ -32,6 +32,7 @@ class Film:
         self.report: Report
 
     def shoot(self) -> Report:
+        self.hall.time_s = self.frames / self.fps
         frame = Frame(self.hall.photograph(), self.frames, self.frames / self.fps)
         start_s = time.process_time()
         self.report = self.tracker.update(frame)

@@ -39,6 +39,7 @@ class SimulatedCamera(Camera):
             time_s = time.monotonic() if self._paced else number / self.fps
             # A late reader gets the present scene next, never a burst of old ones.
             due_s = max(due_s + 1 / self.fps, time_s + 0.5 / self.fps)
+            self.hall.time_s = time_s
             if self.before_frame is not None:
                 self.before_frame(time_s)
             yield Frame(self.hall.photograph(), number, time_s)

@@ -9,6 +9,7 @@ import numpy as np
 
 from tabletop.arrays import Array
 from vision.simulator.sprites import Sprite, Thing
+from vision.simulator.sun import Sunlight
 from vision.simulator.surfaces import lighting, paint_floor
 from vision.simulator.view import View, Window
 
@@ -22,10 +23,13 @@ _GRAIN_SHIFTS = 1 << 21
 class Darkroom:
     """Keeps the developed, noiseless picture of one camera position."""
 
-    def __init__(self, view: View, surface: str, seed: int) -> None:
-        self.view = view
+    def __init__(self, view: View, surface: str, seed: int, sun: float = 1.0) -> None:
+        self.view, self.sun = view, sun
         self._floor = paint_floor(view, surface, seed)
         self._lighting = lighting(view, seed)
+        self._sunlight = Sunlight(view, sun, seed) if sun > 1 else None
+        if self._sunlight:
+            self._lighting *= self._sunlight.exposure
         self._blur_reach_px = math.ceil(3 * max(view.optics.blur_px))
         self._reach_px = self._blur_reach_px + _SHARPEN_REACH_PX * bool(view.optics.sharpening)
         self._sprites: dict[Thing, list[Sprite]] = {}
@@ -75,8 +79,13 @@ class Darkroom:
             if left < padded.right and right > padded.left and top < padded.bottom and bottom > padded.top:
                 shared = sprite.window.overlap(padded)
                 under, part = light[shared.within(padded)], shared.within(sprite.window)
-                under += sprite.reflectance[part] - under * sprite.cover[part]
+                reflectance = sprite.reflectance[part]
+                if sprite.is_glare and self._sunlight:
+                    reflectance = reflectance / self._sunlight.gain(shared)
+                under += reflectance - under * sprite.cover[part]
         light *= view.spread(self._lighting, padded)
+        if self._sunlight:
+            light *= self._sunlight.gain(padded)
 
         # Mixing two blurs lets the softness grow smoothly, so that windows meet without a seam.
         kernel = (2 * self._blur_reach_px + 1,) * 2

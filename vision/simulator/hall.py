@@ -9,14 +9,19 @@ import numpy as np
 from calibration.floor import DEFAULT_DICTIONARY, Anchor, Floor, Tape
 from tabletop import Fleet, InputError, Pose
 from tabletop.arrays import Array
-from vision.simulator.cards import Card
+from vision.simulator.cards import PLAIN, Card, Finish
 from vision.simulator.darkroom import Darkroom, Grain
+from vision.simulator.flicker import flickered
+from vision.simulator.ground import LEVEL, Swells, sheet_lean_rad
 from vision.simulator.models import Model
+from vision.simulator.motion import Motion, swing_rad, swing_rates_hz
 from vision.simulator.optics import Optics
 from vision.simulator.people import Occluder
 from vision.simulator.setting_out import choose_tapes, drop_anchors, matching_model, spread_out
+from vision.simulator.shadows import Shadow
 from vision.simulator.sprites import Thing
 from vision.simulator.surfaces import SURFACES
+from vision.simulator.troubles import NO_TROUBLES, Troubles
 from vision.simulator.view import View
 
 # A piece that goes further than this between pictures was put there, not slid, and leaves no smear.
@@ -42,6 +47,8 @@ class Hall:
         lean_deg: float = 1.5,
         shutter: float = 0.0,
         dictionary: str = DEFAULT_DICTIONARY,
+        tag_scale: float = 1.0,
+        troubles: Troubles = NO_TROUBLES,
     ) -> None:
         if surface not in SURFACES:
             raise InputError(f"There is no simulated floor called {surface!r}. Use {', '.join(SURFACES)}.")
@@ -54,17 +61,27 @@ class Hall:
         self.twins: list[tuple[int, Pose]] = []
         """Second copies of pieces' or anchors' tags."""
         self.people: list[Occluder] = []
+        self.shadows: list[Shadow] = []
+        self.troubles = troubles
+        self.time_s = 0.0
+        """When the next photograph is taken. Sway and flicker follow it."""
         self.light = 1.0
         """A gain on the light before gamma: at 0.25 the picture is about half as bright."""
         self.print_scale = print_scale
         """The anchors' true size over the size that the referee believes."""
+        self.tag_scale = tag_scale
+        """The true size of the pieces' tags over the size that the fleet gives."""
         self.shutter = shutter
         """The share of the time between pictures for which the shutter is open, and moving pieces smear."""
         leans = self._rng.normal(0, math.radians(lean_deg), (len(fleet), 2)).tolist()
         self._leans_rad = {piece.tag: (x, y) for piece, (x, y) in zip(fleet, leans, strict=True)}
         self._lifts_in: dict[int, float] = {}
         self._curls_in: dict[int, float] = {}
+        self._finishes: dict[int, Finish] = {}
+        self._swells = Swells(seed)
+        self._swing_rates_hz = swing_rates_hz(optics, seed)
         self._photographed: dict[int, Pose] = {}
+        self._photographed_s = 0.0
         self._origins: dict[Tape, Pose] = {}
         self._view = View(optics)
         self._darkroom: Darkroom | None = None
@@ -72,6 +89,7 @@ class Hall:
 
     @property
     def optics(self) -> Optics:
+        """The camera at rest, about which it sways."""
         return self._view.optics
 
     def knock(self, tilt_deg: float | tuple[float, float, float]) -> None:
@@ -79,6 +97,11 @@ class Hall:
         turn = np.array(tilt_deg) if np.ndim(tilt_deg) else np.multiply(tilt_deg, (2 / 3, -2 / 3, 1 / 3))
         x, y, z = (turn + self.optics.tilt_deg).tolist()
         self._view, self._darkroom = View(replace(self.optics, tilt_deg=(x, y, z))), None
+
+    def creep(self, zoom: float = 0.002, sag_deg: float = 0.1) -> None:
+        """Lengthens the focal length by a share, as a warming lens does, and lets the mount sag about x."""
+        self._view = View(replace(self.optics, focal_px=self.optics.focal_px * (1 + zoom)))
+        self.knock((sag_deg, 0.0, 0.0))
 
     def move_anchor(self, tag: int, pose: Pose) -> None:
         """Kicks an anchor, or lays a new one."""
@@ -90,6 +113,20 @@ class Hall:
     def curl_anchor(self, tag: int, rise_in: float = 0.4) -> None:
         """Curls one half of a sheet up, until the edge of its tag is this far off the floor."""
         self._curls_in[tag] = rise_in
+
+    def trim_card(self, tag: int, margin_cells: float) -> None:
+        """Cuts the white margin round a tag to this width. It is one cell at first."""
+        self._finishes[tag] = self._finishes.get(tag, PLAIN)._replace(margin_cells=margin_cells)
+
+    def bend_card(self, tag: int, lean_deg: float | tuple[float, float]) -> None:
+        """Sets the lean of a piece's card about its right axis, or about its right and top axes."""
+        right, top = np.radians(lean_deg if np.ndim(lean_deg) else (lean_deg, 0)).tolist()
+        self._leans_rad[self.fleet[tag].tag] = (right, top)
+
+    def cover_corner(self, tag: int, cells: float = 1.8, reflectance: float = 0.5) -> None:
+        """Hides a triangle with legs of so many cells at a tag's top left corner, and the margin beyond."""
+        finish = self._finishes.get(tag, PLAIN)
+        self._finishes[tag] = finish._replace(covered_cells=cells, covering_reflectance=reflectance)
 
     def place(self, tag: int, pose: Pose, lift_in: float = 0.0) -> None:
         """Puts a piece down, or holds it above the floor. Raises `KeyError` if it is not in the fleet."""
@@ -181,9 +218,37 @@ class Hall:
         x, y = origin.floor_from_local(pose.point_in).tolist()
         return Pose(x, y, (pose.heading_rad + origin.heading_rad) % math.tau)
 
+    def _finish(self, tag: int, scale: float, stretch: float) -> Finish:
+        finish, glare = self._finishes.get(tag, PLAIN), self.troubles.glare
+        if scale == 1 and not stretch and not glare:
+            return finish
+        return finish._replace(scale=scale, stretch=stretch, glare=glare)
+
     def _sheet(self, tag: int, pose: Pose) -> Card:
-        size_in = self.anchor_size_in * self.print_scale
-        return Card(self.dictionary, tag, size_in, pose, curl_in=self._curls_in.get(tag, 0.0))
+        troubles = self.troubles
+        return Card(
+            self.dictionary,
+            tag,
+            self.anchor_size_in,
+            pose,
+            lean_rad=sheet_lean_rad(self._seed, tag, troubles.sheet_slope),
+            curl_in=self._curls_in.get(tag, 0.0),
+            ground=self._swells.under(pose, troubles.uneven_in),
+            finish=self._finish(tag, self.print_scale, troubles.paper_stretch),
+        )
+
+    def _standing(
+        self,
+        tag: int,
+        pose: Pose,
+        lift_in: float = 0.0,
+        lean_rad: tuple[float, float] = (0.0, 0.0),
+        travel_in: tuple[float, float] = (0.0, 0.0),
+    ) -> Model:
+        piece, uneven_in = self.fleet[tag], self.troubles.uneven_in
+        ground = self._swells.under(piece.tag_pose(pose), uneven_in) if uneven_in else LEVEL
+        finish = self._finish(tag, self.tag_scale, 0.0)
+        return Model(piece, pose, self.dictionary, lift_in, lean_rad, travel_in, ground, finish)
 
     def _model(self, tag: int, pose: Pose) -> Model:
         piece, travel_in = self.fleet[tag], (0.0, 0.0)
@@ -191,29 +256,44 @@ class Hall:
         if self.shutter and before is not pose and before.distance_to(pose) < _LONGEST_SLIDE_IN:
             east, north = (piece.tag_pose(pose).point_in - piece.tag_pose(before).point_in) * self.shutter
             travel_in = (east, north)
-        return Model(
-            piece, pose, self.dictionary, self._lifts_in.get(tag, 0.0), self._leans_rad[tag], travel_in
-        )
+        return self._standing(tag, pose, self._lifts_in.get(tag, 0.0), self._leans_rad[tag], travel_in)
+
+    def _motion(self) -> Motion | None:
+        """How the latest photograph differs from one by the camera at rest, if it does."""
+        sway_deg, slide_px = self.troubles.sway_deg, self.troubles.rolling_shutter_px
+        if not slide_px and not (sway_deg and self._photographed_s):
+            return None
+        return Motion(self._view, swing_rad(self._swing_rates_hz, sway_deg, self._photographed_s), slide_px)
 
     def corners_px(self, tag: int) -> Array:
-        """(4, 2) true corners of a piece's or an anchor's tag, clockwise from its top left."""
+        """(4, 2) true corners of a piece's or an anchor's tag, clockwise from its top left.
+
+        The camera is swung as it was for the latest photograph.
+        """
         card = (
             self._model(tag, self.poses[tag]).card
             if tag in self.poses
             else self._sheet(tag, self.anchors[tag])
         )
-        return card.corners_px(self._view)
+        corners_px, motion = card.corners_px(self._view), self._motion()
+        return motion.moved_px(corners_px) if motion else corners_px
 
     def photograph(self) -> Array:
         """A new (height, width) uint8 grey picture, with fresh noise."""
         things: list[Thing] = [self._sheet(tag, pose) for tag, pose in self.anchors.items()]
         things += [self._model(tag, pose) for tag, pose in self.poses.items()]
         things += [
-            Model(self.fleet[tag], pose, self.dictionary) if tag in self.fleet else self._sheet(tag, pose)
+            self._standing(tag, pose) if tag in self.fleet else self._sheet(tag, pose)
             for tag, pose in self.twins
         ]
         things += self.people
-        self._photographed = dict(self.poses)
-        if self._darkroom is None:
-            self._darkroom = Darkroom(self._view, self._surface, self._seed)
-        return self._grain.expose(self._darkroom.develop(things), self.light, self.optics.noise)
+        things += self.shadows
+        self._photographed, self._photographed_s = dict(self.poses), self.time_s
+        if self._darkroom is None or self._darkroom.sun != self.troubles.sun:
+            self._darkroom = Darkroom(self._view, self._surface, self._seed, self.troubles.sun)
+        picture = self._darkroom.develop(things)
+        if motion := self._motion():
+            picture = motion.warp(picture)
+        if self.troubles.flicker:
+            picture = flickered(picture, self.troubles.flicker, self.time_s)
+        return self._grain.expose(picture, self.light, self.optics.noise)

@@ -6,7 +6,8 @@ import numpy as np
 
 from tabletop import Piece, Pose
 from tabletop.arrays import Array
-from vision.simulator.cards import Card
+from vision.simulator.cards import PLAIN, Card, Finish
+from vision.simulator.ground import LEVEL, Ground
 from vision.simulator.sprites import Solid, Sprite, circle, draw_solids
 from vision.simulator.view import View
 
@@ -32,18 +33,29 @@ class Model:
     lean_rad: tuple[float, float] = (0.0, 0.0)
     travel_in: tuple[float, float] = (0.0, 0.0)
     """How far it goes while the shutter is open."""
+    ground: Ground = LEVEL
+    """The floor under its tag."""
+    finish: Finish = PLAIN
 
     @property
     def card(self) -> Card:
         piece = self.piece
         height_in = piece.tag_height_in + self.lift_in
         return Card(
-            self.dictionary, piece.tag, piece.tag_size_in, piece.tag_pose(self.pose), height_in, self.lean_rad
+            self.dictionary,
+            piece.tag,
+            piece.tag_size_in,
+            piece.tag_pose(self.pose),
+            height_in,
+            self.lean_rad,
+            ground=self.ground,
+            finish=self.finish,
         )
 
     def _block(self, offsets_in: Array, bottom_in: float, top_in: float, reflectance: float) -> Solid:
         outline = self.pose.floor_from_local(offsets_in)
-        return Solid.prism(outline, bottom_in + self.lift_in, top_in + self.lift_in, reflectance)
+        base_in = self.ground.height_in + self.lift_in
+        return Solid.prism(outline, bottom_in + base_in, top_in + base_in, reflectance)
 
     def _ship(self) -> list[Solid]:
         piece = self.piece
@@ -90,7 +102,8 @@ class Model:
         body = self._ship() if piece.is_ship else self._dowel() if piece.is_torpedo else []
         mast = self._block(_BOX * 0.05 + under_tag, 0, piece.tag_height_in, 0.1)
         top = piece.tag_height_in
-        plate = self._block(_BOX * piece.tag_size_in * 0.66 + under_tag, top, top, 0)
+        card_in = piece.tag_size_in * self.finish.scale * (0.75 + self.finish.margin_cells / 4)
+        plate = self._block(_BOX * card_in * 0.66 + under_tag, top, top, 0)
         # Just under the card, where that lies on the floor.
         level_in = self.lift_in + min(top, 0.5) - 1e-3
         sprites = draw_solids(view, [*body, mast], level_in, [*body[:1], mast, plate]) + card.sprites(view)

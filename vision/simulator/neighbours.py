@@ -14,6 +14,7 @@ from tabletop import Fleet, Pose
 from vision.reading.detector import detect_tags
 from vision.simulator.hall import Hall
 from vision.simulator.optics import Optics
+from vision.simulator.troubles import NO_TROUBLES, Troubles
 
 _HEIGHT_PER_WIDTH, _HEIGHT_PER_DEPTH = 0.5, 0.88
 """How high a wide lens must hang to see its own part of a floor, and some of its neighbours'."""
@@ -39,8 +40,11 @@ class Neighbours:
         size_px: tuple[int, int] = (2304, 1296),
         anchor_size_in: float = 6.0,
         seed: int = 0,
+        troubles: Troubles = NO_TROUBLES,
     ) -> None:
         self.fleet, self._seed, self._anchor_size_in = fleet, seed, anchor_size_in
+        self.troubles = troubles
+        """Of every hall made from now on. They share one floor's shape and one sun, and sway apart."""
         rng, part_in = np.random.default_rng(seed), np.divide(size_in, grid)
         turned = part_in[1] > part_in[0]
         height_in = max(np.sort(part_in)[::-1] * (_HEIGHT_PER_WIDTH, _HEIGHT_PER_DEPTH))
@@ -73,7 +77,13 @@ class Neighbours:
         }
 
     def hall(self, index: int) -> Hall:
-        hall = Hall(self.optics[index], self.fleet, seed=self._seed, anchor_size_in=self._anchor_size_in)
+        hall = Hall(
+            self.optics[index],
+            self.fleet,
+            seed=self._seed,
+            anchor_size_in=self._anchor_size_in,
+            troubles=self.troubles,
+        )
         hall.anchors = {tag: pose for tag, pose in self.anchors.items() if is_near(hall.optics, pose)}
         return hall
 

@@ -39,6 +39,8 @@ class Optics:
     """Standard deviation in grey levels."""
     sharpening: float = 0.0
     """Strength of the camera's unsharp mask; 1 gives plain haloes."""
+    pixel_aspect: float = 1.0
+    """A pixel's width over its height. `focal_px` counts widths."""
 
     def __post_init__(self) -> None:
         if not self.focal_px:
@@ -56,6 +58,10 @@ class Optics:
         centre: Array = (np.array(self.size_px) - 1) / 2 + np.array(self.off_centre) * self.size_px[0]
         return centre
 
+    @cached_property
+    def _focals_px(self) -> Array:
+        return np.array([self.focal_px, self.focal_px * self.pixel_aspect])
+
     def _bend(self, tangents: Array) -> tuple[Array, Array]:
         """The radial gain and the decentring shift of (..., 2) rays."""
         radius2 = (tangents * tangents).sum(-1, keepdims=True)
@@ -72,12 +78,12 @@ class Optics:
         local = (np.asarray(points_in) - self.position_in[:2]) @ rotation[:2] + rise * rotation[2]
         tangents = local[..., :2] / np.maximum(local[..., 2:], 1e-3)
         gain, shift = self._bend(tangents)
-        pixels: Array = (tangents * gain + shift) * self.focal_px + self.centre_px
+        pixels: Array = (tangents * gain + shift) * self._focals_px + self.centre_px
         return pixels
 
     def rays(self, pixels_px: Array) -> Array:
         """(..., 3) floor directions, not of unit length, seen by (..., 2) pixels."""
-        bent = (np.asarray(pixels_px) - self.centre_px) / self.focal_px
+        bent = (np.asarray(pixels_px) - self.centre_px) / self._focals_px
         tangents = bent
         for _ in range(50):
             gain, shift = self._bend(tangents)

@@ -25,6 +25,8 @@ class Sprite:
     """float32 share of each pixel that the thing hides."""
     height_in: float
     """Higher sprites are laid over lower ones."""
+    is_glare: bool = False
+    """Whether it is a reflection of the lamps, which the sun makes no brighter."""
 
     def smeared(self, view: View, travel_px: Array) -> "Sprite":
         """As it looks when it travels during the exposure, centred on where it is now."""
@@ -73,6 +75,12 @@ def circle(corners: int) -> Array:
     """(corners, 2) points round the unit circle."""
     turn = np.arange(corners) * (math.tau / corners)
     return np.column_stack([np.sin(turn), np.cos(turn)])
+
+
+def share_inside(depth: Array) -> Array:
+    """(h, w) share of each pixel that lies inside a shape, from how deep its centre lies, in any unit."""
+    share: Array = (depth / np.maximum(np.hypot(*np.gradient(depth)), 1e-6) + 0.5).clip(0, 1)
+    return share
 
 
 def fill(picture: Array, pixels_px: Array, shade: float) -> None:

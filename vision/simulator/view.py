@@ -58,6 +58,7 @@ class View:
             (np.arange(-1, side // _STEP_PX + 2) + 0.5) * _STEP_PX - 0.5 for side in optics.size_px
         )
         nodes = np.stack(np.meshgrid(columns, rows), axis=-1)
+        self.nodes_px = nodes
         self.rays = optics.rays(nodes).astype(np.float32)
         corner2 = (optics.size_px[0] ** 2 + optics.size_px[1] ** 2) / 4
         self.outwardness = (((nodes - optics.centre_px) ** 2).sum(-1) / corner2).clip(0, 1).astype(np.float32)
@@ -70,10 +71,10 @@ class View:
         fine = cv2.resize(block, None, fx=_STEP_PX, fy=_STEP_PX, interpolation=cv2.INTER_LINEAR)
         return fine[window.within(Window((left - 1) * _STEP_PX, (top - 1) * _STEP_PX, 0, 0))]
 
-    def floor_under(self, rays: Array) -> tuple[Array, Array]:
-        """The x and y at which (..., 3) rays meet the floor. Those at or above the horizon stop far off."""
+    def floor_under(self, rays: Array, height_in: float = 0.0) -> tuple[Array, Array]:
+        """The x and y at which (..., 3) rays reach a height. Those at or above the horizon stop far off."""
         x, y, height = self.optics.position_in
-        reach = height / np.maximum(-rays[..., 2], 0.02)
+        reach = (height - height_in) / np.maximum(-rays[..., 2], 0.02)
         return rays[..., 0] * reach + x, rays[..., 1] * reach + y
 
     def around(self, pixels_px: Array, margin_px: int) -> Window:
