@@ -263,7 +263,7 @@ class Hall:
         sway_deg, slide_px = self.troubles.sway_deg, self.troubles.rolling_shutter_px
         if not slide_px and not (sway_deg and self._photographed_s):
             return None
-        return Motion(self._view, swing_rad(self._swing_rates_hz, sway_deg, self._photographed_s), slide_px)
+        return Motion(self.optics, swing_rad(self._swing_rates_hz, sway_deg, self._photographed_s), slide_px)
 
     def corners_px(self, tag: int) -> Array:
         """(4, 2) true corners of a piece's or an anchor's tag, clockwise from its top left.

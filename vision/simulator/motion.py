@@ -8,10 +8,12 @@ import numpy as np
 
 from tabletop.arrays import Array
 from vision.simulator.optics import Optics
-from vision.simulator.view import View
 
 # Each axis takes its rate from another band, so that the three never keep in step.
 _BANDS_HZ = np.array([[0.5, 0.75], [0.85, 1.1], [1.2, 1.5]])
+_TILE_ERROR_PX = 0.01
+# An affine map through a square's Gauss points is the best fit over the whole square.
+_SAMPLES = 0.5 + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / math.sqrt(12)
 
 
 def swing_rates_hz(optics: Optics, seed: int) -> Array:
@@ -33,34 +35,43 @@ class Motion:
     A turn about the lens shows nothing from a new side, so a warp of that picture is true at every height.
     """
 
-    view: View
+    optics: Optics
     swing_rad: Array
     slide_px: float
     """How much further right the bottom row lies than the top one."""
 
     def _slid(self, pixels_px: Array, sign: int) -> Array:
-        down = pixels_px[..., 1:] / (self.view.optics.size_px[1] - 1) - 0.5
+        down = pixels_px[..., 1:] / (self.optics.size_px[1] - 1) - 0.5
         slid: Array = pixels_px + down * (sign * self.slide_px, 0)
         return slid
 
     def _turned(self, rays: Array, sign: int) -> Array:
         """(..., 2) pixels of the camera at rest that see (..., 3) rays, once those have been turned."""
-        optics = self.view.optics
-        turned = rays @ cv2.Rodrigues(sign * self.swing_rad)[0].T + optics.position_in
-        return optics.project(turned[..., :2], turned[..., 2])
+        turned = rays @ cv2.Rodrigues(sign * self.swing_rad)[0].T + self.optics.position_in
+        return self.optics.project(turned[..., :2], turned[..., 2])
 
     def moved_px(self, resting_px: Array) -> Array:
         """Where (n, 2) pixels of the camera at rest lie in this frame."""
-        return self._slid(self._turned(self.view.optics.rays(resting_px), -1), 1)
+        return self._slid(self._turned(self.optics.rays(resting_px), -1), 1)
+
+    def _tile_px(self) -> int:
+        """The side of the largest square over which the warp is as good as affine."""
+        # A turn moves a pixel x from the middle by about angle * (focal + x² / focal).
+        curvature = max(float(np.linalg.norm(self.swing_rad)), 1e-9) / self.optics.focal_px
+        return int(np.clip(2 * math.sqrt(_TILE_ERROR_PX / curvature), 16, 256))
 
     def warp(self, resting: Array) -> Array:
-        """This frame as a new picture. Where it sees past the resting picture, the edge is repeated."""
-        view, rays = self.view, self.view.rays
-        if self.slide_px:
-            rays = view.optics.rays(self._slid(view.nodes_px, -1))
-        columns, rows = np.ascontiguousarray(np.moveaxis(self._turned(rays, 1), -1, 0), np.float32)
-        warped = np.empty_like(resting)
-        for strip in view.strips():
-            x, y = view.spread(columns, strip), view.spread(rows, strip)
-            cv2.remap(resting, x, y, cv2.INTER_LINEAR, warped[strip.within(view.frame)], cv2.BORDER_REPLICATE)
+        """This frame as a new picture. Where it sees past the resting picture, the edge is repeated.
+
+        It is warped in affine tiles, which takes half as long as a map of every pixel.
+        """
+        side, (width, height) = self._tile_px(), self.optics.size_px
+        origins = np.mgrid[0:width:side, 0:height:side].reshape(2, -1).T
+        samples = _SAMPLES * (side - 1)
+        sources = self._turned(self.optics.rays(self._slid(origins[:, None] + samples, -1)), 1)
+        affines = sources.transpose(0, 2, 1) @ np.linalg.pinv(np.column_stack([samples, np.ones(4)])).T
+        warped, flags = np.empty_like(resting), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        for (left, top), affine in zip(origins.tolist(), affines, strict=True):
+            tile = warped[top : top + side, left : left + side]
+            cv2.warpAffine(resting, affine, (tile.shape[1], tile.shape[0]), tile, flags, cv2.BORDER_REPLICATE)
         return warped

@@ -58,7 +58,6 @@ class View:
             (np.arange(-1, side // _STEP_PX + 2) + 0.5) * _STEP_PX - 0.5 for side in optics.size_px
         )
         nodes = np.stack(np.meshgrid(columns, rows), axis=-1)
-        self.nodes_px = nodes
         self.rays = optics.rays(nodes).astype(np.float32)
         corner2 = (optics.size_px[0] ** 2 + optics.size_px[1] ** 2) / 4
         self.outwardness = (((nodes - optics.centre_px) ** 2).sum(-1) / corner2).clip(0, 1).astype(np.float32)
