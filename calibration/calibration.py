@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from calibration.camera import CameraGeometry
+from calibration.ground import Ground
 from tabletop import InputError, Pose, Units
 from tabletop.arrays import Array
 
@@ -25,19 +26,24 @@ class SurveyedAnchor:
     """As measured, which allows for the printer's scale."""
     pose: Pose
     corners_px: Array
-    """(4, 2), where the survey saw them."""
+    """(4, 2), as the calibration's camera sees them."""
 
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
     camera: CameraGeometry
     error_modes: Array
-    """(12, k): each column is one sigma of an independent error in the camera's parameters."""
+    """(14, k): each column is one sigma of an independent error in the camera's parameters."""
     anchors: tuple[SurveyedAnchor, ...]
     units: Units
     dictionary: str
     corner_sigma_px: float
     """How far the anchors' corners lay from the model. It also stands for what the lens model misses."""
+    ground: Ground
+    print_scale: float = 1.0
+    """The anchors' true size over their stated size. The pieces' tags may have come off the same printer."""
+    leftover_in: float = 0.0
+    """The sigma of each coordinate of a place, from errors that are too small or too local for a mode."""
     expected_error_in: float = 0.0
     """The median sigma of a range across this floor."""
     camera_mode: str | None = None
@@ -82,11 +88,22 @@ class Calibration:
         size, parameters = self.camera.size_px, self.camera.parameters
         return [CameraGeometry(size, parameters + mode / 100) for mode in self.error_modes.T]
 
+    def levels_in(self, pixels_px: Array, heights_in: float | Array = 0.0) -> Array:
+        """Returns the (...,) heights over the floor's plane of points that stand so far above the ground."""
+        levels: Array = heights_in + self.ground.height_in(self.camera.on_plane(pixels_px, heights_in))
+        return levels
+
+    def on_floor(self, pixels_px: Array, heights_in: float | Array = 0.0) -> Array:
+        """Returns the (..., 2) floor points under what pixels see at heights above the ground."""
+        return self.camera.on_plane(pixels_px, self.levels_in(pixels_px, heights_in))
+
     def shared_errors_in(self, pixels_px: Array, heights_in: float | Array) -> Array:
         """(n, 2, k) shifts of the floor points seen at (n, 2) pixels, for one sigma of each error."""
-        points = self.camera.on_plane(pixels_px, heights_in)
+        points, eye = self.camera.on_plane(pixels_px, heights_in), self.camera.position_in
         nudged = np.stack([camera.on_plane(pixels_px, heights_in) for camera in self._nudged], -1)
-        shifts: Array = (nudged - points[..., None]) * 100
+        inward = (eye[:2] - points) / np.asarray(eye[2] - heights_in)[..., None]
+        rises = self.ground.weights(points) @ self.ground.error_modes
+        shifts: Array = (nudged - points[..., None]) * 100 + inward[..., None] * rises[:, None]
         return shifts
 
     @cached_property

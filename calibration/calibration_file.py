@@ -9,14 +9,26 @@ from typing import Any
 import numpy as np
 
 from calibration.calibration import OWN_CAMERA, Calibration, SurveyedAnchor
-from calibration.camera import CENTRE, FOCAL, PARAMETERS, POSITION, RADIAL, ROTATION, CameraGeometry
+from calibration.camera import (
+    ASPECT,
+    CENTRE,
+    FOCAL,
+    PARAMETERS,
+    POSITION,
+    RADIAL,
+    ROTATION,
+    SKEW,
+    CameraGeometry,
+)
 from calibration.dictionaries import dictionary_name, tag_count
+from calibration.ground import Ground
 from tabletop import InputError, Pose, Units
 from tabletop.arrays import Array
 from tabletop.files import decode_text, read_small_file
 from tabletop.saving import save
 
-FORMAT, VERSION = "foretop-calibration", 1
+FORMAT, VERSION = "foretop-calibration", 2
+_UNSURVEYED_ROUGHNESS = 0.0008  # of the camera's height
 
 
 def write_calibration(calibration: Calibration, path: Path) -> None:
@@ -32,7 +44,7 @@ def calibration_json(calibration: Calibration) -> bytes:
 
 
 def _document(calibration: Calibration) -> dict[str, Any]:
-    scale = calibration.units.from_inches(1)
+    scale, ground = calibration.units.from_inches(1), calibration.ground
     parameters = calibration.camera.parameters * _scales(scale)
     return {
         "format": FORMAT,
@@ -41,6 +53,8 @@ def _document(calibration: Calibration) -> dict[str, Any]:
         "dictionary": calibration.dictionary,
         "expected_error": calibration.expected_error_in * scale,
         "corner_sigma_px": calibration.corner_sigma_px,
+        "leftover_error": calibration.leftover_in * scale,
+        "print_scale": calibration.print_scale,
         "camera": {
             "mode": calibration.camera_mode,
             "lens_position": calibration.lens_position,
@@ -50,7 +64,14 @@ def _document(calibration: Calibration) -> dict[str, Any]:
             "focal_px": parameters[FOCAL],
             "centre_px": parameters[CENTRE].tolist(),
             "radial": parameters[RADIAL].tolist(),
+            "aspect": parameters[ASPECT],
+            "skew": parameters[SKEW],
             "error_modes": (calibration.error_modes.T * _scales(scale)).tolist(),
+        },
+        "ground": {
+            "roughness": ground.roughness_in * scale,
+            "points": (np.column_stack([ground.points_in, ground.heights_in]) * scale).tolist(),
+            "error_modes": (ground.error_modes * scale).tolist(),
         },
         "anchors": [
             {
@@ -117,12 +138,28 @@ def _numbers(table: dict[str, Any], key: str, *shape: int, above: float = -1e9) 
         numbers = np.array(table[key], float).reshape(shape)
     except (TypeError, ValueError):
         raise ValueError(f"{key} does not hold the right numbers") from None
-    if not (numbers.size and (numbers > above).all() and (numbers < 1e9).all()):
+    if not ((numbers.size or 0 in shape) and (numbers > above).all() and (numbers < 1e9).all()):
         raise ValueError(f"{key} is out of range")
     return numbers
 
 
+def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 took pixels to be square and the floor to be flat, so its roughness is only the usual one."""
+    camera = document["camera"]
+    modes = np.pad(_numbers(camera, "error_modes", -1, ASPECT), ((0, 0), (0, PARAMETERS - ASPECT)))
+    roughness = _UNSURVEYED_ROUGHNESS * abs(_numbers(camera, "position", 3)[2])
+    return document | {
+        "version": 2,
+        "leftover_error": 0,
+        "print_scale": 1,
+        "camera": camera | {"aspect": 0, "skew": 0, "error_modes": modes},
+        "ground": {"roughness": roughness, "points": [], "error_modes": []},
+    }
+
+
 def _calibration(document: dict[str, Any]) -> Calibration:
+    if document["version"] == 1:
+        document = _from_version_1(document)
     if document["version"] != VERSION:
         raise ValueError("its version is unknown")
     units, camera, dictionary = (
@@ -138,6 +175,8 @@ def _calibration(document: dict[str, Any]) -> Calibration:
             _numbers(camera, "focal_px", 1, above=1),
             _numbers(camera, "centre_px", 2),
             _numbers(camera, "radial", 3),
+            _numbers(camera, "aspect", 1, above=-0.5),
+            _numbers(camera, "skew", 1),
         ]
     )
     width, height = _numbers(camera, "size_px", 2, above=15).astype(int).tolist()
@@ -147,9 +186,13 @@ def _calibration(document: dict[str, Any]) -> Calibration:
     anchors = tuple(_anchor(entry, scale) for entry in document["anchors"])
     if not all(0 <= anchor.tag < tag_count(dictionary) for anchor in anchors):
         raise ValueError(f"an anchor's tag is not in {dictionary}")
+    modes = (_numbers(camera, "error_modes", -1, PARAMETERS) * _scales(scale)).T
     return Calibration(
         camera=geometry,
-        error_modes=(_numbers(camera, "error_modes", -1, PARAMETERS) * _scales(scale)).T,
+        error_modes=modes,
+        ground=_ground(document["ground"], modes.shape[1], scale),
+        print_scale=float(_numbers(document, "print_scale", above=0.1)),
+        leftover_in=float(_numbers(document, "leftover_error")) * scale,
         anchors=anchors,
         units=units,
         dictionary=dictionary,
@@ -160,6 +203,13 @@ def _calibration(document: dict[str, Any]) -> Calibration:
         if camera.get("lens_position") is None
         else float(_numbers(camera, "lens_position")),
     )
+
+
+def _ground(entry: dict[str, Any], modes: int, scale: float) -> Ground:
+    count = len(entry["points"])
+    points = _numbers(entry, "points", count, 3) * scale
+    errors = _numbers(entry, "error_modes", count, modes) * scale
+    return Ground(points[:, :2], points[:, 2], errors, float(_numbers(entry, "roughness")) * scale)
 
 
 def _anchor(entry: dict[str, Any], scale: float) -> SurveyedAnchor:

@@ -10,7 +10,8 @@ from tabletop.arrays import Array
 
 # The order of `CameraGeometry.parameters`.
 ROTATION, POSITION, FOCAL, CENTRE, RADIAL = slice(0, 3), slice(3, 6), 6, slice(7, 9), slice(9, 12)
-PARAMETERS = 12
+ASPECT, SKEW = 12, 13
+PARAMETERS = 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,8 @@ class CameraGeometry:
     size_px: tuple[int, int]
     """Width and height."""
     parameters: Array
-    """Rotation vector of floor_from_camera, position in inches, focal length, centre, three radial terms."""
+    """Rotation vector of floor_from_camera, position in inches, focal length, centre, three radial terms,
+    how much taller a pixel is than it is wide, and how far each row has slid left of the one above."""
 
     @cached_property
     def floor_from_camera(self) -> Array:
@@ -47,6 +49,15 @@ class CameraGeometry:
     def _corner_px2(self) -> float:
         return (self.size_px[0] ** 2 + self.size_px[1] ** 2) / 4
 
+    @cached_property
+    def _square_from_pixel(self) -> Array:
+        """(2, 2), for offsets as rows."""
+        return np.array([[1, 0], [self.parameters[SKEW], 1 + self.parameters[ASPECT]]])
+
+    @cached_property
+    def _pixel_from_square(self) -> Array:
+        return np.array([[1, 0], [-self.parameters[SKEW], 1]]) / [[1], [1 + self.parameters[ASPECT]]]
+
     def _gain(self, radius2: Array) -> Array:
         k1, k2, k3 = self.parameters[RADIAL]
         gain: Array = 1 + radius2 * (k1 + radius2 * (k2 + radius2 * k3))
@@ -54,7 +65,7 @@ class CameraGeometry:
 
     def rays(self, pixels_px: Array) -> Array:
         """(..., 3) floor directions, not of unit length, seen by (..., 2) pixels."""
-        offset = np.asarray(pixels_px) - self.parameters[CENTRE]
+        offset = (np.asarray(pixels_px) - self.parameters[CENTRE]) @ self._square_from_pixel
         radius2 = (offset * offset).sum(-1, keepdims=True) / self._corner_px2
         ideal = offset * (self._gain(radius2) / self.focal_px)
         rays: Array = ideal @ self.floor_from_camera[:, :2].T + self.floor_from_camera[:, 2]
@@ -87,7 +98,7 @@ class CameraGeometry:
             share = share - step
             if not np.abs(step).max(initial=0) > 1e-7:
                 break
-        pixels: Array = ideal * share + self.parameters[CENTRE]
+        pixels: Array = (ideal * share) @ self._pixel_from_square + self.parameters[CENTRE]
         return pixels
 
     def sees(self, points_in: Array, height_in: float | Array = 0.0, margin_px: float = 0.0) -> Array:

@@ -36,16 +36,14 @@ def span(calibration: Calibration, from_tag: int, to_tag: int) -> Comparison:
     }
     if from_tag == to_tag or not {from_tag, to_tag} <= seen.keys():
         raise InputError("Choose two different anchors that the camera has found.")
-    start, end = (
-        own.camera.on_plane(corners_px).mean(0) for own, corners_px in (seen[from_tag], seen[to_tag])
-    )
+    start, end = (own.on_floor(corners_px).mean(0) for own, corners_px in (seen[from_tag], seen[to_tag]))
     errors = [
         own.shared_errors_in(corners_px.mean(0)[None], 0)[0]
         for own, corners_px in (seen[from_tag], seen[to_tag])
     ]
     length_in = math.dist(start, end)
     sigma_in = np.linalg.norm((end - start) / length_in @ (errors[1] - errors[0]))
-    return Comparison(length_in, math.hypot(sigma_in, _TAPE_SIGMA_IN))
+    return Comparison(length_in, math.hypot(sigma_in, _TAPE_SIGMA_IN, 1.41 * calibration.leftover_in))
 
 
 def far_anchors(calibration: Calibration) -> list[int]:
@@ -62,7 +60,8 @@ def mast_on_anchor(calibration: Calibration, corners_px: Array) -> tuple[int, Co
     found = []
     for anchor in (anchor for anchor in calibration.anchors if anchor.tag in far):
         out = anchor.pose.point_in - eye[:2]
-        height_in = eye[2] * (1 - out @ shadow / reach_in**2)
+        ground_in = calibration.ground.height_in(anchor.pose.point_in)
+        height_in = eye[2] * (1 - out @ shadow / reach_in**2) - ground_in
         beside_in = abs(out[0] * shadow[1] - out[1] * shadow[0]) / reach_in
         standing_in = max(_STANDING_SIGMA * anchor.size_in, _LEAST_STANDING_SIGMA_IN)
         sigma_in = standing_in / _slant(calibration, anchor.pose.point_in)

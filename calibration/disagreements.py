@@ -17,7 +17,8 @@ from tabletop.wording import listed
 
 # Falls in the cost, which is a sum of squared sigmas.
 _SHOCK, _CLEAR_LEAD = 20.0, 6.0
-_USUAL_CORNER_PX, _BEST_CORNER_PX, _WORST_CORNER_PX = 0.3, 0.07, 2.5
+_USUAL_CORNER_PX, _WORST_CORNER_PX = 0.3, 2.5
+_TELLING_TILT_RAD = math.radians(10)
 
 
 def wary_of_gross_sizes(adjustment: Adjustment, guess: Array) -> Adjustment:
@@ -27,50 +28,39 @@ def wary_of_gross_sizes(adjustment: Adjustment, guess: Array) -> Adjustment:
     gross = errors > 0.4 * corners.std(1).mean(1)
     if gross.mean() > 0.2:
         return adjustment
-    return replace(adjustment, corner_sigmas_px=np.where(gross, 3 * errors, adjustment.corner_sigmas_px))
+    return replace(adjustment, doubted_px={int(row): 3 * float(errors[row]) for row in np.flatnonzero(gross)})
 
 
 def weigh_sheets(layout: Solution) -> tuple[Solution, list[str]]:
     """Learns how well the corners fit, and stops trusting the shape of any sheet that fits far worse."""
     evidence = layout.adjustment.evidence
     count = len(evidence.sheets)
-    sigmas = layout.adjustment.corner_sigmas_px
-    doubted = {row: float(sigmas[row]) for row in range(count) if sigmas[row] > sigmas.min()}
+    doubted = dict(layout.adjustment.doubted_px)
     while True:
         trusted = [row for row in range(count) if row not in doubted]
         errors = (layout.adjustment.corner_errors_px(layout.unknowns) ** 2).sum((1, 2))
         worst = max(trusted, key=lambda row: layout.surprise(slice(8 * row, 8 * row + 8)))
         if len(trusted) <= max(4, count * 2 // 3) or errors[worst] < 2 * _USUAL_CORNER_PX**2:
             break
-        trial = _reweighed(layout, _USUAL_CORNER_PX, doubted | {worst: 30.0})
+        trial = _doubting(layout, doubted | {worst: 30.0})
         after = np.sqrt((trial.adjustment.corner_errors_px(trial.unknowns) ** 2).mean((1, 2)))
         if after[worst] < max(0.6, 5 * np.median(after[trusted])):
             break
         # Corners this far out say nothing of the lens, but their middle still marks the tape's end.
         doubted[worst] = 3 * float(after[worst])
-        layout = _reweighed(trial, _USUAL_CORNER_PX, doubted)
-    layout = replace(layout, adjustment=layout.adjustment.allowing_for_slopes(layout.unknowns))
-    sigma = _USUAL_CORNER_PX
-    for _ in range(3):
-        layout = _reweighed(layout, sigma, doubted)
-        rows = [slice(8 * row, 8 * row + 8) for row in trusted]
-        squares = sum(float((layout.residuals[sheet] ** 2).sum()) for sheet in rows) * sigma**2
-        # A few anchors can fit well by luck, so the usual figure has a say as well.
-        sigma = math.sqrt((squares + 2 * _USUAL_CORNER_PX**2) / (sum(map(layout.freedom, rows)) + 2))
-        sigma = max(sigma, _BEST_CORNER_PX)
-    if not sigma < _WORST_CORNER_PX:
+        layout = _doubting(trial, doubted)
+    layout = layout.tuned()
+    if not layout.adjustment.tolerances.corner_px < _WORST_CORNER_PX:
         raise InputError(
             f"The anchors in {evidence.floor.source} do not fit one flat floor; anchor "
             f"{evidence.sheets[worst].tag} fits worst. Check each sheet's size, lay them all flat on the "
             "floor, and use a picture that has not been edited."
         )
-    layout = _reweighed(layout, sigma, doubted)
     return layout, [_about_sheet(layout, row) for row in doubted]
 
 
-def _reweighed(layout: Solution, sigma_px: float, doubted: dict[int, float]) -> Solution:
-    sigmas = np.array([doubted.get(row, sigma_px) for row in range(len(layout.adjustment.evidence.sheets))])
-    return replace(layout.adjustment, corner_sigmas_px=sigmas).solve(layout.unknowns)
+def _doubting(layout: Solution, doubted_px: dict[int, float]) -> Solution:
+    return replace(layout.adjustment, doubted_px=dict(doubted_px)).solve(layout.unknowns)
 
 
 def _about_sheet(layout: Solution, row: int) -> str:
@@ -118,8 +108,12 @@ def weed_claims(solution: Solution, start: Array) -> tuple[Solution, list[str]]:
 
 
 def _can_spare(solution: Solution, claim: Claim) -> bool:
-    """Whether the frame and its scale stay fixed without this claim."""
+    """Whether the lens, the frame and its scale stay fixed without this claim."""
     rest = solution.adjustment.without(claim)
+    if isinstance(claim, TapedHeight | NamedLens):
+        # From nearly overhead, the least flaw in a picture can pass for another lens at another height.
+        others = any(isinstance(other, TapedHeight | NamedLens) for other in rest.claims)
+        return others or solution.camera.tilt_rad > _TELLING_TILT_RAD
     if rest.east:
         return any(isinstance(other, Tape) for other in rest.claims)
     return len({other.grid_in for other in rest.claims if isinstance(other, Anchor)}) >= 2

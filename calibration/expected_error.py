@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from calibration.calibration import STEEPEST_VIEW_RAD, Calibration
+from calibration.camera import CameraGeometry
 from calibration.placing import place, tag_corners_px
 from tabletop import Piece, Placement, Pose, range_between
 from tabletop.arrays import Array
@@ -31,8 +32,7 @@ def expected_error(calibration: Calibration, spots: tuple[int, int] = _SPOTS) ->
     """`spots` are how many to try across the picture and down it."""
     camera = calibration.camera
     pixels = spots_px(camera.size_px, spots).reshape(-1, 2)
-    rays = camera.rays(pixels)
-    on_floor = np.flatnonzero(-rays[:, 2] > np.cos(STEEPEST_VIEW_RAD) * np.linalg.norm(rays, axis=1))
+    on_floor = _on_floor(camera, pixels)
     mast_in = ordinary_mast_in(calibration)
     sigmas = range_sigmas_in(calibration, camera.on_plane(pixels[on_floor], mast_in), mast_in)
     by_spot = np.full(len(pixels), np.nan)
@@ -45,6 +45,17 @@ def spots_px(size_px: tuple[int, int], spots: tuple[int, int]) -> Array:
     """(rows, columns, 2) pixels spread over a picture, out to a twentieth from its edges."""
     columns, rows = (np.linspace(0.05, 0.95, n) * side for n, side in zip(spots, size_px, strict=True))
     return np.stack(np.meshgrid(columns, rows), -1)
+
+
+def spots_on_floor_px(camera: CameraGeometry) -> Array:
+    """Returns (n, 2) pixels spread over the part of the picture in which tags can be read."""
+    pixels = spots_px(camera.size_px, _SPOTS).reshape(-1, 2)
+    return pixels[_on_floor(camera, pixels)]
+
+
+def _on_floor(camera: CameraGeometry, pixels_px: Array) -> Array:
+    rays = camera.rays(pixels_px)
+    return np.flatnonzero(-rays[:, 2] > np.cos(STEEPEST_VIEW_RAD) * np.linalg.norm(rays, axis=1))
 
 
 def ordinary_mast_in(calibration: Calibration) -> float:

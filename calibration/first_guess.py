@@ -33,12 +33,13 @@ def first_guess(evidence: Evidence, focal_px: float) -> Array:
     east = np.array([1.0, 0, 0]) - up[0] * up
     east /= np.linalg.norm(east)
     rotation = cv2.Rodrigues(np.array([east, np.cross(up, east), up]))[0].ravel()
-    parameters = np.concatenate([rotation, [0, 0, height, focal_px], centre, np.zeros(3)])
+    parameters = np.concatenate([rotation, [0, 0, height, focal_px], centre, np.zeros(5)])
     count = len(places)
     tags = tag_poses(
         CameraGeometry(evidence.size_px, parameters), evidence.corners_px, np.ones(count), np.zeros(count)
     )
-    return np.concatenate([parameters, [1], np.column_stack([tags.centres_in, tags.headings_rad]).ravel()])
+    sheets = np.column_stack([tags.centres_in, tags.headings_rad, np.zeros(count)])
+    return np.concatenate([parameters, [1, 0], sheets.ravel()])
 
 
 def moved(unknowns: Array, turn: complex, shift: complex) -> Array:
@@ -50,6 +51,15 @@ def moved(unknowns: Array, turn: complex, shift: complex) -> Array:
         placed = (points[:, 0] + 1j * points[:, 1]) * turn + shift
         points[:, 0], points[:, 1] = placed.real, placed.imag
     sheet_poses(result)[:, 2] -= angle
+    sheet_poses(result)[:, 3] *= abs(turn)
     result[POSITION][2] *= abs(turn)
     result[PRINT_SCALE] *= abs(turn)
     return result
+
+
+def squeeze(evidence: Evidence) -> float:
+    """Returns how wide the anchors look for their height in the picture, or 1 if they do not agree."""
+    sides = evidence.corners_px.transpose(0, 2, 1) @ TAG_CORNERS
+    ratios = np.linalg.norm(sides[:, 0], axis=1) / np.linalg.norm(sides[:, 1], axis=1)
+    typical = float(np.median(ratios))
+    return typical if np.median(np.abs(ratios - typical)) < abs(typical - 1) / 2 else 1.0

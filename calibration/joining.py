@@ -6,16 +6,25 @@ from functools import cached_property
 
 import numpy as np
 
-from calibration.adjustment import FIRST_SHEET, PRINT_SCALE, Adjustment, Solution, sheet_poses
+from calibration.adjustment import (
+    FIRST_SHEET,
+    PRINT_SCALE,
+    PRINT_STRETCH,
+    SHEET,
+    Adjustment,
+    Solution,
+    block_diagonal,
+    sheet_poses,
+)
 from calibration.calibration import Calibration
-from calibration.camera import PARAMETERS
+from calibration.camera import FOCAL, PARAMETERS
 from calibration.disagreements import check_print_scale, weed_claims, weigh_sheets
 from calibration.evidence import Evidence, anchors_named, check_spread, lens_claims, taped_claims
 from calibration.expected_error import hall_sigmas_in
 from calibration.first_guess import moved
 from calibration.floor import Floor
 from calibration.floor_frame import in_floor_frame
-from calibration.survey import calibration_at, check_focal, error_modes, solved_layout
+from calibration.survey import calibrations, check_focal, solved_layout
 from tabletop import InputError
 from tabletop.arrays import Array
 from tabletop.wording import listed
@@ -53,37 +62,30 @@ class JointAdjustment(Adjustment):
     @cached_property
     def columns(self) -> list[Array]:
         """For each part, where its own unknowns lie among them all."""
-        end, found = FIRST_SHEET + 3 * len(self.evidence.sheets), []
+        end, found = FIRST_SHEET + SHEET * len(self.evidence.sheets), []
         for index, part in enumerate(self.parts):
             camera = np.arange(PARAMETERS) + (end + (index - 1) * PARAMETERS if index else 0)
             rows = np.array([self.evidence.row(sheet.tag) for sheet in part.evidence.sheets])
-            found.append(
-                np.concatenate(
-                    [camera, [PRINT_SCALE], (FIRST_SHEET + 3 * rows[:, None] + np.arange(3)).ravel()]
-                )
-            )
+            sheets = FIRST_SHEET + SHEET * rows[:, None] + np.arange(SHEET)
+            found.append(np.concatenate([camera, [PRINT_SCALE, PRINT_STRETCH], sheets.ravel()]))
         return found
 
     def claim_rows(self) -> list[slice]:
         skipped = self.evidence.corners_px.size
         return [slice(rows.start - skipped, rows.stop - skipped) for rows in super().claim_rows()]
 
-    def residuals(self, unknowns: Array) -> Array:
-        own = (
-            part.residuals(unknowns[columns]) for part, columns in zip(self.parts, self.columns, strict=True)
-        )
-        return np.concatenate([self._other_residuals(unknowns), *own])
+    @cached_property
+    def whitening(self) -> Array:
+        return block_diagonal([self._other_whitening(), *(part.whitening for part in self.parts)])
 
-    def jacobian(self, unknowns: Array) -> Array:
-        others = self._other_residuals(unknowns)
-        blocks = [
-            np.column_stack(
-                [self._other_residuals(unknowns + nudge) - others for nudge in np.eye(len(unknowns)) * 1e-4]
-            )
-            / 1e-4
-        ]
+    def errors(self, unknowns: Array) -> Array:
+        own = (part.errors(unknowns[columns]) for part, columns in zip(self.parts, self.columns, strict=True))
+        return np.concatenate([self._other_errors(unknowns), *own])
+
+    def slopes(self, unknowns: Array) -> Array:
+        blocks = [self._other_slopes(unknowns)]
         for part, columns in zip(self.parts, self.columns, strict=True):
-            own = part.jacobian(unknowns[columns])
+            own = part.slopes(unknowns[columns])
             blocks.append(np.zeros((len(own), len(unknowns))))
             blocks[-1][:, columns] = own
         return np.vstack(blocks)
@@ -125,13 +127,9 @@ def survey_together(floor: Floor, viewpoints: Mapping[str, Viewpoint]) -> JointS
     adjustment, start, missing = _joined(floor, [layout for layout, _ in weighed], linked(seen))
     _check_seams(adjustment, start, posts)
     solution, about_claims = weed_claims(adjustment.solve(start), start)
-    cameras = np.concatenate([columns[:PARAMETERS] for columns in adjustment.columns])
-    modes, made = error_modes(solution.covariance[np.ix_(cameras, cameras)]), []
-    for part, columns, own_modes in zip(
-        adjustment.parts, adjustment.columns, np.split(modes, len(posts)), strict=True
-    ):
-        made.append(calibration_at(part, solution.unknowns[columns], own_modes))
-        check_focal(made[-1], floor)
+    for columns in adjustment.columns:
+        check_focal(solution, columns[FOCAL])
+    made = calibrations(solution, adjustment.parts, adjustment.columns)
     whole = replace(made[0], further=dict(zip(list(viewpoints)[1:], made[1:], strict=True)))
     thin = [post.name for index, post in enumerate(posts) if index not in linked(seen, ENOUGH_SHARED)]
     warnings = (
@@ -192,13 +190,29 @@ def _joined(
         Solution(replace(layouts[0].adjustment, evidence=evidence), merged, np.zeros(0))
     )
     carry = similarity(_points(merged), _points(start))
+    tuned = [layout.adjustment for layout in layouts]
+    # There is one floor and one printer, so only the whole has a belief about them.
     parts = tuple(
-        replace(own, claims=own.evidence.claims, origin=None, east=None, print_sigma=_LOOSE)
-        for own in (layout.adjustment for layout in layouts)
+        replace(
+            own,
+            claims=own.evidence.claims,
+            origin=None,
+            east=None,
+            print_sigma=_LOOSE,
+            tolerances=replace(own.tolerances, roughness_in=_LOOSE),
+        )
+        for own in tuned
     )
     further = (moved(each, *carry)[:PARAMETERS] for each in unknowns[1:])
+    roughness_in = float(np.sqrt(np.mean([own.tolerances.roughness_in**2 for own in tuned])))
     joint = JointAdjustment(
-        evidence, framed.claims, np.zeros(len(sheets)), framed.origin, framed.east, parts=parts
+        evidence,
+        framed.claims,
+        framed.origin,
+        framed.east,
+        tolerances=replace(tuned[0].tolerances, roughness_in=roughness_in),
+        places_in=sheet_poses(start)[:, :2].copy(),
+        parts=parts,
     )
     return joint, np.concatenate([start, *further]), warnings
 

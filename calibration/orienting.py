@@ -94,6 +94,7 @@ def reframed(calibration: Calibration, origin: Pose) -> Calibration:
         calibration,
         camera=CameraGeometry(calibration.camera.size_px, after),
         error_modes=np.array(modes).T,
+        ground=replace(calibration.ground, points_in=origin.local_from_floor(calibration.ground.points_in)),
         anchors=tuple(replace(anchor, pose=pose(anchor.pose)) for anchor in calibration.anchors),
         further={node: reframed(each, origin) for node, each in calibration.further.items()},
     )

@@ -11,7 +11,7 @@ from tabletop import Piece, Placement, Pose
 from tabletop.arrays import Array
 
 HEIGHT_SIGMA_IN = 0.05
-"""A mast taken with a ruler, on a floor that is not quite flat."""
+"""A mast taken with a ruler."""
 LEAN_SIGMA = 0.025
 """The slope of a card glued to a mast by eye."""
 _LEAST_LENS_SIGMA_PX = 0.1
@@ -83,24 +83,25 @@ def place(
     if not pieces:
         return []
     camera = calibration.camera
-    heights = np.array([piece.tag_height_in for piece in pieces])
+    heights = calibration.levels_in(corners_px.mean(1), np.array([piece.tag_height_in for piece in pieces]))
     tags = tag_poses(camera, corners_px, sigmas_px, heights)
     shared = calibration.shared_errors_in(corners_px.mean(1), heights)
     # What the lens model misses shifts a tag whole, so it does not average out over the four corners.
     lens_sigma_px = np.hypot(calibration.corner_sigma_px, _LEAST_LENS_SIGMA_PX)
     reading = tags.reading_in2 * (1 + (2 * lens_sigma_px / sigmas_px) ** 2)[:, None, None]
     slides = (tags.centres_in - camera.position_in[:2]) / (camera.position_in[2] - heights)[:, None]
+    slides *= np.hypot(HEIGHT_SIGMA_IN, calibration.ground.unknown_in(tags.centres_in))[:, None]
+    reading += np.eye(2) * calibration.leftover_in**2
     placements = []
     for n, piece in enumerate(pieces):
         heading, heading_sigma = float(tags.headings_rad[n]), float(tags.heading_sigmas_rad[n])
-        slide = slides[n] * HEIGHT_SIGMA_IN
         swing = np.array([np.cos(heading), -np.sin(heading)]) * piece.ahead_of_tag_in * heading_sigma
         x, y = tags.centres_in[n].tolist()
         placements.append(
             Placement(
                 tag=piece.tag,
                 pose=Pose(x, y, heading).ahead(piece.ahead_of_tag_in),
-                covariance_in2=reading[n] + np.outer(slide, slide) + np.outer(swing, swing),
+                covariance_in2=reading[n] + np.outer(slides[n], slides[n]) + np.outer(swing, swing),
                 shared_error_in=shared[n],
                 heading_sigma_rad=heading_sigma,
             )

@@ -8,7 +8,6 @@ from itertools import combinations
 import numpy as np
 
 from calibration.calibration import OWN_CAMERA, Calibration, SurveyedAnchor
-from calibration.camera import CameraGeometry
 from calibration.joining import linked
 from calibration.placing import tag_poses
 from calibration.resection import resect
@@ -16,6 +15,7 @@ from tabletop import InputError, Pose, format_sigma
 from tabletop.arrays import Array
 
 _LEAST_RELAID = 6
+_UNMOVED_PX = 0.5
 _LEAST_SPREAD = 0.3  # of the picture's shorter side
 _MOST_STRETCH = 0.002
 """Of a range: 3/8 inch in fifteen feet."""
@@ -41,14 +41,15 @@ def refit(saved: Calibration, size_px: tuple[int, int], corners_px: Mapping[int,
             "Too few of this hall's anchors are in view to check it. Lay them out, and try again."
         )
     now_px = np.array([corners_px[anchor.tag] for anchor in found])
-    settled = resect(saved.camera, np.array([saved.camera.on_plane(a.corners_px) for a in found]), now_px)
-    if settled and settled.agreeing.sum() >= 3:
-        moved = "The camera has shifted, and that is allowed for. " * (settled.camera is not saved.camera)
-        finding = f"{moved}{settled.agreeing.sum()} anchors are where they were."
-        return Refit(_with_anchors(saved, settled.camera, found, now_px), finding)
+    settled = resect(saved, corners_px)
+    if settled and len(settled.agreeing) >= 3:
+        moved = "The camera has shifted, and that is allowed for. " * (settled.shift_px > _UNMOVED_PX)
+        finding = f"{moved}{len(settled.agreeing)} anchors are where they were."
+        kicked = {tag: corners for tag, corners in corners_px.items() if tag not in settled.agreeing}
+        return Refit(with_anchors_at(settled.calibration, kicked), finding)
     _check_sizes(saved, found, now_px)
     finding = "The anchors are in new places, and look the right size everywhere."
-    return Refit(_with_anchors(saved, saved.camera, found, now_px), finding)
+    return Refit(with_anchors_at(saved, corners_px), finding)
 
 
 def refit_hall(
@@ -91,7 +92,7 @@ def _check_sizes(saved: Calibration, found: list[SurveyedAnchor], now_px: Array)
             f"The anchors have moved since this hall was saved. Spread {_LEAST_RELAID} or more over the "
             "whole floor to check it, or calibrate again."
         )
-    tags = tag_poses(saved.camera, now_px, np.ones(len(found)), np.zeros(len(found)))
+    tags = tag_poses(saved.camera, now_px, np.ones(len(found)), saved.levels_in(centres_px))
     ratios = tags.sizes_in / [anchor.size_in for anchor in found] - 1
     plane = np.column_stack([np.ones(len(found)), tags.centres_in - tags.centres_in.mean(0)])
     stretch = math.inf
@@ -108,20 +109,14 @@ def _check_sizes(saved: Calibration, found: list[SurveyedAnchor], now_px: Array)
         )
 
 
-def _with_anchors(
-    saved: Calibration, camera: CameraGeometry, found: list[SurveyedAnchor], now_px: Array
-) -> Calibration:
-    tags = tag_poses(camera, now_px, np.ones(len(found)), np.zeros(len(found)))
-    now = {
-        anchor.tag: replace(anchor, pose=Pose(x_in, y_in, heading_rad), corners_px=corners)
-        for anchor, (x_in, y_in), heading_rad, corners in zip(
-            found, tags.centres_in.tolist(), tags.headings_rad.tolist(), now_px, strict=True
-        )
-    }
-    # One that is out of sight may only be covered, and is wanted the next time that it is laid.
-    anchors = tuple(
-        now.get(anchor.tag)
-        or replace(anchor, corners_px=camera.project(saved.camera.on_plane(anchor.corners_px)))
-        for anchor in saved.anchors
-    )
-    return replace(saved, camera=camera, anchors=anchors)
+def with_anchors_at(calibration: Calibration, corners_px: Mapping[int, Array]) -> Calibration:
+    """Moves anchors to where their (4, 2) corners are now seen. The rest may only be covered, and stay."""
+
+    def relaid(anchor: SurveyedAnchor) -> SurveyedAnchor:
+        corners = corners_px[anchor.tag][None]
+        tags = tag_poses(calibration.camera, corners, np.ones(1), calibration.levels_in(corners.mean(1)))
+        x_in, y_in = tags.centres_in[0].tolist()
+        return replace(anchor, pose=Pose(x_in, y_in, float(tags.headings_rad[0])), corners_px=corners[0])
+
+    anchors = tuple(relaid(anchor) if anchor.tag in corners_px else anchor for anchor in calibration.anchors)
+    return replace(calibration, anchors=anchors)

@@ -6,19 +6,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.adjustment import PRINT_SCALE, Adjustment, Solution, sheet_poses
+from calibration.adjustment import FIRST_SHEET, PRINT_SCALE, SHEET, Adjustment, Solution, sheet_poses
 from calibration.calibration import Calibration, SurveyedAnchor
 from calibration.camera import FOCAL, PARAMETERS
 from calibration.disagreements import check_print_scale, wary_of_gross_sizes, weed_claims, weigh_sheets
+from calibration.error_modes import condensed, error_modes
 from calibration.evidence import Evidence, gather
 from calibration.expected_error import ExpectedError, expected_error
-from calibration.first_guess import first_guess, moved
+from calibration.first_guess import first_guess, moved, squeeze
 from calibration.floor import Floor
 from calibration.floor_frame import in_floor_frame
+from calibration.ground import Ground
 from tabletop import InputError, Pose
 from tabletop.arrays import Array
 
 _VAGUEST_FOCAL = 0.1
+_POOR_FIT, _MOST_SQUEEZE = 60.0, 0.04
+_MODES_PER_CAMERA = 12
 _FOCAL_GUESSES = (1.0, 0.5, 2.0)  # of the likeliest
 
 
@@ -41,8 +45,8 @@ def survey(floor: Floor, size_px: tuple[int, int], views: Sequence[Mapping[int, 
     adjustment, start = in_floor_frame(layout)
     solution, about_claims = weed_claims(adjustment.solve(start), start)
     about_scale = check_print_scale(solution)
+    check_focal(solution, FOCAL)
     calibration = solved_calibration(solution)
-    check_focal(calibration, floor)
     error = expected_error(calibration)
     return Survey(
         calibration=replace(calibration, expected_error_in=error.typical_in),
@@ -56,7 +60,7 @@ def solved_layout(evidence: Evidence) -> Solution:
     """The sheets' layout from the picture alone, which no mistyped figure can bend."""
     count = len(evidence.sheets)
     far = int(np.linalg.norm(evidence.corners_px[:, 0] - evidence.corners_px[0, 0], axis=1).argmax())
-    adjustment = Adjustment(evidence, (), np.full(count, 0.3), (0, (0.0, 0.0)), (0, far), print_sigma=1e-3)
+    adjustment = Adjustment(evidence, (), (0, (0.0, 0.0)), (0, far), print_sigma=1e-3)
     solutions = []
     for focal in _FOCAL_GUESSES:
         guess = first_guess(evidence, focal * evidence.likely_focal_px)
@@ -67,15 +71,27 @@ def solved_layout(evidence: Evidence) -> Solution:
             solutions.append(wary_of_gross_sizes(adjustment, start).solve(start))
             if solutions[-1].cost < 2 * count:
                 break
-    if not solutions:
+    best = min(solutions, key=lambda solution: solution.cost, default=None)
+    if (
+        not (best and best.cost < _POOR_FIT * count)
+        and abs(math.log(ratio := squeeze(evidence))) > _MOST_SQUEEZE
+    ):
+        raise InputError(
+            f"The anchors all look {ratio:.0%} as wide as they are tall, so the picture seems to be squeezed, as "
+            "some camcorders store it. Use a camera or a setting with square pixels, or save the picture at "
+            "the shape that a player shows."
+        )
+    if best is None:
         raise InputError(
             f"The anchors in {evidence.floor.source} cannot lie on one floor. Check each sheet's size."
         )
-    return min(solutions, key=lambda solution: solution.cost)
+    return best
 
 
-def check_focal(calibration: Calibration, floor: Floor) -> None:
-    if np.linalg.norm(calibration.error_modes[FOCAL]) > _VAGUEST_FOCAL * calibration.camera.focal_px:
+def check_focal(solution: Solution, column: int) -> None:
+    """Refuses a survey that leaves a focal length, in that column of the unknowns, too vague."""
+    floor = solution.adjustment.evidence.floor
+    if math.sqrt(solution.covariance[column, column]) > _VAGUEST_FOCAL * solution.unknowns[column]:
         raise InputError(
             "This camera looks too nearly straight down for its height to be told from its lens, and masts "
             f"cannot be allowed for without it. Under [camera] in {floor.source}, give its model or its "
@@ -83,25 +99,36 @@ def check_focal(calibration: Calibration, floor: Floor) -> None:
         )
 
 
-def error_modes(covariance: Array) -> Array:
-    """Columns that are each one sigma of an independent error."""
-    sigmas = np.sqrt(np.diag(covariance))
-    values, vectors = np.linalg.eigh(covariance / np.outer(sigmas, sigmas))
-    modes: Array = sigmas[:, None] * vectors * np.sqrt(values.clip(0))
-    return modes
-
-
 def solved_calibration(solution: Solution) -> Calibration:
-    modes = error_modes(solution.covariance[:PARAMETERS, :PARAMETERS])
-    return calibration_at(solution.adjustment, solution.unknowns, modes)
+    (calibration,) = calibrations(solution, [solution.adjustment], [np.arange(len(solution.unknowns))])
+    return calibration
 
 
-def calibration_at(adjustment: Adjustment, unknowns: Array, modes: Array) -> Calibration:
+def calibrations(
+    solution: Solution, parts: Sequence[Adjustment], columns: Sequence[Array]
+) -> list[Calibration]:
+    """Returns one for each camera, given its own adjustment and where its unknowns lie among them all."""
+    count = len(solution.adjustment.evidence.sheets)
+    heights = FIRST_SHEET + SHEET * np.arange(count) + 3
+    kept = np.concatenate([*(own[:PARAMETERS] for own in columns), heights])
+    modes = error_modes(solution.covariance[np.ix_(kept, kept)])
+    ground = Ground(
+        points_in=solution.unknowns[heights[:, None] - [3, 2]],
+        heights_in=solution.unknowns[heights],
+        error_modes=modes[-count:],
+        roughness_in=solution.adjustment.tolerances.roughness_in,
+    )
+    rows = zip(parts, columns, np.split(modes[:-count], len(parts)), strict=True)
+    whole = [_calibration(part, solution.unknowns[own], errors, ground) for part, own, errors in rows]
+    return condensed(whole, _MODES_PER_CAMERA * len(whole))
+
+
+def _calibration(adjustment: Adjustment, unknowns: Array, modes: Array, ground: Ground) -> Calibration:
     evidence, scale = adjustment.evidence, float(unknowns[PRINT_SCALE])
     # A sheet seen in two places lies where it was seen last.
     anchors = {
         sheet.tag: SurveyedAnchor(sheet.tag, sheet.size_in * scale, Pose(x, y, heading % math.tau), corners)
-        for sheet, (x, y, heading), corners in zip(
+        for sheet, (x, y, heading, _), corners in zip(
             evidence.sheets, sheet_poses(unknowns).tolist(), evidence.corners_px, strict=True
         )
     }
@@ -111,5 +138,7 @@ def calibration_at(adjustment: Adjustment, unknowns: Array, modes: Array) -> Cal
         anchors=tuple(anchors.values()),
         units=evidence.floor.units,
         dictionary=evidence.floor.dictionary,
-        corner_sigma_px=float(adjustment.corner_sigmas_px.min()),
+        corner_sigma_px=adjustment.tolerances.corner_px,
+        ground=ground,
+        print_scale=scale,
     )

@@ -9,10 +9,13 @@ import numpy as np
 from calibration import Calibration
 from calibration.dictionaries import tag_count
 from calibration.placing import place
+from calibration.resection import resect
 from tabletop import Fleet, InputError, Placement, Range, format_length, range_between
 from tabletop.arrays import Array
+from vision.anchor_reading import anchor_reader, is_mirrored, once_each
+from vision.reading.detector import detect_tags
 from vision.reading.reader import TagReader, WantedTag
-from vision.reading.sightings import Sighting
+from vision.reading.sightings import Sighting, distinct
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,12 @@ class Measurement:
     duplicates: tuple[int, ...]
     """Tags that are on the floor twice, and so are not placed."""
     sightings: tuple[Sighting, ...]
+    calibration: Calibration
+    """With the camera that took this picture."""
+    anchors_seen: int
+    """How many anchors gave that camera. With none, nothing has checked it."""
+    misfits: tuple[Sighting, ...]
+    """Tags that were read, but are not in the fleet or are not of their stated size."""
 
     def ranges(self) -> list[Range]:
         """One for each pair that has no torpedo."""
@@ -53,23 +62,44 @@ def fleet_reader(calibration: Calibration, fleet: Fleet) -> TagReader:
                 f"whose bare numbers are in the floor's units ({calibration.units})."
             )
     wanted = [WantedTag(piece.tag, piece.tag_size_in, piece.tag_height_in) for piece in fleet]
-    return TagReader(calibration.camera, calibration.dictionary, wanted)
+    return TagReader(calibration.camera, calibration.dictionary, wanted, calibration.print_scale)
 
 
 class Rangefinder:
     def __init__(self, calibration: Calibration, fleet: Fleet) -> None:
         self.calibration, self.fleet = calibration, fleet
-        self._reader = fleet_reader(calibration, fleet)
+        fleet_reader(calibration, fleet)  # refuses one that does not suit this floor
 
     def measure(self, pixels: Array, name: str = "The picture") -> Measurement:
-        """Raises `InputError` if the grey picture is not of the calibration's size."""
+        """Takes the camera from the anchors in a grey picture, and places the pieces.
+
+        Raises `InputError` if the picture is of another size or mirrored, or its anchors fit no camera.
+        """
         self.calibration.check_size(pixels, name)
-        sightings = self._reader.search(pixels)
+        detected = detect_tags(pixels, self.calibration.dictionary)
+        anchors = {anchor.tag for anchor in self.calibration.anchors}
+        corners_px = once_each(distinct(detected + anchor_reader(self.calibration).search(pixels)), anchors)
+        found = resect(self.calibration, corners_px)
+        if not (found and len(found.agreeing) > 2) and is_mirrored(pixels, self.calibration, self.fleet):
+            raise InputError(
+                f"{name} is a mirror image, as a phone's front camera saves. Use the back camera, turn "
+                "mirroring off, or flip the picture back."
+            )
+        if found is None:
+            raise InputError(
+                f"The anchors in {name} are not where the calibration has them, and do not show where the "
+                "camera is now. Use a whole, unedited picture that shows three or more well apart. If they "
+                "have been laid afresh, calibrate again."
+            )
+        reader = fleet_reader(found.calibration, self.fleet)
+        read = distinct(reader.search(pixels) + detected)
+        sightings = [each for each, good in zip(read, reader.accepts(read), strict=True) if good]
+        anchors = {anchor.tag for anchor in self.calibration.hall_anchors}
         counts = Counter(sighting.tag for sighting in sightings)
         by_tag = {sighting.tag: sighting for sighting in sightings}
         pieces = [piece for piece in self.fleet if counts[piece.tag] == 1]
         placements = place(
-            self.calibration,
+            found.calibration,
             pieces,
             np.array([by_tag[piece.tag].corners_px for piece in pieces]),
             np.array([by_tag[piece.tag].sigma_px for piece in pieces]),
@@ -79,4 +109,7 @@ class Rangefinder:
             placements={placement.tag: placement for placement in placements},
             duplicates=tuple(piece.tag for piece in self.fleet if counts[piece.tag] > 1),
             sightings=tuple(sightings),
+            calibration=found.calibration,
+            anchors_seen=len(found.agreeing),
+            misfits=tuple(each for each in read if each not in sightings and each.tag not in anchors),
         )

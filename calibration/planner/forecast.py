@@ -12,6 +12,7 @@ from calibration.floor import Anchor, Floor, Tape
 from calibration.placing import tag_corners_px
 from calibration.planner.hanging import Station
 from calibration.survey import solved_calibration
+from calibration.tolerances import Tolerances
 from tabletop import Pose
 
 _TAPES = 3
@@ -32,13 +33,13 @@ def forecast(station: Station, anchors: Mapping[int, Pose], size_in: float) -> C
         source="the plan",
     )
     evidence = gather(floor, camera.size_px, [corners])
-    poses = np.array([[pose.x_in, pose.y_in, pose.heading_rad] for pose in anchors.values()])
-    truth = np.concatenate([camera.parameters, [1], poses.ravel()])
+    poses = np.array([[pose.x_in, pose.y_in, pose.heading_rad, 0] for pose in anchors.values()])
+    truth = np.concatenate([camera.parameters, [1, 0], poses.ravel()])
     adjustment = Adjustment(
         evidence,
         evidence.claims,
-        np.full(len(anchors), _CORNER_SIGMA_PX),
         origin=(0, (poses[0, 0], poses[0, 1])),
         east=(0, int(np.abs(poses[:, 0] - poses[0, 0]).argmax())),
-    ).allowing_for_slopes(truth)
+        tolerances=Tolerances(corner_px=_CORNER_SIGMA_PX),
+    ).about(truth)
     return solved_calibration(Solution(adjustment, truth, adjustment.residuals(truth)))

@@ -46,7 +46,7 @@ class Station:
         place = [self.x_in, self.y_in, self.venue.height_in]
         centre = (np.array(model.sensor_px) - 1) / 2
         return CameraGeometry(
-            model.sensor_px, np.concatenate([rotation, place, [model.focal_px], centre, np.zeros(3)])
+            model.sensor_px, np.concatenate([rotation, place, [model.focal_px], centre, np.zeros(5)])
         )
 
     @cached_property

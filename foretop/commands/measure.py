@@ -39,10 +39,20 @@ def measure(image: Path, calibration_path: Path, fleet_path: Path, as_json: bool
     pixels = read_picture(image)
     measurement = Rangefinder(calibration, fleet).measure(pixels, str(image))
     if plot:
-        plot_measurement(pixels, calibration, measurement).save(plot)
+        plot_measurement(pixels, measurement.calibration, measurement).save(plot)
     (_print_json if as_json else _print_tables)(measurement, calibration.units)
     for tag in measurement.duplicates:
         warn(f"Tag {tag} ({fleet[tag].name}) is in {image} twice, so it is not measured. Pick up the spare.")
+    for tag in sorted({each.tag for each in measurement.misfits}):
+        if tag in fleet:
+            warn(
+                f"Tag {tag} ({fleet[tag].name}) is in {image}, but not at the size that {fleet_path} gives it, "
+                "so it is not measured. Check its tag_size and tag_height."
+            )
+        else:
+            warn(f"Tag {tag} is in {image}, but not in {fleet_path}.")
+    if not measurement.anchors_seen:
+        warn(f"No anchor is in {image}, so nothing checks that the camera is where it was calibrated.")
     if not measurement.sightings:
         warn(f"No piece of {fleet_path} is in {image}. Check each tag, and tag_size in {calibration.units}.")
 
@@ -64,7 +74,7 @@ def _print_json(measurement: Measurement, units: Units) -> None:
     ]
     pieces = [piece_json(fleet[tag], placement, units) for tag, placement in measurement.placements.items()]
     print_json(
-        {"units": units.value, "pieces": pieces, "ranges": ranges, "duplicates": measurement.duplicates}
+        {"units": units.value, "pieces": pieces, "ranges": ranges, "duplicates": measurement.duplicates, "anchors_seen": measurement.anchors_seen}
     )
 
 

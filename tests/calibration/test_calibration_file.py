@@ -29,7 +29,7 @@ def test_a_calibration_comes_back_whole(calibration, tmp_path, units):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda d: d.update(version=2), "newer Foretop"),
+        (lambda d: d.update(version=3), "newer Foretop"),
         (lambda d: d.pop("format"), "not a Foretop calibration"),
         (lambda d: d.pop("anchors"), "has no anchors"),
         (lambda d: d.update(units="furlong"), "furlong"),

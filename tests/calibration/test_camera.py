@@ -11,7 +11,7 @@ from tabletop.poses import wrap
 
 def camera(radial=(0, 0, 0), tilt=0.0):
     return CameraGeometry(
-        (2001, 1001), np.array([math.pi + tilt, 0, 0, 10, 20, 100, 1000, 1000, 500, *radial])
+        (2001, 1001), np.array([math.pi + tilt, 0, 0, 10, 20, 100, 1000, 1000, 500, *radial, 0, 0])
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from calibration.dictionaries import dictionary, tag_cells
 from tabletop.arrays import Array
-from vision.reading.patches import grid, normalised, sample_light, turns
+from vision.reading.patches import grid, normalised, sample_log, turns
 
 _MATCH_BLUR = 0.4  # cells; also absorbs the error in a candidate's place
 
@@ -46,7 +46,7 @@ class Codebook:
 
     def identify(self, pixels: Array, warps: Array) -> tuple[Array, Array, Array]:
         """For squares at any quarter turn: the likeliest tags, their upright warps, and the correlations."""
-        scores = normalised(sample_light(pixels, warps, self._steps)) @ self._templates.T
+        scores = normalised(sample_log(pixels, warps, self._steps)) @ self._templates.T
         tags, quarters = np.divmod(scores.argmax(1), 4)
         return tags, warps @ turns(quarters * (np.pi / 2)), scores.max(1)
 

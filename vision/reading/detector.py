@@ -1,4 +1,4 @@
-"""Reads tags of any size and slant with no calibration: OpenCV proposes squares, and the fit judges them."""
+"""Reads tags of any size and slant, with no calibration."""
 
 import cv2
 import numpy as np
@@ -7,33 +7,42 @@ from calibration.dictionaries import dictionary
 from calibration.floor import DEFAULT_DICTIONARY
 from tabletop.arrays import Array
 from vision.reading.codebook import Codebook, codebook
-from vision.reading.fitting import fit_patterns
-from vision.reading.patches import cell_px, corners_of, warps_of
-from vision.reading.sightings import Sighting, distinct
+from vision.reading.confirming import confirm
+from vision.reading.outlines import find_outlines, tiles_of
+from vision.reading.patches import warps_of
+from vision.reading.sightings import Sighting, distinct, unexplained
 
 _SMALLEST_PERIMETER_PX = 44
-_MOST_TRIED = 400
+_SIZE_STEP = 1.22
+_ROUNDS = 10
 
 
 def detect_tags(pixels: Array, dictionary_name: str = DEFAULT_DICTIONARY) -> list[Sighting]:
     """Every tag of about 14 pixels or more in a grey picture, in order of tag."""
     book = codebook(dictionary_name)
-    squares = _squares(pixels, dictionary_name)
-    if not len(squares):
-        return []
-    tags, warps, scores = book.identify(pixels, warps_of(squares, book.cells))
-    likely = np.argsort(-scores)[: min(_MOST_TRIED, int((scores > 0.6).sum()))]
-    if not len(likely):
-        return []
-    return sorted(_confirmed(pixels, book, tags[likely], warps[likely]), key=lambda sighting: sighting.tag)
+    squares = warps_of(_squares(pixels, dictionary_name), book.cells)
+    found = confirm(pixels, book, squares, _ROUNDS).sightings
+    if found:
+        squares = unexplained(_squares_like(pixels, book, found), found)
+        found = distinct(found + confirm(pixels, book, squares, _ROUNDS).sightings)
+    return sorted(found, key=lambda sighting: sighting.tag)
 
 
-def _confirmed(pixels: Array, book: Codebook, tags: Array, warps: Array) -> list[Sighting]:
-    fits = fit_patterns(pixels, book, tags, warps, rounds=10)
-    # A fit that wanders far from the square that suggested it has latched on to something else.
-    strayed = np.abs(corners_of(fits.warps, book.cells) - corners_of(warps, book.cells)).max((1, 2))
-    kept = fits[fits.convincing & (strayed < 1.5 + cell_px(warps))]
-    return distinct(kept[np.argsort(kept.misfit)].sightings(book.cells))
+def _squares_like(pixels: Array, book: Codebook, found: list[Sighting]) -> Array:
+    """Finds squares of about the size and slant of the nearest tags, whose outlines OpenCV found broken."""
+    corners = np.array([sighting.corners_px for sighting in found])
+    shapes = np.stack([corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]], 2)
+    sizes = np.array([sighting.size_px for sighting in found])
+    squares = [np.empty((0, 3, 3))]
+    for tile in tiles_of((pixels.shape[1], pixels.shape[0])):
+        nearest = np.argsort(np.linalg.norm(corners.mean(1) - np.reshape(tile, (2, 2)).mean(0), axis=1))
+        # Tags come in kinds, as anchors and ships do, and the nearest of each kind is the best guide.
+        while len(nearest):
+            row, ratios = nearest[0], sizes[nearest] / sizes[nearest[0]]
+            nearest = nearest[(ratios < 0.5) | (ratios > 2)]
+            for scale in (1 / _SIZE_STEP, 1, _SIZE_STEP) if sizes[row] > 6 * book.cells else (1,):
+                squares.append(find_outlines(pixels, tile, shapes[row] * scale / book.cells, book.cells))
+    return np.concatenate(squares)
 
 
 def _squares(pixels: Array, dictionary_name: str) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 
 from tabletop.arrays import Array
 from vision.reading.codebook import Codebook, cell_shares, soft_step
-from vision.reading.patches import cell_px, corners_of, grid, sample_light
+from vision.reading.patches import cell_px, corners_of, grid, sample_light, stepped
 from vision.reading.sightings import Sighting
 
 # Only the inner half of the white margin is trusted: real margins are thin.
@@ -90,8 +90,7 @@ def _fit(pixels: Array, book: Codebook, tags: Array, warps: Array, per_cell: int
         motion[:, :6] = change[:, _AFFINE]
         if terms > _AFFINE.stop:
             motion[:, 6:] = change[:, _PERSPECTIVE]
-        travel = np.abs(motion) @ np.array([half, half, 1, half, half, 1, half**2, half**2])
-        warps = warps @ np.linalg.inv(_small_warps(motion / np.maximum(travel / 1.2, 1)[:, None]))
+        warps, travel = stepped(warps, motion, half)
         widening = change[:, _BLUR_X : _BLUR_Y + 1].clip(-0.35, 0.35)
         blur = (blur * (1 + widening)).clip(0.55 / per_cell, _MOST_BLUR).astype(np.float32)
         unsettled = travel * size_px >= _SETTLED_PX
@@ -152,11 +151,6 @@ def _design(patterns: Array, edges: Array, steps: Array, blur: Array, terms: int
         design[:, _PERSPECTIVE.start], design[:, _PERSPECTIVE.start + 1] = inward * x, inward * y
         design[:, _SHADING.start], design[:, _SHADING.start + 1] = model * x, model * y
     return design.reshape(len(patterns), terms, -1), shares
-
-
-def _small_warps(motion: Array) -> Array:
-    warps: Array = np.column_stack([motion, np.zeros(len(motion))]).reshape(-1, 3, 3) + np.eye(3)
-    return warps
 
 
 def _worst_cell(residual: Array, shares: Array, patterns: Array) -> Array:

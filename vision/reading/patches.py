@@ -11,7 +11,10 @@ from tabletop.arrays import Array
 
 # A lens blurs light, not grey levels, so patterns are compared after undoing the usual gamma.
 _LIGHT_FROM_GREY = (np.linspace(0, 1, 256) ** 2.2).astype(np.float32)
+# Shade multiplies light, so in its logarithm a pattern swings as far on either side of a shadow's edge.
+_LOG_FROM_GREY = np.log(np.arange(256) + 12.0).astype(np.float32)
 _REMAP_ROWS = 32000  # OpenCV's remap takes fewer than 2**15
+_IDENTITY = np.eye(3)
 _UNIT_SQUARE = np.array([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]])
 
 
@@ -50,6 +53,12 @@ def sample_light(pixels: Array, warps: Array, steps: Array) -> Array:
     return np.asarray(cv2.LUT(grey, _LIGHT_FROM_GREY)).reshape(len(warps), -1)
 
 
+def sample_log(pixels: Array, warps: Array, steps: Array) -> Array:
+    """(n, g * g) float32 logarithms of the grey level."""
+    grey = sample_grey(pixels, *sample_maps(warps, steps))
+    return np.asarray(cv2.LUT(grey, _LOG_FROM_GREY)).reshape(len(warps), -1)
+
+
 def normalised(patches: Array) -> Array:
     """Each row with zero mean and unit length, so that dot products are correlations."""
     centred = patches - np.add.reduce(patches, -1, keepdims=True) / patches.shape[-1]
@@ -79,6 +88,14 @@ def cell_px(warps: Array) -> Array:
     linear = (warps[:, :2, :2] - warps[:, :2, 2:] * warps[:, 2:, :2] / warps[:, 2:, 2:]) / warps[:, 2:, 2:]
     side: Array = np.sqrt(np.abs(linear[:, 0, 0] * linear[:, 1, 1] - linear[:, 0, 1] * linear[:, 1, 0]))
     return side
+
+
+def stepped(warps: Array, motion: Array, half: float) -> tuple[Array, Array]:
+    """Applies a fit's (n, 8) step, cut short if it is wild. Returns the warps, and the steps' sizes in cells."""
+    travel = np.abs(motion) @ np.array([half, half, 1, half, half, 1, half**2, half**2])
+    small = np.zeros((len(motion), 9))
+    small[:, :8] = motion / np.maximum(travel / 1.2, 1)[:, None]
+    return warps @ np.linalg.inv(small.reshape(-1, 3, 3) + _IDENTITY), travel
 
 
 def turns(angles_rad: Array) -> Array:

@@ -1,9 +1,11 @@
 """A tag as found in a picture."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+
+import numpy as np
 
 from tabletop.arrays import Array
 
@@ -38,3 +40,13 @@ def distinct(best_first: Iterable[Sighting]) -> list[Sighting]:
         if not any(sighting.overlaps(other) for other in kept):
             kept.append(sighting)
     return kept
+
+
+def unexplained(squares: Array, known: Sequence[Sighting]) -> Array:
+    """Drops those of (n, 3, 3) warps that lie on a tag which is already accounted for."""
+    if not (len(squares) and known):
+        return squares
+    centres = np.array([sighting.centre_px for sighting in known]) @ np.array([1, 1j])
+    distances = np.abs((squares[:, 0, 2] + 1j * squares[:, 1, 2])[:, None] - centres)
+    new: Array = squares[(distances > [0.7 * sighting.size_px for sighting in known]).all(1)]
+    return new

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from tabletop.arrays import Array
-from vision.reading.candidates import Window
+from vision.reading.outlines import Window
 
 _CHANGE_GREY = 22
 _LOOK_EVERY_S = 0.27

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tabletop.arrays import Array
-from vision.reading.candidates import Window
+from vision.reading.outlines import Window
 from vision.reading.fitting import fit_patterns
 from vision.reading.patches import warps_of
 from vision.reading.reader import TagReader

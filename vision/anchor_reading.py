@@ -1,0 +1,35 @@
+"""Reads a calibration's anchors in a later picture, and notices a picture that is mirrored."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from calibration import Calibration
+from tabletop import Fleet
+from tabletop.arrays import Array
+from vision.reading.detector import detect_tags
+from vision.reading.reader import TagReader, WantedTag
+from vision.reading.sightings import Sighting
+
+
+def anchor_reader(calibration: Calibration) -> TagReader:
+    wanted = [WantedTag(anchor.tag, anchor.size_in, 0.0) for anchor in calibration.anchors]
+    return TagReader(calibration.camera, calibration.dictionary, wanted)
+
+
+def once_each(sightings: Sequence[Sighting], tags: Collection[int]) -> dict[int, Array]:
+    """Returns the corners of each of those tags that was seen exactly once."""
+    counts = Counter(sighting.tag for sighting in sightings)
+    return {each.tag: each.corners_px for each in sightings if counts[each.tag] == 1 and each.tag in tags}
+
+
+def is_mirrored(pixels: Array, calibration: Calibration, fleet: Fleet) -> bool:
+    """Says whether the picture shows more of this hall's tags when it is flipped. A few tags read both ways."""
+    ours = {each.tag for each in (*calibration.anchors, *fleet)}
+
+    def count(picture: Array) -> int:
+        return len(ours & {sighting.tag for sighting in detect_tags(picture, calibration.dictionary)})
+
+    flipped = count(np.ascontiguousarray(pixels[:, ::-1]))
+    return flipped > 0 and flipped > count(pixels)

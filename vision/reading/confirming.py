@@ -1,0 +1,88 @@
+"""Decides which of some rough squares are tags, and places those exactly."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tabletop.arrays import Array
+from vision.reading.cell_fitting import fit_cells
+from vision.reading.codebook import Codebook
+from vision.reading.decoding import decode
+from vision.reading.fitting import Fits, fit_patterns
+from vision.reading.patches import cell_px, corners_of, turns
+from vision.reading.sightings import Sighting, distinct
+
+_LEAST_MATCH = 0.6
+_MOST_TRIED = 400
+_CRISP = 0.4  # cells of blur, below which each cell is checked on its own
+_PLAIN_MISFIT = 0.15
+"""A pattern that fits worse than this is unevenly lit, partly covered or another tag, so its cells are judged."""
+_NEARLY = 1.9
+_SMALLEST_FREE_CELL_PX = 1.7
+
+
+@dataclass(frozen=True, eq=False)
+class Readings:
+    sightings: list[Sighting]
+    doubtful: list[Sighting]
+    """Squares that look much like these tags, but not enough to be measured."""
+
+
+def confirm(pixels: Array, book: Codebook, squares: Array, rounds: int = 6) -> Readings:
+    """Reads the tags among (n, 3, 3) warps that are each good to about half a cell, at any quarter turn."""
+    if not len(squares):
+        return Readings([], [])
+    tags, warps, scores = book.identify(pixels, squares)
+    likely = np.argsort(-scores)[: min(_MOST_TRIED, int((scores > _LEAST_MATCH).sum()))]
+    return refit(pixels, book, tags[likely], warps[likely], rounds)
+
+
+def refit(pixels: Array, book: Codebook, tags: Array, warps: Array, rounds: int = 6) -> Readings:
+    """As `confirm`, for upright warps whose tags have been guessed."""
+    if not len(tags):
+        return Readings([], [])
+    fits = _fitted(pixels, book, tags, warps, rounds)
+    # A fit that wanders far from the square that suggested it has latched on to something else.
+    near = np.abs(fits.warps[:, :2, 2] - warps[:, :2, 2] / warps[:, 2:, 2]).max(1) < 1.5 + cell_px(warps)
+    exact = fits.convincing & near & ((fits.misfit < _PLAIN_MISFIT) | (cell_px(warps) < _SMALLEST_FREE_CELL_PX))
+    settled = distinct(fits[np.flatnonzero(exact)[np.argsort(fits.misfit[exact])]].sightings(book.cells))
+    starts = np.where((near & (fits.misfit < 0.45))[:, None, None], fits.warps, warps)[~exact]
+    rest = [
+        not any(Sighting(0, corners).overlaps(each) for each in settled)
+        for corners in corners_of(starts, book.cells)
+    ]
+    if not any(rest):
+        return Readings(settled, [])
+    free = _by_cells(pixels, book, starts[rest])
+    found = distinct([*settled, *free.sightings])
+    return Readings(found, [each for each in free.doubtful if not any(map(each.overlaps, found))])
+
+
+def _fitted(pixels: Array, book: Codebook, tags: Array, warps: Array, rounds: int) -> Fits:
+    fits = fit_patterns(pixels, book, tags, warps, rounds)
+    # A rough square can suggest the wrong code. Once fitted, it shows the right one.
+    unsure = np.flatnonzero(np.isfinite(fits.misfit) & ~(fits.convincing & (fits.blur < _CRISP)))
+    if not len(unsure):
+        return fits
+    tags, warps, _ = book.identify(pixels, fits.warps[unsure])
+    other = (tags != fits.tags[unsure]) | (warps != fits.warps[unsure]).any((1, 2))
+    if not other.any():
+        return fits
+    rows = np.arange(len(fits.tags))
+    rows[unsure[other]] = len(rows) + np.arange(other.sum())
+    return Fits.join([fits, fit_patterns(pixels, book, tags[other], warps[other], rounds)])[rows]
+
+
+def _by_cells(pixels: Array, book: Codebook, squares: Array) -> Readings:
+    sizes_px, ranked = cell_px(squares), []
+    octaves = np.where(sizes_px < _SMALLEST_FREE_CELL_PX, -1, np.log2(sizes_px.clip(2, 16)).astype(int))
+    for octave in set(octaves.tolist()) - {-1}:
+        fits = fit_cells(pixels, squares[octaves == octave], book.cells)
+        tags, quarters, misfits = decode(book, fits)
+        corners = corners_of(fits.warps @ turns(quarters * (np.pi / 2)), book.cells)
+        ranked += zip(misfits.tolist(), map(Sighting, tags.tolist(), corners, fits.sigma_px.tolist()), strict=True)
+    ranked.sort(key=lambda each: each[0])
+    return Readings(
+        [sighting for misfit, sighting in ranked if misfit < 1],
+        distinct(sighting for misfit, sighting in ranked if 1 <= misfit < _NEARLY),
+    )

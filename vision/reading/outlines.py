@@ -1,0 +1,148 @@
+"""Finds the few places in a picture that could hold a tag of known size and shape.
+
+Whatever its code, and however it is lit, a tag gets brighter outwards across all four sides of its black square.
+Only the direction of each gradient is counted, so shadow, glare and a thin margin make little difference.
+"""
+
+import math
+from functools import cache
+
+import cv2
+import numpy as np
+
+from tabletop.arrays import Array
+from vision.reading.patches import turns
+
+Window = tuple[int, int, int, int]
+"""Left, top, right and bottom, the last two exclusive."""
+
+_TILES_ACROSS, _SMALLEST_TILE_PX = 12, 128
+_SAME_SIZE = 1.15
+_PER_CELL = 2.2
+_RADII = (1.02, 0.87)
+"""Of half a side. The inner finds a tag printed small, or one with dark floor close outside a thin margin."""
+_ANGLES = np.radians(np.arange(0, 90, 15))
+_ALONG = np.linspace(-0.72, 0.72, 5)  # of half a side
+_UNIT = 6
+"""The vote of one sample. Twenty must add up within a signed byte."""
+_FAINT_GRADIENT = 20.0
+_LEAST_SCORE, _LEAST_SIDE = 0.5, 0.3
+_WIDEST_STEP_PX = 2.4
+_MOST_PER_WINDOW = 60
+_PEAK = np.ones((7, 7), np.uint8)
+_AROUND = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
+
+
+def tiles_of(size_px: tuple[int, int]) -> list[Window]:
+    """Cuts a picture into squares, row by row, across each of which tags change little in size."""
+    width, height = size_px
+    side = max(_SMALLEST_TILE_PX, -(-max(width, height) // (16 * _TILES_ACROSS)) * 16)
+    return [
+        (left, top, min(left + side, width), min(top + side, height))
+        for top in range(0, height, side)
+        for left in range(0, width, side)
+    ]
+
+
+def size_classes(sizes: Array) -> list[float]:
+    """Returns a few sizes, such that a search for them finds tags of all the given ones."""
+    classes, rest = [], np.sort(sizes)
+    while len(rest):
+        alike = rest[rest <= rest[0] * _SAME_SIZE]
+        classes.append(float(alike[0] + alike[-1]) / 2)
+        rest = rest[len(alike) :]
+    return classes
+
+
+@cache
+def _sides(cells: int) -> list[tuple[float, float, Array, Array]]:
+    """For two sides at each angle: the normal, (5, 2) samples along it, and its (radii, 2) distances out."""
+    half = cells / 2 * _PER_CELL
+
+    def side(angle: float) -> tuple[float, float, Array, Array]:
+        x, y = math.cos(angle), math.sin(angle)
+        along, out = np.outer(_ALONG * half, (-y, x)), np.outer(_RADII, (x, y)) * half
+        return x, y, np.rint(along).astype(int), np.rint(out).astype(int)
+
+    return [side(angle + quarter) for angle in _ANGLES for quarter in (0, math.pi / 2)]
+
+
+def find_outlines(pixels: Array, window: Window, pixel_from_cell: Array, cells: int) -> Array:
+    """Returns the (n, 3, 3) warps of likely squares centred in a window, the likeliest first."""
+    pad = math.ceil(0.64 * cells * _PER_CELL) + 2
+    even, to_pixel = _evened(pixels, window, pixel_from_cell / _PER_CELL, pad)
+    height, width = even.shape
+    across, down = (cv2.Sobel(even, cv2.CV_32F, *axis) for axis in ((1, 0), (0, 1)))
+    steepness = cv2.magnitude(across, down) + np.float32(_FAINT_GRADIENT)
+    across, down = (cv2.divide(each, steepness, scale=100, dtype=cv2.CV_8S) for each in (across, down))
+
+    # On flattened rows every shift is a plain slice, which numpy adds many times faster.
+    size, flat = height * width, np.array([1, width])
+    first, last, rim = pad * (width + 1), size - pad * (width + 1), cells * (width + 1)
+    sides = _sides(cells)
+    lines = np.empty((len(sides), size), np.int8)
+    scores = np.zeros((len(_ANGLES), len(_RADII), size), np.int8)
+    reaches = np.array([out for *_, out in sides]) @ flat
+    for row, (x, y, along, _) in enumerate(sides):
+        votes = cv2.addWeighted(across, x * _UNIT / 100, down, y * _UNIT / 100, 0).ravel()
+        a, b, c, d, e = (votes[rim + at : size - rim + at] for at in (along @ flat).tolist())
+        line = np.add(a, b, out=lines[row, rim:-rim])
+        line += c
+        line += d
+        line += e
+        for score, reach in zip(scores[row // 2, :, first:last], reaches[row].tolist(), strict=True):
+            score += lines[row, first + reach : last + reach]
+            score -= lines[row, first - reach : last - reach]
+    whole = 4 * len(_ALONG) * _UNIT
+    best = scores.max((0, 1), initial=0).reshape(height, width).view(np.uint8)
+    best[:, :pad] = best[:, -pad:] = 0
+    places = np.flatnonzero((best >= round(_LEAST_SCORE * whole)) & (best == cv2.dilate(best, _PEAK)))
+    if not len(places):
+        return np.empty((0, 3, 3))
+
+    # A corner of a floor tile has two good sides, and a plank's end has three.
+    rows = 2 * scores[..., places].max(1).argmax(0)[:, None, None] + np.arange(2)[:, None]
+    outward, at = reaches[rows[..., 0]], places[:, None, None]
+    weakest = np.minimum(lines[rows, at + outward].max(2), -lines[rows, at - outward].min(2)).min(1)
+    places = places[weakest >= _LEAST_SIDE * whole / 4]
+    places = places[np.argsort(~best.ravel()[places], kind="stable")[:_MOST_PER_WINDOW]]
+    warps: Array = to_pixel @ _peak_warps(scores, places, width)
+    return warps
+
+
+def _peak_warps(scores: Array, places: Array, width: int) -> Array:
+    """Places each peak between samples and between angles, by the mean of the top of its hill."""
+    hills = scores[..., places[:, None] + _AROUND @ (1, width)].max(1).astype(float)
+    hills = (hills - 0.7 * hills.max((0, 2), keepdims=True)).clip(0) ** 2
+    warps = turns(np.angle(np.exp(4j * _ANGLES) @ hills.sum(2)) / 4)
+    warps[:, :2] *= _PER_CELL
+    offsets = hills.sum(0) @ _AROUND / hills.sum((0, 2))[:, None]
+    warps[:, :2, 2] = np.column_stack([places % width, places // width]) + offsets
+    return warps
+
+
+def _evened(pixels: Array, window: Window, step_px: Array, pad: int) -> tuple[Array, Array]:
+    """Redraws a window so that tags are square and of one size. Returns it, and its (3, 3) map to the picture."""
+    (a, b), (_, d) = (step_px @ step_px.T).tolist()
+    # The symmetric root stretches the window without turning it.
+    area = math.sqrt(a * d - b * b)
+    a, b, d = (each / math.sqrt(a + d + 2 * area) for each in (a + area, b, d + area))
+    left, top, right, bottom = window
+    width = math.ceil((d * (right - left) + abs(b) * (bottom - top)) / area) + 2 * pad + 1
+    height = math.ceil((abs(b) * (right - left) + a * (bottom - top)) / area) + 2 * pad + 1
+    u, v = (left + right - 1) / 2, (top + bottom - 1) / 2
+    x, y = (width - 1) / 2, (height - 1) / 2
+    to_pixel = np.array([[a, b, u - a * x - b * y], [b, d, v - b * x - d * y], [0, 0, 1]])
+    source, to_source = pixels, to_pixel[:2]
+    if (shrink := int(2 * min(a, d) / _WIDEST_STEP_PX)) > 1:
+        # Samples far apart would miss what lies between them.
+        reach_u, reach_v = a * x + abs(b) * y + shrink, abs(b) * x + d * y + shrink
+        left, top = max(int(u - reach_u), 0), max(int(v - reach_v), 0)
+        part = pixels[top : int(v + reach_v) + 1, left : int(u + reach_u) + 1]
+        rows, columns = part.shape[0] // shrink, part.shape[1] // shrink
+        if rows and columns:
+            part = part[: rows * shrink, : columns * shrink]
+            source = cv2.resize(part, (columns, rows), interpolation=cv2.INTER_AREA)
+            to_source = (to_source - [[0, 0, left + (shrink - 1) / 2], [0, 0, top + (shrink - 1) / 2]]) / shrink
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(source, to_source, (width, height), None, flags, cv2.BORDER_REPLICATE), to_pixel
