@@ -2,6 +2,8 @@
 
 import json
 import math
+import subprocess
+import sys
 
 import cv2
 import pytest
@@ -10,6 +12,7 @@ from click.testing import CliRunner
 from calibration import write_calibration
 from foretop.cli import main
 from tabletop import Pose, Units, fleet_csv
+from tests.support.films import spans, wipe
 from tests.support.halls import surveyed_hall
 from vision.simulator import Cover
 
@@ -60,6 +63,20 @@ def test_every_frame_gets_a_line_and_the_hit_is_called_once(folder, source):
     (destroyer,) = (piece for piece in lines[-1]["pieces"] if piece["tag"] == 5)
     assert (destroyer["seen"], destroyer["state"], destroyer["age"]) == (False, "hidden", 1.2)
     assert (destroyer["x"], destroyer["y"]) == pytest.approx((20, -18), abs=0.1)
+
+
+def test_a_hit_after_a_spoilt_frame_is_called_and_the_loss_is_told(folder, tmp_path):
+    film = tmp_path / "spoilt.avi"
+    film.write_bytes((folder / "film.avi").read_bytes())
+    wipe(film, *spans(film)[7])
+    files = ("--calibration", folder / "hall.json", "--fleet", folder / "fleet.csv")
+    # In a process of its own, because pytest takes over the log.
+    command = [sys.executable, "-m", "foretop", "track", film, *files, "--json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    lines = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [line["frame"] for line in lines] == [frame for frame in range(FRAMES) if frame != 7]
+    assert [event["type"] for line in lines for event in line["events"]].count("torpedo_hit") == 1
+    assert done.stderr == f"{film} is damaged: frame 7 (0.7 s) is lost. Check any move made about then.\n"
 
 
 def test_people_get_sentences_and_pictures(folder, tmp_path):

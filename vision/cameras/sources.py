@@ -9,7 +9,7 @@ from vision.cameras.camera import Camera
 from vision.cameras.live import open_stream, open_usb, usb_device
 from vision.cameras.pi import PiCamera
 from vision.cameras.recorded import RecordedFrames, is_recording
-from vision.cameras.recordings import PictureSeries, VideoFile, pictures_in
+from vision.cameras.recordings import PictureSeries, pictures_in
 from vision.cameras.settings import Settings
 from vision.pictures import PICTURE_SUFFIXES
 
@@ -49,8 +49,12 @@ def open_camera(
         if source and path.is_dir():
             return RecordedFrames(path) if is_recording(path) else PictureSeries(pictures_in(path), fps)
         if path.is_file():
-            is_picture = path.suffix.lower() in PICTURE_SUFFIXES
-            return PictureSeries([path], fps) if is_picture else VideoFile(path, fps)
+            if path.suffix.lower() in PICTURE_SUFFIXES:
+                return PictureSeries([path], fps)
+            # Only a video should wait for FFmpeg's libraries to load.
+            from vision.cameras.video import VideoFile
+
+            return VideoFile(path, fps)
     except OSError as error:
         raise unreadable(path, error) from None
     raise InputError(
