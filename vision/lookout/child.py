@@ -21,14 +21,13 @@ from tabletop.arrays import Array
 from vision.cameras import Camera, CameraError, Frame
 from vision.lookout.messages import (
     Bulletin,
-    Crop,
     Fault,
     Order,
     Picture,
     Record,
     Rig,
     StopRecording,
-    View,
+    Subject,
     Watch,
 )
 from vision.lookout.pictures import Darkroom
@@ -79,7 +78,7 @@ class _HungUpError(Exception):
 class _Post:
     def __init__(self, watch: Watch, earlier: Report | None, orders: Connection, reports: Connection) -> None:
         self._watch, self._reports, self._report = watch, reports, earlier
-        self._wanted: queue.SimpleQueue[View | Crop | None] = queue.SimpleQueue()
+        self._wanted: queue.SimpleQueue[Subject | None] = queue.SimpleQueue()
         self._orders: queue.SimpleQueue[tuple[int, Order]] = queue.SimpleQueue()
         self._obeyed = 0
         self._calibration = watch.calibration.cameras[OWN_CAMERA] if watch.calibration else None
@@ -205,7 +204,7 @@ class _Post:
         with contextlib.suppress(EOFError, OSError):
             while True:
                 message = orders.recv()
-                if isinstance(message, View | Crop):
+                if isinstance(message, Subject):
                     self._wanted.put(message)
                 else:
                     self._orders.put(message)

@@ -103,6 +103,20 @@ class Crop:
 
 
 @dataclass(frozen=True)
+class CloseUp:
+    """A square of floor round a point, drawn from every pixel as if from straight above, north up."""
+
+    x_in: float
+    y_in: float
+    reach_in: float
+    """From the point to each edge."""
+
+
+Subject = View | Crop | CloseUp
+"""What a picture is wanted of."""
+
+
+@dataclass(frozen=True)
 class Post:
     """How one of several cameras is doing."""
 
@@ -120,6 +134,6 @@ class Post:
 
 @dataclass(frozen=True)
 class Picture:
-    view: View | Crop
+    view: Subject
     jpeg: bytes | None
     """None when this view cannot be made."""

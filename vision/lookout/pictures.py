@@ -11,12 +11,14 @@ from calibration.camera import CameraGeometry
 from tabletop import InputError
 from tabletop.arrays import Array
 from tabletop.overheads import Bounds, stamped
-from vision.lookout.messages import Crop, View
+from vision.lookout.messages import CloseUp, Crop, Subject, View
 from vision.pictures import decode_picture
 from vision.tracking.reports import Snapshot
 
 LONGEST_SIDE_PX = 1920
 _CLOSE_UP_PX = 720
+_LIVE_CLOSE_UP_PX = 480
+"""Smaller, since the tracker waits while it is drawn."""
 _MOSAIC_PX = 2400
 
 
@@ -26,9 +28,9 @@ def floor_bounds_in(calibration: Calibration) -> Bounds:
     return float(west), float(south), float(east), float(north)
 
 
-def close_up(snapshot: Snapshot, bounds_in: Bounds) -> bytes:
+def close_up(snapshot: Snapshot, bounds_in: Bounds, side_px: int = _CLOSE_UP_PX) -> bytes:
     """A JPEG of a square of floor, as if from straight above, north up."""
-    across, down = _sources_px(snapshot.camera, bounds_in, _CLOSE_UP_PX // 8, _CLOSE_UP_PX // 8)
+    across, down = _sources_px(snapshot.camera, bounds_in, side_px // 8, side_px // 8)
     left, top = snapshot.corner_px
     return _jpeg(cv2.remap(snapshot.pixels, across - left, down - top, cv2.INTER_CUBIC), quality=85)
 
@@ -91,8 +93,8 @@ class Darkroom:
         if camera is not self._camera:
             self._camera, self._sources = camera, None
 
-    def develop(self, pixels: Array, view: View | Crop) -> bytes | None:
-        """None for a floor view without a calibration that fits the (height, width) frame."""
+    def develop(self, pixels: Array, view: Subject) -> bytes | None:
+        """None for a floor view or a close-up without a calibration that fits the (height, width) frame."""
         if isinstance(view, Crop):
             part = pixels[view.top : view.bottom, view.left : view.right]
             return _jpeg(part, quality=92) if part.size else None
@@ -100,9 +102,13 @@ class Darkroom:
             return _jpeg(pixels, quality=97)
         if view is View.CAMERA:
             return reduced_jpeg(pixels)
-        reduced = _reduce(pixels)
         if self._calibration is None or self._camera is None or pixels.shape[::-1] != self._camera.size_px:
             return None
+        if isinstance(view, CloseUp):
+            x, y, reach = view.x_in, view.y_in, view.reach_in
+            square_in = (x - reach, y - reach, x + reach, y + reach)
+            return close_up(Snapshot(pixels, (0, 0), self._camera), square_in, _LIVE_CLOSE_UP_PX)
+        reduced = _reduce(pixels)
         if self._sources is None:
             west, south, east, north = bounds_in = floor_bounds_in(self._calibration)
             step_in = 8 * max(east - west, north - south) / LONGEST_SIDE_PX

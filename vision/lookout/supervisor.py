@@ -19,7 +19,6 @@ from tabletop import InputError
 from vision.lookout.child import CLOSING_S, keep_watch
 from vision.lookout.messages import (
     Bulletin,
-    Crop,
     Fault,
     Order,
     Picture,
@@ -28,6 +27,7 @@ from vision.lookout.messages import (
     Record,
     Rig,
     StopRecording,
+    Subject,
     View,
     Watch,
 )
@@ -39,7 +39,7 @@ _STALLED = (
 )
 _DIED = "The camera's process stopped unexpectedly, and is being restarted."
 _LONGEST_RETRY_S = 15.0
-_PICTURE_KEEPS_S = 0.5
+_PICTURE_KEEPS_S, _PART_KEEPS_S = 0.5, 2.0
 
 Listener = Callable[[Watch, Report], None]
 """Hears each report that has events, with the orders that it was measured under."""
@@ -83,8 +83,8 @@ class Lookout:
         self._closing = self._worked = self._faulted = False
         self._heard_at_s: float | None = None
         self._orders: Connection | None = None
-        self._pictures: dict[View | Crop, tuple[float, bytes | None]] = {}
-        self._asked: set[View | Crop] = set()
+        self._pictures: dict[Subject, tuple[float, bytes | None]] = {}
+        self._asked: set[Subject] = set()
         self._listeners: list[Listener] = []
         self._numbers = itertools.count(1)
         self._unobeyed: dict[int, Order] = {}
@@ -151,7 +151,7 @@ class Lookout:
             self._unobeyed = {n: old for n, old in self._unobeyed.items() if old != order} | {number: order}
             self._send((number, order))
 
-    def _send(self, message: View | Crop | tuple[int, Order]) -> None:
+    def _send(self, message: Subject | tuple[int, Order]) -> None:
         if self._orders is not None:
             with contextlib.suppress(OSError):
                 self._orders.send(message)
@@ -165,7 +165,7 @@ class Lookout:
             self._unobeyed.clear()
             self._changed.notify_all()
 
-    def picture(self, view: View | Crop, timeout_s: float = 5.0) -> bytes | None:
+    def picture(self, view: Subject, timeout_s: float = 5.0) -> bytes | None:
         """A fresh JPEG, or None if there is none to be had. Callers at the same moment share one."""
         since_s = time.monotonic() - _PICTURE_KEEPS_S
 
@@ -271,8 +271,11 @@ class Lookout:
             self._fail(watch, message.message)
         elif isinstance(message, Picture):
             with self._changed:
+                # Parts of a frame are kept only until whoever asked for them has had time to wake.
                 self._pictures = {
-                    view: kept for view, kept in self._pictures.items() if isinstance(view, View)
+                    view: kept
+                    for view, kept in self._pictures.items()
+                    if isinstance(view, View) or heard_s - kept[0] < _PART_KEEPS_S
                 }
                 self._pictures[message.view] = (heard_s, message.jpeg)
                 self._asked.discard(message.view)

@@ -13,7 +13,7 @@ import paho.mqtt.client as mqtt
 from pydantic import ValidationError
 
 from calibration.calibration_file import calibration_json
-from vision.lookout.messages import Crop, View, Watch
+from vision.lookout.messages import Subject, Watch
 from vision.network import wire
 from vision.network.broker import Broker
 from vision.network.roster import Roster
@@ -77,7 +77,7 @@ class Exchange:
     def close(self) -> None:
         self._open.close()
 
-    def picture(self, node: str, view: View | Crop, timeout_s: float) -> bytes | None:
+    def picture(self, node: str, view: Subject, timeout_s: float) -> bytes | None:
         """Any thread may ask."""
         key, answer = secrets.token_hex(8), queue.SimpleQueue[bytes]()
         self._pictures[node, key] = answer

@@ -1,6 +1,7 @@
 """The server's lookout. In a hall surveyed with several cameras, it tracks from all their sightings."""
 
 import logging
+import math
 import queue
 import threading
 import time
@@ -10,10 +11,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+
 from calibration.calibration import OWN_CAMERA
 from tabletop import InputError
 from vision.lookout import Lookout, View, Watch
-from vision.lookout.messages import Bulletin, Crop, Order, Post, Rig
+from vision.lookout.messages import Bulletin, CloseUp, Crop, Order, Post, Rig, Subject
 from vision.lookout.pictures import mosaic
 from vision.network.exchange import Exchange
 from vision.network.roster import Roster
@@ -78,13 +81,16 @@ class Hub(Lookout):
         heard = self.exchange.heard.get(camera)
         return heard.status.rig if heard else self.outlook.rig if camera == OWN_CAMERA else None
 
-    def picture_from(self, camera: str, view: View | Crop, timeout_s: float = 10.0) -> bytes | None:
+    def picture_from(self, camera: str, view: Subject, timeout_s: float = 10.0) -> bytes | None:
         if camera == OWN_CAMERA:
             return super().picture(view, timeout_s)
         return self.exchange.picture(camera, view, timeout_s) if self._is_heard(camera) else None
 
-    def picture(self, view: View | Crop, timeout_s: float = 5.0) -> bytes | None:
+    def picture(self, view: Subject, timeout_s: float = 5.0) -> bytes | None:
         watch = self.outlook.watch
+        if isinstance(view, CloseUp) and _is_joint(watch):
+            camera = self._best_camera(view)
+            return self.picture_from(camera, view, timeout_s) if camera else None
         if view is not View.FLOOR or not _is_joint(watch) or watch.calibration is None:
             return super().picture(view, timeout_s)
         with self._piecing, ThreadPoolExecutor(len(watch.calibration.cameras)) as pool:
@@ -108,6 +114,17 @@ class Hub(Lookout):
             [*self.exchange.roster.members, *(calibration.further if calibration else ())]
         )
         return tuple(map(self._post, (OWN_CAMERA, *further))) if further else ()
+
+    def _best_camera(self, view: CloseUp) -> str | None:
+        """Of the working cameras, the nearest that has the place in its picture, or else the nearest."""
+        joint, now_s, place_in = self._joint, time.monotonic(), (view.x_in, view.y_in)
+
+        def rank(remote: RemoteCamera) -> tuple[bool, float]:
+            camera = remote.calibration.camera
+            return not camera.sees(np.array(place_in)), math.dist(camera.position_in[:2], place_in)
+
+        live = [each for each in joint[1].cameras.values() if each.is_live(now_s)] if joint else []
+        return min(live, key=rank).name if live else None
 
     def _is_heard(self, node: str) -> bool:
         heard = self.exchange.heard.get(node)

@@ -9,7 +9,7 @@ from paho.mqtt.enums import CallbackAPIVersion
 from pydantic import Field
 
 from tabletop import Piece
-from vision.lookout.messages import Crop, Rig, View
+from vision.lookout.messages import Rig, Subject
 from vision.tracking.sources.node_reader import Message, Sightings
 
 HUB = "hub"
@@ -63,7 +63,7 @@ class News(Message):
 
 class PictureWanted(Message):
     key: Annotated[str, Field(pattern="^[0-9a-f]{1,32}$")]
-    view: View | Crop
+    view: Subject
 
 
 @contextlib.contextmanager

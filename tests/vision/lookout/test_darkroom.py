@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
 from tests.support.lookouts import small_hall
 from vision.lookout import View
+from vision.lookout.messages import CloseUp
 from vision.lookout.pictures import Darkroom, floor_bounds_in
 
 
@@ -23,6 +26,22 @@ def test_the_floor_view_puts_a_spot_where_the_chart_would(spot_in):
     west, south, east, north = floor_bounds_in(calibration)
     row, column = (np.argwhere(overhead > 100).mean(0) + 0.5) / overhead.shape
     assert (west + column * (east - west), north - row * (north - south)) == pytest.approx(spot_in, abs=0.03)
+
+
+def test_a_close_up_follows_a_knocked_camera():
+    calibration = small_hall()[0]
+    knocked = replace(calibration.camera, parameters=calibration.camera.parameters + 0.05 * np.eye(12)[0])
+    u, v = knocked.project(np.array([22, 11]))
+    down, across = np.indices((648, 1152))
+    frame = (250 * np.exp(-((across - u) ** 2 + (down - v) ** 2) / 30)).astype(np.uint8)
+    darkroom = Darkroom(calibration)
+    darkroom.aim(knocked)
+
+    picture = decode(darkroom.develop(frame, CloseUp(20, 10, reach_in=5)))
+
+    row, column = (np.argwhere(picture > 100).mean(0) + 0.5) / picture.shape
+    assert (15 + 10 * column, 15 - 10 * row) == pytest.approx((22, 11), abs=0.05)
+    assert darkroom.develop(frame[:100], CloseUp(20, 10, reach_in=5)) is None
 
 
 def test_a_large_frame_is_reduced_for_a_phone_unless_it_is_wanted_whole():

@@ -9,13 +9,16 @@ import time
 import numpy as np
 import pytest
 
+import vision
 from tabletop import Pose
 from tabletop.overheads import stamp_of
 from tests.support.networks import FLEET, Rehearsal, two_cameras, venue
 from tests.support.routes import act, post
+from vision.lookout.messages import CloseUp
 from vision.network import wire
 from vision.network.node import HubClock
 from vision.network.roster import Roster, node_id
+from vision.pictures import decode_picture
 from vision.simulator.neighbours import Neighbours
 from vision.tracking import Departure, Move
 
@@ -82,6 +85,14 @@ def test_a_hit_on_a_seam_is_called_once_with_its_picture(hall):
     (call,) = [call for call in hall.referee.get("/api/log").json["calls"] if call["verdict"] != "miss"]
     assert (call["verdict"], call["ship"]) == ("hit", SHIP)
     assert hall.referee.get(f"/api/calls/{call['id']}/picture.jpg").status_code == 200
+
+
+def test_a_close_up_comes_from_whichever_camera_sees_the_place(hall):
+    poses = {1: Pose(60, 40, 0), SHIP: Pose(400, 250, 0)}
+    lay_and_settle(hall, poses)
+    for tag, pose in poses.items():
+        jpeg = hall.until(lambda pose=pose: hall.hub.picture(CloseUp(pose.x_in, pose.y_in, reach_in=7)))
+        assert tag in [sighting.tag for sighting in vision.detect_tags(decode_picture(jpeg, "The close-up"))]
 
 
 def test_killing_a_node_and_the_broker_in_mid_move_loses_nothing(hall):
