@@ -10,18 +10,25 @@ from calibration import read_calibration
 from foretop.commands.options import FILE, json_option
 from foretop.plot import plot_call
 from foretop.track_lines import TrackLines
+from foretop.track_news import TrackNews
 from tabletop import Fleet, InputError, Units, format_length, format_sigma, read_fleet
 from tabletop.interceptions import Verdict
 from vision.cameras import open_camera
 from vision.cameras.recorded import is_recording
 from vision.recording import CALIBRATION_NAME, FLEET_NAME, tracker_for
-from vision.tracking import Arrival, Contact, Departure, Event, Footing, Health, Interception, Move
+from vision.tracking import Arrival, Contact, Departure, Doubt, Event, Interception, Move
 
 _CALLS = {Verdict.HIT: "HIT", Verdict.TOO_CLOSE: "TOO CLOSE TO CALL", Verdict.MISS: "Near miss"}
-_FOOTINGS = {
-    Footing.STEADY: "The camera is steady.",
-    Footing.UNCHECKED: "No anchor is in view, so the calibration is taken on trust.",
-    Footing.LOST: "Measuring has stopped: the camera has moved or cannot see. Uncover the anchors.",
+_DOUBTS = {
+    Doubt.MARGIN: "That is finer than the camera can measure.",
+    Doubt.PATH: "Some likely paths hit and others miss.",
+    Doubt.ILLEGAL: "The move followed no legal path, so it may have been a kick.",
+    Doubt.ORDER: "Both moved at once, and it matters which went first.",
+    Doubt.EARLIER: "The torpedo may already have hit something else.",
+    Doubt.COVERED: "The torpedo’s tag is under the hull, so its tip was not seen.",
+    Doubt.DUPLICATE: "One of these tags is on the floor twice.",
+    Doubt.UNSEEN: "The piece that stood still was out of view, and may have been taken away.",
+    Doubt.START_COVERED: "The mover’s old place is covered, so this may be a second model with its tag.",
 }
 
 
@@ -58,7 +65,7 @@ def track(
     # The tracker works on windows so small that OpenCV's threads cost more than they save.
     cv2.setNumThreads(1)
     lines = TrackLines(fleet, calibration.units)
-    health = Health(Footing.STEADY, 0, 0, (), 0)
+    news = TrackNews(fleet, calibration.units)
     with open_camera(source, fps=fps, lens_position=calibration.lens_position) as camera:
         tracker = tracker_for(camera, calibration, fleet)
         for frame in camera.frames():
@@ -67,21 +74,13 @@ def track(
             if as_json:
                 print(lines.line(report), flush=True)
             else:
-                news = [_told(event, fleet, calibration.units) for event in report.events]
-                for words in (*_health_news(health, report.health), *news):
+                events = [_told(event, fleet, calibration.units) for event in report.events]
+                for words in (*news.sentences(report), *events):
                     click.echo(f"{frame.time_s:7.1f} s  {words}")
-                health = report.health
             for call in report.events:
                 if pictures and isinstance(call, Interception) and call.picture:
                     name = f"frame-{frame.number}-{call.verdict}-{call.torpedo}-{call.ship}.png"
                     plot_call(call, call.picture, fleet).save(pictures / name)
-
-
-def _health_news(before: Health, now: Health) -> list[str]:
-    news = [f"Anchor {tag} has been kicked." for tag in now.kicked if tag not in before.kicked]
-    if now.knocks > before.knocks:
-        news.append("The camera has moved, and the anchors have restored its pose.")
-    return [*news, _FOOTINGS[now.footing]] if now.footing is not before.footing else news
 
 
 def _told(event: Event, fleet: Fleet, units: Units) -> str:
@@ -104,8 +103,8 @@ def _told(event: Event, fleet: Fleet, units: Units) -> str:
             margin = (
                 f"{format_sigma(abs(event.margin_in), units)} {'clear' if event.margin_in > 0 else 'inside'}"
             )
-            doubt = f" (in doubt: {event.doubt})" if event.doubt else ""
+            doubt = f" {_DOUBTS[event.doubt]}" if event.doubt else ""
             return (
                 f"{_CALLS[event.verdict]}: {fleet[event.torpedo].name} on {fleet[event.ship].name}, "
-                f"{margin} ± {format_sigma(event.sigma_in, units)}{doubt}."
+                f"{margin} ± {format_sigma(event.sigma_in, units)}.{doubt}"
             )

@@ -9,7 +9,7 @@ LEAST_COST_IN = 0.05
 """An added sigma that is worth a word even when the camera is still."""
 _NO_COST_IN = 0.01
 
-LABELS = {
+_LABELS = {
     Cause.COVERED: "covered",
     Cause.GLARE: "in glare",
     Cause.SHADOW: "in shadow",
@@ -19,7 +19,6 @@ LABELS = {
     Cause.TWICE: "seen twice",
     Cause.NOT_IN_FLEET: "not in the fleet",
 }
-"""Each cause in a few words, to stand beside a name."""
 
 _EXPLANATIONS = {
     Cause.COVERED: (
@@ -76,10 +75,14 @@ def name_of(tag: int, fleet: Fleet) -> str:
     return fleet[tag].name if tag in fleet else f"Tag {tag}"
 
 
+def label_of(problem: Problem) -> str:
+    """The cause in a few words, to stand beside a name."""
+    return "not seen" if _is_never_seen(problem) else _LABELS[problem.cause]
+
+
 def explain(problem: Problem, fleet: Fleet) -> tuple[str, str]:
     """What was found and how to cure it, each in whole sentences."""
-    never_seen = problem.cause is Cause.OUT_OF_PICTURE and not problem.places_in
-    finding, cure = _NEVER_SEEN if never_seen else _EXPLANATIONS[problem.cause]
+    finding, cure = _NEVER_SEEN if _is_never_seen(problem) else _EXPLANATIONS[problem.cause]
     blanks = {"name": name_of(problem.tag, fleet), "tag": problem.tag}
     return finding.format_map(blanks), cure.format_map(blanks)
 
@@ -122,6 +125,10 @@ def camera_label(health: Health, units: Units) -> str | None:
     if health.drift_in >= LEAST_DRIFT_IN:
         return f"drift costs {_cost(health, units)}"
     return f"doubt costs {_cost(health, units)}" if health.added_sigma_in >= LEAST_COST_IN else None
+
+
+def _is_never_seen(problem: Problem) -> bool:
+    return problem.cause is Cause.OUT_OF_PICTURE and not problem.places_in
 
 
 def _cost(health: Health, units: Units) -> str:

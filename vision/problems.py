@@ -1,0 +1,37 @@
+"""Which of a report's problems to tell people about, and when."""
+
+from vision.tracking import Cause, Footing, Problem, Report, State
+
+HIDDEN_S = 1.0
+"""A tag may go unread for this long, as when a hand passes over, before its place is called stale."""
+
+
+def lasting_problems(report: Report) -> dict[int, Problem]:
+    """One problem for each tag, without those of pieces that have only just been hidden.
+
+    There are none while the camera is lost, since it is then the reason for everything.
+    """
+    if report.health.footing is Footing.LOST:
+        return {}
+    hidden_s = {
+        tag: report.time_s - piece.lost_s
+        for tag, piece in report.pieces.items()
+        if piece.state is State.HIDDEN and piece.lost_s is not None
+    }
+    # No stale piece goes unnamed. Where the tracker gives no cause, the commonest one stands in.
+    found = {tag: Problem(tag, Cause.COVERED) for tag in hidden_s}
+    found |= {problem.tag: problem for problem in report.problems}
+    found = {tag: each for tag, each in found.items() if tag not in hidden_s or hidden_s[tag] > HIDDEN_S}
+    found |= {tag: Problem(tag, Cause.TWICE) for tag in report.duplicates}
+    found |= {problem.tag: problem for problem in report.problems if problem.cause is Cause.TWICE}
+    return dict(sorted(found.items()))
+
+
+def is_routine(problem: Problem, report: Report) -> bool:
+    """Whether it is normal in a game: a piece that is still in its box, or a spent torpedo under a hull."""
+    piece = report.pieces.get(problem.tag)
+    if problem.cause in (Cause.TWICE, Cause.NOT_IN_FLEET):
+        return False
+    if piece is None or piece.state is State.OFF_FLOOR:
+        return problem.cause is Cause.OUT_OF_PICTURE
+    return problem.tag in report.spent
