@@ -19,6 +19,7 @@ from server.access.invitations import Invitations
 from server.access.keys import Access
 from server.access.passes import Passes
 from server.access.side_keys import SideKeys
+from server.close_ups import CloseUps
 from server.games import requests
 from server.games.bulletins import Bulletins
 from server.games.feed import Feed
@@ -125,6 +126,7 @@ def create_app(
         feed=feed,
         bulletins=Bulletins(library, clock),
         log=log,
+        close_ups=CloseUps(lookout),
         reviewer=Reviewer(library),
         shelf=Shelf(data_folder / "recordings", lookout),
         premises=premises or Premises.within(data_folder),

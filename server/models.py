@@ -147,6 +147,32 @@ class CalibrationStatus(Model):
     anchors: int
     kicked: list[int]
     knocks: int
+    sway: float
+    """How far the view swings across the floor, each way. It is allowed for."""
+    drift: float
+    """How far the view has shifted since the survey. It is allowed for."""
+    added_sigma: float
+    """What doubt about the camera's pose adds to a long range's sigma, in quadrature."""
+    mirrored: bool
+    note: str | None
+    """What is amiss with the camera, and what that costs."""
+    label: str | None
+    """The note in a few words."""
+
+
+class TagProblem(Model):
+    """Why one tag is not measured."""
+
+    tag: int
+    name: str
+    cause: tracking.Cause
+    label: str
+    finding: str
+    cure: str
+    places: list[Point]
+    """Where to look on the floor picture. Each has a close-up."""
+    routine: bool
+    """It is normal in a game, as a spare torpedo in its box is."""
 
 
 class CameraPost(Model):
@@ -202,6 +228,8 @@ class FloorState(Model):
     off_floor: list[int]
     duplicates: list[int]
     """Tags that are on the floor twice, and so are in doubt."""
+    problems: list[TagProblem]
+    """Of stale and missing pieces, and of tags that should not be in view. Empty unless `watching`."""
     contacts: list[Touch]
     calibration: CalibrationStatus | None
     cameras: list[CameraPost]

@@ -15,17 +15,12 @@ from tabletop.arrays import Array
 from vision.lookout import Outlook, Watch
 from vision.lookout.messages import Post
 from vision.lookout.pictures import floor_bounds_in
-from vision.tracking import Footing, State, Whereabouts
+from vision.problems import HIDDEN_S, is_routine, lasting_problems
+from vision.tracking import Footing, Health, State, Whereabouts, wording
 
 SILENT_S = 3.0
 """With no frame for this long, everything is stale."""
-HIDDEN_S = 1.0
-"""A tag may go unread for this long, as when a hand passes over, before its place is called stale."""
 TORPEDO_ADVANCE_IN = 12.0
-_ADRIFT = (
-    "The camera has moved, and cannot see enough anchors to find its place. "
-    "Uncover the anchors or turn the camera back; failing that, calibrate again. Use the tape meanwhile."
-)
 
 
 def units_of(watch: Watch) -> Units:
@@ -77,15 +72,17 @@ def state(outlook: Outlook, now_s: float, log_edition: str, hands: bool | None) 
         models.Touch(torpedo=c.torpedo, ship=c.ship, place=_points(np.array([c.place_in]), units)[0])
         for c in (report.contacts if report else ())
     ]
+    camera = _camera(outlook, now_s)
     return models.FloorState(
         edition=_edition(outlook.watch),
         units=units,
-        camera=_camera(outlook, now_s),
+        camera=camera,
         pieces=pieces,
         off_floor=sorted(report.pieces.keys() - on_floor) if report else [],
         duplicates=sorted(report.duplicates) if report else [],
+        problems=_problems(outlook) if camera.condition == "watching" else [],
         contacts=contacts,
-        calibration=models.CalibrationStatus(**asdict(report.health)) if report else None,
+        calibration=_calibration(report.health, units) if report else None,
         cameras=camera_posts(outlook.posts),
         masts=[
             models.WrongMast(
@@ -176,13 +173,52 @@ def _camera(outlook: Outlook, now_s: float) -> models.CameraStatus:
         return models.CameraStatus(condition="stale", message=message, age_s=age_s, frames_per_second=0)
     if outlook.report and outlook.report.health.footing is Footing.LOST:
         rate = round(outlook.frames_per_second, 1)
-        return models.CameraStatus(condition="adrift", message=_ADRIFT, age_s=age_s, frames_per_second=rate)
+        note = wording.camera_note(outlook.report.health, units_of(outlook.watch))
+        return models.CameraStatus(condition="adrift", message=note, age_s=age_s, frames_per_second=rate)
     return models.CameraStatus(
         condition="starting" if age_s is None else "watching",
         message=None,
         age_s=age_s,
         frames_per_second=round(outlook.frames_per_second, 1),
     )
+
+
+def _calibration(health: Health, units: Units) -> models.CalibrationStatus:
+    return models.CalibrationStatus(
+        footing=health.footing,
+        anchors_seen=health.anchors_seen,
+        anchors=health.anchors,
+        kicked=list(health.kicked),
+        knocks=health.knocks,
+        sway=_length(health.sway_in, units),
+        drift=_length(health.drift_in, units),
+        added_sigma=_length(health.added_sigma_in, units),
+        mirrored=health.mirrored,
+        note=wording.camera_note(health, units),
+        label=wording.camera_label(health, units),
+    )
+
+
+def _problems(outlook: Outlook) -> list[models.TagProblem]:
+    report, fleet, units = outlook.report, outlook.watch.fleet, units_of(outlook.watch)
+    if report is None or fleet is None:
+        return []
+    problems = []
+    for tag, problem in lasting_problems(report).items():
+        finding, cure = wording.explain(problem, fleet)
+        problems.append(
+            models.TagProblem(
+                tag=tag,
+                name=wording.name_of(tag, fleet),
+                cause=problem.cause,
+                label=wording.label_of(problem),
+                finding=finding,
+                cure=cure,
+                places=_points(np.array(problem.places_in), units),
+                routine=is_routine(problem, report),
+            )
+        )
+    return problems
 
 
 def _stale_tags(outlook: Outlook, now_s: float) -> set[int]:

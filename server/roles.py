@@ -49,6 +49,7 @@ ROLES: dict[str, tuple[Role, ...]] = {
     "floor.state": _OR_TOKEN,
     "floor.ranges": _OR_TOKEN,
     "floor.picture": _OR_TOKEN,
+    "floor.close_up": _REFEREE,
     "floor.clear": _REFEREE,
     "events.stream": _OR_TOKEN,
     "calls.log": _OR_TOKEN,

@@ -14,6 +14,7 @@ from server.access.invitations import Invitations
 from server.access.keys import Access
 from server.access.passes import Passes
 from server.access.side_keys import SideKeys
+from server.close_ups import CloseUps
 from server.games.bulletins import Bulletins
 from server.games.feed import Feed
 from server.games.models import GameState, Phone
@@ -61,6 +62,7 @@ class Services:
     feed: Feed
     bulletins: Bulletins
     log: Log
+    close_ups: CloseUps
     reviewer: Reviewer
     shelf: Shelf
     premises: Premises

@@ -10,6 +10,11 @@ from server.services import services
 routes = APIBlueprint("floor", __name__, url_prefix="/api")
 
 
+class PlacePath(TagPath):
+    place: int
+    """Which of the problem's `places`, from 0."""
+
+
 @routes.get("/chart", responses={200: Chart})
 def chart() -> Response:
     """The floor's outline, the anchors and the fleet"""
@@ -51,4 +56,20 @@ def picture(path: ViewPath) -> Response:
     jpeg = lookout.picture(path.view)
     if jpeg is None:
         abort(503, lookout.outlook.fault or "There is no such picture yet.")
+    return Response(jpeg, mimetype="image/jpeg")
+
+
+@routes.get(
+    "/problems/<int:tag>/<int:place>.jpg",
+    responses={200: {"content": {"image/jpeg": {}}}, 404: Problem, 503: Problem},
+)
+def close_up(path: PlacePath) -> Response:
+    """A live close-up of a place where a tag is not being measured, north up"""
+    close_ups = services().close_ups
+    view = close_ups.view_of(path.tag, path.place)
+    if view is None:
+        abort(404, f"There is no such place to show for tag {path.tag}.")
+    jpeg = close_ups.jpeg(view)
+    if jpeg is None:
+        abort(503, services().lookout.outlook.fault or "The camera has sent no close-up. Try again.")
     return Response(jpeg, mimetype="image/jpeg")

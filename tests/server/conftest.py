@@ -30,7 +30,7 @@ class StillLookout:
         }
         report = Report(0, now_s, pieces, Health(Footing.STEADY, 15, 15, (), 0))
         self.outlook = Outlook(Watch(None, small_hall()[0], FLEET), report=report, heard_s=now_s)
-        self.spent, self.cleared, self.recorded = {}, [], []
+        self.spent, self.cleared, self.recorded, self.pictured = {}, [], [], []
         self.set_spent, self.clear, self.announce = self.spent.__setitem__, self.cleared.append, self.change
         self.jpeg = b"a picture"
 
@@ -49,7 +49,8 @@ class StillLookout:
     def wait(self, after, timeout_s):
         return self.outlook
 
-    def picture(self, view):
+    def picture(self, view, timeout_s=5.0):
+        self.pictured.append(view)
         return self.jpeg
 
 

@@ -7,6 +7,7 @@ EXAMPLES = {
     "tag": 1,
     "id": 1,
     "entry": 1,
+    "place": 0,
     "firer": 1,
     "target": 4,
     "name": "first",
