@@ -25,6 +25,7 @@ REFEREE = Page(
         "ground",
         "described",
         "calls",
+        "problems",
         "desk",
         "orders",
         "results",

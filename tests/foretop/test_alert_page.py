@@ -66,6 +66,7 @@ def test_a_hit_is_announced_answered_recorded_and_replayed(tmp_path):
 
         script.order("covered")
         button(laptop, "Status").click()
+        laptop.get_by_role("dialog").get_by_role("button", name=FLEET[2].name).click()
         button(laptop, "It has left the floor").click()
         expect(laptop.locator(".fleet")).to_contain_text("off the floor")
         script.order("adrift")

@@ -5,7 +5,7 @@ import itertools
 import math
 import os
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -69,6 +69,20 @@ def call(verdict=Verdict.HIT):
     return Interception(
         verdict, 100, 1, (5, -1.5), -1.5, 0.1, move, Placement(1, Pose(0, 0, math.pi / 2)), None, picture
     )
+
+
+def amend_reports(lookout):
+    """Gives a function that sets the problems and the health in a running lookout's reports from then on."""
+    pass_on, wanted = lookout._pass_on, {"problems": (), "health": {}}
+
+    def amended(watch, bulletin, heard_s):
+        if report := bulletin.report:
+            health = replace(report.health, **wanted["health"])
+            bulletin = replace(bulletin, report=replace(report, problems=wanted["problems"], health=health))
+        pass_on(watch, bulletin, heard_s)
+
+    lookout._pass_on = amended
+    return lambda *problems, **health: wanted.update(problems=problems, health=health)
 
 
 def eventually(condition):

@@ -20,6 +20,7 @@ import { Tool } from "./panels/buttons.js";
 import { CallList } from "./panels/CallList.js";
 import { Brand } from "./panels/icons.js";
 import { Lookout } from "./panels/Lookout.js";
+import { ProblemFlags, ProblemList, ProblemSheet } from "./panels/Problems.js";
 import { Readout } from "./panels/Readout.js";
 import { Settings } from "./panels/Settings.js";
 import { Setup } from "./panels/Setup.js";
@@ -27,6 +28,7 @@ import { Sheet } from "./panels/Sheet.js";
 import { ShipList } from "./panels/ShipList.js";
 import { Hands, Lamp, Notices } from "./panels/Status.js";
 import { afterTap, isPlaced, piecesOf } from "./pieces.js";
+import { problemsOf } from "./problems.js";
 import { GamesSheet } from "./scenario/GamesSheet.js";
 import { html, useEffect, useMemo, useRef, useState } from "./ui.js";
 
@@ -73,6 +75,7 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
   const live = play?.live ?? watching;
   const byHand = play && !play.watched;
   const pieces = play?.pieces ?? seen;
+  const problems = watching && !byHand ? problemsOf(state, play) : [];
   const placed = pieces.filter(isPlaced);
   const from = placed.find((piece) => piece.tag === selection.from);
   const to = from && placed.find((piece) => piece.tag === selection.to);
@@ -96,9 +99,13 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
     setSheet(undefined);
   }, [desk.newest]);
 
+  const explain = (/** @type {number} */ tag) => setSheet({ name: "problem", tag });
+
   /** @param {number | undefined} tag @param {api.Point} [point] Where on the floor, for a tap on the chart. */
   function tap(tag, point) {
     if (play?.pointing && point) return play.pointing.take(point.map((length) => length * play.inches));
+    // A ship with no place has no range to give, only the reason why.
+    if (!play && tag !== undefined && !placed.some((piece) => piece.tag === tag)) return explain(tag);
     const ship = tag !== undefined && play?.controls ? play.controls.shipFor(play, tag) : tag;
     const next = afterTap(play ? selection : { from: from?.tag, to: to?.tag }, ship);
     if (ship !== undefined) play?.setGuide(undefined);
@@ -117,10 +124,10 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
 
   const close = () => setSheet(undefined);
   const opener = (/** @type {string} */ name) => () => setSheet({ name });
-  const listing = { play, selection, ranges, lengths, onTap: tap };
+  const listing = { play, selection, problems, ranges, lengths, onTap: tap };
   const list = play
     ? html`<${Fleet} ...${listing} />`
-    : html`<${ShipList} pieces=${pieces} onTap=${tap} ...${measuring} />`;
+    : html`<${ShipList} pieces=${pieces} problems=${problems} onTap=${tap} ...${measuring} />`;
   const readout = html`<${Readout} demo=${chart.demo} onSelect=${select} ...${measuring} />`;
   const placing = play && !live ? { steaming: play.steaming, place: play.place } : undefined;
   const undo = play?.page.undo;
@@ -134,7 +141,7 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
             byHand && !lostS
               ? html`<p class="lamp">No camera</p>`
               : html`<${Lamp} camera=${state.camera} lostS=${lostS} recording=${state.recording?.running}
-            hidden=${placed.filter(({ at }) => at.state === "hidden" && at.stale).length} onClick=${opener("status")} />`
+            label=${state.calibration?.label} onClick=${opener("status")} />`
           }
         </div>
       </header>
@@ -147,7 +154,9 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
           under=${play && html`<${Areas} play=${play} view=${viewpoint.view} picked=${selection.from} />`}
           over=${play && html`<${Marks} play=${play} view=${viewpoint.view} boats=${preferences.boats} />`} ...${measuring} />
         <${Notices} state=${state} pieces=${seen} lostS=${lostS} unsaved=${log?.trouble} silent=${bell && !audible && !byHand}
-          byHand=${byHand} trouble=${trouble} lengths=${lengths} />
+          byHand=${byHand} trouble=${trouble} lengths=${lengths}>
+          <${ProblemFlags} problems=${problems} picked=${[selection.from, selection.to]} onOpen=${explain} onMore=${opener("status")} />
+        <//>
         <${Receipt} desk=${desk} />
       </div>
       ${
@@ -211,8 +220,15 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
       ${
         sheet?.name === "status" &&
         html`<${Sheet} title="Status" onClose=${close}>
-          <${Lookout} state=${state} pieces=${seen} lostS=${lostS} audible=${bell && audible} wakeful=${wakeful} />
+          <${Lookout} state=${state} lostS=${lostS} audible=${bell && audible} wakeful=${wakeful}>
+            <${ProblemList} problems=${problems} pieces=${seen} onOpen=${explain} />
+          <//>
         <//>`
+      }
+      ${
+        sheet?.name === "problem" &&
+        html`<${ProblemSheet} key=${sheet.tag} tag=${sheet.tag} problems=${problems} pieces=${seen} watching=${watching}
+          north=${viewpoint.view.north} onClose=${close} />`
       }
       ${
         sheet?.name === "settings" &&

@@ -17,6 +17,8 @@ const DOUBTS = {
   earlier: "This torpedo may already have hit something else.",
   duplicate: "One of these tags is on the floor twice, so this may be the wrong piece.",
   covered: "The torpedo’s tag is under the hull, so its tip was not seen. Look at the dowel.",
+  unseen: "The piece that stood still had been out of view for some time. Check that it was really there.",
+  start_covered: "The mover’s old place is still covered, so this may be a second model with the same tag. Look there.",
 };
 
 export const VERDICTS = { hit: "Torpedo hit", too_close: "Too close to call", miss: "Near miss" };

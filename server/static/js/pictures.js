@@ -7,9 +7,10 @@ const REFRESH_MS = 1200;
 
 /**
  * @param {string} path Under /api.
+ * @param {() => void} [onFailure] Called whenever a picture does not come.
  * @returns {string | undefined} The address of the latest picture, already decoded so that it never flickers.
  */
-export function usePicture(path) {
+export function usePicture(path, onFailure) {
   const [address, setAddress] = useState(undefined);
   useEffect(() => () => address && URL.revokeObjectURL(address), [address]);
   useEffect(() => {
@@ -23,9 +24,14 @@ export function usePicture(path) {
       else URL.revokeObjectURL(image.src);
     }
 
+    function fail() {
+      setAddress(undefined);
+      onFailure?.();
+    }
+
     (async () => {
       while (wanted) {
-        if (!document.hidden) await fetchOne().catch(() => setAddress(undefined));
+        if (!document.hidden) await fetchOne().catch(fail);
         await new Promise((resume) => setTimeout(resume, REFRESH_MS));
       }
     })();

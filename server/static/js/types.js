@@ -15,6 +15,7 @@
 /** @typedef {floor.Touch} Contact */
 /** @typedef {floor.RecordingStatus} RecordingStatus */
 /** @typedef {floor.FloorState} State */
+/** @typedef {floor.TagProblem & {excused: boolean, pressing: boolean}} Problem A game may excuse one. */
 /** @typedef {floor.Call} Call */
 /** @typedef {floor.Wake} Wake */
 /** @typedef {floor.Log} Log */

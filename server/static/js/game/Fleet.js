@@ -8,12 +8,12 @@ import { putOnChart } from "./Agenda.js";
 import { Business, Heading, Pill } from "./parts.js";
 
 /** @import {Ruler} from "../format.js" */
-/** @import {Range, Selection} from "../types.js" */
+/** @import {Problem, Range, Selection} from "../types.js" */
 /** @import {Play} from "./play.js" */
 /** @typedef {{play: Play, ranges: Map<number, Range>, lengths: Ruler, onTap: (tag: number) => void}} Listing */
 
-/** @param {Listing & {selection: Selection}} props */
-export function Fleet({ play, selection, ranges, lengths, onTap }) {
+/** @param {Listing & {selection: Selection, problems: Problem[]}} props */
+export function Fleet({ play, selection, problems, ranges, lengths, onTap }) {
   function row({ tag, name, type, at }) {
     const card = play.cardOf(tag);
     const depth = play.view.submarines.find((boat) => boat.tag === tag)?.depth;
@@ -22,7 +22,7 @@ export function Fleet({ play, selection, ranges, lengths, onTap }) {
         ? depth
         : at
           ? at.stale
-            ? "out of view"
+            ? (problems.find((each) => each.tag === tag)?.label ?? "out of view")
             : type
           : card?.elsewhere
             ? "hidden"

@@ -2,25 +2,19 @@
 
 import { VERDICTS, isAlert, marginOf, reasonFor } from "../calls.js";
 import { age } from "../format.js";
-import { classes, html, useEffect, useState } from "../ui.js";
-import { Round } from "./buttons.js";
+import { classes, html, useState } from "../ui.js";
+import { Round, useSettled } from "./buttons.js";
 import { Icon } from "./icons.js";
 
 /** @import {Desk} from "../calls.js" */
 /** @import {Ruler} from "../format.js" */
 /** @import {Call, Point} from "../types.js" */
 
-/** A tap that was meant for whatever was here a moment ago must not answer. */
-const GUARD_MS = 500;
 const CLOSER = 2.6;
 
 /** @param {{call: Call, desk: Desk, ageS: number, north: number, lengths: Ruler}} props */
 export function Alert({ call, desk, ageS, north, lengths }) {
-  const [ready, setReady] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(() => setReady(true), GUARD_MS);
-    return () => clearTimeout(timer);
-  }, []);
+  const ready = useSettled();
   const more = desk.alerts.filter((other) => other !== call).length;
   const choice = (/** @type {"accepted" | "dismissed"} */ answer, /** @type {string} */ label) =>
     html`<button class=${answer === "accepted" ? "primary" : "secondary"} disabled=${!ready}

@@ -1,24 +1,15 @@
 // The status sheet: the camera, the calibration, what cannot be seen, and recordings.
 
-import { age } from "../format.js";
 import { classes, html } from "../ui.js";
-import { useAction } from "./buttons.js";
 import { Recordings } from "./Recordings.js";
 
-/** @import {Piece, State} from "../types.js" */
+/** @import {State} from "../types.js" */
 
-const FOOTINGS = {
-  steady: "The anchors are where the calibration expects them.",
-  unchecked: "No anchor is in view, so a knock might go unnoticed. Uncover a few.",
-  lost: "The camera has moved, and nothing is measured until it sees the anchors again.",
-};
+const STEADY = "The anchors are where the calibration expects them.";
 
-/** @param {{state: State, pieces: Piece[], lostS: number, audible: boolean, wakeful: boolean}} props */
-export function Lookout({ state, pieces, lostS, audible, wakeful }) {
-  const { camera, calibration, duplicates } = state;
-  const [act, refusal] = useAction();
-  const hidden = pieces.filter(({ at }) => at?.state === "hidden" && at.stale);
-  const twice = pieces.filter((piece) => duplicates.includes(piece.tag));
+/** @param {{state: State, lostS: number, audible: boolean, wakeful: boolean, children: unknown}} props `children` lists the problems. */
+export function Lookout({ state, lostS, audible, wakeful, children }) {
+  const { camera, calibration } = state;
   const seeing = !lostS && camera.condition === "watching";
   const figure = (/** @type {unknown} */ value, /** @type {string} */ label, /** @type {unknown} */ amiss) =>
     html`<p class=${classes("gauge", { amiss })}><b>${value}</b>${label}</p>`;
@@ -30,7 +21,7 @@ export function Lookout({ state, pieces, lostS, audible, wakeful }) {
       ${figure(calibration?.knocks ?? 0, calibration?.knocks === 1 ? "knock corrected" : "knocks corrected", false)}
     </div>
     <p class="aside">
-      ${lostS ? "There is no contact with Foretop." : (camera.message ?? FOOTINGS[calibration?.footing])}
+      ${lostS ? "There is no contact with Foretop." : (camera.message ?? calibration?.note ?? (calibration && STEADY))}
       ${calibration?.kicked.length > 0 && ` Kicked, and now used where they lie: ${calibration.kicked.join(", ")}.`}
     </p>
     ${state.cameras.length > 0 && html`<h3>Cameras</h3>`}
@@ -42,20 +33,7 @@ export function Lookout({ state, pieces, lostS, audible, wakeful }) {
         </span>
       </div>`,
     )}
-    ${
-      seeing &&
-      html`<h3>Out of sight</h3>
-      ${!hidden.length && html`<p class="aside">Every piece on the floor is in view.</p>`}
-      ${hidden.map(
-        ({ tag, name, at }) => html`<div class="entry" key=${tag}>
-          <span><bdi>${name}</bdi><small>hidden for ${age(at.age_s)}</small></span>
-          <button class="secondary" onClick=${() => act("DELETE", `/pieces/${tag}`)}>It has left the floor</button>
-        </div>`,
-      )}`
-    }
-    ${refusal}
-    ${twice.length > 0 && html`<h3>On the floor twice</h3>`}
-    ${twice.map(({ tag, name }) => html`<p><bdi>${name}</bdi>: take away the spare tag ${tag}.</p>`)}
+    ${seeing && html`<h3>Not being measured</h3>${children}`}
     <h3>This device</h3>
     <p class="aside">
       ${audible ? "Alerts ring a bell." : "Alerts are silent."}

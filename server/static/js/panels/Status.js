@@ -15,15 +15,15 @@ const CONDITIONS = {
   lost: "No contact",
 };
 
-/** @param {{camera: CameraStatus, lostS: number, recording?: boolean, hidden?: number, onClick?: () => void}} props */
-export function Lamp({ camera, lostS, recording, hidden, onClick }) {
+/** @param {{camera: CameraStatus, lostS: number, recording?: boolean, label?: string | null, onClick?: () => void}} props */
+export function Lamp({ camera, lostS, recording, label, onClick }) {
   const condition = lostS ? "lost" : camera.condition;
   const word = condition === "stale" && camera.age_s === null ? "Not measuring" : CONDITIONS[condition];
   if (!onClick) return html`<p class="lamp ${condition}">${word}</p>`;
   const live = condition === "watching";
   const words = [live && recording ? "Recording" : word];
-  if (live) words.push(hidden ? `${hidden} hidden` : `${Math.round(camera.frames_per_second)} fps`);
-  return html`<button class=${classes(`lamp ${condition}`, { recording: live && recording })}
+  if (live) words.push(label ?? `${Math.round(camera.frames_per_second)} fps`);
+  return html`<button class=${classes(`lamp ${condition}`, { recording: live && recording, noted: live && label })}
     aria-label="Status: ${words.join(", ")}" onClick=${onClick}>${words.join(" · ")}</button>`;
 }
 
@@ -42,23 +42,23 @@ export function Hands({ playing }) {
  * @param {number} lostS
  * @returns {string[][]} Headlines, each with its cure.
  */
-function troubles({ camera, duplicates, pieces: positions }, pieces, lostS) {
+function troubles({ camera, calibration, duplicates, pieces: positions }, pieces, lostS) {
   if (lostS) return [[`No contact with Foretop for ${age(lostS)}.`, "Check the Wi-Fi. This page keeps trying."]];
   if (camera.condition === "adrift") return [["Measuring has stopped.", camera.message ?? ""]];
   if (camera.condition === "stale") {
     const since = camera.age_s === null ? "The camera is not measuring." : `Nothing measured for ${age(camera.age_s)}.`;
     return [[since, camera.message ?? ""]];
   }
-  if (camera.condition === "watching" && pieces.length && !positions.length && !duplicates.length) {
-    return [["No ships in sight.", "Put them on the floor with their tags facing up."]];
+  if (camera.condition !== "watching") return [];
+  const found = calibration?.footing === "unchecked" ? [["Ranges are unchecked.", calibration.note ?? ""]] : [];
+  if (pieces.length && !positions.length && !duplicates.length) {
+    found.push(["No ships in sight.", "Put them on the floor with their tags facing up."]);
   }
-  return pieces
-    .filter((piece) => duplicates.includes(piece.tag))
-    .map((piece) => [`${piece.name} is on the floor twice.`, `Take away the spare tag ${piece.tag}.`]);
+  return found;
 }
 
-/** @param {{state: State, pieces: Piece[], lostS: number, unsaved?: string | null, silent?: boolean, byHand?: boolean, trouble?: string | null, lengths: import("../format.js").Ruler}} props */
-export function Notices({ state, pieces, lostS, unsaved, silent, byHand, trouble, lengths }) {
+/** @param {{state: State, pieces: Piece[], lostS: number, unsaved?: string | null, silent?: boolean, byHand?: boolean, trouble?: string | null, lengths: import("../format.js").Ruler, children?: unknown}} props */
+export function Notices({ state, pieces, lostS, unsaved, silent, byHand, trouble, lengths, children }) {
   const warnings = byHand && !lostS ? [] : troubles(state, pieces, lostS);
   const failed =
     lostS || byHand || state.camera.condition !== "watching"
@@ -83,6 +83,7 @@ export function Notices({ state, pieces, lostS, unsaved, silent, byHand, trouble
       ([headline, cure]) =>
         html`<p class="warning"><${Icon} name="warning" /><span><b>${headline}</b> ${cure}</span></p>`,
     )}
+    ${children}
     ${contacts.map(
       ({ torpedo, ship }) => html`<p class="hint provisional">${nameOf(torpedo)} may have touched ${nameOf(ship)}…</p>`,
     )}

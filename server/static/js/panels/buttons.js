@@ -1,6 +1,18 @@
 import { send } from "../api.js";
-import { html, useState } from "../ui.js";
+import { html, useEffect, useState } from "../ui.js";
 import { Icon } from "./icons.js";
+
+const GUARD_MS = 500;
+
+/** False for a moment at first, since a tap then was meant for whatever was here before. */
+export function useSettled() {
+  const [settled, setSettled] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(true), GUARD_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return settled;
+}
 
 /**
  * A button on the toolbar.

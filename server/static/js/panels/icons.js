@@ -17,6 +17,7 @@ const ICONS = {
   forward: "M17 5v14M5 5l9 7-9 7z",
   log: "M6 3h13v18H6zM4 8h4m-4 8h4m3-8h5m-5 4h5",
   more: "M4 7h16M4 12h16M4 17h16",
+  next: "m9 6 6 6-6 6",
   pause: "M8 5v14m8-14v14",
   picture: "M3 7h4l2-2.5h6L17 7h4v12H3zm9 2.5a3.3 3.3 0 1 0 .01 0",
   play: "M7 4v16l13-8z",

@@ -1,0 +1,78 @@
+"""The referee finds out why a piece is not measured, from a live camera whose causes are scripted."""
+
+from playwright.sync_api import expect
+
+from foretop.serving import station
+from server import Access, Host, referee_path
+from tests.support.browsing import LAPTOP, PHONE, audit, chromium, mast, middle, visit
+from tests.support.lookouts import FLEET, Script, amend_reports, small_hall
+from tests.support.routes import act, post, signed_in
+from vision.lookout import Watch
+from vision.tracking import Cause, Footing, Problem
+
+COVERED = Problem(2, Cause.COVERED, ((10, 0),))
+STRAY = Problem(77, Cause.NOT_IN_FLEET, ((-5, -10),))
+TWICE = Problem(1, Cause.TWICE, ((-21, 0), (26, 10.5)))
+NAME = FLEET[2].name
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def test_a_stale_ship_is_named_explained_and_shown(tmp_path):
+    calibration, everything, covered = small_hall()
+    script = Script(tmp_path, {"everything": everything, "covered": covered})
+    script.order("everything")
+    with (
+        chromium() as browser,
+        Host("127.0.0.1", 0) as host,
+        station(host, Access(tmp_path), tmp_path, Watch(script, calibration, FLEET)) as live,
+        visit(browser, link := host.local_origin + referee_path(live.app, 600), PHONE) as phone,
+        visit(browser, link, LAPTOP) as laptop,
+    ):
+        amend, sheet = amend_reports(live.lookout), phone.get_by_role("dialog")
+        expect(phone.locator(".piece")).to_have_count(4)
+        script.order("covered")
+        amend(COVERED, STRAY, sway_in=0.2, added_sigma_in=0.06)
+        expect(button(phone, f"Why: {NAME} covered")).to_be_visible()
+        expect(button(laptop, "Status")).to_contain_text("sway costs ± 0.06 in")
+        audit(phone, "problem-flags-phone")
+
+        phone.mouse.dblclick(*middle(button(phone, f"Why: {NAME}")))
+        expect(sheet).to_contain_text("Move whatever is over it")
+        expect(sheet.get_by_role("img", name="What the camera sees")).to_be_visible()
+        audit(phone, "problem-sheet-phone")
+        script.order("everything")
+        amend(TWICE, sway_in=0.2, drift_in=0.8)
+        expect(sheet).to_contain_text(f"{NAME} is being measured again.")
+
+        laptop.reload()
+        button(laptop, "Look at Warspite").click()
+        expect(laptop.get_by_role("img", name="What the camera sees")).to_have_count(2)
+        audit(laptop, "problem-sheet-laptop")
+        laptop.keyboard.press("Escape")
+
+        referee = signed_in(live.app)
+        post(referee, "/api/games", rules="sampson")
+        act(referee, "next_turn")
+        expect(phone.locator(".turn-bar")).to_contain_text("Turn 1")
+        desk = phone.locator(".desk").bounding_box()
+        script.order("covered")
+        amend(COVERED, STRAY, sway_in=0.2, drift_in=0.8)
+        expect(button(phone, f"Why: {NAME}")).to_be_visible()
+        phone.touchscreen.tap(*mast(phone, 2))
+        expect(phone.locator(".explained")).to_contain_text(f"{NAME}’s tag seems to be covered.")
+        assert phone.locator(".desk").bounding_box() == desk
+        audit(phone, "problem-desk-phone")
+        audit(laptop, "problem-desk-laptop")
+        button(laptop, "Status").click()
+        expect(laptop.get_by_role("dialog")).to_contain_text("That is allowed for, and costs under 0.01 in.")
+        audit(laptop, "problem-status-laptop")
+
+        amend(COVERED, footing=Footing.UNCHECKED)
+        expect(phone.locator(".notices")).to_contain_text("nothing checks the camera")
+        button(phone, f"Look at {NAME}").tap()
+        script.order("unplug")
+        expect(sheet).to_contain_text("Nothing is being measured just now.")
+        expect(phone.locator(".explained")).to_have_count(0)
