@@ -70,9 +70,14 @@ def test_a_stale_ship_is_named_explained_and_shown(tmp_path):
         expect(laptop.get_by_role("dialog")).to_contain_text("That is allowed for, and costs under 0.01 in.")
         audit(laptop, "problem-status-laptop")
 
-        amend(COVERED, footing=Footing.UNCHECKED)
+        act(referee, "adjust", ship=2, dp=0)
+        expect(laptop.get_by_text("Not seen yet, or out of play (1)")).to_be_visible()
+        expect(phone.locator(".explained")).to_have_count(0)
+        expect(button(phone, f"Why: {NAME}")).to_have_count(0)
+
+        amend(COVERED, STRAY, footing=Footing.UNCHECKED)
         expect(phone.locator(".notices")).to_contain_text("nothing checks the camera")
-        button(phone, f"Look at {NAME}").tap()
+        button(phone, "Why: Tag 77").tap()
         script.order("unplug")
         expect(sheet).to_contain_text("Nothing is being measured just now.")
-        expect(phone.locator(".explained")).to_have_count(0)
+        expect(phone.locator(".flags")).to_have_count(0)

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from contextlib import ExitStack
+from dataclasses import replace
 
 import pytest
 from pydantic import BaseModel
@@ -15,6 +16,7 @@ from server.routes.passes import SIDE_LINK_S
 from server.streams import MOST_STREAMS
 from tests.support.lookouts import call
 from tests.support.routes import act, begin, join, post, program, routes, signed_in
+from vision.tracking import Cause, Problem
 
 # Written out again on purpose: opening a route to anybody but the referee has to be done twice.
 OPEN_TO_ALL = {
@@ -107,6 +109,7 @@ def test_the_referee_gets_all_but_a_sides_routes(app, referee):
 def test_the_referee_can_read_everything(app, referee, lookout, tmp_path):
     begin(referee)
     lookout.tell(call())
+    lookout.change(report=replace(lookout.outlook.report, problems=(Problem(1, Cause.GLARE, ((0, 0),)),)))
     (tmp_path / "recordings" / "first").mkdir(parents=True)
     app.extensions["foretop"].library.current.attach_picture(1, b"a picture")
     refused, game = {}, referee.get("/api/game").json["id"]

@@ -38,8 +38,8 @@ function Row({ ship, problem, from, to, ranges, lengths, onTap }) {
 
 /** @param {Piece} ship @param {Problem} [problem] */
 function noteOn({ at, gone, type }, problem) {
+  if (problem?.cause === "twice") return problem.label;
   if (!at) return problem?.pressing ? problem.label : gone ? "off the floor" : "not seen yet";
   if (!at.stale) return doing(at) ?? type;
-  if (problem?.cause === "twice") return problem.label;
   return problem ? `${problem.label} · ${age(at.age_s)}` : `unseen for ${age(at.age_s)}`;
 }
