@@ -139,8 +139,10 @@ class Adjustment:
         return replace(self, rises_px=rises_px, places_in=sheet_poses(unknowns)[:, :2].copy())
 
     def corner_sigmas_px(self) -> Array:
-        rows = range(len(self.evidence.sheets))
-        return np.array([self.doubted_px.get(row, self.tolerances.corner_px) for row in rows])
+        sheets, usual_px = self.evidence.sheets, self.tolerances.corner_px
+        model_px = [self.doubted_px.get(row, usual_px) for row in range(len(sheets))]
+        sigmas: Array = np.hypot(model_px, [self.evidence.reading_px.get(sheet.tag, 0) for sheet in sheets])
+        return sigmas
 
     def _corner_whitening(self) -> Array:
         """(sheets, 8, 8)"""

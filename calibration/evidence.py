@@ -1,7 +1,7 @@
 """What a survey has to go on: the anchors as seen, and everything that the referee measured."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -43,6 +43,8 @@ class Evidence:
     """(sheets, 4, 2)"""
     claims: tuple[Claim, ...]
     warnings: tuple[str, ...]
+    reading_px: Mapping[int, float] = field(default_factory=dict)
+    """By tag: the sigma of a sheet's corners as read, which is larger in shadow or glare."""
 
     @cached_property
     def likely_focal_px(self) -> float:

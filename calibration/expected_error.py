@@ -68,6 +68,16 @@ def range_sigmas_in(calibration: Calibration, points_in: Array, mast_in: float) 
     return _sigmas_in(_ships_at(calibration, points_in, mast_in))
 
 
+def long_range_sigma_in(calibration: Calibration) -> float:
+    """Returns the sigma of the longest ranges across the picture, as a root mean square."""
+    camera, mast_in = calibration.camera, ordinary_mast_in(calibration)
+    points_in = camera.on_plane(spots_on_floor_px(camera), mast_in)
+    sigmas = range_sigmas_in(
+        calibration, points_in[np.linspace(0, len(points_in) - 1, 6).astype(int)], mast_in
+    )
+    return float(np.sqrt(np.mean(np.sort(sigmas[np.isfinite(sigmas)])[-10:] ** 2)))
+
+
 def hall_sigmas_in(calibration: Calibration) -> Array:
     """The same for ships on every anchor, each as one of the hall's cameras would place it."""
     placed = [

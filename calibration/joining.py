@@ -1,7 +1,7 @@
 """One survey of several cameras, tied together by the anchors that they share."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -44,6 +44,8 @@ class Viewpoint:
     corners_px: Mapping[int, Array]
     camera_model: str | None = None
     """In place of the floor's."""
+    reading_px: Mapping[int, float] = field(default_factory=dict)
+    """The sigma with which each tag was read."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,7 +161,9 @@ def _evidence(floor: Floor, post: Viewpoint, seen: Mapping[int, Array]) -> Evide
     )
     corners = np.array([seen[sheet.tag] for sheet in sheets])
     check_spread(own, set(seen), corners)
-    return Evidence(own, post.size_px, sheets, corners, tuple(lens_claims(own, post.size_px)), ())
+    return Evidence(
+        own, post.size_px, sheets, corners, tuple(lens_claims(own, post.size_px)), (), post.reading_px
+    )
 
 
 def _points(unknowns: Array) -> Array:

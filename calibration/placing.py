@@ -29,6 +29,8 @@ class TagPoses:
     heading_sigmas_rad: Array
     sizes_in: Array
     """Apparent sizes, free of lean. A lifted tag looks too large."""
+    squashes: Array
+    """How much longer each looks one way than the other, as a share of its size."""
     reading_in2: Array
     """(n, 2, 2) covariance of each centre, from pixel noise alone."""
 
@@ -72,6 +74,7 @@ def tag_poses(camera: CameraGeometry, corners_px: Array, sigmas_px: Array, heigh
         headings_rad=(bearing + by_across + trust_along * difference) % (2 * np.pi),
         heading_sigmas_rad=np.sqrt(variances[:, 1] * trust_along),
         sizes_in=2 * half_size,
+        squashes=np.hypot(across[0] - along[1], across[1] + along[0]) / half_size,
         reading_in2=noise,
     )
 

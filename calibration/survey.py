@@ -35,12 +35,18 @@ class Survey:
     """Sentences for the referee. The calibration already allows for each."""
 
 
-def survey(floor: Floor, size_px: tuple[int, int], views: Sequence[Mapping[int, Array]]) -> Survey:
+def survey(
+    floor: Floor,
+    size_px: tuple[int, int],
+    views: Sequence[Mapping[int, Array]],
+    reading_px: Mapping[int, float] | None = None,
+) -> Survey:
     """`views` holds the (4, 2) corners of each tag in each picture from one fixed camera.
 
+    `reading_px` gives the sigma with which each tag was read.
     Raises `InputError` when they cannot fix the camera, or contradict the floor file beyond repair.
     """
-    evidence = gather(floor, size_px, views)
+    evidence = replace(gather(floor, size_px, views), reading_px=reading_px or {})
     layout, about_sheets = weigh_sheets(solved_layout(evidence))
     adjustment, start = in_floor_frame(layout)
     solution, about_claims = weed_claims(adjustment.solve(start), start)

@@ -3,12 +3,10 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-import numpy as np
+import cv2
 
 from calibration import Calibration
-from tabletop import Fleet
 from tabletop.arrays import Array
-from vision.reading.detector import detect_tags
 from vision.reading.reader import TagReader, WantedTag
 from vision.reading.sightings import Sighting
 
@@ -24,12 +22,11 @@ def once_each(sightings: Sequence[Sighting], tags: Collection[int]) -> dict[int,
     return {each.tag: each.corners_px for each in sightings if counts[each.tag] == 1 and each.tag in tags}
 
 
-def is_mirrored(pixels: Array, calibration: Calibration, fleet: Fleet) -> bool:
-    """Says whether the picture shows more of this hall's tags when it is flipped. A few tags read both ways."""
-    ours = {each.tag for each in (*calibration.anchors, *fleet)}
+def is_mirrored(pixels: Array, readers: Sequence[TagReader]) -> bool:
+    """Says whether the picture shows more of the wanted tags when it is flipped. A few tags read both ways."""
 
     def count(picture: Array) -> int:
-        return len(ours & {sighting.tag for sighting in detect_tags(picture, calibration.dictionary)})
+        return sum(len(reader.search(picture)) for reader in readers)
 
-    flipped = count(np.ascontiguousarray(pixels[:, ::-1]))
+    flipped = count(cv2.flip(pixels, 1))
     return flipped > 0 and flipped > count(pixels)

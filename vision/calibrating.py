@@ -18,6 +18,7 @@ def calibrate(
     """Surveys a fixed camera from its grey pictures of the anchors. `names` are for messages."""
     listed = {anchor.tag for anchor in floor.anchors}
     views: list[dict[int, Array]] = []
+    reading_px: dict[int, float] = {}
     size_px = (0, 0)
     for number, pixels in enumerate(pictures):
         name = names[number] if names else f"Picture {number + 1}"
@@ -36,5 +37,6 @@ def calibrate(
                 f"{name} shows {anchors_named(twice)} twice. Pick up the spare and take the picture again."
             )
         views.append({sighting.tag: sighting.corners_px for sighting in sightings})
-    found = survey(floor, size_px, views)
+        reading_px |= {each.tag: max(each.sigma_px, reading_px.get(each.tag, 0)) for each in sightings}
+    found = survey(floor, size_px, views, reading_px)
     return replace(found, calibration=replace(found.calibration, camera_mode=camera_mode))

@@ -68,7 +68,7 @@ def fleet_reader(calibration: Calibration, fleet: Fleet) -> TagReader:
 class Rangefinder:
     def __init__(self, calibration: Calibration, fleet: Fleet) -> None:
         self.calibration, self.fleet = calibration, fleet
-        fleet_reader(calibration, fleet)  # refuses one that does not suit this floor
+        self._readers = anchor_reader(calibration), fleet_reader(calibration, fleet)
 
     def measure(self, pixels: Array, name: str = "The picture") -> Measurement:
         """Takes the camera from the anchors in a grey picture, and places the pieces.
@@ -78,9 +78,9 @@ class Rangefinder:
         self.calibration.check_size(pixels, name)
         detected = detect_tags(pixels, self.calibration.dictionary)
         anchors = {anchor.tag for anchor in self.calibration.anchors}
-        corners_px = once_each(distinct(detected + anchor_reader(self.calibration).search(pixels)), anchors)
+        corners_px = once_each(distinct(detected + self._readers[0].search(pixels)), anchors)
         found = resect(self.calibration, corners_px)
-        if not (found and len(found.agreeing) > 2) and is_mirrored(pixels, self.calibration, self.fleet):
+        if not (found and len(found.agreeing) > 2) and is_mirrored(pixels, self._readers):
             raise InputError(
                 f"{name} is a mirror image, as a phone's front camera saves. Use the back camera, turn "
                 "mirroring off, or flip the picture back."

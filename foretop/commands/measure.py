@@ -74,7 +74,13 @@ def _print_json(measurement: Measurement, units: Units) -> None:
     ]
     pieces = [piece_json(fleet[tag], placement, units) for tag, placement in measurement.placements.items()]
     print_json(
-        {"units": units.value, "pieces": pieces, "ranges": ranges, "duplicates": measurement.duplicates, "anchors_seen": measurement.anchors_seen}
+        {
+            "units": units.value,
+            "pieces": pieces,
+            "ranges": ranges,
+            "duplicates": measurement.duplicates,
+            "anchors_seen": measurement.anchors_seen,
+        }
     )
 
 

@@ -110,13 +110,16 @@ def _solve(
             scene.look.size_px,
             seen[camera],
             model_of_sensor(scene.look.rig.mode or "") if camera != OWN_CAMERA else None,
+            {sighting.tag: sighting.sigma_px for sighting in scene.look.sightings},
         )
         for camera, scene in scenes.items()
     }
     found = (
         survey_together(floor, viewpoints)
         if len(scenes) > 1
-        else solve(floor, scenes[OWN_CAMERA].look.size_px, [seen[OWN_CAMERA]])
+        else solve(
+            floor, scenes[OWN_CAMERA].look.size_px, [seen[OWN_CAMERA]], viewpoints[OWN_CAMERA].reading_px
+        )
     )
     further = {camera: rigged(camera, each) for camera, each in found.calibration.further.items()}
     return replace(rigged(OWN_CAMERA, found.calibration), further=further), found.warnings

@@ -7,7 +7,7 @@ import numpy as np
 from tabletop.arrays import Array
 from vision.reading.cell_fitting import fit_cells
 from vision.reading.codebook import Codebook
-from vision.reading.decoding import decode
+from vision.reading.decoding import UNSOUND, decode
 from vision.reading.fitting import Fits, fit_patterns
 from vision.reading.patches import cell_px, corners_of, turns
 from vision.reading.sightings import Sighting, distinct
@@ -17,7 +17,7 @@ _MOST_TRIED = 400
 _CRISP = 0.4  # cells of blur, below which each cell is checked on its own
 _PLAIN_MISFIT = 0.15
 """A pattern that fits worse than this is unevenly lit, partly covered or another tag, so its cells are judged."""
-_NEARLY = 1.9
+_NEARLY = UNSOUND + 1.6
 _SMALLEST_FREE_CELL_PX = 1.7
 
 
@@ -44,7 +44,9 @@ def refit(pixels: Array, book: Codebook, tags: Array, warps: Array, rounds: int 
     fits = _fitted(pixels, book, tags, warps, rounds)
     # A fit that wanders far from the square that suggested it has latched on to something else.
     near = np.abs(fits.warps[:, :2, 2] - warps[:, :2, 2] / warps[:, 2:, 2]).max(1) < 1.5 + cell_px(warps)
-    exact = fits.convincing & near & ((fits.misfit < _PLAIN_MISFIT) | (cell_px(warps) < _SMALLEST_FREE_CELL_PX))
+    exact = (
+        fits.convincing & near & ((fits.misfit < _PLAIN_MISFIT) | (cell_px(warps) < _SMALLEST_FREE_CELL_PX))
+    )
     settled = distinct(fits[np.flatnonzero(exact)[np.argsort(fits.misfit[exact])]].sightings(book.cells))
     starts = np.where((near & (fits.misfit < 0.45))[:, None, None], fits.warps, warps)[~exact]
     rest = [
@@ -53,9 +55,17 @@ def refit(pixels: Array, book: Codebook, tags: Array, warps: Array, rounds: int 
     ]
     if not any(rest):
         return Readings(settled, [])
-    free = _by_cells(pixels, book, starts[rest])
-    found = distinct([*settled, *free.sightings])
-    return Readings(found, [each for each in free.doubtful if not any(map(each.overlaps, found))])
+    ranked = _by_cells(pixels, book, starts[rest])
+    found = [sighting for misfit, sighting in ranked if misfit < 1]
+    # Worn print and a camera's sharpening fit neither way closely, but both ways name the same tag.
+    for plain in fits[fits.convincing & near & ~exact].sightings(book.cells):
+        if any(
+            misfit < UNSOUND and each.tag == plain.tag and each.overlaps(plain) for misfit, each in ranked
+        ):
+            found.append(plain)
+    found = distinct(settled + found)
+    doubtful = distinct(sighting for misfit, sighting in ranked if misfit < _NEARLY)
+    return Readings(found, [each for each in doubtful if not any(map(each.overlaps, found))])
 
 
 def _fitted(pixels: Array, book: Codebook, tags: Array, warps: Array, rounds: int) -> Fits:
@@ -73,16 +83,16 @@ def _fitted(pixels: Array, book: Codebook, tags: Array, warps: Array, rounds: in
     return Fits.join([fits, fit_patterns(pixels, book, tags[other], warps[other], rounds)])[rows]
 
 
-def _by_cells(pixels: Array, book: Codebook, squares: Array) -> Readings:
-    sizes_px, ranked = cell_px(squares), []
+def _by_cells(pixels: Array, book: Codebook, squares: Array) -> list[tuple[float, Sighting]]:
+    """Returns each square's misfit and likeliest tag, the best first."""
+    sizes_px = cell_px(squares)
+    ranked: list[tuple[float, Sighting]] = []
     octaves = np.where(sizes_px < _SMALLEST_FREE_CELL_PX, -1, np.log2(sizes_px.clip(2, 16)).astype(int))
     for octave in set(octaves.tolist()) - {-1}:
         fits = fit_cells(pixels, squares[octaves == octave], book.cells)
         tags, quarters, misfits = decode(book, fits)
         corners = corners_of(fits.warps @ turns(quarters * (np.pi / 2)), book.cells)
-        ranked += zip(misfits.tolist(), map(Sighting, tags.tolist(), corners, fits.sigma_px.tolist()), strict=True)
-    ranked.sort(key=lambda each: each[0])
-    return Readings(
-        [sighting for misfit, sighting in ranked if misfit < 1],
-        distinct(sighting for misfit, sighting in ranked if 1 <= misfit < _NEARLY),
-    )
+        ranked += zip(
+            misfits.tolist(), map(Sighting, tags.tolist(), corners, fits.sigma_px.tolist()), strict=True
+        )
+    return sorted(ranked, key=lambda each: each[0])

@@ -9,6 +9,8 @@ from vision.reading.cell_fitting import CellFits
 from vision.reading.codebook import Codebook
 from vision.reading.patches import normalised
 
+UNSOUND = 2.0
+"""Added to the misfit of a square that has a cell of the wrong colour."""
 _NEAR_CELLS = 1.1
 _CODES_TRIED = 3
 _WRONG, _TYPICAL = 0.45, 0.18
@@ -75,12 +77,10 @@ def decode(book: Codebook, fits: CellFits) -> tuple[Array, Array, Array]:
     # Taking out blur can overshoot, and a logarithm would make too much of that.
     logs = np.log(np.maximum(greys, np.percentile(greys, 12, axis=1, keepdims=True).clip(0)) + 12)
     count, both = len(logs), np.vstack([logs, _unshaded(logs, book.cells + 2)])
-    codes, misfits = (
-        np.hstack(np.split(each, 2)) for each in _misfits(book, both, np.tile(fits.noise, 2))
-    )
+    codes, misfits = (np.hstack(np.split(each, 2)) for each in _misfits(book, both, np.tile(fits.noise, 2)))
     best = codes[np.arange(count), misfits.argmin(1)]
     rivals = ((misfits < 1) & (codes != best[:, None])).any(1)
-    return best // 4, best % 4, misfits.min(1) + rivals
+    return best // 4, best % 4, misfits.min(1) + UNSOUND * rivals
 
 
 def _misfits(book: Codebook, logs: Array, noise: Array) -> tuple[Array, Array]:
@@ -90,7 +90,9 @@ def _misfits(book: Codebook, logs: Array, noise: Array) -> tuple[Array, Array]:
     # The axes are square, code, covered corner and cell.
     white, logs = patterns[tried][:, :, None], logs[:, None, None]
     shown = np.vstack([np.ones_like(corners[:1]), ~corners])
-    paper, ink = (((logs * own) @ nearness) / (own @ nearness + 1e-30) for own in (white * shown, (1 - white) * shown))
+    paper, ink = (
+        ((logs * own) @ nearness) / (own @ nearness + 1e-30) for own in (white * shown, (1 - white) * shown)
+    )
     step = np.maximum(paper - ink, _LEAST_STEP)
     errors = np.where(white, paper - logs, logs - ink) / step
     errors = np.where(paper - ink > _LEAST_STEP, errors, 1)
@@ -105,4 +107,4 @@ def _misfits(book: Codebook, logs: Array, noise: Array) -> tuple[Array, Array]:
     typical = np.sqrt((errors**2 * shown).sum(-1) / shown.sum(-1)) / _TYPICAL
     swing = ((np.exp(paper) - np.exp(ink)) * shown).sum(-1) / shown.sum(-1)
     noisy = noise[:, None, None] / (_MOST_NOISE * np.maximum(swing, 1e-3))
-    return tried, (np.maximum(typical, noisy) + ~sound).min(2)
+    return tried, (np.maximum(typical, noisy) + UNSOUND * ~sound).min(2)

@@ -23,7 +23,8 @@ def detect_tags(pixels: Array, dictionary_name: str = DEFAULT_DICTIONARY) -> lis
     squares = warps_of(_squares(pixels, dictionary_name), book.cells)
     found = confirm(pixels, book, squares, _ROUNDS).sightings
     if found:
-        squares = unexplained(_squares_like(pixels, book, found), found)
+        squares = _squares_like(pixels, book, found)
+        squares = squares[unexplained(squares, found)]
         found = distinct(found + confirm(pixels, book, squares, _ROUNDS).sightings)
     return sorted(found, key=lambda sighting: sighting.tag)
 

@@ -21,6 +21,7 @@ _SAMPLES_PER_CELL = np.array([3, 4, 6, 9, 13, 20])
 # The terms of the linear model. Each of `_SIDES` is the floor bleeding in past one side of the margin.
 _BLACK, _CONTRAST, _TONE, _BLUR_X, _BLUR_Y, _BLUR_XY = range(6)
 _SIDES, _AFFINE, _PERSPECTIVE, _SHADING = slice(6, 10), slice(10, 16), slice(16, 18), slice(18, 20)
+_RIDGE = np.diag([1e-6, 1e-6, 2e-4, *[1e-6] * 3, *[1e-4] * 4, *[1e-6] * 10])
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,49 +72,58 @@ def fit_patterns(pixels: Array, book: Codebook, tags: Array, warps: Array, round
 
 
 def _fit(pixels: Array, book: Codebook, tags: Array, warps: Array, per_cell: int, rounds: int) -> Fits:
-    half, count = book.cells / 2, len(tags)
-    steps = grid(half + _MARGIN, per_cell)
-    size_px = cell_px(warps)
-    patterns = book.patterns[tags]
+    steps, size_px = grid(book.cells / 2 + _MARGIN, per_cell), cell_px(warps)
     terms = _SHADING.stop if size_px.min() >= _PERSPECTIVE_FROM_PX else _AFFINE.stop
     blur = np.repeat((0.9 / size_px).clip(0.22, 0.55)[:, None], 2, 1).astype(np.float32)
-    ridge = np.full(terms, 1e-6)
-    ridge[_SIDES], ridge[_TONE] = 1e-4, 2e-4
-    for done in range(rounds):
-        light = sample_light(pixels, warps, steps)
-        design, shares = _design(patterns, book.edges, steps, blur, terms)
-        normal = (design @ design.transpose(0, 2, 1)).astype(float) + np.diag(ridge * light.shape[1])
-        solution = np.linalg.solve(normal, design @ light[..., None])[..., 0]
-        contrast = np.maximum(solution[:, _CONTRAST], 1e-4)
-        change = solution / contrast[:, None]
-        motion = np.zeros((count, 8))
-        motion[:, :6] = change[:, _AFFINE]
-        if terms > _AFFINE.stop:
-            motion[:, 6:] = change[:, _PERSPECTIVE]
-        warps, travel = stepped(warps, motion, half)
-        widening = change[:, _BLUR_X : _BLUR_Y + 1].clip(-0.35, 0.35)
-        blur = (blur * (1 + widening)).clip(0.55 / per_cell, _MOST_BLUR).astype(np.float32)
-        unsettled = travel * size_px >= _SETTLED_PX
-        if done or rounds == 1 or not unsettled.any():
-            residual = light - (solution[:, None].astype(np.float32) @ design)[:, 0]
-            noise = np.sqrt(np.einsum("ij,ij->i", residual, residual) / light.shape[1])
-            misfit = noise / (contrast * design[:, _CONTRAST].std(1))
-            # What is still nothing like its pattern never will be, and is not worth waiting for.
-            if not (unsettled & (misfit < _HOPELESS)).any():
-                break
+    rows, done, order = np.arange(len(tags)), [], []
+    for left in reversed(range(rounds)):
+        fits, blur, travel = _round(pixels, book, tags, warps, steps, blur, terms)
+        blur = blur.clip(0.55 / per_cell, _MOST_BLUR)
+        # What is still nothing like its pattern never will be, and is not worth waiting for.
+        going = (travel * size_px[rows] >= _SETTLED_PX) & ((fits.misfit < _HOPELESS) | (left == rounds - 1))
+        fits.misfit[travel >= 0.6] = np.inf
+        if not (left and going.any()):
+            return Fits.join([*done, fits])[np.argsort(np.concatenate([*order, rows]))] if done else fits
+        if not going.all():
+            done.append(fits[~going])
+            order.append(rows[~going])
+        rows, tags, warps, blur = rows[going], tags[going], fits.warps[going], blur[going]
+    raise ValueError("A fit takes at least one round.")
+
+
+def _round(
+    pixels: Array, book: Codebook, tags: Array, warps: Array, steps: Array, blur: Array, terms: int
+) -> tuple[Fits, Array, Array]:
+    """Takes one step. Returns the fits, each one's blur across and down, and how far it moved in cells."""
+    patterns, size_px = book.patterns[tags], cell_px(warps)
+    light = sample_light(pixels, warps, steps)
+    design, shares = _design(patterns, book.edges, steps, blur, terms)
+    normal = design @ design.transpose(0, 2, 1) + _RIDGE[:terms, :terms] * light.shape[1]
+    solution = np.linalg.solve(normal, design @ light[..., None])[..., 0]
+    contrast = np.maximum(solution[:, _CONTRAST], 1e-4)
+    change = solution / contrast[:, None]
+    motion = np.zeros((len(tags), 8))
+    motion[:, : min(terms - _AFFINE.start, 8)] = change[:, _AFFINE.start : _PERSPECTIVE.stop]
+    warps, travel = stepped(warps, motion, book.cells / 2)
+    blur = blur * (1 + change[:, _BLUR_X : _BLUR_Y + 1].clip(-0.35, 0.35)).astype(np.float32)
+    residual = light - (solution[:, None].astype(np.float32) @ design)[:, 0]
+    count = light.shape[1]
+    noise = np.sqrt((residual * residual).sum(1) / count)
+    swing2 = normal[:, _CONTRAST, _CONTRAST] / count - (normal[:, _BLACK, _CONTRAST] / count) ** 2
     # Samples closer together than a pixel, or than the grain of its noise, repeat each other.
-    repeats = np.maximum((2 * per_cell / size_px) ** 2, 1)
+    repeats = np.maximum(2 / (steps[1] - steps[0]), size_px)
     shift = _AFFINE.start + 2
     slope = np.sqrt((normal[:, shift, shift] + normal[:, shift + 3, shift + 3]) / 2)
-    return Fits(
+    fits = Fits(
         tags=tags,
         warps=warps / warps[:, 2:, 2:],
-        misfit=np.where(travel < 0.6, misfit, np.inf),
+        misfit=noise / (contrast * np.sqrt(swing2)),
         worst_cell=_worst_cell(residual, shares, patterns) / contrast,
         contrast=contrast / np.maximum(contrast + solution[:, _BLACK], contrast),
         blur=blur.max(1),
-        sigma_px=np.hypot(3 * size_px * noise / contrast * np.sqrt(repeats) / slope, 0.03),
+        sigma_px=np.hypot(3 * noise / contrast * repeats / slope, 0.03),
     )
+    return fits, blur, travel
 
 
 def _design(patterns: Array, edges: Array, steps: Array, blur: Array, terms: int) -> tuple[Array, Array]:

@@ -143,6 +143,8 @@ def _evened(pixels: Array, window: Window, step_px: Array, pad: int) -> tuple[Ar
         if rows and columns:
             part = part[: rows * shrink, : columns * shrink]
             source = cv2.resize(part, (columns, rows), interpolation=cv2.INTER_AREA)
-            to_source = (to_source - [[0, 0, left + (shrink - 1) / 2], [0, 0, top + (shrink - 1) / 2]]) / shrink
+            to_source = (
+                to_source - [[0, 0, left + (shrink - 1) / 2], [0, 0, top + (shrink - 1) / 2]]
+            ) / shrink
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(source, to_source, (width, height), None, flags, cv2.BORDER_REPLICATE), to_pixel

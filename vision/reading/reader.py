@@ -38,7 +38,9 @@ class TagReader:
         self._cell_in = np.full(len(self.book.patterns), np.nan)
         for tag in wanted:
             self._cell_in[tag.tag] = tag.size_in * lens_in / (lens_in - tag.height_in) / self.book.cells
-        self._sizes_in = size_classes(np.outer(self._cell_in[np.isfinite(self._cell_in)], self._scales).ravel())
+        self._sizes_in = size_classes(
+            np.outer(self._cell_in[np.isfinite(self._cell_in)], self._scales).ravel()
+        )
         self.tiles = tiles_of(camera.size_px)
         self.tile_px = max(self.tiles[0][2:])
         self._columns = sum(tile[1] == 0 for tile in self.tiles)
@@ -58,17 +60,27 @@ class TagReader:
 
         A tag that is on the floor twice is returned twice.
         """
-        found = self.read(pixels, self.candidates(pixels, self.tiles if windows is None else windows)).sightings
+        found = self.read(
+            pixels, self.candidates(pixels, self.tiles if windows is None else windows)
+        ).sightings
         return [sighting for sighting, good in zip(found, self.accepts(found), strict=True) if good]
+
+    @staticmethod
+    def window_round(centre_px: Array, reach_px: float) -> Window:
+        u, v = centre_px.tolist()
+        return int(u - reach_px), int(v - reach_px), int(u + reach_px) + 1, int(v + reach_px) + 1
 
     def candidates(self, pixels: Array, windows: Sequence[Window]) -> Array:
         """Returns the (n, 3, 3) warps of squares of the right size and shape."""
-        found = [np.empty((0, 3, 3))]
+        found, (width, height) = [np.empty((0, 3, 3))], self._camera.size_px
         for window in windows:
             left, top, right, bottom = window
-            tile = (top + bottom) // (2 * self.tile_px) * self._columns + (left + right) // (2 * self.tile_px)
+            u, v = min(max((left + right) // 2, 0), width - 1), min(max((top + bottom) // 2, 0), height - 1)
+            tile = v // self.tile_px * self._columns + u // self.tile_px
             for size_in in self._sizes_in if self._on_floor[tile] else ():
-                found.append(find_outlines(pixels, window, self._tile_shapes[tile] * size_in, self.book.cells))
+                found.append(
+                    find_outlines(pixels, window, self._tile_shapes[tile] * size_in, self.book.cells)
+                )
         return np.concatenate(found)
 
     def read(self, pixels: Array, squares: Array) -> Readings:
@@ -79,7 +91,9 @@ class TagReader:
         """Says which are wanted, wholly in the picture, and of their tag's own size and shape."""
         corners = np.array([sighting.corners_px for sighting in sightings]).reshape(-1, 4, 2)
         on_floor = self._camera.on_plane(corners) @ np.array([1, 1j])
-        spans = np.abs(on_floor[:, [0, 1, 2, 3, 0, 1]] - on_floor[:, [1, 2, 3, 0, 2, 3]]) / np.sqrt([1] * 4 + [2] * 2)
+        spans = np.abs(on_floor[:, [0, 1, 2, 3, 0, 1]] - on_floor[:, [1, 2, 3, 0, 2, 3]]) / np.sqrt(
+            [1] * 4 + [2] * 2
+        )
         ratios = spans / self.book.cells / self._cell_in[[sighting.tag for sighting in sightings], None]
         sized = (ratios > _SMALLEST * self._scales[0]) & (ratios < _LARGEST * self._scales[1])
         inside = ((corners > 0) & (corners < np.array(self._camera.size_px) - 1)).all((1, 2))

@@ -43,10 +43,10 @@ def distinct(best_first: Iterable[Sighting]) -> list[Sighting]:
 
 
 def unexplained(squares: Array, known: Sequence[Sighting]) -> Array:
-    """Drops those of (n, 3, 3) warps that lie on a tag which is already accounted for."""
+    """Says which of (n, 3, 3) warps do not lie on a tag that is already accounted for."""
     if not (len(squares) and known):
-        return squares
+        return np.ones(len(squares), bool)
     centres = np.array([sighting.centre_px for sighting in known]) @ np.array([1, 1j])
     distances = np.abs((squares[:, 0, 2] + 1j * squares[:, 1, 2])[:, None] - centres)
-    new: Array = squares[(distances > [0.7 * sighting.size_px for sighting in known]).all(1)]
+    new: Array = (distances > [0.7 * sighting.size_px for sighting in known]).all(1)
     return new

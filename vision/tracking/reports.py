@@ -75,6 +75,8 @@ class Cause(StrEnum):
     """It is read, but is not of the size that the fleet gives."""
     OUT_OF_PICTURE = "out_of_picture"
     """It was last seen at the picture's edge, or has never been seen."""
+    CAMERA_DOWN = "camera_down"
+    """The camera that last saw it, one of several, is not measuring."""
     TWICE = "twice"
     """Two tags in view have this number."""
     NOT_IN_FLEET = "not_in_fleet"

@@ -1,5 +1,7 @@
 """From sights to moves and calls: the one path for live play, replay and tests."""
 
+from functools import partial
+
 from calibration import Calibration
 from tabletop import Fleet
 from tabletop.manoeuvres import STRAIGHTS_AND_ARCS, Manoeuvres
@@ -9,7 +11,8 @@ from vision.tracking.floor.hull_cover import hull_ahead, is_under_a_hull
 from vision.tracking.floor.tracks import SETTLE_S, Track
 from vision.tracking.floor.verdicts import is_relaid, standing
 from vision.tracking.reports import Arrival, Doubt, Event, Footing, Move, Report, State
-from vision.tracking.sources.one_camera import OneCamera, Source
+from vision.tracking.sources.one_camera import OneCamera
+from vision.tracking.sources.source import Source
 
 _VANISHED_S = 0.55
 
@@ -52,11 +55,12 @@ class FloorTracker:
             if track.stays(sight, time_s):
                 continue
             if sight:
-                settled = track.see(sight, time_s)
+                settled = track.see(sight, time_s, partial(source.is_covered, tag))
                 if track.rest and track.state is State.RESTING:
                     source.note_rest(tag, track.rest.pose)
                 if settled:
-                    events.append(self._hand_over(source, settled, time_s))
+                    doubt = Doubt.START_COVERED if track.start_covered else None
+                    events.append(self._hand_over(source, settled, time_s, doubt))
                 elif track.stride:
                     events += self._encounters.watch(track.piece, *track.stride)
             elif track.state is not State.OFF_FLOOR:
@@ -84,6 +88,7 @@ class FloorTracker:
             contacts=tuple(self._encounters.contacts.values()),
             duplicates=source.duplicates,
             spent=frozenset(self._encounters.spent),
+            problems=source.problems,
         )
 
     def _settle_under_hull(self, source: Source, track: Track, time_s: float) -> Arrival | Move | None:
@@ -138,8 +143,8 @@ class Tracker(FloorTracker):
 
     @property
     def calibration(self) -> Calibration:
-        """With the camera's present pose, which differs from the surveyed one after a knock."""
-        return self._source.watch.calibration
+        """With the pose that the anchors last gave afresh. The camera may be swinging a little about it."""
+        return self._source.calibration
 
     def update(self, frame: Frame) -> Report:
         """Raises `InputError` if the frame is not of the calibration's size. Keeps no reference to it."""
@@ -147,4 +152,4 @@ class Tracker(FloorTracker):
         try:
             return self.step(self._source, frame.number, frame.time_s)
         finally:
-            self._source.blink()
+            self._source.release()

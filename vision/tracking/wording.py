@@ -16,6 +16,7 @@ _LABELS = {
     Cause.TOO_SMALL: "tag too small",
     Cause.WRONG_SIZE: "wrong tag size",
     Cause.OUT_OF_PICTURE: "out of the picture",
+    Cause.CAMERA_DOWN: "camera down",
     Cause.TWICE: "seen twice",
     Cause.NOT_IN_FLEET: "not in the fleet",
 }
@@ -44,6 +45,10 @@ _EXPLANATIONS = {
     Cause.OUT_OF_PICTURE: (
         "{name} seems to have gone out of the picture.",
         "Bring it back from the edge, or use the tape while it is out there.",
+    ),
+    Cause.CAMERA_DOWN: (
+        "{name} was last seen by a camera that is not measuring.",
+        "Check that camera’s power and Wi-Fi, and use the tape meanwhile.",
     ),
     Cause.TWICE: ("{name} is on the floor twice.", "Take away the spare tag {tag}."),
     Cause.NOT_IN_FLEET: (

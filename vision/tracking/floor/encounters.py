@@ -15,6 +15,8 @@ from vision.tracking.reports import Contact, Doubt, Interception, Move, State
 NEAR_MISS_IN = 2.0
 """A miss by more than this is not worth reporting."""
 _WAIT_FOR_HIDDEN_S = 0.45
+_LONG_HIDDEN_S = 3.0
+"""A piece that was hidden for this long before a move may have been taken away. It is given as long to show."""
 _LONGEST_STRIDE_IN = 4.0
 
 
@@ -106,12 +108,26 @@ class Encounters:
         # The arm that made the move is often still over the other piece, which may have moved too.
         if hidden and time_s - case.move.ended_s < _WAIT_FOR_HIDDEN_S:
             return []
+        unseen = [
+            tag
+            for tag in ready
+            if self._tracks[tag].state is State.HIDDEN
+            and self._tracks[tag].seen_s < case.move.started_s - _LONG_HIDDEN_S
+        ]
+        if unseen and time_s - case.settled_s < _LONG_HIDDEN_S:
+            # Only one that would be hit is worth waiting for.
+            if any(
+                rule_on(self._fleet, case.move, case.others[tag])[1].verdict is Verdict.HIT for tag in unseen
+            ):
+                return []
         judged = [found for tag in ready if (found := self._judge(case.move, case.others.pop(tag)))]
         calls, in_doubt = [], set()
         for _, call in sorted(judged, key=lambda found: found[0]):
             if call.torpedo in self.spent:
                 continue
             doubt = Doubt.EARLIER if call.torpedo in in_doubt else case.doubt
+            if call.other.tag in unseen:
+                doubt = Doubt.UNSEEN
             if call.torpedo in buried:
                 doubt = Doubt.COVERED
             if call.torpedo in duplicates or call.ship in duplicates:

@@ -1,6 +1,7 @@
 """One piece's life on the floor: resting, moving, hidden or gone, and its moves from rest to rest."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from tabletop.paths import likely_paths
 from tabletop.poses import wrap
 from vision.tracking.reports import Arrival, Departure, Move, State, Whereabouts
 from vision.tracking.sources.fixes import Reading
-from vision.tracking.sources.watch import Sight
+from vision.tracking.sources.source import Sight
 
 SETTLE_S = 0.29
 LONGEST_MOVE_IN = 50.0
@@ -19,10 +20,15 @@ LONGEST_MOVE_IN = 50.0
 LONGEST_ABSENCE_S = 30.0
 
 # Within the first pair a reading is noise; within the second the piece was only put back or brushed.
-NOISE_IN, NOISE_RAD = 0.08, math.radians(1.2)
+NOISE_IN, NOISE_RAD = 0.04, math.radians(0.6)
 NUDGE_IN, NUDGE_RAD = 0.25, math.radians(3)
 _LIFTED_SWELL = 0.011
 _NO_HAND_IS_THIS_STILL_S = 20.0
+_BENT_SWELL, _BENT_S = 0.045, 0.9
+"""A tag that looks only this much too large may be on a bent card, and is not waited for so long."""
+START_COVERED_S = 5.0
+"""A tag that turns up unseen elsewhere may be a second copy, so its old place is given this long to show."""
+_LINK_S, _LINK_IN = 0.6, 8.0
 _HOVER_S = 2.5
 """A tag that two cameras find a little too high, and this still, has a mast taller than stated."""
 _VACANT_AFTER_S, _SURELY_VACANT_AFTER_S, _GONE_AFTER_S = 0.15, 0.45, 2.0
@@ -35,9 +41,16 @@ class Track:
         self.piece, self._manoeuvres = piece, manoeuvres
         self.whereabouts: Whereabouts | None = None
         self.rest: Placement | None = None
+        self._told: Placement | None = None
+        """Where the last event put it. Nudges too small to be moves change `rest`, until they add up."""
+        self.start_covered = False
+        """Whether the latest move was taken on trust, with its start still covered."""
+        self._before_trust: Placement | None = None
+        self._linked = True
+        self._squash = 0.0
         self.away = False
         """Whether it is known to have left its resting place, rather than merely being covered."""
-        self._surely_away = False
+        self._surely_away = self._surely_vacant = False
         self.stride: tuple[Pose, Pose] | None = None
         """The step along the floor that the latest sight of a moving piece showed."""
         self.seen_s = self._rested_s = -math.inf
@@ -58,7 +71,7 @@ class Track:
 
     def resume(self, was: Whereabouts, time_s: float) -> None:
         """Takes up from what another tracker last reported, at that time."""
-        self.rest = was.start if was.state is State.MOVING else was.placement
+        self._told = self.rest = was.start if was.state is State.MOVING else was.placement
         self.seen_s = self._rested_s = time_s if was.lost_s is None else was.lost_s
         if was.state is State.OFF_FLOOR:
             self.whereabouts, self.away, self._left_s = was, True, self.seen_s
@@ -72,20 +85,32 @@ class Track:
         self.seen_s = self._rested_s = time_s
         return True
 
-    def see(self, sight: Sight, time_s: float) -> Arrival | Move | None:
+    def see(self, sight: Sight, time_s: float, is_start_covered: Callable[[], bool]) -> Arrival | Move | None:
         fix, fresh = sight.fix, self._sight is None or sight.still_since_s != self._sight.still_since_s
+        if fresh and self._sight:
+            near = fix.pose.distance_to(self._sight.fix.pose) < _LINK_IN
+            self._linked &= near and time_s - self.seen_s < _LINK_S
         self._sight, self.seen_s, self._vacant_s, self.stride = sight, time_s, None, None
         still_s = time_s - sight.still_since_s
-        swollen = self._swell is not None and self._swollen(fix, self._swell) > 0
-        lifted = swollen or sight.lifted
+        excess = max(self._excess(fix), 0)
+        lifted = bool(excess) or sight.lifted
         if self.rest and self._left_s is None and not lifted and _within(fix, self.rest, NOISE_IN, NOISE_RAD):
             self._swell = self._swell or fix.swell
             self._come_to_rest(self.rest, time_s)
             return None
-        if sight.averaged and still_s >= (
-            _NO_HAND_IS_THIS_STILL_S if swollen else _HOVER_S if lifted else SETTLE_S
-        ):
-            return self._settle(sight, fix.placement, time_s)
+        wait_s = (
+            _NO_HAND_IS_THIS_STILL_S
+            if excess > _BENT_SWELL
+            else _HOVER_S
+            if sight.lifted
+            else _BENT_S
+            if excess
+            else SETTLE_S
+        )
+        if sight.averaged and still_s >= wait_s:
+            self.start_covered = self._could_be_a_copy(fix) and is_start_covered()
+            if not self.start_covered or still_s >= START_COVERED_S:
+                return self._settle(sight, self._widened(fix), time_s)
         # A hull's edge across a tag can bias its last reading, and that is no proof that it moved.
         self._surely_away |= self.rest is None or not _within(fix, self.rest, 2 * NUDGE_IN, 3 * NUDGE_RAD)
         self.away |= self._surely_away
@@ -114,7 +139,8 @@ class Track:
             return None
         self._vacant_s = time_s if self._vacant_s is None else self._vacant_s
         self.away |= time_s - self._vacant_s >= _VACANT_AFTER_S
-        self._surely_away |= time_s - self._vacant_s >= _SURELY_VACANT_AFTER_S
+        self._surely_vacant |= time_s - self._vacant_s >= _SURELY_VACANT_AFTER_S
+        self._surely_away |= self._surely_vacant
         return self.leave(time_s) if may_leave and time_s - self._vacant_s >= _GONE_AFTER_S else None
 
     @property
@@ -130,7 +156,7 @@ class Track:
         """It has come to rest out of sight, about this far beyond where it vanished."""
         if self._sight is None:
             return None
-        last = self._sight.fix.placement
+        last, self.start_covered = self._sight.fix.placement, False
         settled = self._settle(self._sight, replace(last, pose=last.pose.ahead(further_in)), self.seen_s)
         self.miss(time_s, vacant=False)
         return settled
@@ -142,15 +168,29 @@ class Track:
         self.away, self._left_s = True, time_s
         return Departure(self.piece.tag, time_s) if self.rest else None
 
-    @staticmethod
-    def _swollen(fix: Reading, swell: float) -> int:
-        """1 if the tag looks clearly larger than it did at that swell, and -1 if clearly smaller."""
-        change = fix.swell / swell - 1
-        return int(math.copysign(1, change)) if abs(change) > _LIFTED_SWELL + 3 * fix.swell_sigma else 0
+    def _could_be_a_copy(self, fix: Reading) -> bool:
+        """Says whether the tag came here unseen, from further than the piece's own length."""
+        if self._linked or self.rest is None or self._left_s is not None or self._surely_vacant:
+            return False
+        return fix.pose.distance_to(self.rest.pose) > max(self.piece.length_in, _LINK_IN / 2)
+
+    def _excess(self, fix: Reading) -> float:
+        """Returns the share by which the tag looks larger than it did at rest, or 0 if that could be noise."""
+        change = fix.swell / self._swell - 1 if self._swell else 0.0
+        return change if abs(change) > _LIFTED_SWELL + 3 * fix.swell_sigma else 0.0
+
+    def _widened(self, fix: Reading) -> Placement:
+        """A tag that rests at another size, unless a bent card explains it, may be at another height."""
+        placement, excess = fix.placement, abs(self._excess(fix))
+        if not (self._swell and excess):
+            return placement
+        unexplained = max(1 - abs(fix.squash - self._squash) / excess, 0)
+        slide = (fix.under(self._swell).point_in - fix.pose.point_in) * unexplained
+        return replace(placement, covariance_in2=placement.covariance_in2 + np.outer(slide, slide))
 
     def _come_to_rest(self, placement: Placement, time_s: float) -> None:
         self.rest, self._rested_s, self.away, self._left_s, self._samples = placement, time_s, False, None, []
-        self._surely_away = False
+        self._surely_away, self._surely_vacant, self._linked = False, False, True
         if (
             self.whereabouts is None
             or self.state is not State.RESTING
@@ -159,22 +199,22 @@ class Track:
             self.whereabouts = Whereabouts(State.RESTING, placement)
 
     def _settle(self, sight: Sight, end: Placement, time_s: float) -> Arrival | Move | None:
-        fix, start, started_s, samples, left_s = (
-            sight.fix,
-            self.rest,
-            self._rested_s,
-            self._samples,
-            self._left_s,
+        fix, start, started_s, samples = sight.fix, self._told, self._rested_s, self._samples
+        left_s, before_trust = self._left_s, self._before_trust
+        self._swell = (
+            (3 * self._swell + fix.swell) / 4 if self._swell and not self._excess(fix) else fix.swell
         )
-        # A tag that rests at another size did not rest on the floor either then or now.
-        same_level = self._swell is None or not self._swollen(fix, self._swell)
-        self._swell = (3 * self._swell + fix.swell) / 4 if self._swell and same_level else fix.swell
+        self._squash = fix.squash
         self._come_to_rest(end, time_s)
+        if start and left_s is None and _within(fix, start, NUDGE_IN, NUDGE_RAD):
+            return None
+        self._told, self._before_trust = end, start if self.start_covered else None
         arrival = Arrival(self.piece.tag, end, sight.still_since_s)
-        if start is None or not same_level or start.pose.distance_to(end.pose) > LONGEST_MOVE_IN:
+        # If it is back where it was covered, the tag that seemed to have moved was another copy.
+        if any(at and _within(fix, at, NUDGE_IN, NUDGE_RAD) for at in (start, before_trust)):
+            return replace(arrival, put_back=True)
+        if start is None or start.pose.distance_to(end.pose) > LONGEST_MOVE_IN:
             return arrival
-        if _within(fix, start, NUDGE_IN, NUDGE_RAD):
-            return None if left_s is None else replace(arrival, put_back=True)
         if left_s is not None and time_s - left_s > LONGEST_ABSENCE_S:
             return arrival
         paths = likely_paths(
@@ -192,5 +232,5 @@ class Track:
 def _within(fix: Reading, rest: Placement, distance_in: float, angle_rad: float) -> bool:
     turn_rad = abs(wrap(fix.pose.heading_rad - rest.pose.heading_rad))
     return fix.pose.distance_to(rest.pose) < distance_in and turn_rad < max(
-        angle_rad, 3 * rest.heading_sigma_rad
+        angle_rad, 2 * rest.heading_sigma_rad
     )

@@ -1,146 +1,237 @@
-"""Makes sure that the camera still hangs as calibrated, and restores its pose if not."""
+"""Takes the camera's pose from the anchors in every frame, and says how far that pose can be trusted."""
 
 import math
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from calibration import Calibration
-from calibration.resection import resect
+from calibration.expected_error import long_range_sigma_in
+from calibration.refitting import with_anchors_at
+from calibration.resection import Resection, anchor_corners_in, resect
+from tabletop import Fleet
 from tabletop.arrays import Array
+from vision.anchor_reading import anchor_reader, is_mirrored, once_each
+from vision.rangefinder import fleet_reader
 from vision.reading.detector import detect_tags
-from vision.reading.reader import TagReader, WantedTag
 from vision.reading.sightings import Sighting
-from vision.tracking.image.follower import Spot
-from vision.tracking.image.patch_check import Glance, Glancer, take_glances
+from vision.tracking.image.landmarks import Landmarks
+from vision.tracking.image.steady_frame import SteadyFrame
+from vision.tracking.image.sway import SwayMeter
 from vision.tracking.reports import Footing, Health
 
-_CORNER_REACH_PX = 6.0
-_WITNESS_SPREAD = 0.2  # of the picture's width
-_QUIET_CHECK_S = 0.27
-_RETRY_S, _SLOW_RETRY_S, _MISSING_EVERY_S = 0.4, 3.0, 2.0
+_RETRY_S, _SLOW_RETRY_S, _MISSING_EVERY_S, _HEALTH_EVERY_S = 0.4, 3.0, 2.0, 1.0
+_ENOUGH_ANCHORS, _ENOUGH_FEATURES = 6, 8
+_MOST_SHIFT = 0.006
+"""Of the focal length. Further than this a shift is no longer linear, and the pose is taken afresh."""
+_RELAID_PX, _KICKED_PX = 0.7, 2.0
+_DETECTED_ANCHOR_PX = 30
+_STEP_IN = 0.005
 
 
-class AnchorWatch:
-    """Whatever has not shifted in the picture vouches for the camera: anchors, and resting pieces too."""
+class CameraPose:
+    """Call `update` for each frame."""
 
-    def __init__(self, calibration: Calibration) -> None:
-        self.calibration = calibration
-        """Replaced whenever the camera's pose is restored."""
-        self._corners_in = {a.tag: calibration.camera.on_plane(a.corners_px) for a in calibration.anchors}
-        self._reader = self._new_reader()
-        self._glancer = Glancer()
-        self._glances: dict[int, Glance] = {}
+    def __init__(self, calibration: Calibration, fleet: Fleet) -> None:
+        self._surveyed, self._fleet = calibration, fleet
+        self._surveyed_sigma_in = long_range_sigma_in(calibration)
+        self._sway = SwayMeter()
         self._kicked: set[int] = set()
-        self._footing = Footing.UNCHECKED
-        self._knocks = self._expected = self._turn = 0
-        self._surveyed_s = self._searched_s = self._sought_s = self._checked_s = -math.inf
-        self._health = Health(self._footing, 0, len(self._corners_in), (), 0)
+        self._footing, self._mirrored, self._started = Footing.UNCHECKED, False, False
+        self._seen_before: set[int] = set()
+        self._turn = 0
+        self._time_s = self._searched_s = self._detected_s = self._sought_s = -math.inf
+        self._featured_s = self._reported_s = -math.inf
+        self._count_from(calibration)
+        self.health = Health(self._footing, 0, len(calibration.anchors), (), 0)
 
-    def check(self, pixels: Array, time_s: float, held: Sequence[Spot], lost: Sequence[Spot]) -> Health:
-        """`held` and `lost` are the pieces' spots that have, and have just not, kept their look."""
-        pieces_vouch = self._spread_out([spot.glance for spot in held])
-        quiet = pieces_vouch and 4 * len(lost) < len(held) and self._health.footing is Footing.STEADY
-        if not (quiet and time_s - self._checked_s < _QUIET_CHECK_S):
-            self._health, self._checked_s = self._check(pixels, time_s, pieces_vouch, lost), time_s
-        return self._health
+    def _count_from(self, calibration: Calibration) -> None:
+        self.calibration = self._unscattered = calibration
+        """Its camera gives the steady pixels, and is replaced only when the real one has gone far from it."""
+        self._reader, self._landmarks = anchor_reader(calibration), Landmarks(calibration.camera)
+        self._added_in2 = max(long_range_sigma_in(calibration) ** 2 - self._surveyed_sigma_in**2, 0)
 
-    def _check(self, pixels: Array, time_s: float, pieces_vouch: bool, lost: Sequence[Spot]) -> Health:
-        unmoved = self._glancer.unmoved(pixels, list(self._glances.values()))
-        seen = [tag for tag, same in zip(self._glances, unmoved, strict=True) if same]
-        vouched = pieces_vouch or self._spread_out([self._glances[tag] for tag in seen])
-        if self._footing is Footing.LOST:
-            doubted = not vouched
-        elif self._footing is Footing.UNCHECKED:
-            doubted = not vouched and sum(spot.kept for spot in lost) >= 3
+    def update(self, pixels: Array, time_s: float) -> SteadyFrame | None:
+        """Returns the frame with the camera's movement taken out, or None while its pose is lost."""
+        elapsed_s, self._time_s, before = max(time_s - self._time_s, 0), time_s, self._footing
+        followed = not self._mirrored and self._landmarks.follow(pixels, elapsed_s)
+        seen = self._landmarks.anchors_seen if followed else set()
+        if followed:
+            self._footing = Footing.STEADY if self._seen_before else Footing.UNCHECKED
+            wait_s = _RETRY_S if self._is_far() else math.inf if len(seen) > 2 else _SLOW_RETRY_S
         else:
-            doubted = not vouched and not 0 < self._expected <= len(seen)
-        self._expected = max(self._expected, len(seen))
-        if not doubted:
-            self._footing = Footing.STEADY if self._glances else Footing.UNCHECKED
-        unsure = doubted or len(seen) < 0.7 * self._expected
-        wait_s = _RETRY_S if self._footing is Footing.LOST else 0 if unsure else _SLOW_RETRY_S
-        if (unsure or not self._glances) and time_s - self._surveyed_s >= wait_s:
-            seen = self._survey(pixels, time_s, doubted)
-        elif (
-            not doubted and len(seen) < len(self._corners_in) and time_s - self._sought_s >= _MISSING_EVERY_S
-        ):
-            self._sought_s = time_s
-            self._seek_one(pixels, [tag for tag in self._corners_in if tag not in seen])
-        return Health(
-            self._footing, len(seen), len(self._corners_in), tuple(sorted(self._kicked)), self._knocks
-        )
+            # On a blank floor there was never anything to follow, and so nothing has been lost.
+            had_landmarks = self._seen_before or self._landmarks.features_seen > 3 or self._mirrored
+            self._footing = Footing.LOST if had_landmarks else self._footing
+            wait_s = _RETRY_S if before is Footing.LOST else 0 if had_landmarks else _SLOW_RETRY_S
+        if not 0 <= time_s - self._searched_s < wait_s or not self._started:
+            self._search(pixels, followed)
+            seen = self._landmarks.anchors_seen
+        if self._footing is Footing.LOST:
+            self._report(0)
+            return None
+        frame = SteadyFrame(pixels, time_s, self._landmarks.shifts_px)
+        self._sway.add(time_s, frame.shifts_px[2::10, 2::10])
+        self._renew_landmarks(frame, seen)
+        self._report(len(self._landmarks.anchors_seen))
+        return frame
 
-    def _spread_out(self, glances: Sequence[Glance]) -> bool:
-        least_px = _WITNESS_SPREAD * max(self.calibration.camera.size_px)
-        return any(
-            math.dist(glances[0].points_px[:, 0], other.points_px[:, 0]) > least_px
-            for other in glances[:0:-1]
-        )
+    def _is_far(self) -> bool:
+        """Says whether the camera has gone too far from the steady pixels, other than by swinging about them."""
+        if self._time_s - self._searched_s < _RETRY_S:
+            return False
+        landmarks, most_px = self._landmarks, _MOST_SHIFT * self.calibration.camera.focal_px
+        sway_px = self.health.sway_in / self._inches_per_px()
+        return landmarks.typical_shift_px(landmarks.usual) > most_px + 1.5 * sway_px
 
-    def _new_reader(self) -> TagReader:
-        wanted = [WantedTag(anchor.tag, anchor.size_in, 0.0) for anchor in self.calibration.anchors]
-        return TagReader(self.calibration.camera, self.calibration.dictionary, wanted)
+    def _search(self, pixels: Array, followed: bool) -> None:
+        """Reads every anchor afresh, and solves the camera from them."""
+        first, self._started, far = not self._started, True, followed and self._is_far()
+        self._searched_s = self._time_s
+        corners_px = self._read_anchors(pixels, thoroughly=first or self._footing is Footing.LOST)
+        found = self._resected(corners_px)
+        if len(corners_px) < 3 and (first or self._mirrored or self._footing is Footing.LOST):
+            # With no anchor down, only the pieces can show a mirror.
+            pieces = [fleet_reader(self.calibration, self._fleet)] if first or self._mirrored else []
+            self._mirrored = is_mirrored(pixels, [self._reader, *pieces])
+        else:
+            self._mirrored = False
+        if self._mirrored or (found is None and not followed):
+            self._footing = Footing.LOST
+        elif found and found.agreeing:
+            self._adopt(
+                pixels,
+                found,
+                corners_px,
+                afresh=far or not self._seen_before,
+                knocked=not (first or followed),
+            )
+        elif found and first:
+            self._count_from(found.calibration)
 
-    def _survey(self, pixels: Array, time_s: float, doubted: bool) -> list[int]:
-        """Reads every anchor afresh and solves the pose. Returns those in view."""
-        self._surveyed_s = time_s
-        sightings = self._once_each(self._reader.search(pixels))
+    def _read_anchors(self, pixels: Array, thoroughly: bool) -> dict[int, Array]:
+        tags = {anchor.tag for anchor in self.calibration.anchors}
+        corners_px = once_each(self._reader.search(pixels), tags)
         if (
-            len(sightings) < 3
-            and self._footing is Footing.LOST
-            and time_s - self._searched_s >= _SLOW_RETRY_S
+            2 * len(corners_px) > len(tags)
+            or not thoroughly
+            or 0 <= self._time_s - self._detected_s < _SLOW_RETRY_S
         ):
-            # After a hard knock the anchors no longer have the shapes that the reader expects.
-            self._searched_s = time_s
-            sightings = self._once_each(detect_tags(pixels, self.calibration.dictionary))
-        self._expected = len(sightings)
-        found = None
-        if sightings:
-            known = np.array([self._corners_in[sighting.tag] for sighting in sightings])
-            found = resect(self.calibration.camera, known, np.array([s.corners_px for s in sightings]))
-        if found is None:
-            # Anchors that are all out of place, with nothing to vouch for the camera, are as bad as none.
-            if doubted or (sightings and not self._glances):
-                self._footing = Footing.LOST
-            self._expected = 0
-            return []
-        if found.camera is not self.calibration.camera:
-            self.calibration = replace(self.calibration, camera=found.camera)
-            self._reader, self._glances = self._new_reader(), {}
-            self._knocks += 1
+            return corners_px
+        # After a hard knock the anchors no longer have the shapes that the reader expects.
+        self._detected_s = self._time_s
+        shrink = max(int(self._reader.size_range_px[0] / _DETECTED_ANCHOR_PX), 1)
+        small = cv2.resize(pixels, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+        rough = once_each(detect_tags(small, self.calibration.dictionary), tags)
+        if len(rough) > len(corners_px) and (
+            found := self._resected({tag: (at + 0.5) * shrink - 0.5 for tag, at in rough.items()})
+        ):
+            return once_each(anchor_reader(found.calibration).search(pixels), tags)
+        return corners_px
+
+    def _resected(self, corners_px: dict[int, Array]) -> Resection | None:
+        # From the survey where possible, so that errors do not pile up from one knock to the next.
+        return resect(self._surveyed, corners_px) or resect(self._unscattered, corners_px)
+
+    def _adopt(
+        self, pixels: Array, found: Resection, corners_px: dict[int, Array], afresh: bool, knocked: bool
+    ) -> None:
+        now, steady = (
+            np.array([a.corners_px for a in each.anchors]) for each in (found.calibration, self.calibration)
+        )
+        shift_px = math.sqrt(2 * float(((now - steady) ** 2).mean()))
+        better = len(found.agreeing) > 2 and len(self._seen_before) < 3
+        if afresh or better or (knocked and shift_px > _KICKED_PX):
+            self._count_from(found.calibration)
+            self._sway.restart(knocked and shift_px > _KICKED_PX)
+            self._featured_s = -math.inf
         self._footing = Footing.STEADY
-        self._watch(pixels, sightings, found.agreeing.tolist())
-        return [sighting.tag for sighting in sightings]
+        self._seen_before |= found.agreeing
+        self._watch(pixels, {tag: corners_px[tag] for tag in found.agreeing}, {})
+        self._landmarks.follow(pixels, 0)
+        frame = SteadyFrame(pixels, self._time_s, self._landmarks.shifts_px)
+        for tag in corners_px.keys() - found.agreeing:
+            self._found_again(frame, Sighting(tag, corners_px[tag]))
 
-    def _once_each(self, sightings: list[Sighting]) -> list[Sighting]:
-        counts = Counter(sighting.tag for sighting in sightings)
-        return [s for s in sightings if counts[s.tag] == 1 and s.tag in self._corners_in]
+    def _renew_landmarks(self, frame: SteadyFrame, seen: set[int]) -> None:
+        missing = [anchor for anchor in self.calibration.anchors if anchor.tag not in seen]
+        if missing and self._seen_before and not 0 <= frame.time_s - self._sought_s < _MISSING_EVERY_S:
+            # Looking near each one's place in turn tells a kicked anchor from a covered one.
+            self._sought_s, self._turn = frame.time_s, self._turn + 1
+            anchor = missing[self._turn % len(missing)]
+            centre, reach = anchor.corners_px.mean(0), 2 * float(np.ptp(anchor.corners_px, axis=0).max())
+            for sighting in self._reader.search(frame.pixels, [self._reader.window_round(centre, reach)]):
+                if sighting.tag == anchor.tag:
+                    self._found_again(frame, sighting)
+        few = len(seen) < _ENOUGH_ANCHORS and self._landmarks.features_seen < _ENOUGH_FEATURES
+        if few and not 0 <= frame.time_s - self._featured_s < _SLOW_RETRY_S:
+            self._featured_s = frame.time_s
+            self._landmarks.add_features(frame.pixels)
 
-    def _seek_one(self, pixels: Array, missing: list[int]) -> None:
-        """Looks near one missing anchor's place, in turn, to tell a kicked one from a covered one."""
-        self._turn += 1
-        tag = missing[self._turn % len(missing)]
-        corners = self.calibration.camera.project(self._corners_in[tag])
-        (u, v), reach = corners.mean(0), 2 * np.ptp(corners, axis=0).max()
-        near = [
-            t
-            for t in self._reader.tiles
-            if t[0] - reach < u < t[2] + reach and t[1] - reach < v < t[3] + reach
-        ]
-        guesses = self._reader.candidates(pixels, near)
-        for sighting in self._reader.read(pixels, guesses, only=tag)[:1]:
-            self._watch(pixels, [sighting], [bool(np.abs(sighting.corners_px - corners).max() < 2)])
+    def _found_again(self, frame: SteadyFrame, sighting: Sighting) -> None:
+        """Renews an anchor's landmarks. One that has been moved serves as well where it now lies."""
+        tag, steady_px = sighting.tag, frame.steadied(sighting).corners_px
+        (was,) = (anchor.corners_px for anchor in self.calibration.anchors if anchor.tag == tag)
+        moved_px = float(np.linalg.norm(steady_px - was, axis=1).mean())
+        if moved_px > _KICKED_PX:
+            self._kicked.add(tag)
+        self._watch(
+            frame.pixels, {tag: sighting.corners_px}, {tag: steady_px} if moved_px > _RELAID_PX else {}
+        )
 
-    def _watch(self, pixels: Array, sightings: list[Sighting], in_place: list[bool]) -> None:
-        # A whole anchor is too coarse a pattern to show a shift of a pixel, but its corner is not.
-        corners = np.array([sighting.corners_px[0] for sighting in sightings])
-        glances = take_glances(pixels, corners, np.tile(np.eye(2) * _CORNER_REACH_PX, (len(corners), 1, 1)))
-        for sighting, glance, stayed in zip(sightings, glances, in_place, strict=True):
-            self._glances[sighting.tag] = glance
-            if not stayed:
-                # It serves as well where it now lies.
-                self._corners_in[sighting.tag] = self.calibration.camera.on_plane(sighting.corners_px)
-                self._kicked.add(sighting.tag)
+    def _watch(self, pixels: Array, seen_px: dict[int, Array], relaid_px: dict[int, Array]) -> None:
+        if relaid_px:
+            self.calibration = self._unscattered = with_anchors_at(self._unscattered, relaid_px)
+            surveyed = self._surveyed.camera.project(*anchor_corners_in(self.calibration))
+            rows = zip(self.calibration.anchors, surveyed, strict=True)
+            self._surveyed = with_anchors_at(
+                self._surveyed, {a.tag: at for a, at in rows if a.tag in relaid_px}
+            )
+        self._landmarks.add_anchors(pixels, seen_px, {a.tag: a.corners_px for a in self.calibration.anchors})
+
+    def _inches_per_px(self) -> float:
+        return float(self.calibration.camera.position_in[2]) / self.calibration.camera.focal_px
+
+    def _report(self, anchors_seen: int) -> None:
+        """Replaces `health` only when it would differ."""
+        news = replace(
+            self.health,
+            footing=self._footing,
+            anchors_seen=anchors_seen,
+            kicked=tuple(sorted(self._kicked)),
+            knocks=self._sway.knocks,
+            mirrored=self._mirrored,
+        )
+        if not 0 <= self._time_s - self._reported_s < _HEALTH_EVERY_S:
+            self._reported_s = self._time_s
+            news = self._measured(news)
+        if news != self.health:
+            self.health = news
+
+    def _measured(self, health: Health) -> Health:
+        per_px = self._inches_per_px()
+        sway_in = self._sway.amplitude_px() * per_px
+        # A swinging camera bends its pictures a little, in ways that no pose explains.
+        scatter_in = _rounded(self._landmarks.scatter_px * per_px) if sway_in else 0.0
+        leftover_in = math.hypot(self._unscattered.leftover_in, scatter_in)
+        if leftover_in != self.calibration.leftover_in:
+            self.calibration = replace(self._unscattered, leftover_in=leftover_in)
+        steady, surveyed = (
+            np.array([a.corners_px[0] for a in each.anchors]) for each in (self.calibration, self._surveyed)
+        )
+        drift_px = (
+            np.linalg.norm(steady + self._landmarks.usual_shifts_px(steady) - surveyed, axis=-1)
+            if len(steady)
+            else 0
+        )
+        return replace(
+            health,
+            sway_in=_rounded(sway_in),
+            drift_in=_rounded(max(float(np.max(drift_px)) * per_px - sway_in, 0)),
+            added_sigma_in=_rounded(math.sqrt(self._added_in2 + 2 * scatter_in**2)),
+        )
+
+
+def _rounded(length_in: float) -> float:
+    return round(round(length_in / _STEP_IN) * _STEP_IN, 3)

@@ -1,23 +1,27 @@
-"""Keeps up with where tags are in the picture, at a cost that follows what moves."""
+"""Keeps up with where tags are, in steady pixels, at a cost that follows what moves."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from tabletop.arrays import Array
+from vision.reading.confirming import refit
 from vision.reading.outlines import Window
-from vision.reading.fitting import fit_patterns
 from vision.reading.patches import warps_of
 from vision.reading.reader import TagReader
-from vision.reading.sightings import Sighting
+from vision.reading.sightings import Sighting, unexplained
 from vision.tracking.image.changes import ChangeWatch
-from vision.tracking.image.patch_check import Glance, Glancer, take_glances
+from vision.tracking.image.patch_check import Patch, PatchChecker, take_patches
+from vision.tracking.image.steady_frame import SteadyFrame
 
-READINGS_AVERAGED = 3
-_SAME_PX = 0.5
-_CHASE_S = 0.25
+_SAME_PX, _NUDGE_PX = 0.5, 0.15
+_READ_EVERY_S = 0.13
+"""Reading a moving tag more often than this tells no more of its path."""
+_CHASE_S = 0.35
+_HULL_TAGS = 12
+"""A hull and the hand on it reach about this many tags' widths from its own."""
+_MOST_ODD = 40
 
 
 @dataclass(eq=False)
@@ -25,62 +29,55 @@ class Spot:
     """A tag in one place in the picture. A tag that moves leaves its spot and makes another."""
 
     sighting: Sighting
-    """The mean of its first few readings, which then stays fixed."""
-    glance: Glance
+    """It is replaced only by a reading that differs by more than noise."""
+    patch: Patch
     found_s: float
     seen_s: float
-    stride_px: Array
-    """How far the tag came since the frame before, if it was seen there."""
-    readings: int = 1
+    speed_px: Array
+    """In pixels a second, if the tag was seen coming."""
+    confirmed: bool = False
+    """Whether it has been read here twice, so that its reading is not a smear."""
     kept: bool = False
     """Whether to go on watching while it is covered."""
 
     def matches(self, sighting: Sighting) -> bool:
-        slack_px = max(_SAME_PX, 4 * sighting.sigma_px, sighting.size_px / 60)
-        shift_px = np.abs(sighting.corners_px - self.sighting.corners_px).max()
-        return sighting.tag == self.sighting.tag and bool(shift_px < slack_px)
+        slack_px = max(_SAME_PX, 4 * max(sighting.sigma_px, self.sighting.sigma_px), sighting.size_px / 60)
+        return sighting.tag == self.sighting.tag and self._gap_px(sighting) < slack_px
 
     def add(self, sighting: Sighting) -> None:
-        if self.readings < READINGS_AVERAGED:
-            self.readings += 1
-            mean = self.sighting.corners_px + (sighting.corners_px - self.sighting.corners_px) / self.readings
-            self.sighting = Sighting(sighting.tag, mean, (sighting.sigma_px + self.sighting.sigma_px) / 2)
+        """Takes another reading of the same place."""
+        if not self.confirmed or self._gap_px(sighting) > max(_NUDGE_PX, 3 * sighting.sigma_px):
+            self.sighting, self.confirmed = sighting, True
+
+    def _gap_px(self, sighting: Sighting) -> float:
+        return float(np.abs(sighting.corners_px - self.sighting.corners_px).max())
 
 
 class Follower:
-    """Each frame: `glance`, and then, once the camera is known to be steady, `follow`."""
+    """Call `follow` for each frame."""
 
     def __init__(self, reader: TagReader) -> None:
-        self._reader = reader
-        self._changes = ChangeWatch(reader.tiles, reader.tile_px, *reader.size_range_px)
-        self._glancer = Glancer()
+        self.reader = reader
+        self._changes = ChangeWatch(reader.tiles, *reader.size_range_px)
+        self._checker = PatchChecker()
         self._spots: list[Spot] = []
-        self._held: list[Spot] = []
-        self._just_lost: list[Spot] = []
-        self._followed_s = -math.inf
+        self.unwanted: list[Spot] = []
+        """Tags in view that are not the fleet's, or not of their stated size."""
+        self.doubtful: list[Spot] = []
+        """Squares in view that look much like these tags, but cannot be read."""
+        self._followed_s = self._read_s = -math.inf
 
-    def glance(self, pixels: Array) -> tuple[list[Spot], list[Spot]]:
-        """The spots that look as they did, and those that were seen in the last frame followed but do not."""
-        unmoved = self._glancer.unmoved(pixels, [spot.glance for spot in self._spots])
-        self._held = [spot for spot, held in zip(self._spots, unmoved, strict=True) if held]
-        self._just_lost = [
-            spot
-            for spot, held in zip(self._spots, unmoved, strict=True)
-            if not held and spot.seen_s == self._followed_s
-        ]
-        return self._held, self._just_lost
-
-    def follow(self, pixels: Array, time_s: float) -> list[Spot]:
-        """Every spot that is in view in this frame."""
-        for spot in self._held:
+    def follow(self, frame: SteadyFrame) -> list[Spot]:
+        """Returns every wanted spot that is in view."""
+        time_s, held = frame.time_s, self._held(frame)
+        just_lost = [spot for spot in self._spots if spot.seen_s == self._followed_s and spot not in held]
+        for spot in held:
             spot.seen_s = time_s
-        self._read_again(pixels, [spot for spot in self._held if spot.readings < READINGS_AVERAGED])
-        windows = [self._ahead_of(spot) for spot in self._to_chase(time_s)] + self._changes.windows(
-            pixels, time_s
-        )
-        if windows:
-            guesses = self._unexplained(self._reader.candidates(pixels, windows))
-            self._record(pixels, self._reader.read(pixels, guesses), time_s)
+        if 0 <= time_s - self._read_s < _READ_EVERY_S and not any(spot.confirmed for spot in just_lost):
+            for spot in just_lost:
+                spot.seen_s = time_s
+        else:
+            self._read(frame, held, just_lost)
         self._followed_s = time_s
         seen = [spot for spot in self._spots if spot.seen_s == time_s]
         if len(seen) < len(self._spots):
@@ -94,63 +91,110 @@ class Follower:
             ]
         return seen
 
-    def _to_chase(self, time_s: float) -> Iterable[Spot]:
-        """Tags that have just left their spots, and moving ones that a hand hid for a moment."""
-        if len(self._held) < len(self._spots):
-            yield from self._just_lost
-            for spot in self._spots:
-                if not spot.kept and spot.seen_s < self._followed_s and time_s - spot.seen_s < _CHASE_S:
-                    yield spot
-
-    def _ahead_of(self, spot: Spot) -> Window:
-        stride = spot.stride_px if spot.found_s == spot.seen_s else np.zeros(2)
-        u, v = (spot.sighting.centre_px + stride).tolist()
-        reach = min(2 * spot.sighting.size_px + math.hypot(*stride) / 2, self._reader.tile_px)
-        width, height = self._reader.tiles[-1][2:]
-        u, v = min(max(u, 0), width - 1), min(max(v, 0), height - 1)
-        return (
-            max(int(u - reach), 0),
-            max(int(v - reach), 0),
-            min(int(u + reach), width),
-            min(int(v + reach), height),
-        )
-
-    def _unexplained(self, guesses: Array) -> Array:
-        """Drops the candidates that lie on a tag which is already accounted for."""
-        if not (len(guesses) and self._held):
-            return guesses
-        centres = np.array([spot.sighting.centre_px for spot in self._held]) @ np.array([1, 1j])
-        sizes = np.array([spot.sighting.size_px for spot in self._held])
-        distances = np.abs((guesses[:, 0, 2] + 1j * guesses[:, 1, 2])[:, None] - centres)
-        new: Array = guesses[(distances > 0.9 * sizes).all(1)]
-        return new
-
-    def _read_again(self, pixels: Array, spots: list[Spot]) -> None:
+    def _held(self, frame: SteadyFrame) -> set[Spot]:
+        """Returns the spots that look as they did, and forgets the odd ones that do not."""
+        spots = [*self._spots, *self.unwanted, *self.doubtful]
         if not spots:
-            return
-        book = self._reader.book
-        warps = warps_of(np.array([spot.sighting.corners_px for spot in spots]), book.cells)
-        fits = fit_patterns(pixels, book, np.array([spot.sighting.tag for spot in spots]), warps, rounds=2)
-        for spot, sighting, good in zip(spots, fits.sightings(book.cells), fits.convincing, strict=True):
-            spot.add(sighting if good else spot.sighting)
+            return set()
+        self._checker.watch([spot.patch for spot in spots])
+        unmoved = self._checker.unmoved(frame.pixels, frame.shift_px(self._checker.centres_px))
+        held = {spot for spot, same in zip(spots, unmoved, strict=True) if same}
+        self.unwanted, self.doubtful = (
+            [s for s in odd if s in held] for odd in (self.unwanted, self.doubtful)
+        )
+        return held
 
-    def _record(self, pixels: Array, sightings: list[Sighting], time_s: float) -> None:
-        if not sightings:
+    def _read(self, frame: SteadyFrame, held: set[Spot], just_lost: list[Spot]) -> None:
+        time_s, reader = frame.time_s, self.reader
+        chased = just_lost + [
+            spot
+            for spot in self._spots
+            if not (spot.kept or spot in held or spot in just_lost) and time_s - spot.seen_s < _CHASE_S
+        ]
+        fresh = [spot for spot in self._spots if spot in held and not spot.confirmed]
+        looking = self._changes.is_due(time_s)
+        if not (chased or fresh or looking):
             return
+        self._read_s = time_s
+        found = self._read_again(frame, fresh)
+        windows = [self._ahead_of(spot, time_s) for spot in chased]
+        if looking:
+            movers = [spot.sighting for spot in just_lost if not spot.confirmed]
+            windows += self._changes.windows(
+                frame, [(each.centre_px, _HULL_TAGS * each.size_px) for each in movers]
+            )
+        doubtful = []
+        if windows:
+            squares = reader.candidates(frame.pixels, _shifted(frame, windows))
+            if len(squares):
+                steady = squares.copy()
+                steady[:, :2, 2] -= frame.shift_px(squares[:, :2, 2])
+                known = [spot.sighting for spot in held if spot not in self.doubtful]
+                readings = reader.read(frame.pixels, squares[unexplained(steady, known)])
+                found += map(frame.steadied, readings.sightings)
+                doubtful = list(map(frame.steadied, readings.doubtful))
+        if found or doubtful:
+            self._record(frame, found, doubtful, chased)
+
+    def _ahead_of(self, spot: Spot, time_s: float) -> Window:
+        stride = np.zeros(2) if spot.confirmed else spot.speed_px * (time_s - spot.found_s)
+        reach = (1.3 if spot.confirmed else 2) * spot.sighting.size_px + math.hypot(*stride) / 2
+        return self.reader.window_round(spot.sighting.centre_px + stride, min(reach, self.reader.tile_px))
+
+    def _read_again(self, frame: SteadyFrame, spots: list[Spot]) -> list[Sighting]:
+        if not spots:
+            return []
+        corners = np.array([spot.sighting.corners_px for spot in spots])
+        corners += frame.shift_px(corners.mean(1))[:, None]
+        book, tags = self.reader.book, np.array([spot.sighting.tag for spot in spots])
+        again = list(
+            map(frame.steadied, refit(frame.pixels, book, tags, warps_of(corners, book.cells)).sightings)
+        )
+        # A tag on the edge of being readable has still not moved.
+        for spot in spots:
+            spot.confirmed = not any(each.overlaps(spot.sighting) for each in again)
+        return again
+
+    def _record(
+        self, frame: SteadyFrame, found: list[Sighting], doubtful: list[Sighting], chased: list[Spot]
+    ) -> None:
+        time_s, sightings = frame.time_s, found + doubtful
         corners = np.array([sighting.corners_px for sighting in sightings])
         # Out to the middle of the margin: any further, and the floor behind would count.
-        axes = np.stack([corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]], 1)
-        glances = take_glances(pixels, corners.mean(1), axes * (0.5 + 0.4 / self._reader.book.cells))
-        for sighting, glance in zip(sightings, glances, strict=True):
-            known = [spot for spot in self._spots if spot.sighting.tag == sighting.tag]
-            if same := next((spot for spot in known if spot.matches(sighting)), None):
-                same.glance, same.seen_s = glance, time_s
-                same.add(sighting)
-                continue
-            left = [spot for spot in known if spot in self._just_lost]
-            stride = sighting.centre_px - left[-1].sighting.centre_px if left else np.zeros(2)
-            for spot in known:
-                # One card cannot be in two overlapping places, so the older look has gone stale.
-                if spot.seen_s == time_s and spot.sighting.overlaps(sighting):
-                    spot.seen_s = self._followed_s
-            self._spots.append(Spot(sighting, glance, time_s, time_s, stride))
+        axes = np.stack([corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]], 2)
+        centres = corners.mean(1)
+        patches = take_patches(
+            frame.pixels, centres, axes * (0.5 + 0.4 / self.reader.book.cells), frame.shift_px(centres)
+        )
+        wanted = self.reader.accepts(found)
+        for row, (sighting, patch) in enumerate(zip(sightings, patches, strict=True)):
+            spot = Spot(sighting, patch, time_s, time_s, np.zeros(2))
+            self.doubtful = [each for each in self.doubtful if not each.sighting.overlaps(sighting)]
+            if row >= len(found):
+                self.doubtful = [*self.doubtful[-_MOST_ODD:], spot]
+            elif wanted[row]:
+                self._place(spot, chased)
+            else:
+                self.unwanted = [*self.unwanted[-_MOST_ODD:], spot]
+
+    def _place(self, new: Spot, chased: list[Spot]) -> None:
+        sighting, time_s = new.sighting, new.found_s
+        known = [spot for spot in self._spots if spot.sighting.tag == sighting.tag]
+        if same := next((spot for spot in known if spot.matches(sighting)), None):
+            same.patch, same.seen_s = new.patch, time_s
+            same.add(sighting)
+            return
+        if left := [spot for spot in known if spot in chased]:
+            since_s = left[-1].seen_s if left[-1].confirmed else left[-1].found_s
+            new.speed_px = (sighting.centre_px - left[-1].sighting.centre_px) / max(time_s - since_s, 0.01)
+        for spot in known:
+            # One card cannot be in two overlapping places, so the older look has gone stale.
+            if spot.seen_s == time_s and spot.sighting.overlaps(sighting):
+                spot.seen_s = self._followed_s
+        self._spots.append(new)
+
+
+def _shifted(frame: SteadyFrame, windows: list[Window]) -> list[Window]:
+    corners = np.array(windows)
+    shifts = frame.shift_px((corners[:, :2] + corners[:, 2:]) / 2).round().astype(int)
+    return list(map(tuple, (corners + np.tile(shifts, 2)).tolist()))

@@ -1,7 +1,7 @@
-"""The cheapest question in tracking: does this spot still look as it did?
+"""Compares small patches of a frame with their earlier look, so that a resting tag is not read again.
 
-Every watched spot is sampled in one call and compared with its own earlier look. That costs a few
-microseconds each, is blind to dimming, and notices a shift of a fraction of a pixel.
+Every patch is sampled in one call. That costs a few microseconds each, is blind to dimming, and measures a
+shift of a fraction of a pixel.
 """
 
 from collections.abc import Sequence
@@ -13,65 +13,81 @@ from tabletop.arrays import Array
 from vision.reading.patches import normalised, sample_grey
 
 _STEPS = np.linspace(-1, 1, 14)
-_GRID = np.stack(np.meshgrid(_STEPS, _STEPS), -1).reshape(-1, 2)
-_TURN = np.array([[0.0, 1.0], [-1.0, 0.0]])
-_ALIKE = 0.9
+_GRID = np.stack(np.meshgrid(_STEPS, _STEPS)).reshape(2, -1).astype(np.float32)
 _NUDGE_PX = 0.4
+_ALIKE = 0.9
+_TURN_SLACK = 0.01  # radians
 
 
 @dataclass(frozen=True, eq=False)
-class Glance:
+class Patch:
+    centre_px: Array
+    """In steady pixels, as are the points."""
     points_px: Array
     """(2, samples)"""
     probes: Array
-    """(4, samples). Against a later patch: its likeness, then its shift across, down and round, in pixels."""
-    slack_px: float
+    """(4, samples). Against a later look: its likeness, then its shift across, down and round, in pixels."""
+    slack_px: Array
+    """(3,) the least of each shift that counts as a movement."""
 
 
-def take_glances(pixels: Array, centres_px: Array, axes_px: Array) -> list[Glance]:
-    """Remembers the patches that reach (n, 2, 2) axes, as rows, each way from (n, 2) centres."""
-    offsets = _GRID @ axes_px
+def take_patches(pixels: Array, centres_px: Array, axes_px: Array, shifts_px: Array) -> list[Patch]:
+    """Remembers what lies within (n, 2, 2) axes, as columns, of (n, 2) steady centres that are so shifted."""
+    count, offsets = len(centres_px), axes_px.astype(np.float32) @ _GRID
     radii = np.sqrt((axes_px * axes_px).sum((1, 2)) / 2)
-    nudges = np.zeros((len(offsets), 7, *_GRID.shape))
-    nudges[:, 1, :, 0] = nudges[:, 2, :, 1] = _NUDGE_PX
-    nudges[:, 3] = offsets @ _TURN * (_NUDGE_PX / radii[:, None, None])
+    nudges = np.zeros((count, 7, *_GRID.shape), np.float32)
+    nudges[:, 1, 0] = nudges[:, 2, 1] = _NUDGE_PX
+    nudges[:, 3] = offsets[:, ::-1] * (np.array([[-_NUDGE_PX], [_NUDGE_PX]]) / radii[:, None, None])
     nudges[:, 4:] = -nudges[:, 1:4]
-    points = ((centres_px[:, None] + offsets)[:, None] + nudges).astype(np.float32)
-    u, v = (points[..., axis].reshape(-1, len(_GRID)) for axis in (0, 1))
-    patches = normalised(sample_grey(pixels, u.copy(), v.copy()).astype(np.float32)).reshape(
-        len(offsets), 7, -1
-    )
-    looks, slopes = patches[:, :1], (patches[:, 1:4] - patches[:, 4:]) / (2 * _NUDGE_PX)
-    shifts = np.linalg.solve(slopes @ slopes.transpose(0, 2, 1) + 1e-4 * np.eye(3), slopes)
+    points = offsets + centres_px[..., None].astype(np.float32)
+    nudges += (points + shifts_px[..., None])[:, None]
+    u, v = nudges.transpose(2, 0, 1, 3).reshape(2, count * 7, -1)
+    patches = normalised(sample_grey(pixels, u, v).astype(np.float32)).reshape(count, 7, -1)
+    looks, slopes = patches[:, :1], (patches[:, 4:] - patches[:, 1:4]) / (2 * _NUDGE_PX)
+    shifts = np.linalg.solve(slopes @ slopes.transpose(0, 2, 1) + 1e-4 * np.eye(3, dtype=np.float32), slopes)
     shifts -= (shifts @ looks.transpose(0, 2, 1)) * looks
-    probes = np.concatenate([looks, shifts], 1).astype(np.float32)
-    return [
-        Glance(points[n, 0].T.copy(), probes[n], max(0.3, float(radius) / 50))
-        for n, radius in enumerate(radii)
-    ]
+    probes = np.concatenate([looks, shifts], 1)
+    slacks = np.maximum(radii[:, None] * (0.02, 0.02, _TURN_SLACK), (0.3, 0.3, 0.14))
+    return list(map(Patch, centres_px, points, probes, slacks))
 
 
-class Glancer:
-    """Checks many glances at once. They stay stacked, and only those that have changed are stacked again."""
+class PatchChecker:
+    """Checks many patches at once. They stay stacked, and only those that have changed are stacked again."""
 
     def __init__(self) -> None:
-        self._glances: list[Glance | None] = []
+        self._patches: list[Patch | None] = []
+        self._count = 0
 
-    def unmoved(self, pixels: Array, glances: Sequence[Glance]) -> list[bool]:
-        count = len(glances)
-        if not count:
-            return []
-        if count > len(self._glances):
-            room = count + 8
-            self._glances = [None] * room
-            self._points_px = np.empty((2, room, len(_GRID)), np.float32)
-            self._probes, self._slacks_px = np.empty((room, 4, len(_GRID)), np.float32), np.empty(room)
-        for row, glance in enumerate(glances):
-            if glance is not self._glances[row]:
-                self._glances[row], self._points_px[:, row] = glance, glance.points_px
-                self._probes[row], self._slacks_px[row] = glance.probes, glance.slack_px
-        patches = normalised(sample_grey(pixels, *self._points_px[:, :count]).astype(np.float32))
-        answers = (self._probes[:count] @ patches[..., None])[..., 0]
-        still = np.abs(answers[:, 1:]).max(1) < self._slacks_px[:count]
+    def watch(self, patches: Sequence[Patch]) -> None:
+        self._count = len(patches)
+        if self._count >= len(self._patches):
+            room = self._count + 8
+            self._patches = [None] * room
+            self._points_px = np.empty((2, room, _GRID.shape[1]), np.float32)
+            self._probes = np.empty((room, 4, _GRID.shape[1]), np.float32)
+            self._centres_px, self._slacks_px, self._spreads = (np.empty((room, n)) for n in (2, 3, 3))
+        for row, patch in enumerate(patches):
+            if patch is not self._patches[row]:
+                self._patches[row], self._points_px[:, row] = patch, patch.points_px
+                self._probes[row], self._slacks_px[row] = patch.probes, patch.slack_px
+                self._centres_px[row] = patch.centre_px
+                self._spreads[row] = (patch.probes[1:] ** 2).mean(1)
+
+    @property
+    def centres_px(self) -> Array:
+        return self._centres_px[: self._count]
+
+    def compare(self, pixels: Array, shifts_px: Array) -> Array:
+        """Returns each patch's (n, 4) likeness and further shifts, where it is looked for at (n, 2) shifts."""
+        u, v = self._points_px[:, : self._count] + shifts_px.T[..., None].astype(np.float32)
+        looks = normalised(sample_grey(pixels, u, v).astype(np.float32))
+        answers: Array = (self._probes[: self._count] @ looks[..., None])[..., 0]
+        return answers
+
+    def unmoved(self, pixels: Array, shifts_px: Array) -> list[bool]:
+        answers = self.compare(pixels, shifts_px)
+        # Four sigmas of the noise that the likeness shows, which is more in a dim hall.
+        noise2 = 32 * (1 - answers[:, :1]) * self._spreads[: self._count]
+        still = (answers[:, 1:] ** 2 < np.maximum(self._slacks_px[: self._count] ** 2, noise2)).all(1)
         held: list[bool] = ((answers[:, 0] > _ALIKE) & still).tolist()
         return held

@@ -9,16 +9,19 @@ from calibration.camera import CameraGeometry
 from calibration.placing import TAG_CORNERS
 from tabletop import Piece, Pose
 from tabletop.arrays import Array
-from vision.reading.patches import sample_grey
+from vision.reading.patches import normalised
+from vision.tracking.image.steady_frame import SteadyFrame, gain_between
 
 _RING = 40
 _CLEAR_OF_PIECE = 1.0  # tag sizes
 _NOISE_GREY = 5.0
 _DEEPEST_SHADOW = 1.4
 _SLACK_GREY, _SLACK = 6.0, 0.06
+_BESIDE_TAG, _ON_CARD = 12, 8
+_SAME_GRAIN = 0.9
 
 
-class Berth:
+class Vacancy:
     """A resting piece's place, with a close ring of floor around it.
 
     Nothing can cover the piece without crossing the ring. So if the ring looks as it did and what lies
@@ -42,41 +45,58 @@ class Berth:
         ring = np.roll(rim, -1)[side] + direction * (along - ends[side] - 1j * gap_px)
         keel = np.linspace(outline_px[0], outline_px[2:4].mean(0), 8)[1:-1]
         inside = np.vstack([card_px, (card_px + card_px.mean(0)) / 2, keel])
-        self._u = np.concatenate([ring.real, inside[:, 0]]).astype(np.float32)[None]
-        self._v = np.concatenate([ring.imag, inside[:, 1]]).astype(np.float32)[None]
+        self._points_px = np.vstack([np.column_stack([ring.real, ring.imag]), inside])
+        self._beside_tag = np.argsort(np.abs(ring - card_px.mean(0) @ np.array([1, 1j])))[:_BESIDE_TAG]
         # The latest look may already show the hand that came to take the piece.
-        self._looks: deque[Array] = deque(maxlen=3)
+        self._looks: deque[tuple[Array, Array]] = deque(maxlen=3)
 
-    def remember(self, pixels: Array) -> None:
+    def remember(self, frame: SteadyFrame) -> None:
         """Call now and then while the piece is in view."""
-        self._looks.append(self._look(pixels)[:_RING])
+        self._looks.append((frame.sample(self._points_px)[:_RING], frame.light))
 
-    def is_clear(self, pixels: Array) -> bool:
-        """Whether nothing much larger than a dowel has come near."""
-        return bool(self._unchanged(self._look(pixels)).sum() >= _RING - 3)
+    def is_clear(self, frame: SteadyFrame) -> bool:
+        """Says whether nothing much larger than a dowel has come near."""
+        ring, _, before = self._compared(frame)
+        return bool(_unchanged(ring, before).sum() >= _RING - 3)
 
-    def is_vacant(self, pixels: Array) -> bool:
-        look = self._look(pixels)
-        floor, inside = look[:_RING][self._unchanged(look)], look[_RING:]
+    def is_vacant(self, frame: SteadyFrame) -> bool:
+        ring, inside, before = self._compared(frame)
         # The piece's own shadow leaves with it, which brightens one side of the ring.
-        unshaded = self._unchanged(look, brightening=_DEEPEST_SHADOW)
-        if unshaded.sum() < _RING - 2:
+        if _unchanged(ring, before, _DEEPEST_SHADOW).sum() < _RING - 2:
             return False
         # A cover of the floor's own shade still lacks its grain, so most of the ring must match closely.
-        if (np.abs(np.array(self._looks) - look[:_RING]).min(0) <= _NOISE_GREY).sum() < 0.6 * _RING:
+        if (np.abs(before - ring).min(0) <= _NOISE_GREY).sum() < 0.6 * _RING:
             return False
-        darkest, brightest = (
-            floor.min() * (1 - _SLACK) - _SLACK_GREY,
-            floor.max() * (1 + _SLACK) + _SLACK_GREY,
+        return _unlike(inside, ring[_unchanged(ring, before)]) <= 3
+
+    def is_tag_covered(self, frame: SteadyFrame) -> bool:
+        """Says whether anything but floor lies where the tag was, or close beside it."""
+        ring, inside, before = self._compared(frame)
+        same = _unchanged(ring, before, _DEEPEST_SHADOW)
+        return bool(
+            same[self._beside_tag].sum() < 0.75 * _BESIDE_TAG or _unlike(inside[:_ON_CARD], ring[same]) > 3
         )
-        return bool(((inside < darkest) | (inside > brightest)).sum() <= 3)
 
-    def _look(self, pixels: Array) -> Array:
-        look: Array = sample_grey(pixels, self._u, self._v)[0].astype(np.float32)
-        return look
+    def _compared(self, frame: SteadyFrame) -> tuple[Array, Array, Array]:
+        """Returns the ring, what is inside it, and the (n, ring) earlier looks as they would be in this light."""
+        look = frame.sample(self._points_px)
+        ring, rings = look[:_RING], np.array([ring for ring, _ in self._looks])
+        # A cover can be any shade, so the ring may speak for its own light only if its grain still shows.
+        grained = (normalised(rings) @ normalised(ring) > _SAME_GRAIN).tolist()
+        gains = [
+            gain_between(ring, was) if own else gain_between(frame.light, light)
+            for own, (was, light) in zip(grained, self._looks, strict=True)
+        ]
+        return ring, look[_RING:], rings * np.array(gains)[:, None]
 
-    def _unchanged(self, look: Array, brightening: float = 1.0) -> Array:
-        ring, before = look[:_RING], np.array(self._looks)
-        slack = _SLACK_GREY + _SLACK * ring
-        same: Array = ((ring > before - slack) & (ring < before * brightening + slack)).any(0)
-        return same
+
+def _unchanged(ring: Array, before: Array, brightening: float = 1.0) -> Array:
+    slack = _SLACK_GREY + _SLACK * ring
+    same: Array = ((ring > before - slack) & (ring < before * brightening + slack)).any(0)
+    return same
+
+
+def _unlike(greys: Array, floor: Array) -> int:
+    """Counts the grey levels that are darker or brighter than any of the floor's."""
+    darkest, brightest = floor.min() * (1 - _SLACK) - _SLACK_GREY, floor.max() * (1 + _SLACK) + _SLACK_GREY
+    return int(((greys < darkest) | (greys > brightest)).sum())

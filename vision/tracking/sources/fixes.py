@@ -24,6 +24,8 @@ class Reading(Protocol):
     @property
     def swell_sigma(self) -> float: ...
     @property
+    def squash(self) -> float: ...
+    @property
     def placement(self) -> Placement: ...
     def under(self, resting_swell: float) -> Pose: ...
 
@@ -36,6 +38,8 @@ class Fix:
     swell: float
     """The tag's apparent size over its stated size. It grows as the piece is lifted."""
     swell_sigma: float
+    squash: float
+    """How far from square the tag looks on the floor, as a share of its size. A bent card's is large."""
     sighting: Sighting
     calibration: Calibration
 
@@ -53,11 +57,12 @@ class Fix:
 
 
 def take_fixes(calibration: Calibration, pieces: Sequence[Piece], sightings: Sequence[Sighting]) -> list[Fix]:
+    corners_px = np.array([sighting.corners_px for sighting in sightings])
     tags = tag_poses(
         calibration.camera,
-        np.array([sighting.corners_px for sighting in sightings]),
+        corners_px,
         np.array([sighting.sigma_px for sighting in sightings]),
-        np.array([piece.tag_height_in for piece in pieces]),
+        calibration.levels_in(corners_px[:, 0], np.array([piece.tag_height_in for piece in pieces])),
     )
     rows = zip(
         pieces,
@@ -65,6 +70,7 @@ def take_fixes(calibration: Calibration, pieces: Sequence[Piece], sightings: Seq
         tags.centres_in.tolist(),
         tags.headings_rad.tolist(),
         tags.sizes_in.tolist(),
+        tags.squashes.tolist(),
         strict=True,
     )
     return [
@@ -73,8 +79,9 @@ def take_fixes(calibration: Calibration, pieces: Sequence[Piece], sightings: Seq
             pose=Pose(x, y, heading).ahead(piece.ahead_of_tag_in),
             swell=size / piece.tag_size_in,
             swell_sigma=sighting.sigma_px / sighting.size_px * math.sqrt(0.5),
+            squash=squash,
             sighting=sighting,
             calibration=calibration,
         )
-        for piece, sighting, (x, y), heading, size in rows
+        for piece, sighting, (x, y), heading, size, squash in rows
     ]

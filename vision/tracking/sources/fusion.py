@@ -80,6 +80,7 @@ class FusedFix:
         self._crossed = crossed if crossed and crossed.is_off_height else None
         weights = np.array([view.fix.swell_sigma for view in views]) ** -2.0
         self.swell = float(np.average([view.fix.swell for view in views], weights=weights))
+        self.squash = max(view.fix.squash for view in views)
         self.swell_sigma = float(min(view.fix.swell_sigma for view in views))
 
     @cached_property

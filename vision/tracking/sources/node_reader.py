@@ -10,13 +10,13 @@ from calibration.camera import POSITION
 from tabletop import Fleet, Pose
 from tabletop.arrays import Array
 from vision.reading.sightings import Sighting
-from vision.tracking.floor.tracks import SETTLE_S
-from vision.tracking.reports import Footing, Health
+from vision.tracking.floor.tracks import SETTLE_S, START_COVERED_S
+from vision.tracking.reports import Cause, Footing, Health
 from vision.tracking.sources.one_camera import OneCamera
-from vision.tracking.sources.watch import Sight
+from vision.tracking.sources.source import Sight
 
 _MOST_TAGS = 1000
-_FORGET_VACANT_S, _LONGEST_VIGIL_S = 10.0, 30.0
+_FORGET_VACANT_S, _LONGEST_HIDDEN_S = 10.0, 30.0
 _NEAR_HULL_IN = 4.0
 
 _Figure = Annotated[float, Field(ge=-1e5, le=1e5)]
@@ -40,18 +40,31 @@ class Spotted(Message):
     averaged: bool
 
 
+class Unread(Message):
+    """Why this camera cannot measure a tag."""
+
+    tag: Annotated[int, Field(ge=0, le=10_000)]
+    cause: Cause
+    places_in: Annotated[tuple[tuple[_Figure, _Figure], ...], Field(max_length=20)]
+
+
 class Sightings(Message):
     """All that one frame shows, so nothing is lost by missing the one before."""
 
     time_s: float
     """When the frame was taken."""
     pose: Annotated[tuple[_Figure, ...], Field(min_length=6, max_length=6)]
-    """The camera's rotation and position, which change when a knock is put right."""
+    """The rotation and position of the camera to which the corners refer. Any sway has been taken out."""
+    lens: Annotated[tuple[_Figure, ...], Field(min_length=8, max_length=8)] | None = None
+    """That camera's other parameters."""
     health: Health
     tags: Annotated[tuple[Spotted, ...], Field(max_length=_MOST_TAGS)] = ()
     vacant: _Tags = ()
     """Those whose resting places are plainly bare."""
+    covered: _Tags = ()
+    """Those whose resting places something may be hiding."""
     twice: _Tags = ()
+    unread: Annotated[tuple[Unread, ...], Field(max_length=_MOST_TAGS)] = ()
     quiet_s: Annotated[dict[int, _Span], Field(max_length=_MOST_TAGS)] = {}
     """By torpedo: how long nothing has stirred where it vanished beside a ship."""
 
@@ -68,16 +81,24 @@ class NodeReader:
 
     @property
     def calibration(self) -> Calibration:
-        return self._source.watch.calibration
+        return self._source.calibration
 
     def look(self, pixels: Array, time_s: float) -> Sightings:
         """Raises `InputError` if the frame is not of the calibration's size."""
         source = self._source
         source.look(pixels, time_s)
         self.stirred, self._last = source.sights != self._last, dict(source.sights)
+        covered = tuple(
+            tag
+            for tag, pose in self._resting.items()
+            if tag not in source.sights or source.sights[tag].fix.pose.distance_to(pose) > _NEAR_HULL_IN
+            if source.is_covered(tag)
+        )
         for tag, sight in source.sights.items():
             self._vacant_s.pop(tag, None)
-            if sight.averaged and time_s - sight.still_since_s >= SETTLE_S:
+            if sight.averaged and time_s - sight.still_since_s >= (
+                START_COVERED_S + 1 if tag in covered else SETTLE_S
+            ):
                 source.note_rest(tag, sight.fix.pose)
                 self._resting[tag] = sight.fix.pose
                 self._sliding.pop(tag, None)
@@ -87,15 +108,20 @@ class NodeReader:
         found = Sightings(
             time_s=time_s,
             pose=self.calibration.camera.parameters[: POSITION.stop].tolist(),
+            lens=self.calibration.camera.parameters[POSITION.stop :].tolist(),
             health=source.health,
-            tags=tuple(
-                _spotted(source.watch.sighting(tag), sight, time_s) for tag, sight in source.sights.items()
-            ),
+            tags=tuple(_spotted(source.sighting(tag), sight, time_s) for tag, sight in source.sights.items()),
             vacant=self._vacant(time_s) if measuring else (),
+            covered=covered,
             twice=tuple(source.duplicates),
+            unread=tuple(
+                Unread(tag=each.tag, cause=each.cause, places_in=each.places_in[:20])
+                for each in source.problems
+                if each.places_in or each.cause is not Cause.OUT_OF_PICTURE
+            ),
             quiet_s=self._quiet_s(time_s) if measuring else {},
         )
-        source.blink()
+        source.release()
         return found
 
     def _vacant(self, time_s: float) -> tuple[int, ...]:
@@ -109,7 +135,7 @@ class NodeReader:
     def _quiet_s(self, time_s: float) -> dict[int, float]:
         found = {}
         for tag, (tip, seen_s) in self._sliding.items():
-            if 0 < time_s - seen_s < _LONGEST_VIGIL_S:
+            if 0 < time_s - seen_s < _LONGEST_HIDDEN_S:
                 ships = (
                     (tip.distance_to(pose) - self._fleet[each].length_in / 2, each)
                     for each, pose in self._resting.items()

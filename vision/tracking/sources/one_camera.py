@@ -1,9 +1,8 @@
-"""What the tracker asks of whatever watches the floor, and the answers that one camera gives."""
+"""One camera as the tracker's source: from frames to what can be said of each tag."""
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import Protocol
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,39 +10,22 @@ from calibration import Calibration
 from calibration.camera import CameraGeometry
 from tabletop import Fleet, Pose
 from tabletop.arrays import Array
-from vision.tracking.image.hidden_torpedoes import Vigil
-from vision.tracking.reports import Footing, Health, Interception, Snapshot
-from vision.tracking.sources.watch import Sight, Watch
+from vision.rangefinder import fleet_reader
+from vision.reading.sightings import Sighting
+from vision.tracking.image.camera_pose import CameraPose
+from vision.tracking.image.follower import Follower, Spot
+from vision.tracking.image.hidden_torpedoes import StirWatch
+from vision.tracking.image.steady_frame import SteadyFrame
+from vision.tracking.image.vacancy import Vacancy
+from vision.tracking.reports import Interception, Problem, Snapshot
+from vision.tracking.sources.camera_problems import find_problems
+from vision.tracking.sources.copies import Copies
+from vision.tracking.sources.fixes import take_fixes
+from vision.tracking.sources.source import Sight
 
 _PICTURE_REACH_IN = 16.0
 _LARGEST_PICTURE_PX = 1200
-
-
-class Source(Protocol):
-    """As of one moment."""
-
-    health: Health
-    sights: Mapping[int, Sight]
-    duplicates: frozenset[int]
-    is_whole: bool
-    """False while a piece could lie where a camera has lately failed."""
-
-    def note_rest(self, tag: int, pose: Pose) -> None:
-        """The piece is at rest where it is now seen."""
-
-    def forget(self, tag: int) -> None:
-        """The piece has left the floor."""
-
-    def is_vacant(self, tag: int) -> bool:
-        """Whether the floor is plainly bare where the piece last rested."""
-
-    def quiet_s(self, torpedo: int, tip: Pose, ship: int) -> float:
-        """How long nothing has stirred where a torpedo vanished beside a ship."""
-
-    def opened_s(self, tag: int) -> float:
-        """When the part of the floor where the piece is seen was first looked at."""
-
-    def with_picture(self, call: Interception) -> Interception: ...
+_REMEMBER_EVERY_S, _PROBLEMS_EVERY_S = 1.5, 0.7
 
 
 def window_px(camera: CameraGeometry, place_in: tuple[float, float]) -> tuple[int, int, int, int]:
@@ -56,51 +38,154 @@ def window_px(camera: CameraGeometry, place_in: tuple[float, float]) -> tuple[in
     return left, top, right, bottom
 
 
+@dataclass
+class _Tag:
+    sight: Sight | None = None
+    sighting: Sighting | None = None
+    copies: Copies = field(default_factory=Copies)
+    vacancy: Vacancy | None = None
+    remembered_s: float = -math.inf
+
+
 class OneCamera:
-    """Call `look` for each frame, and `blink` when done with it."""
+    """Call `look` for each frame, and `release` when done with it."""
 
     is_whole = True
 
     def __init__(self, calibration: Calibration, fleet: Fleet) -> None:
-        self.watch = Watch(calibration, fleet)
-        self.health = Health(Footing.UNCHECKED, 0, len(calibration.anchors), (), 0)
+        self._fleet, self._pose = fleet, CameraPose(calibration, fleet)
+        self._follower = Follower(fleet_reader(calibration, fleet))
+        self._tags = {piece.tag: _Tag() for piece in fleet}
+        self.health = self._pose.health
         self.sights: Mapping[int, Sight] = {}
         self.duplicates: frozenset[int] = frozenset()
-        self._pixels: Array = np.zeros((0, 0))
-        self._time_s = self._first_s = math.inf
-        self._vigils: dict[int, Vigil] = {}
+        self.problems: tuple[Problem, ...] = ()
+        self._frame: SteadyFrame | None = None
+        self._first_s, self._diagnosed_s = math.inf, -math.inf
+        self._stirs: dict[int, StirWatch] = {}
+
+    @property
+    def calibration(self) -> Calibration:
+        """The one that turns steady pixels into places."""
+        return self._pose.calibration
 
     def look(self, pixels: Array, time_s: float) -> None:
-        self.health, self.sights = self.watch.look(pixels, time_s)
-        self._pixels, self._time_s, self.duplicates = pixels, time_s, self.watch.duplicates
-        if self.health.footing is not Footing.LOST:
-            self._first_s = min(self._first_s, time_s)
+        """There are no sights while the camera's pose is lost."""
+        before = self.calibration
+        before.check_size(pixels, "The camera's picture")
+        self._frame = frame = self._pose.update(pixels, time_s)
+        self.health, self.sights = self._pose.health, {}
+        if self.calibration.camera is not before.camera:
+            self._start_afresh()
+        if frame is None:
+            return
+        self._first_s = min(self._first_s, time_s)
+        spots: dict[int, list[Spot]] = {}
+        for spot in self._follower.follow(frame):
+            spots.setdefault(spot.sighting.tag, []).append(spot)
+        duplicates = frozenset(tag for tag, found in spots.items() if len(found) > 1)
+        chosen = [
+            one
+            for tag, found in spots.items()
+            if (one := self._tags[tag].copies.choose(found, self._is_where_it_was))
+        ]
+        self.sights = self._sights(frame, chosen)
+        if duplicates != self.duplicates or not 0 <= time_s - self._diagnosed_s < _PROBLEMS_EVERY_S:
+            self._diagnose(frame, spots)
+        elif any(each.tag in spots and each.tag not in duplicates for each in self.problems):
+            self.problems = tuple(each for each in self.problems if each.tag not in spots.keys() - duplicates)
+        self.duplicates = duplicates
 
-    def blink(self) -> None:
-        """A frame's buffer is only lent."""
-        self._pixels = np.zeros((0, 0))
+    def release(self) -> None:
+        """Lets go of the frame, whose buffer is only lent."""
+        self._frame = None
+
+    def sighting(self, tag: int) -> Sighting:
+        """Returns the steady corners behind a sight that `look` has just given."""
+        found = self._tags[tag].sighting
+        assert found is not None
+        return found
 
     def note_rest(self, tag: int, pose: Pose) -> None:
-        self.watch.note_rest(tag, pose, self._pixels)
+        known, copies = self._tags[tag], self._tags[tag].copies
+        if self._frame and copies.latest and copies.latest is not copies.home:
+            copies.settle(self.is_covered(tag))
+            known.vacancy = Vacancy(self.calibration.camera, self._fleet[tag], pose)
+            known.vacancy.remember(self._frame)
+            known.remembered_s = self._frame.time_s
 
     def forget(self, tag: int) -> None:
-        self.watch.forget(tag)
+        """Any other copy of its tag may now stand for it."""
+        self._tags[tag].copies.release()
+        self._tags[tag] = _Tag()
 
     def is_vacant(self, tag: int) -> bool:
-        return self.watch.is_vacant(tag, self._pixels)
+        vacancy = self._tags[tag].vacancy
+        return bool(vacancy and self._frame and vacancy.is_vacant(self._frame))
+
+    def is_covered(self, tag: int) -> bool:
+        vacancy = self._tags[tag].vacancy
+        return bool(vacancy and self._frame and vacancy.is_tag_covered(self._frame))
 
     def quiet_s(self, torpedo: int, tip: Pose, ship: int) -> float:
-        vigil = self._vigils.get(torpedo)
-        if vigil is None or vigil.tip is not tip:
-            vigil = self._vigils[torpedo] = Vigil(self.watch.calibration.camera, tip)
-        return vigil.quiet_s(self._pixels, self._time_s, crowded=not self.watch.is_clear(ship, self._pixels))
+        stir, vacancy, frame = self._stirs.get(torpedo), self._tags[ship].vacancy, self._frame
+        if stir is None or stir.tip is not tip:
+            stir = self._stirs[torpedo] = StirWatch(self.calibration.camera, tip)
+        return stir.quiet_s(frame, crowded=not (vacancy and vacancy.is_clear(frame))) if frame else 0.0
 
     def opened_s(self, tag: int) -> float:
         return self._first_s
 
     def with_picture(self, call: Interception) -> Interception:
-        camera = self.watch.calibration.camera
+        if self._frame is None:
+            return call
+        camera = self.calibration.camera
         left, top, right, bottom = window_px(camera, call.place_in)
-        return replace(
-            call, picture=Snapshot(self._pixels[top:bottom, left:right].copy(), (left, top), camera)
+        across, down = (
+            np.rint(self._frame.shift_px(np.array([[left + right, top + bottom]]) / 2)[0])
+            .astype(int)
+            .tolist()
         )
+        left, top = max(left, -across), max(top, -down)
+        part = self._frame.pixels[top + down : bottom + down, left + across : right + across]
+        return replace(call, picture=Snapshot(part.copy(), (left, top), camera))
+
+    def _start_afresh(self) -> None:
+        """Every pixel has moved. Only where the pieces lay on the floor is still true."""
+        self._follower = Follower(fleet_reader(self.calibration, self._fleet))
+        self._tags = {tag: _Tag(sight=known.sight) for tag, known in self._tags.items()}
+        self._stirs = {}
+
+    def _is_where_it_was(self, spot: Spot) -> bool:
+        tag, was = spot.sighting.tag, self._tags[spot.sighting.tag].sight
+        (fix,) = take_fixes(self.calibration, [self._fleet[tag]], [spot.sighting])
+        return was is not None and fix.pose.distance_to(was.fix.pose) < 1
+
+    def _sights(self, frame: SteadyFrame, spots: list[Spot]) -> dict[int, Sight]:
+        stale = [spot for spot in spots if self._tags[spot.sighting.tag].sighting is not spot.sighting]
+        pieces = [self._fleet[spot.sighting.tag] for spot in stale]
+        fixes = take_fixes(self.calibration, pieces, [spot.sighting for spot in stale]) if stale else []
+        for spot, fix in zip(stale, fixes, strict=True):
+            known = self._tags[fix.piece.tag]
+            known.sighting, known.copies.latest = spot.sighting, spot
+            known.sight = Sight(fix, spot.found_s, spot.confirmed)
+        sights, remembering = {}, True
+        for spot in spots:
+            known = self._tags[spot.sighting.tag]
+            assert known.sight is not None
+            if known.sight.averaged != spot.confirmed:
+                known.sight = replace(known.sight, averaged=spot.confirmed)
+            sights[spot.sighting.tag] = known.sight
+            due = remembering and frame.time_s - known.remembered_s > _REMEMBER_EVERY_S
+            if due and known.vacancy and spot is known.copies.home:
+                # One at each frame keeps the cost even, however large the fleet.
+                known.vacancy.remember(frame)
+                known.remembered_s, remembering = frame.time_s, False
+        return sights
+
+    def _diagnose(self, frame: SteadyFrame, spots: Mapping[int, list[Spot]]) -> None:
+        self._diagnosed_s = frame.time_s
+        last = {tag: known.copies.latest for tag, known in self._tags.items() if known.copies.latest}
+        problems = find_problems(frame, self.calibration, self._fleet, self._follower, spots, last)
+        if problems != self.problems:
+            self.problems = problems

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from calibration import Calibration
-from calibration.camera import POSITION, CameraGeometry
+from calibration.camera import FOCAL, POSITION, CameraGeometry
 from tabletop import Fleet
 from vision.reading.sightings import Sighting
 from vision.tracking.floor.tracks import SETTLE_S
@@ -29,6 +29,8 @@ class RemoteCamera:
         self.time_s = -math.inf
         self.opened_s = math.inf
         self.views: dict[int, View] = {}
+        self.last_seen: frozenset[int] = frozenset()
+        """The tags in view when it was last measuring."""
         self._spotted: dict[int, Spotted] = {}
 
     def is_live(self, now_s: float) -> bool:
@@ -40,8 +42,8 @@ class RemoteCamera:
 
     def hear(self, news: Sightings) -> None:
         """Raises `ValueError`, and changes nothing, if no camera could have seen that."""
-        calibration = self._posed(news.pose)
-        known = self._spotted if calibration is self.calibration else {}
+        calibration = self._posed(news)
+        known = self._spotted if calibration.camera is self.calibration.camera else {}
         spotted = {each.tag: each for each in news.tags}
         if not all(tag in self._fleet for tag in spotted):
             raise ValueError("a tag is not in the fleet")
@@ -84,18 +86,31 @@ class RemoteCamera:
             spotted,
         )
         if news.health.footing is not Footing.LOST:
-            self.opened_s = min(self.opened_s, news.time_s)
+            self.opened_s, self.last_seen = min(self.opened_s, news.time_s), frozenset(views)
 
-    def _posed(self, pose: tuple[float, ...]) -> Calibration:
-        camera, surveyed_in = self.calibration.camera, self._surveyed.camera.position_in
-        if np.abs(camera.parameters[: POSITION.stop] - pose).max() < 1e-6:
+    def _posed(self, news: Sightings) -> Calibration:
+        surveyed, camera = self._surveyed.camera, self.calibration.camera
+        parameters = np.concatenate([news.pose, news.lens or surveyed.parameters[POSITION.stop :]])
+        if np.abs(camera.parameters - parameters).max() > 1e-6:
+            if (
+                math.dist(parameters[POSITION], surveyed.position_in)
+                > _FURTHEST_KNOCK * surveyed.position_in[2]
+            ):
+                raise ValueError("the camera cannot have gone so far")
+            leeway = np.array(
+                [0.4 * surveyed.focal_px, *[0.1 * max(surveyed.size_px)] * 2, 3, 3, 3, 0.1, 0.1]
+            )
+            if not (np.abs(parameters - surveyed.parameters)[FOCAL:] < leeway).all():
+                raise ValueError("the lens cannot have changed so much")
+            camera = CameraGeometry(camera.size_px, parameters)
+        added_in = news.health.added_sigma_in
+        if not all(0 <= length < 1000 for length in (added_in, news.health.sway_in, news.health.drift_in)):
+            raise ValueError("its health is out of range")
+        # No other camera shares its doubt about its own pose.
+        leftover_in = math.hypot(self._surveyed.leftover_in, added_in / math.sqrt(2))
+        if camera is self.calibration.camera and leftover_in == self.calibration.leftover_in:
             return self.calibration
-        if math.dist(pose[POSITION], surveyed_in) > _FURTHEST_KNOCK * surveyed_in[2]:
-            raise ValueError("the camera cannot have gone so far")
-        return replace(
-            self.calibration,
-            camera=CameraGeometry(camera.size_px, np.concatenate([pose, camera.parameters[POSITION.stop :]])),
-        )
+        return replace(self.calibration, camera=camera, leftover_in=leftover_in)
 
 
 def _check(camera: CameraGeometry, sightings: list[Sighting]) -> None:

@@ -1,4 +1,4 @@
-"""Several cameras as one pair of source.
+"""Several cameras as one source for the tracker.
 
 Cameras never agree exactly, so each is held to its own earlier view: a piece at rest keeps one place for as
 long as any camera still sees it where that camera saw it. A view that is older than a piece's latest known
@@ -14,11 +14,12 @@ from calibration import Calibration
 from tabletop import Fleet, Pose
 from tabletop.poses import wrap
 from vision.tracking.floor.tracks import NOISE_IN, NOISE_RAD, NUDGE_IN, NUDGE_RAD, SETTLE_S
-from vision.tracking.reports import Footing, Health, Interception, Snapshot
+from vision.tracking.reports import Footing, Health, Interception, Problem, Snapshot
 from vision.tracking.sources.fusion import Crossing, FusedFix, View, crossing
+from vision.tracking.sources.hall_problems import hall_health, hall_problems
 from vision.tracking.sources.node_reader import Sightings
 from vision.tracking.sources.remote_camera import SILENT_S, RemoteCamera
-from vision.tracking.sources.watch import Sight
+from vision.tracking.sources.source import Sight
 
 _CLOCK_DOUBT_S, _TOGETHER_S = 0.05, 0.2
 _FAR_IN, _TWIN_IN = 8.0, 1.0
@@ -60,6 +61,7 @@ class SeveralCameras:
         self.health = Health(Footing.LOST, 0, 0, (), 0)
         self.sights: Mapping[int, Sight] = {}
         self.duplicates: frozenset[int] = frozenset()
+        self.problems: tuple[Problem, ...] = ()
         self.is_whole = True
         self.masts_in: dict[int, float] = {}
         """The measured height of each tag that is not at its stated one."""
@@ -82,7 +84,7 @@ class SeveralCameras:
         live = [each for each in self.cameras.values() if each.is_live(now_s)]
         self._live = {each.name: each.latest for each in live if each.latest}
         self.is_whole = all(each in live or now_s - each.time_s > _OUTAGE_S for each in self.cameras.values())
-        self.health = self._health()
+        self.health = hall_health(self.cameras.values(), live)
         seen: dict[int, tuple[View, ...]] = {}
         for remote in live:
             for tag, view in remote.views.items():
@@ -90,19 +92,10 @@ class SeveralCameras:
         self._twice = {tag for news in self._live.values() for tag in news.twice if tag in self._fleet}
         self.sights = {tag: sight for tag, views in seen.items() if (sight := self._sight(tag, views))}
         self.duplicates = frozenset(self._twice)
-
-    def _health(self) -> Health:
-        heard = [each.latest.health for each in self.cameras.values() if each.latest]
-        footings = {news.health.footing for news in self._live.values()}
-        return Health(
-            footing=next(
-                (each for each in (Footing.UNCHECKED, Footing.STEADY) if each in footings), Footing.LOST
-            ),
-            anchors_seen=sum(news.health.anchors_seen for news in self._live.values()),
-            anchors=sum(len(each.calibration.anchors) for each in self.cameras.values()),
-            kicked=tuple(sorted({tag for each in heard for tag in each.kicked})),
-            knocks=sum(each.knocks for each in heard),
-        )
+        if (
+            problems := hall_problems(self._fleet, self.cameras.values(), live, self.sights, self._twice)
+        ) != self.problems:
+            self.problems = problems
 
     def _time_s(self, view: View) -> float:
         return self._live[view.camera].time_s
@@ -241,6 +234,11 @@ class SeveralCameras:
             tag in news.vacant for name, news in self._live.items() if name in rest.views
         )
 
+    def is_covered(self, tag: int) -> bool:
+        rest = self._tags[tag].rest
+        watching = [news for name, news in self._live.items() if rest and name in rest.views]
+        return bool(watching) and all(tag in news.covered for news in watching)
+
     def quiet_s(self, torpedo: int, tip: Pose, ship: int) -> float:
         cameras = (view.camera for view in self._tags[torpedo].used)
         return min(
@@ -264,7 +262,7 @@ def _is_near(pose: Pose, view: View, distance_in: float, angle_rad: float) -> bo
     turn_rad = abs(wrap(pose.heading_rad - view.fix.pose.heading_rad))
     if pose.distance_to(view.fix.pose) >= distance_in:
         return False
-    return turn_rad < angle_rad or turn_rad < 3 * view.fix.placement.heading_sigma_rad
+    return turn_rad < angle_rad or turn_rad < 2 * view.fix.placement.heading_sigma_rad
 
 
 def _is_far(one: View, other: View) -> bool:

@@ -1,0 +1,49 @@
+"""Works out why a tag cannot be read, from the pixels where it should be."""
+
+import numpy as np
+
+from tabletop.arrays import Array
+from vision.reading.codebook import Codebook
+from vision.reading.patches import grid, normalised, sample_maps, warps_of
+from vision.reading.sightings import Sighting
+from vision.tracking.image.steady_frame import SteadyFrame
+from vision.tracking.reports import Cause
+
+SMALLEST_PX = 12
+_SHOWING, _WHOLE = 0.3, 0.6
+"""Correlations with its own pattern above which some of a tag shows, and all of it."""
+_BURNT_GREY, _BRIGHT_GREY, _DIM_GREY = 248, 150, 70
+
+
+def diagnose(frame: SteadyFrame, book: Codebook, sighting: Sighting) -> Cause:
+    """Returns the likely reason why a tag is not read at these steady corners."""
+    u, v = sample_maps(warps_of(sighting.corners_px[None], book.cells), grid(book.cells / 2 + 1, 1))
+    greys = frame.sample(np.column_stack([u.ravel(), v.ravel()]))
+    white = book.patterns[sighting.tag].ravel() > 0
+    likeness = float(normalised(np.log(greys + 12)) @ normalised(white.astype(np.float32)))
+    darkest, paper, brightest = np.percentile(greys[white], [15, 50, 85]).tolist()
+    ink = float(np.percentile(greys[~white], 70))
+    if ink > _BURNT_GREY or (likeness > _SHOWING and darkest > _BRIGHT_GREY and ink > 0.7 * paper):
+        return Cause.GLARE
+    sides_px = np.linalg.norm(sighting.corners_px - np.roll(sighting.corners_px, 1, 0), axis=1)
+    if likeness > _WHOLE and sides_px.min() < SMALLEST_PX:
+        return Cause.TOO_SMALL
+    if (likeness > _SHOWING and brightest < _DIM_GREY) or (
+        likeness > _SHOWING and darkest < 0.6 * brightest and _is_shaded(greys, white)
+    ):
+        return Cause.SHADOW
+    return Cause.COVERED
+
+
+def _is_shaded(greys: Array, white: Array) -> bool:
+    """Says whether the pattern still shows among the darker cells, as it does in shadow but not under a cover."""
+    side = round(len(greys) ** 0.5)
+    greys, white = greys.reshape(side, side), white.reshape(side, side)
+    pairs = [
+        (greys[1:], greys[:-1], white[1:], white[:-1]),
+        (greys[:, 1:], greys[:, :-1], white[:, 1:], white[:, :-1]),
+    ]
+    ratios = np.concatenate(
+        [np.where(p, (a + 1) / (b + 1), (b + 1) / (a + 1))[p != q] for a, b, p, q in pairs]
+    )
+    return bool((ratios > 1.12).mean() > 0.85)

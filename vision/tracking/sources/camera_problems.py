@@ -1,0 +1,69 @@
+"""Lists what one camera cannot measure, and why."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from calibration import Calibration
+from tabletop import Fleet
+from vision.reading.sightings import Sighting
+from vision.tracking.image.diagnosis import SMALLEST_PX, diagnose
+from vision.tracking.image.follower import Follower, Spot
+from vision.tracking.image.steady_frame import SteadyFrame
+from vision.tracking.reports import Cause, Problem
+
+_EDGE_TAGS = 3.0
+_LINGER_S = 0.5
+
+
+def find_problems(
+    frame: SteadyFrame,
+    calibration: Calibration,
+    fleet: Fleet,
+    follower: Follower,
+    in_view: Mapping[int, list[Spot]],
+    last: Mapping[int, Spot],
+) -> tuple[Problem, ...]:
+    """`in_view` holds the spots of each tag that is read, and `last` the latest of each piece on the floor."""
+    camera, book = calibration.camera, follower.reader.book
+
+    def problem(tag: int, cause: Cause, *sightings: Sighting) -> Problem:
+        places = (camera.on_plane(each.centre_px).round(1).tolist() for each in sightings)
+        return Problem(tag, cause, tuple((x, y) for x, y in places if math.isfinite(x)))
+
+    def lasting(spots: list[Spot]) -> dict[int, Sighting]:
+        return {s.sighting.tag: s.sighting for s in spots if frame.time_s - s.found_s > _LINGER_S}
+
+    def at_edge(sighting: Sighting, tags: float) -> bool:
+        gaps = np.concatenate([sighting.centre_px, camera.size_px - sighting.centre_px])
+        return bool(gaps.min() < tags * sighting.size_px)
+
+    unwanted, doubtful = lasting(follower.unwanted), lasting(follower.doubtful)
+    anchors = {anchor.tag for anchor in calibration.hall_anchors}
+    problems = [
+        problem(tag, Cause.NOT_IN_FLEET, sighting)
+        for tag, sighting in unwanted.items()
+        if tag not in fleet and tag not in anchors
+    ]
+    for piece in fleet:
+        tag, spot = piece.tag, last.get(piece.tag)
+        if tag in in_view:
+            if len(in_view[tag]) > 1:
+                problems.append(problem(tag, Cause.TWICE, *(each.sighting for each in in_view[tag])))
+        elif tag in unwanted:
+            cause = Cause.OUT_OF_PICTURE if at_edge(unwanted[tag], 0.8) else Cause.WRONG_SIZE
+            problems.append(problem(tag, cause, unwanted[tag]))
+        elif spot and not spot.kept and at_edge(spot.sighting, _EDGE_TAGS):
+            problems.append(problem(tag, Cause.OUT_OF_PICTURE, spot.sighting))
+        elif tag in doubtful and (cause := diagnose(frame, book, doubtful[tag])) is not Cause.COVERED:
+            problems.append(problem(tag, cause, doubtful[tag]))
+        elif spot:
+            problems.append(problem(tag, diagnose(frame, book, spot.sighting), spot.sighting))
+        else:
+            tiny = (
+                piece.tag_size_in * camera.focal_px / (camera.position_in[2] - piece.tag_height_in)
+                < 0.8 * SMALLEST_PX
+            )
+            problems.append(problem(tag, Cause.TOO_SMALL if tiny else Cause.OUT_OF_PICTURE))
+    return tuple(problems)
