@@ -12,7 +12,7 @@ from rules import Sample
 from tabletop import Fleet, Pose
 from vision.cameras import Camera
 from vision.lookout import Watch
-from vision.simulator import Hall, Hand, Optics, SimulatedCamera
+from vision.simulator import Hall, Hand, Optics, SimulatedCamera, Troubles
 from vision.simulator.neighbours import Neighbours, is_near
 
 FRAMES_PER_SECOND = 6.0
@@ -20,6 +20,7 @@ _HEIGHT_PER_WIDTH = 0.44
 """How high a wide lens must hang to see the whole of a floor."""
 _LEFT_ALONE_S = 3.0
 _HAND = -1
+_TROUBLES = Troubles(uneven_in=0.15, sun=3, sway_deg=0.04)
 
 
 class DemoHall:
@@ -39,7 +40,9 @@ class DemoHall:
         self._neighbours = None
         if nodes:
             grid = (2, 2) if len(nodes) == 3 else (len(nodes) + 1, 1)
-            self._neighbours = Neighbours(sample.size_in, grid, self.fleet, anchor_size_in=width_in / 48)
+            self._neighbours = Neighbours(
+                sample.size_in, grid, self.fleet, anchor_size_in=width_in / 48, troubles=_TROUBLES
+            )
         tags = (_HAND, *(piece.tag for piece in self.fleet))
         self._poses = {tag: multiprocessing.RawArray("d", 3) for tag in tags}
         self._frames = multiprocessing.RawValue("q", 0)
@@ -96,7 +99,7 @@ class DemoHall:
         self.put(_HAND, palm)
 
     def _empty(self) -> Hall:
-        return Hall(self._optics, self.fleet, seed=1)
+        return Hall(self._optics, self.fleet, seed=1, troubles=_TROUBLES)
 
     def _set_out(self, hall: Hall, index: int, _time_s: float) -> None:
         for piece in self.fleet:
