@@ -56,7 +56,8 @@ class CameraGeometry:
 
     @cached_property
     def _pixel_from_square(self) -> Array:
-        return np.array([[1, 0], [-self.parameters[SKEW], 1]]) / [[1], [1 + self.parameters[ASPECT]]]
+        height = 1 + self.parameters[ASPECT]
+        return np.array([[1, 0], [-self.parameters[SKEW] / height, 1 / height]])
 
     def _gain(self, radius2: Array) -> Array:
         k1, k2, k3 = self.parameters[RADIAL]

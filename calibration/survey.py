@@ -83,9 +83,9 @@ def solved_layout(evidence: Evidence) -> Solution:
         and abs(math.log(ratio := squeeze(evidence))) > _MOST_SQUEEZE
     ):
         raise InputError(
-            f"The anchors all look {ratio:.0%} as wide as they are tall, so the picture seems to be squeezed, as "
-            "some camcorders store it. Use a camera or a setting with square pixels, or save the picture at "
-            "the shape that a player shows."
+            f"The anchors all look {ratio:.0%} as wide as they are tall, so the picture seems to be "
+            "squeezed, as some camcorders store it. Use a camera or a setting with square pixels, or save "
+            "the picture at the shape that a player shows."
         )
     if best is None:
         raise InputError(
@@ -119,7 +119,7 @@ def calibrations(
     kept = np.concatenate([*(own[:PARAMETERS] for own in columns), heights])
     modes = error_modes(solution.covariance[np.ix_(kept, kept)])
     ground = Ground(
-        points_in=solution.unknowns[heights[:, None] - [3, 2]],
+        points_in=solution.unknowns[heights[:, None] - np.array([3, 2])],
         heights_in=solution.unknowns[heights],
         error_modes=modes[-count:],
         roughness_in=solution.adjustment.tolerances.roughness_in,

@@ -23,7 +23,7 @@ def once_each(sightings: Sequence[Sighting], tags: Collection[int]) -> dict[int,
 
 
 def is_mirrored(pixels: Array, readers: Sequence[TagReader]) -> bool:
-    """Says whether the picture shows more of the wanted tags when it is flipped. A few tags read both ways."""
+    """Says whether the picture shows more wanted tags when it is flipped. A few tags read both ways."""
 
     def count(picture: Array) -> int:
         return sum(len(reader.search(picture)) for reader in readers)

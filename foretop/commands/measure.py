@@ -46,8 +46,8 @@ def measure(image: Path, calibration_path: Path, fleet_path: Path, as_json: bool
     for tag in sorted({each.tag for each in measurement.misfits}):
         if tag in fleet:
             warn(
-                f"Tag {tag} ({fleet[tag].name}) is in {image}, but not at the size that {fleet_path} gives it, "
-                "so it is not measured. Check its tag_size and tag_height."
+                f"Tag {tag} ({fleet[tag].name}) is in {image}, but not at the size that {fleet_path} gives "
+                "it, so it is not measured. Check its tag_size and tag_height."
             )
         else:
             warn(f"Tag {tag} is in {image}, but not in {fleet_path}.")

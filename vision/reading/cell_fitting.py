@@ -92,7 +92,7 @@ def fit_cells(pixels: Array, warps: Array, cells: int) -> CellFits:
 
 
 def _design(greys: Array, shares: Array, edge: Array, steps: Array, blur: Array) -> Array:
-    """(n, 11, g, g) changes in the patch for more blur, two ways that white bleeds, and eight terms of a warp."""
+    """Returns the (n, 11, g, g) changes made by more blur, two kinds of bleeding and a warp's terms."""
     width = blur[:, None, None]
     slope = edge * (1 - edge) * (1.7 / width)
     bend = slope * (1 - 2 * edge) * (1.7 * width)

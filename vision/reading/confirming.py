@@ -16,7 +16,7 @@ _LEAST_MATCH = 0.6
 _MOST_TRIED = 400
 _CRISP = 0.4  # cells of blur, below which each cell is checked on its own
 _PLAIN_MISFIT = 0.15
-"""A pattern that fits worse than this is unevenly lit, partly covered or another tag, so its cells are judged."""
+"""A worse fit means uneven light, a partial cover or another tag, so the cells are judged one by one."""
 _NEARLY = UNSOUND + 1.6
 _SMALLEST_FREE_CELL_PX = 1.7
 

@@ -22,7 +22,7 @@ _MOST_NOISE = 0.1  # of the step from black to white
 
 @cache
 def _layout(book: Codebook) -> tuple[Array, Array, Array, Array, Array]:
-    """Every pattern at every quarter turn and its code as a unit vector, then the cells' nearness and kinds."""
+    """Returns each turned pattern, its code as a unit vector, and the cells' nearness and kinds."""
     side = book.cells + 2
     patterns = np.stack([np.rot90(book.patterns, -quarter, (1, 2)) for quarter in range(4)], 1)
     patterns = patterns.reshape(-1, side * side)

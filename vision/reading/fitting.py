@@ -75,7 +75,9 @@ def _fit(pixels: Array, book: Codebook, tags: Array, warps: Array, per_cell: int
     steps, size_px = grid(book.cells / 2 + _MARGIN, per_cell), cell_px(warps)
     terms = _SHADING.stop if size_px.min() >= _PERSPECTIVE_FROM_PX else _AFFINE.stop
     blur = np.repeat((0.9 / size_px).clip(0.22, 0.55)[:, None], 2, 1).astype(np.float32)
-    rows, done, order = np.arange(len(tags)), [], []
+    rows = np.arange(len(tags))
+    done: list[Fits] = []
+    order: list[Array] = []
     for left in reversed(range(rounds)):
         fits, blur, travel = _round(pixels, book, tags, warps, steps, blur, terms)
         blur = blur.clip(0.55 / per_cell, _MOST_BLUR)

@@ -1,6 +1,6 @@
 """Finds the few places in a picture that could hold a tag of known size and shape.
 
-Whatever its code, and however it is lit, a tag gets brighter outwards across all four sides of its black square.
+Whatever its code or its light, a tag gets brighter outwards across all four sides of its black square.
 Only the direction of each gradient is counted, so shadow, glare and a thin margin make little difference.
 """
 
@@ -122,7 +122,7 @@ def _peak_warps(scores: Array, places: Array, width: int) -> Array:
 
 
 def _evened(pixels: Array, window: Window, step_px: Array, pad: int) -> tuple[Array, Array]:
-    """Redraws a window so that tags are square and of one size. Returns it, and its (3, 3) map to the picture."""
+    """Returns a window redrawn so that tags are square and of one size, and its map to the picture."""
     (a, b), (_, d) = (step_px @ step_px.T).tolist()
     # The symmetric root stretches the window without turning it.
     area = math.sqrt(a * d - b * b)

@@ -91,7 +91,7 @@ def cell_px(warps: Array) -> Array:
 
 
 def stepped(warps: Array, motion: Array, half: float) -> tuple[Array, Array]:
-    """Applies a fit's (n, 8) step, cut short if it is wild. Returns the warps, and the steps' sizes in cells."""
+    """Returns the warps after an (n, 8) step, cut short if it is wild, and the steps' sizes in cells."""
     travel = np.abs(motion) @ np.array([half, half, 1, half, half, 1, half**2, half**2])
     small = np.zeros((len(motion), 9))
     small[:, :8] = motion / np.maximum(travel / 1.2, 1)[:, None]

@@ -56,7 +56,7 @@ class TagReader:
         """About the smallest and the largest that a wanted tag looks."""
 
     def search(self, pixels: Array, windows: Sequence[Window] | None = None) -> list[Sighting]:
-        """Reads the wanted tags centred in some windows, none much larger than a tile, or in the whole picture.
+        """Reads the wanted tags centred in some windows of at most a tile's size, or in the whole picture.
 
         A tag that is on the floor twice is returned twice.
         """

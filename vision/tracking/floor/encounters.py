@@ -16,7 +16,7 @@ NEAR_MISS_IN = 2.0
 """A miss by more than this is not worth reporting."""
 _WAIT_FOR_HIDDEN_S = 0.45
 _LONG_HIDDEN_S = 3.0
-"""A piece that was hidden for this long before a move may have been taken away. It is given as long to show."""
+"""A piece hidden for this long before a move may have been taken away. It is given as long to show."""
 _LONGEST_STRIDE_IN = 4.0
 
 
@@ -114,12 +114,11 @@ class Encounters:
             if self._tracks[tag].state is State.HIDDEN
             and self._tracks[tag].seen_s < case.move.started_s - _LONG_HIDDEN_S
         ]
-        if unseen and time_s - case.settled_s < _LONG_HIDDEN_S:
-            # Only one that would be hit is worth waiting for.
-            if any(
-                rule_on(self._fleet, case.move, case.others[tag])[1].verdict is Verdict.HIT for tag in unseen
-            ):
-                return []
+        # Only one that would be hit is worth waiting for.
+        if time_s - case.settled_s < _LONG_HIDDEN_S and any(
+            rule_on(self._fleet, case.move, case.others[tag])[1].verdict is Verdict.HIT for tag in unseen
+        ):
+            return []
         judged = [found for tag in ready if (found := self._judge(case.move, case.others.pop(tag)))]
         calls, in_doubt = [], set()
         for _, call in sorted(judged, key=lambda found: found[0]):

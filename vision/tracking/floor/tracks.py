@@ -175,7 +175,7 @@ class Track:
         return fix.pose.distance_to(self.rest.pose) > max(self.piece.length_in, _LINK_IN / 2)
 
     def _excess(self, fix: Reading) -> float:
-        """Returns the share by which the tag looks larger than it did at rest, or 0 if that could be noise."""
+        """Returns the share by which the tag looks larger than at rest, or 0 if that could be noise."""
         change = fix.swell / self._swell - 1 if self._swell else 0.0
         return change if abs(change) > _LIFTED_SWELL + 3 * fix.swell_sigma else 0.0
 

@@ -21,7 +21,8 @@ from vision.tracking.image.steady_frame import SteadyFrame
 from vision.tracking.image.sway import SwayMeter
 from vision.tracking.reports import Footing, Health
 
-_RETRY_S, _SLOW_RETRY_S, _MISSING_EVERY_S, _HEALTH_EVERY_S = 0.4, 3.0, 2.0, 1.0
+_RETRY_S, _SLOW_RETRY_S, _HEALTH_EVERY_S = 0.4, 3.0, 1.0
+_SEEK_EVERY_S, _SEEK_BACKOFF, _LONGEST_WAIT_S = 0.29, 5, 20.0
 _ENOUGH_ANCHORS, _ENOUGH_FEATURES = 6, 8
 _MOST_SHIFT = 0.006
 """Of the focal length. Further than this a shift is no longer linear, and the pose is taken afresh."""
@@ -40,7 +41,8 @@ class CameraPose:
         self._kicked: set[int] = set()
         self._footing, self._mirrored, self._started = Footing.UNCHECKED, False, False
         self._seen_before: set[int] = set()
-        self._turn = 0
+        self._missing: dict[int, tuple[float, float]] = {}
+        """By anchor: how long to wait before looking for it, and since when."""
         self._time_s = self._searched_s = self._detected_s = self._sought_s = -math.inf
         self._featured_s = self._reported_s = -math.inf
         self._count_from(calibration)
@@ -78,7 +80,7 @@ class CameraPose:
         return frame
 
     def _is_far(self) -> bool:
-        """Says whether the camera has gone too far from the steady pixels, other than by swinging about them."""
+        """Says whether the camera has gone too far from the steady pixels, leaving its swinging aside."""
         if self._time_s - self._searched_s < _RETRY_S:
             return False
         landmarks, most_px = self._landmarks, _MOST_SHIFT * self.calibration.camera.focal_px
@@ -155,19 +157,32 @@ class CameraPose:
             self._found_again(frame, Sighting(tag, corners_px[tag]))
 
     def _renew_landmarks(self, frame: SteadyFrame, seen: set[int]) -> None:
-        missing = [anchor for anchor in self.calibration.anchors if anchor.tag not in seen]
-        if missing and self._seen_before and not 0 <= frame.time_s - self._sought_s < _MISSING_EVERY_S:
-            # Looking near each one's place in turn tells a kicked anchor from a covered one.
-            self._sought_s, self._turn = frame.time_s, self._turn + 1
-            anchor = missing[self._turn % len(missing)]
-            centre, reach = anchor.corners_px.mean(0), 2 * float(np.ptp(anchor.corners_px, axis=0).max())
-            for sighting in self._reader.search(frame.pixels, [self._reader.window_round(centre, reach)]):
-                if sighting.tag == anchor.tag:
-                    self._found_again(frame, sighting)
-        few = len(seen) < _ENOUGH_ANCHORS and self._landmarks.features_seen < _ENOUGH_FEATURES
-        if few and not 0 <= frame.time_s - self._featured_s < _SLOW_RETRY_S:
+        if self._seen_before and not 0 <= frame.time_s - self._sought_s < _SEEK_EVERY_S:
+            self._sought_s = frame.time_s
+            self._seek_missing(frame, seen)
+        wait_s = _SLOW_RETRY_S if len(seen) < _ENOUGH_ANCHORS else _LONGEST_WAIT_S
+        if self._landmarks.features_seen < _ENOUGH_FEATURES and not 0 <= frame.time_s - self._featured_s < wait_s:
             self._featured_s = frame.time_s
             self._landmarks.add_features(frame.pixels)
+
+    def _seek_missing(self, frame: SteadyFrame, seen: set[int]) -> None:
+        """Looks near one missing anchor's place, the latest lost first, to tell kicked from covered."""
+        anchors = {anchor.tag: anchor for anchor in self.calibration.anchors if anchor.tag not in seen}
+        self._missing = {tag: self._missing.get(tag, (_SEEK_EVERY_S, frame.time_s)) for tag in anchors}
+        due = [
+            (wait_s, -since_s, tag)
+            for tag, (wait_s, since_s) in self._missing.items()
+            if not 0 <= frame.time_s - since_s < wait_s
+        ]
+        if not due:
+            return
+        wait_s, _, tag = min(due)
+        self._missing[tag] = min(_SEEK_BACKOFF * wait_s, _LONGEST_WAIT_S), frame.time_s
+        corners = anchors[tag].corners_px
+        window = self._reader.window_round(corners.mean(0), 2 * float(np.ptp(corners, axis=0).max()))
+        for sighting in self._reader.search(frame.pixels, [window]):
+            if sighting.tag == tag:
+                self._found_again(frame, sighting)
 
     def _found_again(self, frame: SteadyFrame, sighting: Sighting) -> None:
         """Renews an anchor's landmarks. One that has been moved serves as well where it now lies."""

@@ -21,7 +21,7 @@ _NEAR = np.ones((3, 3), np.uint8)
 
 
 class ChangeWatch:
-    """Picks what looks new on a coarse copy, passing over people while they move and the floor that they uncover.
+    """Picks what looks new on a coarse copy, passing over moving people and the floor that they uncover.
 
     A slow sweep of everything else catches whatever slips between the coarse copy's samples.
     """
@@ -44,7 +44,7 @@ class ChangeWatch:
         return not (self._searched.size and 0 <= time_s - self._looked_s < _LOOK_EVERY_S)
 
     def windows(self, frame: SteadyFrame, followed: Sequence[tuple[Array, float]]) -> list[Window]:
-        """Returns windows in steady pixels. `followed` are circles round pieces that are known to be moving."""
+        """Returns windows in steady pixels. `followed` are circles round pieces known to be moving."""
         elapsed_s, self._looked_s = frame.time_s - self._looked_s, frame.time_s
         now = self._coarse(frame)
         if not self._searched.size:
@@ -69,8 +69,14 @@ class ChangeWatch:
         self._swept += len(self._tiles) * min(max(elapsed_s, 0) / _SWEEP_S, 1)
         return windows + [self._tiles[index % len(self._tiles)] for index in range(first, int(self._swept))]
 
+    def forget(self, centre_px: Array, size_px: float) -> None:
+        """Forgets how a place looked, so that a tag which has left it is noticed if it is put back."""
+        (left, top), (right, bottom) = ((centre_px + [[-size_px], [size_px]]).clip(0) // self._stride).astype(int)
+        for earlier in (self._searched, self._settled):
+            earlier[top : bottom + 1, left : right + 1] = 128
+
     def _new(self, now: Array, followed: Sequence[tuple[Array, float]]) -> Array | None:
-        """Returns a mask of the samples that could be on a tag which has not been searched for, if any could."""
+        """Returns a mask of the samples, if any, that could be on a tag which has not been searched for."""
         gap = cv2.min(cv2.absdiff(now, self._searched), from_settled := cv2.absdiff(now, self._settled))
         stirring = cv2.dilate(_over(cv2.absdiff(now, self._last), _CHANGE_GREY), _NEAR)
         # What has been searched and then stayed put is the floor's new look.

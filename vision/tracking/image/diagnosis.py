@@ -36,7 +36,7 @@ def diagnose(frame: SteadyFrame, book: Codebook, sighting: Sighting) -> Cause:
 
 
 def _is_shaded(greys: Array, white: Array) -> bool:
-    """Says whether the pattern still shows among the darker cells, as it does in shadow but not under a cover."""
+    """Says whether the pattern shows among the darker cells, as it does in shadow but not under a cover."""
     side = round(len(greys) ** 0.5)
     greys, white = greys.reshape(side, side), white.reshape(side, side)
     pairs = [

@@ -81,15 +81,15 @@ class Follower:
         self._followed_s = time_s
         seen = [spot for spot in self._spots if spot.seen_s == time_s]
         if len(seen) < len(self._spots):
-            found_anew = {spot.sighting.tag for spot in seen if spot.found_s == time_s}
-            self._spots = [
-                spot
-                for spot in self._spots
-                if spot.kept
-                or spot.seen_s == time_s
-                or (time_s - spot.seen_s < _CHASE_S and spot.sighting.tag not in found_anew)
-            ]
+            self._drop_lost(time_s, {spot.sighting.tag for spot in seen if spot.found_s == time_s})
         return seen
+
+    def _drop_lost(self, time_s: float, found_anew: set[int]) -> None:
+        for spot in [each for each in self._spots if each.seen_s != time_s and not each.kept]:
+            if spot.sighting.tag in found_anew or time_s - spot.seen_s >= _CHASE_S:
+                self._spots.remove(spot)
+                if spot.confirmed:
+                    self._changes.forget(spot.sighting.centre_px, spot.sighting.size_px)
 
     def _held(self, frame: SteadyFrame) -> set[Spot]:
         """Returns the spots that look as they did, and forgets the odd ones that do not."""

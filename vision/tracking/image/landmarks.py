@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -22,6 +23,7 @@ _NEAR, _ALIKE = 0.5, 0.88
 _SEARCHED = 7
 _FEATURE_CELLS, _FEATURE_WIDTH_PX, _LEAST_CORNER = (5, 3), 640, 4e-4
 _LEAST_FEATURES = 4
+_SHEET_REACH = 1.2  # of an anchor's diagonal
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,10 @@ class _Landmark:
 
 class Landmarks:
     """Two opposite corners of each anchor, since a change of exposure moves them opposite ways."""
+
+    _shown: Array
+    _mark_slopes: Array
+    _misses_px: Array
 
     def __init__(self, camera: CameraGeometry) -> None:
         self._camera, self._sigmas = camera, _SWINGING.sigmas(camera)
@@ -82,16 +88,20 @@ class Landmarks:
         self._replace(kept + self._taken(pixels, tags, steady, seen - steady))
 
     def add_features(self, pixels: Array) -> None:
-        """Renews the features, taking the best corner in each part of the picture. They stand in for anchors."""
+        """Renews the features, which stand in for anchors: the best corner in each part of the picture."""
         shrink = max(max(pixels.shape) // _FEATURE_WIDTH_PX, 1)
         small = cv2.resize(pixels, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
         strength, rim, found = cv2.cornerMinEigenVal(small, 3), 4 * _TEMPLATE_REACH_PX // shrink, []
+        # A feature must outlast the anchors, so none is taken on their sheets.
+        for one, other in (self._checker.centres_px[self._is_anchor] / shrink).reshape(-1, 2, 2):
+            middle = ((one + other) / 2).astype(int).tolist()
+            cv2.circle(strength, middle, round(_SHEET_REACH * math.dist(one, other)), (0,), -1)
         columns, rows = (
             np.linspace(rim, side - rim, n + 1).astype(int)
             for side, n in zip(small.shape[::-1], _FEATURE_CELLS, strict=True)
         )
-        for top, bottom in zip(rows, rows[1:], strict=False):
-            for left, right in zip(columns, columns[1:], strict=False):
+        for top, bottom in pairwise(rows):
+            for left, right in pairwise(columns):
                 if bottom > top and right > left:
                     _, best, _, (x, y) = cv2.minMaxLoc(strength[top:bottom, left:right])
                     found += [(left + x + 0.5, top + y + 0.5)] * (best > _LEAST_CORNER)
@@ -146,7 +156,7 @@ class Landmarks:
         return True
 
     def _fitted(self, found_px: Array, trust: Array) -> Array:
-        """Returns the change that best explains the landmarks' (n, 2) shifts, setting aside any that moved."""
+        """Returns the change that best explains the landmarks' (n, 2) shifts, ignoring any that moved."""
         if are_spread(self._checker.centres_px[self._is_anchor & (trust == 1)], self._camera.size_px):
             # A feature may be the corner of a patch of sun, which creeps.
             trust = trust * self._is_anchor

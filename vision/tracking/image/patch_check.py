@@ -78,7 +78,7 @@ class PatchChecker:
         return self._centres_px[: self._count]
 
     def compare(self, pixels: Array, shifts_px: Array) -> Array:
-        """Returns each patch's (n, 4) likeness and further shifts, where it is looked for at (n, 2) shifts."""
+        """Returns each patch's (n, 4) likeness and further shifts, when looked for at (n, 2) shifts."""
         u, v = self._points_px[:, : self._count] + shifts_px.T[..., None].astype(np.float32)
         looks = normalised(sample_grey(pixels, u, v).astype(np.float32))
         answers: Array = (self._probes[: self._count] @ looks[..., None])[..., 0]

@@ -78,7 +78,7 @@ class Vacancy:
         )
 
     def _compared(self, frame: SteadyFrame) -> tuple[Array, Array, Array]:
-        """Returns the ring, what is inside it, and the (n, ring) earlier looks as they would be in this light."""
+        """Returns the ring, what is inside it, and the (n, ring) earlier looks brought to this light."""
         look = frame.sample(self._points_px)
         ring, rings = look[:_RING], np.array([ring for ring, _ in self._looks])
         # A cover can be any shade, so the ring may speak for its own light only if its grain still shows.
@@ -92,8 +92,7 @@ class Vacancy:
 
 def _unchanged(ring: Array, before: Array, brightening: float = 1.0) -> Array:
     slack = _SLACK_GREY + _SLACK * ring
-    same: Array = ((ring > before - slack) & (ring < before * brightening + slack)).any(0)
-    return same
+    return np.asarray(((ring > before - slack) & (ring < before * brightening + slack)).any(0))
 
 
 def _unlike(greys: Array, floor: Array) -> int:

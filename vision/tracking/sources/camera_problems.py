@@ -25,7 +25,7 @@ def find_problems(
     in_view: Mapping[int, list[Spot]],
     last: Mapping[int, Spot],
 ) -> tuple[Problem, ...]:
-    """`in_view` holds the spots of each tag that is read, and `last` the latest of each piece on the floor."""
+    """`in_view` holds each tag's spots, and `last` the latest spot of each piece on the floor."""
     camera, book = calibration.camera, follower.reader.book
 
     def problem(tag: int, cause: Cause, *sightings: Sighting) -> Problem:

@@ -25,6 +25,8 @@ class View:
     fix: Fix
     since_s: float
     """When the tag came to this place."""
+    averaged: bool
+    """Whether it has been read there twice. If not, it may have gone on since."""
     settled: bool
     speed: float = 0.0
     """In inches a second."""

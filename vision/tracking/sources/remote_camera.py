@@ -59,25 +59,20 @@ class RemoteCamera:
         for tag, each in spotted.items():
             was, since_s = self.views.get(tag), news.time_s - each.still_s
             settled = each.averaged and each.still_s >= SETTLE_S
-            if was and tag not in changed and was.settled == settled:
+            if was and tag not in changed and (was.averaged, was.settled) == (each.averaged, settled):
                 views[tag] = was
                 continue
             fix = changed.get(tag) or self.views[tag].fix
             stayed = was is not None and since_s <= self.time_s + _SAME_MOMENT_S and each.still_s > 0
-            speed = (
-                0.0
-                if stayed
-                else fix.pose.distance_to(was.fix.pose) / (news.time_s - self.time_s)
-                if was
-                else math.inf
-            )
-            views[tag] = View(
-                self.name,
-                fix,
-                was.since_s if was and stayed else since_s,
-                settled,
-                0.0 if settled else min(speed, 100),
-            )
+            if was and stayed:
+                since_s, speed = was.since_s, 0.0 if each.averaged else was.speed
+            elif was:
+                left_s = self.time_s if was.averaged else was.since_s
+                speed = fix.pose.distance_to(was.fix.pose) / max(since_s - left_s, _SAME_MOMENT_S)
+            else:
+                speed = math.inf
+            speed = 0.0 if settled else min(speed, 100)
+            views[tag] = View(self.name, fix, since_s, each.averaged, settled, speed)
         self.calibration, self.latest, self.time_s, self.views, self._spotted = (
             calibration,
             news,

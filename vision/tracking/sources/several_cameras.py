@@ -98,7 +98,8 @@ class SeveralCameras:
             self.problems = problems
 
     def _time_s(self, view: View) -> float:
-        return self._live[view.camera].time_s
+        """Returns when the tag was last known to be where a view shows it."""
+        return self._live[view.camera].time_s if view.averaged else view.since_s
 
     def _sight(self, tag: int, views: tuple[View, ...]) -> Sight | None:
         known, rest = self._tags[tag], self._tags[tag].rest
