@@ -62,7 +62,7 @@ class Glimpses:
 
     def __init__(self, passage: Passage, samples: Sequence[Pose]) -> None:
         self._passage = passage
-        spacing_in = min(max(0.4, abs(passage.chord) / _MOST), _WIDEST_GAP_IN / 2)
+        spacing_in = min(max(0.4, abs(passage.chord) / _MOST), _WIDEST_GAP_IN / 3)
         bow_in = passage.piece.length_in / 4
 
         def apart(one: Pose, other: Pose) -> bool:

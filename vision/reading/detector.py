@@ -34,7 +34,7 @@ def _squares_like(pixels: Array, book: Codebook, found: list[Sighting]) -> Array
     corners = np.array([sighting.corners_px for sighting in found])
     shapes = np.stack([corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]], 2)
     sizes = np.array([sighting.size_px for sighting in found])
-    squares = [np.empty((0, 3, 3))]
+    searches = []
     for tile in tiles_of((pixels.shape[1], pixels.shape[0])):
         nearest = np.argsort(np.linalg.norm(corners.mean(1) - np.reshape(tile, (2, 2)).mean(0), axis=1))
         # Tags come in kinds, as anchors and ships do, and the nearest of each kind is the best guide.
@@ -42,8 +42,8 @@ def _squares_like(pixels: Array, book: Codebook, found: list[Sighting]) -> Array
             row, ratios = nearest[0], sizes[nearest] / sizes[nearest[0]]
             nearest = nearest[(ratios < 0.5) | (ratios > 2)]
             for scale in (1 / _SIZE_STEP, 1, _SIZE_STEP) if sizes[row] > 6 * book.cells else (1,):
-                squares.append(find_outlines(pixels, tile, shapes[row] * scale / book.cells, book.cells))
-    return np.concatenate(squares)
+                searches.append((tile, shapes[row] * scale / book.cells))
+    return find_outlines(pixels, searches, book.cells)
 
 
 def _squares(pixels: Array, dictionary_name: str) -> Array:

@@ -5,6 +5,7 @@ Only the direction of each gradient is counted, so shadow, glare and a thin marg
 """
 
 import math
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import cv2
@@ -29,6 +30,8 @@ _FAINT_GRADIENT = 20.0
 _LEAST_SCORE, _LEAST_SIDE = 0.5, 0.3
 _WIDEST_STEP_PX = 2.4
 _MOST_PER_WINDOW = 60
+_BATCH_SAMPLES, _SPARE_SAMPLES = 90_000, 15_000
+"""A batch should fit the processor's cache. Starting another costs as much as searching the spare samples."""
 _PEAK = np.ones((7, 7), np.uint8)
 _AROUND = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
 
@@ -55,22 +58,56 @@ def size_classes(sizes: Array) -> list[float]:
 
 
 @cache
-def _sides(cells: int) -> list[tuple[float, float, Array, Array]]:
-    """For two sides at each angle: the normal, (5, 2) samples along it, and its (radii, 2) distances out."""
-    half = cells / 2 * _PER_CELL
-
-    def side(angle: float) -> tuple[float, float, Array, Array]:
-        x, y = math.cos(angle), math.sin(angle)
-        along, out = np.outer(_ALONG * half, (-y, x)), np.outer(_RADII, (x, y)) * half
-        return x, y, np.rint(along).astype(int), np.rint(out).astype(int)
-
-    return [side(angle + quarter) for angle in _ANGLES for quarter in (0, math.pi / 2)]
+def _sides(cells: int) -> tuple[list[tuple[float, float]], Array, Array]:
+    """For two sides at each angle: the normals, the samples along each, and each one's distances out."""
+    half, angles = cells / 2 * _PER_CELL, (_ANGLES[:, None] + (0, math.pi / 2)).ravel()
+    x, y = np.cos(angles), np.sin(angles)
+    along = _ALONG[:, None] * half * np.column_stack([-y, x])[:, None]
+    out = np.array(_RADII)[:, None] * half * np.column_stack([x, y])[:, None]
+    normals = list(zip(x.tolist(), y.tolist(), strict=True))
+    return normals, np.rint(along).astype(int), np.rint(out).astype(int)
 
 
-def find_outlines(pixels: Array, window: Window, pixel_from_cell: Array, cells: int) -> Array:
-    """Returns the (n, 3, 3) warps of likely squares centred in a window, the likeliest first."""
+def find_outlines(pixels: Array, searches: Sequence[tuple[Window, Array]], cells: int) -> Array:
+    """Returns the (n, 3, 3) warps of likely squares centred in some windows.
+
+    Each window comes with the (2, 2) pixels that one cell of a tag spans there.
+    """
     pad = math.ceil(0.64 * cells * _PER_CELL) + 2
-    even, to_pixel = _evened(pixels, window, pixel_from_cell / _PER_CELL, pad)
+    parts = [_evened(pixels, window, shape / _PER_CELL, pad) for window, shape in searches]
+    found = [np.empty((0, 3, 3))]
+    for batch in _batches(parts):
+        lefts = np.cumsum([0] + [part.shape[1] for part, _ in batch])
+        even, inside = np.zeros((2, len(batch[0][0]), lefts[-1]), np.uint8)
+        for left, (part, _) in zip(lefts.tolist(), batch, strict=False):
+            height, width = part.shape
+            even[:height, left : left + width] = part
+            inside[pad : height - pad, left + pad : left + width - pad] = 255
+        warps = _squares(even, inside, pad, cells, _MOST_PER_WINDOW * len(batch))
+        if len(warps):
+            owners = np.searchsorted(lefts, warps[:, 0, 2]) - 1
+            warps[:, 0, 2] -= lefts[owners]
+            found.append(np.array([to_pixel for _, to_pixel in batch])[owners] @ warps)
+    return np.concatenate(found)
+
+
+def _batches(parts: list[tuple[Array, Array]]) -> Iterator[list[tuple[Array, Array]]]:
+    """Groups windows of about one height, the tallest first, to be searched side by side."""
+    batch: list[tuple[Array, Array]] = []
+    tallest = total = 0
+    for part in sorted(parts, key=lambda each: -len(each[0])):
+        height, width = part[0].shape
+        if batch and ((tallest - height) * width > _SPARE_SAMPLES or tallest * total > _BATCH_SAMPLES):
+            yield batch
+            batch = []
+        tallest, total = (tallest, total + width) if batch else (height, width)
+        batch.append(part)
+    if batch:
+        yield batch
+
+
+def _squares(even: Array, inside: Array, pad: int, cells: int, most: int) -> Array:
+    """Returns the warps of the likeliest squares that are centred within a mask."""
     height, width = even.shape
     across, down = (cv2.Sobel(even, cv2.CV_32F, *axis) for axis in ((1, 0), (0, 1)))
     steepness = cv2.magnitude(across, down) + np.float32(_FAINT_GRADIENT)
@@ -79,13 +116,13 @@ def find_outlines(pixels: Array, window: Window, pixel_from_cell: Array, cells: 
     # On flattened rows every shift is a plain slice, which numpy adds many times faster.
     size, flat = height * width, np.array([1, width])
     first, last, rim = pad * (width + 1), size - pad * (width + 1), cells * (width + 1)
-    sides = _sides(cells)
-    lines = np.empty((len(sides), size), np.int8)
+    normals, along, out = _sides(cells)
+    lines = np.empty((len(normals), size), np.int8)
     scores = np.zeros((len(_ANGLES), len(_RADII), size), np.int8)
-    reaches = np.array([out for *_, out in sides]) @ flat
-    for row, (x, y, along, _) in enumerate(sides):
+    reaches = out @ flat
+    for row, ((x, y), steps) in enumerate(zip(normals, (along @ flat).tolist(), strict=True)):
         votes = cv2.addWeighted(across, x * _UNIT / 100, down, y * _UNIT / 100, 0).ravel()
-        a, b, c, d, e = (votes[rim + at : size - rim + at] for at in (along @ flat).tolist())
+        a, b, c, d, e = (votes[rim + at : size - rim + at] for at in steps)
         line = np.add(a, b, out=lines[row, rim:-rim])
         line += c
         line += d
@@ -95,7 +132,7 @@ def find_outlines(pixels: Array, window: Window, pixel_from_cell: Array, cells: 
             score -= lines[row, first - reach : last - reach]
     whole = 4 * len(_ALONG) * _UNIT
     best = scores.max((0, 1), initial=0).reshape(height, width).view(np.uint8)
-    best[:, :pad] = best[:, -pad:] = 0
+    best &= inside
     places = np.flatnonzero((best >= round(_LEAST_SCORE * whole)) & (best == cv2.dilate(best, _PEAK)))
     if not len(places):
         return np.empty((0, 3, 3))
@@ -105,9 +142,7 @@ def find_outlines(pixels: Array, window: Window, pixel_from_cell: Array, cells: 
     outward, at = reaches[rows[..., 0]], places[:, None, None]
     weakest = np.minimum(lines[rows, at + outward].max(2), -lines[rows, at - outward].min(2)).min(1)
     places = places[weakest >= _LEAST_SIDE * whole / 4]
-    places = places[np.argsort(~best.ravel()[places], kind="stable")[:_MOST_PER_WINDOW]]
-    warps: Array = to_pixel @ _peak_warps(scores, places, width)
-    return warps
+    return _peak_warps(scores, places[np.argsort(~best.ravel()[places], kind="stable")[:most]], width)
 
 
 def _peak_warps(scores: Array, places: Array, width: int) -> Array:

@@ -72,16 +72,14 @@ class TagReader:
 
     def candidates(self, pixels: Array, windows: Sequence[Window]) -> Array:
         """Returns the (n, 3, 3) warps of squares of the right size and shape."""
-        found, (width, height) = [np.empty((0, 3, 3))], self._camera.size_px
+        searches, (width, height) = [], self._camera.size_px
         for window in windows:
             left, top, right, bottom = window
             u, v = min(max((left + right) // 2, 0), width - 1), min(max((top + bottom) // 2, 0), height - 1)
             tile = v // self.tile_px * self._columns + u // self.tile_px
-            for size_in in self._sizes_in if self._on_floor[tile] else ():
-                found.append(
-                    find_outlines(pixels, window, self._tile_shapes[tile] * size_in, self.book.cells)
-                )
-        return np.concatenate(found)
+            if self._on_floor[tile]:
+                searches += [(window, self._tile_shapes[tile] * size_in) for size_in in self._sizes_in]
+        return find_outlines(pixels, searches, self.book.cells)
 
     def read(self, pixels: Array, squares: Array) -> Readings:
         """Reads any tag of the dictionary, wanted or not."""

@@ -39,6 +39,7 @@ class ChangeWatch:
         self._searched = self._settled = self._last = np.empty((0, 0), np.uint8)
         self._map: tuple[Array, Array] | None = None
         self._looked_s = self._swept = 0.0
+        self._vacated: list[Window] = []
 
     def is_due(self, time_s: float) -> bool:
         return not (self._searched.size and 0 <= time_s - self._looked_s < _LOOK_EVERY_S)
@@ -55,7 +56,10 @@ class ChangeWatch:
             for earlier in (self._searched, self._settled, self._last):
                 cv2.convertScaleAbs(earlier, earlier, gain)
         new, self._last = self._new(now, followed), now
-        windows = []
+        windows, self._vacated = self._vacated, []
+        for left, top, right, bottom in (np.reshape(windows, (-1, 4)).clip(0) // self._stride).astype(int):
+            cells = np.s_[top : bottom + 1, left : right + 1]
+            self._searched[cells] = self._settled[cells] = now[cells]
         if new is not None:
             counts = cv2.integral(new // 255)[:: self._side, :: self._side]
             busy = np.flatnonzero(np.diff(np.diff(counts, axis=0), axis=1)).tolist()
@@ -69,11 +73,9 @@ class ChangeWatch:
         self._swept += len(self._tiles) * min(max(elapsed_s, 0) / _SWEEP_S, 1)
         return windows + [self._tiles[index % len(self._tiles)] for index in range(first, int(self._swept))]
 
-    def forget(self, centre_px: Array, size_px: float) -> None:
-        """Forgets how a place looked, so that a tag which has left it is noticed if it is put back."""
-        (left, top), (right, bottom) = ((centre_px + [[-size_px], [size_px]]).clip(0) // self._stride).astype(int)
-        for earlier in (self._searched, self._settled):
-            earlier[top : bottom + 1, left : right + 1] = 128
+    def forget(self, window: Window) -> None:
+        """Has a place searched afresh, so that a tag which has left it is noticed if it is put back."""
+        self._vacated.append(window)
 
     def _new(self, now: Array, followed: Sequence[tuple[Array, float]]) -> Array | None:
         """Returns a mask of the samples, if any, that could be on a tag which has not been searched for."""

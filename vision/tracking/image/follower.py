@@ -89,7 +89,7 @@ class Follower:
             if spot.sighting.tag in found_anew or time_s - spot.seen_s >= _CHASE_S:
                 self._spots.remove(spot)
                 if spot.confirmed:
-                    self._changes.forget(spot.sighting.centre_px, spot.sighting.size_px)
+                    self._changes.forget(self.reader.window_round(spot.sighting.centre_px, spot.sighting.size_px))
 
     def _held(self, frame: SteadyFrame) -> set[Spot]:
         """Returns the spots that look as they did, and forgets the odd ones that do not."""
