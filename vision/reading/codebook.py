@@ -9,6 +9,7 @@ from tabletop.arrays import Array
 from vision.reading.patches import grid, normalised, sample_log, turns
 
 _MATCH_BLUR = 0.4  # cells; also absorbs the error in a candidate's place
+_DETAIL_CELLS = 0.7
 
 
 def soft_step(distances: Array) -> Array:
@@ -37,18 +38,24 @@ class Codebook:
         self.patterns = np.pad(cells, ((0, 0), (1, 1), (1, 1)), constant_values=True).astype(np.float32)
         """(tags, cells + 2, cells + 2), 1 for white, with the margin."""
         self.edges = (np.arange(self.cells + 1) - self.cells / 2).astype(np.float32)
-        # The border is the same on every tag, so half of it is enough to fix black.
-        self._steps = grid(self.cells / 2 - 0.5, 2)
+        self._steps = grid(self.cells / 2, 2)
+        # Only fine detail is compared. A turret, a plank's end or a shadow has a tag's broad shapes too.
+        smooth = np.exp((self._steps[:, None] - self._steps) ** 2 / (-2 * _DETAIL_CELLS**2))
+        self._smooth = smooth / smooth.sum(1, keepdims=True)
         shares = cell_shares(soft_step((self._steps[:, None] - self.edges) / _MATCH_BLUR))
         blurred = shares @ self.patterns @ shares.T
         turned = np.stack([np.rot90(blurred, -quarter, (1, 2)) for quarter in range(4)], 1)
-        self._templates = normalised(turned.reshape(count * 4, -1))
+        self._templates = np.ascontiguousarray(self._detail(turned).T)
 
     def identify(self, pixels: Array, warps: Array) -> tuple[Array, Array, Array]:
         """For squares at any quarter turn: the likeliest tags, their upright warps, and the correlations."""
-        scores = normalised(sample_log(pixels, warps, self._steps)) @ self._templates.T
+        scores = self._detail(sample_log(pixels, warps, self._steps)) @ self._templates
         tags, quarters = np.divmod(scores.argmax(1), 4)
         return tags, warps @ turns(quarters * (np.pi / 2)), scores.max(1)
+
+    def _detail(self, patches: Array) -> Array:
+        patches = patches.reshape(-1, *self._smooth.shape)
+        return normalised((patches - self._smooth @ patches @ self._smooth.T).reshape(len(patches), -1))
 
 
 @cache

@@ -13,6 +13,8 @@ from vision.reading.patches import cell_px, corners_of, turns
 from vision.reading.sightings import Sighting, distinct
 
 _LEAST_MATCH = 0.6
+_RESIZED = np.array([np.diag([scale, scale, 1]) for scale in (1, 0.91, 1.09)])
+"""A tag printed to fit the page is smaller than its rough square, and a lifted one is larger."""
 _MOST_TRIED = 400
 _CRISP = 0.4  # cells of blur, below which each cell is checked on its own
 _PLAIN_MISFIT = 0.15
@@ -32,13 +34,11 @@ def confirm(pixels: Array, book: Codebook, squares: Array, rounds: int = 6) -> R
     """Reads the tags among (n, 3, 3) warps that are each good to about half a cell, at any quarter turn."""
     if not len(squares):
         return Readings([], [])
-    tags, warps, scores = book.identify(pixels, squares)
-    likely = np.argsort(-scores)[: min(_MOST_TRIED, int((scores > _LEAST_MATCH).sum()))]
-    return refit(pixels, book, tags[likely], warps[likely], rounds)
-
-
-def refit(pixels: Array, book: Codebook, tags: Array, warps: Array, rounds: int = 6) -> Readings:
-    """As `confirm`, for upright warps whose tags have been guessed."""
+    tags, warps, scores = book.identify(pixels, (squares[:, None] @ _RESIZED).reshape(-1, 3, 3))
+    likely = np.flatnonzero(scores > _LEAST_MATCH)
+    likely = likely[np.argsort(-scores[likely])]
+    likely = likely[_first_at_each_place(warps[likely])]
+    tags, warps = tags[likely], warps[likely]
     if not len(tags):
         return Readings([], [])
     fits = _fitted(pixels, book, tags, warps, rounds)
@@ -66,6 +66,18 @@ def refit(pixels: Array, book: Codebook, tags: Array, warps: Array, rounds: int 
     found = distinct(settled + found)
     doubtful = distinct(sighting for misfit, sighting in ranked if misfit < _NEARLY)
     return Readings(found, [each for each in doubtful if not any(map(each.overlaps, found))])
+
+
+def _first_at_each_place(warps: Array) -> list[int]:
+    """Returns the rows of warps that are not, to within a cell, much the same as an earlier one."""
+    kept: list[tuple[int, complex, float]] = []
+    centres = (warps[:, 0, 2] + 1j * warps[:, 1, 2]) / warps[:, 2, 2]
+    for row, (centre, size) in enumerate(zip(centres.tolist(), cell_px(warps).tolist(), strict=True)):
+        if not any(abs(centre - at) < size and 0.8 < other / size < 1.25 for _, at, other in kept):
+            kept.append((row, centre, size))
+            if len(kept) == _MOST_TRIED:
+                break
+    return [row for row, _, _ in kept]
 
 
 def _fitted(pixels: Array, book: Codebook, tags: Array, warps: Array, rounds: int) -> Fits:

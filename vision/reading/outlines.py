@@ -19,15 +19,15 @@ Window = tuple[int, int, int, int]
 
 _TILES_ACROSS, _SMALLEST_TILE_PX = 12, 128
 _SAME_SIZE = 1.15
-_PER_CELL = 2.2
-_RADII = (1.02, 0.87)
+_PER_CELL = 8 / 3
+_RADII = (1.0, 0.87)
 """Of half a side. The inner finds a tag printed small, or one with dark floor close outside a thin margin."""
 _ANGLES = np.radians(np.arange(0, 90, 15))
 _ALONG = np.linspace(-0.72, 0.72, 5)  # of half a side
 _UNIT = 6
 """The vote of one sample. Twenty must add up within a signed byte."""
 _FAINT_GRADIENT = 20.0
-_LEAST_SCORE, _LEAST_SIDE = 0.5, 0.3
+_LEAST_SCORE, _LEAST_SIDE = 0.47, 0.25
 _WIDEST_STEP_PX = 2.4
 _MOST_PER_WINDOW = 60
 _BATCH_SAMPLES, _SPARE_SAMPLES = 90_000, 15_000
@@ -115,13 +115,14 @@ def _squares(even: Array, inside: Array, pad: int, cells: int, most: int) -> Arr
 
     # On flattened rows every shift is a plain slice, which numpy adds many times faster.
     size, flat = height * width, np.array([1, width])
-    first, last, rim = pad * (width + 1), size - pad * (width + 1), cells * (width + 1)
+    first, last = pad * (width + 1), size - pad * (width + 1)
     normals, along, out = _sides(cells)
-    lines = np.empty((len(normals), size), np.int8)
+    lines = np.zeros((len(normals), size), np.int8)
     scores = np.zeros((len(_ANGLES), len(_RADII), size), np.int8)
     reaches = out @ flat
     for row, ((x, y), steps) in enumerate(zip(normals, (along @ flat).tolist(), strict=True)):
         votes = cv2.addWeighted(across, x * _UNIT / 100, down, y * _UNIT / 100, 0).ravel()
+        rim = max(steps)
         a, b, c, d, e = (votes[rim + at : size - rim + at] for at in steps)
         line = np.add(a, b, out=lines[row, rim:-rim])
         line += c

@@ -81,7 +81,7 @@ class CameraPose:
 
     def _is_far(self) -> bool:
         """Says whether the camera has gone too far from the steady pixels, leaving its swinging aside."""
-        if self._time_s - self._searched_s < _RETRY_S:
+        if self._time_s - self._searched_s < _RETRY_S or not self._landmarks.usual.any():
             return False
         landmarks, most_px = self._landmarks, _MOST_SHIFT * self.calibration.camera.focal_px
         sway_px = self.health.sway_in / self._inches_per_px()
@@ -186,7 +186,7 @@ class CameraPose:
 
     def _found_again(self, frame: SteadyFrame, sighting: Sighting) -> None:
         """Renews an anchor's landmarks. One that has been moved serves as well where it now lies."""
-        tag, steady_px = sighting.tag, frame.steadied(sighting).corners_px
+        tag, steady_px = sighting.tag, frame.steadied([sighting])[0].corners_px
         (was,) = (anchor.corners_px for anchor in self.calibration.anchors if anchor.tag == tag)
         moved_px = float(np.linalg.norm(steady_px - was, axis=1).mean())
         if moved_px > _KICKED_PX:
@@ -210,18 +210,17 @@ class CameraPose:
 
     def _report(self, anchors_seen: int) -> None:
         """Replaces `health` only when it would differ."""
-        news = replace(
-            self.health,
-            footing=self._footing,
-            anchors_seen=anchors_seen,
-            kicked=tuple(sorted(self._kicked)),
-            knocks=self._sway.knocks,
-            mirrored=self._mirrored,
-        )
+        facts = (self._footing, anchors_seen, tuple(sorted(self._kicked)), self._sway.knocks, self._mirrored)
+        news = self.health
+        if facts != (news.footing, news.anchors_seen, news.kicked, news.knocks, news.mirrored):
+            footing, _, kicked, knocks, mirrored = facts
+            news = replace(
+                news, footing=footing, anchors_seen=anchors_seen, kicked=kicked, knocks=knocks, mirrored=mirrored
+            )
         if not 0 <= self._time_s - self._reported_s < _HEALTH_EVERY_S:
             self._reported_s = self._time_s
             news = self._measured(news)
-        if news != self.health:
+        if news is not self.health and news != self.health:
             self.health = news
 
     def _measured(self, health: Health) -> Health:

@@ -1,5 +1,7 @@
 """Works out why a tag cannot be read, from the pixels where it should be."""
 
+import math
+
 import numpy as np
 
 from tabletop.arrays import Array
@@ -21,12 +23,13 @@ def diagnose(frame: SteadyFrame, book: Codebook, sighting: Sighting) -> Cause:
     greys = frame.sample(np.column_stack([u.ravel(), v.ravel()]))
     white = book.patterns[sighting.tag].ravel() > 0
     likeness = float(normalised(np.log(greys + 12)) @ normalised(white.astype(np.float32)))
-    darkest, paper, brightest = np.percentile(greys[white], [15, 50, 85]).tolist()
-    ink = float(np.percentile(greys[~white], 70))
+    papers, inks = sorted(greys[white].tolist()), sorted(greys[~white].tolist())
+    darkest, paper, brightest = (papers[int(share * len(papers))] for share in (0.15, 0.5, 0.85))
+    ink = inks[int(0.7 * len(inks))]
     if ink > _BURNT_GREY or (likeness > _SHOWING and darkest > _BRIGHT_GREY and ink > 0.7 * paper):
         return Cause.GLARE
-    sides_px = np.linalg.norm(sighting.corners_px - np.roll(sighting.corners_px, 1, 0), axis=1)
-    if likeness > _WHOLE and sides_px.min() < SMALLEST_PX:
+    corners = sighting.corners_px.tolist()
+    if likeness > _WHOLE and min(map(math.dist, corners, corners[1:] + corners[:1])) < SMALLEST_PX:
         return Cause.TOO_SMALL
     if (likeness > _SHOWING and brightest < _DIM_GREY) or (
         likeness > _SHOWING and darkest < 0.6 * brightest and _is_shaded(greys, white)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from tabletop.arrays import Array
-from vision.reading.confirming import refit
 from vision.reading.outlines import Window
 from vision.reading.patches import warps_of
 from vision.reading.reader import TagReader
@@ -16,9 +15,11 @@ from vision.tracking.image.patch_check import Patch, PatchChecker, take_patches
 from vision.tracking.image.steady_frame import SteadyFrame
 
 _SAME_PX, _NUDGE_PX = 0.5, 0.15
-_READ_EVERY_S = 0.13
-"""Reading a moving tag more often than this tells no more of its path."""
-_CHASE_S = 0.35
+_SOONEST_S, _STRIDE_TAGS = 0.13, 1.5
+"""A moving tag is read each time it has gone this many of its widths. More would tell no more of its path."""
+_CONFIRM_S, _LOOK_S, _LATEST_S = 0.28, 0.28, 0.37
+"""When a tag that has stopped is read again, and the least and most time between looks for change."""
+_CHASE_S = 0.45
 _HULL_TAGS = 12
 """A hull and the hand on it reach about this many tags' widths from its own."""
 _MOST_ODD = 40
@@ -49,6 +50,11 @@ class Spot:
         if not self.confirmed or self._gap_px(sighting) > max(_NUDGE_PX, 3 * sighting.sigma_px):
             self.sighting, self.confirmed = sighting, True
 
+    def has_gone_far(self, time_s: float) -> bool:
+        """Says whether a moving tag may be a stride from here by now."""
+        gone_px = math.hypot(*self.speed_px) * (time_s - self.found_s)
+        return not gone_px or gone_px > _STRIDE_TAGS * self.sighting.size_px
+
     def _gap_px(self, sighting: Sighting) -> float:
         return float(np.abs(sighting.corners_px - self.sighting.corners_px).max())
 
@@ -65,7 +71,7 @@ class Follower:
         """Tags in view that are not the fleet's, or not of their stated size."""
         self.doubtful: list[Spot] = []
         """Squares in view that look much like these tags, but cannot be read."""
-        self._followed_s = self._read_s = -math.inf
+        self._followed_s = self._read_s = self.looked_s = -math.inf
 
     def follow(self, frame: SteadyFrame) -> list[Spot]:
         """Returns every wanted spot that is in view."""
@@ -73,16 +79,26 @@ class Follower:
         just_lost = [spot for spot in self._spots if spot.seen_s == self._followed_s and spot not in held]
         for spot in held:
             spot.seen_s = time_s
-        if 0 <= time_s - self._read_s < _READ_EVERY_S and not any(spot.confirmed for spot in just_lost):
+        fresh = [spot for spot in self._spots if not spot.confirmed and spot in held]
+        if self._is_due(time_s, just_lost, fresh):
+            self._read(frame, held, just_lost, fresh)
+        else:
             for spot in just_lost:
                 spot.seen_s = time_s
-        else:
-            self._read(frame, held, just_lost)
         self._followed_s = time_s
         seen = [spot for spot in self._spots if spot.seen_s == time_s]
         if len(seen) < len(self._spots):
             self._drop_lost(time_s, {spot.sighting.tag for spot in seen if spot.found_s == time_s})
         return seen
+
+    def _is_due(self, time_s: float, just_lost: list[Spot], fresh: list[Spot]) -> bool:
+        """Reading costs much the same for one tag as for several, so all that is due is read together."""
+        if not 0 <= time_s - self.looked_s < _LATEST_S or any(spot.confirmed for spot in just_lost):
+            return True
+        return time_s - self._read_s >= _SOONEST_S and (
+            any(time_s - spot.found_s >= _CONFIRM_S for spot in fresh)
+            or any(spot.has_gone_far(time_s) for spot in just_lost)
+        )
 
     def _drop_lost(self, time_s: float, found_anew: set[int]) -> None:
         for spot in [each for each in self._spots if each.seen_s != time_s and not each.kept]:
@@ -104,56 +120,46 @@ class Follower:
         )
         return held
 
-    def _read(self, frame: SteadyFrame, held: set[Spot], just_lost: list[Spot]) -> None:
+    def _read(self, frame: SteadyFrame, held: set[Spot], just_lost: list[Spot], fresh: list[Spot]) -> None:
         time_s, reader = frame.time_s, self.reader
+        self._read_s = time_s
         chased = just_lost + [
             spot
             for spot in self._spots
             if not (spot.kept or spot in held or spot in just_lost) and time_s - spot.seen_s < _CHASE_S
         ]
-        fresh = [spot for spot in self._spots if spot in held and not spot.confirmed]
-        looking = self._changes.is_due(time_s)
-        if not (chased or fresh or looking):
-            return
-        self._read_s = time_s
-        found = self._read_again(frame, fresh)
         windows = [self._ahead_of(spot, time_s) for spot in chased]
-        if looking:
+        if not 0 <= time_s - self.looked_s < _LOOK_S:
+            self.looked_s = time_s
             movers = [spot.sighting for spot in just_lost if not spot.confirmed]
             windows += self._changes.windows(
                 frame, [(each.centre_px, _HULL_TAGS * each.size_px) for each in movers]
             )
-        doubtful = []
-        if windows:
-            squares = reader.candidates(frame.pixels, _shifted(frame, windows))
-            if len(squares):
-                steady = squares.copy()
-                steady[:, :2, 2] -= frame.shift_px(squares[:, :2, 2])
-                known = [spot.sighting for spot in held if spot not in self.doubtful]
-                readings = reader.read(frame.pixels, squares[unexplained(steady, known)])
-                found += map(frame.steadied, readings.sightings)
-                doubtful = list(map(frame.steadied, readings.doubtful))
+        squares = self._new_squares(frame, windows, held)
+        if fresh:
+            corners = np.array([spot.sighting.corners_px for spot in fresh])
+            corners += frame.shift_px(corners.mean(1))[:, None]
+            squares = np.concatenate([warps_of(corners, reader.book.cells), squares])
+        readings = reader.read(frame.pixels, squares)
+        found, doubtful = frame.steadied(readings.sightings), frame.steadied(readings.doubtful)
+        # A tag on the edge of being readable has still not moved.
+        for spot in fresh:
+            spot.confirmed = not any(each.overlaps(spot.sighting) for each in found)
         if found or doubtful:
             self._record(frame, found, doubtful, chased)
+
+    def _new_squares(self, frame: SteadyFrame, windows: list[Window], held: set[Spot]) -> Array:
+        squares = self.reader.candidates(frame.pixels, _shifted(frame, windows) if windows else [])
+        if not len(squares):
+            return squares
+        steady = squares.copy()
+        steady[:, :2, 2] -= frame.shift_px(squares[:, :2, 2])
+        return squares[unexplained(steady, [spot.sighting for spot in held if spot not in self.doubtful])]
 
     def _ahead_of(self, spot: Spot, time_s: float) -> Window:
         stride = np.zeros(2) if spot.confirmed else spot.speed_px * (time_s - spot.found_s)
         reach = (1.3 if spot.confirmed else 2) * spot.sighting.size_px + math.hypot(*stride) / 2
         return self.reader.window_round(spot.sighting.centre_px + stride, min(reach, self.reader.tile_px))
-
-    def _read_again(self, frame: SteadyFrame, spots: list[Spot]) -> list[Sighting]:
-        if not spots:
-            return []
-        corners = np.array([spot.sighting.corners_px for spot in spots])
-        corners += frame.shift_px(corners.mean(1))[:, None]
-        book, tags = self.reader.book, np.array([spot.sighting.tag for spot in spots])
-        again = list(
-            map(frame.steadied, refit(frame.pixels, book, tags, warps_of(corners, book.cells)).sightings)
-        )
-        # A tag on the edge of being readable has still not moved.
-        for spot in spots:
-            spot.confirmed = not any(each.overlaps(spot.sighting) for each in again)
-        return again
 
     def _record(
         self, frame: SteadyFrame, found: list[Sighting], doubtful: list[Sighting], chased: list[Spot]

@@ -20,7 +20,7 @@ _PATCH_REACH_PX, _TEMPLATE_REACH_PX = 6.0, 14
 _SEARCH_REACH = 0.008  # of the focal length: about half a degree between two frames
 _SHIFT_SIGMA_PX, _AGREE_PX, _UNMOVED_PX = 0.1, 0.7, 0.06
 _NEAR, _ALIKE = 0.5, 0.88
-_SEARCHED = 7
+_SEARCHED, _SPOT_CHECKED = 7, 4
 _FEATURE_CELLS, _FEATURE_WIDTH_PX, _LEAST_CORNER = (5, 3), 640, 4e-4
 _LEAST_FEATURES = 4
 _SHEET_REACH = 1.2  # of an anchor's diagonal
@@ -43,6 +43,8 @@ class Landmarks:
     _shown: Array
     _mark_slopes: Array
     _misses_px: Array
+    anchors_seen: set[int]
+    features_seen: int
 
     def __init__(self, camera: CameraGeometry) -> None:
         self._camera, self._sigmas = camera, _SWINGING.sigmas(camera)
@@ -56,15 +58,8 @@ class Landmarks:
         self.shifts_px = np.zeros(self._grid_slopes.shape[:3], np.float32)
         self.scatter_px = 0.0
         """How far the landmarks in view typically lie from where that change puts them."""
+        self._still_frames = 0
         self._replace([])
-
-    @property
-    def anchors_seen(self) -> set[int]:
-        return {mark.anchor for mark in self._in_view() if mark.anchor is not None}
-
-    @property
-    def features_seen(self) -> int:
-        return sum(mark.anchor is None for mark in self._in_view())
 
     def typical_shift_px(self, change: Array) -> float:
         """Returns the root mean square distance by which a change moves the picture."""
@@ -114,15 +109,34 @@ class Landmarks:
         """Brings `change` up to date. Returns False, and changes nothing, if too few landmarks are found."""
         if not self._marks:
             return False
-        answers = self._checker.compare(pixels, self._mark_slopes @ self.change)
-        still = (answers[:, 0] > _ALIKE) & (np.abs(answers[:, 1:3]).max(1) < _AGREE_PX)
-        drift_px = np.abs(answers[still, 1:3] - self._misses_px[still]).sum() / max(2 * still.sum(), 1)
-        if drift_px < _UNMOVED_PX and 4 * still.sum() > 3 * self._shown.sum() and self._suffice(still):
-            self._shown = still
-        elif not (self._settle(pixels, self.change, answers) or self._settle(pixels, self._search(pixels))):
-            return False
+        if self._still_frames and self._spot_check(pixels):
+            self._still_frames += 1
+        else:
+            answers = self._checker.compare(pixels, self._mark_slopes @ self.change)
+            still = (answers[:, 0] > _ALIKE) & (np.abs(answers[:, 1:3]).max(1) < _AGREE_PX)
+            drift_px = np.abs(answers[still, 1:3] - self._misses_px[still]).sum() / max(2 * still.sum(), 1)
+            if drift_px < _UNMOVED_PX and 4 * still.sum() > 3 * self._shown.sum() and self._suffice(still):
+                self._still_frames += 1
+                self._show(still)
+            else:
+                self._still_frames = 0
+                if not (self._settle(pixels, self.change, answers) or self._settle(pixels, self._search(pixels))):
+                    return False
         self.usual = self.usual + (self.change - self.usual) * min(elapsed_s / 3, 1)
         return True
+
+    def _spot_check(self, pixels: Array) -> bool:
+        """Says whether a few landmarks, others each time, are just as they were."""
+        step = max(len(self._marks) // _SPOT_CHECKED, 1)
+        rows = slice(self._still_frames % step, None, step)
+        answers = self._checker.compare(pixels, self._mark_slopes[rows] @ self.change, rows)
+        answers[:, 1:3] -= self._misses_px[rows]
+        drifts_px = []
+        for (likeness, across, down, _), shown in zip(answers.tolist(), self._shown[rows], strict=True):
+            if (likeness > _ALIKE) != shown:
+                return False
+            drifts_px += [abs(across), abs(down)] * bool(shown)
+        return len(drifts_px) >= 4 and sum(drifts_px) < _UNMOVED_PX * len(drifts_px)
 
     def _suffice(self, shown: Array) -> bool:
         return bool((shown & self._is_anchor).sum() >= 2 or shown.sum() >= _LEAST_FEATURES)
@@ -150,7 +164,8 @@ class Landmarks:
             moved and shown.sum() < max(_LEAST_FEATURES, 0.4 * self._shown.sum())
         ):
             return False
-        self.change, self._shown, self._misses_px = change, shown, misses
+        self.change, self._misses_px = change, misses
+        self._show(shown)
         self.scatter_px = math.sqrt(float((misses[shown] ** 2).mean()))
         self.shifts_px = self._grid_slopes @ change.astype(np.float32)
         return True
@@ -215,11 +230,15 @@ class Landmarks:
     def _pairs(self) -> list[tuple[_Landmark, bool]]:
         return list(zip(self._marks, self._shown.tolist(), strict=True))
 
-    def _in_view(self) -> list[_Landmark]:
-        return [mark for mark, shown in self._pairs() if shown]
+    def _show(self, shown: Array) -> None:
+        self._shown = shown
+        anchors = [mark.anchor for mark, in_view in self._pairs() if in_view]
+        self.anchors_seen = {anchor for anchor in anchors if anchor is not None}
+        self.features_seen = anchors.count(None)
 
     def _replace(self, marks: list[tuple[_Landmark, bool]]) -> None:
-        self._marks, self._shown = [mark for mark, _ in marks], np.array([shown for _, shown in marks], bool)
+        self._marks = [mark for mark, _ in marks]
+        self._show(np.array([shown for _, shown in marks], bool))
         self._checker.watch([mark.patch for mark in self._marks])
         self._mark_slopes = np.array([mark.slopes for mark in self._marks]).reshape(-1, 2, CHANGES)
         self._is_anchor = np.array([mark.anchor is not None for mark in self._marks], bool)

@@ -1,7 +1,7 @@
 """A frame, addressed as if its camera had not swung or drifted since its pose was last taken afresh."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -13,11 +13,20 @@ from vision.reading.sightings import Sighting
 GRID_STEPS = 24
 """Shifts are kept at the corners of this many equal steps across the picture, and as many down it."""
 _LIGHT_SAMPLES = 14
+_STILL_PX = 0.3
 
 
 def grid_px(size_px: tuple[int, int]) -> Array:
     """Returns the (rows, columns, 2) pixels at which shifts are kept."""
     return np.stack(np.meshgrid(*(np.linspace(0, side - 1, GRID_STEPS + 1) for side in size_px)), -1)
+
+
+@cache
+def _blend(side_px: int, stride: int) -> Array:
+    """Returns the (n, GRID_STEPS + 1) weights that interpolate the grid at every so many pixels."""
+    steps = np.arange(0, side_px, stride) * GRID_STEPS / (side_px - 1)
+    weights: Array = (1 - np.abs(steps[:, None] - np.arange(GRID_STEPS + 1))).clip(0).astype(np.float32)
+    return weights
 
 
 def gain_between(now: Array, before: Array) -> float:
@@ -39,7 +48,7 @@ class SteadyFrame:
         """Returns the (n, 2) shifts at n > 0 steady pixels."""
         height, width = self.pixels.shape
         steps = (points_px * (GRID_STEPS / (width - 1), GRID_STEPS / (height - 1))).astype(np.float32)
-        return cv2.remap(self.shifts_px, steps[None], None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)[0]  # type: ignore[call-overload, no-any-return]
+        return cv2.remap(self.shifts_px, steps[None], None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)[0]  # type: ignore[call-overload]
 
     def sample(self, points_px: Array) -> Array:
         """Returns the (n,) float32 grey levels at (n, 2) steady pixels."""
@@ -47,11 +56,22 @@ class SteadyFrame:
         greys: Array = sample_grey(self.pixels, u, v)[0].astype(np.float32)
         return greys
 
-    def steadied(self, sighting: Sighting) -> Sighting:
-        """Turns a sighting in this frame's own pixels into steady ones."""
-        corners = sighting.corners_px
-        steady = corners - self.shift_px(corners - self.shift_px(corners))
-        return Sighting(sighting.tag, steady, sighting.sigma_px)
+    def coarse(self, stride: int) -> Array:
+        """Returns a copy of every so many steady pixels, across and down."""
+        if np.abs(self.shifts_px).max() <= _STILL_PX:
+            return self.pixels[::stride, ::stride].copy()
+        height, width = self.pixels.shape
+        places = self.shifts_px + grid_px((width, height)).astype(np.float32)
+        u, v = _blend(height, stride) @ places.transpose(2, 0, 1) @ _blend(width, stride).T
+        return sample_grey(self.pixels, u, v)
+
+    def steadied(self, sightings: list[Sighting]) -> list[Sighting]:
+        """Turns sightings in this frame's own pixels into steady ones."""
+        if not sightings:
+            return []
+        corners = np.concatenate([each.corners_px for each in sightings])
+        steady = (corners - self.shift_px(corners - self.shift_px(corners))).reshape(-1, 4, 2)
+        return [Sighting(each.tag, at, each.sigma_px) for each, at in zip(sightings, steady, strict=True)]
 
     @cached_property
     def light(self) -> Array:

@@ -41,9 +41,8 @@ class SwayMeter:
         if not self._shifts:
             return 0.0
         shifts = np.array([each for _, each in self._shifts])
-        amplitude = math.sqrt(2) * float(
-            np.median([_typical(each) for each in shifts - np.median(shifts, 0)])
-        )
+        squares = ((shifts - np.sort(shifts, 0)[len(shifts) // 2]) ** 2).reshape(len(shifts), -1).mean(1)
+        amplitude = 2 * math.sqrt(sorted(squares.tolist())[len(shifts) // 2])
         return amplitude if amplitude > _LEAST_SWAY_PX else 0.0
 
 

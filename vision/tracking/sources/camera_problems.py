@@ -14,7 +14,7 @@ from vision.tracking.image.steady_frame import SteadyFrame
 from vision.tracking.reports import Cause, Problem
 
 _EDGE_TAGS = 3.0
-_LINGER_S = 0.5
+_LINGER_S, _PASSING_S = 0.5, 0.3
 
 
 def find_problems(
@@ -51,6 +51,8 @@ def find_problems(
         if tag in in_view:
             if len(in_view[tag]) > 1:
                 problems.append(problem(tag, Cause.TWICE, *(each.sighting for each in in_view[tag])))
+        elif spot and frame.time_s - spot.seen_s < _PASSING_S:
+            continue
         elif tag in unwanted:
             cause = Cause.OUT_OF_PICTURE if at_edge(unwanted[tag], 0.8) else Cause.WRONG_SIZE
             problems.append(problem(tag, cause, unwanted[tag]))

@@ -1,5 +1,6 @@
 """One camera as the tracker's source: from frames to what can be said of each tag."""
 
+import heapq
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -25,7 +26,8 @@ from vision.tracking.sources.source import Sight
 
 _PICTURE_REACH_IN = 16.0
 _LARGEST_PICTURE_PX = 1200
-_REMEMBER_EVERY_S, _PROBLEMS_EVERY_S = 1.5, 0.7
+_REMEMBER_EVERY_S, _MOST_REMEMBERED = 1.8, 5
+_PROBLEMS_EVERY_S, _VACANCY_EVERY_S = 0.7, 0.28
 
 
 def window_px(camera: CameraGeometry, place_in: tuple[float, float]) -> tuple[int, int, int, int]:
@@ -45,6 +47,8 @@ class _Tag:
     copies: Copies = field(default_factory=Copies)
     vacancy: Vacancy | None = None
     remembered_s: float = -math.inf
+    occupied_s: float = -math.inf
+    """When its place was last found not to be bare."""
 
 
 class OneCamera:
@@ -89,7 +93,9 @@ class OneCamera:
             for tag, found in spots.items()
             if (one := self._tags[tag].copies.choose(found, self._is_where_it_was))
         ]
-        self.sights = self._sights(frame, chosen)
+        self.sights = self._sights(chosen)
+        if self._follower.looked_s == time_s:
+            self._remember_floor(frame, chosen)
         if duplicates != self.duplicates or not 0 <= time_s - self._diagnosed_s < _PROBLEMS_EVERY_S:
             self._diagnose(frame, spots)
         elif any(each.tag in spots and each.tag not in duplicates for each in self.problems):
@@ -120,8 +126,12 @@ class OneCamera:
         self._tags[tag] = _Tag()
 
     def is_vacant(self, tag: int) -> bool:
-        vacancy = self._tags[tag].vacancy
-        return bool(vacancy and self._frame and vacancy.is_vacant(self._frame))
+        known, frame = self._tags[tag], self._frame
+        if not (known.vacancy and frame) or 0 <= frame.time_s - known.occupied_s < _VACANCY_EVERY_S:
+            return False
+        if not (vacant := known.vacancy.is_vacant(frame)):
+            known.occupied_s = frame.time_s
+        return vacant
 
     def is_covered(self, tag: int) -> bool:
         vacancy = self._tags[tag].vacancy
@@ -161,7 +171,7 @@ class OneCamera:
         (fix,) = take_fixes(self.calibration, [self._fleet[tag]], [spot.sighting])
         return was is not None and fix.pose.distance_to(was.fix.pose) < 1
 
-    def _sights(self, frame: SteadyFrame, spots: list[Spot]) -> dict[int, Sight]:
+    def _sights(self, spots: list[Spot]) -> dict[int, Sight]:
         stale = [spot for spot in spots if self._tags[spot.sighting.tag].sighting is not spot.sighting]
         pieces = [self._fleet[spot.sighting.tag] for spot in stale]
         fixes = take_fixes(self.calibration, pieces, [spot.sighting for spot in stale]) if stale else []
@@ -169,19 +179,22 @@ class OneCamera:
             known = self._tags[fix.piece.tag]
             known.sighting, known.copies.latest = spot.sighting, spot
             known.sight = Sight(fix, spot.found_s, spot.confirmed)
-        sights, remembering = {}, True
+        sights = {}
         for spot in spots:
             known = self._tags[spot.sighting.tag]
             assert known.sight is not None
             if known.sight.averaged != spot.confirmed:
                 known.sight = replace(known.sight, averaged=spot.confirmed)
             sights[spot.sighting.tag] = known.sight
-            due = remembering and frame.time_s - known.remembered_s > _REMEMBER_EVERY_S
-            if due and known.vacancy and spot is known.copies.home:
-                # One at each frame keeps the cost even, however large the fleet.
-                known.vacancy.remember(frame)
-                known.remembered_s, remembering = frame.time_s, False
         return sights
+
+    def _remember_floor(self, frame: SteadyFrame, spots: list[Spot]) -> None:
+        """Renews the oldest few looks at the floor round resting pieces, which keeps the cost even."""
+        resting = [known for spot in spots if spot is (known := self._tags[spot.sighting.tag]).copies.home]
+        for known in heapq.nsmallest(_MOST_REMEMBERED, resting, key=lambda each: each.remembered_s):
+            if known.vacancy and frame.time_s - known.remembered_s > _REMEMBER_EVERY_S:
+                known.vacancy.remember(frame)
+                known.remembered_s = frame.time_s
 
     def _diagnose(self, frame: SteadyFrame, spots: Mapping[int, list[Spot]]) -> None:
         self._diagnosed_s = frame.time_s
