@@ -76,9 +76,9 @@ class TrackLines:
         was, text = self._written.get(tag, (None, ""))
         if was is not at:
             fields = piece_json(self._fleet[tag], at.placement, self._units)
-            text = json.dumps(fields | {"seen": at.seen, "state": at.state, "lifted": at.lifted})[:-1]
+            text = json.dumps(fields | {"seen": at.seen, "state": at.state, "lifted": at.lifted, "age": 0})
             self._written[tag] = (at, text)
-        return f'{text}, "age": {0 if at.lost_s is None else round(time_s - at.lost_s, 2)}}}'
+        return text if at.lost_s is None else f"{text[:-2]}{round(time_s - at.lost_s, 2)}}}"
 
     def _point(self, x_in: float, y_in: float) -> dict[str, float]:
         return {"x": length_json(x_in, self._units), "y": length_json(y_in, self._units)}

@@ -61,7 +61,7 @@ class Encounters:
             if track.away or key in self.contacts or end.distance_to(rest.pose) > ship.length_in + step_in:
                 continue
             hull, tip = (rest.pose, end) if piece.is_torpedo else (end, rest.pose)
-            if clearance(ship, hull, tip.point_in) > 2 * step_in:
+            if clearance(ship, hull, tip.point_in) > 1.5 * step_in:
                 continue
             near = sweep_tip(path, ship, hull) if piece.is_torpedo else sweep_hull(ship, path, tip.point_in)
             if near.touched and near.share > 0:

@@ -21,7 +21,7 @@ from vision.tracking.image.steady_frame import SteadyFrame
 from vision.tracking.image.sway import SwayMeter
 from vision.tracking.reports import Footing, Health
 
-_RETRY_S, _SLOW_RETRY_S, _HEALTH_EVERY_S = 0.4, 3.0, 1.0
+_RETRY_S, _SLOW_RETRY_S, _CHECK_EVERY_S, _HEALTH_EVERY_S = 0.4, 3.0, 0.75, 1.0
 _SEEK_EVERY_S, _SEEK_BACKOFF, _LONGEST_WAIT_S = 0.29, 5, 20.0
 _ENOUGH_ANCHORS, _ENOUGH_FEATURES = 6, 8
 _MOST_SHIFT = 0.006
@@ -32,7 +32,7 @@ _STEP_IN = 0.005
 
 
 class CameraPose:
-    """Call `update` for each frame."""
+    """Call `update` for each frame, unless something else shows that the camera has not moved."""
 
     def __init__(self, calibration: Calibration, fleet: Fleet) -> None:
         self._surveyed, self._fleet = calibration, fleet
@@ -53,6 +53,15 @@ class CameraPose:
         """Its camera gives the steady pixels, and is replaced only when the real one has gone far from it."""
         self._reader, self._landmarks = anchor_reader(calibration), Landmarks(calibration.camera)
         self._added_in2 = max(long_range_sigma_in(calibration) ** 2 - self._surveyed_sigma_in**2, 0)
+
+    def as_before(self, pixels: Array, time_s: float) -> SteadyFrame | None:
+        """Returns the frame under the last pose, unchecked, if the camera has been keeping still."""
+        still = self._footing is not Footing.LOST and self._landmarks.is_still and not self.health.sway_in
+        if not (still and 0 <= time_s - self._time_s < _CHECK_EVERY_S):
+            return None
+        frame = SteadyFrame(pixels, time_s, self._landmarks.shifts_px)
+        self._sway.add(time_s, frame.shifts_px[2::10, 2::10])
+        return frame
 
     def update(self, pixels: Array, time_s: float) -> SteadyFrame | None:
         """Returns the frame with the camera's movement taken out, or None while its pose is lost."""

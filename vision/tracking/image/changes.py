@@ -8,18 +8,17 @@ import numpy as np
 
 from tabletop.arrays import Array
 from vision.reading.outlines import Window
-from vision.reading.patches import sample_grey
 from vision.tracking.image.steady_frame import SteadyFrame, gain_between
 
 _CHANGE_GREY, _SLIGHT_GREY, _INK_GREY = 22, 10, 24
-_REDO_S, _SWEEP_S = 0.7, 90.0
+_REDO_S, _SWEEP_S = 0.7, 120.0
 """The least time in which every tile is searched, as when the light changes, and the most."""
 _BODY_TAGS = 4.5
 """Anything solid that is this many tags wide is a person or a shadow, and no piece."""
 _BODY_STEP = 3  # coarse samples
-_NEAR = np.ones((3, 3), np.uint8)
-_STAR = np.array([[1, 0], [0, 1], [0.7, 0.7], [0.7, -0.7]]).T[:, None] * np.linspace(-1, 1, 17)[:, None]
-"""(2, 17, 4) points along four lines through one place."""
+_NEAR, _ALONG_LINE = np.ones((3, 3), np.uint8), np.ones((11, 1), np.uint8)
+_STAR = np.linspace(-1, 1, 17)[:, None, None] * [[1, 0], [0, 1], [0.7, 0.7], [0.7, -0.7]]
+"""(17, 4, 2) points along four lines through one place, in tags' widths."""
 
 
 class ChangeWatch:
@@ -37,7 +36,7 @@ class ChangeWatch:
         self._columns = sum(tile[1] == 0 for tile in tiles)
         usual_px = (smallest_px + largest_px) / 2
         self._body = np.ones((round(_BODY_TAGS * usual_px / self._stride / _BODY_STEP) | 1,) * 2, np.uint8)
-        self._star_px = (_STAR * usual_px).astype(np.float32)[..., None]
+        self._star_px = np.rint(_STAR * usual_px).astype(int)
         self._searched_s = [-math.inf] * len(tiles)
         self._searched = self._settled = self._last = np.empty((0, 0), np.uint8)
         self._looked_s = self._swept = 0.0
@@ -97,7 +96,9 @@ class ChangeWatch:
         places = places[(crowd[rows // _BODY_STEP, columns // _BODY_STEP] & stirring.take(places)) == 0]
         # A tag changes several neighbouring samples, and noise only one.
         around = (np.arange(-1, 2)[:, None] * now.shape[1] + np.arange(-1, 2)).reshape(9, 1)
-        places = places[changed.take(places + around, mode="clip").sum(0) >= 3 * 255]
+        places = places[np.count_nonzero(changed.take(places + around, mode="clip"), 0) >= 3]
+        greys = now.take(places + around, mode="clip")
+        places = places[greys.max(0) - greys.min(0) > _INK_GREY]
         return np.divmod(places, now.shape[1])
 
     def _round_ink(self, frame: SteadyFrame, points_px: Array, tiles: Array) -> list[Window]:
@@ -107,10 +108,11 @@ class ChangeWatch:
         """
         if not len(tiles):
             return []
-        u, v = self._star_px + (points_px + frame.shift_px(points_px)).T[:, None, None].astype(np.float32)
-        greys = sample_grey(frame.pixels, u.reshape(-1, len(u)), v.reshape(-1, len(u))).reshape(len(u), -1)
-        walls = np.minimum(np.maximum.accumulate(greys), np.maximum.accumulate(greys[::-1])[::-1])
-        inked = ((walls - greys).max(0) > _INK_GREY).reshape(4, -1).sum(0) >= 3
+        flat = (1, frame.pixels.shape[1])
+        places = np.rint(points_px + frame.shift_px(points_px)).astype(int) @ flat
+        greys = frame.pixels.take((self._star_px @ flat)[..., None] + places, mode="clip")
+        dips = cv2.morphologyEx(greys.reshape(len(greys), -1), cv2.MORPH_BLACKHAT, _ALONG_LINE)
+        inked = np.count_nonzero(dips.max(0).reshape(4, -1) > _INK_GREY, 0) >= 3
         boxes: dict[int, Window] = {}
         for tile, (x, y) in zip(tiles[inked].tolist(), points_px[inked].tolist(), strict=True):
             left, top, right, bottom = boxes.get(tile, (x, y, x, y))

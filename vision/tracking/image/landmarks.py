@@ -20,7 +20,7 @@ _PATCH_REACH_PX, _TEMPLATE_REACH_PX = 6.0, 14
 _SEARCH_REACH = 0.008  # of the focal length: about half a degree between two frames
 _SHIFT_SIGMA_PX, _AGREE_PX, _UNMOVED_PX = 0.1, 0.7, 0.06
 _NEAR, _ALIKE = 0.5, 0.88
-_SEARCHED, _SPOT_CHECKED = 7, 4
+_SEARCHED = 7
 _FEATURE_CELLS, _FEATURE_WIDTH_PX, _LEAST_CORNER = (5, 3), 640, 4e-4
 _LEAST_FEATURES = 4
 _SHEET_REACH = 1.2  # of an anchor's diagonal
@@ -58,7 +58,8 @@ class Landmarks:
         self.shifts_px = np.zeros(self._grid_slopes.shape[:3], np.float32)
         self.scatter_px = 0.0
         """How far the landmarks in view typically lie from where that change puts them."""
-        self._still_frames = 0
+        self.is_still = False
+        """Whether the latest frame needed no new change."""
         self._replace([])
 
     def typical_shift_px(self, change: Array) -> float:
@@ -109,34 +110,16 @@ class Landmarks:
         """Brings `change` up to date. Returns False, and changes nothing, if too few landmarks are found."""
         if not self._marks:
             return False
-        if self._still_frames and self._spot_check(pixels):
-            self._still_frames += 1
-        else:
-            answers = self._checker.compare(pixels, self._mark_slopes @ self.change)
-            still = (answers[:, 0] > _ALIKE) & (np.abs(answers[:, 1:3]).max(1) < _AGREE_PX)
-            drift_px = np.abs(answers[still, 1:3] - self._misses_px[still]).sum() / max(2 * still.sum(), 1)
-            if drift_px < _UNMOVED_PX and 4 * still.sum() > 3 * self._shown.sum() and self._suffice(still):
-                self._still_frames += 1
-                self._show(still)
-            else:
-                self._still_frames = 0
-                if not (self._settle(pixels, self.change, answers) or self._settle(pixels, self._search(pixels))):
-                    return False
+        answers = self._checker.compare(pixels, self._mark_slopes @ self.change)
+        still = (answers[:, 0] > _ALIKE) & (np.abs(answers[:, 1:3]).max(1) < _AGREE_PX)
+        drift_px = np.abs(answers[still, 1:3] - self._misses_px[still]).sum() / max(2 * still.sum(), 1)
+        self.is_still = drift_px < _UNMOVED_PX and 4 * still.sum() > 3 * self._shown.sum() and self._suffice(still)
+        if self.is_still:
+            self._show(still)
+        elif not (self._settle(pixels, self.change, answers) or self._settle(pixels, self._search(pixels))):
+            return False
         self.usual = self.usual + (self.change - self.usual) * min(elapsed_s / 3, 1)
         return True
-
-    def _spot_check(self, pixels: Array) -> bool:
-        """Says whether a few landmarks, others each time, are just as they were."""
-        step = max(len(self._marks) // _SPOT_CHECKED, 1)
-        rows = slice(self._still_frames % step, None, step)
-        answers = self._checker.compare(pixels, self._mark_slopes[rows] @ self.change, rows)
-        answers[:, 1:3] -= self._misses_px[rows]
-        drifts_px = []
-        for (likeness, across, down, _), shown in zip(answers.tolist(), self._shown[rows], strict=True):
-            if (likeness > _ALIKE) != shown:
-                return False
-            drifts_px += [abs(across), abs(down)] * bool(shown)
-        return len(drifts_px) >= 4 and sum(drifts_px) < _UNMOVED_PX * len(drifts_px)
 
     def _suffice(self, shown: Array) -> bool:
         return bool((shown & self._is_anchor).sum() >= 2 or shown.sum() >= _LEAST_FEATURES)

@@ -77,11 +77,11 @@ class PatchChecker:
     def centres_px(self) -> Array:
         return self._centres_px[: self._count]
 
-    def compare(self, pixels: Array, shifts_px: Array, rows: slice = slice(None)) -> Array:
-        """Returns some patches' (n, 4) likeness and further shifts, when looked for at (n, 2) shifts."""
-        u, v = self._points_px[:, : self._count][:, rows] + shifts_px.T[..., None].astype(np.float32)
+    def compare(self, pixels: Array, shifts_px: Array) -> Array:
+        """Returns each patch's (n, 4) likeness and further shifts, when looked for at (n, 2) shifts."""
+        u, v = self._points_px[:, : self._count] + shifts_px.T[..., None].astype(np.float32)
         looks = normalised(sample_grey(pixels, u, v).astype(np.float32))
-        answers: Array = (self._probes[: self._count][rows] @ looks[..., None])[..., 0]
+        answers: Array = (self._probes[: self._count] @ looks[..., None])[..., 0]
         return answers
 
     def unmoved(self, pixels: Array, shifts_px: Array) -> list[bool]:

@@ -32,7 +32,8 @@ def _blend(side_px: int, stride: int) -> Array:
 def gain_between(now: Array, before: Array) -> float:
     """Returns how many times brighter most of some grey levels have become."""
     ratios = ((now + 1.0) / (before + 1.0)).ravel()
-    return float(np.partition(ratios, len(ratios) // 2)[len(ratios) // 2])
+    ratios.partition(len(ratios) // 2)
+    return float(ratios[len(ratios) // 2])
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +65,11 @@ class SteadyFrame:
         places = self.shifts_px + grid_px((width, height)).astype(np.float32)
         u, v = _blend(height, stride) @ places.transpose(2, 0, 1) @ _blend(width, stride).T
         return sample_grey(self.pixels, u, v)
+
+    def corners_px(self, sightings: list[Sighting]) -> Array:
+        """Returns the (n, 4, 2) corners of steady sightings in this frame's own pixels."""
+        corners = np.array([each.corners_px for each in sightings]).reshape(-1, 4, 2)
+        return corners + self.shift_px(corners[:, 0])[:, None] if sightings else corners
 
     def steadied(self, sightings: list[Sighting]) -> list[Sighting]:
         """Turns sightings in this frame's own pixels into steady ones."""

@@ -48,11 +48,12 @@ class Vacancy:
         self._points_px = np.vstack([np.column_stack([ring.real, ring.imag]), inside])
         self._beside_tag = np.argsort(np.abs(ring - card_px.mean(0) @ np.array([1, 1j])))[:_BESIDE_TAG]
         # The latest look may already show the hand that came to take the piece.
-        self._looks: deque[tuple[Array, Array]] = deque(maxlen=3)
+        self._looks: deque[tuple[Array, Array, Array]] = deque(maxlen=3)
 
     def remember(self, frame: SteadyFrame) -> None:
         """Call now and then while the piece is in view."""
-        self._looks.append((frame.sample(self._points_px)[:_RING], frame.light))
+        ring = frame.sample(self._points_px)[:_RING]
+        self._looks.append((ring, normalised(ring), frame.light))
 
     def is_clear(self, frame: SteadyFrame) -> bool:
         """Says whether nothing much larger than a dowel has come near."""
@@ -80,14 +81,13 @@ class Vacancy:
     def _compared(self, frame: SteadyFrame) -> tuple[Array, Array, Array]:
         """Returns the ring, what is inside it, and the (n, ring) earlier looks brought to this light."""
         look = frame.sample(self._points_px)
-        ring, rings = look[:_RING], np.array([ring for ring, _ in self._looks])
+        ring, grain = look[:_RING], normalised(look[:_RING])
         # A cover can be any shade, so the ring may speak for its own light only if its grain still shows.
-        grained = (normalised(rings) @ normalised(ring) > _SAME_GRAIN).tolist()
-        gains = [
-            gain_between(ring, was) if own else gain_between(frame.light, light)
-            for own, (was, light) in zip(grained, self._looks, strict=True)
+        before = [
+            was * (gain_between(ring, was) if old_grain @ grain > _SAME_GRAIN else gain_between(frame.light, light))
+            for was, old_grain, light in self._looks
         ]
-        return ring, look[_RING:], rings * np.array(gains)[:, None]
+        return ring, look[_RING:], np.array(before)
 
 
 def _unchanged(ring: Array, before: Array, brightening: float = 1.0) -> Array:

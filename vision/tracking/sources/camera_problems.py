@@ -9,7 +9,8 @@ from calibration import Calibration
 from tabletop import Fleet
 from vision.reading.sightings import Sighting
 from vision.tracking.image.diagnosis import SMALLEST_PX, diagnose
-from vision.tracking.image.follower import Follower, Spot
+from vision.tracking.image.follower import Follower
+from vision.tracking.image.spots import Spot
 from vision.tracking.image.steady_frame import SteadyFrame
 from vision.tracking.reports import Cause, Problem
 

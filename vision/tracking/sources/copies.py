@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from vision.tracking.image.follower import Spot
+from vision.tracking.image.spots import Spot
 
 _MOST_SPARES = 3
 

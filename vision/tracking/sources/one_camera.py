@@ -14,7 +14,8 @@ from tabletop.arrays import Array
 from vision.rangefinder import fleet_reader
 from vision.reading.sightings import Sighting
 from vision.tracking.image.camera_pose import CameraPose
-from vision.tracking.image.follower import Follower, Spot
+from vision.tracking.image.follower import Follower
+from vision.tracking.image.spots import Spot
 from vision.tracking.image.hidden_torpedoes import StirWatch
 from vision.tracking.image.steady_frame import SteadyFrame
 from vision.tracking.image.vacancy import Vacancy
@@ -27,7 +28,7 @@ from vision.tracking.sources.source import Sight
 _PICTURE_REACH_IN = 16.0
 _LARGEST_PICTURE_PX = 1200
 _REMEMBER_EVERY_S, _MOST_REMEMBERED = 1.8, 5
-_PROBLEMS_EVERY_S, _VACANCY_EVERY_S = 0.7, 0.28
+_PROBLEMS_EVERY_S, _VACANCY_EVERY_S = 0.7, 0.37
 
 
 def window_px(camera: CameraGeometry, place_in: tuple[float, float]) -> tuple[int, int, int, int]:
@@ -77,7 +78,11 @@ class OneCamera:
         """There are no sights while the camera's pose is lost."""
         before = self.calibration
         before.check_size(pixels, "The camera's picture")
-        self._frame = frame = self._pose.update(pixels, time_s)
+        frame = self._pose.as_before(pixels, time_s)
+        # Pieces that lie just as they did show that the camera does too.
+        if not (frame and self._follower.is_unshaken(frame)):
+            frame = self._pose.update(pixels, time_s)
+        self._frame = frame
         self.health, self.sights = self._pose.health, {}
         if self.calibration.camera is not before.camera:
             self._start_afresh()
