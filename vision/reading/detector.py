@@ -15,6 +15,7 @@ from vision.reading.sightings import Sighting, distinct, unexplained
 _SMALLEST_PERIMETER_PX = 44
 _SIZE_STEP = 1.22
 _ROUNDS = 10
+_PERSPECTIVE_FROM_PX, _TWIST = 56, np.array([1, -1, 1, -1])
 
 
 def detect_tags(pixels: Array, dictionary_name: str = DEFAULT_DICTIONARY) -> list[Sighting]:
@@ -55,7 +56,11 @@ def _squares(pixels: Array, dictionary_name: str) -> Array:
     while min(level.shape) >= 64:
         level, scale = _halved(level), scale * 2
         found += [(quad + 0.5) * scale - 0.5 for quad in _quads(level, dictionary_name, 13, 64, 0.05)]
-    return np.array(found, float).reshape(-1, 4, 2)
+    quads = np.array(found, float).reshape(-1, 4, 2)
+    # A small tag's perspective is only noise in its outline, and the fit would keep it.
+    small = np.ptp(quads, axis=1).max(1) < _PERSPECTIVE_FROM_PX
+    quads[small] -= _TWIST[:, None] * (_TWIST @ quads[small])[:, None] / 4
+    return quads
 
 
 def _quads(

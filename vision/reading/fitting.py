@@ -14,6 +14,7 @@ _MARGIN = 0.5
 _HOPELESS = 0.5
 _MOST_BLUR = 0.95
 _SETTLED_PX = 0.35  # after a step this small, the next would be lost in the noise
+_SETTLED_BLUR = 0.3
 # Below this size of cell a tag's perspective is lost in the noise, and the starting warp's is kept.
 _PERSPECTIVE_FROM_PX = 7.0
 _SAMPLES_PER_CELL = np.array([3, 4, 6, 9, 13, 20])
@@ -79,10 +80,11 @@ def _fit(pixels: Array, book: Codebook, tags: Array, warps: Array, per_cell: int
     done: list[Fits] = []
     order: list[Array] = []
     for left in reversed(range(rounds)):
-        fits, blur, travel = _round(pixels, book, tags, warps, steps, blur, terms)
-        blur = blur.clip(0.55 / per_cell, _MOST_BLUR)
+        fits, wanted, travel = _round(pixels, book, tags, warps, steps, blur, terms)
+        was, blur = blur, wanted.clip(0.55 / per_cell, _MOST_BLUR)
+        restless = (travel * size_px[rows] >= _SETTLED_PX) | (np.abs(blur / was - 1).max(1) > _SETTLED_BLUR)
         # What is still nothing like its pattern never will be, and is not worth waiting for.
-        going = (travel * size_px[rows] >= _SETTLED_PX) & ((fits.misfit < _HOPELESS) | (left == rounds - 1))
+        going = restless & ((fits.misfit < _HOPELESS) | (left == rounds - 1))
         fits.misfit[travel >= 0.6] = np.inf
         if not (left and going.any()):
             return Fits.join([*done, fits])[np.argsort(np.concatenate([*order, rows]))] if done else fits

@@ -35,12 +35,12 @@ class TagReader:
         self._camera, self._scales = camera, sorted((1.0, print_scale))
         # Each tag is treated as its shadow on the floor, cast from the lens: a level tag of another size.
         lens_in = float(camera.position_in[2])
-        self._cell_in = np.full(len(self.book.patterns), np.nan)
+        self.sizes_in = np.full(len(self.book.patterns), np.nan)
+        """By tag."""
         for tag in wanted:
-            self._cell_in[tag.tag] = tag.size_in * lens_in / (lens_in - tag.height_in) / self.book.cells
-        self._sizes_in = size_classes(
-            np.outer(self._cell_in[np.isfinite(self._cell_in)], self._scales).ravel()
-        )
+            self.sizes_in[tag.tag] = tag.size_in * lens_in / (lens_in - tag.height_in)
+        sizes_in = np.outer(self.sizes_in[np.isfinite(self.sizes_in)], self._scales).ravel()
+        self._cells_in = size_classes(sizes_in / self.book.cells)
         self.tiles = tiles_of(camera.size_px)
         self.tile_px = max(self.tiles[0][2:])
         self._columns = sum(tile[1] == 0 for tile in self.tiles)
@@ -50,8 +50,8 @@ class TagReader:
         self._tile_shapes = self.shapes(middles)
         spans = np.linalg.svd(self._tile_shapes[self._on_floor], compute_uv=False) * self.book.cells
         self.size_range_px = (
-            float(np.percentile(spans.mean(1), 10)) * min(self._sizes_in, default=1),
-            float(spans.max()) * max(self._sizes_in, default=1),
+            float(np.percentile(spans.mean(1), 10)) * min(self._cells_in, default=1),
+            float(spans.max()) * max(self._cells_in, default=1),
         )
         """About the smallest and the largest that a wanted tag looks."""
 
@@ -78,7 +78,7 @@ class TagReader:
             u, v = min(max((left + right) // 2, 0), width - 1), min(max((top + bottom) // 2, 0), height - 1)
             tile = v // self.tile_px * self._columns + u // self.tile_px
             if self._on_floor[tile]:
-                searches += [(window, self._tile_shapes[tile] * size_in) for size_in in self._sizes_in]
+                searches += [(window, self._tile_shapes[tile] * cell_in) for cell_in in self._cells_in]
         return find_outlines(pixels, searches, self.book.cells)
 
     def read(self, pixels: Array, squares: Array) -> Readings:
@@ -92,7 +92,7 @@ class TagReader:
         spans = np.abs(on_floor[:, [0, 1, 2, 3, 0, 1]] - on_floor[:, [1, 2, 3, 0, 2, 3]]) / np.sqrt(
             [1] * 4 + [2] * 2
         )
-        ratios = spans / self.book.cells / self._cell_in[[sighting.tag for sighting in sightings], None]
+        ratios = spans / self.sizes_in[[sighting.tag for sighting in sightings], None]
         sized = (ratios > _SMALLEST * self._scales[0]) & (ratios < _LARGEST * self._scales[1])
         inside = ((corners > 0) & (corners < np.array(self._camera.size_px) - 1)).all((1, 2))
         good: list[bool] = (inside & sized.all(1)).tolist()

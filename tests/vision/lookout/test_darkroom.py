@@ -30,7 +30,7 @@ def test_the_floor_view_puts_a_spot_where_the_chart_would(spot_in):
 
 def test_a_close_up_follows_a_knocked_camera():
     calibration = small_hall()[0]
-    knocked = replace(calibration.camera, parameters=calibration.camera.parameters + 0.05 * np.eye(12)[0])
+    knocked = replace(calibration.camera, parameters=calibration.camera.parameters + 0.05 * np.eye(14)[0])
     u, v = knocked.project(np.array([22, 11]))
     down, across = np.indices((648, 1152))
     frame = (250 * np.exp(-((across - u) ** 2 + (down - v) ** 2) / 30)).astype(np.uint8)

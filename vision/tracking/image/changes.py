@@ -31,8 +31,8 @@ class ChangeWatch:
         """The sizes are those of the tags to be found."""
         self._tiles, self._reach_px = tiles, math.ceil(0.7 * largest_px)
         # A tag with its margin is a third wider than its size, so several samples fall on it.
-        self._stride = max(step for step in (2, 4, 8, 16) if step == 2 or step <= 0.67 * smallest_px)
-        self._side = max(tiles[0][2:]) // self._stride
+        self._stride = max(round(smallest_px / 2), 2)
+        self._tile_px = max(tiles[0][2:])
         self._columns = sum(tile[1] == 0 for tile in tiles)
         usual_px = (smallest_px + largest_px) / 2
         self._body = np.ones((round(_BODY_TAGS * usual_px / self._stride / _BODY_STEP) | 1,) * 2, np.uint8)
@@ -60,7 +60,8 @@ class ChangeWatch:
             self._searched[cells] = self._settled[cells] = now[cells]
         (rows, columns), self._last = self._new(now, followed), now
         if len(rows):
-            tiles = rows // self._side * self._columns + columns // self._side
+            down, across = np.array([rows, columns]) * self._stride // self._tile_px
+            tiles = down * self._columns + across
             busy = sorted(set(tiles.tolist()), key=self._searched_s.__getitem__)
             if len(busy) > (most := math.ceil(len(self._tiles) * elapsed_s / _REDO_S)):
                 busy = busy[:most]
@@ -70,11 +71,12 @@ class ChangeWatch:
             self._searched[rows, columns] = now[rows, columns]
             windows += self._round_ink(frame, np.column_stack([columns, rows]) * self._stride, tiles)
         first = int(self._swept)
-        self._swept += len(self._tiles) * min(elapsed_s / _SWEEP_S, 1)
+        # The sweep can wait for a moment when there is less to do.
+        self._swept += 0 if followed else len(self._tiles) * min(elapsed_s / _SWEEP_S, 1)
         return windows + [self._tiles[index % len(self._tiles)] for index in range(first, int(self._swept))]
 
     def forget(self, window: Window) -> None:
-        """Has a place searched afresh, so that a tag which has left it is noticed if it is put back."""
+        """Has a place searched afresh, so that a tag which has gone from view there is noticed when it is back."""
         self._vacated.append(window)
 
     def _new(self, now: Array, followed: Sequence[tuple[Array, float]]) -> tuple[Array, Array]:
@@ -96,7 +98,7 @@ class ChangeWatch:
         places = places[(crowd[rows // _BODY_STEP, columns // _BODY_STEP] & stirring.take(places)) == 0]
         # A tag changes several neighbouring samples, and noise only one.
         around = (np.arange(-1, 2)[:, None] * now.shape[1] + np.arange(-1, 2)).reshape(9, 1)
-        places = places[np.count_nonzero(changed.take(places + around, mode="clip"), 0) >= 3]
+        places = places[np.count_nonzero(changed.take(places + around, mode="clip"), 0) >= 2]
         greys = now.take(places + around, mode="clip")
         places = places[greys.max(0) - greys.min(0) > _INK_GREY]
         return np.divmod(places, now.shape[1])

@@ -53,7 +53,8 @@ class Follower:
             if not spot.confirmed and time_s - spot.found_s > _CONFIRM_S:
                 spot.confirmed = spot.exact
                 stopped += [spot] * (not spot.exact)
-        sought = [spot for spot in just_lost if spot.confirmed or spot.has_gone_far(time_s)]
+        sizes_in = self.reader.sizes_in
+        sought = [s for s in just_lost if s.confirmed or s.has_gone_far(time_s, sizes_in[s.sighting.tag])]
         # Reading costs much the same for one tag as for several, so what is nearly due is done together.
         looking = not 0 <= time_s - self.looked_s < (_SOONEST_LOOK_S if sought or stopped else _LATEST_LOOK_S)
         if looking:
@@ -69,7 +70,15 @@ class Follower:
         self._followed_s, self._checked = time_s, None
         seen = [spot for spot in self._spots if spot.seen_s == time_s]
         if len(seen) < len(self._spots):
-            self._drop_lost(time_s, {spot.sighting.tag for spot in seen if spot.found_s == time_s})
+            for spot in just_lost:
+                if spot.confirmed and spot.seen_s != time_s:
+                    self._changes.forget(self.reader.window_round(spot.sighting.centre_px, spot.sighting.size_px))
+            moved = {spot.sighting.tag for spot in seen if spot.found_s == time_s}
+            self._spots = [
+                spot
+                for spot in self._spots
+                if spot.kept or spot.seen_s == time_s or (time_s - spot.seen_s < _CHASE_S and spot.sighting.tag not in moved)
+            ]
         return seen
 
     def _sorted(self, frame: SteadyFrame) -> tuple[set[Spot], list[Spot]]:
@@ -86,14 +95,6 @@ class Follower:
         self._checker.watch([spot.patch for spot in spots])
         unmoved = self._checker.unmoved(frame.pixels, frame.shift_px(self._checker.centres_px))
         return {spot for spot, same in zip(spots, unmoved, strict=True) if same}
-
-    def _drop_lost(self, time_s: float, found_anew: set[int]) -> None:
-        for spot in [each for each in self._spots if each.seen_s != time_s and not each.kept]:
-            if spot.sighting.tag in found_anew or time_s - spot.seen_s >= _CHASE_S:
-                self._spots.remove(spot)
-                if spot.confirmed:
-                    place = spot.sighting
-                    self._changes.forget(self.reader.window_round(place.centre_px, place.size_px))
 
     def _read(
         self, frame: SteadyFrame, held: set[Spot], sought: list[Spot], stopped: list[Spot], looking: bool
@@ -187,7 +188,8 @@ class Follower:
             same.renew(new)
             return
         if left := [spot for spot in known if spot in sought]:
-            since_s = left[-1].seen_s if left[-1].confirmed else left[-1].found_s
+            # One that was at rest set off at some time since it was last seen.
+            since_s = (left[-1].seen_s + time_s) / 2 if left[-1].confirmed else left[-1].found_s
             new.speed_px = (sighting.centre_px - left[-1].sighting.centre_px) / max(time_s - since_s, 0.01)
         for spot in known:
             # One card cannot be in two overlapping places, so the older look has gone stale.

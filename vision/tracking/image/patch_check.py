@@ -64,14 +64,14 @@ class PatchChecker:
             room = self._count + 8
             self._patches = [None] * room
             self._points_px = np.empty((2, room, _GRID.shape[1]), np.float32)
-            self._probes = np.empty((room, 4, _GRID.shape[1]), np.float32)
+            self._probes = np.full((room, 5, _GRID.shape[1]), 1 / len(_STEPS), np.float32)
             self._centres_px, self._slacks_px, self._spreads = (np.empty((room, n)) for n in (2, 3, 3))
         for row, patch in enumerate(patches):
             if patch is not self._patches[row]:
                 self._patches[row], self._points_px[:, row] = patch, patch.points_px
-                self._probes[row], self._slacks_px[row] = patch.probes, patch.slack_px
+                self._probes[row, :4], self._slacks_px[row] = patch.probes, patch.slack_px
                 self._centres_px[row] = patch.centre_px
-                self._spreads[row] = (patch.probes[1:] ** 2).mean(1)
+                self._spreads[row] = np.einsum("ij,ij->i", patch.probes[1:], patch.probes[1:]) / _GRID.shape[1]
 
     @property
     def centres_px(self) -> Array:
@@ -80,9 +80,12 @@ class PatchChecker:
     def compare(self, pixels: Array, shifts_px: Array) -> Array:
         """Returns each patch's (n, 4) likeness and further shifts, when looked for at (n, 2) shifts."""
         u, v = self._points_px[:, : self._count] + shifts_px.T[..., None].astype(np.float32)
-        looks = normalised(sample_grey(pixels, u, v).astype(np.float32))
-        answers: Array = (self._probes[: self._count] @ looks[..., None])[..., 0]
-        return answers
+        looks = sample_grey(pixels, u, v).astype(np.float32)[..., None]
+        answers = (self._probes[: self._count] @ looks)[..., 0]
+        # Each probe adds up to zero, so scaling the answers is as good as normalising the looks, and quicker.
+        spreads2 = (looks.transpose(0, 2, 1) @ looks)[:, 0] - answers[:, 4:] ** 2
+        scaled: Array = answers[:, :4] / np.sqrt(np.maximum(spreads2, 100))
+        return scaled
 
     def unmoved(self, pixels: Array, shifts_px: Array) -> list[bool]:
         answers = self.compare(pixels, shifts_px)

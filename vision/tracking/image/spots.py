@@ -11,8 +11,8 @@ from vision.tracking.image.chasing import Template
 from vision.tracking.image.patch_check import Patch
 
 _SAME_PX, _NUDGE_PX = 0.5, 0.15
-_SOONEST_S, _STRIDE_TAGS = 0.13, 1.5
-"""A moving tag is found again each time it has gone this many of its widths, which shows its path well."""
+_SOONEST_S, _STRIDE_IN = 0.13, 1.8
+"""A moving tag is found again each time it has gone this far, which is enough to show its path."""
 
 
 @dataclass(eq=False)
@@ -44,10 +44,10 @@ class Spot:
         if not self.exact or self._gap_px(again.sighting) > max(_NUDGE_PX, 3 * again.sighting.sigma_px):
             self.sighting, self.exact = again.sighting, again.exact
 
-    def has_gone_far(self, time_s: float) -> bool:
-        """Says whether a moving tag may be a stride from here by now."""
+    def has_gone_far(self, time_s: float, size_in: float) -> bool:
+        """Says whether a moving tag of this size may be a stride from here by now."""
         since_s, speed_px = time_s - self.found_s, math.hypot(*self.speed_px)
-        far = not speed_px or speed_px * since_s > _STRIDE_TAGS * self.sighting.size_px
+        far = not speed_px or speed_px * since_s > _STRIDE_IN * self.sighting.size_px / size_in
         return far and since_s > _SOONEST_S
 
     def expected(self, time_s: float) -> tuple[Array, float]:

@@ -15,7 +15,7 @@ from vision.tracking.image.steady_frame import SteadyFrame
 from vision.tracking.reports import Cause, Problem
 
 _EDGE_TAGS = 3.0
-_LINGER_S, _PASSING_S = 0.5, 0.3
+_LINGER_S, _PASSING_S = 0.5, 0.5
 
 
 def find_problems(
@@ -25,8 +25,12 @@ def find_problems(
     follower: Follower,
     in_view: Mapping[int, list[Spot]],
     last: Mapping[int, Spot],
+    known: Mapping[int, Problem],
 ) -> tuple[Problem, ...]:
-    """`in_view` holds each tag's spots, and `last` the latest spot of each piece on the floor."""
+    """`in_view` holds each tag's spots, and `last` the latest spot of each piece on the floor.
+
+    `known` are problems that were found a moment ago, and need not be worked out again.
+    """
     camera, book = calibration.camera, follower.reader.book
 
     def problem(tag: int, cause: Cause, *sightings: Sighting) -> Problem:
@@ -59,6 +63,8 @@ def find_problems(
             problems.append(problem(tag, cause, unwanted[tag]))
         elif spot and not spot.kept and at_edge(spot.sighting, _EDGE_TAGS):
             problems.append(problem(tag, Cause.OUT_OF_PICTURE, spot.sighting))
+        elif tag in known and (spot or tag in doubtful):
+            problems.append(known[tag])
         elif tag in doubtful and (cause := diagnose(frame, book, doubtful[tag])) is not Cause.COVERED:
             problems.append(problem(tag, cause, doubtful[tag]))
         elif spot:

@@ -19,7 +19,7 @@ from vision.tracking.image.spots import Spot
 from vision.tracking.image.hidden_torpedoes import StirWatch
 from vision.tracking.image.steady_frame import SteadyFrame
 from vision.tracking.image.vacancy import Vacancy
-from vision.tracking.reports import Interception, Problem, Snapshot
+from vision.tracking.reports import Cause, Interception, Problem, Snapshot
 from vision.tracking.sources.camera_problems import find_problems
 from vision.tracking.sources.copies import Copies
 from vision.tracking.sources.fixes import take_fixes
@@ -28,7 +28,9 @@ from vision.tracking.sources.source import Sight
 _PICTURE_REACH_IN = 16.0
 _LARGEST_PICTURE_PX = 1200
 _REMEMBER_EVERY_S, _MOST_REMEMBERED = 1.8, 5
-_PROBLEMS_EVERY_S, _VACANCY_EVERY_S = 0.7, 0.37
+_CAUSES_EVERY_S = 2.5
+_SLOW_CAUSES = (Cause.COVERED, Cause.GLARE, Cause.SHADOW)
+"""These take a look at the pixels, so they are not worked out every time."""
 
 
 def window_px(camera: CameraGeometry, place_in: tuple[float, float]) -> tuple[int, int, int, int]:
@@ -48,8 +50,8 @@ class _Tag:
     copies: Copies = field(default_factory=Copies)
     vacancy: Vacancy | None = None
     remembered_s: float = -math.inf
-    occupied_s: float = -math.inf
-    """When its place was last found not to be bare."""
+    covered: bool = False
+    """Whether its place has been found not to be bare, since it was last seen."""
 
 
 class OneCamera:
@@ -99,9 +101,10 @@ class OneCamera:
             if (one := self._tags[tag].copies.choose(found, self._is_where_it_was))
         ]
         self.sights = self._sights(chosen)
-        if self._follower.looked_s == time_s:
+        # What reads the picture far and wide is done together, while the picture is in the processor's cache.
+        if looked := self._follower.looked_s == time_s:
             self._remember_floor(frame, chosen)
-        if duplicates != self.duplicates or not 0 <= time_s - self._diagnosed_s < _PROBLEMS_EVERY_S:
+        if duplicates != self.duplicates or looked:
             self._diagnose(frame, spots)
         elif any(each.tag in spots and each.tag not in duplicates for each in self.problems):
             self.problems = tuple(each for each in self.problems if each.tag not in spots.keys() - duplicates)
@@ -132,11 +135,10 @@ class OneCamera:
 
     def is_vacant(self, tag: int) -> bool:
         known, frame = self._tags[tag], self._frame
-        if not (known.vacancy and frame) or 0 <= frame.time_s - known.occupied_s < _VACANCY_EVERY_S:
+        if not (known.vacancy and frame) or (known.covered and self._follower.looked_s != frame.time_s):
             return False
-        if not (vacant := known.vacancy.is_vacant(frame)):
-            known.occupied_s = frame.time_s
-        return vacant
+        known.covered = not known.vacancy.is_vacant(frame)
+        return not known.covered
 
     def is_covered(self, tag: int) -> bool:
         vacancy = self._tags[tag].vacancy
@@ -190,7 +192,7 @@ class OneCamera:
             assert known.sight is not None
             if known.sight.averaged != spot.confirmed:
                 known.sight = replace(known.sight, averaged=spot.confirmed)
-            sights[spot.sighting.tag] = known.sight
+            sights[spot.sighting.tag], known.covered = known.sight, False
         return sights
 
     def _remember_floor(self, frame: SteadyFrame, spots: list[Spot]) -> None:
@@ -202,8 +204,10 @@ class OneCamera:
                 known.remembered_s = frame.time_s
 
     def _diagnose(self, frame: SteadyFrame, spots: Mapping[int, list[Spot]]) -> None:
-        self._diagnosed_s = frame.time_s
-        last = {tag: known.copies.latest for tag, known in self._tags.items() if known.copies.latest}
-        problems = find_problems(frame, self.calibration, self._fleet, self._follower, spots, last)
+        last = {tag: each.copies.latest for tag, each in self._tags.items() if each.copies.latest}
+        known = {each.tag: each for each in self.problems if each.cause in _SLOW_CAUSES}
+        if not 0 <= frame.time_s - self._diagnosed_s < _CAUSES_EVERY_S:
+            self._diagnosed_s, known = frame.time_s, {}
+        problems = find_problems(frame, self.calibration, self._fleet, self._follower, spots, last, known)
         if problems != self.problems:
             self.problems = problems
