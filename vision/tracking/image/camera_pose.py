@@ -170,7 +170,10 @@ class CameraPose:
             self._sought_s = frame.time_s
             self._seek_missing(frame, seen)
         wait_s = _SLOW_RETRY_S if len(seen) < _ENOUGH_ANCHORS else _LONGEST_WAIT_S
-        if self._landmarks.features_seen < _ENOUGH_FEATURES and not 0 <= frame.time_s - self._featured_s < wait_s:
+        if (
+            self._landmarks.features_seen < _ENOUGH_FEATURES
+            and not 0 <= frame.time_s - self._featured_s < wait_s
+        ):
             self._featured_s = frame.time_s
             self._landmarks.add_features(frame.pixels)
 
@@ -224,7 +227,12 @@ class CameraPose:
         if facts != (news.footing, news.anchors_seen, news.kicked, news.knocks, news.mirrored):
             footing, _, kicked, knocks, mirrored = facts
             news = replace(
-                news, footing=footing, anchors_seen=anchors_seen, kicked=kicked, knocks=knocks, mirrored=mirrored
+                news,
+                footing=footing,
+                anchors_seen=anchors_seen,
+                kicked=kicked,
+                knocks=knocks,
+                mirrored=mirrored,
             )
         if not 0 <= self._time_s - self._reported_s < _HEALTH_EVERY_S:
             self._reported_s = self._time_s

@@ -85,7 +85,9 @@ class ChangeWatch:
         gap = cv2.min(from_searched, from_settled)
         stirring = cv2.dilate(_over(cv2.absdiff(now, self._last), _CHANGE_GREY), _NEAR)
         # What has been searched and then stayed put is the floor's new look.
-        stayed = cv2.subtract(_over(from_settled, _SLIGHT_GREY), stirring | _over(from_searched, _SLIGHT_GREY))
+        stayed = cv2.subtract(
+            _over(from_settled, _SLIGHT_GREY), stirring | _over(from_searched, _SLIGHT_GREY)
+        )
         cv2.copyTo(now, stayed, self._settled)
         changed = _over(gap, _CHANGE_GREY)
         rows, columns = np.divmod(places := np.flatnonzero(changed != 0), now.shape[1])
@@ -94,7 +96,13 @@ class ChangeWatch:
         solid = cv2.blur(_over(gap[::_BODY_STEP, ::_BODY_STEP], _SLIGHT_GREY), self._body.shape)
         crowd, step_px = cv2.dilate(_over(solid, 150), self._body), self._stride * _BODY_STEP
         for centre_px, radius_px in followed:
-            cv2.circle(crowd, np.rint(centre_px / step_px).astype(int).tolist(), round(radius_px / step_px), (255,), -1)
+            cv2.circle(
+                crowd,
+                np.rint(centre_px / step_px).astype(int).tolist(),
+                round(radius_px / step_px),
+                (255,),
+                -1,
+            )
         places = places[(crowd[rows // _BODY_STEP, columns // _BODY_STEP] & stirring.take(places)) == 0]
         # A tag changes several neighbouring samples, and noise only one.
         around = (np.arange(-1, 2)[:, None] * now.shape[1] + np.arange(-1, 2)).reshape(9, 1)
@@ -121,7 +129,10 @@ class ChangeWatch:
             boxes[tile] = min(left, x), min(top, y), max(right, x), max(bottom, y)
         # What changed may be only a corner of a tag.
         reach = self._reach_px
-        return [(left - reach, top - reach, right + reach, bottom + reach) for left, top, right, bottom in boxes.values()]
+        return [
+            (left - reach, top - reach, right + reach, bottom + reach)
+            for left, top, right, bottom in boxes.values()
+        ]
 
 
 def _over(image: Array, level: int) -> Array:

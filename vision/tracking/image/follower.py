@@ -63,21 +63,27 @@ class Follower:
                 for spot in self._spots
                 if spot in just_lost or not (spot.kept or spot in held or time_s - spot.seen_s > _CHASE_S)
             ]
-        for spot in just_lost:
-            spot.seen_s = spot.seen_s if spot in sought else time_s
         if sought or stopped or looking:
             self._read(frame, held, sought, sorted(stopped, key=self._spots.index), looking)
+        moved = {spot.sighting.tag for spot in self._spots if spot.found_s == time_s}
+        for spot in just_lost:
+            # Between readings, a moving tag is taken to be where it was last found.
+            if not (spot in sought or spot.sighting.tag in moved):
+                spot.seen_s = time_s
         self._followed_s, self._checked = time_s, None
         seen = [spot for spot in self._spots if spot.seen_s == time_s]
         if len(seen) < len(self._spots):
             for spot in just_lost:
                 if spot.confirmed and spot.seen_s != time_s:
-                    self._changes.forget(self.reader.window_round(spot.sighting.centre_px, spot.sighting.size_px))
-            moved = {spot.sighting.tag for spot in seen if spot.found_s == time_s}
+                    self._changes.forget(
+                        self.reader.window_round(spot.sighting.centre_px, spot.sighting.size_px)
+                    )
             self._spots = [
                 spot
                 for spot in self._spots
-                if spot.kept or spot.seen_s == time_s or (time_s - spot.seen_s < _CHASE_S and spot.sighting.tag not in moved)
+                if spot.kept
+                or spot.seen_s == time_s
+                or (time_s - spot.seen_s < _CHASE_S and spot.sighting.tag not in moved)
             ]
         return seen
 

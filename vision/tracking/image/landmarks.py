@@ -113,7 +113,9 @@ class Landmarks:
         answers = self._checker.compare(pixels, self._mark_slopes @ self.change)
         still = (answers[:, 0] > _ALIKE) & (np.abs(answers[:, 1:3]).max(1) < _AGREE_PX)
         drift_px = np.abs(answers[still, 1:3] - self._misses_px[still]).sum() / max(2 * still.sum(), 1)
-        self.is_still = drift_px < _UNMOVED_PX and 4 * still.sum() > 3 * self._shown.sum() and self._suffice(still)
+        self.is_still = (
+            drift_px < _UNMOVED_PX and 4 * still.sum() > 3 * self._shown.sum() and self._suffice(still)
+        )
         if self.is_still:
             self._show(still)
         elif not (self._settle(pixels, self.change, answers) or self._settle(pixels, self._search(pixels))):

@@ -71,7 +71,9 @@ class PatchChecker:
                 self._patches[row], self._points_px[:, row] = patch, patch.points_px
                 self._probes[row, :4], self._slacks_px[row] = patch.probes, patch.slack_px
                 self._centres_px[row] = patch.centre_px
-                self._spreads[row] = np.einsum("ij,ij->i", patch.probes[1:], patch.probes[1:]) / _GRID.shape[1]
+                self._spreads[row] = (
+                    np.einsum("ij,ij->i", patch.probes[1:], patch.probes[1:]) / _GRID.shape[1]
+                )
 
     @property
     def centres_px(self) -> Array:

@@ -84,7 +84,12 @@ class Vacancy:
         ring, grain = look[:_RING], normalised(look[:_RING])
         # A cover can be any shade, so the ring may speak for its own light only if its grain still shows.
         before = [
-            was * (gain_between(ring, was) if old_grain @ grain > _SAME_GRAIN else gain_between(frame.light, light))
+            was
+            * (
+                gain_between(ring, was)
+                if old_grain @ grain > _SAME_GRAIN
+                else gain_between(frame.light, light)
+            )
             for was, old_grain, light in self._looks
         ]
         return ring, look[_RING:], np.array(before)

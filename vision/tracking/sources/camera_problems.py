@@ -54,8 +54,10 @@ def find_problems(
     for piece in fleet:
         tag, spot = piece.tag, last.get(piece.tag)
         if tag in in_view:
-            if len(in_view[tag]) > 1:
-                problems.append(problem(tag, Cause.TWICE, *(each.sighting for each in in_view[tag])))
+            # If the piece's own tag is covered, the one in view may be a copy that was seen before.
+            copies = in_view[tag] if spot is None or spot in in_view[tag] else [spot, *in_view[tag]]
+            if len(copies) > 1:
+                problems.append(problem(tag, Cause.TWICE, *(each.sighting for each in copies)))
         elif spot and frame.time_s - spot.seen_s < _PASSING_S:
             continue
         elif tag in unwanted:

@@ -106,8 +106,10 @@ class OneCamera:
             self._remember_floor(frame, chosen)
         if duplicates != self.duplicates or looked:
             self._diagnose(frame, spots)
-        elif any(each.tag in spots and each.tag not in duplicates for each in self.problems):
-            self.problems = tuple(each for each in self.problems if each.tag not in spots.keys() - duplicates)
+        elif cured := [
+            each for each in self.problems if each.tag in self.sights and each.tag not in duplicates
+        ]:
+            self.problems = tuple(each for each in self.problems if each not in cured)
         self.duplicates = duplicates
 
     def release(self) -> None:
