@@ -19,7 +19,7 @@ from foretop.commands.tables import print_table
 from tabletop import Fleet, Piece, Pose
 from tabletop.interceptions import Verdict
 from tabletop.motion import Leg, Path
-from vision.simulator import Hall, Optics, Person, sample_fleet
+from vision.simulator import ROUGH, Hall, Optics, Person, Troubles, sample_fleet
 from vision.simulator.surfaces import SURFACES
 from vision.tracking import Interception
 
@@ -122,8 +122,8 @@ def play(rng: np.random.Generator, hall: Hall, calibration: Calibration, kind: s
     return encounter.clear, "false" if verdicts else "missed"
 
 
-def encounter_hall(surface: str, seed: int) -> tuple[Hall, Calibration]:
-    """Tags of 17 pixels, and masts that are not all amidships."""
+def encounter_hall(surface: str, seed: int, troubles: Troubles = ROUGH) -> tuple[Hall, Calibration]:
+    """A hall with tags of 17 pixels, and masts that are not all amidships."""
     pieces = [
         replace(piece, tag_from_bow_in=piece.length_in * (0.5, 0.38)[piece.tag % 2])
         if piece.is_ship
@@ -131,7 +131,7 @@ def encounter_hall(surface: str, seed: int) -> tuple[Hall, Calibration]:
         for piece in sample_fleet(14, 1, 1.7)
     ]
     optics = Optics((0, 0, 100), (3, -2, 2), (2304, 1296), sharpening=0.4)
-    hall = Hall(optics, Fleet(tuple(pieces)), surface=surface, seed=seed, shutter=0.2)
+    hall = Hall(optics, Fleet(tuple(pieces)), surface=surface, seed=seed, shutter=0.2, troubles=troubles)
     return hall, surveyed(hall)
 
 

@@ -1,7 +1,8 @@
 """The tracker's CPU for a 12 MP frame beside other detectors, and its memory over a long run.
 
 Frames are in memory, as a camera's are. In a busy scene, ships are slid and lifted one after another
-while somebody walks about; in a still one, nothing moves.
+while somebody walks about; in a still one, nothing moves. The rough hall is uneven, sunlit and flickering, and
+its camera sways.
 """
 
 import math
@@ -18,11 +19,11 @@ from benchmarks.films import Film, Manner, surveyed
 from benchmarks.peers import locus, opencv, timed
 from calibration import Calibration
 from foretop.commands.tables import print_table
-from vision.simulator import Hall, Optics, Person, sample_fleet
+from vision.simulator import ROUGH, Hall, Optics, Person, Troubles, sample_fleet
 from vision.tracking import Move, Report
 
 OPTICS = Optics((0, 0, 118), (2, -1, 3), sharpening=0.4, noise=3)
-FPS = 14
+FPS = 10
 
 
 class BusyFilm(Film):
@@ -52,12 +53,13 @@ class BusyFilm(Film):
         self.wait(0.3)
 
 
-def new_hall(pieces: int) -> Hall:
-    return Hall(OPTICS, sample_fleet(pieces * 3 // 5, pieces * 2 // 5, 1.25), seed=1, shutter=0.2)
+def new_hall(pieces: int, rough: bool) -> Hall:
+    fleet = sample_fleet(pieces * 3 // 5, pieces * 2 // 5, 1.25)
+    return Hall(OPTICS, fleet, seed=1, shutter=0.2, troubles=ROUGH if rough else Troubles())
 
 
-def speed_rows(pieces: int) -> Iterator[list[object]]:
-    hall = new_hall(pieces)
+def speed_rows(pieces: int, rough: bool) -> Iterator[list[object]]:
+    hall = new_hall(pieces, rough)
     calibration = surveyed(hall)
     hall.scatter(margin=0.08)
     for film in (Film(hall, calibration, FPS), BusyFilm(hall, calibration, FPS)):
@@ -65,9 +67,9 @@ def speed_rows(pieces: int) -> Iterator[list[object]]:
         ours, theirs, read = [], [], []
         moves = film.play() if isinstance(film, BusyFilm) else None
         # Turn and turn about, so that both meet the same load on the machine.
-        for _ in range(7):
+        for _ in range(5):
             cpu_s, frames = film.cpu_s, film.frames
-            for _ in range(3):
+            for _ in range(2):
                 next(moves) if moves else film.wait(1)
             ours.append((film.cpu_s - cpu_s) / (film.frames - frames))
             peer_s, (found,) = timed(opencv(tuned=True), [hall.photograph()])
@@ -76,7 +78,7 @@ def speed_rows(pieces: int) -> Iterator[list[object]]:
         ours_s, theirs_s = statistics.median(ours), statistics.median(theirs)
         peer = f"{theirs_s * 1e3:.0f} ms, reads {statistics.mean(read):.0%}"
         row: list[object] = [
-            "busy" if moves else "still",
+            f"{'rough' if rough else 'kind'}, {'busy' if moves else 'still'}",
             pieces,
             f"{ours_s * 1e3:.1f} ms",
             peer,
@@ -95,7 +97,7 @@ def speed_rows(pieces: int) -> Iterator[list[object]]:
 def memory_rows(calibration: Calibration, minutes: float) -> list[list[object]]:
     """Run in a process of its own, which holds the simulator as well as the tracker."""
     cv2.setNumThreads(1)
-    hall = new_hall(30)
+    hall = new_hall(30, rough=True)
     hall.scatter(margin=0.08)
     film, moves = BusyFilm(hall, calibration, FPS), 0
     rows: list[list[object]] = []
@@ -119,7 +121,7 @@ def main(minutes: float | None) -> None:
     if minutes:
         with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
             pool.submit(int).result()
-            rows = pool.submit(memory_rows, surveyed(new_hall(30)), minutes).result()
+            rows = pool.submit(memory_rows, surveyed(new_hall(30, rough=True)), minutes).result()
         print_table("Memory", ("Minutes", "Frames", "Moves", "Peak so far"), rows)
         return
     headings = (
@@ -130,7 +132,8 @@ def main(minutes: float | None) -> None:
         "Ratio",
         *("locus-tag", "Ratio") * bool(locus()),
     )
-    print_table("CPU for each frame", headings, [row for pieces in (15, 150) for row in speed_rows(pieces)])
+    rows = [row for scene in ((30, False), (30, True), (150, True)) for row in speed_rows(*scene)]
+    print_table("CPU for each frame", headings, rows)
 
 
 if __name__ == "__main__":

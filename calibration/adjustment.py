@@ -1,7 +1,7 @@
 """The least-squares problem behind a survey: the camera, the printer's scale and every sheet, together."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -25,6 +25,9 @@ _EXACT = 1e-3
 # Vague beliefs about any lens, which matter only where the anchors are too few to say.
 _CENTRE_SIGMA = 0.012  # of the picture's longer side
 _RADIAL_SIGMA = 0.15
+_SHAPE = np.kron(TAG_CORNERS @ TAG_CORNERS.T / 4, np.eye(2))
+"""Picks out of a sheet's eight coordinates the part that is its size, turn and squash."""
+_SHAPE_READING = 0.4  # of the sigma with which a corner was read
 
 
 def sheet_poses(unknowns: Array) -> Array:
@@ -62,6 +65,8 @@ class Adjustment:
     """(sheets, 8, 2) shifts of the corners for each unit of a sheet's two slopes."""
     places_in: Array | None = None
     """(sheets, 2) rough places, which say how alike their heights must be. Until known, the floor is flat."""
+    eye_in: float | None = None
+    """The camera's rough height. A swell shows only as a share of it, and must not pull it down."""
 
     def without(self, claim: Claim) -> "Adjustment":
         return replace(self, claims=tuple(other for other in self.claims if other is not claim))
@@ -136,18 +141,20 @@ class Adjustment:
         camera, corners = self.camera(unknowns), self.evidence.corners_px
         per_inch = (camera.project(camera.on_plane(corners), 0.01) - corners) / 0.01
         rises_px = (per_inch[..., None] * self._squares_in[:, :, None]).reshape(-1, 8, 2)
-        return replace(self, rises_px=rises_px, places_in=sheet_poses(unknowns)[:, :2].copy())
-
-    def corner_sigmas_px(self) -> Array:
-        sheets, usual_px = self.evidence.sheets, self.tolerances.corner_px
-        model_px = [self.doubted_px.get(row, usual_px) for row in range(len(sheets))]
-        sigmas: Array = np.hypot(model_px, [self.evidence.reading_px.get(sheet.tag, 0) for sheet in sheets])
-        return sigmas
+        places_in = sheet_poses(unknowns)[:, :2].copy()
+        return replace(self, rises_px=rises_px, places_in=places_in, eye_in=float(camera.position_in[2]))
 
     def _corner_whitening(self) -> Array:
         """(sheets, 8, 8)"""
-        covariances = np.eye(8) * self.corner_sigmas_px()[:, None, None] ** 2
+        sheets, usual_px = self.evidence.sheets, self.tolerances.corner_px
+        reading_px = np.array([self.evidence.reading_px.get(sheet.tag, 0) for sheet in sheets])
+        doubted_px = np.array([self.doubted_px.get(row, 0) for row in range(len(sheets))])
+        variances = (np.maximum(doubted_px, usual_px) ** 2 + reading_px**2)[:, None, None]
+        covariances = np.eye(8) * variances
         if self.rises_px is not None:
+            shape_px = np.maximum(doubted_px, self.tolerances.shape_share * usual_px)
+            shapes = shape_px**2 + (_SHAPE_READING * reading_px) ** 2
+            covariances += _SHAPE * (shapes[:, None, None] - variances)
             covariances += self.rises_px @ self.rises_px.transpose(0, 2, 1) * self.tolerances.sheet_slope**2
         whitening: Array = np.linalg.inv(np.linalg.cholesky(covariances))
         return whitening
@@ -177,7 +184,8 @@ class Adjustment:
             parts.append(poses[self.origin[0], :2] - self.origin[1])
         if self.east:
             parts.append([poses[self.east[1], 1] - poses[self.east[0], 1]])
-        return np.concatenate([*parts, poses[:, 3]])
+        scale = self.eye_in / unknowns[POSITION][2] if self.eye_in else 1
+        return np.concatenate([*parts, poses[:, 3] * scale])
 
     def _other_slopes(self, unknowns: Array) -> Array:
         errors, slopes = self._other_errors(unknowns), []
@@ -250,8 +258,8 @@ class Solution:
         covariance: Array = root @ root.T
         return covariance
 
-    def tuned(self) -> "Solution":
-        """Solves again, with the tolerances that make these anchors likeliest."""
+    def tuned(self, names: Sequence[str] = 2 * tuple(CHOICES)) -> "Solution":
+        """Solves again, with the tolerances that make these anchors likeliest. They are tuned in turn."""
         adjustment = self.adjustment.about(self.unknowns)
         errors, slopes = adjustment.errors(self.unknowns), adjustment.slopes(self.unknowns)
         slopes /= np.linalg.norm(adjustment.whitening @ slopes, axis=0)
@@ -264,9 +272,13 @@ class Solution:
             return float(np.log(np.diag(whitening)).sum() - np.log(pivots[:-1]).sum() - pivots[-1] ** 2 / 2)
 
         tolerances = adjustment.tolerances
-        for name, (values, usual) in 2 * list(CHOICES.items()):
+        for name in names:
+            values, usual = CHOICES[name]
             odds = usual + [likelihood(replace(tolerances, **{name: value})) for value in values]
-            mean = np.exp(np.average(np.log(values), weights=np.exp(odds - odds.max())))
+            weights = np.exp(odds - odds.max())
+            # The floor's roughness goes straight into sigma, so its doubt must count in full.
+            power = 2 if name == "roughness_in" else 0.01
+            mean = np.average(values**power, weights=weights) ** (1 / power)
             tolerances = replace(tolerances, **{name: float(mean)})
         return replace(adjustment, tolerances=tolerances).solve(self.unknowns)
 

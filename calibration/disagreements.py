@@ -81,6 +81,9 @@ def _about_sheet(layout: Solution, row: int) -> str:
 def weed_claims(solution: Solution, start: Array) -> tuple[Solution, list[str]]:
     """Leaves out each typed figure that the rest overrule. Refuses where the culprit could be another."""
     warnings: list[str] = []
+    if solution.camera.tilt_rad < _TELLING_TILT_RAD:
+        # From nearly overhead a skewed picture passes for another lens, until the lens is known.
+        solution = solution.tuned(["oblong", "skew"])
     while True:
         adjustment = solution.adjustment
         source = adjustment.evidence.floor.source
@@ -94,6 +97,11 @@ def weed_claims(solution: Solution, start: Array) -> tuple[Solution, list[str]]:
             if _can_spare(solution, claim)
         ]
         trials.sort(key=lambda trial: trial[0].cost)
+        if isinstance(suspects[0], TapedHeight | NamedLens) and not _can_spare(solution, suspects[0]):
+            raise InputError(
+                f"In {source}, {_named(suspects[0], solution)} does not fit the picture. Check it, and use a "
+                "whole, unedited picture from a camera that is keeping still."
+            )
         rivals = [claim for trial, claim in trials if trial.cost < trials[0][0].cost + _CLEAR_LEAD]
         if len(rivals) != 1 or len(warnings) >= max(1, len(adjustment.evidence.claims) // 3):
             names = listed([_named(claim, solution) for claim in (rivals if len(rivals) > 1 else suspects)])

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from calibration.aligning import aligned
 from calibration.camera_models import CAMERA_MODELS
 from calibration.floor import Anchor, Floor, Tape
 from tabletop import InputError
@@ -61,7 +62,7 @@ def anchors_named(tags: Sequence[int]) -> str:
 
 def gather(floor: Floor, size_px: tuple[int, int], views: Sequence[Mapping[int, Array]]) -> Evidence:
     """Pools each picture's (4, 2) corners by tag, and refuses what cannot fix a camera."""
-    sheets, corners = _pool(floor, views)
+    sheets, corners = _pool(floor, size_px, views)
     seen = {sheet.tag for sheet in sheets}
     missing = [anchor.tag for anchor in floor.anchors if anchor.tag not in seen]
     if len(seen) < 3:
@@ -107,10 +108,13 @@ def lens_claims(floor: Floor, size_px: tuple[int, int]) -> list[Claim]:
     return claims
 
 
-def _pool(floor: Floor, views: Sequence[Mapping[int, Array]]) -> tuple[tuple[Anchor, ...], Array]:
+def _pool(
+    floor: Floor, size_px: tuple[int, int], views: Sequence[Mapping[int, Array]]
+) -> tuple[tuple[Anchor, ...], Array]:
     taped = {tag for tape in floor.tapes for tag in (tape.from_tag, tape.to_tag)}
     places: list[tuple[Anchor, list[Array]]] = []
-    for number, view in enumerate(views, 1):
+    for number, seen in enumerate(views, 1):
+        view = aligned(seen, {sheet.tag: readings[0] for sheet, readings in places}, size_px)
         moved, stayed = [], 0
         for anchor in (anchor for anchor in floor.anchors if anchor.tag in view):
             earlier = [readings for sheet, readings in places if sheet.tag == anchor.tag]

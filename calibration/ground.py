@@ -7,7 +7,7 @@ import numpy as np
 
 from tabletop.arrays import Array
 
-_SWELL_IN = 40.0
+_SWELL_IN = 45.0
 """Heights this far apart are still much alike, as on a floor whose swells are 8 to 25 feet long."""
 _LOCAL_SHARE = 0.04
 """The share of a height's variance that is the spot's own: a proud board, or grit under a sheet."""

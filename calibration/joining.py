@@ -72,6 +72,10 @@ class JointAdjustment(Adjustment):
             found.append(np.concatenate([camera, [PRINT_SCALE, PRINT_STRETCH], sheets.ravel()]))
         return found
 
+    def about(self, unknowns: Array) -> "JointAdjustment":
+        """Each camera keeps its own view of the sheets' slopes."""
+        return replace(self, places_in=self._poses(unknowns)[:, :2].copy())
+
     def claim_rows(self) -> list[slice]:
         skipped = self.evidence.corners_px.size
         return [slice(rows.start - skipped, rows.stop - skipped) for rows in super().claim_rows()]
@@ -129,6 +133,8 @@ def survey_together(floor: Floor, viewpoints: Mapping[str, Viewpoint]) -> JointS
     adjustment, start, missing = _joined(floor, [layout for layout, _ in weighed], linked(seen))
     _check_seams(adjustment, start, posts)
     solution, about_claims = weed_claims(adjustment.solve(start), start)
+    # Where two cameras see one sheet, they tell its height far better than either could alone.
+    solution = solution.tuned(["roughness_in"])
     for columns in adjustment.columns:
         check_focal(solution, columns[FOCAL])
     made = calibrations(solution, adjustment.parts, adjustment.columns)

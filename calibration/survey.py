@@ -50,6 +50,7 @@ def survey(
     layout, about_sheets = weigh_sheets(solved_layout(evidence))
     adjustment, start = in_floor_frame(layout)
     solution, about_claims = weed_claims(adjustment.solve(start), start)
+    solution = solution.tuned()
     about_scale = check_print_scale(solution)
     check_focal(solution, FOCAL)
     calibration = solved_calibration(solution)

@@ -12,6 +12,8 @@ class Tolerances:
     """One sigma of each departure. The defaults hold until the anchors have been looked at."""
 
     corner_px: float = 0.3
+    shape_share: float = 1.0
+    """How much of that error is in a sheet's size and squash. A lens's bowing of it mostly cancels there."""
     sheet_slope: float = 0.004
     roughness_in: float = 0.05
     oblong: float = 3e-4
@@ -32,6 +34,7 @@ CHOICES: dict[str, tuple[Array, Array]] = {
     "skew": _SELDOM,
     "sheet_slope": _about(0.004, 0.8, 0.0015, 0.02),
     "corner_px": _about(0.25, 0.8, 0.05, 4.0),
+    "shape_share": (np.array([0.2, 0.45, 1.0]), np.log([0.8, 0.12, 0.08])),
     "roughness_in": _about(0.08, 0.9, 0.015, 0.6),
 }
 """For each tolerance, the values that it may take and the logarithm of how usual each is."""

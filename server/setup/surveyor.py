@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration import Calibration
+from calibration.aligning import aligned
 from calibration.calibration import OWN_CAMERA
 from server.setup.hall_forms import HallForm
 from server.setup.scout import Look, Scout
@@ -74,7 +75,8 @@ class Surveyor:
 
     def _gathered(self, camera: str, look: Look, last: Look | None) -> Scene:
         first_px = self._first_px.get(camera, {})
-        # Against its first sighting, so that a camera that creeps is noticed too.
+        # Earlier sightings are carried along with a camera that sways or creeps.
+        first_px = aligned(first_px, look.corners_px, look.size_px)
         still = {
             tag: first_px[tag]
             for tag, corners in look.corners_px.items()

@@ -237,10 +237,11 @@ def test_a_few_sheets_can_be_moved_about_between_pictures():
 
 
 @pytest.mark.parametrize(
-    ("moved", "message"), [((202,), "anchor 202 moved"), (range(200, 215), "camera has moved")]
+    ("moved", "shift_px", "message"),
+    [((202,), 9, "anchor 202 moved"), (range(200, 215), 20, "camera has moved")],
 )
-def test_pictures_that_contradict_each_other_are_refused(moved, message):
+def test_pictures_that_contradict_each_other_are_refused(moved, shift_px, message):
     known = known_floor()
-    later = known.view | {tag: known.view[tag] + 9 for tag in moved}
+    later = known.view | {tag: known.view[tag] + shift_px for tag in moved}
     with pytest.raises(InputError, match=message):
         survey(known.floor, known.optics.size_px, [known.view, later])

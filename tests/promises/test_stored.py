@@ -64,7 +64,10 @@ def leaves(value, path=""):
 
 def assert_whole(stored, opened):
     """A later version may know more, but must have every value that was stored."""
-    stored, opened = leaves(stored), leaves(opened)
+    stored, opened = (
+        {at: v for at, v in leaves(stored).items() if not at.endswith("/version")},
+        leaves(opened),
+    )
     assert {at: opened.get(at, "lost") for at in stored} == pytest.approx(stored)
 
 

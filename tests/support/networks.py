@@ -59,6 +59,7 @@ class Rehearsal:
         for name, hall in self.halls.items():
             self.time_s += 1 / FPS / len(self.halls)
             change()
+            hall.time_s = self.time_s
             self.scene.set_out(hall, self.poses, self.lifts_in)
             news = Sightings.model_validate_json(
                 self.node_readers[name].look(hall.photograph(), self.time_s).model_dump_json()

@@ -144,3 +144,16 @@ def test_a_torpedo_whose_tag_slides_under_a_hull_is_still_called():
     hall.slide(TORPEDO, 13.5, 1.5)
     hall.wait(2)
     assert [call.verdict is not Verdict.MISS for call in hall.of(Interception)] == [True]
+
+
+def test_under_swaying_cameras_a_ship_rests_on_the_seam_and_her_move_is_one_move():
+    hall = Rehearsal({SHIP: ON_SEAM})
+    for each in hall.halls.values():
+        each.troubles = replace(each.troubles, sway_deg=0.1)
+    hall.wait(2)
+    assert not hall.events
+    hall.slide(SHIP, 10, 1.5)
+    hall.wait(1.5)
+    (move,) = hall.events
+    assert move.paths.best.length_in == pytest.approx(10, abs=0.15)
+    assert hall.reports[-1].health.sway_in > 0.05

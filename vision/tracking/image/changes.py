@@ -76,7 +76,7 @@ class ChangeWatch:
         return windows + [self._tiles[index % len(self._tiles)] for index in range(first, int(self._swept))]
 
     def forget(self, window: Window) -> None:
-        """Has a place searched afresh, so that a tag which has gone from view there is noticed when it is back."""
+        """Has a place searched afresh, so that a tag which has gone from it is noticed when it is back."""
         self._vacated.append(window)
 
     def _new(self, now: Array, followed: Sequence[tuple[Array, float]]) -> tuple[Array, Array]:

@@ -49,7 +49,7 @@ class SteadyFrame:
         """Returns the (n, 2) shifts at n > 0 steady pixels."""
         height, width = self.pixels.shape
         steps = (points_px * (GRID_STEPS / (width - 1), GRID_STEPS / (height - 1))).astype(np.float32)
-        return cv2.remap(self.shifts_px, steps[None], None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)[0]  # type: ignore[call-overload]
+        return cv2.remap(self.shifts_px, steps[None], None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)[0]  # type: ignore[no-any-return]
 
     def sample(self, points_px: Array) -> Array:
         """Returns the (n,) float32 grey levels at (n, 2) steady pixels."""

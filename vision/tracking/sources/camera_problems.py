@@ -7,6 +7,7 @@ import numpy as np
 
 from calibration import Calibration
 from tabletop import Fleet
+from tabletop.arrays import Array
 from vision.reading.sightings import Sighting
 from vision.tracking.image.diagnosis import SMALLEST_PX, diagnose
 from vision.tracking.image.follower import Follower
@@ -14,7 +15,7 @@ from vision.tracking.image.spots import Spot
 from vision.tracking.image.steady_frame import SteadyFrame
 from vision.tracking.reports import Cause, Problem
 
-_EDGE_TAGS = 3.0
+_EDGE_TAGS, _ONWARD_S = 3.0, 0.3
 _LINGER_S, _PASSING_S = 0.5, 0.5
 
 
@@ -40,8 +41,8 @@ def find_problems(
     def lasting(spots: list[Spot]) -> dict[int, Sighting]:
         return {s.sighting.tag: s.sighting for s in spots if frame.time_s - s.found_s > _LINGER_S}
 
-    def at_edge(sighting: Sighting, tags: float) -> bool:
-        gaps = np.concatenate([sighting.centre_px, camera.size_px - sighting.centre_px])
+    def at_edge(sighting: Sighting, tags: float, onward_px: Array | float = 0) -> bool:
+        gaps = np.concatenate([centre_px := sighting.centre_px + onward_px, camera.size_px - centre_px])
         return bool(gaps.min() < tags * sighting.size_px)
 
     unwanted, doubtful = lasting(follower.unwanted), lasting(follower.doubtful)
@@ -63,7 +64,7 @@ def find_problems(
         elif tag in unwanted:
             cause = Cause.OUT_OF_PICTURE if at_edge(unwanted[tag], 0.8) else Cause.WRONG_SIZE
             problems.append(problem(tag, cause, unwanted[tag]))
-        elif spot and not spot.kept and at_edge(spot.sighting, _EDGE_TAGS):
+        elif spot and not spot.kept and at_edge(spot.sighting, _EDGE_TAGS, spot.speed_px * _ONWARD_S):
             problems.append(problem(tag, Cause.OUT_OF_PICTURE, spot.sighting))
         elif tag in known and (spot or tag in doubtful):
             problems.append(known[tag])

@@ -15,8 +15,8 @@ from vision.rangefinder import fleet_reader
 from vision.reading.sightings import Sighting
 from vision.tracking.image.camera_pose import CameraPose
 from vision.tracking.image.follower import Follower
-from vision.tracking.image.spots import Spot
 from vision.tracking.image.hidden_torpedoes import StirWatch
+from vision.tracking.image.spots import Spot
 from vision.tracking.image.steady_frame import SteadyFrame
 from vision.tracking.image.vacancy import Vacancy
 from vision.tracking.reports import Cause, Interception, Problem, Snapshot
