@@ -28,10 +28,12 @@ from vision.network.node import own_password
 from vision.network.roster import Roster
 from vision.recording import Recording
 
+SAMPLES = Path(__file__).parent / "samples"
+
 
 @pytest.fixture
 def samples(tmp_path):
-    return Path(shutil.copytree(Path(__file__).parent / "samples" / "1", tmp_path / "samples"))
+    return Path(shutil.copytree(SAMPLES / "1", tmp_path / "samples"))
 
 
 @pytest.fixture
@@ -125,9 +127,9 @@ def test_the_referees_phone_a_players_and_a_token_are_still_let_in(app, data):
     assert phone.get("/api/session").json["role"] == "referee"
 
 
-@pytest.mark.parametrize("name", ["data/calibration.json", "two-cameras.json"])
-def test_a_calibration(samples, name):
-    assert_whole(stored(samples / name), json.loads(calibration_json(read_calibration(samples / name))))
+@pytest.mark.parametrize("name", ["1/data/calibration.json", "1/two-cameras.json", "2/calibration.json"])
+def test_a_calibration(name):
+    assert_whole(stored(SAMPLES / name), json.loads(calibration_json(read_calibration(SAMPLES / name))))
 
 
 def test_a_floor(samples):

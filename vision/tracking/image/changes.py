@@ -14,8 +14,11 @@ _CHANGE_GREY, _SLIGHT_GREY, _INK_GREY = 22, 10, 24
 _REDO_S, _SWEEP_S = 0.7, 120.0
 """The least time in which every tile is searched, as when the light changes, and the most."""
 _BODY_TAGS = 4.5
-"""Anything solid that is this many tags wide is a person or a shadow, and no piece."""
-_BODY_STEP = 3  # coarse samples
+"""Anything solid that is this many tags wide is likely to be a person or a shadow."""
+_CRISP = 0.4
+"""Near such a thing, only ink that is this much darker than its paper is searched before things settle."""
+_FLICKER = 0.06  # of the grey level
+_BODY = np.ones((5, 5), np.uint8)
 _NEAR, _ALONG_LINE = np.ones((3, 3), np.uint8), np.ones((11, 1), np.uint8)
 _STAR = np.linspace(-1, 1, 17)[:, None, None] * [[1, 0], [0, 1], [0.7, 0.7], [0.7, -0.7]]
 """(17, 4, 2) points along four lines through one place, in tags' widths."""
@@ -35,7 +38,7 @@ class ChangeWatch:
         self._tile_px = max(tiles[0][2:])
         self._columns = sum(tile[1] == 0 for tile in tiles)
         usual_px = (smallest_px + largest_px) / 2
-        self._body = np.ones((round(_BODY_TAGS * usual_px / self._stride / _BODY_STEP) | 1,) * 2, np.uint8)
+        self._body_step = max(round(_BODY_TAGS * usual_px / self._stride / len(_BODY)), 1)
         self._star_px = np.rint(_STAR * usual_px).astype(int)
         self._searched_s = [-math.inf] * len(tiles)
         self._searched = self._settled = self._last = np.empty((0, 0), np.uint8)
@@ -58,18 +61,21 @@ class ChangeWatch:
             left, top, right, bottom = (max(edge, 0) // self._stride for edge in window)
             cells = np.s_[top : bottom + 1, left : right + 1]
             self._searched[cells] = self._settled[cells] = now[cells]
-        (rows, columns), self._last = self._new(now, followed), now
+        (rows, columns, crowded), self._last = self._new(now, followed), now
         if len(rows):
             down, across = np.array([rows, columns]) * self._stride // self._tile_px
             tiles = down * self._columns + across
             busy = sorted(set(tiles.tolist()), key=self._searched_s.__getitem__)
             if len(busy) > (most := math.ceil(len(self._tiles) * elapsed_s / _REDO_S)):
-                busy = busy[:most]
-                rows, columns, tiles = np.array([rows, columns, tiles])[:, np.isin(tiles, busy)]
+                busy, taken = busy[:most], np.isin(tiles, busy[:most])
+                rows, columns, tiles, crowded = rows[taken], columns[taken], tiles[taken], crowded[taken]
             for tile in busy:
                 self._searched_s[tile] = frame.time_s
-            self._searched[rows, columns] = now[rows, columns]
-            windows += self._round_ink(frame, np.column_stack([columns, rows]) * self._stride, tiles)
+            points_px = np.column_stack([columns, rows]) * self._stride
+            inked = self._inked(frame, points_px, crowded)
+            done = rows[~crowded], columns[~crowded]
+            self._searched[done] = now[done]
+            windows += self._windows_round(points_px[inked], tiles[inked])
         first = int(self._swept)
         # The sweep can wait for a moment when there is less to do.
         self._swept += 0 if followed else len(self._tiles) * min(elapsed_s / _SWEEP_S, 1)
@@ -79,8 +85,8 @@ class ChangeWatch:
         """Has a place searched afresh, so that a tag which has gone from it is noticed when it is back."""
         self._vacated.append(window)
 
-    def _new(self, now: Array, followed: Sequence[tuple[Array, float]]) -> tuple[Array, Array]:
-        """Returns the rows and columns of the samples that could be on a tag not yet searched for."""
+    def _new(self, now: Array, followed: Sequence[tuple[Array, float]]) -> tuple[Array, Array, Array]:
+        """Returns the rows and columns of samples that could be on a new tag, and which are in a crowd."""
         from_searched, from_settled = cv2.absdiff(now, self._searched), cv2.absdiff(now, self._settled)
         gap = cv2.min(from_searched, from_settled)
         stirring = cv2.dilate(_over(cv2.absdiff(now, self._last), _CHANGE_GREY), _NEAR)
@@ -90,49 +96,52 @@ class ChangeWatch:
         )
         cv2.copyTo(now, stayed, self._settled)
         changed = _over(gap, _CHANGE_GREY)
-        rows, columns = np.divmod(places := np.flatnonzero(changed != 0), now.shape[1])
+        places = np.flatnonzero(changed != 0)
         if not len(places):
-            return rows, columns
-        solid = cv2.blur(_over(gap[::_BODY_STEP, ::_BODY_STEP], _SLIGHT_GREY), self._body.shape)
-        crowd, step_px = cv2.dilate(_over(solid, 150), self._body), self._stride * _BODY_STEP
+            return places, places, places
+        step, width = self._body_step, now.shape[1]
+        beyond_flicker = cv2.addWeighted(gap[::step, ::step], 1, now[::step, ::step], -_FLICKER, 0)
+        solid = cv2.blur(_over(beyond_flicker, _SLIGHT_GREY // 2), _BODY.shape)
+        # A crowd is marked 1, and the surroundings of a moving piece 2.
+        busy = cv2.dilate(_over(solid, 160) // 255, _BODY)
         for centre_px, radius_px in followed:
-            cv2.circle(
-                crowd,
-                np.rint(centre_px / step_px).astype(int).tolist(),
-                round(radius_px / step_px),
-                (255,),
-                -1,
-            )
-        places = places[(crowd[rows // _BODY_STEP, columns // _BODY_STEP] & stirring.take(places)) == 0]
-        # A tag changes several neighbouring samples, and noise only one.
-        around = (np.arange(-1, 2)[:, None] * now.shape[1] + np.arange(-1, 2)).reshape(9, 1)
-        places = places[np.count_nonzero(changed.take(places + around, mode="clip"), 0) >= 2]
+            centre = np.rint(centre_px / (self._stride * step)).astype(int).tolist()
+            cv2.circle(busy, centre, round(radius_px / (self._stride * step)), (2,), -1)
+        around = (np.arange(-1, 2)[:, None] * width + np.arange(-1, 2)).reshape(9, 1)
         greys = now.take(places + around, mode="clip")
-        places = places[greys.max(0) - greys.min(0) > _INK_GREY]
-        return np.divmod(places, now.shape[1])
+        brightest, contrast = greys.max(0), np.ptp(greys, axis=0)
+        rows, columns = np.divmod(places, width)
+        marks = busy[rows // step, columns // step] & stirring.take(places)
+        likely = (contrast > _INK_GREY) & ((marks == 0) | ((marks == 1) & (contrast > _CRISP * brightest)))
+        # A tag changes several neighbouring samples, and noise only one.
+        likely[likely] = np.count_nonzero(changed.take(places[likely] + around, mode="clip"), 0) >= 2
+        return rows[likely], columns[likely], marks[likely] == 1
 
-    def _round_ink(self, frame: SteadyFrame, points_px: Array, tiles: Array) -> list[Window]:
-        """Returns a window in each tile, round those points that have something dark between two lights.
+    def _inked(self, frame: SteadyFrame, points_px: Array, crowded: Array) -> Array:
+        """Says which points have something dark between two lights, along most lines through them.
 
         Every tag has, and the edge of a person, a hull or a shadow has not.
         """
-        if not len(tiles):
-            return []
+        if not len(points_px):
+            return crowded
         flat = (1, frame.pixels.shape[1])
         places = np.rint(points_px + frame.shift_px(points_px)).astype(int) @ flat
         greys = frame.pixels.take((self._star_px @ flat)[..., None] + places, mode="clip")
         dips = cv2.morphologyEx(greys.reshape(len(greys), -1), cv2.MORPH_BLACKHAT, _ALONG_LINE)
-        inked = np.count_nonzero(dips.max(0).reshape(4, -1) > _INK_GREY, 0) >= 3
+        # Near either end of a line, a mere step would count as a dip.
+        dips = dips[len(_ALONG_LINE) // 2 : -(len(_ALONG_LINE) // 2)]
+        least = np.maximum(_CRISP * greys.max(0) * crowded, _INK_GREY)
+        inked: Array = np.count_nonzero(dips.max(0).reshape(4, -1) > least, 0) >= 3
+        return inked
+
+    def _windows_round(self, points_px: Array, tiles: Array) -> list[Window]:
+        """Returns one for each tile. What changed may be only a corner of a tag."""
         boxes: dict[int, Window] = {}
-        for tile, (x, y) in zip(tiles[inked].tolist(), points_px[inked].tolist(), strict=True):
+        for tile, (x, y) in zip(tiles.tolist(), points_px.tolist(), strict=True):
             left, top, right, bottom = boxes.get(tile, (x, y, x, y))
             boxes[tile] = min(left, x), min(top, y), max(right, x), max(bottom, y)
-        # What changed may be only a corner of a tag.
-        reach = self._reach_px
-        return [
-            (left - reach, top - reach, right + reach, bottom + reach)
-            for left, top, right, bottom in boxes.values()
-        ]
+        by = self._reach_px
+        return [(left - by, top - by, right + by, bottom + by) for left, top, right, bottom in boxes.values()]
 
 
 def _over(image: Array, level: int) -> Array:
