@@ -1,8 +1,8 @@
 """The tracker's CPU for a 12 MP frame beside other detectors, and its memory over a long run.
 
 Frames are in memory, as a camera's are. In a busy scene, ships are slid and lifted one after another
-while somebody walks about; in a still one, nothing moves. The rough hall is uneven, sunlit and flickering, and
-its camera sways.
+while somebody walks about; in a still one, nothing moves. The rough hall is uneven, sunlit and flickering,
+and its camera sways.
 """
 
 import math

@@ -38,7 +38,7 @@ def test_a_covered_anchor_is_remembered_until_the_camera_moves(referee, hall):
     assert (look(referee)["camera_model"], look(referee)["bare_spots"]) == ("pi3-wide", [])
     hall.people.append(Cover(tuple(hall.anchors[200].point_in), height_in=1))
     assert [anchor["tag"] for anchor in look(referee)["anchors"] if anchor["hidden"]] == [200]
-    hall.knock(0.3)
+    hall.knock(1)
     scene = look(referee)
     assert [anchor["tag"] for anchor in scene["anchors"]] == list(range(201, 215))
     assert scene["bare_spots"] == [pytest.approx([0.08, 0.08], abs=0.01)]
