@@ -14,7 +14,7 @@ import click
 from calibration import Calibration
 from foretop.commands.tables import print_table
 from tabletop import Fleet, Pose
-from vision.network.wire import News
+from vision.network.wire import SightingsMessage
 from vision.simulator import Hand, sample_fleet
 from vision.simulator.neighbours import Neighbours
 from vision.tracking import Move
@@ -68,7 +68,7 @@ def record(grid: tuple[int, int], fleet: Fleet) -> tuple[Calibration, Recording,
             if node_reader.stirred or time_s - sent_s > _HEARTBEAT_S:
                 sent_s = time_s
                 messages.append(
-                    (time_s, camera, News(edition="", epoch="", sightings=seen).model_dump_json())
+                    (time_s, camera, SightingsMessage(edition="", epoch="", sightings=seen).model_dump_json())
                 )
             spent_s += time.process_time() - began_s
     return calibration, sorted(messages), len(movers), spent_s / len(scene.optics) / _SECONDS
@@ -80,7 +80,7 @@ def serve(calibration: Calibration, fleet: Fleet, messages: Recording) -> tuple[
     for step, batch in itertools.groupby(messages, lambda message: math.floor(message[0] / _STEP_S) + 1):
         began_s, now_s = time.process_time(), step * _STEP_S
         for _, camera, text in batch:
-            source.hear(camera, News.model_validate_json(text).sightings, now_s)
+            source.hear(camera, SightingsMessage.model_validate_json(text).sightings, now_s)
         source.look(now_s)
         moves += sum(isinstance(event, Move) for event in tracker.step(source, step, now_s).events)
         if now_s > _WARMING_S:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import click
 import numpy as np
 
-from calibration.planner import Mount, Plan, Venue, make_plan
+from calibration.planner import HallPlan, Mount, Venue, make_plan
 from foretop.commands.tables import print_table
 from tabletop import Fleet, Piece
 from vision import Rangefinder, calibrate
@@ -34,7 +34,7 @@ class Trial:
     sigmas_in: list[float]
 
 
-def follow(plan: Plan, surface: str, gridded: bool, seed: int, ships: int = 16) -> Trial:
+def follow(plan: HallPlan, surface: str, gridded: bool, seed: int, ships: int = 16) -> Trial:
     size_in, mast_in, length_in = plan.tag_size_in, plan.venue.mast_in, plan.venue.depth_in / 14
     fleet = Fleet(
         tuple(

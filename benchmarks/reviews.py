@@ -20,12 +20,12 @@ from foretop.commands.tables import print_table
 from foretop.demo.hall import DemoHall
 from game import Game
 from game.review import review_of
-from rules import Lift, Move, rule_set
+from rules import Lift, MoveAction, rule_set
 from rules.sampson.actions import Adjust
 from server.reviewing.keepsake import keepsake
 from tabletop.paper import Paper
-from vision.lookout import View
-from vision.lookout.pictures import Darkroom
+from vision.lookout import PictureKind
+from vision.lookout.pictures import PictureMaker
 
 _DP = 9999
 
@@ -39,22 +39,24 @@ def play(path: Path, turns: int, *, pictured: bool) -> None:
     scenario = sample.setup.scenario.model_copy(update={"last_turn": turns, "fight_to_finish": False})
     setup = sample.setup.model_copy(update={"pieces": pieces, "scenario": scenario})
     hall = DemoHall(sample, {}, playing=False)
-    darkroom, frames = Darkroom(hall.watch().calibration), hall.open_camera().frames()
+    darkroom, frames = PictureMaker(hall.watch().calibration), hall.open_camera().frames()
     with (
         Game.create(path, setup, seed="benchmark", clock=itertools.count(0.0).__next__) as game,
         game.together(),
     ):
         for tag, fix in sample.floor.items():
-            game.observe(Move(tag=tag, end=fix))
+            game.observe(MoveAction(tag=tag, end=fix))
         while actions := rules.captain(game.draft.now.state, game.draft.now.floor, chance):
             for action in actions:
-                if isinstance(action, Move | Lift):
+                if isinstance(action, MoveAction | Lift):
                     game.observe(action)
                 elif (entry := game.act(action).entry) and pictured and action.type in ("fire", "next_turn"):
                     for piece in hall.fleet:
                         fix_now = game.draft.now.floor.get(piece.tag)
                         hall.put(piece.tag, fix_now.pose if fix_now else None)
-                    game.attach_picture(entry, darkroom.develop(next(frames).pixels, View.FLOOR) or b"")
+                    game.attach_picture(
+                        entry, darkroom.develop(next(frames).pixels, PictureKind.FLOOR) or b""
+                    )
             for tag, presence in rules.presences(game.draft.now.state).items():
                 if presence.status == "sunk" and not game.draft.outcome:
                     game.act(Adjust(ship=tag, dp=_DP))

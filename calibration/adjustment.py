@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from calibration.camera import ASPECT, CENTRE, FOCAL, PARAMETERS, POSITION, RADIAL, SKEW, CameraGeometry
-from calibration.evidence import Claim, Evidence, NamedLens, TapedHeight
+from calibration.evidence import Claim, NamedLens, SurveyEvidence, TapedHeight
 from calibration.floor import Anchor, Tape
 from calibration.ground import height_correlations
 from calibration.placing import TAG_CORNERS
@@ -51,7 +51,7 @@ def _steps(unknowns: Array) -> Array:
 class Adjustment:
     """Its rows are the sheets' corners, the claims, the frame and vague beliefs, and the floor's heights."""
 
-    evidence: Evidence
+    evidence: SurveyEvidence
     claims: tuple[Claim, ...]
     origin: tuple[int, tuple[float, float]] | None
     """Unless a grid fixes the frame: the row of a sheet, and the place where it is held."""

@@ -35,7 +35,7 @@ Claim = Anchor | Tape | TapedHeight | NamedLens
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class SurveyEvidence:
     floor: Floor
     size_px: tuple[int, int]
     sheets: tuple[Anchor, ...]
@@ -60,7 +60,7 @@ def anchors_named(tags: Sequence[int]) -> str:
     return f"anchor{'s' if len(tags) > 1 else ''} {listed(tags)}"
 
 
-def gather(floor: Floor, size_px: tuple[int, int], views: Sequence[Mapping[int, Array]]) -> Evidence:
+def gather(floor: Floor, size_px: tuple[int, int], views: Sequence[Mapping[int, Array]]) -> SurveyEvidence:
     """Pools each picture's (4, 2) corners by tag, and refuses what cannot fix a camera."""
     sheets, corners = _pool(floor, size_px, views)
     seen = {sheet.tag for sheet in sheets}
@@ -74,7 +74,9 @@ def gather(floor: Floor, size_px: tuple[int, int], views: Sequence[Mapping[int, 
         )
     check_spread(floor, seen, corners)
     claims, warnings = taped_claims(floor, seen)
-    return Evidence(floor, size_px, sheets, corners, (*claims, *lens_claims(floor, size_px)), tuple(warnings))
+    return SurveyEvidence(
+        floor, size_px, sheets, corners, (*claims, *lens_claims(floor, size_px)), tuple(warnings)
+    )
 
 
 def check_spread(floor: Floor, seen: set[int], corners_px: Array) -> None:

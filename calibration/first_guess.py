@@ -5,12 +5,12 @@ import numpy as np
 
 from calibration.adjustment import PRINT_SCALE, sheet_poses
 from calibration.camera import POSITION, ROTATION, CameraGeometry
-from calibration.evidence import Evidence
+from calibration.evidence import SurveyEvidence
 from calibration.placing import TAG_CORNERS, tag_poses
 from tabletop.arrays import Array
 
 
-def first_guess(evidence: Evidence, focal_px: float) -> Array:
+def first_guess(evidence: SurveyEvidence, focal_px: float) -> Array:
     """Unknowns in a frame under the camera. Sizes give distances, and those give a plane."""
     centre = (np.array(evidence.size_px) - 1) / 2
     lens = np.array([[focal_px, 0, centre[0]], [0, focal_px, centre[1]], [0, 0, 1]])
@@ -57,7 +57,7 @@ def moved(unknowns: Array, turn: complex, shift: complex) -> Array:
     return result
 
 
-def squeeze(evidence: Evidence) -> float:
+def squeeze(evidence: SurveyEvidence) -> float:
     """Returns how wide the anchors look for their height in the picture, or 1 if they do not agree."""
     sides = evidence.corners_px.transpose(0, 2, 1) @ TAG_CORNERS
     ratios = np.linalg.norm(sides[:, 0], axis=1) / np.linalg.norm(sides[:, 1], axis=1)

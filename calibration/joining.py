@@ -19,7 +19,7 @@ from calibration.adjustment import (
 from calibration.calibration import Calibration
 from calibration.camera import FOCAL, PARAMETERS
 from calibration.disagreements import check_print_scale, weed_claims, weigh_sheets
-from calibration.evidence import Evidence, anchors_named, check_spread, lens_claims, taped_claims
+from calibration.evidence import SurveyEvidence, anchors_named, check_spread, lens_claims, taped_claims
 from calibration.expected_error import hall_sigmas_in
 from calibration.first_guess import moved
 from calibration.floor import Floor
@@ -151,7 +151,7 @@ def survey_together(floor: Floor, viewpoints: Mapping[str, Viewpoint]) -> JointS
     return JointSurvey(replace(whole, expected_error_in=float(np.nanmedian(hall_sigmas_in(whole)))), warnings)
 
 
-def _evidence(floor: Floor, post: Viewpoint, seen: Mapping[int, Array]) -> Evidence:
+def _evidence(floor: Floor, post: Viewpoint, seen: Mapping[int, Array]) -> SurveyEvidence:
     sheets = tuple(anchor for anchor in floor.anchors if anchor.tag in seen)
     if len(sheets) < 3:
         raise InputError(
@@ -167,7 +167,7 @@ def _evidence(floor: Floor, post: Viewpoint, seen: Mapping[int, Array]) -> Evide
     )
     corners = np.array([seen[sheet.tag] for sheet in sheets])
     check_spread(own, set(seen), corners)
-    return Evidence(
+    return SurveyEvidence(
         own, post.size_px, sheets, corners, tuple(lens_claims(own, post.size_px)), (), post.reading_px
     )
 

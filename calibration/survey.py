@@ -11,7 +11,7 @@ from calibration.calibration import Calibration, SurveyedAnchor
 from calibration.camera import FOCAL, PARAMETERS
 from calibration.disagreements import check_print_scale, wary_of_gross_sizes, weed_claims, weigh_sheets
 from calibration.error_modes import condensed, error_modes
-from calibration.evidence import Evidence, gather
+from calibration.evidence import SurveyEvidence, gather
 from calibration.expected_error import ExpectedError, expected_error
 from calibration.first_guess import first_guess, moved, squeeze
 from calibration.floor import Floor
@@ -63,7 +63,7 @@ def survey(
     )
 
 
-def solved_layout(evidence: Evidence) -> Solution:
+def solved_layout(evidence: SurveyEvidence) -> Solution:
     """The sheets' layout from the picture alone, which no mistyped figure can bend."""
     count = len(evidence.sheets)
     far = int(np.linalg.norm(evidence.corners_px[:, 0] - evidence.corners_px[0, 0], axis=1).argmax())

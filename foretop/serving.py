@@ -14,7 +14,7 @@ from flask import Flask
 from server import Access, Host, close_games, create_app, referee_path
 from server.services import Demo
 from server.setup.choices import read_choices
-from server.setup.premises import Premises
+from server.setup.premises import SetupFiles
 from vision.lookout import Lookout, Outlook, Watch
 from vision.network.hub import Hub
 
@@ -89,7 +89,7 @@ def station(
     demo: Demo | None = None,
     *,
     camera: bool = True,
-    premises: Premises | None = None,
+    premises: SetupFiles | None = None,
     broker_port: int = 0,
 ) -> Iterator[Station]:
     def mains_hz() -> int | None:
@@ -100,7 +100,7 @@ def station(
         if camera
         else _NoLookout(watch)
     )
-    premises = premises or Premises.within(data_folder, fixed=DEMO_IS_FIXED)
+    premises = premises or SetupFiles.within(data_folder, fixed=DEMO_IS_FIXED)
     app = create_app(
         lookout, access, data_folder, phone_origin=host.phone_origin, demo=demo, premises=premises
     )

@@ -1,7 +1,7 @@
 """What an undo or a correction changes further on."""
 
 from game.entries import CardChange, Change
-from game.fold import Step
+from game.fold import ReplayedEntry
 from game.record import Record
 from rules.views import Card
 from tabletop import Units, format_length
@@ -36,7 +36,7 @@ def changed_cards(before: Record, after: Record) -> tuple[CardChange, ...]:
     return tuple(changes)
 
 
-def _lines(step: Step) -> tuple[str, ...]:
+def _lines(step: ReplayedEntry) -> tuple[str, ...]:
     return tuple(line for result in step.results for line in (result.summary, *result.warnings))
 
 

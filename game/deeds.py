@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 
 from game.dice import name_throw
 from game.entries import Act, Author, Correct, Leave, PutBack, Redo, Settings, TorpedoCall, Undo, Withdraw
-from game.fold import Step, is_in_place
+from game.fold import ReplayedEntry, is_in_place
 from game.record import Record
-from rules import Action, Fix, Lift, Move, OutOfTurnError, RefusalError
+from rules import Action, Lift, MeasuredPose, MoveAction, OutOfTurnError, RefusalError
 from tabletop import Pose
 
 MOST_ORDERS = 300
@@ -16,7 +16,7 @@ _UNMOVED_IN = 0.15
 
 
 def act(record: Record, action: Action, hidden: frozenset[int], call: TorpedoCall | None) -> Act:
-    if isinstance(action, Move | Lift):
+    if isinstance(action, MoveAction | Lift):
         _check_tags(record, [action.tag])
     data = action.model_dump(mode="json")
     # What cannot be read back must never be written.
@@ -28,7 +28,7 @@ def act(record: Record, action: Action, hidden: frozenset[int], call: TorpedoCal
 def place(record: Record, tag: int, pose: Pose | None, steamed: bool) -> Act:
     _check_tags(record, [tag])
     start = record.now.floor.get(tag) if steamed else None
-    action = Move(tag=tag, start=start, end=Fix.at(pose)) if pose else Lift(tag=tag)
+    action = MoveAction(tag=tag, start=start, end=MeasuredPose.at(pose)) if pose else Lift(tag=tag)
     return act(record, action, frozenset(), None)
 
 
@@ -52,7 +52,7 @@ def withdraw(record: Record, number: int) -> Withdraw | PutBack:
     step = _action_step(record, number)
     if number in record.amendments.struck:
         raise OutOfTurnError(f"Entry {number} is already {step.standing}.")
-    if record.entries[number - 1].by.role == "camera" and isinstance(step.action, Move | Lift):
+    if record.entries[number - 1].by.role == "camera" and isinstance(step.action, MoveAction | Lift):
         return PutBack(moves=(number,), tags=(step.action.tag,))
     return Withdraw(entry=number)
 
@@ -70,11 +70,11 @@ def put_back(
     return PutBack(moves=tuple(moves), tags=tuple(sorted(chosen)), hidden=tuple(sorted(hidden & chosen)))
 
 
-def _moves_of(record: Record, tags: Collection[int]) -> list[tuple[int, Move | Lift]]:
+def _moves_of(record: Record, tags: Collection[int]) -> list[tuple[int, MoveAction | Lift]]:
     return [
         (number, step.action)
         for number, step in enumerate(record.steps, 1)
-        if isinstance(step.action, Move | Lift)
+        if isinstance(step.action, MoveAction | Lift)
         and step.action.tag in tags
         and number not in record.amendments.struck
     ]
@@ -116,7 +116,7 @@ def check_allowance(record: Record, by: Author) -> None:
         )
 
 
-def is_news(record: Record, seen: Move | Lift | TorpedoCall) -> bool:
+def is_news(record: Record, seen: MoveAction | Lift | TorpedoCall) -> bool:
     """Whether something that the camera settled belongs in this game's log."""
     tags = (seen.torpedo, seen.ship) if isinstance(seen, TorpedoCall) else (seen.tag,)
     if record.outcome or not record.settings.camera or not all(tag in record.fleet for tag in tags):
@@ -133,7 +133,7 @@ def is_news(record: Record, seen: Move | Lift | TorpedoCall) -> bool:
     return seen.tag in now.awaited and is_in_place(seen.end, place)
 
 
-def _is_unmoved(fix: Fix, place: Fix) -> bool:
+def _is_unmoved(fix: MeasuredPose, place: MeasuredPose) -> bool:
     return is_in_place(fix, place) and math.dist(fix.point_in, place.point_in) <= _UNMOVED_IN
 
 
@@ -147,7 +147,7 @@ def _last(stack: Sequence[int], expected: int | None, verb: str) -> int:
     return stack[-1]
 
 
-def _action_step(record: Record, number: int) -> Step:
+def _action_step(record: Record, number: int) -> ReplayedEntry:
     step = record.step(number)
     if step.action is None:
         raise RefusalError(f"Entry {number} is not an action. Choose a move, an order or a ruling.")

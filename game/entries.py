@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
-from game.model import Model
+from game.model import GameModel
 from rules import Result, Roll, Setup
 from rules.model import Name, Point, Tag
 
@@ -12,7 +12,7 @@ Standing = Literal["stands", "undone", "withdrawn", "kicked", "handled", "set_as
 """`handled` is a piece on its way back to its place. `set_aside` is an entry that the rules now refuse."""
 
 
-class Settings(Model):
+class Settings(GameModel):
     """What may change during a game without changing its course."""
 
     name: Name = ""
@@ -27,7 +27,7 @@ class Settings(Model):
     """Whether the players may see the review, and so every secret, before the game is over."""
 
 
-class Header(Model):
+class Header(GameModel):
     setup: Setup
     """With every table, so that no later change of the defaults alters this game."""
     settings: Settings
@@ -37,7 +37,7 @@ class Header(Model):
     request_id: str | None = None
 
 
-class Author(Model):
+class Author(GameModel):
     role: Literal["referee", "side", "camera"]
     side: str | None = None
     name: str = ""
@@ -47,7 +47,7 @@ class Author(Model):
 REFEREE, CAMERA = Author(role="referee"), Author(role="camera")
 
 
-class Die(Model):
+class Die(GameModel):
     throw: str
     """The action that it belongs to, named so that doing the same again gives the same name."""
     roll: Roll
@@ -55,7 +55,7 @@ class Die(Model):
     typed: bool = False
 
 
-class TorpedoCall(Model):
+class TorpedoCall(GameModel):
     """What the camera made of a torpedo and a hull. By itself it changes nothing."""
 
     kind: Literal["call"] = "call"
@@ -73,7 +73,7 @@ class TorpedoCall(Model):
     """West, south, east and north edges of its picture."""
 
 
-class Act(Model):
+class Act(GameModel):
     """Something for the rules: a move, an arrival, a departure, an order or a ruling."""
 
     kind: Literal["act"] = "act"
@@ -85,17 +85,17 @@ class Act(Model):
     """The call that this rules on."""
 
 
-class Undo(Model):
+class Undo(GameModel):
     kind: Literal["undo"] = "undo"
     entry: int
 
 
-class Redo(Model):
+class Redo(GameModel):
     kind: Literal["redo"] = "redo"
     entry: int
 
 
-class Correct(Model):
+class Correct(GameModel):
     """Replaces an earlier action, or only its dice. It also restores one that was withdrawn or kicked."""
 
     kind: Literal["correct"] = "correct"
@@ -103,12 +103,12 @@ class Correct(Model):
     action: dict[str, JsonValue] | None = None
 
 
-class Withdraw(Model):
+class Withdraw(GameModel):
     kind: Literal["withdraw"] = "withdraw"
     entry: int
 
 
-class PutBack(Model):
+class PutBack(GameModel):
     """Strikes out moves, and waits for hands to return those pieces to where the game has them."""
 
     kind: Literal["put_back"] = "put_back"
@@ -118,14 +118,14 @@ class PutBack(Model):
     """Those that the camera could not see, and so could not vouch for."""
 
 
-class Leave(Model):
+class Leave(GameModel):
     """Stops waiting for pieces to be put back, and takes them where they lie."""
 
     kind: Literal["leave"] = "leave"
     tags: tuple[Tag, ...]
 
 
-class Resettle(Model):
+class Resettle(GameModel):
     kind: Literal["settings"] = "settings"
     settings: Settings
 
@@ -136,7 +136,7 @@ Deed = Annotated[
 ]
 
 
-class Change(Model):
+class Change(GameModel):
     """How an earlier entry reads after an undo or a correction."""
 
     entry: int
@@ -148,7 +148,7 @@ class Change(Model):
     """Why it is set aside."""
 
 
-class CardChange(Model):
+class CardChange(GameModel):
     tag: int
     name: str
     what: str
@@ -156,7 +156,7 @@ class CardChange(Model):
     after: str
 
 
-class Receipt(Model):
+class Receipt(GameModel):
     """The answer to a request, for the referee alone."""
 
     entry: int | None
@@ -167,7 +167,7 @@ class Receipt(Model):
     """What an undo or a correction comes to, ship by ship."""
 
 
-class Entry(Model):
+class Entry(GameModel):
     time_s: float
     """Since 1970, by a clock that may be wrong or jump. Only the order of the entries counts."""
     by: Author

@@ -8,7 +8,7 @@ from typing import Any
 from game.amendments import Amendments
 from game.dice import BadDieError, Cup, Throw
 from game.entries import CAMERA, Act, Die, Entry, Leave, PutBack, Standing
-from rules import Action, Fix, Floor, Lift, Move, RefusalError, Result, RuleSet
+from rules import Action, Floor, Lift, MeasuredPose, MoveAction, RefusalError, Result, RuleSet
 from rules.actions import floor_after
 from tabletop.poses import wrap
 
@@ -25,7 +25,7 @@ class Position:
     turn: int = 0
     floor: Floor = field(default_factory=dict)
     """Where the game has the pieces. Shots resolve against this."""
-    lying: Mapping[int, Fix | None] = field(default_factory=dict)
+    lying: Mapping[int, MeasuredPose | None] = field(default_factory=dict)
     """Where the camera last had each piece at rest, whatever was ruled. None once it left the floor."""
     awaited: frozenset[int] = frozenset()
     """Pieces to be put back. Until they are, moving them counts for nothing."""
@@ -45,7 +45,7 @@ class Position:
 
 
 @dataclass(frozen=True)
-class Step:
+class ReplayedEntry:
     """What an entry comes to, as the log now reads."""
 
     after: Position
@@ -58,7 +58,7 @@ class Step:
     """Why it is set aside."""
 
 
-def is_in_place(fix: Fix | None, place: Fix | None) -> bool:
+def is_in_place(fix: MeasuredPose | None, place: MeasuredPose | None) -> bool:
     if fix is None or place is None:
         return fix is place
     return (
@@ -69,35 +69,37 @@ def is_in_place(fix: Fix | None, place: Fix | None) -> bool:
 
 def step(
     rules: RuleSet[Any], before: Position, number: int, entry: Entry, amendments: Amendments, cup: Cup
-) -> Step:
+) -> ReplayedEntry:
     """Raises only what the cup does: `DiceNeededError` or `BadDieError`."""
     deed, struck = entry.deed, amendments.struck.get(number)
     if not isinstance(deed, Act):
         if struck:
-            return Step(before, struck)
+            return ReplayedEntry(before, struck)
         if isinstance(deed, PutBack):
-            return Step(_awaiting(before, deed))
+            return ReplayedEntry(_awaiting(before, deed))
         return (
-            _leave(rules, before, number, deed, amendments, cup) if isinstance(deed, Leave) else Step(before)
+            _leave(rules, before, number, deed, amendments, cup)
+            if isinstance(deed, Leave)
+            else ReplayedEntry(before)
         )
 
     action, from_camera = rules.parse_action(deed.action), entry.by.role == "camera"
-    if from_camera and isinstance(action, Move | Lift):
-        lies = action.end if isinstance(action, Move) else None
+    if from_camera and isinstance(action, MoveAction | Lift):
+        lies = action.end if isinstance(action, MoveAction) else None
         before = replace(before, lying={**before.lying, action.tag: lies})
     if number in amendments.actions:
         action = rules.parse_action(amendments.actions[number])
     if struck:
-        return Step(before, struck, action)
+        return ReplayedEntry(before, struck, action)
 
-    if isinstance(action, Move | Lift):
+    if isinstance(action, MoveAction | Lift):
         if action.tag in before.awaited:
             if from_camera and not is_in_place(before.lying[action.tag], before.floor.get(action.tag)):
-                return Step(before, "handled", action)
+                return ReplayedEntry(before, "handled", action)
             before = replace(before, awaited=before.awaited - {action.tag})
-            if from_camera and isinstance(action, Move):
-                action = Move(tag=action.tag, end=action.end)
-        if isinstance(action, Move):
+            if from_camera and isinstance(action, MoveAction):
+                action = MoveAction(tag=action.tag, end=action.end)
+        if isinstance(action, MoveAction):
             action = _from_its_place(action, before.floor.get(action.tag))
     throw = Throw(cup, number, deed.throw, amendments.throws, entry.by)
     return _apply(rules, before, action, deed.stale, throw)
@@ -105,7 +107,7 @@ def step(
 
 def _apply(
     rules: RuleSet[Any], before: Position, action: Action, stale: tuple[int, ...], throw: Throw
-) -> Step:
+) -> ReplayedEntry:
     floor = floor_after(before.floor, action)
     try:
         state, results = rules.apply(before.state, action, before.floor_with(stale), throw)
@@ -113,17 +115,19 @@ def _apply(
         raise
     except RefusalError as refusal:
         # The piece lies where it lies, whatever the rules think of that.
-        return Step(replace(before, floor=floor), "set_aside", action, refusal=refusal.with_traceback(None))
-    turn = before.turn if isinstance(action, Move | Lift) else rules.public_view(state).turn
+        return ReplayedEntry(
+            replace(before, floor=floor), "set_aside", action, refusal=refusal.with_traceback(None)
+        )
+    turn = before.turn if isinstance(action, MoveAction | Lift) else rules.public_view(state).turn
     after = replace(before, state=state, turn=turn, floor=floor)
-    return Step(after, "stands", action, results, tuple(throw.used))
+    return ReplayedEntry(after, "stands", action, results, tuple(throw.used))
 
 
-def _from_its_place(move: Move, place: Fix | None) -> Move:
+def _from_its_place(move: MoveAction, place: MeasuredPose | None) -> MoveAction:
     """A move starts where the game had the piece, even if a kick or a drag on the chart came between."""
     if move.start is None or place is None or is_in_place(move.start, place):
         return move
-    return Move(tag=move.tag, end=move.end, start=None if is_in_place(move.end, place) else place)
+    return MoveAction(tag=move.tag, end=move.end, start=None if is_in_place(move.end, place) else place)
 
 
 def _awaiting(before: Position, deed: PutBack) -> Position:
@@ -141,12 +145,12 @@ def _awaiting(before: Position, deed: PutBack) -> Position:
 
 def _leave(
     rules: RuleSet[Any], position: Position, number: int, deed: Leave, amendments: Amendments, cup: Cup
-) -> Step:
+) -> ReplayedEntry:
     results: list[Result] = []
     for tag in sorted(position.awaited.intersection(deed.tags)):
         lies, name = position.lying[tag], f"leave/{number}/{tag}"
         throw = Throw(cup, number, name, amendments.throws, CAMERA)
-        left = _apply(rules, position, Move(tag=tag, end=lies) if lies else Lift(tag=tag), (), throw)
+        left = _apply(rules, position, MoveAction(tag=tag, end=lies) if lies else Lift(tag=tag), (), throw)
         position = replace(left.after, awaited=position.awaited - {tag})
         results += left.results
-    return Step(position, results=tuple(results))
+    return ReplayedEntry(position, results=tuple(results))

@@ -29,10 +29,10 @@ from game.entries import (
     Settings,
     TorpedoCall,
 )
-from game.logbook import Logbook, damaged
+from game.logbook import GameFile, damaged
 from game.measuring import rules_called
 from game.record import Record
-from rules import Action, Lift, Move, NotYoursError, OutOfTurnError, RefusalError, Setup
+from rules import Action, Lift, MoveAction, NotYoursError, OutOfTurnError, RefusalError, Setup
 from tabletop import InputError, Pose
 
 Clock = Callable[[], float]
@@ -71,7 +71,7 @@ class Game:
     A request that fails raises `RefusalError`, `DiceNeededError` or `StorageError`, and changes nothing.
     """
 
-    def __init__(self, logbook: Logbook, record: Record, clock: Clock) -> None:
+    def __init__(self, logbook: GameFile, record: Record, clock: Clock) -> None:
         self.path, self.record, self.pictured = logbook.path, record, logbook.pictured()
         self.on_change: Callable[[], None] = lambda: None
         self._logbook, self._clock, self._draft = logbook, clock, record
@@ -100,13 +100,13 @@ class Game:
         )
         record = Record.replay(header)
         deeds.check_settings(record, header.settings)
-        return cls(Logbook.create(path, header.model_dump_json()), record, clock)
+        return cls(GameFile.create(path, header.model_dump_json()), record, clock)
 
     @classmethod
     def open(cls, path: Path, *, clock: Clock, writable: bool = True) -> Self:
         """Raises `InputError` for a damaged, foreign or newer file, which is left as it is."""
         with contextlib.ExitStack() as stack, uncollected():
-            logbook = stack.enter_context(contextlib.closing(Logbook.open(path, writable=writable)))
+            logbook = stack.enter_context(contextlib.closing(GameFile.open(path, writable=writable)))
             setup, bodies = logbook.setup(), logbook.entries()
             try:
                 entries = [Entry.model_validate_json(body) for body in bodies]
@@ -200,7 +200,7 @@ class Game:
         deeds.check_settings(self.record, settings)
         return self._rule(("settings", settings), request, lambda _: Resettle(settings=settings))
 
-    def observe(self, seen: Move | Lift | TorpedoCall, jpeg: bytes | None = None) -> int | None:
+    def observe(self, seen: MoveAction | Lift | TorpedoCall, jpeg: bytes | None = None) -> int | None:
         """Logs what the camera settled, and gives the entry's number. None if it is no news to this game."""
         with self.together():
             if not deeds.is_news(self._draft, seen):

@@ -15,8 +15,8 @@ from pydantic import ValidationError
 
 from game.entries import Entry, Header, Resettle, Settings
 from game.game import Clock, Game
-from game.logbook import Logbook, StorageError, damaged
-from game.model import Model
+from game.logbook import GameFile, StorageError, damaged
+from game.model import GameModel
 from rules import RefusalError, Setup
 from tabletop import InputError
 from tabletop.saving import save
@@ -28,7 +28,7 @@ class NoSuchGameError(RefusalError):
     """The folder has no game of that id."""
 
 
-class Listing(Model):
+class Listing(GameModel):
     id: str
     """Its file's name, without the suffix."""
     current: bool
@@ -42,7 +42,7 @@ class Listing(Model):
     """Why it cannot be opened."""
 
 
-class _Bookmark(Model):
+class _Bookmark(GameModel):
     version: Literal[1] = 1
     game: str
 
@@ -267,7 +267,7 @@ def _move(path: Path, folder: Path) -> None:
 
 
 def _glance(path: Path) -> tuple[Header, Entry | None, Settings]:
-    with contextlib.closing(Logbook.open(path, writable=False)) as logbook:
+    with contextlib.closing(GameFile.open(path, writable=False)) as logbook:
         setup, bodies = logbook.setup(), (logbook.last_entry(), logbook.last_entry("settings"))
     try:
         header = Header.model_validate_json(setup)

@@ -33,7 +33,7 @@ class StorageError(InputError):
     """The disk would not take an entry. The game is as it was before."""
 
 
-class Logbook:
+class GameFile:
     """One open game file. The caller keeps its threads from using it at once."""
 
     def __init__(self, path: Path, connection: sqlite3.Connection, *, writable: bool) -> None:

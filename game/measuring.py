@@ -16,7 +16,7 @@ from rules import (
     EndGame,
     Floor,
     Lift,
-    Move,
+    MoveAction,
     NextTurn,
     Outcome,
     OutOfTurnError,
@@ -32,7 +32,7 @@ from rules import (
     rule_set,
 )
 from rules.catalogue import rule_sets
-from rules.results import TorpedoRun, Track
+from rules.results import MoveFact, TorpedoRun
 from tabletop import Fleet, Piece, Units, format_length, range_between
 from tabletop.motion import Path
 
@@ -60,7 +60,7 @@ class Tally:
 class Measuring(RuleSet[Tally]):
     name, title, credit = "measuring", "Measuring only", ""
     house_rules = ()
-    actions = (Move, Lift, TorpedoContact, NextTurn, EndGame)
+    actions = (MoveAction, Lift, TorpedoContact, NextTurn, EndGame)
 
     def default_tables(self) -> dict[str, JsonValue]:
         return {}
@@ -85,7 +85,7 @@ class Measuring(RuleSet[Tally]):
                 return state, state.result("end", "The game is over.", aloud=True)
             case TorpedoContact():
                 return state, _contact(state, action)
-            case Move():
+            case MoveAction():
                 return state, _move(state, action)
             case Lift(tag=tag):
                 return state, state.result("move", f"{state.piece(tag).name} leaves the floor.")
@@ -158,7 +158,7 @@ def _contact(state: Tally, contact: TorpedoContact) -> tuple[Result, ...]:
     return state.result("torpedo", f"A torpedo hits {ship.name}.", aloud=True, facts=(run,))
 
 
-def _move(state: Tally, move: Move) -> tuple[Result, ...]:
+def _move(state: Tally, move: MoveAction) -> tuple[Result, ...]:
     piece = state.piece(move.tag)
     if move.start is None:
         return state.result("move", f"{piece.name} is put down.")
@@ -169,6 +169,6 @@ def _move(state: Tally, move: Move) -> tuple[Result, ...]:
     # A drag across a whole hall need not be drawn inch by inch.
     poses = path.poses(max(_TRACK_STEP_IN, math.dist(move.start.point_in, move.end.point_in) / 50))
     points = tuple((round(pose.x_in, 2), round(pose.y_in, 2)) for pose in poses)
-    track = Track(ship=piece.tag, points_in=points, length_in=path.length_in, seen=move.seen)
+    track = MoveFact(ship=piece.tag, points_in=points, length_in=path.length_in, seen=move.seen)
     summary = f"{piece.name} moves {format_length(path.length_in, state.units)}."
     return state.result("move", summary, facts=(track,))

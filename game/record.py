@@ -8,9 +8,9 @@ from typing import Any, Self
 from game.amendments import Amendments
 from game.dice import Cup
 from game.entries import Act, Entry, Header, Resettle, Settings, TorpedoCall
-from game.fold import Position, Step, step
+from game.fold import Position, ReplayedEntry, step
 from game.measuring import rules_called
-from rules import Floor, Lift, Move, Outcome, RefusalError, RuleSet
+from rules import Floor, Lift, MoveAction, Outcome, RefusalError, RuleSet
 from tabletop import Fleet
 
 
@@ -28,7 +28,7 @@ class Record:
     settings: Settings
     opening: Position
     entries: tuple[Entry, ...]
-    steps: tuple[Step, ...]
+    steps: tuple[ReplayedEntry, ...]
     amendments: Amendments
 
     @classmethod
@@ -69,7 +69,7 @@ class Record:
                 later[earlier] = (*later.get(earlier, ()), number)
         return later
 
-    def step(self, number: int) -> Step:
+    def step(self, number: int) -> ReplayedEntry:
         if not 1 <= number <= len(self.steps):
             raise NoSuchEntryError(f"The log has no entry {number}. It ends at {len(self.steps)}.")
         return self.steps[number - 1]
@@ -114,7 +114,7 @@ class Record:
             first = next(altered, first)
         return grown._folded(first, cup)
 
-    def signed(self, entry: Entry, steps: tuple[Step, ...]) -> Self:
+    def signed(self, entry: Entry, steps: tuple[ReplayedEntry, ...]) -> Self:
         """With one more entry, whose steps `plus` has already given."""
         return replace(self._with(entry), steps=steps)
 
@@ -141,6 +141,8 @@ class Record:
         return replace(self, steps=tuple(steps))
 
 
-def _is_play(each: Step) -> bool:
-    carried = isinstance(each.action, Lift) or (isinstance(each.action, Move) and each.action.start is None)
+def _is_play(each: ReplayedEntry) -> bool:
+    carried = isinstance(each.action, Lift) or (
+        isinstance(each.action, MoveAction) and each.action.start is None
+    )
     return each.standing == "stands" and each.action is not None and not carried

@@ -19,15 +19,15 @@ from game.entries import (
     Undo,
     Withdraw,
 )
-from game.model import Model
+from game.model import GameModel
 from game.record import Record
-from rules import Fix, Floor, RefereeView, Result
+from rules import Floor, MeasuredPose, RefereeView, Result
 from tabletop import Units
 
 LATEST_LINES = 12
 
 
-class Place(Model):
+class Place(GameModel):
     tag: int
     x_in: float
     y_in: float
@@ -38,7 +38,7 @@ class Place(Model):
     """The camera placed it, and cannot see it now."""
 
 
-class Errand(Model):
+class Errand(GameModel):
     """A piece that a hand must put back."""
 
     tag: int
@@ -48,7 +48,7 @@ class Errand(Model):
     """Where the camera last had it at rest."""
 
 
-class Headline(Model):
+class Headline(GameModel):
     entry: int
     turn: int
     by: Author
@@ -80,7 +80,7 @@ class LogLine(Headline):
     amended_by: tuple[int, ...]
 
 
-class RefereePage(Model):
+class RefereePage(GameModel):
     rules: str
     title: str
     has_pages: bool
@@ -199,12 +199,12 @@ def entry_text(record: Record, number: int) -> str:
     return f"{kind}: {names(tag)}." if isinstance(tag, int) and tag in record.fleet else f"{kind}."
 
 
-def _place(tag: int, fix: Fix) -> Place:
+def _place(tag: int, fix: MeasuredPose) -> Place:
     sigma_in = fix.placement(tag).sigma_in if fix.shared_error_in else fix.sigma_in
     return Place(
         tag=tag, x_in=fix.x_in, y_in=fix.y_in, heading_rad=fix.heading_rad, sigma_in=sigma_in, stale=fix.stale
     )
 
 
-def _place_if_any(tag: int, fix: Fix | None) -> Place | None:
+def _place_if_any(tag: int, fix: MeasuredPose | None) -> Place | None:
     return _place(tag, fix) if fix else None

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from game.game import Game
 from game.record import Record
-from rules import Lift, Move, Sample, rule_set
+from rules import Lift, MoveAction, Sample, rule_set
 
 _ENTRY_S = 5.0
 """The time that each entry is taken to need."""
@@ -28,10 +28,10 @@ def simulate(
     with Game.create(path, sample.setup, seed=f"simulation {seed}", clock=times.__next__) as game:
         with game.together():
             for tag, fix in sample.floor.items():
-                game.observe(Move(tag=tag, end=fix))
+                game.observe(MoveAction(tag=tag, end=fix))
             while actions := rules.captain(game.draft.now.state, game.draft.now.floor, chance):
                 for action in actions:
-                    if isinstance(action, Move | Lift):
+                    if isinstance(action, MoveAction | Lift):
                         game.observe(action)
                     else:
                         game.act(action)

@@ -4,7 +4,7 @@ Entry numbers, times, counts and the dice never come near this module's answers,
 the rules draw a chart of it.
 """
 
-from game.model import Model
+from game.model import GameModel
 from game.record import Record
 from rules import PublicView, SideView
 from rules.results import heard_by
@@ -14,7 +14,7 @@ from tabletop import Units
 LATEST_NEWS = 100
 
 
-class News(Model):
+class News(GameModel):
     number: int
     """Counts only what this audience has heard. A correction may reword it or take it away."""
     turn: int
@@ -23,7 +23,7 @@ class News(Model):
     """Told to this side alone, so it must not be read aloud."""
 
 
-class Board(Model):
+class Board(GameModel):
     """For a projector."""
 
     name: str
@@ -39,7 +39,7 @@ class Board(Model):
     """The latest hundred announcements, oldest first."""
 
 
-class SidePage(Model):
+class SidePage(GameModel):
     name: str
     rules: str
     title: str

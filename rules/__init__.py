@@ -8,11 +8,11 @@ The parts of results are in `rules.results`, of views in `rules.views`, and of s
 `rules.scenario`. A rule set's own actions are in its folder, as in `rules.sampson.actions`.
 """
 
-from rules.actions import Action, EndGame, EndGo, Lift, Move, NextTurn, Ruling, TorpedoContact
+from rules.actions import Action, EndGame, EndGo, Lift, MoveAction, NextTurn, Ruling, TorpedoContact
 from rules.catalogue import RULE_SETS, rule_set
 from rules.dice import Chance, Dice, DiceNeededError, Roll
 from rules.errors import MeasurementNeededError, NotYoursError, OutOfTurnError, RefusalError
-from rules.floor import Fix, Floor
+from rules.floor import Floor, MeasuredPose
 from rules.interface import RuleSet
 from rules.results import Announcement, Result
 from rules.scenario import Sample, Scenario, Setup
@@ -28,11 +28,11 @@ __all__ = [
     "DiceNeededError",
     "EndGame",
     "EndGo",
-    "Fix",
     "Floor",
     "Lift",
+    "MeasuredPose",
     "MeasurementNeededError",
-    "Move",
+    "MoveAction",
     "NextTurn",
     "NotYoursError",
     "OutOfTurnError",

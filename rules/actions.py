@@ -4,14 +4,14 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from rules.floor import Fix, Floor
-from rules.model import Inches, Model, Name, Point, Radians, Tag
+from rules.floor import Floor, MeasuredPose
+from rules.model import Inches, Name, Point, Radians, RulesModel, Tag
 from tabletop import Placement
 from tabletop.motion import Leg, Path
 from tabletop.paths import LikelyPaths
 
 
-class Action(Model):
+class Action(RulesModel):
     """One entry in a game's log, told from the others by its `type`."""
 
     type: str
@@ -30,7 +30,7 @@ class SideAction(Action):
         return side is None or side == self.side
 
 
-class Course(Model):
+class Course(RulesModel):
     """The way that a hull's centre went between a move's ends."""
 
     legs: tuple[tuple[Inches, Radians, Inches], ...] = Field(max_length=32)
@@ -42,12 +42,12 @@ class Course(Model):
         legs = tuple((leg.ahead_in, leg.turn_rad, leg.starboard_in) for leg in path.legs)
         return cls(legs=legs, skew_rad=path.skew_rad)
 
-    def path(self, start: Fix, end: Fix, centre_ahead_in: float) -> Path:
+    def path(self, start: MeasuredPose, end: MeasuredPose, centre_ahead_in: float) -> Path:
         legs = tuple(Leg(*leg) for leg in self.legs)
         return Path(start.pose, legs, centre_ahead_in, end.pose, self.skew_rad)
 
 
-class Move(Action):
+class MoveAction(Action):
     """A piece came to rest. Moves come in any order, several to a go if need be, and illegal ones only warn.
 
     It makes no difference whether the floor passed with a move shows the piece at its start or at its end.
@@ -55,8 +55,8 @@ class Move(Action):
 
     type: Literal["move"] = "move"
     tag: Tag
-    end: Fix
-    start: Fix | None = None
+    end: MeasuredPose
+    start: MeasuredPose | None = None
     """None if the piece was put down, carried or kicked there: it has not steamed, and sweeps nothing."""
     courses: tuple[Course, ...] = Field(default=(), max_length=32)
     """The likeliest first. If there are none, as after a drag on the chart, the rules infer them."""
@@ -69,7 +69,11 @@ class Move(Action):
     def along(cls, tag: int, path: Path) -> Self:
         """An exactly known move."""
         return cls(
-            tag=tag, start=Fix.at(path.start), end=Fix.at(path.end), courses=(Course.of(path),), seen=True
+            tag=tag,
+            start=MeasuredPose.at(path.start),
+            end=MeasuredPose.at(path.end),
+            courses=(Course.of(path),),
+            seen=True,
         )
 
     @classmethod
@@ -77,8 +81,8 @@ class Move(Action):
         """From the fields of a tracker's move."""
         return cls(
             tag=end.tag,
-            start=Fix.of(start),
-            end=Fix.of(end),
+            start=MeasuredPose.of(start),
+            end=MeasuredPose.of(end),
             courses=tuple(map(Course.of, paths.all)),
             seen=paths.seen,
             legal=paths.legal,
@@ -131,7 +135,7 @@ class EndGame(Action):
 
 def floor_after(floor: Floor, action: Action) -> Floor:
     """The floor once an action has been taken, for a game that has no camera to say."""
-    if isinstance(action, Move):
+    if isinstance(action, MoveAction):
         return {**floor, action.tag: action.end}
     if isinstance(action, Lift):
         return {tag: fix for tag, fix in floor.items() if tag != action.tag}

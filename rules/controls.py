@@ -4,15 +4,15 @@ from typing import Literal
 
 from pydantic import JsonValue
 
-from rules.model import Model, Point
+from rules.model import Point, RulesModel
 
 
-class Option(Model):
+class Option(RulesModel):
     value: JsonValue
     label: str
 
 
-class Blank(Model):
+class Blank(RulesModel):
     """Something to fill in. A key ending `_in` is typed as a length, and one ending `_rad` in degrees."""
 
     key: str
@@ -26,7 +26,7 @@ class Blank(Model):
     for_referee: bool = False
 
 
-class Order(Model):
+class Order(RulesModel):
     """An action that could be taken now. Send `action`, with its blanks filled in."""
 
     title: str
@@ -42,13 +42,13 @@ class Order(Model):
     """Whether play is waiting for it."""
 
 
-class Box(Model):
+class Box(RulesModel):
     crossed: bool
     action: dict[str, JsonValue] | None = None
     """What a tap on it sends."""
 
 
-class BoxRow(Model):
+class BoxRow(RulesModel):
     """Boxes on a ship's card, drawn where they lie on the ship."""
 
     label: str
@@ -56,7 +56,7 @@ class BoxRow(Model):
     boxes: tuple[Box, ...]
 
 
-class Mark(Model):
+class Mark(RulesModel):
     """Something on the chart that has no model."""
 
     look: Literal["smoke", "light", "arc", "grid", "arrow"]
@@ -67,7 +67,7 @@ class Mark(Model):
     """If given, it shows only while that ship is picked."""
 
 
-class Counter(Model):
+class Counter(RulesModel):
     """A piece as some players see it. It has no tag, which might say what it is."""
 
     name: str
@@ -80,7 +80,7 @@ class Counter(Model):
     sunk: bool = False
 
 
-class TableColumn(Model):
+class TableColumn(RulesModel):
     key: str
     label: str
     kind: Literal["name", "count", "number", "choice", "effects"]
@@ -90,7 +90,7 @@ class TableColumn(Model):
     most: float = 999
 
 
-class TableLayout(Model):
+class TableLayout(RulesModel):
     """A table is a list of rows, each with a cell for every column."""
 
     name: str

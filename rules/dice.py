@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from rules.model import Model
+from rules.model import RulesModel
 
 
-class Roll(Model):
+class Roll(RulesModel):
     """One die that the rules want rolled."""
 
     key: str

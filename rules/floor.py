@@ -6,11 +6,11 @@ from typing import Self
 import numpy as np
 from pydantic import model_validator
 
-from rules.model import Distance, Inches, Model, Point, Radians
+from rules.model import Distance, Inches, Point, Radians, RulesModel
 from tabletop import Placement, Pose
 
 
-class Fix(Model):
+class MeasuredPose(RulesModel):
     """A settled place: a ship's mast or a torpedo's tip."""
 
     x_in: Inches
@@ -60,5 +60,5 @@ class Fix(Model):
         return Placement(tag, self.pose, np.eye(2) * self.sigma_in**2, shared_in, self.heading_sigma_rad)
 
 
-Floor = Mapping[int, Fix]
+Floor = Mapping[int, MeasuredPose]
 """By tag. Any piece may be missing, and with no camera all may be."""

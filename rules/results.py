@@ -6,17 +6,17 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.dice import Roll
-from rules.model import Model, Point
+from rules.model import Point, RulesModel
 
 
-class Announcement(Model):
+class Announcement(RulesModel):
     audience: Literal["everybody", "side", "referee"]
     text: str
     side: str | None = None
     """Which, if the audience is a side."""
 
 
-class Step(Model):
+class Step(RulesModel):
     """One line of a result's working."""
 
     kind: Literal["measurement", "roll", "modifier", "row", "note"]
@@ -29,7 +29,7 @@ class Step(Model):
     roll: Roll | None = None
 
 
-class Salvo(Model):
+class Salvo(RulesModel):
     """Points are None for a ship that the floor did not show."""
 
     fact: Literal["salvo"] = "salvo"
@@ -53,7 +53,7 @@ class Salvo(Model):
     """Where to put the marker that shows a miss roughly."""
 
 
-class Track(Model):
+class MoveFact(RulesModel):
     """A ship's move, or a submerged boat's."""
 
     fact: Literal["track"] = "track"
@@ -64,7 +64,7 @@ class Track(Model):
     submerged: bool = False
 
 
-class TorpedoRun(Model):
+class TorpedoRun(RulesModel):
     fact: Literal["torpedo_run"] = "torpedo_run"
     torpedo: str
     firer: int
@@ -75,14 +75,14 @@ class TorpedoRun(Model):
     computed: bool = False
 
 
-class DepthChargeRun(Model):
+class DepthChargeRun(RulesModel):
     fact: Literal["depth_charge_run"] = "depth_charge_run"
     ship: int
     points_in: tuple[Point, ...]
     hits: tuple[int, ...] = ()
 
 
-class Damage(Model):
+class Damage(RulesModel):
     fact: Literal["damage"] = "damage"
     ship: int
     points: int
@@ -92,7 +92,7 @@ class Damage(Model):
     effect: str = ""
 
 
-class Sinking(Model):
+class Sinking(RulesModel):
     fact: Literal["sinking"] = "sinking"
     ship: int
     cause: str
@@ -101,7 +101,7 @@ class Sinking(Model):
     secret: bool = False
 
 
-class Sighting(Model):
+class SpottingFact(RulesModel):
     fact: Literal["sighting"] = "sighting"
     side: str
     ship: int
@@ -109,19 +109,19 @@ class Sighting(Model):
     """False when contact is lost."""
 
 
-class Smoke(Model):
+class Smoke(RulesModel):
     fact: Literal["smoke"] = "smoke"
     ship: int
     turns: int
 
 
 Fact = Annotated[
-    Salvo | Track | TorpedoRun | DepthChargeRun | Damage | Sinking | Sighting | Smoke,
+    Salvo | MoveFact | TorpedoRun | DepthChargeRun | Damage | Sinking | SpottingFact | Smoke,
     Field(discriminator="fact"),
 ]
 
 
-class Result(Model):
+class Result(RulesModel):
     kind: str
     """Such as `shot`, `move`, `torpedo`, `turn` or `question`."""
     rule: str

@@ -6,34 +6,34 @@ from typing import Literal
 from pydantic import Field, JsonValue
 from shapely import Polygon
 
-from rules.floor import Fix
-from rules.model import Inches, Model, Name, Point, Tag
+from rules.floor import MeasuredPose
+from rules.model import Inches, Name, Point, RulesModel, Tag
 from tabletop import InputError, Piece, Units
 
 Weather = Literal["fine", "average", "poor", "bad"]
 AreaKind = Literal["land", "shallows", "fog", "river", "minefield"]
 
 
-class Division(Model):
+class Division(RulesModel):
     name: Name
     ships: tuple[Tag, ...] = Field(min_length=1)
     """The leader first. The next afloat takes over."""
 
 
-class Area(Model):
+class Area(RulesModel):
     kind: AreaKind
     corners_in: tuple[Point, ...] = Field(min_length=3, max_length=500)
     name: Name = ""
 
 
-class Offset(Model):
+class Offset(RulesModel):
     """From the reference marker."""
 
     north_in: Inches = 0.0
     east_in: Inches = 0.0
 
 
-class Scenario(Model):
+class Scenario(RulesModel):
     """Only the referee may see this: it says where the submarines start."""
 
     name: Name = ""
@@ -69,7 +69,7 @@ class Scenario(Model):
                 raise InputError(f"The outline of {name} crosses itself. Draw it again.")
 
 
-class Setup(Model):
+class Setup(RulesModel):
     version: Literal[1] = 1
     rules: str = "sampson"
     pieces: tuple[Piece, ...]
@@ -79,17 +79,17 @@ class Setup(Model):
     """For the wording of results, and for bare lengths on cards. Every field is in inches regardless."""
 
 
-class Sample(Model):
+class Sample(RulesModel):
     """A battle that is ready to play."""
 
     setup: Setup
-    floor: dict[Tag, Fix]
+    floor: dict[Tag, MeasuredPose]
     """The pieces that start on the floor."""
     size_in: Point
     """The floor runs from (0, 0) to here."""
 
 
-class CardColumn(Model):
+class CardColumn(RulesModel):
     key: str
     label: str
     is_length: bool = False
@@ -97,7 +97,7 @@ class CardColumn(Model):
     """What it may be, if it is a choice."""
 
 
-class HouseRule(Model):
+class HouseRule(RulesModel):
     name: str
     description: str
     ruling: str

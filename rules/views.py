@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from rules.controls import BoxRow, Counter, Mark, Order
-from rules.model import Model, Point
+from rules.model import Point, RulesModel
 from rules.results import Salvo
 from rules.scenario import Area, Offset
 
@@ -13,12 +13,12 @@ Status = Literal["waiting", "afloat", "sunk", "gone"]
 """A ship is `gone` if it has been taken, or has left the battle."""
 
 
-class Outcome(Model):
+class Outcome(RulesModel):
     winner: str | None
     reason: str
 
 
-class Go(Model):
+class Go(RulesModel):
     side: str
     """Empty if it is everybody's."""
     player: str = ""
@@ -26,7 +26,7 @@ class Go(Model):
     """What is to be done, with underscores for spaces."""
 
 
-class Stat(Model):
+class Stat(RulesModel):
     key: str
     label: str
     value: float
@@ -38,7 +38,7 @@ class Stat(Model):
     """Whether it is a count that runs down, which a printed card gives boxes to cross off."""
 
 
-class GunMount(Model):
+class GunMount(RulesModel):
     """A turret."""
 
     index: int
@@ -48,14 +48,14 @@ class GunMount(Model):
     fired: bool = False
 
 
-class Effect(Model):
+class Effect(RulesModel):
     """Something that lasts."""
 
     id: str
     text: str
 
 
-class Card(Model):
+class Card(RulesModel):
     tag: int
     name: str
     side: str
@@ -90,7 +90,7 @@ class Presence(NamedTuple):
     smoking: bool = False
 
 
-class Vessel(Model):
+class Vessel(RulesModel):
     """What anyone may know of a ship."""
 
     tag: int
@@ -99,7 +99,7 @@ class Vessel(Model):
     type: str
 
 
-class SealedEstimate(Model):
+class SealedEstimate(RulesModel):
     firer: int
     target: int
     estimate_in: float
@@ -107,7 +107,7 @@ class SealedEstimate(Model):
     turrets: tuple[int, ...] | None
 
 
-class Submarine(Model):
+class Submarine(RulesModel):
     tag: int
     depth: str
     offset: Offset | None
@@ -120,7 +120,7 @@ class HiddenSubmarine(Submarine):
     place_in: Point | None
 
 
-class Torpedo(Model):
+class Torpedo(RulesModel):
     id: str
     firer: int
     tag: int | None
@@ -132,7 +132,7 @@ class Torpedo(Model):
     task: Literal["none", "advance", "remove"]
 
 
-class Question(Model):
+class Question(RulesModel):
     """A call that the referee must make, with a `Ruling`. Play goes on meanwhile."""
 
     id: str
@@ -143,7 +143,7 @@ class Question(Model):
     place_in: Point | None = None
 
 
-class Contact(Model):
+class SpottingView(RulesModel):
     side: str
     ship: int
     spotted: bool
@@ -151,7 +151,7 @@ class Contact(Model):
     """The side's best percentage as the floor stands, if it has not spotted the ship and can be measured."""
 
 
-class Aim(Model):
+class Aim(RulesModel):
     """For the referee, before a shot."""
 
     firer: int
@@ -172,7 +172,7 @@ class Aim(Model):
     """What the firer could do to the target, under rules that describe their orders."""
 
 
-class PublicView(Model):
+class PublicView(RulesModel):
     turn: int
     """0 until the first `NextTurn`."""
     go: Go | None
@@ -183,7 +183,7 @@ class PublicView(Model):
     outcome: Outcome | None
 
 
-class SideView(Model):
+class SideView(RulesModel):
     side: str
     public: PublicView
     cards: tuple[Card, ...]
@@ -192,7 +192,7 @@ class SideView(Model):
     spotted: tuple[Vessel, ...] = ()
 
 
-class RefereeView(Model):
+class RefereeView(RulesModel):
     public: PublicView
     prompt: str
     """What the turn needs next."""
@@ -203,7 +203,7 @@ class RefereeView(Model):
     torpedoes: tuple[Torpedo, ...] = ()
     effects_due: tuple[str, ...] = ()
     """What the start of the next turn will bring."""
-    spotting: tuple[Contact, ...] = ()
+    spotting: tuple[SpottingView, ...] = ()
     cards: tuple[Card, ...] = ()
     estimates: tuple[SealedEstimate, ...] = ()
     submarines: tuple[HiddenSubmarine, ...] = ()
@@ -216,7 +216,7 @@ class RefereeView(Model):
     marks: tuple[Mark, ...] = ()
 
 
-class PlayersChart(Model):
+class PlayersChart(RulesModel):
     """The floor as a side, or everybody, may see it, under rules that allow that."""
 
     counters: tuple[Counter, ...]

@@ -21,14 +21,14 @@ from server.access.passes import Passes
 from server.access.side_keys import SideKeys
 from server.close_ups import CloseUps
 from server.games import requests
-from server.games.bulletins import Bulletins
+from server.games.bulletins import RoleViews
 from server.games.feed import Feed
 from server.gate import Gate
 from server.hosting import MOST_BODY_BYTES
 from server.log import Log
-from server.models import Problem
+from server.models import ErrorJson
 from server.openapi import complete_document
-from server.reviewing.reviewer import Reviewer
+from server.reviewing.reviewer import ReviewCache
 from server.roles import Role
 from server.routes import (
     calls,
@@ -52,10 +52,10 @@ from server.routes import (
 from server.routes import demo as demo_routes
 from server.routes import library as library_routes
 from server.services import Demo, Services
-from server.setup.premises import Premises
-from server.setup.scout import Scout
+from server.setup.premises import SetupFiles
+from server.setup.scout import TagFinder
 from server.setup.surveyor import Surveyor
-from server.shelf import Shelf
+from server.shelf import RecordingsFolder
 from server.streams import Streams
 from tabletop import InputError
 from vision.lookout import Lookout
@@ -90,7 +90,7 @@ def create_app(
     clock: Callable[[], float] = time.monotonic,
     phone_origin: Callable[[], str | None] = lambda: None,
     demo: Demo | None = None,
-    premises: Premises | None = None,
+    premises: SetupFiles | None = None,
 ) -> Flask:
     """Call it before the lookout starts, so as to miss no event. `clock` must agree with the lookout's."""
     log = Log(data_folder / "calls", lookout)
@@ -98,7 +98,7 @@ def create_app(
     library = Library(data_folder / "games", clock=time.time, new_seed=secrets.token_hex)
     gate, feed = Gate(access, passes_held, library), Feed(library, lookout, log)
     lookout.subscribe(feed.hear)
-    scout = Scout(lookout)
+    scout = TagFinder(lookout)
     app = OpenAPI(
         "server",
         info={"title": "Foretop", "version": version("foretop")},
@@ -107,7 +107,7 @@ def create_app(
             Role.SIDE.value: {"type": "apiKey", "in": "cookie", "name": gate.side_cookie},
             Role.TOKEN.value: {"type": "http", "scheme": "bearer"},
         },
-        validation_error_model=Problem,
+        validation_error_model=ErrorJson,
         validation_error_callback=errors.invalid_request,
         doc_ui=False,
     )
@@ -124,12 +124,12 @@ def create_app(
         streams=Streams(clock, gate.is_admitted),
         library=library,
         feed=feed,
-        bulletins=Bulletins(library, clock),
+        bulletins=RoleViews(library, clock),
         log=log,
         close_ups=CloseUps(lookout),
-        reviewer=Reviewer(library),
-        shelf=Shelf(data_folder / "recordings", lookout),
-        premises=premises or Premises.within(data_folder),
+        reviewer=ReviewCache(library),
+        shelf=RecordingsFolder(data_folder / "recordings", lookout),
+        premises=premises or SetupFiles.within(data_folder),
         scout=scout,
         surveyor=Surveyor(scout),
         demo=demo,

@@ -4,20 +4,20 @@ from flask import Response
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
-from server.models import Problem, reply
+from server.models import ErrorJson, reply
 from tabletop import InputError
 
 
 def http_error(error: HTTPException) -> Response:
-    response = reply(Problem(error=error.description or error.name), error.code or 500)
+    response = reply(ErrorJson(error=error.description or error.name), error.code or 500)
     response.headers.update([header for header in error.get_headers() if header[0] != "Content-Type"])
     return response
 
 
 def invalid_request(error: ValidationError) -> Response:
     faults = (f"{'.'.join(map(str, fault['loc'])) or 'body'}: {fault['msg']}." for fault in error.errors())
-    return reply(Problem(error=" ".join(faults)), 422)
+    return reply(ErrorJson(error=" ".join(faults)), 422)
 
 
 def storage_error(error: InputError) -> Response:
-    return reply(Problem(error=str(error)), 409)
+    return reply(ErrorJson(error=str(error)), 409)

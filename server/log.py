@@ -82,11 +82,11 @@ class Log:
             self.edition = token_hex(4)
         return made
 
-    def view(self, watch: Watch, units: Units) -> models.Log:
+    def view(self, watch: Watch, units: Units) -> models.LogJson:
         with self._lock:
             edition, calls = self.edition, [call for _, call in sorted(self._kept.calls.items())]
             wakes = [wake for each in self._wakes.values() for wake in each] if watch is self._watch else []
-        return models.Log(
+        return models.LogJson(
             edition=edition,
             units=units,
             now=time.time(),

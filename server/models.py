@@ -10,14 +10,14 @@ from werkzeug.utils import secure_filename
 from tabletop import Units
 from tabletop.interceptions import Verdict
 from vision import tracking
-from vision.lookout import View
+from vision.lookout import PictureKind
 from vision.lookout.recorder import LONGEST_S
 
 Point = tuple[float, float]
 Answer = Literal["accepted", "dismissed"]
 
 
-class Model(BaseModel):
+class ApiModel(BaseModel):
     model_config = ConfigDict(
         frozen=True, allow_inf_nan=False, populate_by_name=True, use_attribute_docstrings=True
     )
@@ -41,24 +41,24 @@ def qr_rows(link: str) -> list[str]:
     return ["".join(map(str, row)) for row in segno.make_qr(link).matrix]
 
 
-class Problem(Model):
+class ErrorJson(ApiModel):
     error: str
     """The cause and the cure, fit to show."""
 
 
-class Health(Model):
+class HealthJson(ApiModel):
     status: Literal["ok"]
 
 
-class Session(Model):
+class Session(ApiModel):
     role: Literal["referee"] | None
 
 
-class SignIn(Model):
+class SignIn(ApiModel):
     passphrase: str = Field(max_length=200)
 
 
-class Invitation(Model):
+class Invitation(ApiModel):
     link: str
     """Signs one device in as the referee."""
     lasts_s: float
@@ -66,7 +66,7 @@ class Invitation(Model):
     """The link's QR code, row by row, with 1 for a dark module and no border."""
 
 
-class ChartAnchor(Model):
+class ChartAnchor(ApiModel):
     tag: int
     x: float
     y: float
@@ -74,12 +74,12 @@ class ChartAnchor(Model):
     size: float
 
 
-class ChartCamera(Model):
+class ChartCamera(ApiModel):
     id: str
     coverage: list[Point]
 
 
-class ChartFloor(Model):
+class ChartFloor(ApiModel):
     coverage: list[Point]
     """The outline of what the camera sees."""
     bounds: tuple[float, float, float, float]
@@ -91,7 +91,7 @@ class ChartFloor(Model):
     """Each one's part, if there are several."""
 
 
-class ChartPiece(Model):
+class ChartPiece(ApiModel):
     tag: int
     name: str
     side: str
@@ -100,7 +100,7 @@ class ChartPiece(Model):
     """Offsets to starboard and ahead of the piece's position."""
 
 
-class Chart(Model):
+class Chart(ApiModel):
     """What stays the same during a game."""
 
     edition: str
@@ -115,7 +115,7 @@ class Chart(Model):
     """How far a torpedo runs in a turn."""
 
 
-class Position(Model):
+class PositionJson(ApiModel):
     tag: int
     x: float
     y: float
@@ -132,7 +132,7 @@ class Position(Model):
     """A torpedo that can hit nothing more until it is laid again."""
 
 
-class Touch(Model):
+class Touch(ApiModel):
     """A tip and a hull seem to have touched, in a move that is not over. It proves nothing."""
 
     torpedo: int
@@ -140,7 +140,7 @@ class Touch(Model):
     place: Point
 
 
-class CalibrationStatus(Model):
+class CalibrationStatus(ApiModel):
     footing: tracking.Footing
     """While it is `lost`, nothing is measured."""
     anchors_seen: int
@@ -160,7 +160,7 @@ class CalibrationStatus(Model):
     """The note in a few words."""
 
 
-class TagProblem(Model):
+class TagProblem(ApiModel):
     """Why one tag is not measured."""
 
     tag: int
@@ -175,7 +175,7 @@ class TagProblem(Model):
     """It is normal in a game, as a spare torpedo in its box is."""
 
 
-class CameraPost(Model):
+class CameraPost(ApiModel):
     """One of several cameras."""
 
     id: str
@@ -191,13 +191,13 @@ class CameraPost(Model):
     """How many were late, repeated or out of order, and were dropped."""
 
 
-class WrongMast(Model):
+class WrongMast(ApiModel):
     tag: int
     stated: float
     measured: float
 
 
-class RecordingStatus(Model):
+class RecordingStatus(ApiModel):
     name: str
     running: bool
     elapsed_s: float
@@ -206,7 +206,7 @@ class RecordingStatus(Model):
     """Why it ended early."""
 
 
-class CameraStatus(Model):
+class CameraStatus(ApiModel):
     condition: Literal["starting", "watching", "stale", "adrift"]
     """`adrift` is a camera that works, but has moved and cannot tell how."""
     message: str | None
@@ -216,14 +216,14 @@ class CameraStatus(Model):
     frames_per_second: float
 
 
-class FloorState(Model):
+class FloorState(ApiModel):
     """The floor now."""
 
     edition: str
     """Of the chart that this belongs on."""
     units: Units
     camera: CameraStatus
-    pieces: list[Position]
+    pieces: list[PositionJson]
     """Those on the floor, in view or not."""
     off_floor: list[int]
     duplicates: list[int]
@@ -244,7 +244,7 @@ class FloorState(Model):
     """Whether the demo's players are moving pieces. Null on a real floor."""
 
 
-class Sketch(Model):
+class Sketch(ApiModel):
     """What to draw over a call's picture."""
 
     bounds: tuple[float, float, float, float]
@@ -260,7 +260,7 @@ class Sketch(Model):
     """Of the tip, at first contact or at the closest approach."""
 
 
-class Call(Model):
+class Call(ApiModel):
     id: int
     verdict: Verdict
     torpedo: int
@@ -281,7 +281,7 @@ class Call(Model):
     """A hit or a close call with none is an alert."""
 
 
-class Wake(Model):
+class Wake(ApiModel):
     tag: int
     path: list[Point]
     length: float
@@ -289,7 +289,7 @@ class Wake(Model):
     legal: bool
 
 
-class Log(Model):
+class LogJson(ApiModel):
     edition: str
     units: Units
     now: float
@@ -302,7 +302,7 @@ class Log(Model):
     """Why calls would not survive a restart."""
 
 
-class Answering(Model):
+class Answering(ApiModel):
     answer: Answer | None
     """Null takes an answer back."""
     was: Answer | None = None
@@ -311,7 +311,7 @@ class Answering(Model):
     """Typed values for the hit in a game. If null they are rolled, even for a side that throws real dice."""
 
 
-class Recording(Model):
+class RecordingJson(ApiModel):
     name: str
     duration_s: float
     frames: int
@@ -322,23 +322,23 @@ class Recording(Model):
     trouble: str | None = None
 
 
-class Recordings(Model):
-    recordings: list[Recording]
+class Recordings(ApiModel):
+    recordings: list[RecordingJson]
     """Newest first."""
     free_bytes: int
 
 
-class Recorder(Model):
+class RecorderJson(ApiModel):
     running: bool
     seconds: float = Field(default=60, gt=0, le=LONGEST_S)
     """It stops by itself after this long."""
 
 
-class Hands(Model):
+class HandsSwitch(ApiModel):
     playing: bool
 
 
-class Range(Model):
+class RangeJson(ApiModel):
     from_tag: int = Field(serialization_alias="from")
     to_tag: int = Field(serialization_alias="to")
     range: float
@@ -354,32 +354,32 @@ class Range(Model):
     """One end or both is only a last known place."""
 
 
-class Ranges(Model):
+class Ranges(ApiModel):
     units: Units
-    ranges: list[Range]
+    ranges: list[RangeJson]
 
 
-class DemoPlace(Model):
+class DemoPlace(ApiModel):
     x: float
     y: float
     heading: float
 
 
-class TagPath(Model):
+class TagPath(ApiModel):
     tag: int
 
 
-class CallPath(Model):
+class CallPath(ApiModel):
     id: int
 
 
-class NamePath(Model):
+class NamePath(ApiModel):
     name: str
 
 
-class ViewPath(Model):
-    view: View
+class ViewPath(ApiModel):
+    view: PictureKind
 
 
-class KeyPath(Model):
+class KeyPath(ApiModel):
     key: str

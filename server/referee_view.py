@@ -54,7 +54,7 @@ def state(outlook: Outlook, now_s: float, log_edition: str, hands: bool | None) 
     units, report, stale = units_of(outlook.watch), outlook.report, _stale_tags(outlook, now_s)
     on_floor, fleet = _on_floor(outlook), outlook.watch.fleet
     pieces = [
-        models.Position(
+        models.PositionJson(
             tag=tag,
             x=_length(piece.placement.pose.x_in, units),
             y=_length(piece.placement.pose.y_in, units),
@@ -113,7 +113,7 @@ def ranges_from(tag: int, outlook: Outlook, now_s: float) -> models.Ranges | Non
         if other != tag and not fleet[other].is_torpedo
     )
     ranges = [
-        models.Range(
+        models.RangeJson(
             from_tag=line.from_tag,
             to_tag=line.to_tag,
             range=_length(line.range_in, units),

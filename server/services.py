@@ -15,17 +15,17 @@ from server.access.keys import Access
 from server.access.passes import Passes
 from server.access.side_keys import SideKeys
 from server.close_ups import CloseUps
-from server.games.bulletins import Bulletins
+from server.games.bulletins import RoleViews
 from server.games.feed import Feed
 from server.games.models import GameState, Phone
 from server.gate import Gate
 from server.log import Log
-from server.reviewing.reviewer import Reviewer
+from server.reviewing.reviewer import ReviewCache
 from server.roles import Caller
-from server.setup.premises import Premises
-from server.setup.scout import Scout
+from server.setup.premises import SetupFiles
+from server.setup.scout import TagFinder
 from server.setup.surveyor import Surveyor
-from server.shelf import Shelf
+from server.shelf import RecordingsFolder
 from server.streams import Streams
 from tabletop import Pose, Units
 from vision.lookout import Lookout, Outlook
@@ -60,13 +60,13 @@ class Services:
     streams: Streams
     library: Library
     feed: Feed
-    bulletins: Bulletins
+    bulletins: RoleViews
     log: Log
     close_ups: CloseUps
-    reviewer: Reviewer
-    shelf: Shelf
-    premises: Premises
-    scout: Scout
+    reviewer: ReviewCache
+    shelf: RecordingsFolder
+    premises: SetupFiles
+    scout: TagFinder
     surveyor: Surveyor
     demo: Demo | None
     phone_origin: Callable[[], str | None]

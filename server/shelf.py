@@ -19,7 +19,7 @@ from vision.recording import Recording
 _LEAST_FRAMES = 30
 
 
-class Shelf:
+class RecordingsFolder:
     """An unknown name raises `KeyError`, and that of a recording under way `InputError`."""
 
     def __init__(self, folder: Path, lookout: Lookout) -> None:
@@ -83,15 +83,15 @@ def _files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("*") if path.is_file())
 
 
-def _describe(folder: Path) -> models.Recording:
+def _describe(folder: Path) -> models.RecordingJson:
     size = sum(path.stat().st_size for path in _files(folder))
     try:
         recording = Recording(folder)
     except InputError as error:
-        return models.Recording(
+        return models.RecordingJson(
             name=folder.name, duration_s=0, frames=0, skipped=0, calls=0, size_bytes=size, trouble=str(error)
         )
-    return models.Recording(
+    return models.RecordingJson(
         name=folder.name,
         duration_s=round(recording.duration_s, 1),
         frames=len(recording.camera.index),

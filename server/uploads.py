@@ -6,7 +6,7 @@ from typing import Any, BinaryIO, cast
 from flask import abort, request
 from pydantic import Field
 
-from server.models import Model
+from server.models import ApiModel
 
 MOST_UPLOAD_BYTES = 500_000_000
 FILE_BODY: dict[str, Any] = {
@@ -18,7 +18,7 @@ FILE_BODY: dict[str, Any] = {
 """A route's `openapi_extensions`."""
 
 
-class FileQuery(Model):
+class FileQuery(ApiModel):
     name: str = Field("The file", max_length=255)
     """For messages."""
 

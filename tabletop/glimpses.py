@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tabletop.arrays import Array
-from tabletop.manoeuvres import Passage
+from tabletop.manoeuvres import MoveEnds
 from tabletop.motion import Path, centre_of
 from tabletop.poses import Pose
 
@@ -18,7 +18,7 @@ _QUORUM = 2 / 3
 _WIDEST_GAP_IN = 4.0
 
 
-def whiten(passage: Passage, centres: Array, headings_rad: Array) -> Array:
+def whiten(passage: MoveEnds, centres: Array, headings_rad: Array) -> Array:
     """(..., 3) north, east and heading, each in sigmas."""
     scaled = centres / passage.slack_in
     return np.stack([scaled.real, scaled.imag, headings_rad / passage.slack_rad], -1)
@@ -57,10 +57,10 @@ class Match:
         return self.agreement >= _QUORUM and gap < 0.6 and gap * path.length_in <= _WIDEST_GAP_IN
 
 
-class Glimpses:
+class PathEvidence:
     """A move's samples, thinned so that a pause or a fast camera carries no extra weight."""
 
-    def __init__(self, passage: Passage, samples: Sequence[Pose]) -> None:
+    def __init__(self, passage: MoveEnds, samples: Sequence[Pose]) -> None:
         self._passage = passage
         spacing_in = min(max(0.4, abs(passage.chord) / _MOST), _WIDEST_GAP_IN / 3)
         bow_in = passage.piece.length_in / 4

@@ -60,7 +60,7 @@ WORST_MISFIT = 12.0
 
 
 @dataclass(frozen=True)
-class Passage:
+class MoveEnds:
     """A piece's two resting poses, and one sigma of their measurement."""
 
     piece: Piece

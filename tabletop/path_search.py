@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from tabletop.arrays import Array
-from tabletop.glimpses import OUTLIER, STATIONS, Glimpses, Match, whiten
-from tabletop.manoeuvres import LegKind, Manoeuvres, Passage, Shape
+from tabletop.glimpses import OUTLIER, STATIONS, Match, PathEvidence, whiten
+from tabletop.manoeuvres import LegKind, Manoeuvres, MoveEnds, Shape
 from tabletop.motion import Leg, Path, trace
 
 _NUDGE = 1e-6
@@ -26,7 +26,7 @@ def _spread_evenly(count: int, dimensions: int) -> Array:
     return points
 
 
-def _seeds(passage: Passage, shape: Shape, legs: int, way: int) -> list[Array]:
+def _seeds(passage: MoveEnds, shape: Shape, legs: int, way: int) -> list[Array]:
     """First guesses for one shape, as the arrays of `Trials`, padded with empty legs."""
     kinds = [*shape, *[None] * (legs - len(shape))]
     straight, arc, pivot, shift = (np.array([kind is wanted for kind in kinds]) for wanted in LegKind)
@@ -53,7 +53,7 @@ def _seeds(passage: Passage, shape: Shape, legs: int, way: int) -> list[Array]:
 class Trials:
     """n paths of m legs. Each has 1 + 2 m values: its skew, the legs' amounts and their turns per amount."""
 
-    passage: Passage
+    passage: MoveEnds
     values: Array
     low: Array
     high: Array
@@ -63,7 +63,7 @@ class Trials:
     """(n,) how many numbers it takes to describe each path."""
 
     @classmethod
-    def seeded(cls, passage: Passage, manoeuvres: Manoeuvres) -> Self:
+    def seeded(cls, passage: MoveEnds, manoeuvres: Manoeuvres) -> Self:
         legs = max(len(shape) for shape in manoeuvres.shapes)
         ways = [1] if not manoeuvres.astern else [passage.way] if manoeuvres.are_steered else [1, -1]
         groups = [_seeds(passage, shape, legs, way) for shape in manoeuvres.shapes for way in ways]
@@ -114,10 +114,10 @@ class Trials:
         steady = np.abs(self.turns_rad * (self.units != 0)).sum(1) <= _MOST_TURNING_RAD
         return np.where(short & steady, (misses**2).sum(1), np.inf)
 
-    def match(self, glimpses: Glimpses) -> Match:
+    def match(self, glimpses: PathEvidence) -> Match:
         return glimpses.against(whiten(self.passage, *self.tracks()))
 
-    def _residuals(self, values: Array, glimpses: Glimpses | None, match: Match | None) -> Array:
+    def _residuals(self, values: Array, glimpses: PathEvidence | None, match: Match | None) -> Array:
         if glimpses is None or match is None:
             return self._follow(values, np.empty((len(self), 0)))[0]
         misses, centres, headings = self._follow(values, match.shares)
@@ -127,7 +127,7 @@ class Trials:
         off /= np.sqrt(1 + match.misfits / OUTLIER)[..., None]
         return np.concatenate([misses, off.reshape(*misses.shape[:-1], -1)], -1)
 
-    def fitted(self, rounds: int, glimpses: Glimpses | None = None) -> "Trials":
+    def fitted(self, rounds: int, glimpses: PathEvidence | None = None) -> "Trials":
         """Each moved as little as it takes to meet the ends, and any glimpses, so that they stay varied."""
         trials, span = self, self.high - self.low
         identity = np.eye(span.shape[1])

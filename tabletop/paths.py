@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tabletop.arrays import Array
-from tabletop.glimpses import Glimpses
+from tabletop.glimpses import PathEvidence
 from tabletop.manoeuvres import (
     HAND_IN,
     HAND_RAD,
@@ -16,7 +16,7 @@ from tabletop.manoeuvres import (
     WORST_MISFIT,
     LegKind,
     Manoeuvres,
-    Passage,
+    MoveEnds,
 )
 from tabletop.motion import Leg, Path
 from tabletop.path_search import Trials
@@ -67,8 +67,8 @@ def likely_paths(
     Samples choose among legal paths only when most of them lie on one, which a lifted piece's do not.
     A torpedo's tip runs straight, and a piece with no turning radius may go anywhere.
     """
-    passage = Passage(piece, start, end, sigma_in, heading_sigma_rad)
-    glimpses = Glimpses(passage, samples)
+    passage = MoveEnds(piece, start, end, sigma_in, heading_sigma_rad)
+    glimpses = PathEvidence(passage, samples)
     if piece.is_torpedo:
         return _torpedo_run(passage, glimpses)
     if piece.turning_radius_in <= 0:
@@ -100,12 +100,12 @@ def likely_paths(
     return _direct(passage, glimpses, legal=False)
 
 
-def _direct(passage: Passage, glimpses: Glimpses, *, legal: bool) -> LikelyPaths:
+def _direct(passage: MoveEnds, glimpses: PathEvidence, *, legal: bool) -> LikelyPaths:
     path = Path.direct(passage.start, passage.end, passage.piece.centre_ahead_in)
     return LikelyPaths(path, (), glimpses.along(path).covers(path), legal)
 
 
-def _torpedo_run(passage: Passage, glimpses: Glimpses) -> LikelyPaths:
+def _torpedo_run(passage: MoveEnds, glimpses: PathEvidence) -> LikelyPaths:
     start, end = passage.start, passage.end
     run = passage.chord * cmath.rect(1, -start.heading_rad)
     path = Path(start, (Leg(run.real, 0.0, run.imag),), finish=end)
@@ -117,7 +117,7 @@ def _torpedo_run(passage: Passage, glimpses: Glimpses) -> LikelyPaths:
     return LikelyPaths(path, (), glimpses.along(path).covers(path), legal)
 
 
-def _single_leg(passage: Passage, manoeuvres: Manoeuvres) -> tuple[Path, ...]:
+def _single_leg(passage: MoveEnds, manoeuvres: Manoeuvres) -> tuple[Path, ...]:
     """The straight or arc that fits, then the arc if a straight was only just preferred. Closed form."""
     way = passage.way if manoeuvres.astern else 1
     chord_in, turn = abs(passage.chord), passage.turn_rad
@@ -153,7 +153,7 @@ def _single_leg(passage: Passage, manoeuvres: Manoeuvres) -> tuple[Path, ...]:
     return (arc,) if arc_misfit <= WORST_MISFIT else ()
 
 
-def _fit_to_glimpses(trials: Trials, glimpses: Glimpses) -> tuple[Trials, Array]:
+def _fit_to_glimpses(trials: Trials, glimpses: PathEvidence) -> tuple[Trials, Array]:
     """The trials nearest to the glimpses and a spread of the rest, refitted, with their total misfits."""
     nearest = np.log1p(trials.match(glimpses).misfits).sum(1).argsort()
     shortlist = {*nearest[:16].tolist(), *_most_different(trials, int(nearest[0]))}
@@ -164,7 +164,7 @@ def _fit_to_glimpses(trials: Trials, glimpses: Glimpses) -> tuple[Trials, Array]
     return trials[fits], (misfits + trials.match(glimpses).cost)[fits]
 
 
-def _choose(trials: Trials, costs: Array, glimpses: Glimpses | None) -> LikelyPaths:
+def _choose(trials: Trials, costs: Array, glimpses: PathEvidence | None) -> LikelyPaths:
     """The simplest of the trials, and a spread of those that fit about as well without wandering."""
     close = costs <= costs.min() + _RIVAL_MISFIT
     turns, lengths = trials.turns_rad, trials.lengths_in

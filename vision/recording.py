@@ -33,7 +33,7 @@ _MALFORMED = (AttributeError, KeyError, TypeError, ValueError)
 
 
 @dataclass(frozen=True)
-class Ruling:
+class TrackerCommand:
     """The referee's word to the tracker."""
 
     tag: int
@@ -70,7 +70,7 @@ def begin(folder: Path, calibration: Calibration, fleet: Fleet, known: Report) -
 
 
 def append(
-    folder: Path, frame: Frame, skipped: int, rulings: Sequence[Ruling], calls: Sequence[Interception]
+    folder: Path, frame: Frame, skipped: int, rulings: Sequence[TrackerCommand], calls: Sequence[Interception]
 ) -> None:
     """Adds a frame, with what was skipped, ruled and called since the last. Raises `OSError`."""
     height, width = frame.pixels.shape
@@ -138,7 +138,9 @@ class _Replayer(Tracker):
         try:
             pieces = {at["tag"]: _whereabouts(at) for at in camera.header["pieces"] if at["tag"] in fleet}
             spent = frozenset(tag for tag in camera.header["spent"] if tag in fleet)
-            self._rulings = [[Ruling(**ruling) for ruling in line["rulings"]] for line in camera.index]
+            self._rulings = [
+                [TrackerCommand(**ruling) for ruling in line["rulings"]] for line in camera.index
+            ]
         except (*_MALFORMED, InputError):
             raise damaged(camera.folder) from None
         health = Health(Footing.UNCHECKED, 0, len(calibration.anchors), (), 0)

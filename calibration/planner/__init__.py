@@ -1,6 +1,6 @@
 """Before the ladder goes up: where to hang the camera, what to print, and how well it will measure."""
 
-from calibration.planner.plan import Plan, make_plan
+from calibration.planner.plan import HallPlan, make_plan
 from calibration.planner.venue import Mount, Venue
 
-__all__ = ["Mount", "Plan", "Venue", "make_plan"]
+__all__ = ["HallPlan", "Mount", "Venue", "make_plan"]

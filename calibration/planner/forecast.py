@@ -10,7 +10,7 @@ from calibration.calibration import Calibration
 from calibration.evidence import gather
 from calibration.floor import Anchor, Floor, Tape
 from calibration.placing import tag_corners_px
-from calibration.planner.hanging import Station
+from calibration.planner.hanging import CameraMount
 from calibration.survey import solved_calibration
 from calibration.tolerances import Tolerances
 from tabletop import Pose
@@ -19,7 +19,7 @@ _TAPES = 3
 _CORNER_SIGMA_PX = 0.12
 
 
-def forecast(station: Station, anchors: Mapping[int, Pose], size_in: float) -> Calibration:
+def forecast(station: CameraMount, anchors: Mapping[int, Pose], size_in: float) -> Calibration:
     """A survey's errors follow from its geometry alone, so they can be worked out at the true answer."""
     camera = station.camera
     corners = {tag: tag_corners_px(camera, pose, size_in, 0) for tag, pose in anchors.items()}

@@ -25,7 +25,7 @@ _POLE_BACK = 0.05  # of its height
 
 
 @dataclass(frozen=True)
-class Station:
+class CameraMount:
     """One camera's place."""
 
     venue: Venue
@@ -73,20 +73,20 @@ def surface(venue: Venue) -> shapely.Polygon:
     return shapely.box(0, 0, venue.width_in, venue.depth_in)
 
 
-def share_seen(stations: tuple[Station, ...]) -> float:
+def share_seen(stations: tuple[CameraMount, ...]) -> float:
     whole = surface(stations[0].venue)
     return (shapely.union_all([station.view for station in stations]) & whole).area / whole.area
 
 
-def best_single(venue: Venue) -> Station:
+def best_single(venue: Venue) -> CameraMount:
     """The one camera that sees most."""
     if venue.mount is Mount.POLE:
         return _poles(venue, 1, both_sides=False)[0]
-    middle = (Station(venue, venue.width_in / 2, venue.depth_in / 2, turned=way) for way in (False, True))
+    middle = (CameraMount(venue, venue.width_in / 2, venue.depth_in / 2, turned=way) for way in (False, True))
     return max(middle, key=lambda station: round(share_seen((station,)), 3))
 
 
-def fewest_stations(venue: Venue) -> tuple[Station, ...]:
+def fewest_stations(venue: Venue) -> tuple[CameraMount, ...]:
     """Those that see the whole surface, or none if no layout within reason does."""
     if share_seen(single := (best_single(venue),)) >= WHOLE:
         return single
@@ -94,13 +94,15 @@ def fewest_stations(venue: Venue) -> tuple[Station, ...]:
     return next((layout for layout in layouts if share_seen(layout) >= WHOLE), ())
 
 
-def _ceiling_layouts(venue: Venue) -> list[tuple[Station, ...]]:
+def _ceiling_layouts(venue: Venue) -> list[tuple[CameraMount, ...]]:
     layouts = []
     for turned in (False, True):
-        west, south, east, north = Station(venue, 0, 0, turned=turned).view.bounds
+        west, south, east, north = CameraMount(venue, 0, 0, turned=turned).view.bounds
         xs, ys = _spaced(venue.width_in, east - west), _spaced(venue.depth_in, north - south)
         if max(len(xs), len(ys)) <= _MOST_ALONG:
-            layouts.append(tuple(Station(venue, x, y, turned=turned) for y, x in itertools.product(ys, xs)))
+            layouts.append(
+                tuple(CameraMount(venue, x, y, turned=turned) for y, x in itertools.product(ys, xs))
+            )
     return sorted(layouts, key=len)
 
 
@@ -112,7 +114,7 @@ def _spaced(length_in: float, view_in: float) -> list[float]:
     return [float(at) for at in np.linspace(first_in, length_in - first_in, min(count, _MOST_ALONG + 1))]
 
 
-def _pole_layouts(venue: Venue) -> Iterator[tuple[Station, ...]]:
+def _pole_layouts(venue: Venue) -> Iterator[tuple[CameraMount, ...]]:
     for count in range(2, _MOST_ALONG + 1):
         if count % 2 == 0:
             yield _poles(venue, count // 2, both_sides=True)
@@ -120,20 +122,22 @@ def _pole_layouts(venue: Venue) -> Iterator[tuple[Station, ...]]:
             yield _poles(venue, count, both_sides=False)
 
 
-def _poles(venue: Venue, along: int, *, both_sides: bool) -> tuple[Station, ...]:
+def _poles(venue: Venue, along: int, *, both_sides: bool) -> tuple[CameraMount, ...]:
     """Poles spread along the south edge, or both long edges, at the tilt that leaves most to spare."""
     width_in, back_in = venue.width_in / along, venue.height_in * _POLE_BACK
     own = shapely.box(0, 0, width_in, venue.depth_in * (0.55 if both_sides else 1))
     roomy = own.buffer(venue.height_in / 8, join_style="mitre")
 
-    def merit(trial: Station) -> tuple[float, float]:
+    def merit(trial: CameraMount) -> tuple[float, float]:
         return round(min((trial.view & own).area / own.area, WHOLE), 3), (trial.view & roomy).area
 
     trials = itertools.product((False, True), range(10, 61, 5))
-    best = max((Station(venue, width_in / 2, -back_in, tilt, turned) for turned, tilt in trials), key=merit)
+    best = max(
+        (CameraMount(venue, width_in / 2, -back_in, tilt, turned) for turned, tilt in trials), key=merit
+    )
     sides = [(-back_in, best.tilt_deg), (venue.depth_in + back_in, -best.tilt_deg)][: 1 + both_sides]
     return tuple(
-        Station(venue, (index + 0.5) * width_in, y_in, tilt_deg, best.turned)
+        CameraMount(venue, (index + 0.5) * width_in, y_in, tilt_deg, best.turned)
         for y_in, tilt_deg in sides
         for index in range(along)
     )

@@ -13,7 +13,7 @@ from calibration.expected_error import range_sigmas_in
 from calibration.floor import FIRST_ANCHOR
 from calibration.placing import least_px_per_in
 from calibration.planner.forecast import forecast
-from calibration.planner.hanging import WHOLE, Station, best_single, fewest_stations, share_seen, surface
+from calibration.planner.hanging import WHOLE, CameraMount, best_single, fewest_stations, share_seen, surface
 from calibration.planner.venue import Mount, Venue
 from tabletop import InputError, Pose, Units, format_length
 
@@ -30,11 +30,11 @@ _WITH_MARGIN = 4 / 3
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class HallPlan:
     venue: Venue
-    stations: tuple[Station, ...]
+    stations: tuple[CameraMount, ...]
     """The fewest cameras that see the whole surface. There are none if no layout within reason does."""
-    single: Station
+    single: CameraMount
     """The best place for one camera. All that follows is for the part that it sees."""
     share_seen: float
     tag_size_in: float
@@ -51,7 +51,7 @@ class Plan:
     notes: tuple[str, ...]
 
 
-def make_plan(venue: Venue, units: Units = Units.INCHES) -> Plan:
+def make_plan(venue: Venue, units: Units = Units.INCHES) -> HallPlan:
     """Sizes are round figures in `units`. Raises `InputError` if no sheet of paper would serve."""
     single, sizes_in = best_single(venue), _METRIC_SIZES if units.is_metric else _INCH_SIZES
     seen = single.view & surface(venue)
@@ -81,7 +81,7 @@ def make_plan(venue: Venue, units: Units = Units.INCHES) -> Plan:
     sigmas = range_sigmas_in(forecast(single, anchors, anchor_size_in), spots_in, venue.mast_in)
     typical_in, worst_in = np.nanpercentile(sigmas, [50, 95]).tolist()
     stations = fewest_stations(venue)
-    plan = Plan(
+    plan = HallPlan(
         venue=venue,
         stations=stations,
         hall_anchors=hall_anchors(stations, anchor_size_in) if len(stations) > 1 else {},
@@ -98,7 +98,7 @@ def make_plan(venue: Venue, units: Units = Units.INCHES) -> Plan:
     return replace(plan, notes=tuple(_notes(plan, units)))
 
 
-def hall_anchors(stations: tuple[Station, ...], size_in: float) -> dict[int, Pose]:
+def hall_anchors(stations: tuple[CameraMount, ...], size_in: float) -> dict[int, Pose]:
     """A lattice with lines along the seams. There are none if the kit has too few anchors for one."""
     venue = stations[0].venue
     views = [station.view.buffer(-size_in) for station in stations]
@@ -143,7 +143,7 @@ def _spread(area: BaseGeometry, columns: int, rows: int, margin_in: float) -> li
     return points
 
 
-def _notes(plan: Plan, units: Units) -> list[str]:
+def _notes(plan: HallPlan, units: Units) -> list[str]:
     venue, notes = plan.venue, []
     if plan.share_seen < WHOLE:
         height_in = _height_for_one_in(venue)

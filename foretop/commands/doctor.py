@@ -13,8 +13,8 @@ from foretop.commands.watching import NO_CAMERA, camera_opener, camera_options, 
 from foretop.hall_files import HallFiles
 from server.checkup import examine
 from server.checkup.findings import Checkup, finding
-from server.setup.premises import Premises
-from server.setup.scout import Scout
+from server.setup.premises import SetupFiles
+from server.setup.scout import TagFinder
 from vision.cameras import Camera
 from vision.lookout import Lookout
 
@@ -50,13 +50,13 @@ def doctor(data: Path, camera: str, mains: str | None, half_size: bool, as_json:
 
 
 def _alone(data: Path, source: str, opener: partial[Camera]) -> Checkup:
-    premises = Premises.within(data, camera_source=source)
+    premises = SetupFiles.within(data, camera_source=source)
     lookout = Lookout(HallFiles(premises.calibration_path, premises.fleet_path, opener).read())
     if source == NO_CAMERA:
-        return examine(lookout, Scout(lookout), premises)
+        return examine(lookout, TagFinder(lookout), premises)
     with lookout:
         outlook, deadline_s = lookout.outlook, time.monotonic() + _STARTING_S
         while not (outlook.fault or outlook.heard_s) and time.monotonic() < deadline_s:
             outlook = lookout.wait(outlook.number, 1)
         time.sleep(0 if outlook.fault else _TIMING_S)
-        return examine(lookout, Scout(lookout), premises)
+        return examine(lookout, TagFinder(lookout), premises)

@@ -5,7 +5,7 @@ import numpy as np
 import shapely
 
 from calibration.camera_models import CAMERA_MODELS
-from calibration.planner import Mount, Plan, make_plan
+from calibration.planner import HallPlan, Mount, make_plan
 from calibration.planner.venue import typed_venue
 from foretop.commands.options import json_option, print_json, units_option, warn
 from foretop.commands.tables import print_table
@@ -52,7 +52,7 @@ def plan(camera: str, pole: bool, units: Units, as_json: bool, **typed: str) -> 
         warn(note)
 
 
-def _facts(made: Plan, units: Units) -> list[tuple[str, str]]:
+def _facts(made: HallPlan, units: Units) -> list[tuple[str, str]]:
     single, count = made.single, len(made.stations)
     along, out = (format_length(abs(at_in), units) for at_in in (single.x_in, single.y_in))
     place = "Over the middle, looking straight down"
@@ -70,7 +70,7 @@ def _facts(made: Plan, units: Units) -> list[tuple[str, str]]:
     ]
 
 
-def _drawing(made: Plan) -> list[str]:
+def _drawing(made: HallPlan) -> list[str]:
     width_in, depth_in = made.venue.width_in, made.venue.depth_in
     # A letter is about twice as tall as it is wide.
     rows = max(round(_COLUMNS * depth_in / width_in / 2), 3)

@@ -17,7 +17,7 @@ from foretop.data_folder import claimed
 from foretop.hall_files import HallFiles
 from foretop.serving import port_option, station, until_stopped
 from server import Access, Host, referee_path
-from server.setup.premises import Premises
+from server.setup.premises import SetupFiles
 from vision.cameras.recorded import is_recording
 from vision.network.hub import USUAL_BROKER_PORT
 from vision.recording import CALIBRATION_NAME, FLEET_NAME
@@ -56,7 +56,7 @@ def serve(
     replay = is_recording(Path(camera))
     if replay:
         calibration, fleet = calibration or Path(camera, CALIBRATION_NAME), fleet or Path(camera, FLEET_NAME)
-    premises = Premises(
+    premises = SetupFiles(
         data,
         calibration or data / CALIBRATION_NAME,
         fleet or data / FLEET_NAME,

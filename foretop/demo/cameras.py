@@ -9,7 +9,7 @@ from foretop.demo.hall import DemoHall
 from tabletop import InputError
 from vision.network.broker import NOT_INSTALLED, mosquitto
 from vision.network.node import Node, own_password
-from vision.network.roster import Roster, node_id
+from vision.network.roster import PairedNodes, node_id
 
 
 def pair(folder: Path, count: int) -> dict[str, str]:
@@ -19,7 +19,7 @@ def pair(folder: Path, count: int) -> dict[str, str]:
     passwords = {
         node_id(each): each for each in (own_password(folder / f"camera-{n}") for n in range(2, count + 2))
     }
-    roster = Roster(folder / "nodes.json")
+    roster = PairedNodes(folder / "nodes.json")
     roster.knocking()
     for node in roster.members.keys() - passwords.keys():
         roster.unpair(node)

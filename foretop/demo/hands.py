@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 from foretop.demo.hall import FRAMES_PER_SECOND, DemoHall
 from game import Record
-from rules import Fix, Floor, Lift, Move
+from rules import Floor, Lift, MeasuredPose, MoveAction
 from tabletop import Pose
 from tabletop.poses import wrap
 
@@ -24,7 +24,7 @@ Script = Iterator[None]
 """Yields once for each frame, so that a slow computer slows the hands too."""
 
 
-def _agree(pose: Pose | None, fix: Fix | None) -> bool:
+def _agree(pose: Pose | None, fix: MeasuredPose | None) -> bool:
     if pose is None or fix is None:
         return pose is None and fix is None
     turned_rad = abs(wrap(pose.heading_rad - fix.heading_rad))
@@ -65,14 +65,14 @@ class Hands:
         fleet = self._hall.fleet
         return record.settings.camera and bool(record.now.lying) and all(p.tag in fleet for p in record.fleet)
 
-    def _chores(self, record: Record) -> Iterator[Move | Lift]:
+    def _chores(self, record: Record) -> Iterator[MoveAction | Lift]:
         now = record.now
         for tag in sorted(now.awaited):
             if not _agree(self._hall.pose(tag), place := now.floor.get(tag)):
-                yield Move(tag=tag, end=place) if place else Lift(tag=tag)
+                yield MoveAction(tag=tag, end=place) if place else Lift(tag=tag)
         if not now.awaited:
             wanted = record.rules.captain(now.state, self._floor(record), self._chance)
-            yield from (action for action in wanted if isinstance(action, Move | Lift))
+            yield from (action for action in wanted if isinstance(action, MoveAction | Lift))
 
     def _floor(self, record: Record) -> Floor:
         """What lies in the hall, placed as the game has it, without the dowels that await a launch."""
@@ -80,12 +80,12 @@ class Hands:
         torpedoes = record.rules.referee_view(now.state, now.floor).torpedoes
         hall.spares.difference_update(each.tag for each in torpedoes if each.task != "remove")
         return {
-            piece.tag: now.floor.get(piece.tag) or Fix.at(pose)
+            piece.tag: now.floor.get(piece.tag) or MeasuredPose.at(pose)
             for piece in record.fleet
             if (pose := hall.pose(piece.tag)) and piece.tag not in hall.spares
         }
 
-    def _carry_out(self, chore: Move | Lift) -> Script:
+    def _carry_out(self, chore: MoveAction | Lift) -> Script:
         tag, hall = chore.tag, self._hall
         lies = hall.pose(tag)
         if isinstance(chore, Lift):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from game import Game
-from rules import Move, NextTurn
+from rules import MoveAction, NextTurn
 from rules.sampson.actions import Launch, Spot, SubmarineOrder
 from tabletop import Pose
 from tabletop.motion import Leg, Path
@@ -48,7 +48,7 @@ def _speed_in(game: Game, tag: int) -> float:
 def _play_first_turn(game: Game) -> None:
     rules = game.draft.rules
     for tag in STATIONS:
-        game.act(Move.along(tag, Path(game.draft.now.floor[tag].pose, (Leg(_speed_in(game, tag)),))))
+        game.act(MoveAction.along(tag, Path(game.draft.now.floor[tag].pose, (Leg(_speed_in(game, tag)),))))
     for launch in _LAUNCHES:
         game.act(launch)
     game.act(SubmarineOrder(side="Blue", boat=_BLUE_BOAT, depth="periscope"))

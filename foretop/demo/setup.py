@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from calibration import read_calibration
-from calibration.planner import Plan, Venue, make_plan
+from calibration.planner import HallPlan, Venue, make_plan
 from foretop.hall_files import HallFiles
 from foretop.serving import Station, station
 from server import Access, Host
 from server.setup.choices import read_choices
-from server.setup.premises import Premises
+from server.setup.premises import SetupFiles
 from tabletop import Fleet, InputError, Units, read_fleet
 from vision.cameras import Camera
 from vision.simulator import Hall, SimulatedCamera
@@ -25,7 +25,7 @@ _FRAMES_PER_SECOND = 5.0
 _UNPLANNED = Venue(120, 240, 132)
 
 
-def _plan(folder: Path) -> Plan:
+def _plan(folder: Path) -> HallPlan:
     choices = read_choices(folder)
     return _plan_for(choices.venue or _UNPLANNED, choices.units)
 
@@ -35,7 +35,7 @@ _plan_for = lru_cache(maxsize=1)(make_plan)
 
 def rehearsal_hall(folder: Path) -> Hall:
     """The anchors are down. So is the fleet, with its first ship on a corner anchor once that is free."""
-    premises, plan, units, fleet = Premises.within(folder), _plan(folder), Units.INCHES, Fleet(())
+    premises, plan, units, fleet = SetupFiles.within(folder), _plan(folder), Units.INCHES, Fleet(())
     with contextlib.suppress(InputError):
         units = read_calibration(premises.calibration_path).units
     with contextlib.suppress(InputError):
@@ -69,7 +69,7 @@ def _tape_in(folder: Path, from_tag: int, to_tag: int) -> float:
 
 @contextlib.contextmanager
 def setup_demo(host: Host, folder: Path) -> Iterator[Station]:
-    premises = replace(Premises.within(folder), tape_in=partial(_tape_in, folder))
+    premises = replace(SetupFiles.within(folder), tape_in=partial(_tape_in, folder))
     files = HallFiles(premises.calibration_path, premises.fleet_path, partial(_open_camera, folder))
     with station(host, Access(folder), folder, files.read(), premises=premises) as running:
         stopping = threading.Event()

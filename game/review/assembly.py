@@ -7,7 +7,7 @@ from game.record import Record
 from game.review.beats import beats_of
 from game.review.evidence import evidence_of
 from game.review.figures import gunners_of, services_of, tolls_of
-from game.review.models import Beat, Figures, Review, Ship
+from game.review.models import Figures, ReplayStep, Review, ReviewedShip
 from game.review.narrative import narrative_of
 from game.review.near_misses import near_misses_of
 from game.review.voyages import passages
@@ -34,7 +34,7 @@ def review_of(record: Record, pictured: Container[int] = ()) -> Review:
         outcome=record.outcome,
         sides=sides,
         ships=[
-            Ship(
+            ReviewedShip(
                 tag=each.tag,
                 name=each.name,
                 side=each.side,
@@ -57,7 +57,7 @@ def review_of(record: Record, pictured: Container[int] = ()) -> Review:
     )
 
 
-def _bounds(record: Record, beats: Sequence[Beat]) -> Bounds:
+def _bounds(record: Record, beats: Sequence[ReplayStep]) -> Bounds:
     """Round every track and shore, with room for a hull."""
     spots = [point[:2] for beat in beats for leg in beat.legs for point in leg.points]
     spots += [corner for area in record.header.setup.scenario.areas for corner in area.corners_in]

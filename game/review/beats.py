@@ -4,21 +4,21 @@ import math
 from collections.abc import Iterable, Sequence
 
 from game.record import Record
-from game.review.models import Beat, Leg
-from game.review.voyages import Passage
+from game.review.models import ReplayStep, TrackLeg
+from game.review.voyages import EntryEffect
 from rules.results import DepthChargeRun, TorpedoRun, heard_by
 from tabletop.wording import listed
 
 _JOGGED_IN = 0.5
 
 
-def beats_of(record: Record, passages: Sequence[Passage]) -> list[Beat]:
+def beats_of(record: Record, passages: Sequence[EntryEffect]) -> list[ReplayStep]:
     sides = record.rules.public_view(record.opening.state).sides
     # Before the first turn ships are only being set out, unless the game never had turns.
     opening = 1
     while opening < len(passages) and not _begins_play(passages[opening], has_turns=record.now.turn > 0):
         opening += 1
-    groups: list[list[Passage]] = [list(passages[:opening])]
+    groups: list[list[EntryEffect]] = [list(passages[:opening])]
     for passage in passages[opening:]:
         if _is_ruling(record, passage):
             groups.append([passage])
@@ -32,7 +32,7 @@ def beats_of(record: Record, passages: Sequence[Passage]) -> list[Beat]:
     return [_opening(groups[0]), *(_beat(record, group, sides) for group in groups[1:])]
 
 
-def _begins_play(passage: Passage, *, has_turns: bool) -> bool:
+def _begins_play(passage: EntryEffect, *, has_turns: bool) -> bool:
     return (
         passage.turn > 0
         if has_turns
@@ -40,7 +40,7 @@ def _begins_play(passage: Passage, *, has_turns: bool) -> bool:
     )
 
 
-def _is_ruling(record: Record, passage: Passage) -> bool:
+def _is_ruling(record: Record, passage: EntryEffect) -> bool:
     """Anything but ships and torpedoes going their way, and the turn's own business."""
     results = record.steps[passage.entry - 1].results if passage.entry else ()
     if any(not isinstance(fact, TorpedoRun) or fact.outcome == "hit" for fact in passage.facts):
@@ -49,14 +49,14 @@ def _is_ruling(record: Record, passage: Passage) -> bool:
     return any(said.audience == "everybody" for said in told)
 
 
-def _can_join(record: Record, group: list[Passage], passage: Passage) -> bool:
+def _can_join(record: Record, group: list[EntryEffect], passage: EntryEffect) -> bool:
     """Ships that moved one after another are shown moving together."""
     moved = {leg.ship for each in group for leg in each.legs if leg.way != "placed"}
     again = any(leg.ship in moved for leg in passage.legs if leg.way != "placed")
     return not again and group[0].turn == passage.turn and not _is_ruling(record, group[0])
 
 
-def _is_trifle(passage: Passage, earlier: Iterable[Leg]) -> bool:
+def _is_trifle(passage: EntryEffect, earlier: Iterable[TrackLeg]) -> bool:
     """A model that was jogged is not worth a step of its own."""
     if passage.facts or passage.changes or len(passage.legs) != 1 or passage.legs[0].way != "placed":
         return False
@@ -65,10 +65,10 @@ def _is_trifle(passage: Passage, earlier: Iterable[Leg]) -> bool:
     return before is not None and math.dist(before.points[-1][:2], leg.points[0][:2]) < _JOGGED_IN
 
 
-def _opening(group: list[Passage]) -> Beat:
+def _opening(group: list[EntryEffect]) -> ReplayStep:
     places = {leg.ship: leg for passage in group for leg in passage.legs}
     rest = {"way": "placed", "length_in": 0.0}
-    return Beat(
+    return ReplayStep(
         turn=0,
         entry=group[-1].entry,
         text="The ships are set out.",
@@ -79,7 +79,7 @@ def _opening(group: list[Passage]) -> Beat:
     )
 
 
-def _beat(record: Record, group: list[Passage], sides: Sequence[str]) -> Beat:
+def _beat(record: Record, group: list[EntryEffect], sides: Sequence[str]) -> ReplayStep:
     results = [
         result for each in group for result in record.steps[each.entry - 1].results if result.kind != "go"
     ]
@@ -100,7 +100,7 @@ def _beat(record: Record, group: list[Passage], sides: Sequence[str]) -> Beat:
         text = f"{listed(names) if len(names) <= 3 else f'{len(names)} ships'} move{'s' * (len(names) == 1)}."
     else:
         text = "Torpedoes run." if facts else "The referee changes a card."
-    return Beat(
+    return ReplayStep(
         turn=group[0].turn,
         entry=group[0 if _is_ruling(record, group[0]) else -1].entry,
         text=text,

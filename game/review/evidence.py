@@ -4,13 +4,13 @@ import bisect
 from collections.abc import Container, Iterator, Mapping, Sequence
 
 from game.entries import Act, Author, Correct, Resettle, TorpedoCall
-from game.fold import Step
+from game.fold import ReplayedEntry
 from game.record import Record
 from game.referee import entry_text
-from game.review.models import Amendment, Beat, Evidence, Happening, Spot, Working
-from game.review.voyages import Passage
+from game.review.models import Amendment, Evidence, Happening, ReplayStep, Spot, Working
+from game.review.voyages import EntryEffect
 from rules import Result
-from rules.results import DepthChargeRun, Salvo, Smoke, TorpedoRun, Track
+from rules.results import DepthChargeRun, MoveFact, Salvo, Smoke, TorpedoRun
 from tabletop import format_length
 from tabletop.overheads import Bounds
 
@@ -18,7 +18,7 @@ _CONTACTS = ("torpedo", "question")
 
 
 def evidence_of(
-    record: Record, passages: Sequence[Passage], beats: Sequence[Beat], pictured: Container[int]
+    record: Record, passages: Sequence[EntryEffect], beats: Sequence[ReplayStep], pictured: Container[int]
 ) -> list[Evidence]:
     """For every entry but plain moves, ends of goes and changes of settings."""
     starts, found = [beat.entry for beat in beats], []
@@ -54,7 +54,7 @@ def _said(results: Sequence[Result]) -> str:
 
 
 def _evidence(
-    record: Record, passage: Passage, beat: int, places: Mapping[int, Spot], pictured: bool
+    record: Record, passage: EntryEffect, beat: int, places: Mapping[int, Spot], pictured: bool
 ) -> Evidence:
     number = passage.entry
     step, entry = record.steps[number - 1], record.entries[number - 1]
@@ -63,7 +63,7 @@ def _evidence(
     first = entry.receipt.results if entry.receipt and isinstance(entry.deed, Act) else step.results
     # One that was struck out is shown as it was answered at the time.
     results = step.results or first
-    facts = [fact for result in results for fact in result.facts if not isinstance(fact, Track | Smoke)]
+    facts = [fact for result in results for fact in result.facts if not isinstance(fact, MoveFact | Smoke)]
     margin_in, sigma_in = (call.margin_in, call.sigma_in) if call else _margin(results)
     spots = [call.place_in, places.get(call.ship)] if call else list(_spots(step, passage, facts, places))
     warnings = [warning for result in results for warning in result.warnings]
@@ -111,7 +111,7 @@ def _amendment(record: Record, number: int) -> Amendment:
     return Amendment(entry=number, turn=step.after.turn, text=text, by=_who(entry.by))
 
 
-def _working(step: Step, results: Sequence[Result]) -> Iterator[Working]:
+def _working(step: ReplayedEntry, results: Sequence[Result]) -> Iterator[Working]:
     typed = {die.roll.key for die in step.dice if die.typed}
     for line in (line for result in results for line in result.steps):
         if line.roll:
@@ -133,7 +133,7 @@ def _margin(results: Sequence[Result]) -> tuple[float | None, float | None]:
 
 
 def _spots(
-    step: Step, passage: Passage, facts: Sequence[Happening], places: Mapping[int, Spot]
+    step: ReplayedEntry, passage: EntryEffect, facts: Sequence[Happening], places: Mapping[int, Spot]
 ) -> Iterator[Spot | None]:
     for fact in facts:
         if isinstance(fact, Salvo):

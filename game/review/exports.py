@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from game.review.models import Happening, Leg, Review, Waypoint
-from rules.results import Damage, DepthChargeRun, Salvo, Sighting, Sinking, TorpedoRun
+from game.review.models import Happening, Review, TrackLeg, Waypoint
+from rules.results import Damage, DepthChargeRun, Salvo, Sinking, SpottingFact, TorpedoRun
 from tabletop.sheets import csv_from_rows
 
 Row = dict[str, str | float | bool | None]
@@ -64,10 +64,10 @@ def _length(review: Review, length_in: float | None) -> float | None:
 def _tracks(review: Review) -> Iterator[Row]:
     """A ship afloat has at least one row in each turn, and the last is where the turn left it."""
     ships = {ship.tag: ship for ship in review.ships}
-    latest: dict[int, Leg] = {}
+    latest: dict[int, TrackLeg] = {}
     afloat: dict[int, bool] = {}
 
-    def row(leg: Leg, turn: int, way: str, point: Waypoint, *, at_rest: bool) -> Row:
+    def row(leg: TrackLeg, turn: int, way: str, point: Waypoint, *, at_rest: bool) -> Row:
         ship, (x_in, y_in, heading) = ships[leg.ship], point
         place = {
             "x": _length(review, x_in),
@@ -138,5 +138,5 @@ def _event(review: Review, fact: Happening) -> tuple[int | None, int | None, Seq
             return fact.by, fact.ship, None, {"result": fact.effect or fact.cause, "damage": fact.points}
         case Sinking():
             return fact.by, fact.ship, fact.place_in, {"result": fact.cause}
-        case Sighting():
+        case SpottingFact():
             return None, fact.ship, None, {"side": fact.side, "result": "spotted" if fact.spotted else "lost"}

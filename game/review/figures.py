@@ -7,15 +7,15 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from game.record import Record
-from game.review.models import Beat, Guess, Gunner, Service, Toll
+from game.review.models import Guess, Gunner, ReplayStep, Service, Toll
 from rules.results import Damage, Salvo, Sinking, TorpedoRun
 
 _FEWEST_FOR_TREND = 6
 FEWEST_TO_RANK = 3
 
 
-def gunners_of(record: Record, beats: Sequence[Beat]) -> list[Gunner]:
-    fired: dict[tuple[str, str], list[tuple[Beat, Salvo]]] = defaultdict(list)
+def gunners_of(record: Record, beats: Sequence[ReplayStep]) -> list[Gunner]:
+    fired: dict[tuple[str, str], list[tuple[ReplayStep, Salvo]]] = defaultdict(list)
     for beat in beats:
         for salvo in (fact for fact in beat.facts if isinstance(fact, Salvo)):
             fired[salvo.player, record.fleet[salvo.firer].side].append((beat, salvo))
@@ -23,7 +23,7 @@ def gunners_of(record: Record, beats: Sequence[Beat]) -> list[Gunner]:
     return sorted(gunners, key=lambda each: (len(each.guesses) < FEWEST_TO_RANK, each.mean_error_in or 0))
 
 
-def _gunner(name: str, side: str, salvos: list[tuple[Beat, Salvo]]) -> Gunner:
+def _gunner(name: str, side: str, salvos: list[tuple[ReplayStep, Salvo]]) -> Gunner:
     guesses = [
         Guess(
             entry=beat.entry,
@@ -63,7 +63,7 @@ def trend(xs: Sequence[float], ys: Sequence[float]) -> float | None:
     return statistics.linear_regression(xs, ys).slope if is_clear else None
 
 
-def services_of(record: Record, beats: Sequence[Beat]) -> list[Service]:
+def services_of(record: Record, beats: Sequence[ReplayStep]) -> list[Service]:
     totals: dict[str, Counter[int]] = defaultdict(Counter)
     steamed: dict[int, float] = defaultdict(float)
     launched: dict[int, set[str]] = defaultdict(set)
@@ -103,7 +103,7 @@ def services_of(record: Record, beats: Sequence[Beat]) -> list[Service]:
     ]
 
 
-def tolls_of(record: Record, beats: Sequence[Beat], sides: Sequence[str]) -> list[Toll]:
+def tolls_of(record: Record, beats: Sequence[ReplayStep], sides: Sequence[str]) -> list[Toll]:
     dealt, taken = ({side: [0.0] * (record.now.turn + 1) for side in sides} for _ in range(2))
     for beat in beats:
         for damage in (fact for fact in beat.facts if isinstance(fact, Damage)):

@@ -3,9 +3,9 @@
 from typing import Literal
 
 from game.entries import Standing
-from game.model import Model
+from game.model import GameModel
 from rules import Outcome
-from rules.results import Damage, DepthChargeRun, Salvo, Sighting, Sinking, TorpedoRun
+from rules.results import Damage, DepthChargeRun, Salvo, Sinking, SpottingFact, TorpedoRun
 from rules.scenario import Area
 from rules.views import Status
 from tabletop import Units
@@ -16,10 +16,10 @@ Waypoint = tuple[float, float, float]
 """East, north, and the heading in degrees."""
 Way = Literal["seen", "inferred", "submerged", "placed"]
 """How a piece got somewhere. One that was `placed` was put down or carried, and leaves no track."""
-Happening = Salvo | TorpedoRun | DepthChargeRun | Damage | Sinking | Sighting
+Happening = Salvo | TorpedoRun | DepthChargeRun | Damage | Sinking | SpottingFact
 
 
-class Leg(Model):
+class TrackLeg(GameModel):
     ship: int
     entry: int
     turn: int
@@ -30,7 +30,7 @@ class Leg(Model):
     sigma_in: float = 0.0
 
 
-class ShipState(Model):
+class ShipState(GameModel):
     """How a ship stands from now on."""
 
     ship: int
@@ -42,7 +42,7 @@ class ShipState(Model):
     smoking: bool
 
 
-class Beat(Model):
+class ReplayStep(GameModel):
     """One step of the replay: a ruling, or a run of moves by different ships."""
 
     turn: int
@@ -51,12 +51,12 @@ class Beat(Model):
     text: str
     heard: dict[str, str]
     """What each side was told, if anything."""
-    legs: list[Leg]
+    legs: list[TrackLeg]
     facts: list[Happening]
     changes: list[ShipState]
 
 
-class Ship(Model):
+class ReviewedShip(GameModel):
     tag: int
     name: str
     side: str
@@ -64,7 +64,7 @@ class Ship(Model):
     outline_in: list[Spot]
 
 
-class Working(Model):
+class Working(GameModel):
     kind: str
     rule: str
     text: str
@@ -73,14 +73,14 @@ class Working(Model):
     typed: bool = False
 
 
-class Amendment(Model):
+class Amendment(GameModel):
     entry: int
     turn: int
     text: str
     by: str
 
 
-class Evidence(Model):
+class Evidence(GameModel):
     entry: int
     turn: int
     beat: int
@@ -107,7 +107,7 @@ class Evidence(Model):
     concerns: list[int]
 
 
-class Guess(Model):
+class Guess(GameModel):
     entry: int
     turn: int
     range_in: float
@@ -116,7 +116,7 @@ class Guess(Model):
     hit: bool
 
 
-class Gunner(Model):
+class Gunner(GameModel):
     name: str
     side: str
     salvos: int
@@ -133,7 +133,7 @@ class Gunner(Model):
     """How the error changes with each inch of range, on the same terms."""
 
 
-class Service(Model):
+class Service(GameModel):
     """One ship's record."""
 
     ship: int
@@ -148,7 +148,7 @@ class Service(Model):
     sunk_turn: int | None
 
 
-class Toll(Model):
+class Toll(GameModel):
     """A side's running totals at the end of each turn, from 0."""
 
     side: str
@@ -156,14 +156,14 @@ class Toll(Model):
     taken: list[float]
 
 
-class NearMiss(Model):
+class NearMiss(GameModel):
     entry: int
     turn: int
     text: str
     margin_in: float
 
 
-class Figures(Model):
+class Figures(GameModel):
     gunners: list[Gunner]
     """The best guesser first."""
     ships: list[Service]
@@ -171,13 +171,13 @@ class Figures(Model):
     near_misses: list[NearMiss]
 
 
-class Chapter(Model):
+class Chapter(GameModel):
     turn: int
     beat: int
     text: str
 
 
-class Review(Model):
+class Review(GameModel):
     version: Literal[1] = 1
     name: str
     title: str
@@ -189,10 +189,10 @@ class Review(Model):
     turns: int
     outcome: Outcome | None
     sides: list[str]
-    ships: list[Ship]
+    ships: list[ReviewedShip]
     areas: list[Area]
     bounds_in: Bounds
-    beats: list[Beat]
+    beats: list[ReplayStep]
     """The first sets out the ships."""
     evidence: list[Evidence]
     figures: Figures

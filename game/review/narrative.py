@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from game.record import Record
-from game.review.models import Beat, Chapter
-from rules.results import Damage, DepthChargeRun, Salvo, Sighting, Sinking, TorpedoRun
+from game.review.models import Chapter, ReplayStep
+from rules.results import Damage, DepthChargeRun, Salvo, Sinking, SpottingFact, TorpedoRun
 from tabletop import format_length
 from tabletop.wording import counted, listed
 
@@ -15,7 +15,7 @@ FactT = TypeVar("FactT")
 _MOST_NAMED = 3
 
 
-def narrative_of(record: Record, beats: Sequence[Beat]) -> list[Chapter]:
+def narrative_of(record: Record, beats: Sequence[ReplayStep]) -> list[Chapter]:
     teller, chapters = _Teller(record, beats[0]), []
     for turn, numbered in itertools.groupby(list(enumerate(beats))[1:], key=lambda pair: pair[1].turn):
         numbers, own = zip(*numbered, strict=True)
@@ -27,20 +27,20 @@ def narrative_of(record: Record, beats: Sequence[Beat]) -> list[Chapter]:
     return chapters
 
 
-def _facts(beats: Sequence[Beat], kind: type[FactT]) -> list[FactT]:
+def _facts(beats: Sequence[ReplayStep], kind: type[FactT]) -> list[FactT]:
     return [fact for beat in beats for fact in beat.facts if isinstance(fact, kind)]
 
 
 class _Teller:
     """Remembers what has been told, so as to know a first from a repeat."""
 
-    def __init__(self, record: Record, opening: Beat) -> None:
+    def __init__(self, record: Record, opening: ReplayStep) -> None:
         self._record, self._fleet = record, record.fleet
         self._firing = False
         self._torpedoes: set[tuple[int, str]] = set()
         self._depths = {change.ship: change.depth for change in opening.changes}
 
-    def sentences(self, beats: Sequence[Beat]) -> list[str]:
+    def sentences(self, beats: Sequence[ReplayStep]) -> list[str]:
         told = [
             *self._sightings(beats),
             *self._dives(beats),
@@ -62,7 +62,7 @@ class _Teller:
             round(length_in) if length_in > 6 else length_in, self._record.header.setup.units
         )
 
-    def _steaming(self, beats: Sequence[Beat]) -> Iterator[str]:
+    def _steaming(self, beats: Sequence[ReplayStep]) -> Iterator[str]:
         runs: dict[int, float] = defaultdict(float)
         for leg in (leg for beat in beats for leg in beat.legs if leg.length_in):
             runs[leg.ship] += leg.length_in
@@ -75,21 +75,21 @@ class _Teller:
                 else f"{len(runs)} ships were under way, and {name} went furthest, at {length}."
             )
 
-    def _sightings(self, beats: Sequence[Beat]) -> Iterator[str]:
+    def _sightings(self, beats: Sequence[ReplayStep]) -> Iterator[str]:
         seen: dict[str, list[int]] = defaultdict(list)
-        for sighting in _facts(beats, Sighting):
+        for sighting in _facts(beats, SpottingFact):
             if sighting.spotted:
                 seen[sighting.side].append(sighting.ship)
         yield from (f"{side} sighted {self._names(tags)}." for side, tags in seen.items())
 
-    def _dives(self, beats: Sequence[Beat]) -> Iterator[str]:
+    def _dives(self, beats: Sequence[ReplayStep]) -> Iterator[str]:
         verbs = {"surfaced": "surfaced", "periscope": "came to periscope depth", "submerged": "dived"}
         for change in (change for beat in beats for change in beat.changes):
             if self._depths.get(change.ship, change.depth) != change.depth:
                 yield f"{self._fleet[change.ship].name} {verbs[change.depth]}."
             self._depths[change.ship] = change.depth
 
-    def _gunnery(self, beats: Sequence[Beat]) -> Iterator[str]:
+    def _gunnery(self, beats: Sequence[ReplayStep]) -> Iterator[str]:
         salvos = _facts(beats, Salvo)
         if salvos and not self._firing:
             self._firing, first = True, salvos[0]
@@ -116,7 +116,7 @@ class _Teller:
                 cost = f"{self._fleet[ship].name} {points} {self._record.rules.strength_label}"
                 yield f"The heaviest blow was {self._fleet[by].name}'s, which cost {cost}."
 
-    def _torpedo_work(self, beats: Sequence[Beat]) -> Iterator[str]:
+    def _torpedo_work(self, beats: Sequence[ReplayStep]) -> Iterator[str]:
         runs = _facts(beats, TorpedoRun)
         fresh = list(
             dict.fromkeys(key for run in runs if (key := (run.firer, run.torpedo)) not in self._torpedoes)
@@ -134,14 +134,14 @@ class _Teller:
             own = ", of her own side" * (firer.is_ship and firer.side == target.side)
             yield f"{what}{f' from {firer.name}' * firer.is_ship} struck {target.name}{own}."
 
-    def _depth_charges(self, beats: Sequence[Beat]) -> Iterator[str]:
+    def _depth_charges(self, beats: Sequence[ReplayStep]) -> Iterator[str]:
         for run in _facts(beats, DepthChargeRun):
             found = (
                 f"and, without knowing it, shook {self._names(run.hits)}" if run.hits else "on empty water"
             )
             yield f"{self._fleet[run.ship].name} dropped depth charges {found}."
 
-    def _sinkings(self, beats: Sequence[Beat]) -> Iterator[str]:
+    def _sinkings(self, beats: Sequence[ReplayStep]) -> Iterator[str]:
         for sinking in _facts(beats, Sinking):
             name, by = self._fleet[sinking.ship].name, sinking.by
             if sinking.secret:

@@ -7,7 +7,7 @@ import shapely
 
 from game.entries import TorpedoCall
 from game.record import Record
-from game.review.models import Beat, NearMiss, ShipState, Waypoint
+from game.review.models import NearMiss, ReplayStep, ShipState, Waypoint
 from rules.results import DepthChargeRun, Salvo, TorpedoRun
 from tabletop import Piece, Pose
 
@@ -16,7 +16,7 @@ _MOST = 12
 _NEAR_SHELL, _NEAR_TORPEDO, _NEAR_CHARGES = 0.6, 1.0, 6.0
 
 
-def near_misses_of(record: Record, beats: Sequence[Beat]) -> list[NearMiss]:
+def near_misses_of(record: Record, beats: Sequence[ReplayStep]) -> list[NearMiss]:
     """The nearest first."""
     places: dict[int, Waypoint] = {}
     states: dict[int, ShipState] = {}
@@ -44,7 +44,7 @@ def near_misses_of(record: Record, beats: Sequence[Beat]) -> list[NearMiss]:
     return sorted([*found, *passes.values(), *called], key=lambda miss: miss.margin_in)[:_MOST]
 
 
-def _shells(record: Record, beat: Beat, salvo: Salvo) -> Iterator[NearMiss]:
+def _shells(record: Record, beat: ReplayStep, salvo: Salvo) -> Iterator[NearMiss]:
     firer, target = record.fleet[salvo.firer], record.fleet[salvo.target]
     if (
         salvo.verdict != "hit"
@@ -58,7 +58,7 @@ def _shells(record: Record, beat: Beat, salvo: Salvo) -> Iterator[NearMiss]:
 
 def _charges(
     record: Record,
-    beat: Beat,
+    beat: ReplayStep,
     run: DepthChargeRun,
     places: Mapping[int, Waypoint],
     states: Mapping[int, ShipState],
@@ -79,7 +79,7 @@ def _hull(piece: Piece, place: Waypoint) -> shapely.Polygon:
 
 def _passes(
     record: Record,
-    beat: Beat,
+    beat: ReplayStep,
     run: TorpedoRun,
     places: Mapping[int, Waypoint],
     states: Mapping[int, ShipState],

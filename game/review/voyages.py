@@ -5,11 +5,11 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from game.fold import Position, Step
+from game.fold import Position, ReplayedEntry
 from game.record import Record
-from game.review.models import Happening, Leg, ShipState, Way, Waypoint
-from rules import Move
-from rules.results import Smoke, TorpedoRun, Track
+from game.review.models import Happening, ShipState, TrackLeg, Way, Waypoint
+from rules import MoveAction
+from rules.results import MoveFact, Smoke, TorpedoRun
 from rules.views import Presence
 from tabletop.poses import wrap
 
@@ -18,20 +18,20 @@ _PLAIN = Presence()
 
 
 @dataclass(frozen=True)
-class Passage:
+class EntryEffect:
     """What one entry did."""
 
     entry: int
     turn: int
-    legs: list[Leg]
+    legs: list[TrackLeg]
     facts: list[Happening]
     changes: list[ShipState]
 
 
-def passages(record: Record) -> Iterator[Passage]:
+def passages(record: Record) -> Iterator[EntryEffect]:
     """From entry 0, which is the opening."""
     follower = _Follower(record)
-    yield follower.follow(0, Step(record.opening))
+    yield follower.follow(0, ReplayedEntry(record.opening))
     for number, step in enumerate(record.steps, 1):
         yield follower.follow(number, step)
 
@@ -45,16 +45,16 @@ class _Follower:
         self._changes: dict[int, ShipState] = {}
         self._places: dict[int, Waypoint] = {}
 
-    def follow(self, entry: int, step: Step) -> Passage:
+    def follow(self, entry: int, step: ReplayedEntry) -> EntryEffect:
         before, after, self._position = self._position, step.after, step.after
         changed = self._update(after) if before is None or before.state is not after.state else []
-        passage = Passage(entry, after.turn, [], [], [])
+        passage = EntryEffect(entry, after.turn, [], [], [])
         for fact in (fact for result in step.results for fact in result.facts):
-            if not isinstance(fact, Track | Smoke):
+            if not isinstance(fact, MoveFact | Smoke):
                 passage.facts.append(fact)
-            elif isinstance(fact, Track) and fact.ship in self._ships:
+            elif isinstance(fact, MoveFact) and fact.ship in self._ships:
                 passage.legs.append(self._steamed(passage, fact, step))
-            elif isinstance(fact, Track) and self._record.fleet[fact.ship].is_torpedo:
+            elif isinstance(fact, MoveFact) and self._record.fleet[fact.ship].is_torpedo:
                 # Where no rules run the torpedoes, a dowel's own move is its run.
                 start, end = fact.points_in[0], fact.points_in[-1]
                 passage.facts.append(
@@ -90,15 +90,15 @@ class _Follower:
             smoking=presence.smoking,
         )
 
-    def _steamed(self, passage: Passage, track: Track, step: Step) -> Leg:
-        move = step.action if isinstance(step.action, Move) else None
+    def _steamed(self, passage: EntryEffect, track: MoveFact, step: ReplayedEntry) -> TrackLeg:
+        move = step.action if isinstance(step.action, MoveAction) else None
         ends = (move.start.heading_rad, move.end.heading_rad) if move and move.start else None
         usual_rad = math.radians(self._places.get(track.ship, (0, 0, 0))[2])
         headings = _headings_rad(track.points_in, ends, usual_rad)
         points = [_waypoint(x, y, heading) for (x, y), heading in zip(track.points_in, headings, strict=True)]
         self._places[track.ship] = points[-1]
         way: Way = "submerged" if track.submerged else "seen" if track.seen else "inferred"
-        return Leg(
+        return TrackLeg(
             ship=track.ship,
             entry=passage.entry,
             turn=passage.turn,
@@ -108,7 +108,7 @@ class _Follower:
             sigma_in=round(move.end.sigma_in, 3) if move else 0,
         )
 
-    def _placed(self, passage: Passage, tag: int, position: Position) -> Iterator[Leg]:
+    def _placed(self, passage: EntryEffect, tag: int, position: Position) -> Iterator[TrackLeg]:
         """A ship that is lifted keeps its place, and so does a wreck, wherever its model goes."""
         presence, was = self._presences[tag], self._places.get(tag)
         fix = (
@@ -126,7 +126,7 @@ class _Follower:
         turned_deg = abs(math.remainder(place[2] - was[2], 360)) if was else 0
         if was is None or math.dist(was[:2], place[:2]) > _STILL_IN or turned_deg > _STILL_DEG:
             self._places[tag], sigma_in = place, round(fix.sigma_in, 3) if fix else 0
-            yield Leg(
+            yield TrackLeg(
                 ship=tag,
                 entry=passage.entry,
                 turn=passage.turn,

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from rules.actions import Action, Lift, Move
+from rules.actions import Action, Lift, MoveAction
 from rules.dice import Chance
-from rules.floor import Fix, Floor
+from rules.floor import Floor, MeasuredPose
 from rules.hms import grid, sailing
 from rules.hms.state import SeaFight, Vessel
 from rules.scenario import Sample, Scenario
@@ -40,10 +40,10 @@ def handling(state: SeaFight, floor: Floor, chance: Chance) -> Iterator[Action]:
             and (end := _steer(state, taken, ship, chance))
         ):
             taken[ship.tag] = end
-            yield Move(tag=ship.tag, start=floor[ship.tag], end=end)
+            yield MoveAction(tag=ship.tag, start=floor[ship.tag], end=end)
 
 
-def _steer(state: SeaFight, floor: Floor, ship: Vessel, chance: Chance) -> Fix | None:
+def _steer(state: SeaFight, floor: Floor, ship: Vessel, chance: Chance) -> MeasuredPose | None:
     book, fix = state.book, floor[ship.tag]
     (x, y), foe = grid.square_of(book, ship, fix), nearest_foe(state, floor, ship)
     held = {
@@ -82,7 +82,7 @@ def _steer(state: SeaFight, floor: Floor, ship: Vessel, chance: Chance) -> Fix |
     best = min(sorted(end for end in ends if (x + end[0], y + end[1]) not in held), key=cost, default=None)
     if best is None:
         return None
-    return Fix.at(
+    return MeasuredPose.at(
         pose_with_centre(
             ship.piece, grid.middle_of(book, (x + best[0], y + best[1])), best[2] * grid.EIGHTH_RAD
         )

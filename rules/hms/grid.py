@@ -3,7 +3,7 @@
 import math
 from functools import cache
 
-from rules.floor import Fix, Floor
+from rules.floor import Floor, MeasuredPose
 from rules.hms.state import SeaFight, Umpire, Vessel
 from rules.toolkit import Book, Sight
 from rules.toolkit.geometry import bearing, centre_of
@@ -22,7 +22,7 @@ def square_in(book: Book) -> float:
     return book.options.get("square_size", 1.0)
 
 
-def square_of(book: Book, ship: Vessel, fix: Fix) -> Square:
+def square_of(book: Book, ship: Vessel, fix: MeasuredPose) -> Square:
     x_in, y_in = centre_of(ship.piece, fix)
     return math.floor(x_in / square_in(book) + 1e-9), math.floor(y_in / square_in(book) + 1e-9)
 
@@ -31,7 +31,7 @@ def middle_of(book: Book, square: Square) -> tuple[float, float]:
     return (square[0] + 0.5) * square_in(book), (square[1] + 0.5) * square_in(book)
 
 
-def facing(fix: Fix) -> int:
+def facing(fix: MeasuredPose) -> int:
     return round(fix.heading_rad / EIGHTH_RAD) % 8
 
 
@@ -39,7 +39,7 @@ def points_between(one: int, other: int) -> int:
     return min((one - other) % 8, (other - one) % 8)
 
 
-def doubt(book: Book, ship: Vessel, fix: Fix) -> str | None:
+def doubt(book: Book, ship: Vessel, fix: MeasuredPose) -> str | None:
     """Why her square or her facing might be read either way."""
     size_in = square_in(book)
     from_line_in = min(

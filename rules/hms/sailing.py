@@ -1,7 +1,7 @@
 """Sailing rolls, and checking the move that follows: H4 to H7."""
 
 from rules.errors import MeasurementNeededError
-from rules.floor import Fix, Floor
+from rules.floor import Floor, MeasuredPose
 from rules.hms import damage, grid
 from rules.hms.actions import Sail, Wind
 from rules.hms.state import SeaFight, Umpire, Vessel, effects_of
@@ -10,7 +10,7 @@ from rules.toolkit.geometry import grounds, wake_of
 from tabletop.wording import counted, listed
 
 
-def off_wind(state: SeaFight, fix: Fix) -> int:
+def off_wind(state: SeaFight, fix: MeasuredPose) -> int:
     """In degrees, from her bow to where the wind comes from."""
     return 45 * grid.points_between(grid.facing(fix), state.wind)
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from rules.floor import Fix
+from rules.floor import MeasuredPose
 from rules.model import Point
 from rules.toolkit import Battle, Book, Clerk, Ship
 from rules.toolkit.cards import Cells
@@ -53,7 +53,7 @@ class Running:
 
     firer: int
     target: int
-    start: Fix | None
+    start: MeasuredPose | None
     turn: int
 
 

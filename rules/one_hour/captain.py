@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import shapely
 
-from rules.actions import Action, Lift, Move
+from rules.actions import Action, Lift, MoveAction
 from rules.dice import Chance
-from rules.floor import Fix, Floor
+from rules.floor import Floor, MeasuredPose
 from rules.one_hour import attacks
 from rules.one_hour.state import Engagement
 from rules.scenario import Area, Sample, Scenario
@@ -44,7 +44,7 @@ def handling(state: Engagement, floor: Floor, to_move: list[int], chance: Chance
             yield move
 
 
-def _steer(state: Engagement, floor: Floor, piece: Piece, chance: Chance) -> Move:
+def _steer(state: Engagement, floor: Floor, piece: Piece, chance: Chance) -> MoveAction:
     book, ship, fix = state.book, state.unit_at(piece.tag), floor[piece.tag]
     foe = min(
         (tag for tag in attacks.targets(state, ship.side) if tag in floor),
@@ -60,13 +60,13 @@ def _steer(state: Engagement, floor: Floor, piece: Piece, chance: Chance) -> Mov
         heading_rad = fix.heading_rad + clamp(wanted_rad + helm_rad, 1.5)
         course_rad = heading_rad if ship.row["pivot"] == "either" else fix.heading_rad
         centre = towards(centre_of(piece, fix), course_rad, max(share * state.speed(ship) * book.scale, 0.3))
-        end = Fix.at(pose_with_centre(piece, centre, heading_rad))
+        end = MeasuredPose.at(pose_with_centre(piece, centre, heading_rad))
         way = shapely.LineString(
             [centre_of(piece, fix), centre, towards(centre, heading_rad, 5 * book.scale)]
         )
         if not shapely.dwithin(hazards, way.union(base_of(piece, end)), 1.0).any():
             break
-    return Move(tag=piece.tag, start=fix, end=end)
+    return MoveAction(tag=piece.tag, start=fix, end=end)
 
 
 def sample() -> Sample:
@@ -88,7 +88,7 @@ def sample() -> Sample:
     markers = [
         (
             Piece(f"Marker {tag}", "periscope", tag, 1.0, 1.5, side="Red"),
-            Fix(x_in=x_in, y_in=y_in, heading_rad=3 * math.pi / 2),
+            MeasuredPose(x_in=x_in, y_in=y_in, heading_rad=3 * math.pi / 2),
         )
         for tag, x_in, y_in in ((12, 70, 37), (13, 68, 29), (14, 74, 33))
     ]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 
-from rules.actions import Action, Move
+from rules.actions import Action, MoveAction
 from rules.controls import Counter, Mark, Order
 from rules.dice import Chance
 from rules.floor import Floor
@@ -108,7 +108,7 @@ class OneHour(PhasedRules[Engagement]):
                 clerk.open("note", "O21", "The lookouts report.")
             self._begin_go(clerk, following[0].side)
 
-    def move(self, clerk: Umpire, move: Move) -> None:
+    def move(self, clerk: Umpire, move: MoveAction) -> None:
         state, contact = clerk.state, clerk.state.contact(move.tag)
         if contact is None:
             if move.tag in state.ships and state.ships[move.tag].cover is None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.floor import Fix, Floor
+from rules.floor import Floor, MeasuredPose
 from rules.model import Point
 from rules.toolkit import Battle, Book, Clerk, Ship
 from rules.toolkit.battle import Passage
@@ -106,7 +106,7 @@ class Engagement(Battle[Unit]):
         contact = self.contact(tag)
         return self.ship(contact.boat if contact else tag)
 
-    def placed(self, floor: Floor, tag: int) -> tuple[Piece, Fix] | None:
+    def placed(self, floor: Floor, tag: int) -> tuple[Piece, MeasuredPose] | None:
         """The base that stands for a piece."""
         ship = self.ships.get(tag)
         tag = ship.cover if ship and ship.cover is not None else tag

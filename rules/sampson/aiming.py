@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from shapely import Polygon, get_coordinates
 
-from rules.floor import Fix, Floor
+from rules.floor import Floor, MeasuredPose
 from rules.sampson.actions import Battery
 from rules.sampson.state import Ship, Shot, State
 from rules.sampson.tables import Arc
@@ -32,7 +32,7 @@ class Line:
     relative_sigma_rad: float
 
 
-def line_between(start: Fix, end: Fix) -> Line:
+def line_between(start: MeasuredPose, end: MeasuredPose) -> Line:
     if start.sigma_in or end.sigma_in or start.shared_error_in or end.shared_error_in:
         line = range_between(start.placement(0), end.placement(1))
         sigma_in, sigma_rad = line.sigma_in, line.relative_bearing_sigma_rad

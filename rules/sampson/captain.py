@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rules.actions import Action, EndGo, Lift, Move, NextTurn, Ruling
+from rules.actions import Action, EndGo, Lift, MoveAction, NextTurn, Ruling
 from rules.dice import Chance
-from rules.floor import Fix, Floor
+from rules.floor import Floor, MeasuredPose
 from rules.model import Point
 from rules.sampson import aiming, launching, submarines, torpedoes
 from rules.sampson.actions import (
@@ -51,7 +51,11 @@ def next_actions(state: State, floor: Floor, chance: Chance) -> list[Action]:
         if fish.tag is not None and tip_in and fish.bearing_rad is not None:
             dowel = floor.get(fish.tag)
             if fish.due or dowel is None or math.dist(dowel.point_in, tip_in) > torpedoes.ASTRAY_IN:
-                return [Move(tag=fish.tag, start=dowel, end=Fix.at(Pose(*tip_in, fish.bearing_rad)))]
+                return [
+                    MoveAction(
+                        tag=fish.tag, start=dowel, end=MeasuredPose.at(Pose(*tip_in, fish.bearing_rad))
+                    )
+                ]
     if (go := present_go(state)) is None:
         return [NextTurn()]
     ships = ships_of(state, go)
@@ -72,24 +76,24 @@ def _tidy(state: State, floor: Floor) -> Iterator[Action]:
         tags = [tag for tag in (ship.tag, state.book.periscopes.get(ship.tag)) if tag is not None]
         shown = state.shown_by(ship) if aiming.as_armed(state, ship).in_play(state.turn or 1) else None
         if shown is not None and shown not in floor:
-            yield Move(tag=shown, end=_entrance(state, floor, ship, number, tags))
+            yield MoveAction(tag=shown, end=_entrance(state, floor, ship, number, tags))
         if shown is not None or ship.sunk or ship.depth == "submerged":
             yield from (Lift(tag=tag) for tag in tags if tag != shown and tag in floor)
 
 
-def _entrance(state: State, floor: Floor, ship: Ship, number: int, tags: list[int]) -> Fix:
+def _entrance(state: State, floor: Floor, ship: Ship, number: int, tags: list[int]) -> MeasuredPose:
     if other := next((floor[tag] for tag in tags if tag in floor), None):
-        return Fix.at(other.pose)
+        return MeasuredPose.at(other.pose)
     if place_in := state.hidden_place(ship):
         enemy = _nearest(state, floor, ship, place_in)
-        return Fix.at(Pose(*place_in, bearing(place_in, enemy[1].point_in) if enemy else 0.0))
+        return MeasuredPose.at(Pose(*place_in, bearing(place_in, enemy[1].point_in) if enemy else 0.0))
     width_in, depth_in = state.book.scenario.size_in or (240.0, 132.0)
     east = state.book.sides.index(ship.side) % 2
     y_in = depth_in * (number + 1) / (len(state.ships) + 1)
-    return Fix.at(Pose(width_in * (0.9 if east else 0.1), y_in, math.pi / 2 + east * math.pi))
+    return MeasuredPose.at(Pose(width_in * (0.9 if east else 0.1), y_in, math.pi / 2 + east * math.pi))
 
 
-def _enemies(state: State, floor: Floor, ship: Ship, place_in: Point) -> list[tuple[Ship, Fix]]:
+def _enemies(state: State, floor: Floor, ship: Ship, place_in: Point) -> list[tuple[Ship, MeasuredPose]]:
     """Those on the floor, nearest first."""
     shown = [
         (other, fix)
@@ -99,7 +103,7 @@ def _enemies(state: State, floor: Floor, ship: Ship, place_in: Point) -> list[tu
     return sorted(shown, key=lambda each: math.dist(each[1].point_in, place_in))
 
 
-def _nearest(state: State, floor: Floor, ship: Ship, place_in: Point) -> tuple[Ship, Fix] | None:
+def _nearest(state: State, floor: Floor, ship: Ship, place_in: Point) -> tuple[Ship, MeasuredPose] | None:
     return next(
         (each for each in _enemies(state, floor, ship, place_in) if each[0].depth == "surfaced"), None
     )
@@ -122,7 +126,7 @@ def _dive(state: State, floor: Floor, boat: Ship, chance: Chance) -> SubmarineOr
     return SubmarineOrder(side=boat.side, boat=boat.tag, depth=depth, north_in=north_in, east_in=east_in)
 
 
-def _quarry(state: State, floor: Floor, ship: Ship, fix: Fix) -> Point | None:
+def _quarry(state: State, floor: Floor, ship: Ship, fix: MeasuredPose) -> Point | None:
     """A nearby enemy boat that has shown itself. Once it has dived, only its square of sea is guessed."""
     for boat in state.ships.values():
         if boat.side == ship.side or boat.depth == "surfaced" or boat.sunk or not boat.up_since:
@@ -136,7 +140,7 @@ def _quarry(state: State, floor: Floor, ship: Ship, fix: Fix) -> Point | None:
     return None
 
 
-def _course(state: State, floor: Floor, ship: Ship, fix: Fix) -> float:
+def _course(state: State, floor: Floor, ship: Ship, fix: MeasuredPose) -> float:
     if ship.depth_attacks and (boat_in := _quarry(state, floor, ship, fix)):
         return bearing(fix.point_in, boat_in)
     if (enemy := _nearest(state, floor, ship, fix.point_in)) is None:
@@ -158,7 +162,7 @@ def _move(state: State, floor: Floor, ship: Ship, chance: Chance) -> list[Action
         return []
     course_rad = _course(state, floor, ship, fix)
     path = steer(state, floor, ship, fix, course_rad, chance)
-    actions: list[Action] = [Move.along(tag, path)]
+    actions: list[Action] = [MoveAction.along(tag, path)]
     if ship.total(state.turn, "late_orders"):
         most_rad = ship.speed_in / (ship.card.piece.turning_radius_in or 1) / 2
         turn_rad = min(max(wrap(course_rad - path.end.heading_rad), -most_rad), most_rad)
@@ -182,7 +186,7 @@ def _attack(state: State, floor: Floor, ship: Ship, chance: Chance) -> list[Acti
 
 
 def _launch(
-    state: State, ship: Ship, fix: Fix, enemies: list[tuple[Ship, Fix]], chance: Chance
+    state: State, ship: Ship, fix: MeasuredPose, enemies: list[tuple[Ship, MeasuredPose]], chance: Chance
 ) -> list[Action]:
     launched, paths = len(ship.doings.launches), ship.doings.paths
     after_in = length_of(paths) - launching.SPACING_IN * (_SPREAD - 1 - launched)
@@ -208,7 +212,7 @@ def _launch(
 
 
 def _shoot(
-    state: State, ship: Ship, fix: Fix, enemies: list[tuple[Ship, Fix]], chance: Chance
+    state: State, ship: Ship, fix: MeasuredPose, enemies: list[tuple[Ship, MeasuredPose]], chance: Chance
 ) -> list[Action]:
     shots = list(ship.doings.shots)
     batteries: tuple[tuple[Battery, float], ...]

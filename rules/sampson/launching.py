@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from rules.errors import RefusalError
-from rules.floor import Fix
+from rules.floor import MeasuredPose
 from rules.model import Point
 from rules.sampson import torpedoes
 from rules.sampson.actions import Launch
@@ -44,7 +44,7 @@ def obstacle(state: State, ship: Ship) -> str | None:
     return None
 
 
-def _bow(umpire: Umpire, ship: Ship, action: Launch, dowel: Fix | None) -> tuple[Pose, float] | None:
+def _bow(umpire: Umpire, ship: Ship, action: Launch, dowel: MeasuredPose | None) -> tuple[Pose, float] | None:
     """Where the bow was at the launch, and how far along the move that is."""
     piece, paths = ship.card.piece, ship.doings.paths
     surfaced = ship.depth == "surfaced"

@@ -8,10 +8,10 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
-from rules.actions import Move
+from rules.actions import MoveAction
 from rules.errors import RefusalError
-from rules.floor import Fix
-from rules.results import Track
+from rules.floor import MeasuredPose
+from rules.results import MoveFact
 from rules.sampson import steering, torpedoes
 from rules.sampson.actions import HelmOrder
 from rules.sampson.damage import limit_speed
@@ -36,7 +36,7 @@ def _inferred(piece: Piece, start: Pose, end: Pose, sigma_in: float, sigma_rad: 
     return likely_paths(piece, start, end, sigma_in=sigma_in, heading_sigma_rad=sigma_rad)
 
 
-def _paths(piece: Piece, action: Move, start: Fix) -> LikelyPaths:
+def _paths(piece: Piece, action: MoveAction, start: MeasuredPose) -> LikelyPaths:
     end = action.end
     runs_in = [sum(math.hypot(leg[0], leg[2]) for leg in course.legs) for course in action.courses]
     if max([math.dist(start.point_in, end.point_in), *runs_in]) > _LONGEST_MOVE_IN:
@@ -48,12 +48,12 @@ def _paths(piece: Piece, action: Move, start: Fix) -> LikelyPaths:
     return _inferred(piece, start.pose, end.pose, sigma_in, sigma_rad)
 
 
-def _is_nudge(action: Move, start: Fix) -> bool:
+def _is_nudge(action: MoveAction, start: MeasuredPose) -> bool:
     near = math.dist(start.point_in, action.end.point_in) < _NUDGE_IN
     return near and abs(wrap(action.end.heading_rad - start.heading_rad)) < _NUDGE_RAD
 
 
-def move(umpire: Umpire, action: Move) -> None:
+def move(umpire: Umpire, action: MoveAction) -> None:
     book, start = umpire.book, action.start
     if action.tag not in book.pieces:
         raise RefusalError(f"No piece in this game has tag {action.tag}.")
@@ -86,7 +86,7 @@ def move(umpire: Umpire, action: Move) -> None:
         _steam(umpire, umpire.ship(ship.tag), _paths(piece, action, start), action.end)
 
 
-def _steam(umpire: Umpire, ship: Ship, paths: LikelyPaths, end: Fix) -> None:
+def _steam(umpire: Umpire, ship: Ship, paths: LikelyPaths, end: MeasuredPose) -> None:
     path, helm = paths.best, steering.helm_for(umpire.state, ship)
     ship = umpire.record(ship.tag, paths=(*ship.doings.paths, path), helm=helm, reviewed=False)
     length = umpire.book.length(path.length_in)
@@ -102,7 +102,7 @@ def _steam(umpire: Umpire, ship: Ship, paths: LikelyPaths, end: Fix) -> None:
     limit_speed(umpire, ship.tag, speed_in=round(speed_in, 6))
     poses = path.poses(1.0)
     points_in = tuple((round(pose.x_in, 3), round(pose.y_in, 3)) for pose in poses)
-    umpire.fact(Track(ship=ship.tag, points_in=points_in, length_in=path.length_in, seen=paths.seen))
+    umpire.fact(MoveFact(ship=ship.tag, points_in=points_in, length_in=path.length_in, seen=paths.seen))
     if ship.depth == "surfaced":
         draft.warnings += _collisions(umpire, ship, poses)
         torpedoes.sweep_ship(umpire, ship, paths, end)

@@ -5,7 +5,7 @@ import math
 import shapely
 
 from rules.dice import Chance
-from rules.floor import Fix, Floor
+from rules.floor import Floor, MeasuredPose
 from rules.model import Point
 from rules.sampson.geometry import bearing, ground, towards
 from rules.sampson.state import Ship, State
@@ -44,7 +44,9 @@ def _danger(state: State, ship: Ship, pose: Pose, others: list[tuple[Point, floa
     return cost
 
 
-def steer(state: State, floor: Floor, ship: Ship, fix: Fix, course_rad: float, chance: Chance) -> Path:
+def steer(
+    state: State, floor: Floor, ship: Ship, fix: MeasuredPose, course_rad: float, chance: Chance
+) -> Path:
     """The legal move that best makes good a course."""
     helm, piece = helm_for(state, ship), ship.card.piece
     radius_in = piece.turning_radius_in or 1.0

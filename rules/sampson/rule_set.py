@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import JsonValue, ValidationError
 
-from rules.actions import Action, EndGame, EndGo, Lift, Move, NextTurn, Ruling, TorpedoContact
+from rules.actions import Action, EndGame, EndGo, Lift, MoveAction, NextTurn, Ruling, TorpedoContact
 from rules.dice import Chance, Dice
 from rules.errors import OutOfTurnError, RefusalError
 from rules.floor import Floor
@@ -37,7 +37,7 @@ from rules.scenario import Sample, Setup
 from rules.views import Aim, Outcome, Presence, PublicView, RefereeView, SideView
 
 _HANDLERS: dict[type[Action], Callable[[Umpire, Any], None] | None] = {
-    Move: movement.move,
+    MoveAction: movement.move,
     Lift: None,
     TorpedoContact: torpedoes.contact,
     Ruling: overrides.answer,

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from rules.floor import Fix
+from rules.floor import MeasuredPose
 from rules.scenario import Area, Division, Offset, Sample, Scenario, Setup
 from tabletop import Piece
 from tabletop.piece_types import PIECE_TYPES
@@ -35,7 +35,7 @@ def _piece(name: str, kind: str, tag: int, side: str = "") -> Piece:
 
 def sample_battle() -> Sample:
     pieces, divisions, submerged = [], [], {}
-    floor = {19: Fix(x_in=_MARKER_IN[0], y_in=_MARKER_IN[1], heading_rad=0)}
+    floor = {19: MeasuredPose(x_in=_MARKER_IN[0], y_in=_MARKER_IN[1], heading_rad=0)}
     for index, side in enumerate(("Blue", "Red")):
         first = 1 + index * len(_STATIONS)
         for tag, (kind, *names, east_in, north_in) in enumerate(_STATIONS, first):
@@ -44,7 +44,7 @@ def sample_battle() -> Sample:
             if kind == "submarine":
                 submerged[tag] = Offset(north_in=y_in - _MARKER_IN[1], east_in=x_in - _MARKER_IN[0])
             else:
-                floor[tag] = Fix(x_in=x_in, y_in=y_in, heading_rad=math.pi / 2 + index * math.pi)
+                floor[tag] = MeasuredPose(x_in=x_in, y_in=y_in, heading_rad=math.pi / 2 + index * math.pi)
         divisions += [
             Division(name=f"{side} squadron", ships=tuple(range(first, first + 4))),
             Division(name=f"{side} flotilla", ships=tuple(range(first + 4, first + 7))),

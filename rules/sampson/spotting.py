@@ -5,7 +5,7 @@ import math
 from rules.dice import Roll
 from rules.errors import RefusalError
 from rules.floor import Floor
-from rules.results import Sighting
+from rules.results import SpottingFact
 from rules.sampson.actions import Spot
 from rules.sampson.state import Ship, State
 from rules.sampson.umpire import Umpire, fix_of
@@ -47,7 +47,7 @@ def best_lookout(state: State, floor: Floor, side: str, target: Ship) -> tuple[i
 def _mark(umpire: Umpire, side: str, ship: Ship, *, spotted: bool) -> None:
     if ((side, ship.tag) in umpire.state.spotted) != spotted:
         umpire.change(spotted=umpire.state.spotted ^ {(side, ship.tag)})
-        umpire.fact(Sighting(side=side, ship=ship.tag, spotted=spotted))
+        umpire.fact(SpottingFact(side=side, ship=ship.tag, spotted=spotted))
         umpire.tell_side(
             side, f"{ship.name} is spotted." if spotted else f"Contact with {ship.name} is lost."
         )

@@ -7,9 +7,9 @@ import shapely
 from shapely.ops import substring
 
 from rules.errors import MeasurementNeededError, OutOfTurnError, RefusalError
-from rules.floor import Fix
+from rules.floor import MeasuredPose
 from rules.model import Point
-from rules.results import DepthChargeRun, Track
+from rules.results import DepthChargeRun, MoveFact
 from rules.sampson.actions import Depth, DepthCharge, SubmarineOrder
 from rules.sampson.aiming import EXACT
 from rules.sampson.damage import Blow, announce_losses, limit_speed, roll_on_table
@@ -25,7 +25,7 @@ BLAST_IN = 4.0
 DEPTHS = {"surfaced": "on the surface", "periscope": "at periscope depth", "submerged": "submerged"}
 
 
-def note_place(umpire: Umpire, tag: int, fix: Fix) -> None:
+def note_place(umpire: Umpire, tag: int, fix: MeasuredPose) -> None:
     """Keeps a visible boat's offset ready for its next dive."""
     if umpire.ship(tag).card.is_submarine and (marker_in := umpire.state.marker_in):
         north_in, east_in = fix.y_in - marker_in[1], fix.x_in - marker_in[0]
@@ -91,7 +91,9 @@ def order(umpire: Umpire, action: SubmarineOrder) -> None:
     draft.summary = f"{boat.name} lies {offset_in_words(umpire.state, offset)}."
     umpire.tell_side(boat.side, draft.summary)
     if start_in and end_in:
-        umpire.fact(Track(ship=boat.tag, points_in=(start_in, end_in), length_in=distance_in, submerged=True))
+        umpire.fact(
+            MoveFact(ship=boat.tag, points_in=(start_in, end_in), length_in=distance_in, submerged=True)
+        )
         for area in umpire.book.scenario.areas:
             if ground(area).intersects(shapely.MultiPoint([start_in, end_in]).convex_hull):
                 umpire.warn(f"{boat.name} touches {area.name or f'the {area.kind}'} (S5).")

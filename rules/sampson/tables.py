@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, JsonValue, ValidationError
 
-from rules.model import Model
+from rules.model import RulesModel
 from tabletop import InputError
 
 EFFECTS = {
@@ -53,7 +53,7 @@ Arc = tuple[float, float]
 """Degrees off the bow, on either side."""
 
 
-class Row(Model):
+class Row(RulesModel):
     low: int | None = Field(default=None, alias="from")
     high: int | None = Field(default=None, alias="to")
     modifier: int = 0

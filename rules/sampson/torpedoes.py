@@ -8,7 +8,7 @@ import shapely
 
 from rules.actions import TorpedoContact
 from rules.errors import RefusalError
-from rules.floor import Fix
+from rules.floor import MeasuredPose
 from rules.model import Point
 from rules.results import TorpedoRun
 from rules.sampson.actions import RemoveTorpedo
@@ -65,7 +65,7 @@ def _can_hit(state: State, fish: Fish, ship: Ship) -> bool:
     return ship.has_hull_showing(state.turn)
 
 
-def _sigma(fish: Fish, ship: Ship, fix: Fix) -> float:
+def _sigma(fish: Fish, ship: Ship, fix: MeasuredPose) -> float:
     return math.hypot(fish.sigma_in, fix.sigma_in, fix.heading_sigma_rad * ship.card.piece.length_in / 4)
 
 
@@ -195,7 +195,7 @@ def run_those_due(umpire: Umpire) -> None:
             _run_as_computed(umpire, fish)
 
 
-def dowel_moved(umpire: Umpire, tag: int, end: Fix) -> None:
+def dowel_moved(umpire: Umpire, tag: int, end: MeasuredPose) -> None:
     fish = find(umpire.state, tag)
     if fish is None or fish.spent_turn is not None:
         return
@@ -218,7 +218,7 @@ def dowel_moved(umpire: Umpire, tag: int, end: Fix) -> None:
         run(umpire, fish, end.point_in, computed=False, trusted=off_in <= _KICKED_IN)
 
 
-def sweep_ship(umpire: Umpire, ship: Ship, paths: LikelyPaths, end: Fix) -> None:
+def sweep_ship(umpire: Umpire, ship: Ship, paths: LikelyPaths, end: MeasuredPose) -> None:
     """A moving hull against resting tips. Where likely paths disagree, the referee is asked (SR3)."""
     piece = ship.card.piece
     reach_in = max(path.top_speed_in(0) for path in paths.all) + piece.length_in + 1

@@ -5,7 +5,7 @@ from typing import Any
 
 from rules.dice import Dice
 from rules.errors import NotYoursError, RefusalError
-from rules.floor import Fix, Floor
+from rules.floor import Floor, MeasuredPose
 from rules.sampson.state import Pending, Ship, State
 from rules.scribe import Scribe
 
@@ -16,7 +16,7 @@ def ship_in(state: State, tag: int) -> Ship:
     return state.ships[tag]
 
 
-def fix_of(state: State, floor: Floor, ship: Ship) -> Fix | None:
+def fix_of(state: State, floor: Floor, ship: Ship) -> MeasuredPose | None:
     """Where its model or its periscope stands."""
     tag = state.shown_by(ship)
     return None if tag is None else floor.get(tag)
@@ -60,7 +60,7 @@ class Umpire(Scribe):
     def record(self, tag: int, **doings: Any) -> Ship:
         return self.refit(tag, doings=replace(self.state.ships[tag].doings, **doings))
 
-    def fix(self, ship: Ship) -> Fix | None:
+    def fix(self, ship: Ship) -> MeasuredPose | None:
         return fix_of(self.state, self.floor, ship)
 
     def ask(self, pending: Pending) -> None:

@@ -177,13 +177,13 @@ def _torpedo(state: State, floor: Floor, fish: Fish) -> views.Torpedo | None:
     )
 
 
-def _contacts(state: State, floor: Floor) -> Iterator[views.Contact]:
+def _contacts(state: State, floor: Floor) -> Iterator[views.SpottingView]:
     for side in state.book.sides:
         for ship in state.ships.values():
             if ship.side != side and spotting.is_visible(state, ship):
                 spotted = (side, ship.tag) in state.spotted
                 best = None if spotted else spotting.best_lookout(state, floor, side, ship)
-                yield views.Contact(
+                yield views.SpottingView(
                     side=side, ship=ship.tag, spotted=spotted, chance=best[0] if best else None
                 )
 

@@ -12,11 +12,11 @@ from typing import Any, ClassVar
 from pydantic import JsonValue, ValidationError
 
 from rules import views
-from rules.actions import Action, EndGame, EndGo, Lift, Move, NextTurn
+from rules.actions import Action, EndGame, EndGo, Lift, MoveAction, NextTurn
 from rules.controls import Blank, Box, BoxRow, Counter, Mark, Order
 from rules.dice import Dice
 from rules.errors import OutOfTurnError, RefusalError
-from rules.floor import Fix, Floor
+from rules.floor import Floor, MeasuredPose
 from rules.house_rules import read_house_rules
 from rules.interface import RuleSet
 from rules.results import Result
@@ -53,7 +53,7 @@ class PhasedRules(RuleSet[BattleT]):
     """Whether ships turn on the spot, so that a move runs straight between its ends."""
 
     def __init__(self) -> None:
-        self.actions = (Move, Lift, EndGo, NextTurn, EndGame, SetCard, *self.handlers)
+        self.actions = (MoveAction, Lift, EndGo, NextTurn, EndGame, SetCard, *self.handlers)
         self.table_layouts = read_defaults(self.tables_file)[0] if self.tables_file else ()
 
     @abstractmethod
@@ -166,7 +166,7 @@ class PhasedRules(RuleSet[BattleT]):
         clerk = Clerk(state, floor, dice)
         try:
             match action:
-                case Move():
+                case MoveAction():
                     clerk.floor = {**floor, action.tag: action.end}
                     self.move(clerk, action)
                 case EndGo():
@@ -183,7 +183,7 @@ class PhasedRules(RuleSet[BattleT]):
             raise RefusalError("That would put something far off the floor. Check the numbers.") from None
         return clerk.state, clerk.results()
 
-    def move(self, clerk: Clerk[BattleT], move: Move) -> None:
+    def move(self, clerk: Clerk[BattleT], move: MoveAction) -> None:
         ship, start = clerk.state.ships.get(move.tag), move.start
         if ship and ship.afloat and start and clerk.turn and not moves.is_nudge(start, move.end):
             ship.passage, track = moves.follow(ship.piece, move, start, ship.passage, pivots=self.pivots)
@@ -335,7 +335,7 @@ def _vessel(piece: Piece) -> views.Vessel:
     return views.Vessel(tag=piece.tag, name=piece.name, side=piece.side, type=piece.type)
 
 
-def counter(piece: Piece, fix: Fix, *, sunk: bool = False) -> Counter:
+def counter(piece: Piece, fix: MeasuredPose, *, sunk: bool = False) -> Counter:
     return Counter(
         name=piece.name,
         side=piece.side,

@@ -8,7 +8,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from rules.dice import Dice, Roll
 from rules.errors import NotYoursError, OutOfTurnError, RefusalError
-from rules.floor import Fix, Floor
+from rules.floor import Floor, MeasuredPose
 from rules.model import Point
 from rules.results import Damage, Sinking
 from rules.scenario import Scenario
@@ -50,8 +50,8 @@ class Book:
 class Passage:
     """All of a piece's moves in one turn."""
 
-    start: Fix
-    end: Fix
+    start: MeasuredPose
+    end: MeasuredPose
     points_in: tuple[Point, ...]
     """Of its hull's centre."""
     length_in: float

@@ -7,10 +7,10 @@ from typing import Any
 
 import shapely
 
-from rules.actions import Action, EndGo, Move, NextTurn
+from rules.actions import Action, EndGo, MoveAction, NextTurn
 from rules.controls import Order
 from rules.dice import Chance
-from rules.floor import Fix, Floor
+from rules.floor import Floor, MeasuredPose
 from rules.interface import RuleSet
 from rules.scenario import Sample, Scenario, Setup
 from rules.toolkit.battle import Battle, Ship
@@ -51,7 +51,7 @@ def steer(
     most_rad: float,
     fighting_in: float,
     chance: Chance,
-) -> Move:
+) -> MoveAction:
     """An arc towards the nearest foe that ends clear of other hulls, if any does."""
     fix, foe = floor[ship.tag], nearest_foe(state, floor, ship)
     wanted_rad = wanted_turn_rad(state, fix, None if foe is None else floor[foe], fighting_in) + chance.gauss(
@@ -64,9 +64,9 @@ def steer(
             (Leg(share * run_in, clamp(wanted_rad + helm_rad, most_rad)),),
             ship.piece.centre_ahead_in,
         )
-        if not shapely.dwithin(hulls, base_of(ship.piece, Fix.at(path.end)), 1.0).any():
+        if not shapely.dwithin(hulls, base_of(ship.piece, MeasuredPose.at(path.end)), 1.0).any():
             break
-    return Move.along(ship.tag, path)
+    return MoveAction.along(ship.tag, path)
 
 
 def clamp(value: float, most: float) -> float:
@@ -78,7 +78,9 @@ def nearest_foe(state: Battle[Any], floor: Floor, ship: Ship) -> int | None:
     return min(tags, key=lambda tag: math.dist(floor[tag].point_in, floor[ship.tag].point_in), default=None)
 
 
-def wanted_turn_rad(state: Battle[Any], own: Fix, foe: Fix | None, fighting_in: float) -> float:
+def wanted_turn_rad(
+    state: Battle[Any], own: MeasuredPose, foe: MeasuredPose | None, fighting_in: float
+) -> float:
     """Closes to a range, then brings the broadside to bear, and keeps off the sea's edge."""
     width_in, depth_in = state.book.scenario.size_in or SEA_IN
     room_in = min(own.x_in, own.y_in, width_in - own.x_in, depth_in - own.y_in)
@@ -96,7 +98,7 @@ def facing_fleets(
     sizes: Mapping[str, PieceType],
     line: Sequence[tuple[str, str, str, float, float]],
     cards: Mapping[str, Mapping[str, str]] | None = None,
-    others: Sequence[tuple[Piece, Fix | None]] = (),
+    others: Sequence[tuple[Piece, MeasuredPose | None]] = (),
 ) -> Sample:
     """Two like fleets, face to face. `line` gives a type, two names, and the first side's place."""
     pieces, floor = [], {}
@@ -108,7 +110,7 @@ def facing_fleets(
                 Piece(name, kind, tag, 1.0, 1.5, *lengths_in, side, dict((cards or {}).get(name, {})))
             )
             place = (SEA_IN[0] - x_in, SEA_IN[1] - y_in) if index else (x_in, y_in)
-            floor[tag] = Fix(x_in=place[0], y_in=place[1], heading_rad=math.pi / 2 + index * math.pi)
+            floor[tag] = MeasuredPose(x_in=place[0], y_in=place[1], heading_rad=math.pi / 2 + index * math.pi)
     floor |= {piece.tag: fix for piece, fix in others if fix}
     scenario = scenario.model_copy(update={"size_in": SEA_IN})
     setup = Setup(rules=rules, pieces=(*pieces, *(piece for piece, _ in others)), scenario=scenario)

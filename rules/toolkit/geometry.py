@@ -8,7 +8,7 @@ from functools import lru_cache
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from rules.floor import Fix
+from rules.floor import MeasuredPose
 from rules.model import Point
 from rules.scenario import Area, AreaKind
 from rules.toolkit.battle import Book
@@ -18,7 +18,7 @@ EXACT = 1e-6
 """Limits are inclusive, whatever rounding does."""
 
 
-def centre_of(piece: Piece, fix: Fix) -> Point:
+def centre_of(piece: Piece, fix: MeasuredPose) -> Point:
     centre = fix.pose.ahead(piece.centre_ahead_in)
     return centre.x_in, centre.y_in
 
@@ -31,7 +31,7 @@ def towards(start: Point, bearing_rad: float, distance_in: float) -> Point:
     return start[0] + distance_in * math.sin(bearing_rad), start[1] + distance_in * math.cos(bearing_rad)
 
 
-def base_corners(piece: Piece, fix: Fix) -> list[Point]:
+def base_corners(piece: Piece, fix: MeasuredPose) -> list[Point]:
     """Of the rectangle that a model stands on. A marker's is its tag."""
     half_length, half_beam = (
         (size_in or piece.tag_size_in) / 2 for size_in in (piece.length_in, piece.beam_in)
@@ -46,7 +46,7 @@ def base_corners(piece: Piece, fix: Fix) -> list[Point]:
 
 
 @lru_cache(maxsize=512)
-def base_of(piece: Piece, fix: Fix) -> shapely.Polygon:
+def base_of(piece: Piece, fix: MeasuredPose) -> shapely.Polygon:
     return shapely.Polygon(base_corners(piece, fix))
 
 

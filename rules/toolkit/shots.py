@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from rules.actions import SideAction
 from rules.controls import Blank, Order
 from rules.errors import MeasurementNeededError
-from rules.floor import Fix
+from rules.floor import MeasuredPose
 from rules.model import Distance, Radians, Tag
 from rules.results import Salvo
 from rules.toolkit.battle import Book, Clerk, Ship
@@ -70,7 +70,7 @@ class Plan:
 PlanT = TypeVar("PlanT", bound=Plan)
 
 
-def sight_of(start: Fix | None, end: Fix | None) -> Sight | None:
+def sight_of(start: MeasuredPose | None, end: MeasuredPose | None) -> Sight | None:
     """From mast to mast."""
     if start is None or end is None:
         return None

@@ -3,12 +3,12 @@
 from server.checkup.camera import camera_findings
 from server.checkup.findings import Checkup
 from server.checkup.machine import Machine
-from server.setup.premises import Premises
-from server.setup.scout import Scout
+from server.setup.premises import SetupFiles
+from server.setup.scout import TagFinder
 from vision.lookout import Lookout
 
 
-def examine(lookout: Lookout, scout: Scout, premises: Premises) -> Checkup:
+def examine(lookout: Lookout, scout: TagFinder, premises: SetupFiles) -> Checkup:
     machine = Machine()
     findings = [
         machine.installation(premises.camera_source),

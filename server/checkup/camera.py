@@ -4,7 +4,7 @@ import numpy as np
 
 from calibration.placing import least_px_per_in
 from server.checkup.findings import Finding, finding, graded
-from server.setup.scout import Look, Scout
+from server.setup.scout import Look, TagFinder
 from tabletop import InputError, format_length
 from vision.lookout import Outlook, Watch
 from vision.lookout.messages import Post
@@ -13,7 +13,7 @@ from vision.reading.clarity import Clarity
 _LEAST_TAG_PX, _SAFE_TAG_PX = 12.0, 14.0
 
 
-def camera_findings(outlook: Outlook, scout: Scout, *, wanted: bool) -> list[Finding]:
+def camera_findings(outlook: Outlook, scout: TagFinder, *, wanted: bool) -> list[Finding]:
     if not wanted:
         return [finding("Camera", "unknown", "Foretop was started without one.")]
     try:

@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from server.models import Model
+from server.models import ApiModel
 
 Verdict = Literal["good", "warning", "fault", "unknown"]
 
 
-class Finding(Model):
+class Finding(ApiModel):
     topic: str
     verdict: Verdict
     text: str
@@ -18,7 +18,7 @@ class Finding(Model):
         return self.verdict in ("warning", "fault")
 
 
-class Checkup(Model):
+class Checkup(ApiModel):
     findings: list[Finding]
 
 

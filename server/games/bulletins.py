@@ -10,7 +10,7 @@ from server.streams import HEARTBEAT_S, event
 ViewT = TypeVar("ViewT")
 
 
-class Bulletins:
+class RoleViews:
     def __init__(self, library: Library, clock: Callable[[], float]) -> None:
         self._library, self._clock = library, clock
         self._lock = threading.Lock()

@@ -10,12 +10,12 @@ import rules
 from game import Game, Receipt, Record, Request, StorageError
 from game.entries import Act, TorpedoCall
 from game.library import Library
-from rules import Fix, OutOfTurnError, RefusalError, Result, TorpedoContact
+from rules import MeasuredPose, OutOfTurnError, RefusalError, Result, TorpedoContact
 from rules.results import TorpedoRun
 from server import models
 from server.log import Log
 from tabletop import InputError
-from vision.lookout import Lookout, View, Watch
+from vision.lookout import Lookout, PictureKind, Watch
 from vision.lookout.recorder import has_room
 from vision.tracking import Arrival, Departure, Interception, Move, Report, State
 
@@ -24,7 +24,7 @@ _SAME_HIT_IN = 1.5
 MOST_PICTURED_BYTES = 400_000_000
 """Well under the limit on uploads, so that any game can be brought back."""
 
-Sighted = tuple[rules.Move | rules.Lift | TorpedoCall, bytes | None]
+Sighted = tuple[rules.MoveAction | rules.Lift | TorpedoCall, bytes | None]
 
 
 class Feed:
@@ -46,9 +46,11 @@ class Feed:
         for event in report.events:
             match event:
                 case Move():
-                    sighted.append((rules.Move.tracked(event.start, event.end, event.paths), None))
+                    sighted.append((rules.MoveAction.tracked(event.start, event.end, event.paths), None))
                 case Arrival():
-                    sighted.append((rules.Move(tag=event.tag, end=Fix.of(event.placement)), None))
+                    sighted.append(
+                        (rules.MoveAction(tag=event.tag, end=MeasuredPose.of(event.placement)), None)
+                    )
                 case Departure():
                     sighted.append((rules.Lift(tag=event.tag), None))
                 case Interception():
@@ -67,7 +69,7 @@ class Feed:
             if self._heard and self._heard[0] is outlook.watch:
                 report = max(filter(None, [report, self._heard[1]]), key=lambda each: each.time_s)
             self._enter(
-                (rules.Move(tag=tag, end=Fix.of(piece.placement)), None)
+                (rules.MoveAction(tag=tag, end=MeasuredPose.of(piece.placement)), None)
                 for tag, piece in (report.pieces.items() if report else ())
                 if piece.state in (State.RESTING, State.HIDDEN)
             )
@@ -175,7 +177,7 @@ class Feed:
     def _develop(self) -> None:
         while True:
             wanted = list(self._unpictured)
-            jpeg = self._lookout.picture(View.FLOOR)
+            jpeg = self._lookout.picture(PictureKind.FLOOR)
             for game, entry in wanted if jpeg else ():
                 with contextlib.suppress(InputError):
                     game.attach_picture(entry, jpeg or b"")

@@ -18,7 +18,7 @@ from rules.model import Inches, Name, Point, Radians, Tag
 from rules.scenario import AreaKind, CardColumn, HouseRule
 from rules.views import Card
 from server.games.forms import Form
-from server.models import Model, Problem
+from server.models import ApiModel, ErrorJson
 from tabletop import Units
 
 
@@ -49,7 +49,7 @@ Number = Annotated[int, Field(ge=0, le=10**9)]
 TypedDice = Annotated[dict[Name, Annotated[int, Field(ge=0, le=1000)]], Field(max_length=500)]
 
 
-class Refusal(Problem):
+class Refusal(ErrorJson):
     code: Literal[
         "dice_needed", "measurement_needed", "out_of_turn", "not_yours", "not_found", "repeated_id", "refused"
     ]
@@ -57,7 +57,7 @@ class Refusal(Problem):
     """With `dice_needed`: what to throw. Send the request again with these added to its `dice`."""
 
 
-class Body(Model):
+class Body(ApiModel):
     model_config = ConfigDict(extra="forbid")
 
 
@@ -152,7 +152,7 @@ class Resuming(Body):
     game: Name
 
 
-class GamePiece(Model):
+class GamePiece(ApiModel):
     tag: int
     name: str
     side: str
@@ -166,7 +166,7 @@ class GamePiece(Model):
     """The fleet file's other columns."""
 
 
-class RulesOnOffer(Model):
+class RulesOnOffer(ApiModel):
     name: str
     title: str
     credit: str
@@ -186,19 +186,19 @@ class RulesOnOffer(Model):
     """Why the fleet cannot be played under these rules as it stands."""
 
 
-class Options(Model):
+class Options(ApiModel):
     units: Units
     rules: list[RulesOnOffer]
     pieces: list[GamePiece]
     sides: list[str]
 
 
-class Games(Model):
+class Games(ApiModel):
     games: list[Listing]
     """Newest first."""
 
 
-class Phone(Model):
+class Phone(ApiModel):
     id: str
     name: str
     side: str
@@ -206,13 +206,13 @@ class Phone(Model):
     """Whether it has an event stream open."""
 
 
-class Phones(Model):
+class Phones(ApiModel):
     phones: list[Phone]
     board_link: str | None
     """Where another device finds the board. None if only this computer can."""
 
 
-class GameState(Model):
+class GameState(ApiModel):
     id: str | None
     game: RefereePage | None
     """Null when no game is being played."""
@@ -221,7 +221,7 @@ class GameState(Model):
     """Why the game did not resume, or why the camera's moves are not being saved."""
 
 
-class GameSetup(Model):
+class GameSetup(ApiModel):
     """What stays the same throughout a game."""
 
     id: str
@@ -236,13 +236,13 @@ class GameSetup(Model):
     pieces: list[GamePiece]
 
 
-class FloorThen(Model):
+class FloorThen(ApiModel):
     entry: int
     turn: int
     floor: list[Place]
 
 
-class GameRange(Model):
+class GameRange(ApiModel):
     to: int
     range_in: float
     sigma_in: float
@@ -251,7 +251,7 @@ class GameRange(Model):
     stale: bool
 
 
-class GameRanges(Model):
+class GameRanges(ApiModel):
     ranges: list[GameRange]
 
 
@@ -264,7 +264,7 @@ class LogQuery(Body):
     form: Form = Form.FLOOR
 
 
-class GameLog(Model):
+class GameLog(ApiModel):
     entries: list[LogLine]
     """Newest first."""
 
@@ -273,7 +273,7 @@ class SideInviting(Body):
     side: Name
 
 
-class SideInvitation(Model):
+class SideInvitation(ApiModel):
     side: str
     key: str
     link: str | None
@@ -288,7 +288,7 @@ class Joining(Body):
     name: Label
 
 
-class SideState(Model):
+class SideState(ApiModel):
     player: str
     game: SidePage
 
@@ -302,12 +302,12 @@ class SideOrder(Body):
     roll_rest: bool = False
 
 
-class Heard(Model):
+class Heard(ApiModel):
     heard: list[str]
     """What the side was told of its order."""
 
 
-class BoardState(Model):
+class BoardState(ApiModel):
     game: Board | None
 
 
@@ -315,7 +315,7 @@ class Naming(Body):
     name: Label
 
 
-class Token(Model):
+class Token(ApiModel):
     id: str
     name: str
 
@@ -325,18 +325,18 @@ class NewToken(Token):
     """Send it as `Authorization: Bearer`. It is never shown again."""
 
 
-class Tokens(Model):
+class Tokens(ApiModel):
     tokens: list[Token]
 
 
-class EntryPath(Model):
+class EntryPath(ApiModel):
     entry: Number
 
 
-class AimPath(Model):
+class AimPath(ApiModel):
     firer: int
     target: int
 
 
-class PassPath(Model):
+class PassPath(ApiModel):
     id: str

@@ -15,7 +15,7 @@ from rules import Action, DiceNeededError, MeasurementNeededError, NotYoursError
 from server.games.answers import check_form, reform
 from server.games.forms import floor_name, in_stored_form
 from server.games.models import Asking, GamePiece, Refusal
-from server.models import Problem, reply
+from server.models import ErrorJson, reply
 from server.services import caller, services
 from tabletop import InputError, Piece, Units, parse_length
 
@@ -23,7 +23,7 @@ ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
 def blueprint(name: str, url_prefix: str) -> APIBlueprint:
-    routes = APIBlueprint(name, __name__, url_prefix=url_prefix, abp_responses={404: Problem, 409: Refusal})
+    routes = APIBlueprint(name, __name__, url_prefix=url_prefix, abp_responses={404: ErrorJson, 409: Refusal})
     routes.before_request(check_form)
     routes.after_request(reform)
     return routes

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from game import Record
 from game.library import Library
-from game.logbook import Logbook
+from game.logbook import GameFile
 from game.review import Review, review_of
 from game.review.pictures import picture_bounds
 from server.reviewing.papers import make_paper
@@ -23,7 +23,7 @@ class _Kept:
     papers: dict[tuple[str, Paper], bytes] = field(default_factory=dict)
 
 
-class Reviewer:
+class ReviewCache:
     """Its methods raise `NoSuchGameError`, or `InputError` for a file that cannot be opened."""
 
     def __init__(self, library: Library) -> None:
@@ -65,6 +65,6 @@ class Reviewer:
         with contextlib.suppress(InputError):
             if game and game.path.stem == game_id:
                 return game.picture(entry)
-            with contextlib.closing(Logbook.open(self._library.path_of(game_id), writable=False)) as logbook:
+            with contextlib.closing(GameFile.open(self._library.path_of(game_id), writable=False)) as logbook:
                 return logbook.picture(entry)
         return None

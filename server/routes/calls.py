@@ -6,21 +6,21 @@ from flask_openapi.blueprint import APIBlueprint
 from game import Request
 from server.games.models import Refusal
 from server.games.requests import referee
-from server.models import Answering, CallPath, Log, Problem, reply
+from server.models import Answering, CallPath, ErrorJson, LogJson, reply
 from server.referee_view import units_of
 from server.services import services
 
 routes = APIBlueprint("calls", __name__, url_prefix="/api")
 
 
-@routes.get("/log", responses={200: Log})
+@routes.get("/log", responses={200: LogJson})
 def log() -> Response:
     """Unanswered alerts, other recent calls, and each ship's latest moves"""
     watch = services().lookout.outlook.watch
     return reply(services().log.view(watch, units_of(watch)))
 
 
-@routes.put("/calls/<int:id>", responses={204: None, 404: Problem, 409: Refusal})
+@routes.put("/calls/<int:id>", responses={204: None, 404: ErrorJson, 409: Refusal})
 def answer(path: CallPath, body: Answering) -> Response:
     """Accept a call as a hit, dismiss it, or take the answer back"""
     using, asking = services(), Request(by=referee(), dice=body.dice or {}, roll_rest=body.dice is None)
@@ -33,7 +33,7 @@ def answer(path: CallPath, body: Answering) -> Response:
     return Response(status=204)
 
 
-@routes.get("/calls/<int:id>/picture.jpg", responses={200: {"content": {"image/jpeg": {}}}, 404: Problem})
+@routes.get("/calls/<int:id>/picture.jpg", responses={200: {"content": {"image/jpeg": {}}}, 404: ErrorJson})
 def picture(path: CallPath) -> Response:
     """The floor when the call was made, north up, spanning its sketch's bounds"""
     jpeg = services().log.picture(path.id)

@@ -5,7 +5,7 @@ import math
 from flask import Response, abort
 from flask_openapi.blueprint import APIBlueprint
 
-from server.models import DemoPlace, Hands, Problem, TagPath
+from server.models import DemoPlace, ErrorJson, HandsSwitch, TagPath
 from server.referee_view import units_of
 from server.services import services
 from tabletop import Pose
@@ -14,7 +14,7 @@ from vision.lookout.pictures import floor_bounds_in
 routes = APIBlueprint("demo", __name__, url_prefix="/api/demo")
 
 
-@routes.put("/ships/<int:tag>", responses={204: None, 404: Problem})
+@routes.put("/ships/<int:tag>", responses={204: None, 404: ErrorJson})
 def move(path: TagPath, body: DemoPlace) -> Response:
     """Put a ship somewhere in the simulated hall, for the camera to find"""
     watch, demo = services().lookout.outlook.watch, services().demo
@@ -32,7 +32,7 @@ def move(path: TagPath, body: DemoPlace) -> Response:
 
 
 @routes.put("/hands", responses={204: None})
-def hands(body: Hands) -> Response:
+def hands(body: HandsSwitch) -> Response:
     """Set the simulated players going, or have them finish their moves and stand back"""
     if demo := services().demo:
         demo.play(body.playing)

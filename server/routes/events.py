@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from flask import Response
 from flask_openapi.blueprint import APIBlueprint
 
-from server.models import Problem
+from server.models import ErrorJson
 from server.services import Services, caller, services
 from server.streams import EVENT_STREAM, HEARTBEAT_S, event
 
 routes = APIBlueprint("events", __name__, url_prefix="/api")
 
 
-@routes.get("/events", responses={200: EVENT_STREAM, 503: Problem})
+@routes.get("/events", responses={200: EVENT_STREAM, 503: ErrorJson})
 def stream() -> Response:
     """A `state` event for each change, and at least once a second as a heartbeat"""
     return services().streams.open(caller(), _events(services()), "/api/state")

@@ -4,7 +4,7 @@ from flask import Response, abort
 from flask_openapi.blueprint import APIBlueprint
 
 from server import referee_view
-from server.models import Chart, FloorState, Problem, Ranges, TagPath, ViewPath, reply
+from server.models import Chart, ErrorJson, FloorState, Ranges, TagPath, ViewPath, reply
 from server.services import services
 
 routes = APIBlueprint("floor", __name__, url_prefix="/api")
@@ -27,7 +27,7 @@ def state() -> Response:
     return reply(services().state(services().lookout.outlook))
 
 
-@routes.get("/ranges/<int:tag>", responses={200: Ranges, 404: Problem})
+@routes.get("/ranges/<int:tag>", responses={200: Ranges, 404: ErrorJson})
 def ranges(path: TagPath) -> Response:
     """Ranges and bearings from one piece to every other that is not a torpedo"""
     found = referee_view.ranges_from(path.tag, services().lookout.outlook, services().clock())
@@ -36,7 +36,7 @@ def ranges(path: TagPath) -> Response:
     return reply(found)
 
 
-@routes.delete("/pieces/<int:tag>", responses={204: None, 404: Problem, 409: Problem})
+@routes.delete("/pieces/<int:tag>", responses={204: None, 404: ErrorJson, 409: ErrorJson})
 def clear(path: TagPath) -> Response:
     """Say that a hidden piece has left the floor"""
     lookout = services().lookout
@@ -49,7 +49,7 @@ def clear(path: TagPath) -> Response:
     return Response(status=204)
 
 
-@routes.get("/pictures/<view>.jpg", responses={200: {"content": {"image/jpeg": {}}}, 503: Problem})
+@routes.get("/pictures/<view>.jpg", responses={200: {"content": {"image/jpeg": {}}}, 503: ErrorJson})
 def picture(path: ViewPath) -> Response:
     """The camera's latest picture"""
     lookout = services().lookout
@@ -61,7 +61,7 @@ def picture(path: ViewPath) -> Response:
 
 @routes.get(
     "/problems/<int:tag>/<int:place>.jpg",
-    responses={200: {"content": {"image/jpeg": {}}}, 404: Problem, 503: Problem},
+    responses={200: {"content": {"image/jpeg": {}}}, 404: ErrorJson, 503: ErrorJson},
 )
 def close_up(path: PlacePath) -> Response:
     """A live close-up of a place where a tag is not being measured, north up"""

@@ -10,7 +10,7 @@ from rules import Aim, Floor, RefusalError
 from server.games import models
 from server.games.answers import follow
 from server.games.requests import blueprint, current_game, game_piece
-from server.models import Problem, TagPath, reply, reply_json
+from server.models import ErrorJson, TagPath, reply, reply_json
 from server.services import caller, services
 from server.streams import EVENT_STREAM
 from tabletop import range_between
@@ -24,7 +24,7 @@ def show() -> Response:
     return reply_json(services().game_state())
 
 
-@routes.get("/game/events", responses={200: EVENT_STREAM, 503: Problem})
+@routes.get("/game/events", responses={200: EVENT_STREAM, 503: ErrorJson})
 def stream() -> Response:
     """A `game` event with the referee's view whenever it changes, and a `beat` each second"""
     using = services()

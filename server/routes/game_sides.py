@@ -14,7 +14,7 @@ from server.access.passes import Pass
 from server.games import models
 from server.games.answers import follow
 from server.games.requests import blueprint, current_game, read_action
-from server.models import Problem, reply, reply_json
+from server.models import ErrorJson, reply, reply_json
 from server.services import COOKIE_S, JOIN_AGAIN, Services, caller, services
 from server.streams import EVENT_STREAM
 from tabletop import InputError
@@ -23,7 +23,7 @@ routes = blueprint("side", "/api")
 board_routes = blueprint("board", "/api")
 
 
-@routes.post("/side", responses={200: models.SideState, 401: Problem})
+@routes.post("/side", responses={200: models.SideState, 401: ErrorJson})
 def join(body: models.Joining) -> Response:
     """Join a side, with the key from the referee's link"""
     using = services()
@@ -45,7 +45,7 @@ def show() -> Response:
     return reply_json(_side_state(services(), _phone()) or abort(401, JOIN_AGAIN))
 
 
-@routes.get("/side/events", responses={200: EVENT_STREAM, 503: Problem})
+@routes.get("/side/events", responses={200: EVENT_STREAM, 503: ErrorJson})
 def stream() -> Response:
     """A `side` event with this side's view whenever it changes, and a `beat` each second"""
     using, phone = services(), _phone()
@@ -85,7 +85,7 @@ def show_board() -> Response:
     return reply_json(_board_state(services()))
 
 
-@board_routes.get("/board/events", endpoint="stream", responses={200: EVENT_STREAM, 503: Problem})
+@board_routes.get("/board/events", endpoint="stream", responses={200: EVENT_STREAM, 503: ErrorJson})
 def stream_board() -> Response:
     """A `board` event with the board whenever it changes, and a `beat` each second"""
     using = services()

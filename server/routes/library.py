@@ -10,25 +10,25 @@ from flask_openapi.blueprint import APIBlueprint
 from game.library import SUFFIX
 from rules.model import Name
 from server.games.models import Games, Refusal
-from server.models import Model, Problem, reply
+from server.models import ApiModel, ErrorJson, reply
 from server.services import services
 from server.uploads import FILE_BODY, MOST_UPLOAD_BYTES, FileQuery, upload_stream
 from vision.lookout.recorder import has_room
 
 routes = APIBlueprint(
-    "library", __name__, url_prefix="/api/library", abp_responses={404: Problem, 409: Refusal}
+    "library", __name__, url_prefix="/api/library", abp_responses={404: ErrorJson, 409: Refusal}
 )
 
 
-class GamePath(Model):
+class GamePath(ApiModel):
     game: str
 
 
-class Renaming(Model):
+class Renaming(ApiModel):
     name: Name
 
 
-class Admitted(Model):
+class Admitted(ApiModel):
     id: str
 
 

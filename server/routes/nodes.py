@@ -7,30 +7,30 @@ from flask_openapi.blueprint import APIBlueprint
 from pydantic import Field
 
 from server.games.models import Label, Naming
-from server.models import CameraPost, Model, Problem, reply
+from server.models import ApiModel, CameraPost, ErrorJson, reply
 from server.referee_view import camera_posts
 from server.services import services
 from tabletop import InputError
-from vision.lookout import View
+from vision.lookout import PictureKind
 from vision.network.broker import NOT_INSTALLED, mosquitto
 from vision.network.hub import Hub
 from vision.network.roster import code_of
 
-routes = APIBlueprint("nodes", __name__, url_prefix="/api/nodes", abp_responses={409: Problem})
+routes = APIBlueprint("nodes", __name__, url_prefix="/api/nodes", abp_responses={409: ErrorJson})
 
 
-class Knocking(Model):
+class Knocking(ApiModel):
     password: Annotated[str, Field(pattern="^[0-9a-f]{32,128}$")]
     """The node's own, made at random."""
     name: Label
 
 
-class Admission(Model):
+class Admission(ApiModel):
     broker_port: int | None
     """Null until the referee has paired it."""
 
 
-class Stranger(Model):
+class Stranger(ApiModel):
     id: str
     name: str
     code: str
@@ -38,14 +38,14 @@ class Stranger(Model):
     address: str
 
 
-class Nodes(Model):
+class Nodes(ApiModel):
     cameras: list[CameraPost]
     """The server's own comes first, if there are any others."""
     knocking: list[Stranger]
     trouble: str | None
 
 
-class NodePath(Model):
+class NodePath(ApiModel):
     id: str
 
 
@@ -96,8 +96,8 @@ def unpair(path: NodePath) -> Response:
     return _listing(_hub())
 
 
-@routes.get("/<id>/picture.jpg", responses={200: {"content": {"image/jpeg": {}}}, 503: Problem})
+@routes.get("/<id>/picture.jpg", responses={200: {"content": {"image/jpeg": {}}}, 503: ErrorJson})
 def picture(path: NodePath) -> Response:
     """What a node sees, reduced"""
-    jpeg = _hub().picture_from(path.id, View.CAMERA, timeout_s=5)
+    jpeg = _hub().picture_from(path.id, PictureKind.CAMERA, timeout_s=5)
     return Response(jpeg or abort(503, "That camera has sent no picture."), mimetype="image/jpeg")

@@ -8,7 +8,7 @@ from flask_openapi.openapi import OpenAPI
 
 from rules.catalogue import rule_sets
 from server import pages
-from server.models import Health, Model, reply
+from server.models import ApiModel, HealthJson, reply
 
 routes = APIBlueprint("pages", __name__)
 
@@ -38,7 +38,7 @@ def board() -> str:
     return render_template("page.html", page=pages.BOARD)
 
 
-class RulesFile(Model):
+class RulesFile(ApiModel):
     rules: str
     filename: str
 
@@ -50,10 +50,10 @@ def rules_file(path: RulesFile) -> Response:
     return send_from_directory(folder or abort(404), path.filename)
 
 
-@routes.get("/healthz", responses={200: Health})
+@routes.get("/healthz", responses={200: HealthJson})
 def health() -> Response:
     """Whether the server is answering, whatever the camera is doing"""
-    return reply(Health(status="ok"))
+    return reply(HealthJson(status="ok"))
 
 
 @routes.get("/api/openapi.json", doc_ui=False)

@@ -4,7 +4,7 @@ from flask import Response, abort
 from flask_openapi.blueprint import APIBlueprint
 from werkzeug.utils import secure_filename
 
-from server.models import NamePath, Problem, Recorder, Recordings, reply
+from server.models import ErrorJson, NamePath, RecorderJson, Recordings, reply
 from server.services import services
 
 _UNKNOWN = "There is no such recording. It may have been deleted."
@@ -12,8 +12,8 @@ _UNKNOWN = "There is no such recording. It may have been deleted."
 routes = APIBlueprint("recordings", __name__, url_prefix="/api")
 
 
-@routes.put("/recorder", responses={204: None, 409: Problem})
-def switch(body: Recorder) -> Response:
+@routes.put("/recorder", responses={204: None, 409: ErrorJson})
+def switch(body: RecorderJson) -> Response:
     """Start or stop recording"""
     if body.running:
         services().shelf.start(body.seconds)
@@ -29,7 +29,8 @@ def listing() -> Response:
 
 
 @routes.get(
-    "/recordings/<name>", responses={200: {"content": {"application/zip": {}}}, 404: Problem, 409: Problem}
+    "/recordings/<name>",
+    responses={200: {"content": {"application/zip": {}}}, 404: ErrorJson, 409: ErrorJson},
 )
 def download(path: NamePath) -> Response:
     """A recording's folder, as a ZIP file"""
@@ -41,7 +42,7 @@ def download(path: NamePath) -> Response:
     return response
 
 
-@routes.delete("/recordings/<name>", responses={204: None, 404: Problem, 409: Problem})
+@routes.delete("/recordings/<name>", responses={204: None, 404: ErrorJson, 409: ErrorJson})
 def delete(path: NamePath) -> Response:
     """Delete a recording"""
     try:

@@ -11,16 +11,16 @@ from game.review import Review
 from rules import OutOfTurnError
 from server.games.models import Refusal
 from server.games.requests import current_game
-from server.models import Model, Problem, reply_file
+from server.models import ApiModel, ErrorJson, reply_file
 from server.reviewing.papers import MIMETYPES, PaperName
 from server.services import caller, services
 from tabletop.paper import Paper
 
-routes = APIBlueprint("reviews", __name__, url_prefix="/api", abp_responses={404: Problem, 409: Refusal})
+routes = APIBlueprint("reviews", __name__, url_prefix="/api", abp_responses={404: ErrorJson, 409: Refusal})
 _JPEG: dict[str, Any] = {"content": {"image/jpeg": {}}}
 
 
-class PaperPath(Model):
+class PaperPath(ApiModel):
     paper: PaperName
     """`review.json` is described below, in inches. The rest are files to keep."""
 
@@ -29,7 +29,7 @@ class GamePaperPath(PaperPath):
     game: str
 
 
-class PicturePath(Model):
+class PicturePath(ApiModel):
     entry: int = Field(le=10**9)
 
 
@@ -37,7 +37,7 @@ class GamePicturePath(PicturePath):
     game: str
 
 
-class PaperQuery(Model):
+class PaperQuery(ApiModel):
     size: Paper = Paper.A4
 
 

@@ -7,7 +7,7 @@ from flask_openapi.blueprint import APIBlueprint
 from werkzeug import Response
 from werkzeug.exceptions import TooManyRequests
 
-from server.models import Invitation, KeyPath, Problem, Session, SignIn, qr_rows, reply
+from server.models import ErrorJson, Invitation, KeyPath, Session, SignIn, qr_rows, reply
 from server.services import COOKIE_S, services, session_token
 
 INVITATION_S = 300
@@ -21,7 +21,7 @@ def show() -> Response:
     return reply(Session(role="referee" if services().access.is_session(session_token()) else None))
 
 
-@routes.post("/api/session", endpoint="open", responses={200: Session, 401: Problem, 429: Problem})
+@routes.post("/api/session", endpoint="open", responses={200: Session, 401: ErrorJson, 429: ErrorJson})
 def sign_in(body: SignIn) -> Response:
     """Sign in with the passphrase"""
     address = request.remote_addr or ""
@@ -33,7 +33,7 @@ def sign_in(body: SignIn) -> Response:
     return _admit(reply(Session(role="referee")))
 
 
-@routes.delete("/api/session", responses={200: Session, 401: Problem})
+@routes.delete("/api/session", responses={200: Session, 401: ErrorJson})
 def sign_out() -> Response:
     """Sign this device out"""
     services().access.close_session(session_token())
@@ -42,7 +42,7 @@ def sign_out() -> Response:
     return response
 
 
-@routes.post("/api/invitations", responses={200: Invitation, 401: Problem, 409: Problem})
+@routes.post("/api/invitations", responses={200: Invitation, 401: ErrorJson, 409: ErrorJson})
 def invite() -> Response:
     """Make a link that signs in one more of the referee's devices"""
     origin = services().phone_origin()

@@ -10,10 +10,10 @@ from calibration.floor import DEFAULT_DICTIONARY
 from calibration.floor_file import ANCHOR_SIZE
 from calibration.kit import Part, kit_pdf
 from calibration.kit.booklet import kit_anchors
-from calibration.planner import Mount, Plan, make_plan
+from calibration.planner import HallPlan, Mount, make_plan
 from calibration.planner.venue import typed_venue
 from rules.catalogue import RULE_SETS, rule_set
-from server.models import Model, Problem, reply, reply_file
+from server.models import ApiModel, ErrorJson, reply, reply_file
 from server.referee_view import units_of
 from server.services import services
 from server.setup.choices import Choices, change_choices, read_choices
@@ -23,10 +23,10 @@ from server.setup.plans import PlanView, plan_view
 from tabletop import Fleet, Units, read_fleet
 from tabletop.paper import Paper
 
-routes = APIBlueprint("setup", __name__, url_prefix="/api/setup", abp_responses={409: Problem})
+routes = APIBlueprint("setup", __name__, url_prefix="/api/setup", abp_responses={409: ErrorJson})
 
 
-class Progress(Model):
+class SetupProgress(ApiModel):
     choices: Choices
     planned: bool
     pieces: int
@@ -40,7 +40,7 @@ class Progress(Model):
     """Their titles."""
 
 
-class Planning(Model):
+class Planning(ApiModel):
     """Lengths are as a person types them."""
 
     units: Units = Units.INCHES
@@ -53,7 +53,7 @@ class Planning(Model):
     camera_model: str = "pi3-wide"
     mount: Mount = Mount.CEILING
 
-    def plan(self) -> Plan:
+    def plan(self) -> HallPlan:
         typed = {
             "height": self.height,
             "width": self.width,
@@ -64,7 +64,7 @@ class Planning(Model):
         return make_plan(typed_venue(typed, self.units, self.camera_model, self.mount), self.units)
 
 
-class Printing(Model):
+class Printing(ApiModel):
     paper: Paper = Paper.A4
     parts: list[Part] = Field(default=list(Part), max_length=len(Part))
     anchors: int = Field(15, ge=0, le=50)
@@ -75,7 +75,7 @@ class Printing(Model):
     """Whose ship cards."""
 
 
-@routes.get("", responses={200: Progress})
+@routes.get("", responses={200: SetupProgress})
 def progress() -> Response:
     """Which steps are done, and what was chosen in the plan"""
     premises, watch = services().premises, services().lookout.outlook.watch
@@ -83,7 +83,7 @@ def progress() -> Response:
     if choices.venue is None and watch.calibration:
         choices = choices.model_copy(update={"units": watch.calibration.units})
     return reply(
-        Progress(
+        SetupProgress(
             choices=choices,
             planned=choices.venue is not None,
             pieces=len(watch.fleet or ()),

@@ -12,7 +12,7 @@ from calibration.planner.plan import too_small_for_tag
 from calibration.refitting import refit
 from rules.catalogue import RULE_SETS, rule_set, rule_sets
 from rules.scenario import CardColumn
-from server.models import KeyPath, Model, Problem, reply, reply_file
+from server.models import ApiModel, ErrorJson, KeyPath, reply, reply_file
 from server.referee_view import units_of
 from server.services import services
 from server.setup.choices import read_choices
@@ -27,7 +27,7 @@ from server.setup.fleet_sheets import (
     write_fleet,
 )
 from server.setup.kits import opening_card
-from server.setup.locker import Locker, SavedList
+from server.setup.locker import SavedItems, SavedList
 from server.uploads import FILE_BODY, FileQuery, uploaded
 from tabletop import Fleet, InputError, Units, fleet_csv, read_fleet
 from tabletop.files import MAX_TEXT_BYTES
@@ -37,10 +37,10 @@ from vision.rangefinder import fleet_reader
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
-routes = APIBlueprint("setup_fleet", __name__, url_prefix="/api/setup", abp_responses={409: Problem})
+routes = APIBlueprint("setup_fleet", __name__, url_prefix="/api/setup", abp_responses={409: ErrorJson})
 
 
-class CardLayout(Model):
+class CardLayout(ApiModel):
     rules: str
     title: str
     columns: list[CardColumn]
@@ -50,7 +50,7 @@ class CardLayout(Model):
     """Those that these rules are usually played with."""
 
 
-class Editor(Model):
+class Editor(ApiModel):
     sheet: Sheet
     """The fleet in use."""
     types: dict[str, PieceType]
@@ -77,19 +77,19 @@ class NamedSheet(Sheet):
     name: str = Field(max_length=80)
 
 
-class Shown(Model):
+class Shown(ApiModel):
     tags: list[int]
     """The one that looks largest first."""
 
 
-class Mast(Model):
+class Mast(ApiModel):
     tag: int
     anchor: int
     height_in: float
     sigma_in: float
 
 
-class Masts(Model):
+class Masts(ApiModel):
     anchors: list[int]
     """Those far enough from the camera to measure on, the best first."""
     masts: list[Mast]
@@ -102,8 +102,8 @@ def _editor_units() -> Units:
     return Units.CENTIMETRES if units.is_metric else Units.INCHES
 
 
-def _locker() -> Locker[Sheet]:
-    return Locker(services().premises.data_folder / "fleets", Sheet)
+def _locker() -> SavedItems[Sheet]:
+    return SavedItems(services().premises.data_folder / "fleets", Sheet)
 
 
 @routes.get("/fleet", responses={200: Editor})

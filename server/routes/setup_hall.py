@@ -19,7 +19,7 @@ from calibration.joining import Viewpoint, survey_together
 from calibration.orienting import Bearings, as_before, oriented
 from calibration.refitting import refit_hall
 from calibration.survey import survey as solve
-from server.models import KeyPath, Model, Problem, reply, reply_file
+from server.models import ApiModel, ErrorJson, KeyPath, reply, reply_file
 from server.services import services
 from server.setup.choices import change_choices, read_choices
 from server.setup.hall_forms import HallForm, Pair, TapeRow
@@ -31,7 +31,7 @@ from server.setup.hall_views import (
     scene_view,
     with_neighbours,
 )
-from server.setup.locker import Locker, SavedList
+from server.setup.locker import SavedItems, SavedList
 from server.setup.surveyor import Scene
 from server.uploads import FILE_BODY, FileQuery, uploaded
 from tabletop import InputError, format_length, format_sigma
@@ -40,14 +40,14 @@ from tabletop.files import MAX_TEXT_BYTES
 from tabletop.saving import keep_previous
 from vision.pictures import MAX_PICTURE_BYTES, decode_picture
 
-routes = APIBlueprint("setup_hall", __name__, url_prefix="/api/setup", abp_responses={409: Problem})
+routes = APIBlueprint("setup_hall", __name__, url_prefix="/api/setup", abp_responses={409: ErrorJson})
 
 
-class Focusing(Model):
+class Focusing(ApiModel):
     mains_hz: Literal[50, 60] | None = None
 
 
-class Aiming(Model):
+class Aiming(ApiModel):
     camera: str = OWN_CAMERA
     """Which to take a new picture with."""
 
@@ -56,17 +56,17 @@ class Checking(TapeRow):
     key: str
 
 
-class Checked(Model):
+class Checked(ApiModel):
     taped_in: float
     measured_in: float
     agrees: bool
 
 
-class Reading(Model):
+class TapedLength(ApiModel):
     length_in: float
 
 
-class Adopting(Model):
+class Adopting(ApiModel):
     key: str
     name: str = Field(max_length=80)
     north: Literal["unchanged", "before", "top", "right", "bottom", "left"] = "unchanged"
@@ -75,14 +75,14 @@ class Adopting(Model):
     """Two anchors in line with a wall, to square the grid to. The first becomes the origin."""
 
 
-class SavedHall(Model):
+class SavedHall(ApiModel):
     calibration: str
     """The calibration file's text."""
     form: HallForm
 
 
-def _locker() -> Locker[SavedHall]:
-    return Locker(services().premises.data_folder / "halls", SavedHall)
+def _locker() -> SavedItems[SavedHall]:
+    return SavedItems(services().premises.data_folder / "halls", SavedHall)
 
 
 def _look(form: HallForm, afresh: str | None = None) -> tuple[dict[str, Scene], dict[str, dict[int, Array]]]:
@@ -151,7 +151,7 @@ def upload(query: FileQuery) -> Response:
     return Response(status=204)
 
 
-@routes.get("/hall/photo", responses={200: {"content": {"image/jpeg": {}}}, 404: Problem})
+@routes.get("/hall/photo", responses={200: {"content": {"image/jpeg": {}}}, 404: ErrorJson})
 def photo() -> Response:
     """That photograph, reduced"""
     return Response(
@@ -212,12 +212,12 @@ def check(body: Checking) -> Response:
     )
 
 
-@routes.post("/hall/tape", responses={200: Reading})
+@routes.post("/hall/tape", responses={200: TapedLength})
 def tape(body: Pair) -> Response:
     """In a simulated hall, what a tape reads between two anchors"""
     if (tape_in := services().premises.tape_in) is None:
         raise InputError("This hall is real, so its tape is yours to read.")
-    return reply(Reading(length_in=tape_in(body.from_tag, body.to_tag)))
+    return reply(TapedLength(length_in=tape_in(body.from_tag, body.to_tag)))
 
 
 @routes.put("/hall", responses={204: None})

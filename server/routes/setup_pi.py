@@ -7,13 +7,13 @@ from pydantic import Field
 from calibration.kit.door_card import door_card_pdf
 from server.checkup import examine
 from server.checkup.findings import Checkup
-from server.models import Model, Problem, reply, reply_file
+from server.models import ApiModel, ErrorJson, reply, reply_file
 from server.services import services
 from server.setup.pi import Power, ask_for_power, read_hotspot
 from tabletop import InputError
 from tabletop.paper import Paper
 
-routes = APIBlueprint("setup_pi", __name__, url_prefix="/api/setup", abp_responses={409: Problem})
+routes = APIBlueprint("setup_pi", __name__, url_prefix="/api/setup", abp_responses={409: ErrorJson})
 
 
 class Examination(Checkup):
@@ -22,14 +22,14 @@ class Examination(Checkup):
     can_shut_down: bool
 
 
-class Carding(Model):
+class Carding(ApiModel):
     paper: Paper = Paper.A4
     wifi_name: str = Field("", max_length=32)
     """Blank for the Pi's own hotspot, or for no code at all."""
     wifi_password: str = Field("", max_length=63)
 
 
-class Powering(Model):
+class Powering(ApiModel):
     action: Power
 
 

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from calibration.camera_models import CAMERA_MODELS
 from calibration.planner import Mount, Venue
-from server.models import Model
+from server.models import ApiModel
 from tabletop import InputError, Units
 from tabletop.files import read_small_file
 from tabletop.saving import keep_previous, save
@@ -15,7 +15,7 @@ from tabletop.saving import keep_previous, save
 PLAN_NAME = "plan.json"
 
 
-class Choices(Model):
+class Choices(ApiModel):
     version: Literal[1] = 1
     units: Units = Units.INCHES
     """What the referee types and reads. The fields are in inches regardless."""

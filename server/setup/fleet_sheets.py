@@ -10,7 +10,7 @@ from pydantic import Field
 
 from calibration.kit.booklet import PHANTOM_TAGS
 from rules.catalogue import rule_sets
-from server.models import Model
+from server.models import ApiModel
 from tabletop import Fleet, InputError, Piece, Units, fleet_csv
 from tabletop.fleet_columns import LENGTHS, REQUIRED
 from tabletop.fleet_file import decode_fleet, fleet_workbook
@@ -21,14 +21,14 @@ Cells = dict[Annotated[str, Field(min_length=1, max_length=200)], Annotated[str,
 _BARE = re.compile(r"[\d\s.,/¼-¾⅛-⅞]*\d[\d\s.,/¼-¾⅛-⅞]*|[¼-¾⅛-⅞]")
 
 
-class Sheet(Model):
+class Sheet(ApiModel):
     units: Units
     """Of the bare numbers."""
     rows: list[Cells] = Field(max_length=2000)
     """Keyed by the fleet file's columns."""
 
 
-class Remark(Model):
+class Remark(ApiModel):
     row: int
     """From 0."""
     key: str
@@ -37,7 +37,7 @@ class Remark(Model):
     """Whether the fleet cannot be used until it is mended."""
 
 
-class Remarks(Model):
+class Remarks(ApiModel):
     remarks: list[Remark]
 
 

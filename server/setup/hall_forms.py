@@ -10,7 +10,7 @@ from calibration.camera_models import CAMERA_MODELS
 from calibration.dictionaries import dictionary_name
 from calibration.floor import DEFAULT_DICTIONARY
 from calibration.floor_file import ANCHOR_SIZE, CAMERA_HEIGHT, GRID_PLACE, MAX_ANCHORS, MAX_TAPES, TAPE_LENGTH
-from server.models import Model
+from server.models import ApiModel
 from tabletop import InputError, Units, parse_length
 from tabletop.lengths import LengthLimits, plain_number
 
@@ -25,7 +25,7 @@ def typed_length(what: str, typed: str, units: Units, limits: LengthLimits) -> f
         raise InputError(f"{what}: {error}") from None
 
 
-class Pair(Model):
+class Pair(ApiModel):
     from_tag: int = Field(validation_alias="from", serialization_alias="from")
     to_tag: int = Field(validation_alias="to", serialization_alias="to")
 
@@ -41,7 +41,7 @@ class TapeRow(Pair):
         return Tape(self.from_tag, self.to_tag, typed_length(what, self.length, units, TAPE_LENGTH))
 
 
-class AnchorRow(Model):
+class AnchorRow(ApiModel):
     tag: int = Field(ge=0, lt=10**4)
     size: Typed = ""
     """Blank for the form's `anchor_size`."""
@@ -49,7 +49,7 @@ class AnchorRow(Model):
     y: Typed = ""
 
 
-class HallForm(Model):
+class HallForm(ApiModel):
     units: Units = Units.INCHES
     dictionary: Typed = DEFAULT_DICTIONARY
     anchor_size: Typed = ""

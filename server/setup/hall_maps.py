@@ -10,25 +10,25 @@ from shapely.geometry.base import BaseGeometry
 from calibration import Calibration
 from calibration.joining import linked, similarity
 from calibration.orienting import Bearings, oriented
-from server.models import Model, Point
+from server.models import ApiModel, Point
 from tabletop.arrays import Array
 
 _LEAST_GAP = 0.002  # of the hall's area
 
 
-class MappedCamera(Model):
+class MappedCamera(ApiModel):
     id: str
     name: str
     outline: list[Point]
 
 
-class MappedAnchor(Model):
+class MappedAnchor(ApiModel):
     tag: int
     place: Point
     shared: bool
 
 
-class HallMap(Model):
+class HallMap(ApiModel):
     """x runs right and y down, from 0 up to `size`."""
 
     size: Point

@@ -15,7 +15,7 @@ from calibration.joining import ENOUGH_SHARED, linked
 from calibration.planner import Mount
 from calibration.planner.hanging import best_single, surface
 from server.checkup.camera import clarity_findings
-from server.models import Model, Point
+from server.models import ApiModel, Point
 from server.setup.choices import Choices
 from server.setup.hall_forms import HallForm, Pair
 from server.setup.hall_maps import HallMap, hall_map, rough_places, surveyed_map
@@ -27,14 +27,14 @@ _INSET = 0.08
 _MAP_SPOTS = (12, 7)
 
 
-class SeenAnchor(Model):
+class SeenAnchor(ApiModel):
     tag: int
     corners: list[Point]
     hidden: bool
     """Seen earlier, and remembered."""
 
 
-class SceneView(Model):
+class SceneView(ApiModel):
     size_px: tuple[int, int]
     is_photo: bool
     lens_position: float | None
@@ -52,7 +52,7 @@ class SceneView(Model):
     """Roughly, if there are several."""
 
 
-class ProposalView(Model):
+class ProposalView(ApiModel):
     key: str
     """Names it in a check, and to accept it."""
     name: str

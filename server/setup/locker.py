@@ -8,7 +8,7 @@ from typing import Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from server.models import Model
+from server.models import ApiModel
 from tabletop import InputError
 from tabletop.files import read_small_file
 from tabletop.saving import keep_previous, save
@@ -17,24 +17,24 @@ ContentT = TypeVar("ContentT", bound=BaseModel)
 _KEY = re.compile("[0-9a-f]{16}")
 
 
-class Saved(Model):
+class Saved(ApiModel):
     key: str
     name: str
     summary: str
 
 
-class SavedList(Model):
+class SavedList(ApiModel):
     saved: list[Saved]
 
 
-class _File(Model):
+class _File(ApiModel):
     version: Literal[1]
     name: str
     summary: str
     content: dict[str, object]
 
 
-class Locker(Generic[ContentT]):
+class SavedItems(Generic[ContentT]):
     """A file to each. Whatever is replaced or forgotten stays beside it, as KEY.previous.json."""
 
     def __init__(self, folder: Path, kind: type[ContentT]) -> None:

@@ -6,14 +6,14 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from server.models import Model
+from server.models import ApiModel
 from tabletop import InputError
 
 Power = Literal["poweroff", "reboot"]
 _PATIENCE_S = 4.0
 
 
-class Hotspot(Model):
+class Hotspot(ApiModel):
     version: Literal[1] = 1
     name: str
     password: str

@@ -3,13 +3,13 @@
 import shapely
 
 from calibration.camera_models import CAMERA_MODELS
-from calibration.planner import Mount, Plan
-from calibration.planner.hanging import Station
-from server.models import Model, Point
+from calibration.planner import HallPlan, Mount
+from calibration.planner.hanging import CameraMount
+from server.models import ApiModel, Point
 from tabletop import Units
 
 
-class PlannedCamera(Model):
+class PlannedCamera(ApiModel):
     x: float
     y: float
     tilt: float
@@ -20,7 +20,7 @@ class PlannedCamera(Model):
     """The outline of what it can measure."""
 
 
-class PlanView(Model):
+class PlanView(ApiModel):
     """The surface runs from (0, 0) to (width, depth). Sizes and errors are for the `single` camera."""
 
     units: Units
@@ -48,11 +48,11 @@ class PlanView(Model):
     notes: list[str]
 
 
-def plan_view(plan: Plan, units: Units) -> PlanView:
+def plan_view(plan: HallPlan, units: Units) -> PlanView:
     def length(length_in: float) -> float:
         return round(units.from_inches(length_in), 5)
 
-    def camera(station: Station) -> PlannedCamera:
+    def camera(station: CameraMount) -> PlannedCamera:
         outline = shapely.get_coordinates(station.view.simplify(0.1)).tolist()
         return PlannedCamera(
             x=length(station.x_in),

@@ -10,7 +10,7 @@ from vision.recording import CALIBRATION_NAME, FLEET_NAME
 
 
 @dataclass(frozen=True)
-class Premises:
+class SetupFiles:
     data_folder: Path
     calibration_path: Path
     fleet_path: Path

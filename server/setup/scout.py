@@ -10,7 +10,7 @@ from calibration.calibration import OWN_CAMERA
 from calibration.floor import DEFAULT_DICTIONARY
 from tabletop import InputError
 from tabletop.arrays import Array
-from vision.lookout import Lookout, View
+from vision.lookout import Lookout, PictureKind
 from vision.lookout.messages import Rig
 from vision.network.hub import OWN_NAME, Hub
 from vision.pictures import decode_picture
@@ -43,7 +43,7 @@ class Look:
         return {each.tag: each.corners_px for each in self.sightings if each.tag not in self.twice}
 
 
-class Scout:
+class TagFinder:
     def __init__(self, lookout: Lookout) -> None:
         self._lookout, self._hub = lookout, lookout if isinstance(lookout, Hub) else None
         self._busy = threading.Lock()
@@ -61,7 +61,9 @@ class Scout:
         """Takes a second or more, one caller at a time. Raises `InputError` if there is no picture."""
         with self._busy:
             hub = self._hub if camera != OWN_CAMERA else None
-            jpeg = hub.picture_from(camera, View.FULL) if hub else self._lookout.picture(View.FULL)
+            jpeg = (
+                hub.picture_from(camera, PictureKind.FULL) if hub else self._lookout.picture(PictureKind.FULL)
+            )
             outlook = self._lookout.outlook
             if jpeg is None:
                 starting = "The camera is starting. It takes a few seconds to focus."

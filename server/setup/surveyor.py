@@ -10,7 +10,7 @@ from calibration import Calibration
 from calibration.aligning import aligned
 from calibration.calibration import OWN_CAMERA
 from server.setup.hall_forms import HallForm
-from server.setup.scout import Look, Scout
+from server.setup.scout import Look, TagFinder
 from tabletop import InputError
 from tabletop.arrays import Array
 from vision.lookout.messages import Rig
@@ -36,7 +36,7 @@ class Proposal:
 
 
 class Surveyor:
-    def __init__(self, scout: Scout) -> None:
+    def __init__(self, scout: TagFinder) -> None:
         self._scout = scout
         self._lock = threading.Lock()
         self._scenes: dict[str, Scene] = {}

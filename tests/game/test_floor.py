@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from game import Request, Settings, board, referee_page
-from rules import Fix, Lift, MeasurementNeededError, Move, NextTurn, TorpedoContact
+from rules import Lift, MeasuredPose, MeasurementNeededError, MoveAction, NextTurn, TorpedoContact
 from rules.sampson.actions import Fire
 from tabletop import Pose
 from tests.support.games import DART, DOWEL, EMBER, LION, POSES, TIGER, begun, shove, steam
@@ -69,7 +69,7 @@ def test_the_whole_floor_goes_back_to_the_start_of_a_turn(game):
     began = game.record.now
     steam(game, LION, 10)
     steam(game, EMBER, 12)
-    game.observe(Move(tag=DOWEL, end=Fix.at(Pose(30, 30, 0))))
+    game.observe(MoveAction(tag=DOWEL, end=MeasuredPose.at(Pose(30, 30, 0))))
     game.put_back(turn=1)
     assert errands(game) == {LION: (0, 0), EMBER: (60, 50), DOWEL: None}
     assert (game.record.now.state, game.record.now.floor) == (began.state, began.floor)
@@ -84,13 +84,13 @@ def test_a_game_that_was_packed_away_is_laid_out_again(game):
     game.put_back(Request(hidden=frozenset(POSES)))
     assert errands(game) == {LION: (0, 10), DART: (0, 50), TIGER: (78, 0), EMBER: (60, 50)}
     for tag, pose in (POSES | {LION: Pose(0, 10.1, 0), EMBER: KICKED}).items():
-        game.observe(Move(tag=tag, end=Fix.at(pose)))
+        game.observe(MoveAction(tag=tag, end=MeasuredPose.at(pose)))
     assert errands(game) == {EMBER: (60, 50)}
 
 
 def test_finding_a_piece_where_it_lay_is_no_news(game):
-    assert game.observe(Move(tag=LION, end=Fix.at(Pose(0.05, 0, 0)))) is None
-    assert game.observe(Move(tag=77, end=Fix.at(KICKED))) is None
+    assert game.observe(MoveAction(tag=LION, end=MeasuredPose.at(Pose(0.05, 0, 0)))) is None
+    assert game.observe(MoveAction(tag=77, end=MeasuredPose.at(KICKED))) is None
     game.resettle(Settings(camera=False))
     assert steam(game, LION, 10) is None
 
@@ -134,7 +134,7 @@ def test_named_pieces_go_back_to_before_their_kicks_whatever_has_happened_since(
     places = {tag: game.record.now.floor[tag].pose for tag in (TIGER, EMBER, DART)}
     shove(game, TIGER, KICKED)
     game.observe(Lift(tag=EMBER))
-    game.observe(Move(tag=EMBER, end=Fix.at(Pose(20, 20, 2))))
+    game.observe(MoveAction(tag=EMBER, end=MeasuredPose.at(Pose(20, 20, 2))))
     steam(game, LION, 5)
     for _ in range(2):
         game.put_back(tags=list(places))

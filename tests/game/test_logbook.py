@@ -5,21 +5,21 @@ import sqlite3
 
 import pytest
 
-from game.logbook import VERSION, Logbook, StorageError
+from game.logbook import VERSION, GameFile, StorageError
 from tabletop import InputError
 
 
 @pytest.fixture
 def path(tmp_path):
     path = tmp_path / "what? 100% #1.foretop"
-    with contextlib.closing(Logbook.create(path, "the setup")) as logbook:
+    with contextlib.closing(GameFile.create(path, "the setup")) as logbook:
         logbook.append(1, [("act", "estimate 78"), ("undo", "second")], {2: b"jpeg"})
         logbook.append(3, [("act", f"filler {number} " * 40) for number in range(60)], {})
     return path
 
 
 def read_whole(path):
-    with contextlib.closing(Logbook.open(path)) as logbook:
+    with contextlib.closing(GameFile.open(path)) as logbook:
         return logbook.setup(), logbook.entries()
 
 
@@ -30,7 +30,7 @@ def run_sql(path, statement):
 
 def test_a_closed_game_is_one_file_that_reads_back(path):
     assert list(path.parent.iterdir()) == [path]
-    with contextlib.closing(Logbook.open(path, writable=False)) as logbook:
+    with contextlib.closing(GameFile.open(path, writable=False)) as logbook:
         assert logbook.setup() == "the setup"
         assert logbook.entries()[:2] == ["estimate 78", "second"]
         assert (logbook.picture(1), logbook.picture(2)) == (None, b"jpeg")
@@ -77,17 +77,17 @@ def test_a_damaged_foreign_or_newer_file_is_refused_and_untouched(path, spoil, m
 
 def test_an_existing_file_is_never_replaced(path):
     with pytest.raises(InputError, match="already exists"):
-        Logbook.create(path, "another")
+        GameFile.create(path, "another")
     assert read_whole(path)[0] == "the setup"
 
 
 def test_a_missing_folder_is_named(tmp_path):
     with pytest.raises(InputError, match=r"nowhere.*cannot be written"):
-        Logbook.create(tmp_path / "nowhere" / "game.foretop", "")
+        GameFile.create(tmp_path / "nowhere" / "game.foretop", "")
 
 
 def test_a_second_writer_is_stopped_before_it_can_interleave(path):
-    with contextlib.closing(Logbook.open(path)) as first, contextlib.closing(Logbook.open(path)) as second:
+    with contextlib.closing(GameFile.open(path)) as first, contextlib.closing(GameFile.open(path)) as second:
         first.append(63, [("act", "mine")], {})
         with pytest.raises(StorageError, match="second Foretop"):
             second.append(63, [("act", "theirs"), ("act", "and more")], {})
@@ -95,7 +95,7 @@ def test_a_second_writer_is_stopped_before_it_can_interleave(path):
 
 
 def test_a_full_disk_adds_nothing_and_the_game_goes_on_afterwards(path):
-    with contextlib.closing(Logbook.open(path)) as logbook:
+    with contextlib.closing(GameFile.open(path)) as logbook:
         logbook._connection.execute("PRAGMA max_page_count = 1")  # SQLite's own way to be full
         with pytest.raises(StorageError, match="free space"):
             logbook.append(63, [("act", "fits")], {63: bytes(100_000)})

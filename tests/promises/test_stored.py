@@ -18,14 +18,14 @@ from game.review import review_of
 from rules import RULE_SETS, NextTurn
 from server import Access, close_games, create_app
 from server.routes.setup_hall import SavedHall
-from server.setup.locker import Locker
+from server.setup.locker import SavedItems
 from server.setup.pi import Hotspot, read_hotspot
 from tabletop import Units, read_fleet
 from tabletop.interceptions import Verdict
 from tests.support.routes import post
 from vision.lookout import Lookout, Watch
 from vision.network.node import own_password
-from vision.network.roster import Roster
+from vision.network.roster import PairedNodes
 from vision.recording import Recording
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -150,13 +150,13 @@ def test_the_plan_and_what_was_saved_by_name(referee, data):
     assert_whole(stored(data / "plan.json"), referee.get("/api/setup").json["choices"])
     (fleet,), (hall,) = (data / "fleets").iterdir(), (data / "halls").iterdir()
     assert_whole(stored(fleet)["content"], referee.get(f"/api/setup/fleets/{fleet.stem}").json)
-    name, saved = Locker(hall.parent, SavedHall).take(hall.stem)
+    name, saved = SavedItems(hall.parent, SavedHall).take(hall.stem)
     assert name == "Hut"
     assert_whole(stored(hall)["content"], saved.model_dump(mode="json"))
 
 
 def test_a_node_is_still_paired(samples, data):
-    roster = Roster(data / "nodes.json")
+    roster = PairedNodes(data / "nodes.json")
     assert roster.knock(own_password(samples), "", "192.0.2.8")
     assert_whole(
         stored(data / "nodes.json")["nodes"], {id: dict(each) for id, each in roster.members.items()}

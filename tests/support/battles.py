@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from rules import DiceNeededError, Fix, Move, NextTurn, Scenario, Setup, rule_set
+from rules import DiceNeededError, MeasuredPose, MoveAction, NextTurn, Scenario, Setup, rule_set
 from rules.actions import floor_after
 from rules.results import heard_by
 from rules.sampson.actions import Adjust, Fire
@@ -26,7 +26,7 @@ def piece(tag, kind, side="", **card):
 
 
 def at(x_in, y_in, heading_deg=0, **more):
-    return Fix(x_in=x_in, y_in=y_in, heading_rad=math.radians(heading_deg), **more)
+    return MeasuredPose(x_in=x_in, y_in=y_in, heading_rad=math.radians(heading_deg), **more)
 
 
 class Loaded:
@@ -68,7 +68,7 @@ class Battle:
     def steam(self, tag, *legs, dice=()):
         """Each leg is a distance, or a distance and a turn in radians."""
         legs = tuple(Leg(*leg) if isinstance(leg, tuple) else Leg(leg) for leg in legs)
-        return self.do(Move.along(tag, Path(self.floor[tag].pose, legs)), *dice)
+        return self.do(MoveAction.along(tag, Path(self.floor[tag].pose, legs)), *dice)
 
     def shell(self, *values, firer=1, target=2):
         return self.do(Fire(firer=firer, target=target, verdict="hit", guns=1), *values)

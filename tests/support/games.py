@@ -4,7 +4,7 @@ import itertools
 import math
 
 from game import Author, Game, Request
-from rules import Fix, Move, NextTurn, Scenario, Setup
+from rules import MeasuredPose, MoveAction, NextTurn, Scenario, Setup
 from rules.scenario import Offset
 from tabletop import Piece, Pose
 from tabletop.motion import Leg, Path
@@ -50,7 +50,7 @@ def begun(path, *, rules="sampson", seed="seed", settings=None):
     game = Game.create(path, setup, seed=seed, clock=clock(), settings=settings)
     with game.together():
         for tag, pose in POSES.items():
-            game.observe(Move(tag=tag, end=Fix.at(pose)))
+            game.observe(MoveAction(tag=tag, end=MeasuredPose.at(pose)))
         game.act(NextTurn())
     return game
 
@@ -58,12 +58,12 @@ def begun(path, *, rules="sampson", seed="seed", settings=None):
 def steam(game, tag, ahead_in, turn_deg=0.0):
     """The camera sees a piece go on from where it lies. Gives the entry."""
     start = game.record.now.lying[tag].pose
-    return game.observe(Move.along(tag, Path(start, (Leg(ahead_in, math.radians(turn_deg)),))))
+    return game.observe(MoveAction.along(tag, Path(start, (Leg(ahead_in, math.radians(turn_deg)),))))
 
 
 def shove(game, tag, pose):
     """The camera sees a piece go somewhere by no legal path. Gives the entry."""
-    move = Move.along(tag, Path.direct(game.record.now.lying[tag].pose, pose))
+    move = MoveAction.along(tag, Path.direct(game.record.now.lying[tag].pose, pose))
     return game.observe(move.model_copy(update={"legal": False}))
 
 

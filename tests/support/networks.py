@@ -17,7 +17,7 @@ from calibration import write_calibration
 from foretop.hall_files import HallFiles
 from foretop.serving import station
 from server import Access, Host
-from server.setup.premises import Premises
+from server.setup.premises import SetupFiles
 from tabletop import Fleet
 from tabletop.saving import save
 from tests.support.lookouts import PATIENCE_S
@@ -171,7 +171,7 @@ def venue(folder, scene):
     require("mosquitto", "/usr/sbin/mosquitto")
     save(folder / "scene", pickle.dumps(scene))
     save(folder / "poses", pickle.dumps({}))
-    premises = Premises.within(folder)
+    premises = SetupFiles.within(folder)
     files = HallFiles(premises.calibration_path, premises.fleet_path, partial(_open, folder, 0))
     with (
         Host("127.0.0.1", 0) as host,

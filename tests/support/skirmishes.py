@@ -2,7 +2,7 @@
 
 import math
 
-from rules import DiceNeededError, EndGo, Move, NextTurn, Scenario, Setup, rule_set
+from rules import DiceNeededError, EndGo, MoveAction, NextTurn, Scenario, Setup, rule_set
 from rules.actions import floor_after
 from rules.results import heard_by
 from rules.scenario import Area
@@ -92,7 +92,7 @@ class Skirmish:
     def move(self, tag, x_in, y_in, heading_deg=None):
         start = self.floor[tag]
         end = at(x_in, y_in, math.degrees(start.heading_rad) if heading_deg is None else heading_deg)
-        return self.apply(Move(tag=tag, start=start, end=end))
+        return self.apply(MoveAction(tag=tag, start=start, end=end))
 
     def offers(self, firer=1, target=2):
         return self.rules.aim(self.state, self.floor, firer, target).orders

@@ -11,8 +11,8 @@ from tests.support.lookouts import FLEET, attack, small_hall
 from vision import recording
 from vision.cameras import Frame, open_camera
 from vision.lookout import recorder
-from vision.lookout.messages import Record
-from vision.recording import Recording, Ruling
+from vision.lookout.messages import StartRecording
+from vision.recording import Recording, TrackerCommand
 from vision.tracking import Tracker
 
 HIT = [(Verdict.HIT, 100, 1)]
@@ -23,7 +23,7 @@ def record(folder, ruling=None, seconds=60):
     tracker = Tracker(small_hall()[0], FLEET)
     for number in range(15):
         report = tracker.update(Frame(attack()["aimed"], number, 500 + number / 10))
-    taping = recorder.Recorder(Record(folder, seconds), tracker.calibration, FLEET, report)
+    taping = recorder.Recorder(StartRecording(folder, seconds), tracker.calibration, FLEET, report)
     if ruling:
         ruling.apply(tracker)
         taping.note(ruling)
@@ -50,7 +50,7 @@ def test_a_recorded_hit_replays_to_the_same_call(tmp_path):
 
 
 def test_the_referees_rulings_are_replayed(tmp_path):
-    made = recorded(tmp_path / "spent", ruling=Ruling(100, True))
+    made = recorded(tmp_path / "spent", ruling=TrackerCommand(100, True))
     assert made.replayed_calls() == made.live_calls == []
 
 

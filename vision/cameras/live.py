@@ -13,7 +13,7 @@ import cv2
 from tabletop import InputError
 from vision.cameras.camera import Camera, CameraError, Frame
 from vision.cameras.captures import grey, open_capture
-from vision.cameras.settings import Settings
+from vision.cameras.settings import CameraSettings
 
 _SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
 _RETRY_S = 0.25
@@ -29,7 +29,7 @@ class LiveCapture(Camera):
     live = True
 
     def __init__(
-        self, connect: Callable[[], cv2.VideoCapture], name: str, cure: str, settings: Settings
+        self, connect: Callable[[], cv2.VideoCapture], name: str, cure: str, settings: CameraSettings
     ) -> None:
         self._connect = connect
         self._name, self._cure = name, cure
@@ -112,7 +112,7 @@ class LiveCapture(Camera):
         self._thread.join(self._settings.timeout_s + 1)
 
 
-def open_stream(url: str, settings: Settings) -> Camera:
+def open_stream(url: str, settings: CameraSettings) -> Camera:
     scheme, _, rest = url.partition("://")
     # Messages reach logs and pages, so they leave out the password and any token in the query.
     shown = f"{scheme}://{re.split('[?#]', rest.rpartition('@')[2])[0]}"
@@ -126,7 +126,7 @@ def open_stream(url: str, settings: Settings) -> Camera:
         lambda: open_capture(f"{scheme.lower()}://{rest}", cv2.CAP_FFMPEG, timeouts),
         f"The stream at {shown}",
         "Check that the camera is on and on this network, and that this is the address of the video itself.",
-        Settings(fps=settings.fps, timeout_s=settings.timeout_s),
+        CameraSettings(fps=settings.fps, timeout_s=settings.timeout_s),
     )
 
 
@@ -141,7 +141,7 @@ def usb_device(number: int, devices: Path = Path("/dev")) -> Path | int:
     return cameras[number] if cameras else devices / f"video{number}"
 
 
-def open_usb(device: Path | int, settings: Settings) -> Camera:
+def open_usb(device: Path | int, settings: CameraSettings) -> Camera:
     if isinstance(device, Path):
         if not device.exists():
             raise CameraError(f"There is no USB camera at {device}. Plug it in, or try another socket.")

@@ -10,7 +10,7 @@ from typing import Any
 from vision.cameras.camera import Camera, CameraError, Frame
 from vision.cameras.exposure import LightWatch, flicker_period_us, locked_exposure
 from vision.cameras.pi_device import CABLE_CURE, configure, import_picamera2, open_device, shut
-from vision.cameras.settings import Settings
+from vision.cameras.settings import CameraSettings
 
 _log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ class PiCamera(Camera):
 
     live = True
 
-    def __init__(self, number: int, settings: Settings) -> None:
+    def __init__(self, number: int, settings: CameraSettings) -> None:
         self._picamera2 = import_picamera2()
         self._number = number
         self._settings = settings

@@ -7,7 +7,7 @@ from tabletop import InputError
 
 
 @dataclass(frozen=True)
-class Settings:
+class CameraSettings:
     """`open_camera` describes each field."""
 
     fps: float | None = None

@@ -10,7 +10,7 @@ from vision.cameras.live import open_stream, open_usb, usb_device
 from vision.cameras.pi import PiCamera
 from vision.cameras.recorded import RecordedFrames, is_recording
 from vision.cameras.recordings import PictureSeries, pictures_in
-from vision.cameras.settings import Settings
+from vision.cameras.settings import CameraSettings
 from vision.pictures import PICTURE_SUFFIXES
 
 
@@ -36,7 +36,7 @@ def open_camera(
 
     Raises `InputError` for a bad source or recording, and `CameraError` for a camera that does not answer.
     """
-    settings = Settings(fps, lens_position, mains_hz, lock_exposure, half_size, denoise, timeout_s)
+    settings = CameraSettings(fps, lens_position, mains_hz, lock_exposure, half_size, denoise, timeout_s)
     if named := re.fullmatch(r"(pi|usb)(?::([0-9]{1,3}))?", source.strip().lower()):
         number = int(named[2] or 0)
         return PiCamera(number, settings) if named[1] == "pi" else open_usb(usb_device(number), settings)

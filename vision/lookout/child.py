@@ -24,15 +24,15 @@ from vision.lookout.messages import (
     Fault,
     Order,
     Picture,
-    Record,
     Rig,
+    StartRecording,
     StopRecording,
     Subject,
     Watch,
 )
-from vision.lookout.pictures import Darkroom
+from vision.lookout.pictures import PictureMaker
 from vision.lookout.recorder import Recorder
-from vision.recording import Ruling, tracker_for
+from vision.recording import TrackerCommand, tracker_for
 from vision.tracking import Report, Tracker
 from vision.tracking.sources.node_reader import NodeReader
 
@@ -82,7 +82,7 @@ class _Post:
         self._orders: queue.SimpleQueue[tuple[int, Order]] = queue.SimpleQueue()
         self._obeyed = 0
         self._calibration = watch.calibration.cameras[OWN_CAMERA] if watch.calibration else None
-        self._darkroom = Darkroom(self._calibration)
+        self._darkroom = PictureMaker(self._calibration)
         self._node_reader: NodeReader | None = None
         self._kept: Array | None = None
         self._tracker: Tracker | None = None
@@ -174,11 +174,11 @@ class _Post:
 
     def _obey(self, order: Order, tracker: Tracker) -> None:
         match order:
-            case Ruling():
+            case TrackerCommand():
                 order.apply(tracker)
                 if self._recorder:
                     self._recorder.note(order)
-            case Record() if self._report:
+            case StartRecording() if self._report:
                 self._recorder = Recorder(order, tracker.calibration, tracker.fleet, self._report)
             case StopRecording() if self._recorder:
                 self._recorder.stop()

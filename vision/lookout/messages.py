@@ -8,7 +8,7 @@ from pathlib import Path
 from calibration import Calibration
 from tabletop import Fleet
 from vision.cameras import Camera
-from vision.recording import Ruling
+from vision.recording import TrackerCommand
 from vision.tracking import Report
 from vision.tracking.sources.node_reader import Sightings
 
@@ -28,7 +28,7 @@ class Watch:
 
 
 @dataclass(frozen=True)
-class Record:
+class StartRecording:
     """An order to record into a folder that does not exist yet."""
 
     folder: Path
@@ -40,7 +40,7 @@ class StopRecording:
     pass
 
 
-Order = Ruling | Record | StopRecording
+Order = TrackerCommand | StartRecording | StopRecording
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Fault:
     message: str
 
 
-class View(StrEnum):
+class PictureKind(StrEnum):
     FLOOR = "floor"
     """Redrawn as if from straight above, north up."""
     CAMERA = "camera"
@@ -112,7 +112,7 @@ class CloseUp:
     """From the point to each edge."""
 
 
-Subject = View | Crop | CloseUp
+Subject = PictureKind | Crop | CloseUp
 """What a picture is wanted of."""
 
 

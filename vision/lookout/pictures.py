@@ -11,7 +11,7 @@ from calibration.camera import CameraGeometry
 from tabletop import InputError
 from tabletop.arrays import Array
 from tabletop.overheads import Bounds, stamped
-from vision.lookout.messages import CloseUp, Crop, Subject, View
+from vision.lookout.messages import CloseUp, Crop, PictureKind, Subject
 from vision.pictures import decode_picture
 from vision.tracking.reports import Snapshot
 
@@ -82,7 +82,7 @@ def reduced_jpeg(pixels: Array) -> bytes:
     return _jpeg(_reduce(pixels), quality=80)
 
 
-class Darkroom:
+class PictureMaker:
     def __init__(self, calibration: Calibration | None) -> None:
         self._calibration = calibration
         self._camera = calibration.camera if calibration else None
@@ -98,9 +98,9 @@ class Darkroom:
         if isinstance(view, Crop):
             part = pixels[view.top : view.bottom, view.left : view.right]
             return _jpeg(part, quality=92) if part.size else None
-        if view is View.FULL:
+        if view is PictureKind.FULL:
             return _jpeg(pixels, quality=97)
-        if view is View.CAMERA:
+        if view is PictureKind.CAMERA:
             return reduced_jpeg(pixels)
         if self._calibration is None or self._camera is None or pixels.shape[::-1] != self._camera.size_px:
             return None

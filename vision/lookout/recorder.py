@@ -10,8 +10,8 @@ from calibration import Calibration
 from tabletop import Fleet, InputError
 from vision import recording
 from vision.cameras import Frame
-from vision.lookout.messages import Progress, Record
-from vision.recording import Ruling
+from vision.lookout.messages import Progress, StartRecording
+from vision.recording import TrackerCommand
 from vision.tracking import Interception, Report
 
 LONGEST_S = 120.0
@@ -22,7 +22,7 @@ _BACKLOG_BYTES = 40 * 10**6
 _KEPT_FOR_EVENTS = 2
 """Further places in the backlog, for frames in which something was settled."""
 
-_Entry = tuple[Frame, int, list[Ruling], list[Interception]]
+_Entry = tuple[Frame, int, list[TrackerCommand], list[Interception]]
 
 
 def has_room(folder: Path, wanted_bytes: int) -> bool:
@@ -32,19 +32,19 @@ def has_room(folder: Path, wanted_bytes: int) -> bool:
 class Recorder:
     """The tracker's thread only copies a frame, or skips it if the disk is behind."""
 
-    def __init__(self, order: Record, calibration: Calibration, fleet: Fleet, known: Report) -> None:
+    def __init__(self, order: StartRecording, calibration: Calibration, fleet: Fleet, known: Report) -> None:
         """`known` is the tracker's latest report."""
         self.progress = Progress(order.folder.name, order.seconds)
         self._folder, self._began_s = order.folder, known.time_s
         self._backlog: queue.SimpleQueue[_Entry | None] = queue.SimpleQueue()
         self._stopped = False
         self._taken = self._skipped = 0
-        self._rulings: list[Ruling] = []
+        self._rulings: list[TrackerCommand] = []
         self._calls: list[Interception] = []
         self._writer = threading.Thread(target=self._write, args=(calibration, fleet, known), daemon=True)
         self._writer.start()
 
-    def note(self, ruling: Ruling) -> None:
+    def note(self, ruling: TrackerCommand) -> None:
         if not self._stopped:
             self._rulings.append(ruling)
 

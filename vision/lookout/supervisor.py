@@ -22,16 +22,16 @@ from vision.lookout.messages import (
     Fault,
     Order,
     Picture,
+    PictureKind,
     Post,
     Progress,
-    Record,
     Rig,
+    StartRecording,
     StopRecording,
     Subject,
-    View,
     Watch,
 )
-from vision.recording import Ruling
+from vision.recording import TrackerCommand
 from vision.tracking import Report
 
 _STALLED = (
@@ -125,11 +125,11 @@ class Lookout:
 
     def set_spent(self, torpedo: int, spent: bool) -> None:
         """As the tracker's. If the camera's process is down, the next one is told."""
-        self._order(Ruling(torpedo, spent))
+        self._order(TrackerCommand(torpedo, spent))
 
     def clear(self, tag: int) -> None:
         """The referee's word that a hidden piece has left the floor."""
-        self._order(Ruling(tag, None))
+        self._order(TrackerCommand(tag, None))
 
     def record(self, folder: Path, seconds: float) -> None:
         """Raises `InputError` if nothing is being measured, or a recording is under way."""
@@ -139,7 +139,7 @@ class Lookout:
                 raise InputError("There is nothing to record until the camera is measuring.")
             if outlook.recording and outlook.recording.running:
                 raise InputError("A recording is already under way. Stop it first.")
-            self._order(Record(folder, seconds))
+            self._order(StartRecording(folder, seconds))
             self._publish(outlook.watch, recording=Progress(folder.name, seconds))
 
     def stop_recording(self) -> None:
@@ -221,7 +221,9 @@ class Lookout:
             with self._changed:
                 self._orders, self._heard_at_s = orders, None
                 self._asked.clear()
-                self._unobeyed = {n: old for n, old in self._unobeyed.items() if isinstance(old, Ruling)}
+                self._unobeyed = {
+                    n: old for n, old in self._unobeyed.items() if isinstance(old, TrackerCommand)
+                }
                 for numbered in self._unobeyed.items():
                     self._send(numbered)
             # Reading has its own thread, because a process can freeze halfway through a message.
@@ -275,7 +277,7 @@ class Lookout:
                 self._pictures = {
                     view: kept
                     for view, kept in self._pictures.items()
-                    if isinstance(view, View) or heard_s - kept[0] < _PART_KEEPS_S
+                    if isinstance(view, PictureKind) or heard_s - kept[0] < _PART_KEEPS_S
                 }
                 self._pictures[message.view] = (heard_s, message.jpeg)
                 self._asked.discard(message.view)
@@ -295,7 +297,7 @@ class Lookout:
             report = replace(report, events=())
         with self._changed:
             self._unobeyed = {n: order for n, order in self._unobeyed.items() if n > bulletin.obeyed}
-            starting = any(isinstance(order, Record) for order in self._unobeyed.values())
+            starting = any(isinstance(order, StartRecording) for order in self._unobeyed.values())
             self._publish(
                 watch,
                 report=report,

@@ -16,7 +16,7 @@ from calibration.calibration_file import calibration_json
 from vision.lookout.messages import Subject, Watch
 from vision.network import wire
 from vision.network.broker import Broker
-from vision.network.roster import Roster
+from vision.network.roster import PairedNodes
 from vision.tracking.sources.node_reader import Message, Sightings
 
 _BEAT_S = 0.5
@@ -24,18 +24,20 @@ _MOST_WAITING = 200
 
 
 @dataclass(frozen=True)
-class Heard:
+class ReceivedStatus:
     status: wire.Status
     time_s: float
 
 
-class Exchange:
+class HubConnection:
     """One thread calls `tend` and `close`. There is no broker until a node is paired."""
 
-    def __init__(self, roster: Roster, address: str, port: int, mains_hz: Callable[[], int | None]) -> None:
+    def __init__(
+        self, roster: PairedNodes, address: str, port: int, mains_hz: Callable[[], int | None]
+    ) -> None:
         self.roster, self._listening, self._mains_hz = roster, (address, port), mains_hz
         self.broker: Broker | None = None
-        self.heard: dict[str, Heard] = {}
+        self.heard: dict[str, ReceivedStatus] = {}
         self.malformed, self.late = Counter[str](), Counter[str]()
         self.inbox: deque[tuple[str, Watch, Sightings, float]] = deque(maxlen=_MOST_WAITING)
         """Each with its camera, its orders, and when it came."""
@@ -66,7 +68,7 @@ class Exchange:
             )
             self._client = self._open.enter_context(joining)
         for node in members:
-            self._send(node, "beat", wire.Beat(epoch=self._epoch, time_s=time.monotonic()))
+            self._send(node, "beat", wire.Heartbeat(epoch=self._epoch, time_s=time.monotonic()))
             if (
                 node in self.heard
                 and self.heard[node].status.edition != self._orders[1]
@@ -117,9 +119,9 @@ class Exchange:
             elif len(payload) > wire.MOST_NEWS_BYTES or kind not in ("status", "sightings"):
                 self.malformed[node] += 1
             elif kind == "status":
-                self.heard[node] = Heard(wire.Status.model_validate_json(payload), now_s)
+                self.heard[node] = ReceivedStatus(wire.Status.model_validate_json(payload), now_s)
             else:
-                news, (watch, edition) = wire.News.model_validate_json(payload), self._orders
+                news, (watch, edition) = wire.SightingsMessage.model_validate_json(payload), self._orders
                 if (news.epoch, news.edition) == (self._epoch, edition):
                     self.post(node, watch, news.sightings)
                 else:

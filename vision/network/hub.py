@@ -15,13 +15,13 @@ import numpy as np
 
 from calibration.calibration import OWN_CAMERA
 from tabletop import InputError
-from vision.lookout import Lookout, View, Watch
+from vision.lookout import Lookout, PictureKind, Watch
 from vision.lookout.messages import Bulletin, CloseUp, Crop, Order, Post, Rig, Subject
 from vision.lookout.pictures import mosaic
-from vision.network.exchange import Exchange
-from vision.network.roster import Roster
+from vision.network.exchange import HubConnection
+from vision.network.roster import PairedNodes
 from vision.pictures import decode_picture
-from vision.recording import Ruling
+from vision.recording import TrackerCommand
 from vision.tracking import Footing
 from vision.tracking.reports import Snapshot
 from vision.tracking.sources.one_camera import window_px
@@ -55,9 +55,9 @@ class Hub(Lookout):
     ) -> None:
         """The broker listens at `address` and `port`."""
         super().__init__(watch)
-        self.exchange = Exchange(Roster(roster_path), address, port, mains_hz)
+        self.exchange = HubConnection(PairedNodes(roster_path), address, port, mains_hz)
         self._joint: tuple[Watch, SeveralCameras, FloorTracker] | None = None
-        self._rulings: queue.SimpleQueue[Ruling] = queue.SimpleQueue()
+        self._rulings: queue.SimpleQueue[TrackerCommand] = queue.SimpleQueue()
         self._own_fault: str | None = None
         self._own_rate = self._told_s = 0.0
         self._mosaic: tuple[float, bytes | None] = (0.0, None)
@@ -91,7 +91,7 @@ class Hub(Lookout):
         if isinstance(view, CloseUp) and _is_joint(watch):
             camera = self._best_camera(view)
             return self.picture_from(camera, view, timeout_s) if camera else None
-        if view is not View.FLOOR or not _is_joint(watch) or watch.calibration is None:
+        if view is not PictureKind.FLOOR or not _is_joint(watch) or watch.calibration is None:
             return super().picture(view, timeout_s)
         with self._piecing, ThreadPoolExecutor(len(watch.calibration.cameras)) as pool:
             if time.monotonic() - self._mosaic[0] > _MOSAIC_KEEPS_S:
@@ -164,7 +164,7 @@ class Hub(Lookout):
         )
 
     def _order(self, order: Order) -> None:
-        if isinstance(order, Ruling) and _is_joint(self.outlook.watch):
+        if isinstance(order, TrackerCommand) and _is_joint(self.outlook.watch):
             self._rulings.put(order)
         else:
             super()._order(order)

@@ -61,7 +61,7 @@ class HubClock:
         self.lead_s = 0.0
         """Over this computer's monotonic clock. It errs low, so that news never seems fresher than it is."""
 
-    def hear(self, beat: wire.Beat, now_s: float) -> None:
+    def hear(self, beat: wire.Heartbeat, now_s: float) -> None:
         if beat.epoch != self.epoch:
             self._leads_s.clear()
         self._leads_s.append(beat.time_s - now_s)
@@ -164,7 +164,7 @@ class Node(Lookout):
         try:
             match topic.rpartition("/")[2]:
                 case "beat":
-                    self._clock.hear(wire.Beat.model_validate_json(payload), now_s)
+                    self._clock.hear(wire.Heartbeat.model_validate_json(payload), now_s)
                 case "orders":
                     self._obey(wire.Orders.model_validate_json(payload))
                 case "picture":
@@ -196,5 +196,7 @@ class Node(Lookout):
         edition, ordered = self._edition
         if (seen := bulletin.sightings) and watch is ordered and self._clock.epoch:
             timed = seen.model_copy(update={"time_s": seen.time_s + self._clock.lead_s})
-            self._send_hub("sightings", wire.News(edition=edition, epoch=self._clock.epoch, sightings=timed))
+            self._send_hub(
+                "sightings", wire.SightingsMessage(edition=edition, epoch=self._clock.epoch, sightings=timed)
+            )
         super()._pass_on(watch, bulletin, heard_s)

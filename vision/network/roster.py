@@ -56,7 +56,7 @@ class Knock:
     time_s: float
 
 
-class Roster:
+class PairedNodes:
     """Any thread may call it."""
 
     def __init__(self, path: Path, clock: Callable[[], float] = time.monotonic) -> None:

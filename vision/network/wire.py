@@ -27,7 +27,7 @@ def from_node(node: str, kind: str) -> str:
     return f"foretop/from/{node}/{kind}"
 
 
-class Beat(Message):
+class Heartbeat(Message):
     """The hub's clock, which is the only one that counts."""
 
     epoch: str
@@ -53,7 +53,7 @@ class Status(Message):
     frames_per_second: Annotated[float, Field(ge=0, le=1000)]
 
 
-class News(Message):
+class SightingsMessage(Message):
     version: Literal[1] = 1
     edition: str
     epoch: str

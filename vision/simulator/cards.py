@@ -10,9 +10,9 @@ from calibration.dictionaries import tag_cells
 from tabletop import Pose
 from tabletop.arrays import Array
 from vision.simulator.glare import veil
-from vision.simulator.ground import LEVEL, Ground
+from vision.simulator.ground import LEVEL, Swells
 from vision.simulator.sprites import Sprite, share_inside
-from vision.simulator.view import View
+from vision.simulator.view import Viewport
 
 _INK, _PAPER = 0.045, 0.85
 _CORNERS = np.array([[-1, 1], [1, 1], [1, -1], [-1, -1]])
@@ -47,7 +47,7 @@ PLAIN = Finish()
 
 
 @dataclass(frozen=True)
-class Card:
+class TagCard:
     """A tag with its white margin. Its printed top edge faces along the pose's heading."""
 
     dictionary: str
@@ -59,7 +59,7 @@ class Card:
     """About its own right and top axes, through its centre."""
     curl_in: float = 0.0
     """How far the tag's right edge has risen. The left half stays flat."""
-    ground: Ground = LEVEL
+    ground: Swells = LEVEL
     """Its height and its lean are counted from this."""
     finish: Finish = PLAIN
 
@@ -84,15 +84,15 @@ class Card:
         rise: Array = self.curl_in * (right_in * (2 / self._sides_in[0])).clip(0, 1.5) ** 2
         return rise
 
-    def _project(self, view: View, offsets_in: Array) -> Array:
+    def _project(self, view: Viewport, offsets_in: Array) -> Array:
         points = np.column_stack([offsets_in, self._rise_in(offsets_in[:, 0])]) @ self._floor_from_card().T
         return view.optics.project(points[:, :2] + self.pose.point_in, points[:, 2] + self._level_in)
 
-    def corners_px(self, view: View) -> Array:
+    def corners_px(self, view: Viewport) -> Array:
         """(4, 2) true corners of the black square, clockwise from its top left."""
         return self._project(view, _CORNERS * self._sides_in / 2)
 
-    def sprites(self, view: View) -> list[Sprite]:
+    def sprites(self, view: Viewport) -> list[Sprite]:
         white = np.pad(tag_cells(self.dictionary, self.tag), 1, constant_values=True)
         cells, finish = len(white), self.finish
         wide_in, long_in = (side_in / (cells - 2) for side_in in self._sides_in)

@@ -11,7 +11,7 @@ from tabletop.arrays import Array
 from vision.simulator.sprites import Sprite, Thing
 from vision.simulator.sun import Sunlight
 from vision.simulator.surfaces import lighting, paint_floor
-from vision.simulator.view import View, Window
+from vision.simulator.view import Viewport, Window
 
 GAMMA = 2.2
 _SHARPEN_REACH_PX = 3
@@ -20,10 +20,10 @@ _GRAIN_SIGMA = 40
 _GRAIN_SHIFTS = 1 << 21
 
 
-class Darkroom:
+class Renderer:
     """Keeps the developed, noiseless picture of one camera position."""
 
-    def __init__(self, view: View, surface: str, seed: int, sun: float = 1.0) -> None:
+    def __init__(self, view: Viewport, surface: str, seed: int, sun: float = 1.0) -> None:
         self.view, self.sun = view, sun
         self._floor = paint_floor(view, surface, seed)
         self._lighting = lighting(view, seed)
@@ -105,7 +105,7 @@ class Grain:
     is the same in shadow and highlight, in a bright hall or a dim one.
     """
 
-    def __init__(self, view: View, seed: int) -> None:
+    def __init__(self, view: Viewport, seed: int) -> None:
         self._rng = np.random.default_rng(seed)
         self._frame, self._strips = view.frame, view.strips()
         normal = NormalDist(128, _GRAIN_SIGMA)

@@ -9,11 +9,11 @@ import numpy as np
 from calibration.floor import DEFAULT_DICTIONARY, Anchor, Floor, Tape
 from tabletop import Fleet, InputError, Pose
 from tabletop.arrays import Array
-from vision.simulator.cards import PLAIN, Card, Finish
-from vision.simulator.darkroom import Darkroom, Grain
+from vision.simulator.cards import PLAIN, Finish, TagCard
+from vision.simulator.darkroom import Grain, Renderer
 from vision.simulator.flicker import flickered
 from vision.simulator.ground import LEVEL, Swells, sheet_lean_rad
-from vision.simulator.models import Model
+from vision.simulator.models import PieceModel
 from vision.simulator.motion import Motion, swing_rad, swing_rates_hz
 from vision.simulator.optics import Optics
 from vision.simulator.people import Occluder
@@ -22,7 +22,7 @@ from vision.simulator.shadows import Shadow
 from vision.simulator.sprites import Thing
 from vision.simulator.surfaces import SURFACES
 from vision.simulator.troubles import NO_TROUBLES, Troubles
-from vision.simulator.view import View
+from vision.simulator.view import Viewport
 
 # A piece that goes further than this between pictures was put there, not slid, and leaves no smear.
 _LONGEST_SLIDE_IN = 6.0
@@ -83,8 +83,8 @@ class Hall:
         self._photographed: dict[int, Pose] = {}
         self._photographed_s = 0.0
         self._origins: dict[Tape, Pose] = {}
-        self._view = View(optics)
-        self._darkroom: Darkroom | None = None
+        self._view = Viewport(optics)
+        self._darkroom: Renderer | None = None
         self._grain = Grain(self._view, seed)
 
     @property
@@ -96,11 +96,11 @@ class Hall:
         """Turns the camera further about x, y and z, or by one angle shared between the three."""
         turn = np.array(tilt_deg) if np.ndim(tilt_deg) else np.multiply(tilt_deg, (2 / 3, -2 / 3, 1 / 3))
         x, y, z = (turn + self.optics.tilt_deg).tolist()
-        self._view, self._darkroom = View(replace(self.optics, tilt_deg=(x, y, z))), None
+        self._view, self._darkroom = Viewport(replace(self.optics, tilt_deg=(x, y, z))), None
 
     def creep(self, zoom: float = 0.002, sag_deg: float = 0.1) -> None:
         """Lengthens the focal length by a share, as a warming lens does, and lets the mount sag about x."""
-        self._view = View(replace(self.optics, focal_px=self.optics.focal_px * (1 + zoom)))
+        self._view = Viewport(replace(self.optics, focal_px=self.optics.focal_px * (1 + zoom)))
         self.knock((sag_deg, 0.0, 0.0))
 
     def move_anchor(self, tag: int, pose: Pose) -> None:
@@ -224,9 +224,9 @@ class Hall:
             return finish
         return finish._replace(scale=scale, stretch=stretch, glare=glare)
 
-    def _sheet(self, tag: int, pose: Pose) -> Card:
+    def _sheet(self, tag: int, pose: Pose) -> TagCard:
         troubles = self.troubles
-        return Card(
+        return TagCard(
             self.dictionary,
             tag,
             self.anchor_size_in,
@@ -244,13 +244,13 @@ class Hall:
         lift_in: float = 0.0,
         lean_rad: tuple[float, float] = (0.0, 0.0),
         travel_in: tuple[float, float] = (0.0, 0.0),
-    ) -> Model:
+    ) -> PieceModel:
         piece, uneven_in = self.fleet[tag], self.troubles.uneven_in
         ground = self._swells.under(piece.tag_pose(pose), uneven_in) if uneven_in else LEVEL
         finish = self._finish(tag, self.tag_scale, 0.0)
-        return Model(piece, pose, self.dictionary, lift_in, lean_rad, travel_in, ground, finish)
+        return PieceModel(piece, pose, self.dictionary, lift_in, lean_rad, travel_in, ground, finish)
 
-    def _model(self, tag: int, pose: Pose) -> Model:
+    def _model(self, tag: int, pose: Pose) -> PieceModel:
         piece, travel_in = self.fleet[tag], (0.0, 0.0)
         before = self._photographed.get(tag, pose)
         if self.shutter and before is not pose and before.distance_to(pose) < _LONGEST_SLIDE_IN:
@@ -290,7 +290,7 @@ class Hall:
         things += self.shadows
         self._photographed, self._photographed_s = dict(self.poses), self.time_s
         if self._darkroom is None or self._darkroom.sun != self.troubles.sun:
-            self._darkroom = Darkroom(self._view, self._surface, self._seed, self.troubles.sun)
+            self._darkroom = Renderer(self._view, self._surface, self._seed, self.troubles.sun)
         picture = self._darkroom.develop(things)
         if motion := self._motion():
             picture = motion.warp(picture)

@@ -6,10 +6,10 @@ import numpy as np
 
 from tabletop import Piece, Pose
 from tabletop.arrays import Array
-from vision.simulator.cards import PLAIN, Card, Finish
-from vision.simulator.ground import LEVEL, Ground
+from vision.simulator.cards import PLAIN, Finish, TagCard
+from vision.simulator.ground import LEVEL, Swells
 from vision.simulator.sprites import Solid, Sprite, circle, draw_solids
-from vision.simulator.view import View
+from vision.simulator.view import Viewport
 
 _BOX = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]])
 _ROUND = circle(10)
@@ -23,7 +23,7 @@ _TURRETS = {
 
 
 @dataclass(frozen=True)
-class Model:
+class PieceModel:
     """A piece where it stands, or hangs in somebody's hand."""
 
     piece: Piece
@@ -33,15 +33,15 @@ class Model:
     lean_rad: tuple[float, float] = (0.0, 0.0)
     travel_in: tuple[float, float] = (0.0, 0.0)
     """How far it goes while the shutter is open."""
-    ground: Ground = LEVEL
+    ground: Swells = LEVEL
     """The floor under its tag."""
     finish: Finish = PLAIN
 
     @property
-    def card(self) -> Card:
+    def card(self) -> TagCard:
         piece = self.piece
         height_in = piece.tag_height_in + self.lift_in
-        return Card(
+        return TagCard(
             self.dictionary,
             piece.tag,
             piece.tag_size_in,
@@ -96,7 +96,7 @@ class Model:
         shaft, tip = ((_BOX - (0, 1)) * (half, length / 2) for length in (self.piece.length_in, 0.4))
         return [self._block(shaft, 0, top, 0.55), self._block(tip, 0, top, 0.1)]
 
-    def sprites(self, view: View) -> list[Sprite]:
+    def sprites(self, view: Viewport) -> list[Sprite]:
         piece, card = self.piece, self.card
         under_tag = np.array([0, -piece.ahead_of_tag_in])
         body = self._ship() if piece.is_ship else self._dowel() if piece.is_torpedo else []

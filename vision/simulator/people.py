@@ -7,7 +7,7 @@ import numpy as np
 
 from tabletop import Pose
 from vision.simulator.sprites import Solid, Sprite, circle, draw_solids
-from vision.simulator.view import View
+from vision.simulator.view import Viewport
 
 _SKIN, _HAIR, _TROUSERS = 0.42, 0.04, 0.06
 _RING = circle(20)
@@ -52,7 +52,7 @@ class Cover:
     height_in: float = 1.0
     reflectance: float = 0.2
 
-    def sprites(self, view: View) -> list[Sprite]:
+    def sprites(self, view: Viewport) -> list[Sprite]:
         rim = circle(48) * self.radius_in + self.point_in
         return draw_solids(
             view, [Solid(rim, np.full(len(rim), self.height_in), self.reflectance)], self.height_in
@@ -69,7 +69,7 @@ class Hand:
     sleeve: float = 0.12
     """Reflectance."""
 
-    def sprites(self, view: View) -> list[Sprite]:
+    def sprites(self, view: Viewport) -> list[Sprite]:
         pose, height = Pose(*self.point_in, self.heading_rad), self.height_in
         arm = _limb(pose, self.sleeve, (0, -3.6, height + 0.8, 1.35), (0, -14, height + 7, 1.9))
         return draw_solids(view, _hand(pose, height) + arm, height, arm[:1])
@@ -88,7 +88,7 @@ class Person:
     shirt: float = 0.16
     """Reflectance."""
 
-    def sprites(self, view: View) -> list[Sprite]:
+    def sprites(self, view: Viewport) -> list[Sprite]:
         pose = Pose(*self.point_in, self.heading_rad)
         hip, shoulder, stoop, reach = 0.52 * self.height_in, 0.8 * self.height_in, 0.0, 0.0
         if self.reach_in is not None:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import shapely
 
-from calibration.planner import Plan
+from calibration.planner import HallPlan
 from calibration.planner.hanging import surface
 from tabletop import Fleet, InputError, Pose
 from vision.simulator.hall import Hall
@@ -14,7 +14,7 @@ from vision.simulator.optics import Optics
 _TRIES = 300
 
 
-def planned_hall(plan: Plan, fleet: Fleet, seed: int = 0, surface_name: str = "wood") -> Hall:
+def planned_hall(plan: HallPlan, fleet: Fleet, seed: int = 0, surface_name: str = "wood") -> Hall:
     """The anchors are down, in places that depend on the plan and the seed alone. The pieces are not."""
     rng, camera, station = np.random.default_rng(seed), plan.single.camera, plan.single
     aim_deg = rng.uniform(-0.7, 0.7, 3)
@@ -35,7 +35,7 @@ def planned_hall(plan: Plan, fleet: Fleet, seed: int = 0, surface_name: str = "w
     return hall
 
 
-def deploy(hall: Hall, plan: Plan, seed: int = 0) -> None:
+def deploy(hall: Hall, plan: HallPlan, seed: int = 0) -> None:
     """Stands every piece at random on the part of the surface that the plan says is seen, out to its edge.
 
     Raises `InputError` if they do not fit.

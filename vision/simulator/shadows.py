@@ -7,7 +7,7 @@ import numpy as np
 
 from tabletop import Pose
 from vision.simulator.sprites import Sprite, circle, share_inside
-from vision.simulator.view import View
+from vision.simulator.view import Viewport
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Shadow:
     """The share of the light that is left in it."""
     height_in: float = 0.0
 
-    def sprites(self, view: View) -> list[Sprite]:
+    def sprites(self, view: Viewport) -> list[Sprite]:
         rim = circle(24) * self.radius_in * 1.02 + self.point_in
         window = view.around(view.optics.project(rim, self.height_in), 2)
         if min(window.shape) < 2:

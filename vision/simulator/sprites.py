@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from tabletop.arrays import Array
-from vision.simulator.view import View, Window
+from vision.simulator.view import Viewport, Window
 
 _SUBPIXEL_BITS = 4
 _SHADOW_PER_HEIGHT = np.array([0.3, -0.38])
@@ -28,7 +28,7 @@ class Sprite:
     is_glare: bool = False
     """Whether it is a reflection of the lamps, which the sun makes no brighter."""
 
-    def smeared(self, view: View, travel_px: Array) -> "Sprite":
+    def smeared(self, view: Viewport, travel_px: Array) -> "Sprite":
         """As it looks when it travels during the exposure, centred on where it is now."""
         reach = math.ceil(np.abs(travel_px).max() / 2) + 1
         steps = np.linspace(-0.5, 0.5, 4 * reach + 1)[:, None] * travel_px
@@ -50,7 +50,7 @@ class Sprite:
 class Thing(Protocol):
     """Anything in the hall. It is hashable and never changes, so its sprites can be kept."""
 
-    def sprites(self, view: View) -> list[Sprite]: ...
+    def sprites(self, view: Viewport) -> list[Sprite]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +90,7 @@ def fill(picture: Array, pixels_px: Array, shade: float) -> None:
 
 
 def draw_solids(
-    view: View, solids: Sequence[Solid], height_in: float, shadows: Sequence[Solid] = ()
+    view: Viewport, solids: Sequence[Solid], height_in: float, shadows: Sequence[Solid] = ()
 ) -> list[Sprite]:
     """One sprite of solids painted in order over the shadows of others, or none if all is out of view."""
     shapes = [*(solid.shadow() for solid in shadows), *solids]

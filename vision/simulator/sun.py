@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from tabletop.arrays import Array
-from vision.simulator.view import View, Window
+from vision.simulator.view import Viewport, Window
 
 # Along a row of windows, and then across the rows.
 _PITCHES_IN = (70.0, 90.0)
@@ -31,7 +31,7 @@ def _lit(along_in: Array, pitch_in: float, panes: int) -> Array:
 class Sunlight:
     """The patches as one camera sees them. Where they lie on the floor depends on the seed alone."""
 
-    def __init__(self, view: View, strength: float, seed: int) -> None:
+    def __init__(self, view: Viewport, strength: float, seed: int) -> None:
         self._frame, self._strength = view.frame, strength
         self.exposure = 1 / (1 + _LIT_SHARE * (strength - 1))
         """The gain by which a camera keeps the mean light as it was. Sunlit paper still burns out."""

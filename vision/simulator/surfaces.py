@@ -7,7 +7,7 @@ import numpy as np
 
 from tabletop.arrays import Array
 from vision.simulator.sprites import fill
-from vision.simulator.view import View
+from vision.simulator.view import Viewport
 
 _REPEAT_IN = 96
 _COURT_LINE_IN = 2.0
@@ -80,7 +80,7 @@ _PATTERNS: dict[str, Callable[[np.random.Generator, Array], Array]] = {
 SURFACES = tuple(_PATTERNS)
 
 
-def _paint_court(picture: Array, view: View) -> None:
+def _paint_court(picture: Array, view: Viewport) -> None:
     """A badminton court in white, over the remains of a darker centre circle."""
     turn = np.linspace(0, 2 * np.pi, 121)
     lines = [(np.column_stack([np.sin(turn), np.cos(turn)]) * 71 + (-52, 9), 28)]
@@ -98,7 +98,7 @@ def _paint_court(picture: Array, view: View) -> None:
                 fill(picture, quad, shade)
 
 
-def paint_floor(view: View, surface: str, seed: int) -> Array:
+def paint_floor(view: Viewport, surface: str, seed: int) -> Array:
     """(height, width) uint8 reflectance of the bare floor as the camera sees it, 255 for perfect white."""
     optics = view.optics
     side = round(_REPEAT_IN * min(optics.focal_px / optics.position_in[2], 20))
@@ -116,7 +116,7 @@ def paint_floor(view: View, surface: str, seed: int) -> Array:
     return picture
 
 
-def lighting(view: View, seed: int) -> Array:
+def lighting(view: Viewport, seed: int) -> Array:
     """The share of full light that reaches each of the view's nodes: pools from lamps, less vignetting."""
     x, y = view.floor_under(view.rays)
     phases = np.random.default_rng(seed).uniform(0, 2 * np.pi, 3)

@@ -47,7 +47,7 @@ class Window(NamedTuple):
         )
 
 
-class View:
+class Viewport:
     """What each pixel of a camera looks at."""
 
     def __init__(self, optics: Optics) -> None:

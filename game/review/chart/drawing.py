@@ -23,7 +23,7 @@ from game.review.chart.marks import (
     Words,
     corners,
 )
-from game.review.models import Leg, Review
+from game.review.models import Review, TrackLeg
 from rules.results import DepthChargeRun, Salvo, TorpedoRun
 from tabletop.paper import Paper, shortened
 
@@ -165,7 +165,7 @@ class _Sea:
         return marks
 
     def tracks(self) -> list[Line]:
-        legs: dict[int, list[Leg]] = defaultdict(list)
+        legs: dict[int, list[TrackLeg]] = defaultdict(list)
         for leg in (leg for beat in self._review.beats for leg in beat.legs):
             legs[leg.ship].append(leg)
         sunk = {each.ship: each.sunk_turn for each in self._review.figures.ships}
@@ -180,7 +180,7 @@ class _Sea:
             signs += self._ends(shortened(ship.name, 7.5, 110, "Italic"), own, livery, sunk[ship.tag])
         return lines + signs
 
-    def _ticks(self, legs: list[Leg], livery: int) -> list[Line]:
+    def _ticks(self, legs: list[TrackLeg], livery: int) -> list[Line]:
         ends = {leg.turn: self.dot(leg.points[-1]) for leg in legs if leg.turn}
         marks, last = [], self.dot(legs[0].points[0])
         for turn, at in list(ends.items())[:-1]:
@@ -192,7 +192,7 @@ class _Sea:
                 last = at
         return marks
 
-    def _ends(self, name: str, legs: list[Leg], livery: int, sunk_turn: int | None) -> list[Line]:
+    def _ends(self, name: str, legs: list[TrackLeg], livery: int, sunk_turn: int | None) -> list[Line]:
         (*start_in, first_deg), (*end_in, last_deg) = legs[0].points[0], legs[-1].points[-1]
         if moved := next((leg for leg in legs if leg.way != "placed"), None):
             first_deg = moved.points[0][2]  # a submerged boat has no heading until it moves

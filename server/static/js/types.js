@@ -18,14 +18,14 @@
 /** @typedef {floor.TagProblem & {excused: boolean, pressing: boolean}} Problem A game may excuse one. */
 /** @typedef {floor.Call} Call */
 /** @typedef {floor.Wake} Wake */
-/** @typedef {floor.Log} Log */
-/** @typedef {floor.Recording} Recording */
-/** @typedef {floor.Range} Range */
+/** @typedef {floor.LogJson} Log */
+/** @typedef {floor.RecordingJson} Recording */
+/** @typedef {floor.RangeJson} Range */
 /** @typedef {NonNullable<Call["answer"]>} Answer */
 /** @typedef {Omit<floor.ChartFloor, "coverage" | "bounds"> & {coverage: Point[], bounds: Box}} Ground */
 /** @typedef {Pick<Ground, "coverage" | "bounds" | "anchors"> & Partial<Ground> & {unwatched?: boolean}} Floor */
 /** @typedef {Omit<floor.Chart, "floor"> & {floor: Floor | null}} Chart */
-/** @typedef {floor.Position & {sunk?: boolean}} Position */
+/** @typedef {floor.PositionJson & {sunk?: boolean}} Position */
 /** @typedef {Omit<ChartPiece, "outline"> & {outline: Point[]}} Outlined */
 /** @typedef {Outlined & {livery: number, gone: boolean, at: Position | undefined}} Piece `livery` numbers its side. */
 /** @typedef {Piece & {at: Position}} PlacedPiece */
@@ -53,7 +53,7 @@
 /** @typedef {import("server/review").Review} Review */
 
 // Setting up.
-/** @typedef {import("server/setup").Progress} Progress */
+/** @typedef {import("server/setup").SetupProgress} Progress */
 /** @typedef {import("server/plan").PlanView} Plan */
 /** @typedef {import("server/hall").HallMap} HallMap */
 

@@ -14,7 +14,7 @@ from game.entries import TorpedoCall
 from game.review import review_of
 from game.review.exports import exported
 from game.review.figures import trend
-from rules import EndGame, Fix, Lift, Move, NextTurn, TorpedoContact
+from rules import EndGame, Lift, MeasuredPose, MoveAction, NextTurn, TorpedoContact
 from rules.sampson.actions import Adjust, DepthCharge, Fire, SubmarineOrder
 from tabletop import Pose
 from tests.support.games import DART, DOWEL, EMBER, LION, MORAY, OTTER, RED, TIGER, begun, dp, shove, steam
@@ -153,7 +153,7 @@ def test_a_game_that_only_measures_has_tracks_and_torpedoes_even_with_no_turns(t
     with begun(tmp_path / "plain.foretop", rules="measuring") as game:
         game.undo()
         steam(game, LION, 10)
-        game.observe(Move(tag=DOWEL, end=Fix.at(Pose(66, 0, math.pi / 2))))
+        game.observe(MoveAction(tag=DOWEL, end=MeasuredPose.at(Pose(66, 0, math.pi / 2))))
         steam(game, DOWEL, 12)
         game.observe(
             TorpedoCall(

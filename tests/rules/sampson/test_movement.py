@@ -1,6 +1,6 @@
 import pytest
 
-from rules import EndGame, EndGo, Move, OutOfTurnError, RefusalError
+from rules import EndGame, EndGo, MoveAction, OutOfTurnError, RefusalError
 from rules.sampson.actions import Adjust, HelmOrder
 from rules.sampson.steering import helm_for
 from tests.support.battles import RULES, Battle, at, duel, piece
@@ -41,20 +41,20 @@ def test_s3_sr3_illegal_moves_only_warn_and_hops_add_up():
 
 
 def test_s4_sr3_example_7_a_dragged_turn_is_inferred():
-    battle = cruiser().do(Move(tag=1, start=at(0, 0), end=at(3.48, 9.14, 41.67)))
+    battle = cruiser().do(MoveAction(tag=1, start=at(0, 0), end=at(3.48, 9.14, 41.67)))
     assert (battle.warnings, battle[1].speed_in) == ("", pytest.approx(10, abs=0.02))
     assert "tighter than its radius" in judged(cruiser(), (10, 1.0))
 
 
 def test_a_piece_put_down_has_not_steamed():
-    battle = cruiser().do(Move(tag=1, end=at(30, 30)))
+    battle = cruiser().do(MoveAction(tag=1, end=at(30, 30)))
     assert (battle.results, battle[1].doings.paths) == ((), ())
 
 
 def test_s5_collisions_warn():
     battle = cruiser(areas=[{"kind": "shallows", "corners_in": [(-5, 15), (5, 15), (0, 16)]}])
     assert "touches the shallows" in battle.steam(1, 10).warnings
-    battle = cruiser().do(Move(tag=2, end=at(0, 17, 90)))
+    battle = cruiser().do(MoveAction(tag=2, end=at(0, 17, 90)))
     assert battle.steam(1, 8).warnings == ""
     assert "touches Cruiser 2" in battle.steam(1, 2).warnings
 

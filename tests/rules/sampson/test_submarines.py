@@ -1,6 +1,6 @@
 import pytest
 
-from rules import EndGo, Move, OutOfTurnError, RefusalError
+from rules import EndGo, MoveAction, OutOfTurnError, RefusalError
 from rules.sampson.actions import Adjust, DepthCharge, Fire, Launch, SealEstimate, Spot, SubmarineOrder
 from tests.support.battles import RULES, Battle, at, piece
 
@@ -22,7 +22,7 @@ def order(battle, depth=None, **move):
 
 
 def periscope(east_in=60, **scenario):
-    return order(hunt(east_in, 0, **scenario), "periscope").do(Move(tag=8, end=at(east_in, 0, 270)))
+    return order(hunt(east_in, 0, **scenario), "periscope").do(MoveAction(tag=8, end=at(east_in, 0, 270)))
 
 
 def attack(battle, *dice, **more):
@@ -30,7 +30,7 @@ def attack(battle, *dice, **more):
 
 
 def test_s18_s19_sr24_a_hidden_boat_moves_by_offsets_from_a_fixed_marker():
-    battle = hunt().do(Move(tag=9, start=at(0, 0), end=at(5, 5)))
+    battle = hunt().do(MoveAction(tag=9, start=at(0, 0), end=at(5, 5)))
     before = RULES.side_view(battle.state, "Blue")
     with pytest.raises(RefusalError, match="only 4 in"):
         order(battle, north_in=3, east_in=3)
@@ -65,7 +65,7 @@ def test_s20_sr25_example_9_shelling_a_periscope():
 def test_sr22_sr35_torpedoes_hit_only_surfaced_boats():
     launch = Launch(ship=1, tip_in=(17.25, 0))
     assert periscope(12).do(launch)[2].dp == 50
-    assert order(hunt(), "surfaced").do(Move(tag=2, end=at(12, 0))).do(launch, 1)[2].dp == 40
+    assert order(hunt(), "surfaced").do(MoveAction(tag=2, end=at(12, 0))).do(launch, 1)[2].dp == 40
 
 
 @pytest.mark.parametrize("place_in", [(6, 4), (16, 0)])
@@ -111,7 +111,7 @@ def test_s22_lasting_effects():
 
 
 def test_s22_sr35_surfacing_in_place_lasts_one_whole_turn():
-    battle = attack(hunt(), 71).next_turn().do(Move(tag=2, end=at(6, 40)))
+    battle = attack(hunt(), 71).next_turn().do(MoveAction(tag=2, end=at(6, 40)))
     with pytest.raises(RefusalError, match="surfaced and stopped"):
         order(battle, "submerged")
     assert "may move 0 in" in battle.steam(2, 3).warnings

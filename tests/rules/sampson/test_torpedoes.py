@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from rules import EndGo, Move, RefusalError, Ruling, TorpedoContact
+from rules import EndGo, MoveAction, RefusalError, Ruling, TorpedoContact
 from rules.sampson.actions import Launch
 from tests.support.battles import Battle, at, piece
 
@@ -16,7 +16,7 @@ def lane(target=None, side="Red", **scenario):
 
 
 def dowel(target=None, **scenario):
-    return lane(target, **scenario).do(Move(tag=9, end=at(0, 12))).do(Launch(ship=1, torpedo=9))
+    return lane(target, **scenario).do(MoveAction(tag=9, end=at(0, 12))).do(Launch(ship=1, torpedo=9))
 
 
 def test_s15_sr20_example_8_four_turns_of_running():
@@ -56,7 +56,7 @@ def test_s16_a_moving_hull_meets_the_tip_but_not_the_shaft():
 
 
 def test_s14_a_launch_sweeps_from_where_the_bow_then_was():
-    battle = lane(at(6, -1, 0)).steam(1, 12).do(Move(tag=9, end=at(12, 2, 90)))
+    battle = lane(at(6, -1, 0)).steam(1, 12).do(MoveAction(tag=9, end=at(12, 2, 90)))
     (run,) = battle.do(Launch(ship=1, torpedo=9), 1).facts("torpedo_run")
     assert (run.from_in, run.target) == (pytest.approx((0, 2), abs=0.03), 2)
 
@@ -78,14 +78,14 @@ def test_s14_sr23_limits_on_launching():
 def test_sr32_the_dowel_governs():
     battle = dowel(at(0, 25.5, 90)).next_turn()
     assert (battle.view.prompt, battle.view.torpedoes[0].task) == ("Advance the torpedoes.", "advance")
-    battle.do(Move(tag=9, start=at(0, 12), end=at(0, 25.2)), 1)
+    battle.do(MoveAction(tag=9, start=at(0, 12), end=at(0, 25.2)), 1)
     assert "1.2 in from where it belongs" in battle.warnings
     assert battle[2].dp == 130
 
 
 def test_sr32_computed_torpedoes():
     battle = dowel(at(0, 25.5, 90), house=["computed_torpedoes"]).next_turn()
-    assert battle.do(Move(tag=9, start=at(0, 12), end=at(0, 25.2)))[2].dp == 140
+    assert battle.do(MoveAction(tag=9, start=at(0, 12), end=at(0, 25.2)))[2].dp == 140
 
 
 def test_sr32_the_computed_run_stands_in_for_a_dowel_not_yet_moved():
@@ -95,13 +95,15 @@ def test_sr32_the_computed_run_stands_in_for_a_dowel_not_yet_moved():
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_sr22_one_torpedo_hits_once_whoever_sees_it_first(order):
-    first, second = [Move(tag=9, start=at(0, 12), end=at(0, 24)), TorpedoContact(torpedo=9, ship=2)][::order]
+    first, second = [MoveAction(tag=9, start=at(0, 12), end=at(0, 24)), TorpedoContact(torpedo=9, ship=2)][
+        ::order
+    ]
     assert dowel(at(0, 20, 90)).next_turn().do(first, 1).do(second).next_turn()[2].dp == 130
 
 
 def test_sr3_a_graze_or_a_kick_is_put_to_the_referee():
     graze = lane(at(1.05, 6, sigma_in=0.1)).do(NORTH)
-    kick = lane(at(-12, 12, 90)).do(NORTH).do(Move(tag=2, start=at(-12, 12, 90), end=at(0, 13, 0)))
+    kick = lane(at(-12, 12, 90)).do(NORTH).do(MoveAction(tag=2, start=at(-12, 12, 90), end=at(0, 13, 0)))
     for battle in (graze, kick):
         assert battle[2].dp == 140
         assert battle.do(Ruling(question=battle.view.questions[0].id, answer="hit"), 1)[2].dp == 130

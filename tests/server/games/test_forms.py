@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 from pydantic import BaseModel
 
-from rules import Move
+from rules import MoveAction
 from server.games.forms import floor_name, in_floor_form, in_stored_form
 from server.openapi import schemas_under
 from tabletop import Units
@@ -78,10 +78,10 @@ def test_a_side_is_answered_and_streamed_in_the_same_form(referee):
 
 
 def test_a_logged_move_can_be_sent_back_as_it_was_shown():
-    stored = Move.along(LION, Path(POSES[LION], (Leg(6, 0.4), Leg(3)))).model_dump(mode="json")
+    stored = MoveAction.along(LION, Path(POSES[LION], (Leg(6, 0.4), Leg(3)))).model_dump(mode="json")
     shown = in_floor_form(stored, Units.FEET)
     assert shown["courses"][0]["legs"][0] == pytest.approx([0.5, math.degrees(0.4), 0])
-    back = Move.model_validate(in_stored_form(shown, Move, Units.FEET))
+    back = MoveAction.model_validate(in_stored_form(shown, MoveAction, Units.FEET))
     assert back.courses[0].legs[0] == pytest.approx((6, 0.4, 0))
     assert back.end.point_in == pytest.approx((stored["end"]["x_in"], stored["end"]["y_in"]))
 

@@ -13,7 +13,7 @@ import pytest
 from tabletop import InputError
 from vision.cameras import CameraError, open_camera
 from vision.cameras.live import LiveCapture, open_usb, usb_device
-from vision.cameras.settings import Settings
+from vision.cameras.settings import CameraSettings
 
 
 class Mjpeg(BaseHTTPRequestHandler):
@@ -103,7 +103,7 @@ def test_frames_that_nobody_waited_for_are_dropped_and_a_hung_driver_times_out()
     capture = FedCapture()
     for level in range(5):
         capture.levels.put(level)
-    with LiveCapture(lambda: capture, "The camera", "", Settings(timeout_s=0.5)) as camera:
+    with LiveCapture(lambda: capture, "The camera", "", CameraSettings(timeout_s=0.5)) as camera:
         for _ in range(6):
             assert capture.waiting.acquire(timeout=30)
         with pytest.raises(CameraError, match="has stopped sending"):
@@ -124,9 +124,9 @@ def test_a_usb_camera_is_asked_for_jpegs_at_full_size_and_a_fixed_focus(tmp_path
     monkeypatch.setattr(cv2, "VideoCapture", lambda *_: capture)
     device = tmp_path / "video0"
     with pytest.raises(CameraError, match="no USB camera"):
-        open_usb(device, Settings())
+        open_usb(device, CameraSettings())
     device.touch()
-    with open_usb(device, Settings(lens_position=30, timeout_s=20)) as camera:
+    with open_usb(device, CameraSettings(lens_position=30, timeout_s=20)) as camera:
         assert camera.still().pixels.tolist() == [[9] * 6] * 4
     asked = dict(call.args for call in capture.set.call_args_list)
     assert asked[cv2.CAP_PROP_FOURCC] == int.from_bytes(b"MJPG", "little")

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from tests.support.lookouts import small_hall
-from vision.lookout import View
+from vision.lookout import PictureKind
 from vision.lookout.messages import CloseUp
-from vision.lookout.pictures import Darkroom, floor_bounds_in
+from vision.lookout.pictures import PictureMaker, floor_bounds_in
 
 
 def decode(jpeg):
@@ -21,7 +21,7 @@ def test_the_floor_view_puts_a_spot_where_the_chart_would(spot_in):
     down, across = np.indices((648, 1152))
     frame = (250 * np.exp(-((across - u) ** 2 + (down - v) ** 2) / 30)).astype(np.uint8)
 
-    overhead = decode(Darkroom(calibration).develop(frame, View.FLOOR))
+    overhead = decode(PictureMaker(calibration).develop(frame, PictureKind.FLOOR))
 
     west, south, east, north = floor_bounds_in(calibration)
     row, column = (np.argwhere(overhead > 100).mean(0) + 0.5) / overhead.shape
@@ -34,7 +34,7 @@ def test_a_close_up_follows_a_knocked_camera():
     u, v = knocked.project(np.array([22, 11]))
     down, across = np.indices((648, 1152))
     frame = (250 * np.exp(-((across - u) ** 2 + (down - v) ** 2) / 30)).astype(np.uint8)
-    darkroom = Darkroom(calibration)
+    darkroom = PictureMaker(calibration)
     darkroom.aim(knocked)
 
     picture = decode(darkroom.develop(frame, CloseUp(20, 10, reach_in=5)))
@@ -45,6 +45,6 @@ def test_a_close_up_follows_a_knocked_camera():
 
 
 def test_a_large_frame_is_reduced_for_a_phone_unless_it_is_wanted_whole():
-    frame, darkroom = np.zeros((2592, 4608), np.uint8), Darkroom(None)
-    assert decode(darkroom.develop(frame, View.CAMERA)).shape == (1296, 2304)
-    assert decode(darkroom.develop(frame, View.FULL)).shape == frame.shape
+    frame, darkroom = np.zeros((2592, 4608), np.uint8), PictureMaker(None)
+    assert decode(darkroom.develop(frame, PictureKind.CAMERA)).shape == (1296, 2304)
+    assert decode(darkroom.develop(frame, PictureKind.FULL)).shape == frame.shape

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from tests.support.lookouts import FLEET, POSES, Recording, Script, attack, eventually, is_running, small_hall
-from vision.lookout import Lookout, View, Watch
+from vision.lookout import Lookout, PictureKind, Watch
 from vision.tracking import Arrival, Contact, Interception, Move, State
 
 
@@ -53,7 +53,7 @@ def await_hidden(lookout):
 def test_it_reports_where_pieces_are_and_takes_pictures_on_request(watch, script):
     with Lookout(watch) as lookout:
         report = await_rest(lookout)
-        jpeg = lookout.picture(View.FULL, timeout_s=60)
+        jpeg = lookout.picture(PictureKind.FULL, timeout_s=60)
         script.order("hidden")
         later = await_hidden(lookout)
     assert report.pieces.keys() == POSES.keys()
@@ -105,7 +105,7 @@ def test_listeners_hear_each_event_once_and_rulings_outlast_the_process(watch, s
 
 def test_the_floor_picture_stays_in_place_after_a_knock(watch, script):
     def floor():
-        jpeg = lookout.picture(View.FLOOR, timeout_s=60)
+        jpeg = lookout.picture(PictureKind.FLOOR, timeout_s=60)
         return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE)[200:-200, 200:-200] / 255
 
     script.pictures = attack()
@@ -124,8 +124,8 @@ def test_a_frame_of_the_wrong_size_is_explained_and_can_still_be_seen(watch, scr
     script.order("small")
     with Lookout(watch) as lookout:
         assert await_fault(lookout, "400 × 300").report is None
-        assert lookout.picture(View.CAMERA, timeout_s=60).startswith(b"\xff\xd8")
-        assert lookout.picture(View.FLOOR, timeout_s=60) is None
+        assert lookout.picture(PictureKind.CAMERA, timeout_s=60).startswith(b"\xff\xd8")
+        assert lookout.picture(PictureKind.FLOOR, timeout_s=60) is None
 
 
 def test_a_camera_in_another_mode_measures_nothing(watch, script):
@@ -148,7 +148,7 @@ def test_the_end_of_a_recording_keeps_its_last_places_and_picture(watch):
         replace(watch, open_camera=partial(Recording, [everything] * 15 + [without_2] * 3))
     ) as lookout:
         report = await_fault(lookout, "recording has ended").report
-        assert lookout.picture(View.FLOOR, timeout_s=60)
+        assert lookout.picture(PictureKind.FLOOR, timeout_s=60)
     assert (report.pieces[1].seen, report.pieces[2].seen) == (True, False)
 
 

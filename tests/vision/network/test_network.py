@@ -17,7 +17,7 @@ from tests.support.routes import act, post
 from vision.lookout.messages import CloseUp
 from vision.network import wire
 from vision.network.node import HubClock
-from vision.network.roster import Roster, node_id
+from vision.network.roster import PairedNodes, node_id
 from vision.pictures import decode_picture
 from vision.simulator.neighbours import Neighbours
 from vision.tracking import Departure, Move
@@ -159,16 +159,16 @@ def test_the_broker_admits_only_paired_nodes_each_to_its_own_topics_and_bad_mess
             hall.until(lambda: [each["malformed"] for each in hall.state["cameras"]] == [0, 4, 0])
             hall.referee.delete(f"/api/nodes/{me}")
             hall.until(lambda: not client.is_connected())
-        assert list(Roster(tmp_path / "nodes.json").members) == [other]
+        assert list(PairedNodes(tmp_path / "nodes.json").members) == [other]
         assert theirs not in (tmp_path / "nodes.json").read_text()
 
 
 def test_a_nodes_clock_follows_the_quickest_beat_and_starts_again_with_the_hub():
     clock = HubClock()
     for hub_s, delay_s in ((100, 0.3), (101, 0.01), (102, 2)):
-        clock.hear(wire.Beat(epoch="one", time_s=hub_s), hub_s + 5000 + delay_s)
+        clock.hear(wire.Heartbeat(epoch="one", time_s=hub_s), hub_s + 5000 + delay_s)
     assert clock.lead_s == pytest.approx(-5000.01)
-    clock.hear(wire.Beat(epoch="two", time_s=3), 5200)
+    clock.hear(wire.Heartbeat(epoch="two", time_s=3), 5200)
     assert clock.lead_s == -5197
 
 

@@ -12,7 +12,7 @@ from tabletop.paths import likely_paths
 from tabletop.poses import wrap
 from vision.tracking.reports import Arrival, Departure, Move, State, Whereabouts
 from vision.tracking.sources.fixes import Reading
-from vision.tracking.sources.source import Sight
+from vision.tracking.sources.source import TagInView
 
 SETTLE_S = 0.29
 LONGEST_MOVE_IN = 50.0
@@ -54,7 +54,7 @@ class Track:
         self.stride: tuple[Pose, Pose] | None = None
         """The step along the floor that the latest sight of a moving piece showed."""
         self.seen_s = self._rested_s = -math.inf
-        self._sight: Sight | None = None
+        self._sight: TagInView | None = None
         self._swell: float | None = None
         self._samples: list[Pose] = []
         self._vacant_s: float | None = None
@@ -78,14 +78,16 @@ class Track:
         elif self.rest:
             self.whereabouts = Whereabouts(State.HIDDEN, self.rest, self.seen_s)
 
-    def stays(self, sight: Sight | None, time_s: float) -> bool:
+    def stays(self, sight: TagInView | None, time_s: float) -> bool:
         """The usual case, kept quick: it is seen resting exactly as before."""
         if sight is None or sight is not self._sight or self.state is not State.RESTING:
             return False
         self.seen_s = self._rested_s = time_s
         return True
 
-    def see(self, sight: Sight, time_s: float, is_start_covered: Callable[[], bool]) -> Arrival | Move | None:
+    def see(
+        self, sight: TagInView, time_s: float, is_start_covered: Callable[[], bool]
+    ) -> Arrival | Move | None:
         fix, fresh = sight.fix, self._sight is None or sight.still_since_s != self._sight.still_since_s
         if fresh and self._sight:
             near = fix.pose.distance_to(self._sight.fix.pose) < _LINK_IN
@@ -198,7 +200,7 @@ class Track:
         ):
             self.whereabouts = Whereabouts(State.RESTING, placement)
 
-    def _settle(self, sight: Sight, end: Placement, time_s: float) -> Arrival | Move | None:
+    def _settle(self, sight: TagInView, end: Placement, time_s: float) -> Arrival | Move | None:
         fix, start, started_s, samples = sight.fix, self._told, self._rested_s, self._samples
         left_s, before_trust = self._left_s, self._before_trust
         self._swell = (

@@ -18,7 +18,7 @@ _LEAST_RISE = 0.0025
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class CameraView:
     """One camera's. It is the same object for as long as the tag stays put."""
 
     camera: str
@@ -59,7 +59,7 @@ class Crossing:
         return self.meets and abs(self.rise_in) > self.least_rise_in
 
 
-def crossing(views: Sequence[View], skew_s: float = 0.0) -> Crossing:
+def crossing(views: Sequence[CameraView], skew_s: float = 0.0) -> Crossing:
     """`skew_s` is how far apart the frames were taken, in which time a moving tag has gone on."""
     sigma_in = math.hypot(_SEAM_SIGMA * views[0].eye_in, skew_s * max(view.speed for view in views))
     slides, points = (
@@ -77,7 +77,7 @@ def crossing(views: Sequence[View], skew_s: float = 0.0) -> Crossing:
 class FusedFix:
     """Stands in for one camera's fix. Views that have settled are weighed by their errors."""
 
-    def __init__(self, views: Sequence[View], crossed: Crossing | None) -> None:
+    def __init__(self, views: Sequence[CameraView], crossed: Crossing | None) -> None:
         self._views, self._lead = views, views[0].fix
         self._crossed = crossed if crossed and crossed.is_off_height else None
         weights = np.array([view.fix.swell_sigma for view in views]) ** -2.0

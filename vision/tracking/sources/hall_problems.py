@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from tabletop import Fleet
 from vision.tracking.reports import Cause, Footing, Health, Problem
 from vision.tracking.sources.remote_camera import RemoteCamera
-from vision.tracking.sources.source import Sight
+from vision.tracking.sources.source import TagInView
 
 _SAME_PLACE_IN = 8.0
 _TELLING = (
@@ -44,7 +44,7 @@ def hall_problems(
     fleet: Fleet,
     cameras: Collection[RemoteCamera],
     live: Collection[RemoteCamera],
-    sights: Mapping[int, Sight],
+    sights: Mapping[int, TagInView],
     twice: Collection[int],
 ) -> tuple[Problem, ...]:
     anchors = {anchor.tag for each in cameras for anchor in each.calibration.anchors}

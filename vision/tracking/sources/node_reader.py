@@ -13,7 +13,7 @@ from vision.reading.sightings import Sighting
 from vision.tracking.floor.tracks import SETTLE_S, START_COVERED_S
 from vision.tracking.reports import Cause, Footing, Health
 from vision.tracking.sources.one_camera import OneCamera
-from vision.tracking.sources.source import Sight
+from vision.tracking.sources.source import TagInView
 
 _MOST_TAGS = 1000
 _FORGET_VACANT_S, _LONGEST_HIDDEN_S = 10.0, 30.0
@@ -75,7 +75,7 @@ class NodeReader:
         self._resting: dict[int, Pose] = {}
         self._vacant_s: dict[int, float] = {}
         self._sliding: dict[int, tuple[Pose, float]] = {}
-        self._last: dict[int, Sight] = {}
+        self._last: dict[int, TagInView] = {}
         self.stirred = False
         """Whether the latest frame showed anything new."""
 
@@ -147,7 +147,7 @@ class NodeReader:
         return found
 
 
-def _spotted(sighting: Sighting, sight: Sight, time_s: float) -> Spotted:
+def _spotted(sighting: Sighting, sight: TagInView, time_s: float) -> Spotted:
     return Spotted(
         tag=sighting.tag,
         corners_px=tuple(sighting.corners_px.round(3).ravel().tolist()),

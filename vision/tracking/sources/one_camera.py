@@ -23,7 +23,7 @@ from vision.tracking.reports import Cause, Interception, Problem, Snapshot
 from vision.tracking.sources.camera_problems import find_problems
 from vision.tracking.sources.copies import Copies
 from vision.tracking.sources.fixes import take_fixes
-from vision.tracking.sources.source import Sight
+from vision.tracking.sources.source import TagInView
 
 _PICTURE_REACH_IN = 16.0
 _LARGEST_PICTURE_PX = 1200
@@ -45,7 +45,7 @@ def window_px(camera: CameraGeometry, place_in: tuple[float, float]) -> tuple[in
 
 @dataclass
 class _Tag:
-    sight: Sight | None = None
+    sight: TagInView | None = None
     sighting: Sighting | None = None
     copies: Copies = field(default_factory=Copies)
     vacancy: Vacancy | None = None
@@ -64,7 +64,7 @@ class OneCamera:
         self._follower = Follower(fleet_reader(calibration, fleet))
         self._tags = {piece.tag: _Tag() for piece in fleet}
         self.health = self._pose.health
-        self.sights: Mapping[int, Sight] = {}
+        self.sights: Mapping[int, TagInView] = {}
         self.duplicates: frozenset[int] = frozenset()
         self.problems: tuple[Problem, ...] = ()
         self._frame: SteadyFrame | None = None
@@ -180,14 +180,14 @@ class OneCamera:
         (fix,) = take_fixes(self.calibration, [self._fleet[tag]], [spot.sighting])
         return was is not None and fix.pose.distance_to(was.fix.pose) < 1
 
-    def _sights(self, spots: list[Spot]) -> dict[int, Sight]:
+    def _sights(self, spots: list[Spot]) -> dict[int, TagInView]:
         stale = [spot for spot in spots if self._tags[spot.sighting.tag].sighting is not spot.sighting]
         pieces = [self._fleet[spot.sighting.tag] for spot in stale]
         fixes = take_fixes(self.calibration, pieces, [spot.sighting for spot in stale]) if stale else []
         for spot, fix in zip(stale, fixes, strict=True):
             known = self._tags[fix.piece.tag]
             known.sighting, known.copies.latest = spot.sighting, spot
-            known.sight = Sight(fix, spot.found_s, spot.confirmed)
+            known.sight = TagInView(fix, spot.found_s, spot.confirmed)
         sights = {}
         for spot in spots:
             known = self._tags[spot.sighting.tag]

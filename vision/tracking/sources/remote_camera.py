@@ -12,7 +12,7 @@ from vision.reading.sightings import Sighting
 from vision.tracking.floor.tracks import SETTLE_S
 from vision.tracking.reports import Footing
 from vision.tracking.sources.fixes import take_fixes
-from vision.tracking.sources.fusion import View
+from vision.tracking.sources.fusion import CameraView
 from vision.tracking.sources.node_reader import Sightings, Spotted
 
 SILENT_S = 2.0
@@ -28,7 +28,7 @@ class RemoteCamera:
         self.latest: Sightings | None = None
         self.time_s = -math.inf
         self.opened_s = math.inf
-        self.views: dict[int, View] = {}
+        self.views: dict[int, CameraView] = {}
         self.last_seen: frozenset[int] = frozenset()
         """The tags in view when it was last measuring."""
         self._spotted: dict[int, Spotted] = {}
@@ -72,7 +72,7 @@ class RemoteCamera:
             else:
                 speed = math.inf
             speed = 0.0 if settled else min(speed, 100)
-            views[tag] = View(self.name, fix, since_s, each.averaged, settled, speed)
+            views[tag] = CameraView(self.name, fix, since_s, each.averaged, settled, speed)
         self.calibration, self.latest, self.time_s, self.views, self._spotted = (
             calibration,
             news,

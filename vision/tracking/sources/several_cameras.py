@@ -15,11 +15,11 @@ from tabletop import Fleet, Pose
 from tabletop.poses import wrap
 from vision.tracking.floor.tracks import NOISE_IN, NOISE_RAD, NUDGE_IN, NUDGE_RAD, SETTLE_S
 from vision.tracking.reports import Footing, Health, Interception, Problem, Snapshot
-from vision.tracking.sources.fusion import Crossing, FusedFix, View, crossing
+from vision.tracking.sources.fusion import CameraView, Crossing, FusedFix, crossing
 from vision.tracking.sources.hall_problems import hall_health, hall_problems
 from vision.tracking.sources.node_reader import Sightings
 from vision.tracking.sources.remote_camera import SILENT_S, RemoteCamera
-from vision.tracking.sources.source import Sight
+from vision.tracking.sources.source import TagInView
 
 _CLOCK_DOUBT_S, _TOGETHER_S = 0.05, 0.2
 _FAR_IN, _TWIN_IN = 8.0, 1.0
@@ -32,18 +32,18 @@ Photographer = Callable[[RemoteCamera, tuple[float, float]], Snapshot | None]
 
 @dataclass
 class _Rest:
-    sight: Sight
-    views: dict[str, View]
+    sight: TagInView
+    views: dict[str, CameraView]
     """Each camera's own view of the piece resting here."""
-    first: dict[str, View]
+    first: dict[str, CameraView]
     """And its first, so that small nudges cannot add up unnoticed."""
 
 
 @dataclass
 class _Tag:
-    views: tuple[View, ...] = ()
-    sight: Sight | None = None
-    used: tuple[View, ...] = ()
+    views: tuple[CameraView, ...] = ()
+    sight: TagInView | None = None
+    used: tuple[CameraView, ...] = ()
     rest: _Rest | None = None
     changed_s: float = -math.inf
     rise_in: float = 0.0
@@ -59,7 +59,7 @@ class SeveralCameras:
     ) -> None:
         self.cameras = {name: RemoteCamera(name, each, fleet) for name, each in calibration.cameras.items()}
         self.health = Health(Footing.LOST, 0, 0, (), 0)
-        self.sights: Mapping[int, Sight] = {}
+        self.sights: Mapping[int, TagInView] = {}
         self.duplicates: frozenset[int] = frozenset()
         self.problems: tuple[Problem, ...] = ()
         self.is_whole = True
@@ -85,7 +85,7 @@ class SeveralCameras:
         self._live = {each.name: each.latest for each in live if each.latest}
         self.is_whole = all(each in live or now_s - each.time_s > _OUTAGE_S for each in self.cameras.values())
         self.health = hall_health(self.cameras.values(), live)
-        seen: dict[int, tuple[View, ...]] = {}
+        seen: dict[int, tuple[CameraView, ...]] = {}
         for remote in live:
             for tag, view in remote.views.items():
                 seen[tag] = (*seen.get(tag, ()), view)
@@ -97,11 +97,11 @@ class SeveralCameras:
         ) != self.problems:
             self.problems = problems
 
-    def _time_s(self, view: View) -> float:
+    def _time_s(self, view: CameraView) -> float:
         """Returns when the tag was last known to be where a view shows it."""
         return self._live[view.camera].time_s if view.averaged else view.since_s
 
-    def _sight(self, tag: int, views: tuple[View, ...]) -> Sight | None:
+    def _sight(self, tag: int, views: tuple[CameraView, ...]) -> TagInView | None:
         known, rest = self._tags[tag], self._tags[tag].rest
         if rest and known.sight is rest.sight and all(rest.views.get(view.camera) is view for view in views):
             known.views = views
@@ -122,16 +122,16 @@ class SeveralCameras:
             self._follow(known, current, elsewhere)
         return known.sight if views else None
 
-    def _without_twins(self, tag: int, views: tuple[View, ...]) -> tuple[View, ...]:
+    def _without_twins(self, tag: int, views: tuple[CameraView, ...]) -> tuple[CameraView, ...]:
         """Of one tag lying under two cameras at once, the copy that was there first is the piece."""
         known = self._tags[tag]
 
-        def is_twin(view: View) -> bool:
+        def is_twin(view: CameraView) -> bool:
             return (
                 view.camera in known.twins and view.fix.pose.distance_to(known.twins[view.camera]) < _TWIN_IN
             )
 
-        def seniority(view: View) -> tuple[bool, float]:
+        def seniority(view: CameraView) -> tuple[bool, float]:
             return not (
                 known.sight and view.fix.pose.distance_to(known.sight.fix.pose) < _FAR_IN
             ), view.since_s
@@ -147,7 +147,7 @@ class SeveralCameras:
             self._twice.add(tag)
         return tuple(view for view in views if not is_twin(view))
 
-    def _shows_rest(self, known: _Tag, rest: _Rest, view: View) -> bool:
+    def _shows_rest(self, known: _Tag, rest: _Rest, view: CameraView) -> bool:
         if own := rest.first.get(view.camera):
             return _is_near(view.fix.pose, own, NOISE_IN, NOISE_RAD)
         # A newcomer vouches for it by agreeing with a camera that still sees it, or else with its place.
@@ -166,7 +166,7 @@ class SeveralCameras:
             _is_near(level, each, math.inf, NUDGE_RAD) for each in rest.views.values()
         )
 
-    def _join(self, tag: int, rest: _Rest, views: list[View]) -> None:
+    def _join(self, tag: int, rest: _Rest, views: list[CameraView]) -> None:
         fresh = {
             view.camera: view for view in views if view.settled and rest.views.get(view.camera) is not view
         }
@@ -181,7 +181,7 @@ class SeveralCameras:
             if crossed.is_off_height:
                 self.masts_in[tag] = self._fleet[tag].tag_height_in + crossed.rise_in
 
-    def _follow(self, known: _Tag, current: list[View], every: list[View]) -> None:
+    def _follow(self, known: _Tag, current: list[CameraView], every: list[CameraView]) -> None:
         lead = max(current, key=lambda view: view.since_s)
         known.changed_s = max(known.changed_s, lead.since_s)
         agreeing = [view for view in current if view is lead or crossing([lead, view]).meets]
@@ -204,10 +204,10 @@ class SeveralCameras:
             crossed is not None and crossed.meets and crossed.rise_in - known.rise_in > crossed.least_rise_in
         )
         known.used = used
-        known.sight = Sight(FusedFix(used, crossed), min(view.since_s for view in used), settled, lifted)
+        known.sight = TagInView(FusedFix(used, crossed), min(view.since_s for view in used), settled, lifted)
 
-    def _crossing(self, views: list[View]) -> Crossing | None:
-        def skew_s(view: View) -> float:
+    def _crossing(self, views: list[CameraView]) -> Crossing | None:
+        def skew_s(view: CameraView) -> float:
             return (
                 0.0 if view.settled and views[0].settled else abs(self._time_s(view) - self._time_s(views[0]))
             )
@@ -259,14 +259,14 @@ class SeveralCameras:
         return replace(call, picture=self._photograph(nearest, call.place_in))
 
 
-def _is_near(pose: Pose, view: View, distance_in: float, angle_rad: float) -> bool:
+def _is_near(pose: Pose, view: CameraView, distance_in: float, angle_rad: float) -> bool:
     turn_rad = abs(wrap(pose.heading_rad - view.fix.pose.heading_rad))
     if pose.distance_to(view.fix.pose) >= distance_in:
         return False
     return turn_rad < angle_rad or turn_rad < 2 * view.fix.placement.heading_sigma_rad
 
 
-def _is_far(one: View, other: View) -> bool:
+def _is_far(one: CameraView, other: CameraView) -> bool:
     """Whether they cannot be one tag, even one that is held in the air."""
     if one.fix.pose.distance_to(other.fix.pose) < _FAR_IN:
         return False
@@ -276,7 +276,7 @@ def _is_far(one: View, other: View) -> bool:
     )
 
 
-def _sees(view: View, other: View) -> bool:
+def _sees(view: CameraView, other: CameraView) -> bool:
     reach = 1.5 * max(view.fix.calibration.camera.size_px) / view.fix.calibration.camera.focal_px / 2
     return (
         math.dist(view.fix.calibration.camera.position_in[:2], other.fix.pose.point_in) < reach * view.eye_in

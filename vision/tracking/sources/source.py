@@ -10,7 +10,7 @@ from vision.tracking.sources.fixes import Reading
 
 
 @dataclass(frozen=True)
-class Sight:
+class TagInView:
     """A tag in view. It is the same object for as long as nothing about it changes."""
 
     fix: Reading
@@ -25,7 +25,7 @@ class Source(Protocol):
     """One camera or several, as of one moment."""
 
     health: Health
-    sights: Mapping[int, Sight]
+    sights: Mapping[int, TagInView]
     duplicates: frozenset[int]
     problems: tuple[Problem, ...]
     """It is the same object for as long as nothing in it changes."""
