@@ -13,10 +13,10 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 MODULES = {
-    "floor": "server.models",
-    "game": "server.games.models",
+    "floor": "server.floor.models",
+    "game": "server.play.models",
     "review": "game.review.models",
-    "setup": "server.routes.setup",
+    "setup": "server.setup.plan_routes",
     "hall": "server.setup.hall_maps",
     "plan": "server.setup.plans",
 }

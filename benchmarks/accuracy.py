@@ -13,7 +13,7 @@ import numpy as np
 
 from foretop.commands.tables import print_table
 from tabletop import Fleet
-from tabletop.poses import wrap
+from tabletop.geometry.poses import wrap
 from vision import Rangefinder, calibrate
 from vision.simulator import ROUGH, Hall, Optics, Troubles, sample_fleet
 

@@ -17,8 +17,8 @@ from benchmarks.films import Film, Manner, surveyed
 from calibration import Calibration
 from foretop.commands.tables import print_table
 from tabletop import Fleet, Piece, Pose
-from tabletop.interceptions import Verdict
-from tabletop.motion import Leg, Path
+from tabletop.geometry.interceptions import Verdict
+from tabletop.geometry.motion import Leg, Path
 from vision.simulator import ROUGH, Hall, Optics, Person, Troubles, sample_fleet
 from vision.simulator.surfaces import SURFACES
 from vision.tracking import Interception

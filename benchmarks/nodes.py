@@ -14,7 +14,7 @@ import click
 from calibration import Calibration
 from foretop.commands.tables import print_table
 from tabletop import Fleet, Pose
-from vision.network.wire import SightingsMessage
+from vision.network.messages import SightingsMessage
 from vision.simulator import Hand, sample_fleet
 from vision.simulator.neighbours import Neighbours
 from vision.tracking import Move

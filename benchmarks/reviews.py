@@ -22,10 +22,10 @@ from game import Game
 from game.review import review_of
 from rules import Lift, MoveAction, rule_set
 from rules.sampson.actions import Adjust
-from server.reviewing.keepsake import keepsake
-from tabletop.paper import Paper
+from server.review.single_file import keepsake
+from tabletop.files.pdf import Paper
 from vision.lookout import PictureKind
-from vision.lookout.pictures import PictureMaker
+from vision.lookout.page_pictures import PictureMaker
 
 _DP = 9999
 

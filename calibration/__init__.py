@@ -4,7 +4,7 @@ from calibration.calibration import Calibration
 from calibration.calibration_file import read_calibration, write_calibration
 from calibration.floor import Anchor, Floor, Tape
 from calibration.floor_file import floor_toml, read_floor
-from calibration.survey import Survey
+from calibration.solver.survey import Survey
 
 __all__ = [
     "Anchor",

@@ -24,8 +24,8 @@ from calibration.dictionaries import dictionary_name, tag_count
 from calibration.ground import Ground
 from tabletop import InputError, Pose, Units
 from tabletop.arrays import Array
-from tabletop.files import decode_text, read_small_file
-from tabletop.saving import save
+from tabletop.files.saving import save
+from tabletop.files.text import decode_text, read_small_file
 
 FORMAT, VERSION = "foretop-calibration", 2
 _UNSURVEYED_ROUGHNESS = 0.0008  # of the camera's height

@@ -14,7 +14,7 @@ from calibration.camera_models import CAMERA_MODELS
 from calibration.dictionaries import dictionary_name, tag_count
 from calibration.floor import DEFAULT_DICTIONARY, Anchor, Floor, Tape
 from tabletop import InputError, Units
-from tabletop.files import decode_text, read_small_file
+from tabletop.files.text import decode_text, read_small_file
 from tabletop.lengths import UNIT_NAMES, LengthLimits, parse_length, plain_number
 
 VERSION = 1

@@ -8,17 +8,17 @@ from urllib.parse import urlsplit
 
 import click
 
-from foretop.back_door import answers, visiting
+from foretop.running_server import answers, visiting
 from foretop.serving import FOLDER, print_qr_code, station
 from server import Access, Host
-from server.access.passphrases import WORDS
+from server.auth.passphrases import WORDS
 from server.checkup.machine import Machine
-from server.hosting import network_addresses
-from server.setup.pi import Hotspot, read_hotspot
+from server.checkup.pi import Hotspot, read_hotspot
+from server.web.hosting import network_addresses
 from tabletop import Fleet, InputError
 from vision.lookout import Watch
 from vision.network.node import own_password
-from vision.network.roster import code_of, node_id
+from vision.network.paired_nodes import code_of, node_id
 from vision.reading.detector import detect_tags
 from vision.simulator import Hall, Optics, SimulatedCamera
 

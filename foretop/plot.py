@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from calibration import Calibration
 from tabletop import Fleet, InputError, format_length, range_between
 from tabletop.arrays import Array
-from tabletop.saving import save
+from tabletop.files.saving import save
 from vision import Measurement, Sighting
 from vision.tracking.reports import Interception, Snapshot
 

@@ -13,8 +13,8 @@ from flask import Flask
 
 from server import Access, Host, close_games, create_app, referee_path
 from server.services import Demo
-from server.setup.choices import read_choices
-from server.setup.premises import SetupFiles
+from server.setup.plan_choices import read_choices
+from server.setup.setup_files import SetupFiles
 from vision.lookout import Lookout, Outlook, Watch
 from vision.network.hub import Hub
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from foretop.commands.options import degrees_json, length_json, piece_json
 from tabletop import Fleet, Pose, Units
-from tabletop.interceptions import Verdict
+from tabletop.geometry.interceptions import Verdict
 from vision.tracking import (
     Arrival,
     Contact,

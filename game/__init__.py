@@ -2,10 +2,10 @@
 
 from game.entries import Author, Receipt, Settings
 from game.game import Game, Request
-from game.logbook import StorageError
 from game.record import Record
-from game.referee import log_line, referee_page
+from game.referee_views import log_line, referee_page
 from game.simulation import simulate
+from game.storage.game_file import StorageError
 from game.views import board, side_page
 
 __all__ = [

@@ -1,8 +1,8 @@
 """What an undo or a correction changes further on."""
 
 from game.entries import CardChange, Change
-from game.fold import ReplayedEntry
 from game.record import Record
+from game.replay import ReplayedEntry
 from rules.views import Card
 from tabletop import Units, format_length
 

@@ -11,9 +11,8 @@ from typing import Self
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from game import deeds
+from game import new_entries as deeds
 from game.changes import changed_cards, changed_entries
-from game.collecting import uncollected
 from game.dice import BadDieError, Cup
 from game.entries import (
     CAMERA,
@@ -29,9 +28,10 @@ from game.entries import (
     Settings,
     TorpedoCall,
 )
-from game.logbook import GameFile, damaged
+from game.garbage_collection import uncollected
 from game.measuring import rules_called
 from game.record import Record
+from game.storage.game_file import GameFile, damaged
 from rules import Action, Lift, MoveAction, NotYoursError, OutOfTurnError, RefusalError, Setup
 from tabletop import InputError, Pose
 

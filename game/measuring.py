@@ -34,7 +34,7 @@ from rules import (
 from rules.catalogue import rule_sets
 from rules.results import MoveFact, TorpedoRun
 from tabletop import Fleet, Piece, Units, format_length, range_between
-from tabletop.motion import Path
+from tabletop.geometry.motion import Path
 
 _TRACK_STEP_IN = 1.0
 

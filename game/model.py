@@ -5,7 +5,7 @@ from pydantic import ConfigDict
 import rules.model
 
 
-class GameModel(rules.model.Model):
+class GameModel(rules.model.RulesModel):
     """Its fields' docstrings reach the OpenAPI document."""
 
     model_config = ConfigDict(use_attribute_docstrings=True)

@@ -8,8 +8,8 @@ from typing import Any, Self
 from game.amendments import Amendments
 from game.dice import Cup
 from game.entries import Act, Entry, Header, Resettle, Settings, TorpedoCall
-from game.fold import Position, ReplayedEntry, step
 from game.measuring import rules_called
+from game.replay import Position, ReplayedEntry, step
 from rules import Floor, Lift, MoveAction, Outcome, RefusalError, RuleSet
 from tabletop import Fleet
 

@@ -7,8 +7,8 @@ from pydantic import Field
 from rules.floor import Floor, MeasuredPose
 from rules.model import Inches, Name, Point, Radians, RulesModel, Tag
 from tabletop import Placement
-from tabletop.motion import Leg, Path
-from tabletop.paths import LikelyPaths
+from tabletop.geometry.motion import Leg, Path
+from tabletop.geometry.paths import LikelyPaths
 
 
 class Action(RulesModel):

@@ -18,7 +18,7 @@ from rules.floor import Floor
 from rules.results import Result
 from rules.scenario import AreaKind, CardColumn, HouseRule, Sample, Setup
 from rules.views import Aim, Outcome, PlayersChart, Presence, PublicView, RefereeView, SideView
-from tabletop.piece_types import PieceType
+from tabletop.fleet.piece_types import PieceType
 
 StateT = TypeVar("StateT")
 

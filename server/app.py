@@ -11,52 +11,49 @@ from flask import Flask
 from flask_openapi.openapi import OpenAPI
 from werkzeug.exceptions import HTTPException
 
-from game.library import Library
+from game.storage.library import Library
 from rules import DiceNeededError, RefusalError
-from server import errors, guards
-from server.access.attempts import Attempts
-from server.access.invitations import Invitations
-from server.access.keys import Access
-from server.access.passes import Passes
-from server.access.side_keys import SideKeys
-from server.close_ups import CloseUps
-from server.games import requests
-from server.games.bulletins import RoleViews
+from server.auth import pass_routes as passes
+from server.auth import session_routes as session
+from server.auth.attempts import Attempts
+from server.auth.callers import Gate
+from server.auth.invitations import Invitations
+from server.auth.keys import Access
+from server.auth.passes import Passes
+from server.auth.roles import Role
+from server.auth.side_keys import SideKeys
+from server.checkup import routes as setup_pi
+from server.floor import call_routes as calls
+from server.floor import demo_routes
+from server.floor import recording_routes as recordings
+from server.floor import routes as floor
+from server.floor import stream_routes as events
+from server.floor.close_ups import CloseUps
+from server.floor.models import ErrorJson
+from server.floor.recordings import RecordingsFolder
 from server.games.feed import Feed
-from server.gate import Gate
-from server.hosting import MOST_BODY_BYTES
 from server.log import Log
-from server.models import ErrorJson
-from server.openapi import complete_document
-from server.reviewing.reviewer import ReviewCache
-from server.roles import Role
-from server.routes import (
-    calls,
-    events,
-    floor,
-    game,
-    game_play,
-    game_sides,
-    games,
-    nodes,
-    pages,
-    passes,
-    recordings,
-    reviews,
-    session,
-    setup,
-    setup_fleet,
-    setup_hall,
-    setup_pi,
-)
-from server.routes import demo as demo_routes
-from server.routes import library as library_routes
+from server.play import action_routes as game_play
+from server.play import game_list_routes as games
+from server.play import library_routes, requests
+from server.play import reading_routes as game
+from server.play import side_routes as game_sides
+from server.play.role_views import RoleViews
+from server.review import routes as reviews
+from server.review.review_cache import ReviewCache
 from server.services import Demo, Services
-from server.setup.premises import SetupFiles
-from server.setup.scout import TagFinder
+from server.setup import fleet_routes as setup_fleet
+from server.setup import hall_routes as setup_hall
+from server.setup import node_routes as nodes
+from server.setup import plan_routes as setup
+from server.setup.setup_files import SetupFiles
 from server.setup.surveyor import Surveyor
-from server.shelf import RecordingsFolder
-from server.streams import Streams
+from server.setup.tag_finder import TagFinder
+from server.web import errors, guards
+from server.web import page_routes as pages
+from server.web.hosting import MOST_BODY_BYTES
+from server.web.openapi import complete_document
+from server.web.streams import Streams
 from tabletop import InputError
 from vision.lookout import Lookout
 

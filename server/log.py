@@ -13,12 +13,13 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from server import models, sketches
+from server.floor import chart_shapes as sketches
+from server.floor import models
 from tabletop import Fleet, InputError, Units
-from tabletop.interceptions import Verdict
-from tabletop.saving import save
+from tabletop.files.saving import save
+from tabletop.geometry.interceptions import Verdict
 from vision.lookout import Lookout, Watch
-from vision.lookout.pictures import close_up
+from vision.lookout.page_pictures import close_up
 from vision.tracking import Arrival, Departure, Interception, Move, Report
 
 MOST_ALERTS, MOST_SETTLED = 100, 40

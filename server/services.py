@@ -7,26 +7,26 @@ from typing import Protocol
 from flask import current_app, g, request
 
 from game import Record, referee_page
-from game.library import Library
-from server import models, referee_view
-from server.access.attempts import Attempts
-from server.access.invitations import Invitations
-from server.access.keys import Access
-from server.access.passes import Passes
-from server.access.side_keys import SideKeys
-from server.close_ups import CloseUps
-from server.games.bulletins import RoleViews
+from game.storage.library import Library
+from server.auth.attempts import Attempts
+from server.auth.callers import Gate
+from server.auth.invitations import Invitations
+from server.auth.keys import Access
+from server.auth.passes import Passes
+from server.auth.roles import Caller
+from server.auth.side_keys import SideKeys
+from server.floor import models, referee_view
+from server.floor.close_ups import CloseUps
+from server.floor.recordings import RecordingsFolder
 from server.games.feed import Feed
-from server.games.models import GameState, Phone
-from server.gate import Gate
 from server.log import Log
-from server.reviewing.reviewer import ReviewCache
-from server.roles import Caller
-from server.setup.premises import SetupFiles
-from server.setup.scout import TagFinder
+from server.play.models import GameState, Phone
+from server.play.role_views import RoleViews
+from server.review.review_cache import ReviewCache
+from server.setup.setup_files import SetupFiles
 from server.setup.surveyor import Surveyor
-from server.shelf import RecordingsFolder
-from server.streams import Streams
+from server.setup.tag_finder import TagFinder
+from server.web.streams import Streams
 from tabletop import Pose, Units
 from vision.lookout import Lookout, Outlook
 from vision.network.hub import Hub

@@ -1,13 +1,13 @@
 """Lengths, poses, pieces and the geometry between them. No clock, camera or randomness."""
 
 from tabletop.errors import InputError
-from tabletop.fleet_file import fleet_csv, read_fleet
-from tabletop.interceptions import Verdict
+from tabletop.fleet.fleet_file import fleet_csv, read_fleet
+from tabletop.fleet.piece_types import PIECE_TYPES
+from tabletop.fleet.pieces import Fleet, Piece
+from tabletop.geometry.interceptions import Verdict
+from tabletop.geometry.placements import Placement, Range, range_between
+from tabletop.geometry.poses import Pose
 from tabletop.lengths import format_length, format_sigma, parse_length
-from tabletop.piece_types import PIECE_TYPES
-from tabletop.pieces import Fleet, Piece
-from tabletop.placements import Placement, Range, range_between
-from tabletop.poses import Pose
 from tabletop.units import Units
 
 __all__ = [

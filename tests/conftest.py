@@ -1,4 +1,9 @@
+import os
+
 import pytest
+
+# Each worker has a core of its own, and these libraries' spare threads would only fight over them.
+os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 
 LONG = ("tests/foretop/", "tests/faults/", "tests/vision/network/", "tests/test_manual.py")
 """These start the whole product, and are left to `make test-long`."""

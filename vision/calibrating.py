@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from calibration import Floor, Survey
-from calibration.evidence import anchors_named
-from calibration.survey import survey
+from calibration.solver.evidence import anchors_named
+from calibration.solver.survey import survey
 from tabletop import InputError
 from tabletop.arrays import Array
 from vision.reading.detector import detect_tags

@@ -25,7 +25,7 @@ from PIL import (
 
 from tabletop import InputError
 from tabletop.arrays import Array
-from tabletop.files import unreadable
+from tabletop.files.text import unreadable
 
 MAX_PICTURE_BYTES = 100_000_000
 MAX_PICTURE_PIXELS = 70_000_000

@@ -9,10 +9,10 @@ import numpy as np
 from calibration import Calibration
 from calibration.dictionaries import tag_count
 from calibration.placing import place
-from calibration.resection import resect
+from calibration.solver.resection import resect
 from tabletop import Fleet, InputError, Placement, Range, format_length, range_between
 from tabletop.arrays import Array
-from vision.anchor_reading import anchor_reader, is_mirrored, once_each
+from vision.reading.anchors import anchor_reader, is_mirrored, once_each
 from vision.reading.detector import detect_tags
 from vision.reading.reader import TagReader, WantedTag
 from vision.reading.sightings import Sighting, distinct

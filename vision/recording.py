@@ -11,10 +11,10 @@ import numpy as np
 
 from calibration import Calibration, read_calibration, write_calibration
 from tabletop import Fleet, InputError, Placement, Pose, fleet_csv, read_fleet
-from tabletop.interceptions import Verdict
-from tabletop.saving import save
+from tabletop.files.saving import save
+from tabletop.geometry.interceptions import Verdict
 from vision.cameras import Camera, Frame
-from vision.cameras.recorded import (
+from vision.cameras.recorded_frames import (
     FORMAT,
     HEADER_NAME,
     INDEX_NAME,

@@ -8,11 +8,11 @@ from enum import StrEnum
 from calibration.dictionaries import tag_count
 from calibration.floor import DEFAULT_DICTIONARY, FIRST_ANCHOR, Anchor
 from calibration.kit.cutouts import Cutout, anchor_cutout, piece_cutout
+from calibration.kit.drawing import FAINT, Pen
 from calibration.kit.instructions import draw_instructions
-from calibration.kit.pen import FAINT, Pen
 from calibration.kit.ship_cards import ShipCard, card_cutout
 from tabletop import Fleet, InputError, Units
-from tabletop.paper import Paper
+from tabletop.files.pdf import Paper
 
 PHANTOM_TAGS = (17, 37)
 """Floors and clothes are misread as these more than any others."""

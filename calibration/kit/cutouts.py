@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from calibration.dictionaries import tag_cells
 from calibration.floor import Anchor
-from calibration.kit.pen import BLACK, FAINT, PALE, WHITE, Pen, Point, box, ring
+from calibration.kit.drawing import BLACK, FAINT, PALE, WHITE, Pen, Point, box, ring
 from tabletop import Piece, Units, format_length
 from tabletop.arrays import Array
 

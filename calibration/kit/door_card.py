@@ -4,8 +4,8 @@ import numpy as np
 import segno
 from segno.helpers import make_wifi_data
 
-from calibration.kit.pen import FAINT, PALE, Pen
-from tabletop.paper import Paper
+from calibration.kit.drawing import FAINT, PALE, Pen
+from tabletop.files.pdf import Paper
 
 _CODE_IN = 2.7
 

@@ -1,6 +1,6 @@
 """The first page: a ruler that checks the printer, and how everything goes together."""
 
-from calibration.kit.pen import BLACK, FAINT, PALE, WHITE, Pen, box, ring
+from calibration.kit.drawing import BLACK, FAINT, PALE, WHITE, Pen, box, ring
 
 RULER_IN, RULER_MM = 10, 250
 _LEFT_IN, _DRAWING_IN = 1.85, 2.75

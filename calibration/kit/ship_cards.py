@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from calibration.kit.cutouts import Cutout
-from calibration.kit.pen import FAINT, PALE, Pen, box
+from calibration.kit.drawing import FAINT, PALE, Pen, box
 
 _WIDTH_IN, _PAD_IN, _LINE_IN = 3.6, 0.16, 0.18
 _BOX_IN, _BOXES_ACROSS, _MOST_BOXES = 0.16, 20, 60

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from calibration.adjustment import Adjustment, Solution
 from calibration.advice import next_tape
 from calibration.calibration import Calibration
-from calibration.evidence import gather
 from calibration.floor import Anchor, Floor, Tape
 from calibration.placing import tag_corners_px
 from calibration.planner.hanging import CameraMount
-from calibration.survey import solved_calibration
-from calibration.tolerances import Tolerances
+from calibration.solver.adjustment import Adjustment, Solution
+from calibration.solver.evidence import gather
+from calibration.solver.survey import solved_calibration
+from calibration.solver.tolerances import Tolerances
 from tabletop import Pose
 
 _TAPES = 3

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from foretop import systemd
-from foretop.commands.watching import camera_options, data_option
+from foretop.commands.camera_options import camera_options, data_option
 from foretop.serving import until_stopped
 from vision.cameras import Camera, open_camera
 from vision.network.node import Node, own_password

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import click
 
-from foretop.back_door import visiting
+from foretop.commands.camera_options import NO_CAMERA, camera_opener, camera_options, data_option
 from foretop.commands.options import json_option, print_json
-from foretop.commands.watching import NO_CAMERA, camera_opener, camera_options, data_option
 from foretop.hall_files import HallFiles
+from foretop.running_server import visiting
 from server.checkup import examine
 from server.checkup.findings import Checkup, finding
-from server.setup.premises import SetupFiles
-from server.setup.scout import TagFinder
+from server.setup.setup_files import SetupFiles
+from server.setup.tag_finder import TagFinder
 from vision.cameras import Camera
 from vision.lookout import Lookout
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from foretop.commands.game_files import write_papers
 from foretop.commands.options import FILE
-from foretop.commands.papers import write_papers
 
 
 @click.command()

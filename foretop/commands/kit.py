@@ -12,8 +12,8 @@ from foretop.commands.options import FILE, fleet_option, paper_option, refuse_to
 from rules.catalogue import RULE_SETS, rule_set, rule_set_names
 from server.setup.kits import make_kit
 from tabletop import InputError, Units, parse_length, read_fleet
-from tabletop.paper import Paper
-from tabletop.saving import save
+from tabletop.files.pdf import Paper
+from tabletop.files.saving import save
 
 
 @click.command()

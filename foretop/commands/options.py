@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from tabletop import InputError, Piece, Placement, Units
-from tabletop.paper import Paper
+from tabletop.files.pdf import Paper
 
 FILE = click.Path(path_type=Path)
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from foretop.commands.game_files import write_papers
 from foretop.commands.options import FILE, paper_option
-from foretop.commands.papers import write_papers
 from tabletop import InputError
-from tabletop.paper import Paper
+from tabletop.files.pdf import Paper
 
 
 @click.command()

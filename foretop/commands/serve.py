@@ -10,15 +10,15 @@ from pathlib import Path
 import click
 
 from foretop import systemd
-from foretop.back_door import answers, left_open
+from foretop.commands.camera_options import NO_CAMERA, camera_opener, camera_options, data_option
 from foretop.commands.options import FILE, warn
-from foretop.commands.watching import NO_CAMERA, camera_opener, camera_options, data_option
 from foretop.data_folder import claimed
 from foretop.hall_files import HallFiles
+from foretop.running_server import answers, left_open
 from foretop.serving import port_option, station, until_stopped
 from server import Access, Host, referee_path
-from server.setup.premises import SetupFiles
-from vision.cameras.recorded import is_recording
+from server.setup.setup_files import SetupFiles
+from vision.cameras.recorded_frames import is_recording
 from vision.network.hub import USUAL_BROKER_PORT
 from vision.recording import CALIBRATION_NAME, FLEET_NAME
 

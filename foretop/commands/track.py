@@ -12,9 +12,9 @@ from foretop.plot import plot_call
 from foretop.track_lines import TrackLines
 from foretop.track_news import TrackNews
 from tabletop import Fleet, InputError, Units, format_length, format_sigma, read_fleet
-from tabletop.interceptions import Verdict
+from tabletop.geometry.interceptions import Verdict
 from vision.cameras import open_camera
-from vision.cameras.recorded import is_recording
+from vision.cameras.recorded_frames import is_recording
 from vision.recording import CALIBRATION_NAME, FLEET_NAME, tracker_for
 from vision.tracking import Arrival, Contact, Departure, Doubt, Event, Interception, Move
 

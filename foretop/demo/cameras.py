@@ -9,7 +9,7 @@ from foretop.demo.hall import DemoHall
 from tabletop import InputError
 from vision.network.broker import NOT_INSTALLED, mosquitto
 from vision.network.node import Node, own_password
-from vision.network.roster import PairedNodes, node_id
+from vision.network.paired_nodes import PairedNodes, node_id
 
 
 def pair(folder: Path, count: int) -> dict[str, str]:

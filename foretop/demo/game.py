@@ -15,7 +15,7 @@ from foretop.demo.hall import FRAMES_PER_SECOND, DemoHall
 from foretop.demo.hands import Hands
 from foretop.serving import Station, station
 from game import Game, Record
-from game.library import Library
+from game.storage.library import Library
 from rules import NextTurn, Sample, rule_set
 from server import Access, Host
 from server.services import Services

@@ -11,7 +11,7 @@ from foretop.demo.hall import FRAMES_PER_SECOND, DemoHall
 from game import Record
 from rules import Floor, Lift, MeasuredPose, MoveAction
 from tabletop import Pose
-from tabletop.poses import wrap
+from tabletop.geometry.poses import wrap
 
 _SAME_PLACE_IN = 0.5
 _SAME_HEADING_RAD = math.radians(5)

@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from tabletop import Fleet, Piece, Pose
-from tabletop.motion import Leg, Path
+from tabletop.geometry.motion import Leg, Path
 from vision.simulator import Hall, Hand, Occluder, Person
 
 ADVANCE_IN = 12.0

@@ -7,7 +7,7 @@ from game import Game
 from rules import MoveAction, NextTurn
 from rules.sampson.actions import Launch, Spot, SubmarineOrder
 from tabletop import Pose
-from tabletop.motion import Leg, Path
+from tabletop.geometry.motion import Leg, Path
 
 # Blue's line, steering east. Red's is the same, turned about the middle of the floor.
 _LINE_IN = ((112, 100), (86, 100), (62, 100), (42, 100), (123, 49.5), (107, 54), (91, 58), (24, 112))

@@ -14,8 +14,8 @@ from calibration.planner import HallPlan, Venue, make_plan
 from foretop.hall_files import HallFiles
 from foretop.serving import Station, station
 from server import Access, Host
-from server.setup.choices import read_choices
-from server.setup.premises import SetupFiles
+from server.setup.plan_choices import read_choices
+from server.setup.setup_files import SetupFiles
 from tabletop import Fleet, InputError, Units, read_fleet
 from vision.cameras import Camera
 from vision.simulator import Hall, SimulatedCamera

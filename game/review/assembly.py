@@ -2,16 +2,16 @@
 
 from collections.abc import Container, Sequence
 
-from game.collecting import uncollected
+from game.garbage_collection import uncollected
 from game.record import Record
-from game.review.beats import beats_of
 from game.review.evidence import evidence_of
 from game.review.figures import gunners_of, services_of, tolls_of
 from game.review.models import Figures, ReplayStep, Review, ReviewedShip
 from game.review.narrative import narrative_of
 from game.review.near_misses import near_misses_of
-from game.review.voyages import passages
-from tabletop.overheads import Bounds
+from game.review.replay_steps import beats_of
+from game.review.ship_tracks import passages
+from tabletop.files.overhead_pictures import Bounds
 
 _EMPTY_IN = (0.0, 0.0, 96.0, 60.0)
 

@@ -4,15 +4,15 @@ import bisect
 from collections.abc import Container, Iterator, Mapping, Sequence
 
 from game.entries import Act, Author, Correct, Resettle, TorpedoCall
-from game.fold import ReplayedEntry
 from game.record import Record
-from game.referee import entry_text
+from game.referee_views import entry_text
+from game.replay import ReplayedEntry
 from game.review.models import Amendment, Evidence, Happening, ReplayStep, Spot, Working
-from game.review.voyages import EntryEffect
+from game.review.ship_tracks import EntryEffect
 from rules import Result
 from rules.results import DepthChargeRun, MoveFact, Salvo, Smoke, TorpedoRun
 from tabletop import format_length
-from tabletop.overheads import Bounds
+from tabletop.files.overhead_pictures import Bounds
 
 _CONTACTS = ("torpedo", "question")
 

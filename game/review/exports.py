@@ -6,7 +6,7 @@ from typing import Literal
 
 from game.review.models import Happening, Review, TrackLeg, Waypoint
 from rules.results import Damage, DepthChargeRun, Salvo, Sinking, SpottingFact, TorpedoRun
-from tabletop.sheets import csv_from_rows
+from tabletop.files.csv_text import csv_from_rows
 
 Row = dict[str, str | float | bool | None]
 Table = Literal["tracks", "events"]

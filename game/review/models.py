@@ -9,7 +9,7 @@ from rules.results import Damage, DepthChargeRun, Salvo, Sinking, SpottingFact, 
 from rules.scenario import Area
 from rules.views import Status
 from tabletop import Units
-from tabletop.overheads import Bounds
+from tabletop.files.overhead_pictures import Bounds
 
 Spot = tuple[float, float]
 Waypoint = tuple[float, float, float]

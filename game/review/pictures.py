@@ -9,7 +9,7 @@ from PIL import Image, JpegImagePlugin
 from game.entries import Act, TorpedoCall
 from game.record import Record
 from game.review.models import Evidence, Review
-from tabletop.overheads import Bounds, stamp_of
+from tabletop.files.overhead_pictures import Bounds, stamp_of
 
 _LEAST_BYTES = 5000
 _SIDES_PX = (1280, 960, 720, 540, 400, 300, 220)

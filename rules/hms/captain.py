@@ -11,8 +11,8 @@ from rules.hms.state import SeaFight, Vessel
 from rules.scenario import Sample, Scenario
 from rules.toolkit.captains import SEA_IN, facing_fleets, nearest_foe
 from rules.toolkit.geometry import bearing, pose_with_centre
-from tabletop.piece_types import PieceType
-from tabletop.poses import wrap
+from tabletop.fleet.piece_types import PieceType
+from tabletop.geometry.poses import wrap
 
 _LINE, _SMALL = PieceType(3.5, 1.25, 0), PieceType(2.5, 1, 0)
 TEMPLATES = {

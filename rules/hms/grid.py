@@ -7,7 +7,7 @@ from rules.floor import Floor, MeasuredPose
 from rules.hms.state import SeaFight, Umpire, Vessel
 from rules.toolkit import Book, Sight
 from rules.toolkit.geometry import bearing, centre_of
-from tabletop.poses import wrap
+from tabletop.geometry.poses import wrap
 
 POINTS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 STEPS = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))

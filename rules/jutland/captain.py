@@ -8,7 +8,7 @@ from rules.floor import Floor
 from rules.jutland.state import FleetAction, gun_rate
 from rules.scenario import Sample, Scenario
 from rules.toolkit.captains import facing_fleets, steer
-from tabletop.piece_types import PieceType
+from tabletop.fleet.piece_types import PieceType
 
 TEMPLATES = {
     "fast battleship": PieceType(6.5, 1.1, 0),

@@ -7,7 +7,7 @@ import shapely
 from rules.jutland.state import FleetAction, Umpire, Warship
 from rules.toolkit.geometry import grounds, towards, wake_of
 from rules.toolkit.moves import SLACK_IN, SLACK_RAD
-from tabletop.poses import wrap
+from tabletop.geometry.poses import wrap
 
 _OUT_OF_LINE, _ASTERN, _KEPT_POINTS = 1.5, 120, 200
 

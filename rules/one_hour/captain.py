@@ -14,7 +14,7 @@ from rules.scenario import Area, Sample, Scenario
 from rules.toolkit.captains import clamp, facing_fleets, wanted_turn_rad
 from rules.toolkit.geometry import base_of, centre_of, grounds, pose_with_centre, towards
 from tabletop import Piece
-from tabletop.piece_types import PieceType
+from tabletop.fleet.piece_types import PieceType
 
 TEMPLATES = {
     "battleship": PieceType(8, 2, 0),

@@ -12,7 +12,7 @@ from rules.toolkit import first_of
 from rules.toolkit.battle import Passage
 from rules.toolkit.geometry import base_of, bearing, grounds, wake_of
 from rules.toolkit.moves import SLACK_IN, SLACK_RAD
-from tabletop.poses import wrap
+from tabletop.geometry.poses import wrap
 
 LEAST_MOVE = 2
 _CIRCLING = (3, 6)

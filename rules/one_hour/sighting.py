@@ -11,7 +11,7 @@ from rules.model import Point
 from rules.one_hour.state import Engagement, Umpire, Unit
 from rules.toolkit import Sight, sight_of
 from rules.toolkit.geometry import base_of, bearing, centre_of, grounds, is_screened, rim_of, towards, wake_of
-from tabletop.poses import wrap
+from tabletop.geometry.poses import wrap
 
 
 def outline(state: Engagement, floor: Floor, tag: int) -> shapely.Polygon | None:

@@ -9,7 +9,7 @@ from rules.sailpower.state import Cruise, on_floor_in
 from rules.scenario import Sample, Scenario
 from rules.toolkit.captains import facing_fleets, steer
 from rules.toolkit.orders import SetCard
-from tabletop.piece_types import PieceType
+from tabletop.fleet.piece_types import PieceType
 
 TEMPLATES = {
     "sloop": PieceType(6, 2, 0),

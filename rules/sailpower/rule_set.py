@@ -19,7 +19,7 @@ from rules.toolkit.cards import YES_NO
 from rules.toolkit.geometry import grounds, wake_of
 from rules.toolkit.orders import choice, order, yes_no
 from tabletop import Piece
-from tabletop.poses import wrap
+from tabletop.geometry.poses import wrap
 
 
 class Sailpower(PhasedRules[Cruise]):

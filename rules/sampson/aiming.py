@@ -14,7 +14,7 @@ from rules.sampson.umpire import absence, fix_of, ship_in
 from rules.sampson.wording import banned
 from rules.views import Aim, SealedEstimate
 from tabletop import Piece, range_between
-from tabletop.poses import wrap
+from tabletop.geometry.poses import wrap
 
 MOST_TARGETS = 2
 EXACT = 1e-9

@@ -27,7 +27,7 @@ from rules.sampson.steering import helm_for
 from rules.sampson.turns import present_go, ships_of
 from rules.sampson.umpire import absence, fix_of
 from tabletop import Pose
-from tabletop.poses import wrap
+from tabletop.geometry.poses import wrap
 
 _GUESSING_ERROR = 0.05
 """One sigma, as a share of the range."""

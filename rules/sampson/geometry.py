@@ -11,7 +11,7 @@ from rules.model import Point
 from rules.scenario import Area
 from tabletop import Pose
 from tabletop.arrays import Array
-from tabletop.motion import Path
+from tabletop.geometry.motion import Path
 
 
 @lru_cache(maxsize=256)

@@ -13,8 +13,8 @@ from rules.sampson.aiming import EXACT, Line
 from rules.sampson.shells import land_shells
 from rules.sampson.state import Pending, Plot, Ship, Shot
 from rules.sampson.umpire import Umpire
-from rules.scribe import Draft
 from rules.views import Question, SealedEstimate
+from rules.working import Draft
 
 PERISCOPE_REACH_IN = 1.0
 PERISCOPE_DICE = 2

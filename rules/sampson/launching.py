@@ -17,7 +17,7 @@ from rules.sampson.torpedoes import ASTRAY_IN, RUN_IN
 from rules.sampson.umpire import Umpire, absence
 from rules.sampson.wording import banned
 from tabletop import Pose
-from tabletop.poses import wrap
+from tabletop.geometry.poses import wrap
 
 MOST_LAUNCHES = 4
 SPACING_IN = 1.0

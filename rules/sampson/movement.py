@@ -20,8 +20,8 @@ from rules.sampson.state import Ship
 from rules.sampson.submarines import note_place
 from rules.sampson.umpire import Umpire, absence
 from tabletop import Piece, Pose
-from tabletop.paths import LikelyPaths, likely_paths
-from tabletop.poses import wrap
+from tabletop.geometry.paths import LikelyPaths, likely_paths
+from tabletop.geometry.poses import wrap
 
 _NUDGE_IN = 0.2
 _NUDGE_RAD = math.radians(3)

@@ -12,8 +12,8 @@ from rules.sampson.state import Ship, State
 from rules.sampson.steering import helm_for
 from rules.sampson.umpire import fix_of
 from tabletop import Pose
-from tabletop.motion import Leg, Path
-from tabletop.poses import wrap
+from tabletop.geometry.motion import Leg, Path
+from tabletop.geometry.poses import wrap
 
 _HELMS = (0.0, -0.4, 0.4, -1.0, 1.0)
 _SEA_ROOM_IN = 6.0

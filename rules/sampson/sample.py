@@ -6,7 +6,7 @@ from dataclasses import replace
 from rules.floor import MeasuredPose
 from rules.scenario import Area, Division, Offset, Sample, Scenario, Setup
 from tabletop import Piece
-from tabletop.piece_types import PIECE_TYPES
+from tabletop.fleet.piece_types import PIECE_TYPES
 
 _SIZE_IN = (240.0, 132.0)
 _MARKER_IN = (120.0, 8.0)

@@ -11,7 +11,7 @@ from rules.sampson.tables import Tables
 from rules.scenario import Offset, Scenario, Weather
 from rules.views import Go, Outcome, Question, SealedEstimate
 from tabletop import Piece, Units, format_length
-from tabletop.motion import Path
+from tabletop.geometry.motion import Path
 
 
 @dataclass(frozen=True)

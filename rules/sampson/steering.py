@@ -7,7 +7,7 @@ from rules.floor import Floor
 from rules.sampson.state import Helm, Ship, State
 from rules.sampson.umpire import fix_of
 from tabletop import Pose
-from tabletop.poses import wrap
+from tabletop.geometry.poses import wrap
 
 ACCELERATION_IN = 1.0
 DRIFT_IN = 0.5

@@ -18,9 +18,9 @@ from rules.sampson.state import Fish, Pending, Ship, State
 from rules.sampson.umpire import Umpire
 from rules.views import Question
 from tabletop import Pose
-from tabletop.interceptions import Approach, Verdict, judge, sweep_hull, sweep_tip
-from tabletop.motion import Leg, Path
-from tabletop.paths import LikelyPaths
+from tabletop.geometry.interceptions import Approach, Verdict, judge, sweep_hull, sweep_tip
+from tabletop.geometry.motion import Leg, Path
+from tabletop.geometry.paths import LikelyPaths
 
 RUN_IN = 12.0
 ADVANCES = 3

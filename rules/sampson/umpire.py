@@ -7,7 +7,7 @@ from rules.dice import Dice
 from rules.errors import NotYoursError, RefusalError
 from rules.floor import Floor, MeasuredPose
 from rules.sampson.state import Pending, Ship, State
-from rules.scribe import Scribe
+from rules.working import Scribe
 
 
 def ship_in(state: State, tag: int) -> Ship:

@@ -12,9 +12,9 @@ from rules.floor import Floor, MeasuredPose
 from rules.model import Point
 from rules.results import Damage, Sinking
 from rules.scenario import Scenario
-from rules.scribe import Scribe
 from rules.toolkit.tables import Table
 from rules.views import Go, Outcome, Status
+from rules.working import Scribe
 from tabletop import Piece, Units, format_length
 
 

@@ -16,9 +16,9 @@ from rules.scenario import Sample, Scenario, Setup
 from rules.toolkit.battle import Battle, Ship
 from rules.toolkit.geometry import base_of, bearing
 from tabletop import Piece
-from tabletop.motion import Leg, Path
-from tabletop.piece_types import PieceType
-from tabletop.poses import wrap
+from tabletop.fleet.piece_types import PieceType
+from tabletop.geometry.motion import Leg, Path
+from tabletop.geometry.poses import wrap
 
 SEA_IN = (120.0, 66.0)
 

@@ -10,8 +10,8 @@ from rules.results import MoveFact
 from rules.toolkit.battle import Passage
 from rules.toolkit.geometry import centre_of
 from tabletop import Piece
-from tabletop.motion import Path
-from tabletop.poses import wrap
+from tabletop.geometry.motion import Path
+from tabletop.geometry.poses import wrap
 
 SLACK_IN, SLACK_RAD = 0.25, math.radians(6)
 """What a careful hand may be out by."""

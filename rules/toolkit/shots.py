@@ -14,7 +14,7 @@ from rules.model import Distance, Radians, Tag
 from rules.results import Salvo
 from rules.toolkit.battle import Book, Clerk, Ship
 from tabletop import range_between
-from tabletop.poses import wrap
+from tabletop.geometry.poses import wrap
 
 _DOUBT = 2.0  # sigmas
 

@@ -3,8 +3,8 @@
 from server.checkup.camera import camera_findings
 from server.checkup.findings import Checkup
 from server.checkup.machine import Machine
-from server.setup.premises import SetupFiles
-from server.setup.scout import TagFinder
+from server.setup.setup_files import SetupFiles
+from server.setup.tag_finder import TagFinder
 from vision.lookout import Lookout
 
 

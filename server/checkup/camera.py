@@ -4,7 +4,7 @@ import numpy as np
 
 from calibration.placing import least_px_per_in
 from server.checkup.findings import Finding, finding, graded
-from server.setup.scout import Look, TagFinder
+from server.setup.tag_finder import Look, TagFinder
 from tabletop import InputError, format_length
 from vision.lookout import Outlook, Watch
 from vision.lookout.messages import Post

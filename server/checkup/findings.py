@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from server.models import ApiModel
+from server.floor.models import ApiModel
 
 Verdict = Literal["good", "warning", "fault", "unknown"]
 

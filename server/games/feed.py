@@ -9,10 +9,10 @@ from collections.abc import Iterable
 import rules
 from game import Game, Receipt, Record, Request, StorageError
 from game.entries import Act, TorpedoCall
-from game.library import Library
+from game.storage.library import Library
 from rules import MeasuredPose, OutOfTurnError, RefusalError, Result, TorpedoContact
 from rules.results import TorpedoRun
-from server import models
+from server.floor import models
 from server.log import Log
 from tabletop import InputError
 from vision.lookout import Lookout, PictureKind, Watch

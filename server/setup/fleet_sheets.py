@@ -10,12 +10,12 @@ from pydantic import Field
 
 from calibration.kit.booklet import PHANTOM_TAGS
 from rules.catalogue import rule_sets
-from server.models import ApiModel
+from server.floor.models import ApiModel
 from tabletop import Fleet, InputError, Piece, Units, fleet_csv
-from tabletop.fleet_columns import LENGTHS, REQUIRED
-from tabletop.fleet_file import decode_fleet, fleet_workbook
-from tabletop.fleet_rows import CellError, piece_from_cells
-from tabletop.saving import keep_previous, save
+from tabletop.files.saving import keep_previous, save
+from tabletop.fleet.columns import LENGTHS, REQUIRED
+from tabletop.fleet.fleet_file import decode_fleet, fleet_workbook
+from tabletop.fleet.rows import CellError, piece_from_cells
 
 Cells = dict[Annotated[str, Field(min_length=1, max_length=200)], Annotated[str, Field(max_length=2000)]]
 _BARE = re.compile(r"[\d\s.,/¼-¾⅛-⅞]*\d[\d\s.,/¼-¾⅛-⅞]*|[¼-¾⅛-⅞]")

@@ -8,9 +8,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from calibration import Calibration
-from calibration.joining import linked, similarity
 from calibration.orienting import Bearings, oriented
-from server.models import ApiModel, Point
+from calibration.solver.joining import linked, similarity
+from server.floor.models import ApiModel, Point
 from tabletop.arrays import Array
 
 _LEAST_GAP = 0.002  # of the hall's area

@@ -8,17 +8,17 @@ import shapely
 
 from calibration.advice import bare_spots_px, next_tape
 from calibration.camera_models import CAMERA_MODELS, model_of_sensor
-from calibration.evidence import anchors_named
 from calibration.expected_error import expected_error, hall_sigmas_in
 from calibration.floor import FIRST_ANCHOR
-from calibration.joining import ENOUGH_SHARED, linked
 from calibration.planner import Mount
 from calibration.planner.hanging import best_single, surface
+from calibration.solver.evidence import anchors_named
+from calibration.solver.joining import ENOUGH_SHARED, linked
 from server.checkup.camera import clarity_findings
-from server.models import ApiModel, Point
-from server.setup.choices import Choices
+from server.floor.models import ApiModel, Point
 from server.setup.hall_forms import HallForm, Pair
 from server.setup.hall_maps import HallMap, hall_map, rough_places, surveyed_map
+from server.setup.plan_choices import Choices
 from server.setup.surveyor import Proposal, Scene
 from tabletop.arrays import Array
 

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration import Calibration
-from calibration.aligning import aligned
 from calibration.calibration import OWN_CAMERA
+from calibration.solver.aligning import aligned
 from server.setup.hall_forms import HallForm
-from server.setup.scout import Look, TagFinder
+from server.setup.tag_finder import Look, TagFinder
 from tabletop import InputError
 from tabletop.arrays import Array
 from vision.lookout.messages import Rig
-from vision.lookout.pictures import reduced_jpeg
+from vision.lookout.page_pictures import reduced_jpeg
 
 _STILL_PX = 0.6
 

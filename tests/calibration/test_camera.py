@@ -6,7 +6,7 @@ import pytest
 from calibration.camera import CameraGeometry
 from calibration.placing import TAG_CORNERS, tag_poses
 from tabletop import Pose
-from tabletop.poses import wrap
+from tabletop.geometry.poses import wrap
 
 
 def camera(radial=(0, 0, 0), tilt=0.0):

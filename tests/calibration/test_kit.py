@@ -11,7 +11,7 @@ from calibration.kit.booklet import kit_anchors
 from calibration.kit.door_card import door_card_pdf
 from foretop.cli import main
 from tabletop import Fleet, InputError, Piece, Units, fleet_csv
-from tabletop.paper import Paper
+from tabletop.files.pdf import Paper
 from vision.reading.detector import detect_tags
 from vision.simulator import sample_fleet
 

@@ -12,8 +12,9 @@ import pytest
 
 from benchmarks.devices import Device
 from foretop.serving import station
-from server import Access, Host, referee_path, streams
-from server.hosting import THREADS
+from server import Access, Host, referee_path
+from server.web import streams
+from server.web.hosting import THREADS
 from tests.support.lookouts import PATIENCE_S
 from tests.support.servers import FIRE, begin_sample, done, entries
 from vision.lookout import Watch

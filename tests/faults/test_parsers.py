@@ -13,8 +13,8 @@ from calibration.calibration_file import calibration_json, decode_calibration
 from calibration.floor_file import decode_floor
 from rules import RULE_SETS, rule_set
 from tabletop import Fleet, InputError, Pose, Units, fleet_csv, parse_length
-from tabletop.files import MAX_TEXT_BYTES
-from tabletop.fleet_file import decode_fleet, fleet_workbook
+from tabletop.files.text import MAX_TEXT_BYTES
+from tabletop.fleet.fleet_file import decode_fleet, fleet_workbook
 from tests.support.floors import known_floor
 from tests.support.games import PIECES
 from tests.support.networks import Rehearsal

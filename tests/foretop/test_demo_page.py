@@ -142,13 +142,13 @@ def test_lengths_are_written_as_on_a_tape(browser, demo):
         ("mm", "feet", 2222.5): "7′ 3½″",
         ("m", "metric", 2.2224): "222.2 cm",
     }
-    write = "async ([u, n, length]) => (await import('/static/js/format.js')).ruler(u, n).text(length)"
+    write = "async ([u, n, length]) => (await import('/static/js/lib/format.js')).ruler(u, n).text(length)"
     with visit(browser, demo.origin, LAPTOP) as page:
         assert {example: page.evaluate(write, list(example)) for example in examples} == examples
 
 
 def test_typed_lengths_are_read_or_refused_but_never_misread(browser, demo):
     examples = {"7′ 3½": 87.5, "87,5": 87.5, "2 m 54": 100, "6½3": None, "7′ 30": None, "1,234": None}
-    read = "async (typed) => (await import('/static/js/game/lengths.js')).readLength(typed, 'feet')"
+    read = "async (typed) => (await import('/static/js/lib/lengths.js')).readLength(typed, 'feet')"
     with visit(browser, demo.origin, LAPTOP) as page:
         assert {typed: page.evaluate(read, typed) for typed in examples} == pytest.approx(examples)

@@ -3,7 +3,7 @@ import itertools
 from foretop.demo.battle import FLEET, OPTICS, STATIONS, DemoBattle
 from foretop.demo.players import Players
 from tabletop import Pose
-from tabletop.interceptions import Verdict
+from tabletop.geometry.interceptions import Verdict
 from vision.simulator import Hall
 from vision.tracking import Interception, Tracker
 

@@ -16,7 +16,7 @@ from game import simulate
 from game.review import review_of
 from rules import NextTurn, rule_set
 from tabletop import Pose
-from tabletop.motion import Leg, Path
+from tabletop.geometry.motion import Leg, Path
 from tests.support.browsing import LAPTOP, PHONE, audit, chromium, visit
 from tests.support.demos import demo_of
 from tests.support.phones import sign_on, tap

@@ -17,15 +17,15 @@ from game import Game
 from game.review import review_of
 from rules import RULE_SETS, NextTurn
 from server import Access, close_games, create_app
-from server.routes.setup_hall import SavedHall
-from server.setup.locker import SavedItems
-from server.setup.pi import Hotspot, read_hotspot
+from server.checkup.pi import Hotspot, read_hotspot
+from server.setup.hall_routes import SavedHall
+from server.setup.saved_items import SavedItems
 from tabletop import Units, read_fleet
-from tabletop.interceptions import Verdict
+from tabletop.geometry.interceptions import Verdict
 from tests.support.routes import post
 from vision.lookout import Lookout, Watch
 from vision.network.node import own_password
-from vision.network.roster import PairedNodes
+from vision.network.paired_nodes import PairedNodes
 from vision.recording import Recording
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -8,8 +8,8 @@ from rules.actions import floor_after
 from rules.results import heard_by
 from rules.sampson.actions import Adjust, Fire
 from tabletop import Piece
-from tabletop.motion import Leg, Path
-from tabletop.piece_types import PIECE_TYPES
+from tabletop.fleet.piece_types import PIECE_TYPES
+from tabletop.geometry.motion import Leg, Path
 
 RULES = rule_set("sampson")
 

@@ -13,7 +13,7 @@ import vision
 from calibration import write_calibration
 from rules import rule_set
 from tabletop import Fleet, Units, fleet_csv
-from tabletop.saving import save
+from tabletop.files.saving import save
 from vision.cameras import CameraError
 from vision.simulator import Hall, Optics, SimulatedCamera
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration import Anchor, Floor, Tape
 from calibration.placing import TAG_CORNERS
-from calibration.survey import survey
+from calibration.solver.survey import survey
 from tabletop import Pose
 from vision.simulator import Optics
 

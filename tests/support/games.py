@@ -7,8 +7,8 @@ from game import Author, Game, Request
 from rules import MeasuredPose, MoveAction, NextTurn, Scenario, Setup
 from rules.scenario import Offset
 from tabletop import Piece, Pose
-from tabletop.motion import Leg, Path
-from tabletop.piece_types import PIECE_TYPES
+from tabletop.fleet.piece_types import PIECE_TYPES
+from tabletop.geometry.motion import Leg, Path
 
 LION, DART, OTTER, TIGER, EMBER, MORAY, DOWEL = 1, 2, 3, 4, 5, 6, 100
 

@@ -1,6 +1,6 @@
 """Short words for moving a film's pieces and reading its calls."""
 
-from tabletop.interceptions import Verdict
+from tabletop.geometry.interceptions import Verdict
 from vision.tracking import Interception
 
 

@@ -12,9 +12,9 @@ import numpy as np
 
 import vision
 from tabletop import Placement, Pose
-from tabletop.interceptions import Verdict
-from tabletop.motion import Path as Track
-from tabletop.paths import LikelyPaths
+from tabletop.geometry.interceptions import Verdict
+from tabletop.geometry.motion import Path as Track
+from tabletop.geometry.paths import LikelyPaths
 from vision.cameras import Camera, CameraError, Frame
 from vision.simulator import Cover, Hall, Optics, sample_fleet
 from vision.tracking import Interception, Move

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from tabletop import Piece, Pose
-from tabletop.motion import Leg
+from tabletop.geometry.motion import Leg
 
 DESTROYER = Piece("Kelly", "destroyer", 1, 1.5, 3, 10, 1.25, 3.5, 10)
 CRUISER = Piece("Ajax", "cruiser", 2, 1.5, 4, 14, 2, 7, 13.75)

@@ -17,9 +17,9 @@ from calibration import write_calibration
 from foretop.hall_files import HallFiles
 from foretop.serving import station
 from server import Access, Host
-from server.setup.premises import SetupFiles
+from server.setup.setup_files import SetupFiles
 from tabletop import Fleet
-from tabletop.saving import save
+from tabletop.files.saving import save
 from tests.support.lookouts import PATIENCE_S
 from tests.support.programs import require
 from tests.support.routes import signed_in

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tabletop import Fleet, InputError, Pose
-from tabletop.poses import wrap
+from tabletop.geometry.poses import wrap
 from tests.support.halls import OPTICS, surveyed_hall
 from vision import Rangefinder, calibrate
 from vision.simulator import Cover, sample_fleet

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from foretop.cli import main
 from tabletop import InputError
-from tabletop.interceptions import Verdict
+from tabletop.geometry.interceptions import Verdict
 from tests.support.lookouts import FLEET, attack, small_hall
 from vision import recording
 from vision.cameras import Frame, open_camera

@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 
 from tabletop import InputError
-from tabletop.files import unreadable
+from tabletop.files.text import unreadable
 from vision.cameras.camera import Camera
 from vision.cameras.live import open_stream, open_usb, usb_device
 from vision.cameras.pi import PiCamera
-from vision.cameras.recorded import RecordedFrames, is_recording
-from vision.cameras.recordings import PictureSeries, pictures_in
+from vision.cameras.picture_series import PictureSeries, pictures_in
+from vision.cameras.recorded_frames import RecordedFrames, is_recording
 from vision.cameras.settings import CameraSettings
 from vision.pictures import PICTURE_SUFFIXES
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from tabletop import InputError
-from vision.lookout.child import CLOSING_S, keep_watch
+from vision.lookout.camera_process import CLOSING_S, keep_watch
 from vision.lookout.messages import (
     Bulletin,
     Fault,

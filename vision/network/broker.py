@@ -13,8 +13,8 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
-from vision.network.roster import Member, broker_key
-from vision.network.wire import HUB, MOST_PICTURE_BYTES, from_node, to_node
+from vision.network.messages import HUB, MOST_PICTURE_BYTES, from_node, to_node
+from vision.network.paired_nodes import Member, broker_key
 
 NOT_INSTALLED = (
     "Further cameras need Mosquitto. On a Pi, run sudo deploy/install --several-cameras. "

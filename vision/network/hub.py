@@ -17,9 +17,9 @@ from calibration.calibration import OWN_CAMERA
 from tabletop import InputError
 from vision.lookout import Lookout, PictureKind, Watch
 from vision.lookout.messages import Bulletin, CloseUp, Crop, Order, Post, Rig, Subject
-from vision.lookout.pictures import mosaic
-from vision.network.exchange import HubConnection
-from vision.network.roster import PairedNodes
+from vision.lookout.page_pictures import mosaic
+from vision.network.hub_connection import HubConnection
+from vision.network.paired_nodes import PairedNodes
 from vision.pictures import decode_picture
 from vision.recording import TrackerCommand
 from vision.tracking import Footing

@@ -21,13 +21,13 @@ from pydantic import ValidationError
 
 from calibration.calibration_file import decode_calibration
 from tabletop import Fleet, InputError
-from tabletop.files import read_small_file
-from tabletop.saving import save
+from tabletop.files.saving import save
+from tabletop.files.text import read_small_file
 from vision.cameras import Camera
 from vision.lookout import Lookout, Watch
 from vision.lookout.messages import Bulletin
-from vision.network import wire
-from vision.network.roster import code_of, node_id
+from vision.network import messages as wire
+from vision.network.paired_nodes import code_of, node_id
 from vision.tracking.sources.node_reader import Message
 
 _STATUS_S, _KNOCK_S, _GIVE_UP_S = 0.4, 1.5, 6.0

@@ -10,9 +10,9 @@ from calibration.dictionaries import tag_cells
 from tabletop import Pose
 from tabletop.arrays import Array
 from vision.simulator.glare import veil
-from vision.simulator.ground import LEVEL, Swells
+from vision.simulator.ground import LEVEL, FloorPatch
 from vision.simulator.sprites import Sprite, share_inside
-from vision.simulator.view import Viewport
+from vision.simulator.viewport import Viewport
 
 _INK, _PAPER = 0.045, 0.85
 _CORNERS = np.array([[-1, 1], [1, 1], [1, -1], [-1, -1]])
@@ -59,7 +59,7 @@ class TagCard:
     """About its own right and top axes, through its centre."""
     curl_in: float = 0.0
     """How far the tag's right edge has risen. The left half stays flat."""
-    ground: Swells = LEVEL
+    ground: FloorPatch = LEVEL
     """Its height and its lean are counted from this."""
     finish: Finish = PLAIN
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from tabletop.arrays import Array
-from vision.simulator.darkroom import GAMMA
+from vision.simulator.renderer import GAMMA
 
 _BANDS = 3
 # The beat between the mains and the frame rate. No usual frame rate makes it stand still.

@@ -12,7 +12,7 @@ _WAVES = 24
 _LENGTHS_IN = (96, 300)
 
 
-class Swells(NamedTuple):
+class FloorPatch(NamedTuple):
     """The floor at one point."""
 
     height_in: float = 0.0
@@ -20,7 +20,7 @@ class Swells(NamedTuple):
     """The rise per inch towards the east and towards the north."""
 
 
-LEVEL = Swells()
+LEVEL = FloorPatch()
 
 
 @lru_cache(maxsize=1024)
@@ -40,11 +40,11 @@ class Swells:
         self._rad_per_in = directions * math.tau / rng.uniform(*_LENGTHS_IN, (_WAVES, 1))
         self._phases_rad = rng.uniform(0, math.tau, _WAVES)
 
-    def under(self, pose: Pose, uneven_in: float) -> Swells:
+    def under(self, pose: Pose, uneven_in: float) -> FloorPatch:
         """The ground at a pose, on a floor whose root mean square height is `uneven_in`."""
         if not uneven_in:
             return LEVEL
         amplitude_in = uneven_in * math.sqrt(2 / _WAVES)
         phases_rad = self._rad_per_in @ pose.point_in + self._phases_rad
         east, north = (amplitude_in * np.cos(phases_rad) @ self._rad_per_in).tolist()
-        return Swells(amplitude_in * float(np.sin(phases_rad).sum()), (east, north))
+        return FloorPatch(amplitude_in * float(np.sin(phases_rad).sum()), (east, north))

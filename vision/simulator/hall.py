@@ -10,19 +10,19 @@ from calibration.floor import DEFAULT_DICTIONARY, Anchor, Floor, Tape
 from tabletop import Fleet, InputError, Pose
 from tabletop.arrays import Array
 from vision.simulator.cards import PLAIN, Finish, TagCard
-from vision.simulator.darkroom import Grain, Renderer
 from vision.simulator.flicker import flickered
 from vision.simulator.ground import LEVEL, Swells, sheet_lean_rad
 from vision.simulator.models import PieceModel
 from vision.simulator.motion import Motion, swing_rad, swing_rates_hz
 from vision.simulator.optics import Optics
 from vision.simulator.people import Occluder
+from vision.simulator.renderer import Grain, Renderer
 from vision.simulator.setting_out import choose_tapes, drop_anchors, matching_model, spread_out
 from vision.simulator.shadows import Shadow
 from vision.simulator.sprites import Thing
 from vision.simulator.surfaces import SURFACES
 from vision.simulator.troubles import NO_TROUBLES, Troubles
-from vision.simulator.view import Viewport
+from vision.simulator.viewport import Viewport
 
 # A piece that goes further than this between pictures was put there, not slid, and leaves no smear.
 _LONGEST_SLIDE_IN = 6.0

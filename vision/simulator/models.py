@@ -7,9 +7,9 @@ import numpy as np
 from tabletop import Piece, Pose
 from tabletop.arrays import Array
 from vision.simulator.cards import PLAIN, Finish, TagCard
-from vision.simulator.ground import LEVEL, Swells
+from vision.simulator.ground import LEVEL, FloorPatch
 from vision.simulator.sprites import Solid, Sprite, circle, draw_solids
-from vision.simulator.view import Viewport
+from vision.simulator.viewport import Viewport
 
 _BOX = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]])
 _ROUND = circle(10)
@@ -33,7 +33,7 @@ class PieceModel:
     lean_rad: tuple[float, float] = (0.0, 0.0)
     travel_in: tuple[float, float] = (0.0, 0.0)
     """How far it goes while the shutter is open."""
-    ground: Swells = LEVEL
+    ground: FloorPatch = LEVEL
     """The floor under its tag."""
     finish: Finish = PLAIN
 

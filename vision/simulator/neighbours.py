@@ -9,7 +9,7 @@ import numpy as np
 from calibration.advice import next_tape
 from calibration.calibration import OWN_CAMERA
 from calibration.floor import FIRST_ANCHOR, Anchor, Floor, Tape
-from calibration.joining import JointSurvey, Viewpoint, survey_together
+from calibration.solver.joining import JointSurvey, Viewpoint, survey_together
 from tabletop import Fleet, Pose
 from vision.reading.detector import detect_tags
 from vision.simulator.hall import Hall

@@ -7,7 +7,7 @@ import numpy as np
 
 from tabletop import Pose
 from vision.simulator.sprites import Solid, Sprite, circle, draw_solids
-from vision.simulator.view import Viewport
+from vision.simulator.viewport import Viewport
 
 _SKIN, _HAIR, _TROUSERS = 0.42, 0.04, 0.06
 _RING = circle(20)

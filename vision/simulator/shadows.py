@@ -7,7 +7,7 @@ import numpy as np
 
 from tabletop import Pose
 from vision.simulator.sprites import Sprite, circle, share_inside
-from vision.simulator.view import Viewport
+from vision.simulator.viewport import Viewport
 
 
 @dataclass(frozen=True)

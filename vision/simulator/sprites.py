@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from tabletop.arrays import Array
-from vision.simulator.view import Viewport, Window
+from vision.simulator.viewport import Viewport, Window
 
 _SUBPIXEL_BITS = 4
 _SHADOW_PER_HEIGHT = np.array([0.3, -0.38])

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from tabletop.arrays import Array
-from vision.simulator.view import Viewport, Window
+from vision.simulator.viewport import Viewport, Window
 
 # Along a row of windows, and then across the rows.
 _PITCHES_IN = (70.0, 90.0)

@@ -7,7 +7,7 @@ import numpy as np
 
 from tabletop.arrays import Array
 from vision.simulator.sprites import fill
-from vision.simulator.view import Viewport
+from vision.simulator.viewport import Viewport
 
 _REPEAT_IN = 96
 _COURT_LINE_IN = 2.0

@@ -7,8 +7,8 @@ from enum import StrEnum
 from calibration.camera import CameraGeometry
 from tabletop import Placement
 from tabletop.arrays import Array
-from tabletop.interceptions import Verdict
-from tabletop.paths import LikelyPaths
+from tabletop.geometry.interceptions import Verdict
+from tabletop.geometry.paths import LikelyPaths
 
 
 class State(StrEnum):

@@ -4,7 +4,7 @@ from functools import partial
 
 from calibration import Calibration
 from tabletop import Fleet
-from tabletop.manoeuvres import STRAIGHTS_AND_ARCS, Manoeuvres
+from tabletop.geometry.manoeuvres import STRAIGHTS_AND_ARCS, Manoeuvres
 from vision.cameras import Frame
 from vision.tracking.floor.encounters import Encounters
 from vision.tracking.floor.hull_cover import hull_ahead, is_under_a_hull

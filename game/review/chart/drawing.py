@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 import shapely
 
-from game.review.chart import furniture, symbols
+from game.review.chart import margins as furniture
+from game.review.chart import symbols
 from game.review.chart.labels import Lettering
 from game.review.chart.marks import (
     FAINT,
@@ -25,7 +26,7 @@ from game.review.chart.marks import (
 )
 from game.review.models import Review, TrackLeg
 from rules.results import DepthChargeRun, Salvo, TorpedoRun
-from tabletop.paper import Paper, shortened
+from tabletop.files.pdf import Paper, shortened
 
 _SIDE, _HEAD, _FOOT = 34.0, 72.0, 74.0
 _NAME_GAPS = (8.0, 12.0, 18.0, 26.0, 36.0, 50.0, 70.0, 95.0, 130.0)

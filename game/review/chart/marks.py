@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from tabletop.paper import Align, Face, text_width
+from tabletop.files.pdf import Align, Face, text_width
 
 Dot = tuple[float, float]
 Box = tuple[float, float, float, float]

@@ -10,7 +10,7 @@ from reportlab.lib.colors import HexColor
 from reportlab.pdfgen.canvas import Canvas
 
 from game.review.chart.marks import Drawing, Line, Words
-from tabletop.paper import Face, font_file, letter_on, text_width
+from tabletop.files.pdf import Face, font_file, letter_on, text_width
 
 _PNG_DPI = 240
 _NOT_XML = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")

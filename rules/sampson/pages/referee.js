@@ -3,14 +3,14 @@
 import { Spotting, Torpedoes, Weather } from "./referee/Chores.js";
 import { DepthCharges, Dive, Helm, Launch, statOf } from "./referee/orders.js";
 
-/** @import {Card} from "/static/js/types.js" */
+/** @import {Card} from "/static/js/lib/types.js" */
 
 export { Chores } from "./referee/Chores.js";
 export { Dowels as Due } from "./referee/Dowels.js";
 export { Override } from "./referee/Override.js";
 export { Shot } from "./referee/Shot.js";
 
-/** @import {Play} from "/static/js/game/play.js" */
+/** @import {Play} from "/static/js/referee/game/play.js" */
 
 /** Panels for rulings that belong to no one ship, by title. */
 export const rulings = () => ({ Spotting, Weather, "Torpedo by hand": Torpedoes });

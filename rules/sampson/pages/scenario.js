@@ -4,5 +4,5 @@ import { CARDS } from "./scenario/Cards.js";
 import { SUBMARINES } from "./scenario/Submarines.js";
 import { TABLES } from "./scenario/Tables.js";
 
-/** @type {import("/static/js/scenario/NewGame.js").Page[]} */
+/** @type {import("/static/js/referee/scenario/NewGame.js").Page[]} */
 export const PAGES = [SUBMARINES, CARDS, TABLES];

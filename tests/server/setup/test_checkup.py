@@ -6,7 +6,7 @@ import cv2
 import pytest
 
 from server.checkup.machine import Machine
-from server.setup.pi import ask_for_power
+from server.checkup.pi import ask_for_power
 from tabletop import Fleet, InputError
 from tests.support.lookouts import FLEET, bare_hall, eventually, small_hall
 from vision.simulator import Hall

@@ -1,7 +1,7 @@
 import pytest
 
 from server import create_app
-from server.setup.premises import SetupFiles
+from server.setup.setup_files import SetupFiles
 from tabletop import Units, read_fleet
 from tests.support.routes import post, signed_in
 

@@ -11,13 +11,13 @@ import pytest
 
 import vision
 from tabletop import Pose
-from tabletop.overheads import stamp_of
+from tabletop.files.overhead_pictures import stamp_of
 from tests.support.networks import FLEET, Rehearsal, two_cameras, venue
 from tests.support.routes import act, post
 from vision.lookout.messages import CloseUp
-from vision.network import wire
+from vision.network import messages as wire
 from vision.network.node import HubClock
-from vision.network.roster import PairedNodes, node_id
+from vision.network.paired_nodes import PairedNodes, node_id
 from vision.pictures import decode_picture
 from vision.simulator.neighbours import Neighbours
 from vision.tracking import Departure, Move

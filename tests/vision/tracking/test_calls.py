@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks.encounters import KINDS, encounter_hall, play
 from tabletop import Pose
-from tabletop.interceptions import Verdict
-from tabletop.motion import Leg, Path
+from tabletop.geometry.interceptions import Verdict
+from tabletop.geometry.motion import Leg, Path
 from tests.support.hands import advance, alerts
 from vision.simulator import Cover
 from vision.tracking import Contact, Doubt, Interception, Move, State

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from tabletop import InputError, Pose
-from tabletop.motion import Leg, Path
+from tabletop.geometry.motion import Leg, Path
 from tests.support.hands import advance
 from vision.cameras import Frame
 from vision.simulator import Cover, Person

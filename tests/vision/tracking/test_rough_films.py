@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tabletop import Fleet, Pose
-from tabletop.interceptions import Verdict
+from tabletop.geometry.interceptions import Verdict
 from tests.support.hands import advance, alerts
 from vision.simulator import Cover, Shadow, Troubles
 from vision.tracking import Arrival, Cause, Departure, Move, State, Tracker

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from tabletop import Pose
-from tabletop.interceptions import Verdict
+from tabletop.geometry.interceptions import Verdict
 from tests.support.networks import FLEET, Rehearsal
 from vision.simulator import Cover
 from vision.tracking import Arrival, Departure, Interception, Move, State

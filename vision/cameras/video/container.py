@@ -13,7 +13,7 @@ from av.stream import Disposition, Stream
 from av.video.stream import VideoStream
 
 from tabletop import InputError
-from vision.cameras.recordings import DEFAULT_FPS
+from vision.cameras.picture_series import DEFAULT_FPS
 
 # FFmpeg plays a text file as a film of a terminal.
 _TEXT_CODECS = ("ansi", "bintext", "idf", "xbin")

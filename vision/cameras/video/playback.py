@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tabletop import InputError
 from vision.cameras.camera import Camera, Frame
-from vision.cameras.recordings import DEFAULT_FPS
+from vision.cameras.picture_series import DEFAULT_FPS
 from vision.cameras.video.container import Container, unplayable
 from vision.cameras.video.display import Display
 from vision.cameras.video.timeline import Timeline

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from tabletop import Fleet, Piece, Placement, Pose
-from tabletop.interceptions import Verdict, clearance, sweep_hull, sweep_tip
-from tabletop.motion import Path
+from tabletop.geometry.interceptions import Verdict, clearance, sweep_hull, sweep_tip
+from tabletop.geometry.motion import Path
 from vision.tracking.floor.hull_cover import is_under_a_hull
 from vision.tracking.floor.tracks import LONGEST_ABSENCE_S, Track
 from vision.tracking.floor.verdicts import could_meet, rule_on

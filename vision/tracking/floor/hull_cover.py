@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from tabletop import Placement, Pose
-from tabletop.interceptions import clearance, sweep_tip
-from tabletop.motion import Path
+from tabletop.geometry.interceptions import clearance, sweep_tip
+from tabletop.geometry.motion import Path
 from vision.tracking.floor.tracks import Track
 from vision.tracking.reports import State
 

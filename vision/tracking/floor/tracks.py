@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from tabletop import Piece, Placement, Pose
-from tabletop.manoeuvres import Manoeuvres
-from tabletop.paths import likely_paths
-from tabletop.poses import wrap
+from tabletop.geometry.manoeuvres import Manoeuvres
+from tabletop.geometry.paths import likely_paths
+from tabletop.geometry.poses import wrap
 from vision.tracking.reports import Arrival, Departure, Move, State, Whereabouts
 from vision.tracking.sources.fixes import Reading
 from vision.tracking.sources.source import TagInView

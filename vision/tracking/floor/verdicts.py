@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from tabletop import Fleet, Piece, Placement
-from tabletop.interceptions import FAR_IN, Approach, Verdict, clearance, judge, sweep_hull, sweep_tip
-from tabletop.motion import Path
-from tabletop.paths import LikelyPaths
-from tabletop.placements import separation_covariance
-from tabletop.poses import wrap
+from tabletop.geometry.interceptions import FAR_IN, Approach, Verdict, clearance, judge, sweep_hull, sweep_tip
+from tabletop.geometry.motion import Path
+from tabletop.geometry.paths import LikelyPaths
+from tabletop.geometry.placements import separation_covariance
+from tabletop.geometry.poses import wrap
 from vision.tracking.reports import Doubt, Interception, Move
 
 # A model is not quite its outline, and a hand does not quite follow the path fitted to its move.

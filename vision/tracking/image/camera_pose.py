@@ -8,12 +8,12 @@ import numpy as np
 
 from calibration import Calibration
 from calibration.expected_error import long_range_sigma_in
-from calibration.refitting import with_anchors_at
-from calibration.resection import Resection, anchor_corners_in, resect
+from calibration.solver.refitting import with_anchors_at
+from calibration.solver.resection import Resection, anchor_corners_in, resect
 from tabletop import Fleet
 from tabletop.arrays import Array
-from vision.anchor_reading import anchor_reader, is_mirrored, once_each
 from vision.rangefinder import fleet_reader
+from vision.reading.anchors import anchor_reader, is_mirrored, once_each
 from vision.reading.detector import detect_tags
 from vision.reading.sightings import Sighting
 from vision.tracking.image.landmarks import Landmarks

@@ -10,7 +10,7 @@ import numpy as np
 
 from calibration.calibration import STEEPEST_VIEW_RAD
 from calibration.camera import CameraGeometry
-from calibration.resection import CHANGES, Leeway, are_spread, pixel_slopes
+from calibration.solver.resection import CHANGES, Leeway, are_spread, pixel_slopes
 from tabletop.arrays import Array
 from vision.tracking.image.patch_check import Patch, PatchChecker, take_patches
 from vision.tracking.image.steady_frame import GRID_STEPS, grid_px

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 
 from calibration import Calibration
 from tabletop import Fleet, Pose
-from tabletop.poses import wrap
+from tabletop.geometry.poses import wrap
 from vision.tracking.floor.tracks import NOISE_IN, NOISE_RAD, NUDGE_IN, NUDGE_RAD, SETTLE_S
 from vision.tracking.reports import Footing, Health, Interception, Problem, Snapshot
 from vision.tracking.sources.fusion import CameraView, Crossing, FusedFix, crossing

@@ -1,16 +1,16 @@
 // Sealed range estimates (S8).
 
-import { Sheet } from "/static/js/panels/Sheet.js";
-import { html, useState } from "/static/js/ui.js";
+import { Sheet } from "/static/js/lib/Sheet.js";
+import { html, useState } from "/static/js/lib/ui.js";
 import { Nameplate, statOf } from "/static/js/players/Cards.js";
-import { readLength } from "/static/js/game/lengths.js";
+import { readLength } from "/static/js/lib/lengths.js";
 import { LengthPad } from "/static/js/players/LengthPad.js";
-import { Options } from "/static/js/panels/fields.js";
+import { Options } from "/static/js/lib/fields.js";
 import { useOrders } from "/static/js/players/sending.js";
 import { SideBadge } from "/static/js/players/turn.js";
 
-/** @import {Card, SideView} from "/static/js/types.js" */
-/** @import {Ruler} from "/static/js/format.js" */
+/** @import {Card, SideView} from "/static/js/lib/types.js" */
+/** @import {Ruler} from "/static/js/lib/format.js" */
 
 /** @param {Card} card */
 export const isArmed = (card) => card.mounts.length > 0 || statOf(card, "secondary") > 0;

@@ -1,13 +1,13 @@
 // Steering a submarine in secret (S18, S19). Its owner has offsets from the marker, and never a chart.
 
-import { bearing } from "/static/js/format.js";
-import { html, useState } from "/static/js/ui.js";
+import { bearing } from "/static/js/lib/format.js";
+import { html, useState } from "/static/js/lib/ui.js";
 import { Nameplate, statOf } from "/static/js/players/Cards.js";
-import { Options } from "/static/js/panels/fields.js";
+import { Options } from "/static/js/lib/fields.js";
 import { useOrders } from "/static/js/players/sending.js";
 
-/** @import {SideView} from "/static/js/types.js" */
-/** @import {Ruler} from "/static/js/format.js" */
+/** @import {SideView} from "/static/js/lib/types.js" */
+/** @import {Ruler} from "/static/js/lib/format.js" */
 
 const DEPTHS = { surfaced: "Surface", periscope: "Periscope", submerged: "Submerged" };
 /** The rose, row by row, in degrees. Its middle holds the boat still. */

@@ -1,10 +1,10 @@
 // Sampson's part of the turn's business: sealed estimates, torpedoes, spotting and submarines.
 
-import { html } from "/static/js/ui.js";
-import { Form } from "/static/js/game/Form.js";
-import { Business, Pill, Task, capital } from "/static/js/game/parts.js";
+import { html } from "/static/js/lib/ui.js";
+import { Form } from "/static/js/referee/game/Form.js";
+import { Business, Pill, Task, capital } from "/static/js/referee/game/parts.js";
 
-/** @import {Play} from "/static/js/game/play.js" */
+/** @import {Play} from "/static/js/referee/game/play.js" */
 
 /** @param {{play: Play, onSelect: (selection: object) => void, onSheet: (sheet: object) => void}} props */
 export function Chores({ play, onSelect, onSheet }) {

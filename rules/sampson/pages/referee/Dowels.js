@@ -1,12 +1,12 @@
 // A dowel that has been laid off a ship's bow is launched in one tap.
 
 import { distanceToSegment, floorFromLocal } from "/static/js/chart/geometry.js";
-import { Business, Pill, Task } from "/static/js/game/parts.js";
-import { html } from "/static/js/ui.js";
+import { Business, Pill, Task } from "/static/js/referee/game/parts.js";
+import { html } from "/static/js/lib/ui.js";
 import { RUN_IN, statOf } from "./orders.js";
 
-/** @import {Play} from "/static/js/game/play.js" */
-/** @import {Card, Piece} from "/static/js/types.js" */
+/** @import {Play} from "/static/js/referee/game/play.js" */
+/** @import {Card, Piece} from "/static/js/lib/types.js" */
 
 /** How far from a bow's track a run may seem to start, for her to be offered as its firer. */
 const OFF_TRACK_IN = 5;

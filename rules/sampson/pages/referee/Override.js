@@ -1,11 +1,11 @@
 // Changing any number on a Sampson card.
 
-import { html, useState } from "/static/js/ui.js";
-import { Form } from "/static/js/game/Form.js";
-import { Business, Pill, Task, capital } from "/static/js/game/parts.js";
+import { html, useState } from "/static/js/lib/ui.js";
+import { Form } from "/static/js/referee/game/Form.js";
+import { Business, Pill, Task, capital } from "/static/js/referee/game/parts.js";
 import { DEPTHS } from "./orders.js";
 
-/** @import {Card} from "/static/js/types.js" */
+/** @import {Card} from "/static/js/lib/types.js" */
 
 const TURNS = { key: "first", label: "Turns", value: 1, required: true };
 const LENGTH = { key: "first_in", label: "By", value: 3, required: true };
@@ -33,7 +33,7 @@ const EFFECTS = {
 /** A card leaves these out for a ship that never had any. */
 const EXTRAS = { secondary: "Secondary bore", torpedoes: "Torpedoes", depth_attacks: "Depth-charge attacks" };
 
-/** @param {{play: import("/static/js/game/play.js").Play, card: Card, onDone: () => void}} props */
+/** @param {{play: import("/static/js/referee/game/play.js").Play, card: Card, onDone: () => void}} props */
 export function Override({ play, card, onDone }) {
   const [effect, setEffect] = useState(undefined);
   const adjust = async (changes) => (await play.act({ type: "adjust", ship: card.tag, ...changes })) && onDone();

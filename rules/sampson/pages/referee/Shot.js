@@ -1,17 +1,17 @@
 // One salvo: the guns that bear, the estimate, and Fire.
 
-import { Badge, Icon } from "/static/js/panels/icons.js";
-import { classes, html, useLayoutEffect, useRef, useState } from "/static/js/ui.js";
-import { Warnings } from "/static/js/game/Account.js";
-import { Keypad } from "/static/js/game/Keypad.js";
-import { bareUnit, readLength } from "/static/js/game/lengths.js";
-import { useFetched } from "/static/js/fetched.js";
-import { age } from "/static/js/format.js";
-import { Heading, Pill, capital } from "/static/js/game/parts.js";
+import { Badge, Icon } from "/static/js/lib/icons.js";
+import { classes, html, useLayoutEffect, useRef, useState } from "/static/js/lib/ui.js";
+import { Warnings } from "/static/js/referee/game/Account.js";
+import { Keypad } from "/static/js/lib/Keypad.js";
+import { bareUnit, readLength } from "/static/js/lib/lengths.js";
+import { useFetched } from "/static/js/lib/fetched.js";
+import { age } from "/static/js/lib/format.js";
+import { Heading, Pill, capital } from "/static/js/referee/game/parts.js";
 
 const ASPECTS = { "Broadside on": Math.PI / 2, Angled: Math.PI / 4, "End on": 0 };
 
-/** @param {{play: import("/static/js/game/play.js").Play, firer: number, target: number, onClose: () => void}} props */
+/** @param {{play: import("/static/js/referee/game/play.js").Play, firer: number, target: number, onClose: () => void}} props */
 export function Shot({ play, firer, target, onClose }) {
   const { notation, lengths } = play;
   const aim = useFetched(

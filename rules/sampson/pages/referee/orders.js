@@ -1,11 +1,11 @@
 // A ship's orders other than gunfire. Each panel takes `play`, her `card` and `onDone`.
 
 import { RADIANS, distance, floorFromLocal } from "/static/js/chart/geometry.js";
-import { html, useEffect, useState } from "/static/js/ui.js";
-import { Form } from "/static/js/game/Form.js";
-import { inWords } from "/static/js/game/Guide.js";
+import { html, useEffect, useState } from "/static/js/lib/ui.js";
+import { Form } from "/static/js/referee/game/Form.js";
+import { inWords } from "/static/js/referee/game/Guide.js";
 
-/** @import {Card} from "/static/js/types.js" */
+/** @import {Card} from "/static/js/lib/types.js" */
 
 export const RUN_IN = 12;
 /** A dowel further than this from a ship is not taken to be hers. */

@@ -1,11 +1,11 @@
 // Ship cards (S24): a default for each type, which the fleet file and then this page override ship by ship.
 
-import { Badge } from "/static/js/panels/icons.js";
-import { classes, html } from "/static/js/ui.js";
-import { counted, liveryOf, setTable, shipsOf, withEntry } from "/static/js/scenario/draft.js";
-import { Field, Text } from "/static/js/panels/fields.js";
+import { Badge } from "/static/js/lib/icons.js";
+import { classes, html } from "/static/js/lib/ui.js";
+import { counted, liveryOf, setTable, shipsOf, withEntry } from "/static/js/referee/scenario/draft.js";
+import { Field, Text } from "/static/js/lib/fields.js";
 
-/** @import {Editing, Piece} from "/static/js/scenario/draft.js" */
+/** @import {Editing, Piece} from "/static/js/referee/scenario/draft.js" */
 
 const FIELDS = {
   dp: "Damage points",
@@ -43,7 +43,7 @@ function typeCell(editing, type, key) {
 export const cellOf = (editing, ship, key) =>
   editing.draft.cards[ship.tag]?.[key] ?? fleetCell(ship, key) ?? typeCell(editing, ship.type, key);
 
-/** @type {import("/static/js/scenario/NewGame.js").Page} */
+/** @type {import("/static/js/referee/scenario/NewGame.js").Page} */
 export const CARDS = {
   title: "Ship cards",
   summary(editing) {

@@ -1,19 +1,19 @@
 // Where the boats that start submerged lie, measured from the reference marker (S18).
 
-import { Badge } from "/static/js/panels/icons.js";
-import { html } from "/static/js/ui.js";
-import { liveryOf, shipsOf, unitsOf, withEntry } from "/static/js/scenario/draft.js";
-import { Length, Options, Tick } from "/static/js/panels/fields.js";
-import { boundsOf, FloorPlan, placeOf } from "/static/js/scenario/FloorPlan.js";
+import { Badge } from "/static/js/lib/icons.js";
+import { html } from "/static/js/lib/ui.js";
+import { liveryOf, shipsOf, unitsOf, withEntry } from "/static/js/referee/scenario/draft.js";
+import { Length, Options, Tick } from "/static/js/lib/fields.js";
+import { boundsOf, FloorPlan, placeOf } from "/static/js/referee/scenario/FloorPlan.js";
 import { cellOf } from "./Cards.js";
 
-/** @import {Editing} from "/static/js/scenario/draft.js" */
+/** @import {Editing} from "/static/js/referee/scenario/draft.js" */
 
 /** @param {Editing} editing */
 const boatsOf = (editing) =>
   shipsOf(editing.hall, editing.draft).filter((ship) => /[1-9]/.test(cellOf(editing, ship, "submerged_speed") ?? ""));
 
-/** @type {import("/static/js/scenario/NewGame.js").Page} */
+/** @type {import("/static/js/referee/scenario/NewGame.js").Page} */
 export const SUBMARINES = {
   title: "Submarines",
   summary(editing) {

@@ -1,11 +1,11 @@
 // The rule set's tables. The server checks them, and its refusal names the row.
 
-import { classes, html } from "/static/js/ui.js";
-import { counted, setTable, spliced, withEntry } from "/static/js/scenario/draft.js";
-import { Figure, Small, Text } from "/static/js/panels/fields.js";
-import { inWords } from "/static/js/scenario/HouseRules.js";
+import { classes, html } from "/static/js/lib/ui.js";
+import { counted, setTable, spliced, withEntry } from "/static/js/referee/scenario/draft.js";
+import { Figure, Small, Text } from "/static/js/lib/fields.js";
+import { inWords } from "/static/js/referee/scenario/HouseRules.js";
 
-/** @import {Editing} from "/static/js/scenario/draft.js" */
+/** @import {Editing} from "/static/js/referee/scenario/draft.js" */
 
 const MODIFIERS = ["modifier"];
 const BLOWS = ["dp", "effects"];
@@ -27,7 +27,7 @@ const KNOWN = {
 };
 const HEADINGS = { dp: "DP", criticals: "Crits", backfire: "Firer" };
 
-/** @type {import("/static/js/scenario/NewGame.js").Page} */
+/** @type {import("/static/js/referee/scenario/NewGame.js").Page} */
 export const TABLES = {
   title: "Tables",
   summary({ draft }) {

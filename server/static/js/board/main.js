@@ -1,16 +1,16 @@
 // The public board, for a projector: the turn, and what everybody has been told.
 
-import { useAttention } from "../attention.js";
-import { ruler, usualNotation } from "../format.js";
-import { Brand } from "../panels/icons.js";
+import { useAttention } from "../referee/attention.js";
+import { ruler, usualNotation } from "../lib/format.js";
+import { Brand } from "../lib/icons.js";
 import { useFollowing } from "../players/follow.js";
 import { isTurn, Line } from "../players/News.js";
 import { useControls } from "../players/controls.js";
 import { SeaChart } from "../players/SeaChart.js";
 import { SideBadge, turnDetail, turnTitle } from "../players/turn.js";
 import { useVoice } from "../players/voice.js";
-import { usePreferences } from "../preferences.js";
-import { classes, html, render, useState } from "../ui.js";
+import { usePreferences } from "../lib/preferences.js";
+import { classes, html, render, useState } from "../lib/ui.js";
 
 /** More than any screen has room for. The oldest fade off the top. */
 const MOST_LINES = 20;

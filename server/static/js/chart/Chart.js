@@ -1,7 +1,7 @@
 // The chart: its layers from the floor up, and what a touch on it means.
 
-import { isGear } from "../pieces.js";
-import { classes, html, useMemo, useRef } from "../ui.js";
+import { isGear } from "../referee/pieces.js";
+import { classes, html, useMemo, useRef } from "../lib/ui.js";
 import { Floor } from "./Floor.js";
 import { boxAt } from "./geometry.js";
 import { useGestures } from "./gestures.js";
@@ -13,8 +13,8 @@ import { RangeLine, placeFigure, sightBoxes } from "./RangeLine.js";
 import { shapeOf, shipNear } from "./shapes.js";
 import { Meetings, Runs, Wakes } from "./Tracks.js";
 
-/** @import * as api from "../types.js" */
-/** @import {Measuring} from "../panels/Readout.js" */
+/** @import * as api from "../lib/types.js" */
+/** @import {Measuring} from "../referee/panels/Readout.js" */
 /** @import {Shape} from "./shapes.js" */
 /** @import {Viewpoint} from "./viewpoint.js" */
 

@@ -1,11 +1,11 @@
 // What lies under the ships: the camera's coverage, its picture, the grid and the anchors.
 
-import { usePicture } from "../pictures.js";
-import { html } from "../ui.js";
+import { usePicture } from "../lib/pictures.js";
+import { html } from "../lib/ui.js";
 import { boxAround, floorFromLocal, line } from "./geometry.js";
 
-/** @import {Ruler} from "../format.js" */
-/** @import * as api from "../types.js" */
+/** @import {Ruler} from "../lib/format.js" */
+/** @import * as api from "../lib/types.js" */
 /** @import {Projection} from "./viewpoint.js" */
 
 const LEAST_SQUARE_PX = 22;

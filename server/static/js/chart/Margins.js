@@ -1,11 +1,11 @@
 // The chart's graduated border, its north point and its scale.
 
-import { html } from "../ui.js";
+import { html } from "../lib/ui.js";
 import { gridLines } from "./Floor.js";
 import { boxAt, towards } from "./geometry.js";
 
-/** @import {Ruler} from "../format.js" */
-/** @import {Box, Point} from "../types.js" */
+/** @import {Ruler} from "../lib/format.js" */
+/** @import {Box, Point} from "../lib/types.js" */
 /** @import {Projection} from "./viewpoint.js" */
 
 const BORDER_PX = 4;

@@ -1,8 +1,8 @@
 // Hulls, torpedoes and their names.
 
-import { BADGES } from "../panels/icons.js";
-import { doing, isTorpedo } from "../pieces.js";
-import { classes, html } from "../ui.js";
+import { BADGES } from "../lib/icons.js";
+import { doing, isTorpedo } from "../referee/pieces.js";
+import { classes, html } from "../lib/ui.js";
 import { clamp, line, towards } from "./geometry.js";
 import { BADGE_PX } from "./labels.js";
 

@@ -1,10 +1,10 @@
 // The line from mast to mast, and the ring that shows its angle off the firer's bow.
 
-import { classes, html } from "../ui.js";
+import { classes, html } from "../lib/ui.js";
 import { angleOf, between, boxAt, distance, line, overlap, towards } from "./geometry.js";
 import { boxesAlong, coverOf, textWidth } from "./labels.js";
 
-/** @import {Box} from "../types.js" */
+/** @import {Box} from "../lib/types.js" */
 /** @import {Shape} from "./shapes.js" */
 /** @typedef {{box: Box, text: string}} Figure */
 

@@ -1,10 +1,10 @@
 // Where ships have been, where torpedoes will go, and where the two have met.
 
-import { isTorpedo } from "../pieces.js";
-import { classes, html } from "../ui.js";
+import { isTorpedo } from "../referee/pieces.js";
+import { classes, html } from "../lib/ui.js";
 import { angleOf, floorFromLocal, line, towards } from "./geometry.js";
 
-/** @import {Call, Contact, PlacedPiece, Wake} from "../types.js" */
+/** @import {Call, Contact, PlacedPiece, Wake} from "../lib/types.js" */
 /** @import {Projection} from "./viewpoint.js" */
 
 const BURST = `${line(Array.from({ length: 16 }, (_, ray) => towards([0, 0], ray * 22.5, ray % 2 ? 4 : 10)))}z`;

@@ -1,6 +1,6 @@
 // Plane geometry for the chart. Screen y runs down; angles are in degrees clockwise from up, or from north.
 
-/** @import {Box, Point, Pose} from "../types.js" */
+/** @import {Box, Point, Pose} from "../lib/types.js" */
 
 export const RADIANS = Math.PI / 180;
 

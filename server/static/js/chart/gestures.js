@@ -1,9 +1,9 @@
 // Taps, drags, pinches, the wheel and the keyboard, as event handlers for the chart.
 
-import { useRef } from "../ui.js";
+import { useRef } from "../lib/ui.js";
 import { between, distance } from "./geometry.js";
 
-/** @import {Point} from "../types.js" */
+/** @import {Point} from "../lib/types.js" */
 /** @import {Viewpoint} from "./viewpoint.js" */
 /** @typedef {{move: (point: Point) => void, release: () => void}} Grip Something held in a drag. */
 

@@ -1,13 +1,13 @@
 // Dragging a piece, which shows only an outline. In the demo the camera does the rest, and otherwise the game.
 
-import { send } from "../api.js";
-import { isTorpedo } from "../pieces.js";
-import { html, useRef, useState } from "../ui.js";
+import { send } from "../lib/api.js";
+import { isTorpedo } from "../referee/pieces.js";
+import { html, useRef, useState } from "../lib/ui.js";
 import { RADIANS, angleOf, clamp, distance, line, towards } from "./geometry.js";
 import { ringRadius } from "./RangeLine.js";
 import { shapeOf, shipNear } from "./shapes.js";
 
-/** @import {Box, PlacedPiece, Point, Pose} from "../types.js" */
+/** @import {Box, PlacedPiece, Point, Pose} from "../lib/types.js" */
 /** @import {Grip} from "./gestures.js" */
 /** @import {Shape} from "./shapes.js" */
 /** @import {Projection} from "./viewpoint.js" */
@@ -87,7 +87,7 @@ export function useHand(view, bounds, shapes, picked, placing) {
   return { held, grab };
 }
 
-/** @param {{held?: Held, picked?: Shape, view: Projection, lengths: import("../format.js").Ruler}} props */
+/** @param {{held?: Held, picked?: Shape, view: Projection, lengths: import("../lib/format.js").Ruler}} props */
 export function Hand({ held, picked, view, lengths }) {
   const ghost = held && shapeOf(held.piece, view, held.pose);
   const steered = ghost && ghost.piece.tag === picked?.piece.tag ? ghost : picked;

@@ -1,10 +1,10 @@
 // Finds each name a place beside its ship that is clear of hulls and of other names.
 
-import { age } from "../format.js";
-import { doing, isGear, isTorpedo } from "../pieces.js";
+import { age } from "../lib/format.js";
+import { doing, isGear, isTorpedo } from "../referee/pieces.js";
 import { RADIANS, between, boxAt, clamp, distance, nearestIn, overlap, towards } from "./geometry.js";
 
-/** @import {Box, Point} from "../types.js" */
+/** @import {Box, Point} from "../lib/types.js" */
 /** @import {Shape} from "./shapes.js" */
 /** @import {Projection} from "./viewpoint.js" */
 

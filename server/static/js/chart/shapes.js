@@ -1,9 +1,9 @@
 // Pieces as they fall on the screen.
 
-import { isTorpedo } from "../pieces.js";
+import { isTorpedo } from "../referee/pieces.js";
 import { distance, distanceToSegment, floorFromLocal, nearestIn } from "./geometry.js";
 
-/** @import {PlacedPiece, Point, Pose} from "../types.js" */
+/** @import {PlacedPiece, Point, Pose} from "../lib/types.js" */
 /** @import {Label} from "./labels.js" */
 /** @import {Projection} from "./viewpoint.js" */
 

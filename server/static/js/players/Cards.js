@@ -1,11 +1,11 @@
 // A side's own ships.
 
-import { Boxes } from "../orders/Boxes.js";
-import { classes, html } from "../ui.js";
+import { Boxes } from "../lib/orders/Boxes.js";
+import { classes, html } from "../lib/ui.js";
 import { useOrders } from "./sending.js";
 
-/** @import * as api from "../types.js" */
-/** @import {Ruler} from "../format.js" */
+/** @import * as api from "../lib/types.js" */
+/** @import {Ruler} from "../lib/format.js" */
 
 /** @param {api.Card} card @param {string} key */
 export const statOf = (card, key) => card.stats.find((stat) => stat.key === key)?.value ?? 0;

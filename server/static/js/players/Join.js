@@ -1,8 +1,8 @@
 // A phone that is not on a side.
 
-import { get, send } from "../api.js";
-import { Brand } from "../panels/icons.js";
-import { html, useEffect, useState } from "../ui.js";
+import { get, send } from "../lib/api.js";
+import { Brand } from "../lib/icons.js";
+import { html, useEffect, useState } from "../lib/ui.js";
 
 const LOOK_AGAIN_MS = 3000;
 

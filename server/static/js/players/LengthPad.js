@@ -1,8 +1,8 @@
 // Typing a length with one thumb, or on a keyboard with no field to focus first.
 
-import { Keypad, keyed } from "../game/Keypad.js";
-import { readLength } from "../game/lengths.js";
-import { html, useEffect } from "../ui.js";
+import { Keypad, keyed } from "../lib/Keypad.js";
+import { readLength } from "../lib/lengths.js";
+import { html, useEffect } from "../lib/ui.js";
 
 const KEYBOARD = { Backspace: "⌫", "'": "ft", f: "ft", ",": ".", ".": "." };
 
@@ -10,7 +10,7 @@ const KEYBOARD = { Backspace: "⌫", "'": "ft", f: "ft", ",": ".", ".": "." };
  * @param {object} props
  * @param {string} props.typed
  * @param {(change: (typed: string) => string) => void} props.onType
- * @param {import("../format.js").Ruler} props.lengths
+ * @param {import("../lib/format.js").Ruler} props.lengths
  * @param {string} props.hint Shown until something is typed.
  * @param {() => void} props.onEnter
  */

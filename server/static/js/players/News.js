@@ -1,6 +1,6 @@
 // The announcements.
 
-import { classes, html } from "../ui.js";
+import { classes, html } from "../lib/ui.js";
 
 /** @typedef {{news: import("server/game").News[], read: import("./controls.js").Controls["read"]}} Props */
 

@@ -1,14 +1,14 @@
 // The orders that the rules allow this side just now.
 
-import { Pill } from "../game/parts.js";
-import { Order } from "../orders/Order.js";
-import { Sheet } from "../panels/Sheet.js";
-import { html, useState } from "../ui.js";
+import { Pill } from "../referee/game/parts.js";
+import { Order } from "../lib/orders/Order.js";
+import { Sheet } from "../lib/Sheet.js";
+import { html, useState } from "../lib/ui.js";
 import { useOrders } from "./sending.js";
 
-/** @import {PlayersChart, SideView} from "../types.js" */
+/** @import {PlayersChart, SideView} from "../lib/types.js" */
 
-/** @param {{view: SideView, chart: PlayersChart, lengths: import("../format.js").Ruler}} props */
+/** @param {{view: SideView, chart: PlayersChart, lengths: import("../lib/format.js").Ruler}} props */
 export function Orders({ view, chart, lengths }) {
   const [chosen, choose] = useState(undefined);
   const { give, problem } = useOrders();

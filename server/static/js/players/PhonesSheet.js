@@ -1,10 +1,10 @@
 // For the referee: letting phones, the board and outside programs in, and putting them out.
 
-import { get, send } from "../api.js";
-import { useAction } from "../panels/buttons.js";
-import { QrCode } from "../panels/Invitation.js";
-import { Sheet } from "../panels/Sheet.js";
-import { html, useEffect, useState } from "../ui.js";
+import { get, send } from "../lib/api.js";
+import { useAction } from "../lib/buttons.js";
+import { QrCode } from "../referee/panels/Invitation.js";
+import { Sheet } from "../lib/Sheet.js";
+import { html, useEffect, useState } from "../lib/ui.js";
 import { SideBadge } from "./turn.js";
 
 const LOOK_AGAIN_MS = 1500;
@@ -125,7 +125,7 @@ function Holder({ name, note, onRevoke }) {
 function Tokens() {
   const [held, refresh] = usePolled("/tokens");
   const [{ made, refusal }, setState] = useState(
-    /** @type {{made?: import("server/game").NewToken, refusal?: import("../api.js").Refusal}} */ ({}),
+    /** @type {{made?: import("server/game").NewToken, refusal?: import("../lib/api.js").Refusal}} */ ({}),
   );
   const [act, problem] = useAction();
 

@@ -1,16 +1,16 @@
-import { send } from "../api.js";
-import { ruler, usualNotation } from "../format.js";
-import { Round } from "../panels/buttons.js";
-import { Sheet } from "../panels/Sheet.js";
-import { classes, html, useState } from "../ui.js";
+import { send } from "../lib/api.js";
+import { ruler, usualNotation } from "../lib/format.js";
+import { Round } from "../lib/buttons.js";
+import { Sheet } from "../lib/Sheet.js";
+import { classes, html, useState } from "../lib/ui.js";
 import { Cards } from "./Cards.js";
 import { Latest, News } from "./News.js";
-import { Options } from "../panels/fields.js";
+import { Options } from "../lib/fields.js";
 import { useControls } from "./controls.js";
 import { SideBadge, turnDetail, turnTitle } from "./turn.js";
 import { useVoice } from "./voice.js";
 
-/** @import {Card, SidePage} from "../types.js" */
+/** @import {Card, SidePage} from "../lib/types.js" */
 
 /** @type {import("./controls.js").Tab} */
 const SHIPS = { name: "Ships", icon: "M3 14h18l-3 5H5zm4 0v-3h8v3m-4-3V4m0 1.5h4", Panel: Cards };
@@ -18,7 +18,7 @@ const SHIPS = { name: "Ships", icon: "M3 14h18l-3 5H5zm4 0v-3h8v3m-4-3V4m0 1.5h4
 /** @type {import("./controls.js").Tab} */
 const NEWS = { name: "News", icon: "M6 21V4m0 1h13l-3 4 3 4H6", Panel: Cards };
 
-/** @param {{player: string, game: SidePage, lost: boolean, preferences: import("../preferences.js").Preferences, prefer: (changes: object) => void}} props */
+/** @param {{player: string, game: SidePage, lost: boolean, preferences: import("../lib/preferences.js").Preferences, prefer: (changes: object) => void}} props */
 export function PlayerPage({ player, game, lost, preferences, prefer }) {
   const [chosen, choose] = useState(SHIPS.name);
   const [setting, setSetting] = useState(false);

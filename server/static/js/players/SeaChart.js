@@ -1,12 +1,12 @@
 // The floor as a side, or everybody, may see it, under rules that allow that.
 
 import { RADIANS, boxAround } from "../chart/geometry.js";
-import { RuleMarks } from "../orders/RuleMarks.js";
-import { LIVERIES } from "../pieces.js";
+import { RuleMarks } from "../lib/orders/RuleMarks.js";
+import { LIVERIES } from "../referee/pieces.js";
 import { Sea } from "../review/Sea.js";
-import { html, useMemo } from "../ui.js";
+import { html, useMemo } from "../lib/ui.js";
 
-/** @import {PlayersChart, SideView} from "../types.js" */
+/** @import {PlayersChart, SideView} from "../lib/types.js" */
 
 const SEA_ROOM_IN = 12;
 
@@ -21,7 +21,7 @@ function boundsOf({ counters, areas, size_in }) {
   );
 }
 
-/** @param {{view: SideView, chart: PlayersChart, lengths: import("../format.js").Ruler}} props */
+/** @param {{view: SideView, chart: PlayersChart, lengths: import("../lib/format.js").Ruler}} props */
 export function SeaChart({ view, chart, lengths }) {
   const { sides } = view.public;
   const edges = chart.counters.length ? boundsOf(chart) : [];

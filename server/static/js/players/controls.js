@@ -1,10 +1,10 @@
 // What a rule set adds to a phone: by default, its orders and its chart.
 
-import { useOwnPages } from "../ownPages.js";
+import { useOwnPages } from "../lib/ownPages.js";
 import { Orders } from "./Orders.js";
 import { SeaChart } from "./SeaChart.js";
 
-/** @import {PlayersChart, SideView} from "../types.js" */
+/** @import {PlayersChart, SideView} from "../lib/types.js" */
 
 /** @typedef {{name: string, icon: string, due?: number, Panel: Function}} Tab */
 /**

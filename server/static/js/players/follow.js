@@ -1,8 +1,8 @@
 // A side's view or the board's, kept up to date: streamed if the server has a stream to spare, or else polled.
 
-import { get } from "../api.js";
-import { Stream } from "../stream.js";
-import { useEffect, useState } from "../ui.js";
+import { get } from "../lib/api.js";
+import { Stream } from "../lib/stream.js";
+import { useEffect, useState } from "../lib/ui.js";
 
 const CHECK_MS = 1000;
 const STREAM_DEAD_MS = 3000;

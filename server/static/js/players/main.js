@@ -1,7 +1,7 @@
 // A player's phone. It asks only for /api/side and /api/board, which hold only what the rules let it know.
 
-import { usePreferences } from "../preferences.js";
-import { html, render, useEffect, useState } from "../ui.js";
+import { usePreferences } from "../lib/preferences.js";
+import { html, render, useEffect, useState } from "../lib/ui.js";
 import { useFollowing } from "./follow.js";
 import { Join, Notice, Outside } from "./Join.js";
 import { PlayerPage } from "./PlayerPage.js";

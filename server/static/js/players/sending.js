@@ -1,6 +1,6 @@
-import { freshId, send } from "../api.js";
-import { Query } from "../game/Queries.js";
-import { html, useRef, useState } from "../ui.js";
+import { freshId, send } from "../lib/api.js";
+import { Query } from "../referee/game/Queries.js";
+import { html, useRef, useState } from "../lib/ui.js";
 
 /**
  * Sends a side's orders. One that may have been lost on the way keeps its id, so a second try acts once.

@@ -1,10 +1,10 @@
 // What anybody may know of the turn, in words.
 
-import { Badge } from "../panels/icons.js";
-import { LIVERIES } from "../pieces.js";
-import { html } from "../ui.js";
+import { Badge } from "../lib/icons.js";
+import { LIVERIES } from "../referee/pieces.js";
+import { html } from "../lib/ui.js";
 
-/** @import {PublicView} from "../types.js" */
+/** @import {PublicView} from "../lib/types.js" */
 
 /** @param {{side: string, sides: string[]}} props */
 export function SideBadge({ side, sides }) {

@@ -1,7 +1,7 @@
 // Reading announcements aloud.
 
-import { canSpeak, say } from "../speech.js";
-import { useEffect, useRef, useState } from "../ui.js";
+import { canSpeak, say } from "../lib/speech.js";
+import { useEffect, useRef, useState } from "../lib/ui.js";
 
 /** @import {News} from "server/game" */
 

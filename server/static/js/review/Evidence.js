@@ -1,15 +1,15 @@
 // One ruling: its picture and geometry, margin, working, dice and later corrections.
 
 import { angleOf, between, distance, line, towards } from "../chart/geometry.js";
-import { Icon } from "../panels/icons.js";
-import { Sheet } from "../panels/Sheet.js";
-import { html, useEffect, useMemo, useState } from "../ui.js";
+import { Icon } from "../lib/icons.js";
+import { Sheet } from "../lib/Sheet.js";
+import { html, useEffect, useMemo, useState } from "../lib/ui.js";
 import { Sea } from "./Sea.js";
 import { sceneAt } from "./timeline.js";
 
 export const STANDINGS = { undone: "Undone", withdrawn: "Withdrawn", kicked: "Ruled a kick", set_aside: "Set aside" };
 
-/** @param {import("../types.js").Box} box @param {number} room */
+/** @param {import("../lib/types.js").Box} box @param {number} room */
 const padded = ([west, south, east, north], room) => [west - room, south - room, east + room, north + room];
 
 export function Evidence({ review, timeline, lengths, entry, source, onEvidence, onWatch, onClose }) {

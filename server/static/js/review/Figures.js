@@ -1,9 +1,9 @@
 // Who guessed best, who did the damage, and what nearly happened.
 
 import { line } from "../chart/geometry.js";
-import { BADGES, Badge } from "../panels/icons.js";
-import { LIVERIES } from "../pieces.js";
-import { html } from "../ui.js";
+import { BADGES, Badge } from "../lib/icons.js";
+import { LIVERIES } from "../referee/pieces.js";
+import { html } from "../lib/ui.js";
 import { Plot, ticksBetween } from "./Plot.js";
 
 const FEWEST_TO_RANK = 3;

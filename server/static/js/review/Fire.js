@@ -1,7 +1,7 @@
 // Salvos, torpedoes and depth charges, each drawn as far as it has got.
 
 import { angleOf, between, distance, line, towards } from "../chart/geometry.js";
-import { classes, html } from "../ui.js";
+import { classes, html } from "../lib/ui.js";
 import { LANDING } from "./timeline.js";
 
 function Burst({ at, size }) {

@@ -1,4 +1,4 @@
-import { html } from "../ui.js";
+import { html } from "../lib/ui.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, FOOT] = [340, 170, 42, 12, 10, 24];
 

@@ -1,8 +1,8 @@
 import { clamp } from "../chart/geometry.js";
-import { Round } from "../panels/buttons.js";
-import { Badge, Icon } from "../panels/icons.js";
-import { LIVERIES } from "../pieces.js";
-import { classes, html, useEffect, useLayoutEffect, useMemo, useRef, useState } from "../ui.js";
+import { Round } from "../lib/buttons.js";
+import { Badge, Icon } from "../lib/icons.js";
+import { LIVERIES } from "../referee/pieces.js";
+import { classes, html, useEffect, useLayoutEffect, useMemo, useRef, useState } from "../lib/ui.js";
 import { Sea } from "./Sea.js";
 import { actionAt, sceneAt } from "./timeline.js";
 

@@ -1,15 +1,15 @@
-import { ruler, usualNotation } from "../format.js";
-import { Icon } from "../panels/icons.js";
-import { Sheet } from "../panels/Sheet.js";
-import { usePreferences } from "../preferences.js";
-import { html, render, useMemo, useState } from "../ui.js";
+import { ruler, usualNotation } from "../lib/format.js";
+import { Icon } from "../lib/icons.js";
+import { Sheet } from "../lib/Sheet.js";
+import { usePreferences } from "../lib/preferences.js";
+import { html, render, useMemo, useState } from "../lib/ui.js";
 import { Evidence } from "./Evidence.js";
 import { Figures } from "./Figures.js";
 import { Replay } from "./Replay.js";
 import { Rulings } from "./Rulings.js";
 import { timelineOf } from "./timeline.js";
 
-/** @import {Review} from "../types.js" */
+/** @import {Review} from "../lib/types.js" */
 
 /**
  * @typedef {object} Source Where a review's other parts come from.

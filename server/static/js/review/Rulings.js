@@ -1,5 +1,5 @@
-import { Icon } from "../panels/icons.js";
-import { html, useState } from "../ui.js";
+import { Icon } from "../lib/icons.js";
+import { html, useState } from "../lib/ui.js";
 import { STANDINGS } from "./Evidence.js";
 
 const PAGE = 200;

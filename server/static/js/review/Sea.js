@@ -4,9 +4,9 @@ import { angleOf, between, distance, floorFromLocal, line, towards } from "../ch
 import { useGestures } from "../chart/gestures.js";
 import { BADGE_PX, placeLabels } from "../chart/labels.js";
 import { useViewpoint } from "../chart/viewpoint.js";
-import { Round } from "../panels/buttons.js";
-import { BADGES } from "../panels/icons.js";
-import { classes, html, useMemo, useRef, useState } from "../ui.js";
+import { Round } from "../lib/buttons.js";
+import { BADGES } from "../lib/icons.js";
+import { classes, html, useMemo, useRef, useState } from "../lib/ui.js";
 import { Charges, Salvo, Torpedo } from "./Fire.js";
 import { tracksAt } from "./timeline.js";
 
@@ -15,12 +15,12 @@ const NARROW_PX = 700;
 
 /**
  * @param {object} props
- * @param {import("../types.js").Review} props.review
+ * @param {import("../lib/types.js").Review} props.review
  * @param {ReturnType<typeof import("./timeline.js").timelineOf>} props.timeline
  * @param {ReturnType<typeof import("./timeline.js").sceneAt>} props.scene
  * @param {string} [props.side] Whose view it is, unless it is the truth.
- * @param {import("../types.js").Box} props.bounds
- * @param {import("../format.js").Ruler} props.lengths
+ * @param {import("../lib/types.js").Box} props.bounds
+ * @param {import("../lib/format.js").Ruler} props.lengths
  * @param {boolean} [props.tracks]
  * @param {boolean} [props.ruled]
  * @param {{address: string, bounds_in: number[]}} [props.picture] To lie under everything.
@@ -112,7 +112,7 @@ function shapeOf({ ship, pose, state, lost = false }, view) {
     state,
     lost,
     // As much of a piece as it takes to place its name.
-    piece: /** @type {import("../types.js").PlacedPiece} */ ({
+    piece: /** @type {import("../lib/types.js").PlacedPiece} */ ({
       tag: ship.tag,
       name,
       type: ship.type,

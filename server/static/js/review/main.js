@@ -1,9 +1,9 @@
 // The review as the server gives it: any game's to the referee, and their own to the players.
 
-import { get, send } from "../api.js";
-import { Brand } from "../panels/icons.js";
-import { html, render } from "../ui.js";
-import { usualPaper } from "../paper.js";
+import { get, send } from "../lib/api.js";
+import { Brand } from "../lib/icons.js";
+import { html, render } from "../lib/ui.js";
+import { usualPaper } from "../lib/paper.js";
 import { showReview } from "./ReviewPage.js";
 
 const query = new URLSearchParams(location.search);

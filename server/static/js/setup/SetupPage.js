@@ -1,10 +1,10 @@
 // The steps from a boxed Pi to the first range. Any may be opened at any time.
 
-import { get } from "../api.js";
-import { usualNotation } from "../format.js";
-import { Problem } from "../panels/fields.js";
-import { Brand, Icon } from "../panels/icons.js";
-import { html, useEffect, useState } from "../ui.js";
+import { get } from "../lib/api.js";
+import { usualNotation } from "../lib/format.js";
+import { Problem } from "../lib/fields.js";
+import { Brand, Icon } from "../lib/icons.js";
+import { html, useEffect, useState } from "../lib/ui.js";
 import { CheckupStep } from "./checkup/CheckupStep.js";
 import { FleetStep } from "./fleet/FleetStep.js";
 import { HallStep } from "./hall/HallStep.js";
@@ -13,8 +13,8 @@ import { PlanStep } from "./plan/PlanStep.js";
 
 /**
  * @typedef {object} StepProps
- * @property {import("../types.js").Progress} progress
- * @property {import("../format.js").Notation} notation
+ * @property {import("../lib/types.js").Progress} progress
+ * @property {import("../lib/format.js").Notation} notation
  * @property {() => Promise<void>} refresh Asks for the progress again.
  * @property {() => void} next Opens the following step.
  */
@@ -43,7 +43,7 @@ function useStepName() {
   return name;
 }
 
-/** @param {{preferences: import("../preferences.js").Preferences}} props */
+/** @param {{preferences: import("../lib/preferences.js").Preferences}} props */
 export function SetupPage({ preferences }) {
   const name = useStepName();
   const [progress, setProgress] = useState(undefined);

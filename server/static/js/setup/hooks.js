@@ -1,7 +1,7 @@
 // State that the steps keep, and answers that they wait for.
 
-import { INCHES } from "../format.js";
-import { useEffect, useState } from "../ui.js";
+import { INCHES } from "../lib/format.js";
+import { useEffect, useState } from "../lib/ui.js";
 
 const SETTLE_MS = 350;
 

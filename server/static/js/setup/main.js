@@ -1,4 +1,4 @@
-import { openForReferee } from "../Gate.js";
+import { openForReferee } from "../lib/SignInGate.js";
 import { SetupPage } from "./SetupPage.js";
 
 openForReferee(SetupPage);

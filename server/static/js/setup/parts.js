@@ -1,8 +1,8 @@
 // What the steps share.
 
-import { Door, Problem, Small } from "../panels/fields.js";
-import { Icon } from "../panels/icons.js";
-import { html, useState } from "../ui.js";
+import { Door, Problem, Small } from "../lib/fields.js";
+import { Icon } from "../lib/icons.js";
+import { html, useState } from "../lib/ui.js";
 
 /** @param {{title: string, children: unknown}} props The children say in a sentence what the step is for. */
 export function Heading({ title, children }) {

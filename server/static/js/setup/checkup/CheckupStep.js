@@ -1,8 +1,8 @@
-import { download, get, send } from "../../api.js";
-import { Field, Options, Text, useWork } from "../../panels/fields.js";
-import { Icon } from "../../panels/icons.js";
-import { PAPERS, usualPaper } from "../../paper.js";
-import { html, useEffect, useState } from "../../ui.js";
+import { download, get, send } from "../../lib/api.js";
+import { Field, Options, Text, useWork } from "../../lib/fields.js";
+import { Icon } from "../../lib/icons.js";
+import { PAPERS, usualPaper } from "../../lib/paper.js";
+import { html, useEffect, useState } from "../../lib/ui.js";
 import { Footer, Good, Heading } from "../parts.js";
 
 const MARKS = { good: "tick", warning: "warning", fault: "close", unknown: "dots" };

@@ -1,8 +1,8 @@
-import { ask, download, get } from "../../api.js";
-import { Field, Problem, Select, Text, Upload, useWork } from "../../panels/fields.js";
-import { Icon } from "../../panels/icons.js";
-import { Sheet } from "../../panels/Sheet.js";
-import { html, useEffect, useState } from "../../ui.js";
+import { ask, download, get } from "../../lib/api.js";
+import { Field, Problem, Select, Text, Upload, useWork } from "../../lib/fields.js";
+import { Icon } from "../../lib/icons.js";
+import { Sheet } from "../../lib/Sheet.js";
+import { html, useEffect, useState } from "../../lib/ui.js";
 import { Good, SavedList } from "../parts.js";
 import { draftOf } from "./draft.js";
 

@@ -1,8 +1,8 @@
-import { ask, get, send } from "../../api.js";
-import { Field, Problem, Select, useWork } from "../../panels/fields.js";
-import { Icon } from "../../panels/icons.js";
-import { LIVERIES } from "../../pieces.js";
-import { html, useEffect, useState } from "../../ui.js";
+import { ask, get, send } from "../../lib/api.js";
+import { Field, Problem, Select, useWork } from "../../lib/fields.js";
+import { Icon } from "../../lib/icons.js";
+import { LIVERIES } from "../../referee/pieces.js";
+import { html, useEffect, useState } from "../../lib/ui.js";
 import { useAnswer, useKept } from "../hooks.js";
 import { Footer, Heading } from "../parts.js";
 import { draftOf, sideAdded } from "./draft.js";

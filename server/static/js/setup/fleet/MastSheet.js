@@ -1,11 +1,11 @@
-import { get } from "../../api.js";
-import { useLooks } from "../../fetched.js";
-import { INCHES, ruler } from "../../format.js";
-import { readLength } from "../../game/lengths.js";
-import { Problem } from "../../panels/fields.js";
-import { Icon } from "../../panels/icons.js";
-import { Sheet } from "../../panels/Sheet.js";
-import { html, useEffect, useState } from "../../ui.js";
+import { get } from "../../lib/api.js";
+import { useLooks } from "../../lib/fetched.js";
+import { INCHES, ruler } from "../../lib/format.js";
+import { readLength } from "../../lib/lengths.js";
+import { Problem } from "../../lib/fields.js";
+import { Icon } from "../../lib/icons.js";
+import { Sheet } from "../../lib/Sheet.js";
+import { html, useEffect, useState } from "../../lib/ui.js";
 import { bare } from "../hooks.js";
 import { changed } from "./draft.js";
 

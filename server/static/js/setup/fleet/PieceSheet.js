@@ -1,9 +1,9 @@
-import { get } from "../../api.js";
-import { useLooks } from "../../fetched.js";
-import { Field, Problem, Select, Text } from "../../panels/fields.js";
-import { Icon } from "../../panels/icons.js";
-import { Sheet } from "../../panels/Sheet.js";
-import { html, useEffect, useState } from "../../ui.js";
+import { get } from "../../lib/api.js";
+import { useLooks } from "../../lib/fetched.js";
+import { Field, Problem, Select, Text } from "../../lib/fields.js";
+import { Icon } from "../../lib/icons.js";
+import { Sheet } from "../../lib/Sheet.js";
+import { html, useEffect, useState } from "../../lib/ui.js";
 import { bare } from "../hooks.js";
 import { changed, isShip, removed, sizesOf, titled } from "./draft.js";
 

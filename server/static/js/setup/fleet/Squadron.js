@@ -1,6 +1,6 @@
-import { Small, Text } from "../../panels/fields.js";
-import { Badge } from "../../panels/icons.js";
-import { classes, html } from "../../ui.js";
+import { Small, Text } from "../../lib/fields.js";
+import { Badge } from "../../lib/icons.js";
+import { classes, html } from "../../lib/ui.js";
 import { added, changed, duplicated, heightShared, sideRenamed, sizesOf, titled } from "./draft.js";
 
 /** One side's pieces, with a template for each type. The side is empty for pieces that have none. */

@@ -1,6 +1,6 @@
-import { ask, get, send } from "../../api.js";
-import { Options, Problem, Upload } from "../../panels/fields.js";
-import { html, useEffect, useState } from "../../ui.js";
+import { ask, get, send } from "../../lib/api.js";
+import { Options, Problem, Upload } from "../../lib/fields.js";
+import { html, useEffect, useState } from "../../lib/ui.js";
 import { Good, SavedList } from "../parts.js";
 import { Cameras } from "./Cameras.js";
 

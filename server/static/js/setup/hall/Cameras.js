@@ -1,9 +1,9 @@
 // Pairing further cameras. Nodes are heard only while this is open.
 
-import { ask, get } from "../../api.js";
-import { Problem, Small, Text } from "../../panels/fields.js";
-import { html, useState } from "../../ui.js";
-import { useLooks } from "../../fetched.js";
+import { ask, get } from "../../lib/api.js";
+import { Problem, Small, Text } from "../../lib/fields.js";
+import { html, useState } from "../../lib/ui.js";
+import { useLooks } from "../../lib/fetched.js";
 
 /** @param {{work: any, onChange: () => void}} props */
 export function Cameras({ work, onChange }) {

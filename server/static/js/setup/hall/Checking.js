@@ -1,6 +1,6 @@
-import { ask } from "../../api.js";
-import { Problem } from "../../panels/fields.js";
-import { html, useState } from "../../ui.js";
+import { ask } from "../../lib/api.js";
+import { Problem } from "../../lib/fields.js";
+import { html, useState } from "../../lib/ui.js";
 import { Good, Tiles } from "../parts.js";
 import { TapeRow } from "./Taping.js";
 

@@ -1,6 +1,6 @@
-import { classes, html } from "../../ui.js";
+import { classes, html } from "../../lib/ui.js";
 
-/** @import * as api from "../../types.js" */
+/** @import * as api from "../../lib/types.js" */
 
 const WIDTH = 1000;
 const MARGIN = 30;

@@ -1,10 +1,10 @@
 // The calibration wizard: aim, tape, check, and name the hall.
 
-import { ask, send } from "../../api.js";
-import { useLooks } from "../../fetched.js";
-import { ruler } from "../../format.js";
-import { Options, Problem, useWork } from "../../panels/fields.js";
-import { html, useState } from "../../ui.js";
+import { ask, send } from "../../lib/api.js";
+import { useLooks } from "../../lib/fetched.js";
+import { ruler } from "../../lib/format.js";
+import { Options, Problem, useWork } from "../../lib/fields.js";
+import { html, useState } from "../../lib/ui.js";
 import { bare, useKept } from "../hooks.js";
 import { Footer, Heading } from "../parts.js";
 import { Aiming } from "./Aiming.js";

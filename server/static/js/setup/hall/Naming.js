@@ -1,5 +1,5 @@
-import { Field, Options, Text, Tick } from "../../panels/fields.js";
-import { html } from "../../ui.js";
+import { Field, Options, Text, Tick } from "../../lib/fields.js";
+import { html } from "../../lib/ui.js";
 import { Ends } from "./Taping.js";
 
 const SIDES = { top: "Top", right: "Right", bottom: "Bottom", left: "Left" };

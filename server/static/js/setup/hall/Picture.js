@@ -1,6 +1,6 @@
-import { Icon } from "../../panels/icons.js";
-import { usePicture } from "../../pictures.js";
-import { classes, html, useState } from "../../ui.js";
+import { Icon } from "../../lib/icons.js";
+import { usePicture } from "../../lib/pictures.js";
+import { classes, html, useState } from "../../lib/ui.js";
 
 export const MAIN = "main";
 const WIDTH = 1000;

@@ -1,7 +1,7 @@
-import { ask, download } from "../../api.js";
-import { Field, Select, Text } from "../../panels/fields.js";
-import { Icon } from "../../panels/icons.js";
-import { html } from "../../ui.js";
+import { ask, download } from "../../lib/api.js";
+import { Field, Select, Text } from "../../lib/fields.js";
+import { Icon } from "../../lib/icons.js";
+import { html } from "../../lib/ui.js";
 import { bare } from "../hooks.js";
 
 /** @param {{anchors: {tag: number}[], pair: {from: number, to: number}, onChange: (pair: object) => void}} props */

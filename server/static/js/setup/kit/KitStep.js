@@ -1,8 +1,8 @@
-import { download, get } from "../../api.js";
-import { Field, Figure, Options, Problem, Text, Tick, useWork } from "../../panels/fields.js";
-import { Icon } from "../../panels/icons.js";
-import { PAPERS, usualPaper } from "../../paper.js";
-import { html, useEffect, useState } from "../../ui.js";
+import { download, get } from "../../lib/api.js";
+import { Field, Figure, Options, Problem, Text, Tick, useWork } from "../../lib/fields.js";
+import { Icon } from "../../lib/icons.js";
+import { PAPERS, usualPaper } from "../../lib/paper.js";
+import { html, useEffect, useState } from "../../lib/ui.js";
 import { bare, useKept } from "../hooks.js";
 import { Footer, Good, Heading } from "../parts.js";
 

@@ -1,11 +1,11 @@
-import { Tick } from "../../panels/fields.js";
-import { html, useState } from "../../ui.js";
+import { Tick } from "../../lib/fields.js";
+import { html, useState } from "../../lib/ui.js";
 
-/** @import {Plan} from "../../types.js" */
+/** @import {Plan} from "../../lib/types.js" */
 
 const [WIDTH, MARGIN] = [600, 44];
 
-/** The surface from above, with what each camera sees. @param {{plan: Plan, lengths: import("../../format.js").Ruler}} props */
+/** The surface from above, with what each camera sees. @param {{plan: Plan, lengths: import("../../lib/format.js").Ruler}} props */
 export function Coverage({ plan, lengths }) {
   const [wanted, setWanted] = useState(true);
   const several = wanted && plan.cameras.length > 1;

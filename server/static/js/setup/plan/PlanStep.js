@@ -1,7 +1,7 @@
-import { ask } from "../../api.js";
-import { ruler } from "../../format.js";
-import { Field, Options, Problem, Select, Text, useWork } from "../../panels/fields.js";
-import { html } from "../../ui.js";
+import { ask } from "../../lib/api.js";
+import { ruler } from "../../lib/format.js";
+import { Field, Options, Problem, Select, Text, useWork } from "../../lib/fields.js";
+import { html } from "../../lib/ui.js";
 import { useAnswer, useKept } from "../hooks.js";
 import { Footer, Heading, Tiles } from "../parts.js";
 import { Coverage } from "./Coverage.js";

@@ -1,0 +1,1 @@
+"""Solves a camera, and the floor under it, from the corners of anchors."""

@@ -1,0 +1,31 @@
+"""What `review` and `export` share: reading a game without touching it, and writing what was asked for."""
+
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+
+from foretop.commands.options import refuse_to_overwrite
+from game import Game
+from game.review import review_of
+from game.storage.library import SUFFIX
+from server.review.downloads import make_paper
+from tabletop import InputError
+from tabletop.files.pdf import Paper
+from tabletop.files.saving import save
+
+
+def write_papers(game_path: Path, wanted: Mapping[str, Path], size: Paper = Paper.A4) -> None:
+    """`wanted` gives each paper's path, by its name."""
+    for path in wanted.values():
+        refuse_to_overwrite(path, game_path)
+        if path.suffix.lower() == SUFFIX:
+            raise InputError(f"{path} is named like a game's file. Choose another name for the output.")
+    if len({path.resolve() for path in wanted.values()}) < len(wanted):
+        raise InputError("Two outputs have the same name. Give each its own.")
+    with Game.open(game_path, clock=time.time, writable=False) as game:
+        review = review_of(game.record, game.pictured)
+        for name, path in wanted.items():
+            save(path, make_paper(name, game.record, review, game.picture, size))
+            click.echo(f"Saved {path}.")

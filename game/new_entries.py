@@ -1,0 +1,160 @@
+"""From what is asked to the entry that records it. Each raises `RefusalError` if it makes no sense."""
+
+import math
+from collections.abc import Collection, Sequence
+
+from game.dice import name_throw
+from game.entries import Act, Author, Correct, Leave, PutBack, Redo, Settings, TorpedoCall, Undo, Withdraw
+from game.record import Record
+from game.replay import ReplayedEntry, is_in_place
+from rules import Action, Lift, MeasuredPose, MoveAction, OutOfTurnError, RefusalError
+from tabletop import Pose
+
+MOST_ORDERS = 300
+_UNMOVED_IN = 0.15
+"""A piece that is found again this near its place, as after a restart, is not worth an entry."""
+
+
+def act(record: Record, action: Action, hidden: frozenset[int], call: TorpedoCall | None) -> Act:
+    if isinstance(action, MoveAction | Lift):
+        _check_tags(record, [action.tag])
+    data = action.model_dump(mode="json")
+    # What cannot be read back must never be written.
+    record.rules.parse_action(data)
+    throw = name_throw(action, record.now.turn, record.throws_in_use())
+    return Act(action=data, throw=throw, stale=record.now.stale(hidden), call=call)
+
+
+def place(record: Record, tag: int, pose: Pose | None, steamed: bool) -> Act:
+    _check_tags(record, [tag])
+    start = record.now.floor.get(tag) if steamed else None
+    action = MoveAction(tag=tag, start=start, end=MeasuredPose.at(pose)) if pose else Lift(tag=tag)
+    return act(record, action, frozenset(), None)
+
+
+def undo(record: Record, expected: int | None) -> Undo:
+    return Undo(entry=_last(record.amendments.done, expected, "undo"))
+
+
+def redo(record: Record, expected: int | None) -> Redo:
+    return Redo(entry=_last(record.amendments.undone, expected, "redo"))
+
+
+def correct(record: Record, number: int, action: Action | None) -> Correct:
+    if _action_step(record, number).standing == "undone":
+        raise OutOfTurnError(f"Entry {number} has been undone. Redo it, or do it afresh.")
+    if action is None:
+        return Correct(entry=number)
+    return Correct(entry=number, action=act(record, action, frozenset(), None).action)
+
+
+def withdraw(record: Record, number: int) -> Withdraw | PutBack:
+    step = _action_step(record, number)
+    if number in record.amendments.struck:
+        raise OutOfTurnError(f"Entry {number} is already {step.standing}.")
+    if record.entries[number - 1].by.role == "camera" and isinstance(step.action, MoveAction | Lift):
+        return PutBack(moves=(number,), tags=(step.action.tag,))
+    return Withdraw(entry=number)
+
+
+def put_back(
+    record: Record, entry: int | None, turn: int | None, tags: Collection[int] | None, hidden: frozenset[int]
+) -> PutBack:
+    chosen = {piece.tag for piece in record.fleet} if tags is None else set(tags)
+    _check_tags(record, chosen)
+    if tags is not None and entry is None and turn is None:
+        moves = sorted(number for tag in chosen for number in _last_shift(record, tag))
+    else:
+        moment = record.moment(entry, turn)
+        moves = [number for number, _ in _moves_of(record, chosen) if number > moment]
+    return PutBack(moves=tuple(moves), tags=tuple(sorted(chosen)), hidden=tuple(sorted(hidden & chosen)))
+
+
+def _moves_of(record: Record, tags: Collection[int]) -> list[tuple[int, MoveAction | Lift]]:
+    return [
+        (number, step.action)
+        for number, step in enumerate(record.steps, 1)
+        if isinstance(step.action, MoveAction | Lift)
+        and step.action.tag in tags
+        and number not in record.amendments.struck
+    ]
+
+
+def _last_shift(record: Record, tag: int) -> list[int]:
+    """A piece's latest change of place. A kick may be logged as a move, or as a lift and an arrival."""
+    if tag in record.now.awaited:
+        return []
+    moves = [each for each in _moves_of(record, [tag]) if record.step(each[0]).standing != "handled"]
+    was_lifted = len(moves) > 1 and isinstance(moves[-2][1], Lift)
+    # Its first place is no change of place.
+    return [number for number, _ in moves[1:][-2 if was_lifted else -1 :]]
+
+
+def leave(record: Record, tags: Collection[int] | None) -> Leave:
+    awaited = record.now.awaited if tags is None else record.now.awaited.intersection(tags)
+    if not awaited:
+        raise OutOfTurnError("No such piece is waiting to be put back.")
+    return Leave(tags=tuple(sorted(awaited)))
+
+
+def check_settings(record: Record, settings: Settings) -> None:
+    sides = record.rules.public_view(record.now.state).sides
+    for side in settings.real_dice:
+        if side not in sides:
+            raise RefusalError(f"There is no side called {side!r}. The sides are: {', '.join(sides)}.")
+
+
+def check_allowance(record: Record, by: Author) -> None:
+    """Keeps a phone from filling the disk. It counts only what that side has sent."""
+    turn = record.now.turn
+    if (
+        by.side is not None
+        and sum(e.turn == turn and e.by.side == by.side for e in record.entries) >= MOST_ORDERS
+    ):
+        raise OutOfTurnError(
+            f"Your side has sent {MOST_ORDERS} orders this turn. Give the rest to the referee."
+        )
+
+
+def is_news(record: Record, seen: MoveAction | Lift | TorpedoCall) -> bool:
+    """Whether something that the camera settled belongs in this game's log."""
+    tags = (seen.torpedo, seen.ship) if isinstance(seen, TorpedoCall) else (seen.tag,)
+    if record.outcome or not record.settings.camera or not all(tag in record.fleet for tag in tags):
+        return False
+    if isinstance(seen, TorpedoCall):
+        return True
+    now = record.now
+    lying, place = now.lying.get(seen.tag), now.floor.get(seen.tag)
+    if isinstance(seen, Lift):
+        return lying is not None
+    if seen.start is not None or lying is None or not _is_unmoved(seen.end, lying):
+        return True
+    # Seeing a piece in its place ends the wait for it. Seeing it where it already lay says nothing else.
+    return seen.tag in now.awaited and is_in_place(seen.end, place)
+
+
+def _is_unmoved(fix: MeasuredPose, place: MeasuredPose) -> bool:
+    return is_in_place(fix, place) and math.dist(fix.point_in, place.point_in) <= _UNMOVED_IN
+
+
+def _last(stack: Sequence[int], expected: int | None, verb: str) -> int:
+    if not stack:
+        raise OutOfTurnError(f"There is nothing to {verb}.")
+    if expected not in (None, stack[-1]):
+        raise OutOfTurnError(
+            f"The entry to {verb} is now {stack[-1]}, not {expected}. Look at the log again."
+        )
+    return stack[-1]
+
+
+def _action_step(record: Record, number: int) -> ReplayedEntry:
+    step = record.step(number)
+    if step.action is None:
+        raise RefusalError(f"Entry {number} is not an action. Choose a move, an order or a ruling.")
+    return step
+
+
+def _check_tags(record: Record, tags: Collection[int]) -> None:
+    for tag in tags:
+        if tag not in record.fleet:
+            raise RefusalError(f"No piece in this game has tag {tag}.")

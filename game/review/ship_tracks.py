@@ -1,0 +1,158 @@
+"""Follows every ship through the log as it now reads, corrections included."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from game.record import Record
+from game.replay import Position, ReplayedEntry
+from game.review.models import Happening, ShipState, TrackLeg, Way, Waypoint
+from rules import MoveAction
+from rules.results import MoveFact, Smoke, TorpedoRun
+from rules.views import Presence
+from tabletop.geometry.poses import wrap
+
+_STILL_IN, _STILL_DEG = 0.02, 0.5
+_PLAIN = Presence()
+
+
+@dataclass(frozen=True)
+class EntryEffect:
+    """What one entry did."""
+
+    entry: int
+    turn: int
+    legs: list[TrackLeg]
+    facts: list[Happening]
+    changes: list[ShipState]
+
+
+def passages(record: Record) -> Iterator[EntryEffect]:
+    """From entry 0, which is the opening."""
+    follower = _Follower(record)
+    yield follower.follow(0, ReplayedEntry(record.opening))
+    for number, step in enumerate(record.steps, 1):
+        yield follower.follow(number, step)
+
+
+class _Follower:
+    def __init__(self, record: Record) -> None:
+        self._record, self._ships = record, {piece.tag: piece for piece in record.fleet if piece.is_ship}
+        self._sides = record.rules.public_view(record.opening.state).sides
+        self._position: Position | None = None
+        self._presences: dict[int, Presence] = {}
+        self._changes: dict[int, ShipState] = {}
+        self._places: dict[int, Waypoint] = {}
+
+    def follow(self, entry: int, step: ReplayedEntry) -> EntryEffect:
+        before, after, self._position = self._position, step.after, step.after
+        changed = self._update(after) if before is None or before.state is not after.state else []
+        passage = EntryEffect(entry, after.turn, [], [], [])
+        for fact in (fact for result in step.results for fact in result.facts):
+            if not isinstance(fact, MoveFact | Smoke):
+                passage.facts.append(fact)
+            elif isinstance(fact, MoveFact) and fact.ship in self._ships:
+                passage.legs.append(self._steamed(passage, fact, step))
+            elif isinstance(fact, MoveFact) and self._record.fleet[fact.ship].is_torpedo:
+                # Where no rules run the torpedoes, a dowel's own move is its run.
+                start, end = fact.points_in[0], fact.points_in[-1]
+                passage.facts.append(
+                    TorpedoRun(torpedo=str(fact.ship), firer=fact.ship, from_in=start, to_in=end)
+                )
+        shifted = before is not None and before.floor is not after.floor
+        for tag in self._ships if shifted else changed:
+            showing = self._presences[tag].shown_by or tag
+            if tag in changed or (before and before.floor.get(showing) is not after.floor.get(showing)):
+                passage.legs.extend(self._placed(passage, tag, after))
+        for tag in changed:
+            if (change := self._change(tag)) != self._changes.get(tag):
+                self._changes[tag] = change
+                passage.changes.append(change)
+        return passage
+
+    def _update(self, position: Position) -> list[int]:
+        given: Mapping[int, Presence] = self._record.rules.presences(position.state)
+        now = {tag: given.get(tag, _PLAIN) for tag in self._ships}
+        changed = [tag for tag in now if now[tag] != self._presences.get(tag)]
+        self._presences = now
+        return changed
+
+    def _change(self, tag: int) -> ShipState:
+        presence, own = self._presences[tag], self._ships[tag].side
+        others = self._sides if presence.known_to is None else presence.known_to
+        return ShipState(
+            ship=tag,
+            status=presence.status,
+            strength=presence.strength,
+            known_to=[side for side in self._sides if side == own or side in others],
+            depth=presence.depth,
+            smoking=presence.smoking,
+        )
+
+    def _steamed(self, passage: EntryEffect, track: MoveFact, step: ReplayedEntry) -> TrackLeg:
+        move = step.action if isinstance(step.action, MoveAction) else None
+        ends = (move.start.heading_rad, move.end.heading_rad) if move and move.start else None
+        usual_rad = math.radians(self._places.get(track.ship, (0, 0, 0))[2])
+        headings = _headings_rad(track.points_in, ends, usual_rad)
+        points = [_waypoint(x, y, heading) for (x, y), heading in zip(track.points_in, headings, strict=True)]
+        self._places[track.ship] = points[-1]
+        way: Way = "submerged" if track.submerged else "seen" if track.seen else "inferred"
+        return TrackLeg(
+            ship=track.ship,
+            entry=passage.entry,
+            turn=passage.turn,
+            way=way,
+            points=points,
+            length_in=round(track.length_in, 3),
+            sigma_in=round(move.end.sigma_in, 3) if move else 0,
+        )
+
+    def _placed(self, passage: EntryEffect, tag: int, position: Position) -> Iterator[TrackLeg]:
+        """A ship that is lifted keeps its place, and so does a wreck, wherever its model goes."""
+        presence, was = self._presences[tag], self._places.get(tag)
+        fix = (
+            position.floor.get(presence.shown_by or tag)
+            if presence.hidden_in is None and (presence.shown_by or presence.depth != "submerged")
+            else None
+        )
+        if presence.status in ("sunk", "gone") or not (fix or presence.hidden_in):
+            return
+        if fix:
+            place = _waypoint(fix.x_in, fix.y_in, fix.heading_rad)
+        else:
+            x_in, y_in = presence.hidden_in or (0, 0)
+            place = _waypoint(x_in, y_in, math.radians(was[2] if was else 0))
+        turned_deg = abs(math.remainder(place[2] - was[2], 360)) if was else 0
+        if was is None or math.dist(was[:2], place[:2]) > _STILL_IN or turned_deg > _STILL_DEG:
+            self._places[tag], sigma_in = place, round(fix.sigma_in, 3) if fix else 0
+            yield TrackLeg(
+                ship=tag,
+                entry=passage.entry,
+                turn=passage.turn,
+                way="placed",
+                points=[place],
+                sigma_in=sigma_in,
+            )
+
+
+def _waypoint(x_in: float, y_in: float, heading_rad: float) -> Waypoint:
+    return round(x_in, 3), round(y_in, 3), round(math.degrees(heading_rad) % 360, 1) % 360
+
+
+def _headings_rad(
+    points: Sequence[tuple[float, float]], ends: tuple[float, float] | None, usual_rad: float
+) -> list[float]:
+    """Along the track, less whatever makes its ends agree with the ship's: astern, that is half a circle."""
+    last, tangents = len(points) - 1, []
+    for index in range(len(points)):
+        (x0, y0), (x1, y1) = points[max(index - 1, 0)], points[min(index + 1, last)]
+        tangents.append(
+            math.atan2(x1 - x0, y1 - y0) if math.hypot(x1 - x0, y1 - y0) > _STILL_IN else usual_rad
+        )
+    if ends is None:
+        return tangents
+    first = wrap(ends[0] - tangents[0])
+    swing = wrap(ends[1] - tangents[-1] - first)
+    shares = (index / max(last, 1) for index in itertools.count())
+    return [tangent + first + swing * share for tangent, share in zip(tangents, shares, strict=False)]

@@ -1,0 +1,101 @@
+"""The referee's passphrase and signed-in devices, kept as hashes in the data folder."""
+
+import contextlib
+import hashlib
+import secrets
+import threading
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field, ValidationError
+from werkzeug.security import check_password_hash, generate_password_hash
+
+from server.auth.passphrases import canonical, new_passphrase
+from tabletop import InputError
+from tabletop.files.saving import save
+
+MOST_SESSIONS = 50
+"""Sessions end by number, oldest first, and not by date: a Pi in a hall does not know the date."""
+
+
+class _Keys(BaseModel, frozen=True):
+    version: Literal[1]
+    name: str = Field(pattern="^[0-9a-f]{8}$")
+    passphrase_hash: str = Field(pattern=r"^scrypt:\d+:\d+:\d+\$\w+\$[0-9a-f]+$")
+    session_hashes: tuple[str, ...] = ()
+
+
+def digest(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+class Access:
+    """Raises `InputError` when the folder's access.json is damaged or cannot be written."""
+
+    def __init__(self, data_folder: Path, *, reset: bool = False) -> None:
+        """Makes a passphrase if there is none. `reset` makes one regardless, and signs everybody out."""
+        self._path = data_folder / "access.json"
+        self._lock = threading.Lock()
+        self.new_passphrase: str | None = None
+        """The passphrase if it was made just now, which is the only chance to show it."""
+        keys = None if reset else self._read()
+        if keys is None:
+            self.new_passphrase = new_passphrase()
+            hashed = generate_password_hash(canonical(self.new_passphrase), method="scrypt")
+            keys = _Keys(version=1, name=secrets.token_hex(4), passphrase_hash=hashed)
+            self._store(keys)
+        self._keys = keys
+
+    @property
+    def cookie_name(self) -> str:
+        """Browsers share cookies between ports, so a demo must not use the real server's name."""
+        return f"foretop-{self._keys.name}"
+
+    def is_passphrase(self, typed: str) -> bool:
+        # One at a time, since each check takes 32 MB.
+        with self._lock:
+            return check_password_hash(self._keys.passphrase_hash, canonical(typed))
+
+    def open_session(self) -> str:
+        """If the disk is full it lasts only until a restart, but the referee can get in to clear it."""
+        token = secrets.token_urlsafe(32)
+        with self._lock, contextlib.suppress(InputError):
+            self._store_sessions((*self._keys.session_hashes, digest(token))[-MOST_SESSIONS:])
+        return token
+
+    def is_session(self, token: str) -> bool:
+        return digest(token) in self._keys.session_hashes
+
+    def close_session(self, token: str) -> None:
+        with self._lock:
+            self._store_sessions(tuple(kept for kept in self._keys.session_hashes if kept != digest(token)))
+
+    def _read(self) -> _Keys | None:
+        try:
+            return _Keys.model_validate_json(self._path.read_bytes())
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise self._unusable(error) from error
+        except ValidationError as error:
+            raise InputError(
+                f"{self._path} is damaged, or comes from a newer Foretop. "
+                "Run `foretop serve --new-passphrase` to replace it."
+            ) from error
+
+    def _store_sessions(self, hashes: tuple[str, ...]) -> None:
+        self._keys = self._keys.model_copy(update={"session_hashes": hashes})
+        self._store(self._keys)
+
+    def _store(self, keys: _Keys) -> None:
+        try:
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise self._unusable(error) from error
+        save(self._path, keys.model_dump_json(indent=2).encode(), mode=0o600)
+
+    def _unusable(self, error: OSError) -> InputError:
+        return InputError(
+            f"Cannot keep files in the data folder {self._path.parent}: {error.strerror}. "
+            "Make it writable, or choose another with --data."
+        )

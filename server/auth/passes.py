@@ -1,0 +1,87 @@
+"""Players' phones and outside programs' tokens, kept as hashes in the data folder."""
+
+import secrets
+import threading
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from server.auth.keys import digest
+from tabletop import InputError
+from tabletop.files.saving import save
+
+MOST_PHONES, MOST_TOKENS = 64, 20
+"""Phones are counted for each game."""
+_MOST_KEPT = 4 * MOST_PHONES
+
+
+class Pass(BaseModel, frozen=True):
+    id: str
+    name: str
+    side: str | None = None
+    """None for a token."""
+    game: str | None = None
+    """A phone sits out every other game, in which its player may be on another side."""
+
+
+class _Passes(BaseModel, frozen=True):
+    version: Literal[1] = 1
+    owner: str
+    by_hash: dict[str, Pass] = {}
+
+
+class Passes:
+    """Raises `InputError` when the file is damaged or cannot be written."""
+
+    def __init__(self, path: Path, owner: str) -> None:
+        """Passes that were issued under another `owner` are void, so a new passphrase revokes them all."""
+        self._path, self._lock = path, threading.Lock()
+        self._kept = _Passes(owner=owner)
+        try:
+            found = _Passes.model_validate_json(path.read_bytes())
+        except FileNotFoundError:
+            return
+        except (OSError, ValidationError) as error:
+            raise InputError(
+                f"{path} cannot be read, or comes from a newer Foretop. "
+                "Move it away, then invite the players and make any tokens again."
+            ) from error
+        if found.owner == owner:
+            self._kept = found
+
+    def find(self, secret: str) -> Pass | None:
+        return self._kept.by_hash.get(digest(secret))
+
+    def of_game(self, game: str | None) -> list[Pass]:
+        """A game's phones, or with None the tokens, oldest first."""
+        return [each for each in self._kept.by_hash.values() if each.game == game]
+
+    def issue(self, name: str, side: str | None = None, game: str | None = None) -> tuple[Pass, str]:
+        """The pass and its secret, which cannot be had again."""
+        issued, secret = (
+            Pass(id=secrets.token_hex(6), name=name, side=side, game=game),
+            secrets.token_urlsafe(32),
+        )
+        with self._lock:
+            most, kind = (MOST_PHONES, "phones") if game else (MOST_TOKENS, "tokens")
+            if len(self.of_game(game)) >= most:
+                raise InputError(f"There are already {most} {kind}. The referee must revoke one first.")
+            kept = self._kept.by_hash | {digest(secret): issued}
+            earlier = [key for key, each in kept.items() if each.game not in (None, game)]
+            for key in earlier[:-_MOST_KEPT]:
+                del kept[key]
+            self._store(kept)
+        return issued, secret
+
+    def revoke(self, *revoked: Pass) -> None:
+        """It takes effect even if the disk then fails."""
+        with self._lock:
+            kept = {key: each for key, each in self._kept.by_hash.items() if each not in revoked}
+            self._kept = self._kept.model_copy(update={"by_hash": kept})
+            self._store(kept)
+
+    def _store(self, by_hash: dict[str, Pass]) -> None:
+        kept = self._kept.model_copy(update={"by_hash": by_hash})
+        save(self._path, kept.model_dump_json(indent=2).encode(), mode=0o600)
+        self._kept = kept

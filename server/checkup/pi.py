@@ -1,0 +1,44 @@
+"""What the installed service can learn of its Pi, and ask of it. See deploy/."""
+
+import time
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ValidationError
+
+from server.floor.models import ApiModel
+from tabletop import InputError
+
+Power = Literal["poweroff", "reboot"]
+_PATIENCE_S = 4.0
+
+
+class Hotspot(ApiModel):
+    version: Literal[1] = 1
+    name: str
+    password: str
+    address: str
+
+
+def read_hotspot(path: Path | None) -> Hotspot | None:
+    try:
+        return Hotspot.model_validate_json(path.read_bytes()) if path else None
+    except (OSError, ValidationError):
+        return None
+
+
+def ask_for_power(folder: Path | None, wanted: Power, patience_s: float = _PATIENCE_S) -> None:
+    """The server has no privileges, so it leaves a file that systemd watches for and takes away."""
+    if folder is None:
+        raise InputError("Only an installed Foretop can shut its computer down. Stop this one with Ctrl-C.")
+    request, deadline_s = folder / wanted, time.monotonic() + patience_s
+    try:
+        request.touch()
+    except OSError as error:
+        raise InputError(f"The Pi cannot be asked ({error.strerror}). Run the installer again.") from None
+    while request.exists():
+        if time.monotonic() > deadline_s:
+            # Left lying, it might be obeyed in the middle of a game.
+            request.unlink(missing_ok=True)
+            raise InputError(f"The Pi did not answer. Log in to it, and run: sudo {wanted}")
+        time.sleep(0.05)

@@ -1,0 +1,1 @@
+"""The routes for what the camera sees: the chart, ranges, pictures and recordings."""

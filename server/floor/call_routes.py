@@ -1,0 +1,42 @@
+"""Torpedo calls, their pictures and the referee's answers."""
+
+from flask import Response, abort
+from flask_openapi.blueprint import APIBlueprint
+
+from game import Request
+from server.floor.models import Answering, CallPath, ErrorJson, LogJson, reply
+from server.floor.referee_view import units_of
+from server.play.models import Refusal
+from server.play.requests import referee
+from server.services import services
+
+routes = APIBlueprint("calls", __name__, url_prefix="/api")
+
+
+@routes.get("/log", responses={200: LogJson})
+def log() -> Response:
+    """Unanswered alerts, other recent calls, and each ship's latest moves"""
+    watch = services().lookout.outlook.watch
+    return reply(services().log.view(watch, units_of(watch)))
+
+
+@routes.put("/calls/<int:id>", responses={204: None, 404: ErrorJson, 409: Refusal})
+def answer(path: CallPath, body: Answering) -> Response:
+    """Accept a call as a hit, dismiss it, or take the answer back"""
+    using, asking = services(), Request(by=referee(), dice=body.dice or {}, roll_rest=body.dice is None)
+    try:
+        using.log.answer(
+            path.id, body.answer, body.was, lambda call: using.feed.answer(call, body.answer, asking)
+        )
+    except KeyError:
+        abort(404, f"There is no call {path.id}. Only recent ones are kept.")
+    return Response(status=204)
+
+
+@routes.get("/calls/<int:id>/picture.jpg", responses={200: {"content": {"image/jpeg": {}}}, 404: ErrorJson})
+def picture(path: CallPath) -> Response:
+    """The floor when the call was made, north up, spanning its sketch's bounds"""
+    jpeg = services().log.picture(path.id)
+    if jpeg is None:
+        abort(404, f"There is no picture of call {path.id}.")
+    return Response(jpeg, mimetype="image/jpeg")

@@ -1,0 +1,137 @@
+"""Reading the game in play, as its referee."""
+
+import itertools
+
+from flask import Response, abort
+
+from game import Record, log_line
+from game.referee_views import LogLine, places
+from rules import Aim, Floor, RefusalError
+from server.floor.models import ErrorJson, TagPath, reply, reply_json
+from server.play import models
+from server.play.requests import blueprint, current_game, game_piece
+from server.play.responses import follow
+from server.services import caller, services
+from server.web.streams import EVENT_STREAM
+from tabletop import range_between
+
+routes = blueprint("game", "/api")
+
+
+@routes.get("/game", responses={200: models.GameState})
+def show() -> Response:
+    """The referee's view of the game"""
+    return reply_json(services().game_state())
+
+
+@routes.get("/game/events", responses={200: EVENT_STREAM, 503: ErrorJson})
+def stream() -> Response:
+    """A `game` event with the referee's view whenever it changes, and a `beat` each second"""
+    using = services()
+    return using.streams.open(caller(), follow("game", using.game_state), "/api/game")
+
+
+@routes.get("/game/setup", responses={200: models.GameSetup})
+def setup() -> Response:
+    """The scenario, the tables and the pieces"""
+    game = current_game()
+    rules, made = game.record.rules, game.record.header.setup
+    chosen = made.scenario.house_rules
+    return reply(
+        models.GameSetup(
+            id=game.path.stem,
+            rules=rules.name,
+            credit=rules.credit,
+            units=made.units,
+            scenario=made.scenario,
+            house_rules=[rule for rule in rules.house_rules if chosen.get(rule.name, False) is not False],
+            choices=game.record.rules.choices,
+            pieces=[game_piece(piece) for piece in made.pieces],
+        )
+    )
+
+
+@routes.get("/game/floor", responses={200: models.FloorThen})
+def floor(query: models.MomentQuery) -> Response:
+    """Where every piece stood after an entry, or as a turn began"""
+    record = current_game().record
+    entry = record.moment(query.entry, query.turn)
+    turn = record.step(entry).after.turn if entry else 0
+    return reply(models.FloorThen(entry=entry, turn=turn, floor=list(places(record.floor_at(entry)))))
+
+
+@routes.get("/game/ranges/<int:tag>", responses={200: models.GameRanges})
+def ranges(path: TagPath) -> Response:
+    """From one piece to every other but torpedoes, by the game's own places"""
+    record = current_game().record
+    settled = _settled(record)
+    if path.tag not in settled:
+        abort(404, f"The game has no place for tag {path.tag}. Put it on the floor, or on the chart.")
+    own = settled[path.tag]
+    lines = (
+        range_between(own.placement(path.tag), fix.placement(tag))
+        for tag, fix in sorted(settled.items())
+        if tag != path.tag and not record.fleet[tag].is_torpedo
+    )
+    found = [
+        models.GameRange(
+            to=line.to_tag,
+            range_in=line.range_in,
+            sigma_in=line.sigma_in,
+            bearing_rad=line.bearing_rad,
+            relative_bearing_rad=line.relative_bearing_rad,
+            stale=own.stale or settled[line.to_tag].stale,
+        )
+        for line in lines
+    ]
+    return reply(models.GameRanges(ranges=found))
+
+
+@routes.get("/game/aim/<int:firer>/<int:target>", responses={200: Aim})
+def aim(path: models.AimPath) -> Response:
+    """The range, the guns that bear, and any sealed estimate"""
+    record = current_game().record
+    if path.firer == path.target:
+        raise RefusalError("Choose two different ships.")
+    return reply(record.rules.aim(record.now.state, _settled(record), path.firer, path.target))
+
+
+@routes.get("/game/log", responses={200: models.GameLog})
+def log(query: models.LogQuery) -> Response:
+    """Entries with their working, dice and later corrections"""
+    game = current_game()
+    record = game.record
+    last = len(record.entries) if query.before is None else min(query.before - 1, len(record.entries))
+    numbers = (number for number in range(last, 0, -1) if query.moves or _is_notable(record, number))
+    lines = [log_line(record, number, game.pictured) for number in itertools.islice(numbers, query.limit)]
+    return reply(models.GameLog(entries=lines))
+
+
+@routes.get("/game/log/<int:entry>", responses={200: LogLine})
+def entry(path: models.EntryPath) -> Response:
+    """One entry"""
+    game = current_game()
+    return reply(log_line(game.record, path.entry, game.pictured))
+
+
+@routes.get("/game/log/<int:entry>/picture.jpg", responses={200: {"content": {"image/jpeg": {}}}})
+def picture(path: models.EntryPath) -> Response:
+    """What the camera saw at the time"""
+    jpeg = current_game().picture(path.entry)
+    if jpeg is None:
+        abort(404, f"There is no picture of entry {path.entry}.")
+    return Response(jpeg, mimetype="image/jpeg")
+
+
+def _settled(record: Record) -> Floor:
+    return record.now.floor_with(record.now.stale(services().hidden(record)))
+
+
+def _is_notable(record: Record, number: int) -> bool:
+    step = record.step(number)
+    return (
+        record.entries[number - 1].by.role != "camera"
+        or step.action is None
+        or step.standing != "stands"
+        or any(result.warnings or result.announcements for result in step.results)
+    )

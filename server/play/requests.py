@@ -1,0 +1,125 @@
+"""What the game's routes share: finding the game, reading an action, and answering a refusal."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from flask import Response
+from flask_openapi.blueprint import APIBlueprint
+from pydantic import BaseModel, ValidationError
+
+from game import Author, Game, Receipt, Record, Request
+from game.game import RepeatedIdError
+from game.record import NoSuchEntryError
+from game.storage.library import NoSuchGameError
+from rules import Action, DiceNeededError, MeasurementNeededError, NotYoursError, OutOfTurnError, RefusalError
+from server.floor.models import ErrorJson, reply
+from server.play.json_forms import floor_name, in_stored_form
+from server.play.models import Asking, GamePiece, Refusal
+from server.play.responses import check_form, reform
+from server.services import caller, services
+from tabletop import InputError, Piece, Units, parse_length
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+
+def blueprint(name: str, url_prefix: str) -> APIBlueprint:
+    routes = APIBlueprint(name, __name__, url_prefix=url_prefix, abp_responses={404: ErrorJson, 409: Refusal})
+    routes.before_request(check_form)
+    routes.after_request(reform)
+    return routes
+
+
+def read(model: type[ModelT], name: str, data: object, units: Units) -> ModelT:
+    """A field that was sent in either form. Raises `RefusalError`, naming what is wrong."""
+    try:
+        return model.model_validate(in_stored_form(data, model, units))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(floor_name(str(part)) for part in (name, *problem["loc"]))
+        raise RefusalError(f"{place}: {problem['msg']}.") from None
+
+
+def current_game(meant: str | None = None) -> Game:
+    game = services().library.current
+    if game is None:
+        raise OutOfTurnError("No game is being played. Start or resume one.")
+    if meant not in (None, game.path.stem):
+        raise OutOfTurnError("Another game has been taken up since. Look at the page again.")
+    return game
+
+
+def referee() -> Author:
+    """The referee, or the outside program that acts as one."""
+    holds = caller().holds
+    return Author(role="referee", name=holds.name if holds else "")
+
+
+def _request(asking: Asking, game: Game) -> Request:
+    return Request(
+        id=asking.id,
+        by=referee(),
+        dice=asking.dice,
+        roll_rest=asking.roll_rest,
+        preview=asking.preview,
+        seen=asking.seen,
+        hidden=services().hidden(game.record),
+    )
+
+
+def rule(asking: Asking, do: Callable[[Game, Request], Receipt]) -> Response:
+    """Puts one of the referee's requests to the game."""
+    game, feed = current_game(asking.game), services().feed
+    feed.catch_up()
+    receipt = do(game, _request(asking, game))
+    feed.follow(game, receipt)
+    return reply(receipt)
+
+
+def read_action(record: Record, data: object) -> Action:
+    """Raises `RefusalError`, naming the bad field."""
+    if not isinstance(data, dict):
+        raise RefusalError("The action must be an object with a type.")
+    units, lengths = record.header.setup.units, {}
+    for kind in record.rules.actions:
+        if kind.model_fields["type"].default == data.get("type"):
+            data = in_stored_form(data, kind, units)
+    for key, value in data.items():
+        if key.endswith("_in") and isinstance(value, str):
+            try:
+                lengths[key] = parse_length(value, units)
+            except InputError as error:
+                raise RefusalError(str(error)) from None
+    return record.rules.parse_action(data | lengths)
+
+
+def game_piece(piece: Piece) -> GamePiece:
+    return GamePiece(
+        tag=piece.tag,
+        name=piece.name,
+        side=piece.side,
+        type=piece.type,
+        length_in=piece.length_in,
+        beam_in=piece.beam_in,
+        turning_radius_in=piece.turning_radius_in,
+        outline_in=piece.outline_in.tolist(),
+        card=dict(piece.card),
+    )
+
+
+def refusal(error: RefusalError) -> Response:
+    match error:
+        case NotYoursError():
+            return reply(Refusal(error=str(error), code="not_yours"), 403)
+        case NoSuchEntryError() | NoSuchGameError():
+            return reply(Refusal(error=str(error), code="not_found"), 404)
+        case OutOfTurnError():
+            return reply(Refusal(error=str(error), code="out_of_turn"), 409)
+        case MeasurementNeededError():
+            return reply(Refusal(error=str(error), code="measurement_needed"), 409)
+        case RepeatedIdError():
+            return reply(Refusal(error=str(error), code="repeated_id"), 409)
+    return reply(Refusal(error=str(error), code="refused"), 422)
+
+
+def dice_needed(error: DiceNeededError) -> Response:
+    return reply(Refusal(error=str(error), code="dice_needed", dice=error.rolls), 409)

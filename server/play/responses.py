@@ -1,0 +1,47 @@
+"""Puts the game's answers and events into the form that the request asked for."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from flask import Response, abort, request
+
+from server.play.json_forms import Form, in_floor_form
+from server.services import services
+
+FORM_PARAMETER: dict[str, Any] = {
+    "name": "form",
+    "in": "query",
+    "description": "`stored` answers in inches and radians, under names that end `_in` and `_rad`.",
+    "schema": {"type": "string", "enum": list(Form), "default": Form.FLOOR},
+}
+
+
+def asked_form() -> Form:
+    asked = request.args.get("form", Form.FLOOR)
+    if asked not in tuple(Form):
+        abort(422, f"The form must be {' or '.join(Form)}.")
+    return Form(asked)
+
+
+def check_form() -> None:
+    """Before the route, so that a request that is refused changes nothing."""
+    asked_form()
+
+
+def reform(response: Response) -> Response:
+    if response.status_code == 200 and response.is_json:
+        response.set_data(_reformer()(response.get_data(as_text=True)))
+    return response
+
+
+def follow(name: str, read: Callable[[], str | None]) -> Iterator[str]:
+    return services().bulletins.follow(name, read, _reformer())
+
+
+def _reformer() -> Callable[[str], str]:
+    """It may outlive the request."""
+    using = services()
+    if asked_form() is Form.STORED:
+        return lambda stored: stored
+    return lambda stored: json.dumps(in_floor_form(json.loads(stored), using.game_units))

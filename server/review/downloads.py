@@ -1,0 +1,47 @@
+"""Everything that can be made of a review, by the name of its file."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from game import Record
+from game.review import Review
+from game.review.chart.drawing import track_chart
+from game.review.chart.printing import chart_pdf, chart_png, chart_svg
+from game.review.exports import exported
+from server.review.single_file import keepsake
+from tabletop.files.pdf import Paper
+
+PaperName = Literal[
+    "review.json",
+    "review.html",
+    "chart.svg",
+    "chart.png",
+    "chart.pdf",
+    "tracks.csv",
+    "tracks.json",
+    "events.csv",
+    "events.json",
+]
+MIMETYPES = {
+    "json": "application/json",
+    "html": "text/html",
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "pdf": "application/pdf",
+    "csv": "text/csv",
+}
+_CHARTS = {"svg": chart_svg, "png": chart_png, "pdf": chart_pdf}
+
+
+def make_paper(
+    name: str, record: Record, review: Review, picture: Callable[[int], bytes | None], size: Paper = Paper.A4
+) -> bytes:
+    """`name` is a `PaperName`."""
+    what, _, form = name.partition(".")
+    if what == "chart":
+        return _CHARTS[form](track_chart(review, size))
+    if what == "review":
+        return (
+            keepsake(record, review, picture, size) if form == "html" else review.model_dump_json().encode()
+        )
+    return exported(review, "tracks" if what == "tracks" else "events", "json" if form == "json" else "csv")

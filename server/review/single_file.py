@@ -1,0 +1,56 @@
+"""The whole review as one HTML file that needs no network."""
+
+import base64
+import gzip
+import hashlib
+import json
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import jinja2
+
+from game import Record
+from game.review import Review
+from game.review.chart.drawing import track_chart
+from game.review.chart.printing import chart_pdf, chart_svg
+from game.review.pictures import prints_within
+from server.review.bundling import STATIC, data_url, import_map, licences, styles_of
+from server.web.pages import REVIEW
+from tabletop import format_sigma
+from tabletop.files.pdf import Paper, font_file
+
+MOST_BYTES = 4_900_000
+_ENTRY = "js/review/offline.js"
+_PER_PICTURE_BYTES = 200  # its entry, its bounds and the head of its URL
+
+
+def keepsake(record: Record, review: Review, picture: Callable[[int], bytes | None], paper: Paper) -> bytes:
+    """The pictures take whatever room the rest leaves."""
+    drawing, modules = track_chart(review, paper), json.dumps({"imports": import_map(_ENTRY)})
+    template = jinja2.Template(
+        Path(__file__).with_suffix(".html").read_text(encoding="utf-8"), autoescape=True
+    )
+    render = partial(
+        template.render,
+        review=review,
+        length=partial(format_sigma, units=review.units),
+        styles=styles_of(REVIEW),
+        import_map=modules,
+        map_hash="sha256-" + base64.b64encode(hashlib.sha256(modules.encode()).digest()).decode(),
+        start=data_url(f'import "{_ENTRY}";'.encode(), "text/javascript"),
+        icon=data_url((STATIC / "icon.svg").read_bytes(), "image/svg+xml"),
+        chart=data_url(chart_svg(drawing), "image/svg+xml"),
+        licences=licences() + "\n\n" + font_file("Regular").with_name("LICENSE").read_text(encoding="utf-8"),
+    )
+    cargo = {
+        "review": data_url(gzip.compress(review.model_dump_json().encode(), 6, mtime=0), "application/gzip"),
+        "pdf": data_url(chart_pdf(drawing), "application/pdf"),
+    }
+    pictured = sum(each.pictured for each in review.evidence)
+    spare = MOST_BYTES - len(render(cargo=cargo).encode()) - _PER_PICTURE_BYTES * min(pictured, 1000)
+    pictures = {
+        entry: {"address": data_url(made.webp, "image/webp"), "bounds_in": made.bounds_in}
+        for entry, made in prints_within(spare * 3 // 4, record, review, picture).items()
+    }
+    return str(render(cargo=cargo | {"pictures": pictures})).encode()

@@ -1,0 +1,304 @@
+"""The calibration wizard, and saved halls."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+from flask import Response, abort
+from flask_openapi.blueprint import APIBlueprint
+from pydantic import Field
+
+from calibration import Calibration, Floor, floor_toml, read_calibration, write_calibration
+from calibration.calibration import OWN_CAMERA
+from calibration.calibration_file import calibration_json, decode_calibration
+from calibration.camera_models import model_of_sensor
+from calibration.checks import span
+from calibration.dictionaries import dictionary_name
+from calibration.floor_file import decode_floor
+from calibration.orienting import Bearings, as_before, oriented
+from calibration.solver.joining import Viewpoint, survey_together
+from calibration.solver.refitting import refit_hall
+from calibration.solver.survey import survey as solve
+from server.floor.models import ApiModel, ErrorJson, KeyPath, reply, reply_file
+from server.services import services
+from server.setup.hall_forms import HallForm, Pair, TapeRow
+from server.setup.hall_views import (
+    ProposalView,
+    SceneView,
+    anchors_in,
+    proposal_view,
+    scene_view,
+    with_neighbours,
+)
+from server.setup.plan_choices import change_choices, read_choices
+from server.setup.saved_items import SavedItems, SavedList
+from server.setup.surveyor import Scene
+from server.web.uploads import FILE_BODY, FileQuery, uploaded
+from tabletop import InputError, format_length, format_sigma
+from tabletop.arrays import Array
+from tabletop.files.saving import keep_previous
+from tabletop.files.text import MAX_TEXT_BYTES
+from vision.pictures import MAX_PICTURE_BYTES, decode_picture
+
+routes = APIBlueprint("setup_hall", __name__, url_prefix="/api/setup", abp_responses={409: ErrorJson})
+
+
+class Focusing(ApiModel):
+    mains_hz: Literal[50, 60] | None = None
+
+
+class Aiming(ApiModel):
+    camera: str = OWN_CAMERA
+    """Which to take a new picture with."""
+
+
+class Checking(TapeRow):
+    key: str
+
+
+class Checked(ApiModel):
+    taped_in: float
+    measured_in: float
+    agrees: bool
+
+
+class TapedLength(ApiModel):
+    length_in: float
+
+
+class Adopting(ApiModel):
+    key: str
+    name: str = Field(max_length=80)
+    north: Literal["unchanged", "before", "top", "right", "bottom", "left"] = "unchanged"
+    """As surveyed, as on the chart now in use, or towards a side of the picture."""
+    along: Pair | None = None
+    """Two anchors in line with a wall, to square the grid to. The first becomes the origin."""
+
+
+class SavedHall(ApiModel):
+    calibration: str
+    """The calibration file's text."""
+    form: HallForm
+
+
+def _locker() -> SavedItems[SavedHall]:
+    return SavedItems(services().premises.data_folder / "halls", SavedHall)
+
+
+def _look(form: HallForm, afresh: str | None = None) -> tuple[dict[str, Scene], dict[str, dict[int, Array]]]:
+    """Each camera's scene and anchors. Naming one camera spares the others a new picture."""
+    surveyor, dictionary = services().surveyor, dictionary_name(form.dictionary)
+    scenes = {
+        camera: surveyor.scene(dictionary, camera, afresh=afresh in (None, camera))
+        for camera in surveyor.names()
+    }
+    fleet_tags = {piece.tag for piece in services().lookout.outlook.watch.fleet or ()}
+    return scenes, {camera: anchors_in(scene, form, fleet_tags) for camera, scene in scenes.items()}
+
+
+def _solve(
+    floor: Floor, scenes: dict[str, Scene], seen: dict[str, dict[int, Array]]
+) -> tuple[Calibration, tuple[str, ...]]:
+    def rigged(camera: str, calibration: Calibration) -> Calibration:
+        rig = scenes[camera].look.rig
+        return replace(calibration, camera_mode=rig.mode, lens_position=rig.lens_position)
+
+    names = services().surveyor.names()
+    viewpoints = {
+        camera: Viewpoint(
+            names[camera],
+            scene.look.size_px,
+            seen[camera],
+            model_of_sensor(scene.look.rig.mode or "") if camera != OWN_CAMERA else None,
+            {sighting.tag: sighting.sigma_px for sighting in scene.look.sightings},
+        )
+        for camera, scene in scenes.items()
+    }
+    found = (
+        survey_together(floor, viewpoints)
+        if len(scenes) > 1
+        else solve(
+            floor, scenes[OWN_CAMERA].look.size_px, [seen[OWN_CAMERA]], viewpoints[OWN_CAMERA].reading_px
+        )
+    )
+    further = {camera: rigged(camera, each) for camera, each in found.calibration.further.items()}
+    return replace(rigged(OWN_CAMERA, found.calibration), further=further), found.warnings
+
+
+def _as_before(calibration: Calibration) -> Calibration | None:
+    # From the file, because focusing afresh takes the calibration out of use.
+    try:
+        return as_before(calibration, read_calibration(services().premises.calibration_path))
+    except InputError:
+        return None
+
+
+@routes.post("/hall/looks", responses={200: SceneView})
+def look(query: Aiming, body: HallForm) -> Response:
+    """The anchors in view, where to add one, and which distances to tape"""
+    scenes, seen = _look(body, query.camera)
+    camera = query.camera if query.camera in scenes else OWN_CAMERA
+    view = scene_view(scenes[camera], seen[camera], read_choices(services().premises.data_folder))
+    return reply(
+        with_neighbours(view, scenes, seen, services().surveyor.names()) if len(scenes) > 1 else view
+    )
+
+
+@routes.put("/hall/photo", responses={204: None}, openapi_extensions=FILE_BODY)
+def upload(query: FileQuery) -> Response:
+    """Calibrate from a photograph in place of the camera"""
+    services().surveyor.use_photo(decode_picture(uploaded(MAX_PICTURE_BYTES), query.name))
+    return Response(status=204)
+
+
+@routes.get("/hall/photo", responses={200: {"content": {"image/jpeg": {}}}, 404: ErrorJson})
+def photo() -> Response:
+    """That photograph, reduced"""
+    return Response(
+        services().surveyor.photo_jpeg or abort(404, "There is no photograph."), mimetype="image/jpeg"
+    )
+
+
+@routes.delete("/hall/photo", responses={204: None})
+def drop_photo() -> Response:
+    """Go back to the camera"""
+    services().surveyor.use_photo(None)
+    return Response(status=204)
+
+
+@routes.post("/hall/focus", responses={204: None})
+def focus(body: Focusing) -> Response:
+    """Focus and meter afresh, and lock both. Nothing is measured until a hall is accepted or reopened"""
+    premises, lookout = services().premises, services().lookout
+    premises.check_changeable()
+    change_choices(premises.data_folder, mains_hz=body.mains_hz)
+    watch = lookout.outlook.watch
+    if lookout.outlook.rig is None:
+        raise InputError(lookout.outlook.fault or "The camera is still starting, and focuses as it does.")
+    reopen = partial(watch.open_camera, lens_position=None)  # type: ignore[call-arg]
+    wanting = ("The camera has been refocused. Calibrate the hall, or reopen a saved one.",)
+    lookout.assign(replace(watch, open_camera=reopen, calibration=None, wanting=wanting))
+    return Response(status=204)
+
+
+@routes.post("/hall/surveys", responses={200: ProposalView})
+def survey(body: HallForm) -> Response:
+    """Work out the camera from the anchors in view and the form. Nothing is saved"""
+    scenes, seen = _look(body)
+    anchors = set().union(*seen.values())
+    if len(anchors) < 3:
+        raise InputError(f"A calibration needs three anchors or more, and {len(anchors)} can be seen.")
+    floor = body.floor(anchors)
+    calibration, warnings = _solve(floor, scenes, seen)
+    return reply(
+        proposal_view(
+            services().surveyor.propose(calibration, body),
+            anchors,
+            services().surveyor.names(),
+            warnings=warnings,
+            has_frame=sum(anchor.grid_in is not None for anchor in floor.anchors) >= 2,
+            can_keep_frame=_as_before(calibration) is not None,
+        )
+    )
+
+
+@routes.post("/hall/checks", responses={200: Checked})
+def check(body: Checking) -> Response:
+    """Compare a fresh tape with the camera's figure, which is given only now so that it cannot sway"""
+    calibration = services().surveyor.proposal(body.key).calibration
+    taped_in, found = body.tape(calibration.units).length_in, span(calibration, body.from_tag, body.to_tag)
+    return reply(
+        Checked(taped_in=taped_in, measured_in=found.measured_in, agrees=found.agrees_with(taped_in))
+    )
+
+
+@routes.post("/hall/tape", responses={200: TapedLength})
+def tape(body: Pair) -> Response:
+    """In a simulated hall, what a tape reads between two anchors"""
+    if (tape_in := services().premises.tape_in) is None:
+        raise InputError("This hall is real, so its tape is yours to read.")
+    return reply(TapedLength(length_in=tape_in(body.from_tag, body.to_tag)))
+
+
+@routes.put("/hall", responses={204: None})
+def adopt(body: Adopting) -> Response:
+    """Put a surveyed or reopened hall in use, and save it by name"""
+    premises, proposal = services().premises, services().surveyor.proposal(body.key)
+    premises.check_changeable()
+    calibration: Calibration | None = proposal.calibration
+    if body.north == "before":
+        calibration = _as_before(proposal.calibration)
+    elif body.north != "unchanged":
+        along = (body.along.from_tag, body.along.to_tag) if body.along else None
+        quarters = ("top", "right", "bottom", "left").index(body.north)
+        calibration = oriented(proposal.calibration, Bearings(quarters, along))
+    if calibration is None:
+        raise InputError("Too many anchors have moved to keep the old chart. Choose north afresh.")
+    height = format_length(round(float(calibration.camera.position_in[2])), calibration.units)
+    error = format_sigma(calibration.expected_error_in, calibration.units)
+    hall = SavedHall(calibration=calibration_json(calibration).decode(), form=proposal.form)
+    _locker().put(
+        body.name, f"Camera {height} up · {len(calibration.hall_anchors)} anchors · ± {error}", hall
+    )
+    keep_previous(premises.calibration_path)
+    write_calibration(calibration, premises.calibration_path)
+    return Response(status=204)
+
+
+@routes.put("/hall/floor", responses={200: HallForm}, openapi_extensions=FILE_BODY)
+def upload_floor(query: FileQuery) -> Response:
+    """Read a floor file into the form"""
+    return reply(HallForm.of(decode_floor(uploaded(MAX_TEXT_BYTES), query.name)))
+
+
+@routes.post("/hall/floor", responses={200: {"content": {"application/toml": {}}}})
+def export_floor(body: HallForm) -> Response:
+    """The form and the anchors in view, as a floor file"""
+    return reply_file(
+        floor_toml(body.floor(set().union(*_look(body)[1].values()))).encode(),
+        "application/toml",
+        "floor.toml",
+    )
+
+
+@routes.get("/halls", responses={200: SavedList})
+def saved() -> Response:
+    """The halls saved for another night"""
+    return reply(_locker().listing())
+
+
+@routes.post("/halls/<key>/fits", responses={200: ProposalView})
+def reopen(path: KeyPath) -> Response:
+    """Check that a saved hall still fits the camera. Nothing is saved"""
+    name, hall = _locker().take(path.key)
+    calibration = decode_calibration(hall.calibration.encode(), name)
+    names = services().surveyor.names()
+    if not calibration.cameras.keys() <= names.keys():
+        raise InputError(
+            f"{name} was surveyed with a camera that is not paired now. Pair it, or calibrate again."
+        )
+    scenes = {
+        camera: services().surveyor.scene(calibration.dictionary, camera) for camera in calibration.cameras
+    }
+    for camera, saved in calibration.cameras.items():
+        mode = scenes[camera].look.rig.mode
+        if mode and saved.camera_mode and mode != saved.camera_mode:
+            raise InputError(
+                f"{name} was calibrated with {saved.camera_mode}, and this camera is {mode}. Calibrate again."
+            )
+    fitted = refit_hall(
+        calibration, {camera: (scene.look.size_px, scene.corners_px) for camera, scene in scenes.items()}
+    )
+    in_view = set().union(*(scene.corners_px for scene in scenes.values()))
+    # Its tapes were between anchors that may since have moved.
+    proposal = services().surveyor.propose(fitted.calibration, hall.form.model_copy(update={"tapes": []}))
+    return reply(
+        proposal_view(proposal, in_view, names, name=name, findings=[fitted.finding], has_frame=True)
+    )
+
+
+@routes.delete("/halls/<key>", responses={200: SavedList})
+def forget(path: KeyPath) -> Response:
+    """Delete a saved hall"""
+    _locker().forget(path.key)
+    return reply(_locker().listing())

@@ -1,0 +1,103 @@
+"""Pairing further cameras."""
+
+from typing import Annotated
+
+from flask import Response, abort, request
+from flask_openapi.blueprint import APIBlueprint
+from pydantic import Field
+
+from server.floor.models import ApiModel, CameraPost, ErrorJson, reply
+from server.floor.referee_view import camera_posts
+from server.play.models import Label, Naming
+from server.services import services
+from tabletop import InputError
+from vision.lookout import PictureKind
+from vision.network.broker import NOT_INSTALLED, mosquitto
+from vision.network.hub import Hub
+from vision.network.paired_nodes import code_of
+
+routes = APIBlueprint("nodes", __name__, url_prefix="/api/nodes", abp_responses={409: ErrorJson})
+
+
+class Knocking(ApiModel):
+    password: Annotated[str, Field(pattern="^[0-9a-f]{32,128}$")]
+    """The node's own, made at random."""
+    name: Label
+
+
+class Admission(ApiModel):
+    broker_port: int | None
+    """Null until the referee has paired it."""
+
+
+class Stranger(ApiModel):
+    id: str
+    name: str
+    code: str
+    """The node prints it too."""
+    address: str
+
+
+class Nodes(ApiModel):
+    cameras: list[CameraPost]
+    """The server's own comes first, if there are any others."""
+    knocking: list[Stranger]
+    trouble: str | None
+
+
+class NodePath(ApiModel):
+    id: str
+
+
+def _hub() -> Hub:
+    if (hub := services().hub) is None:
+        raise InputError("Foretop was started with no camera. Further cameras need one on the main Pi too.")
+    return hub
+
+
+def _listing(hub: Hub) -> Response:
+    roster, broker = hub.exchange.roster, hub.exchange.broker
+    knocking = [
+        Stranger(id=node, name=knock.member.name, code=code_of(node), address=knock.address)
+        for node, knock in roster.knocking().items()
+    ]
+    trouble = roster.trouble or (broker.trouble if broker else None if mosquitto() else NOT_INSTALLED)
+    return reply(Nodes(cameras=camera_posts(hub.posts()), knocking=knocking, trouble=trouble))
+
+
+@routes.post("/knocks", responses={200: Admission})
+def knock(body: Knocking) -> Response:
+    """A node asks to be paired, or where the broker is"""
+    exchange = _hub().exchange
+    paired = exchange.roster.knock(body.password, body.name, request.remote_addr or "")
+    return reply(Admission(broker_port=exchange.broker.port if paired and exchange.broker else None))
+
+
+@routes.get("", responses={200: Nodes})
+def listing() -> Response:
+    """The cameras, and the nodes that are asking to join. Those are heard for half a minute after this"""
+    hub = services().hub
+    return _listing(hub) if hub else reply(Nodes(cameras=[], knocking=[], trouble=None))
+
+
+@routes.put("/<id>", responses={200: Nodes})
+def pair(path: NodePath, body: Naming) -> Response:
+    """Pair a node, or rename it"""
+    if not mosquitto():
+        raise InputError(NOT_INSTALLED)
+    _hub().exchange.roster.pair(path.id, body.name)
+    return _listing(_hub())
+
+
+@routes.delete("/<id>", responses={200: Nodes})
+def unpair(path: NodePath) -> Response:
+    """Shut a node out"""
+    _hub().exchange.roster.unpair(path.id)
+    return _listing(_hub())
+
+
+@routes.get("/<id>/picture.jpg", responses={200: {"content": {"image/jpeg": {}}}, 503: ErrorJson})
+def picture(path: NodePath) -> Response:
+    """What a node sees, reduced"""
+    jpeg = _hub().picture_from(path.id, PictureKind.CAMERA, timeout_s=5)
+    return Response(jpeg or abort(503, "That camera has sent no picture."), mimetype="image/jpeg")

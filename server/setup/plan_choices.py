@@ -1,0 +1,54 @@
+"""What the referee settled when planning, from which the later steps take their first values."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ValidationError
+
+from calibration.camera_models import CAMERA_MODELS
+from calibration.planner import Mount, Venue
+from server.floor.models import ApiModel
+from tabletop import InputError, Units
+from tabletop.files.saving import keep_previous, save
+from tabletop.files.text import read_small_file
+
+PLAN_NAME = "plan.json"
+
+
+class Choices(ApiModel):
+    version: Literal[1] = 1
+    units: Units = Units.INCHES
+    """What the referee types and reads. The fields are in inches regardless."""
+    camera_model: str = "pi3-wide"
+    camera_height_in: float | None = None
+    """None until there is a plan."""
+    width_in: float = 240.0
+    depth_in: float = 132.0
+    mast_in: float = 4.0
+    mount: Mount = Mount.CEILING
+    tag_size_in: float = 1.5
+    anchor_size_in: float = 6.0
+    anchor_count: int = 15
+    mains_hz: Literal[50, 60] | None = None
+    """For the lights' flicker. It is chosen when the camera is focused."""
+
+    @property
+    def venue(self) -> Venue | None:
+        if self.camera_height_in is None or self.camera_model not in CAMERA_MODELS:
+            return None
+        sizes_in = self.camera_height_in, self.width_in, self.depth_in, self.mast_in
+        return Venue(*sizes_in, self.camera_model, self.mount)
+
+
+def read_choices(data_folder: Path) -> Choices:
+    """The usual ones, if there are none that can be read. They are only first values for forms."""
+    try:
+        return Choices.model_validate_json(read_small_file(data_folder / PLAN_NAME))
+    except (InputError, ValidationError):
+        return Choices()
+
+
+def change_choices(data_folder: Path, **changes: object) -> None:
+    choices = Choices.model_validate(dict(read_choices(data_folder)) | changes)
+    keep_previous(data_folder / PLAN_NAME)
+    save(data_folder / PLAN_NAME, choices.model_dump_json(indent=2).encode())

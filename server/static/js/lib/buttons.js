@@ -1,0 +1,48 @@
+import { send } from "./api.js";
+import { html, useEffect, useState } from "./ui.js";
+import { Icon } from "./icons.js";
+
+const GUARD_MS = 500;
+
+/** False for a moment at first, since a tap then was meant for whatever was here before. */
+export function useSettled() {
+  const [settled, setSettled] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(true), GUARD_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return settled;
+}
+
+/**
+ * A button on the toolbar.
+ * @param {{icon: string, label: string, pressed?: boolean, count?: number, disabled?: boolean, onClick: () => void}} props
+ */
+export function Tool({ icon, label, pressed, count, disabled, onClick }) {
+  return html`<button class="tool tool-${icon}" aria-pressed=${pressed} disabled=${disabled} onClick=${onClick}>
+    <${Icon} name=${icon} />${label}${count > 0 && html`<b class="count">${count}</b>`}
+  </button>`;
+}
+
+/**
+ * A button that shows only its icon.
+ * @param {{icon: string, label: string, onClick: () => void}} props
+ */
+export function Round({ icon, label, onClick }) {
+  return html`<button type="button" class="round" aria-label=${label} title=${label} onClick=${onClick}>
+    <${Icon} name=${icon} />
+  </button>`;
+}
+
+/** @returns {[(method: string, path: string, body?: object) => Promise<void>, unknown]} A sender, and its last refusal to show. */
+export function useAction() {
+  const [problem, setProblem] = useState("");
+  return [
+    (method, path, body) =>
+      send(method, path, body).then(
+        () => setProblem(""),
+        (refusal) => setProblem(refusal.message),
+      ),
+    problem && html`<p class="warning" role="alert">${problem}</p>`,
+  ];
+}

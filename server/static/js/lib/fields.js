@@ -1,0 +1,115 @@
+// The controls that forms are made of. They take their looks from an ancestor of class "forms".
+
+import { INCHES } from "./format.js";
+import { html, useState } from "./ui.js";
+import { Icon } from "./icons.js";
+
+/** @param {{text: string}} props */
+export function Problem({ text }) {
+  return text ? html`<p class="warning" role="alert"><${Icon} name="warning" />${text}</p>` : null;
+}
+
+/** A row that leads somewhere. @param {{title: string, note: string, icon?: string, disabled?: boolean, onClick: () => void}} props */
+export function Door({ title, note, icon = "arrow", disabled, onClick }) {
+  return html`<button type="button" class="form-door" disabled=${disabled} onClick=${onClick}>
+    <span><b>${title}</b><small>${note}</small></span><${Icon} name=${icon} />
+  </button>`;
+}
+
+/** A button that shows only its icon, and submits no form. @param {{icon: string, label: string, turned?: boolean, onClick: () => void}} props */
+export function Small({ icon, label, turned, onClick }) {
+  return html`<button type="button" class=${turned ? "round form-turned" : "round"} aria-label=${label} title=${label}
+    onClick=${onClick}><${Icon} name=${icon} /></button>`;
+}
+
+/** @param {{legend: string, options: Record<string, string>, chosen: string, onChange: (value: string) => void}} props */
+export function Options({ legend, options, chosen, onChange }) {
+  return html`<fieldset class="choice">
+    <legend>${legend}</legend>
+    ${Object.entries(options).map(
+      ([value, label]) => html`<label>
+        <input type="radio" name=${legend} checked=${value === chosen} onChange=${() => onChange(value)} />
+        <span>${label}</span>
+      </label>`,
+    )}
+  </fieldset>`;
+}
+
+/** @param {{options: Record<string, string>, chosen: string | number, onChange: (value: string) => void}} props The rest are the select's. */
+export function Select({ options, chosen, onChange, ...rest }) {
+  return html`<select ...${rest} onChange=${(event) => onChange(event.target.value)}>
+    ${Object.entries(options).map(([value, label]) => html`<option value=${value} selected=${value === String(chosen)}>${label}</option>`)}
+  </select>`;
+}
+
+/** @param {{checked: boolean, onChange: (checked: boolean) => void, children: unknown}} props */
+export function Tick({ checked, onChange, children }) {
+  return html`<label class="form-tick">
+    <input type="checkbox" checked=${checked} onChange=${(event) => onChange(event.target.checked)} />
+    <span>${children}</span>
+  </label>`;
+}
+
+/** @param {{label: string, note?: string, children: unknown}} props */
+export function Field({ label, note, children }) {
+  return html`<label class="form-field"><span>${label}</span>${children}${note && html`<small>${note}</small>`}</label>`;
+}
+
+/** It shows what was typed until it loses the focus, so that tidying never fights the typist. */
+function Typed({ value, onText, ...rest }) {
+  const [typed, setTyped] = useState(undefined);
+  return html`<input autocomplete="off" ...${rest} value=${typed ?? value ?? ""} onBlur=${() => setTyped(undefined)}
+    onInput=${(event) => {
+      setTyped(event.target.value);
+      onText(event.target.value);
+    }} />`;
+}
+
+/** @param {{value?: string, onChange: (text: string) => void}} props The rest are the input's. */
+export function Text({ onChange, ...rest }) {
+  return html`<${Typed} type="text" maxlength="80" ...${rest} onText=${onChange} />`;
+}
+
+/** @param {{value?: number, onChange: (value: number | undefined) => void}} props Undefined is an empty box. */
+export function Figure({ onChange, ...rest }) {
+  return html`<${Typed} type="number" ...${rest} onText=${(text) => onChange(text === "" ? undefined : Number(text))} />`;
+}
+
+/** Inches, shown in some unit. @param {{label: string, unit: string, inches: number, least?: number, onChange: (inches: number) => void}} props */
+export function Length({ label, unit, inches, least = -12000, onChange }) {
+  const shown = (/** @type {number} */ length) => Number((length / INCHES[unit]).toFixed(2));
+  const typed = (/** @type {number | undefined} */ value) => {
+    const length = value * INCHES[unit];
+    if (length >= least && length <= 12000) onChange(length);
+  };
+  return html`<${Field} label="${label} (${unit})">
+    <${Figure} step="any" required value=${shown(inches)} onChange=${typed} />
+  <//>`;
+}
+
+/** A button that asks for a file. @param {{accept?: string, disabled?: boolean, onFile: (file: File) => void, children: unknown}} props */
+export function Upload({ accept, disabled, onFile, children }) {
+  const chosen = ({ target }) => {
+    if (target.files[0]) onFile(target.files[0]);
+    target.value = "";
+  };
+  return html`<label class="secondary form-upload">
+    <${Icon} name="upload" />${children}<input type="file" accept=${accept} disabled=${disabled} onChange=${chosen} />
+  </label>`;
+}
+
+/** @returns {{run: <T>(work: () => Promise<T>) => Promise<T | undefined>, calm: () => void, busy: boolean, problem: string}} */
+export function useWork() {
+  const [state, setState] = useState({ busy: false, problem: "" });
+  async function run(work) {
+    setState({ busy: true, problem: "" });
+    try {
+      const result = await work();
+      setState({ busy: false, problem: "" });
+      return result;
+    } catch (refusal) {
+      setState({ busy: false, problem: refusal.message });
+    }
+  }
+  return { run, calm: () => setState((before) => ({ ...before, problem: "" })), ...state };
+}

@@ -1,0 +1,45 @@
+// An order as the rules describe it, to be filled in and sent.
+
+import { Form } from "../../referee/game/Form.js";
+import { Pill } from "../../referee/game/parts.js";
+import { classes, html, useState } from "../ui.js";
+
+/** @import * as api from "../types.js" */
+
+/** @param {api.Blank} blank @returns {import("../../referee/game/Form.js").Field} */
+function fieldOf({ options, ...blank }) {
+  const listed = options.map(({ value, label }) => [value, label]);
+  const unchosen = listed.some(([value]) => value === blank.value) ? [] : [[null, "Choose…"]];
+  return { ...blank, options: listed.length ? [...unchosen, ...listed] : undefined };
+}
+
+/** A key with a dot overrides one figure among several, so it goes only if it was changed. */
+function filledIn(action, all, changed) {
+  const filled = { ...action };
+  for (const [key, value] of Object.entries(all)) {
+    const [outer, inner] = key.split(".");
+    if (value !== null && inner === undefined) filled[key] = value;
+    else if (value !== null && key in changed) filled[outer] = { ...filled[outer], [inner]: value };
+  }
+  return filled;
+}
+
+/**
+ * One that the rules forbid stays folded, unless the referee insists.
+ * @param {{order: api.Order, notation: import("../format.js").Notation, taping?: boolean, titled?: boolean, onSend: (action: object) => Promise<unknown>}} props
+ */
+export function Order({ order, notation, taping, titled = true, onSend }) {
+  const [insisting, setInsisting] = useState(false);
+  const { title, action, blanks, note, obstacle } = order;
+  const barred = obstacle && !insisting && !taping;
+  const shown = blanks.filter((blank) => taping || blank.required || !blank.for_referee || blank.options.length);
+  const send = (all, changed) => onSend(filledIn(insisting ? { ...action, force: true } : action, all, changed));
+  return html`<section class=${classes("order", { barred })} aria-label=${title}>
+    <p>${titled && html`<b><bdi>${title}</bdi></b>`}<span>${obstacle ?? note}</span></p>
+    ${
+      barred
+        ? "force" in action && html`<${Pill} label="Insist on ${title}" onClick=${() => setInsisting(true)}>Insist<//>`
+        : html`<${Form} fields=${shown.map(fieldOf)} notation=${notation} submit=${title.split(/,| at /)[0]} onSubmit=${send} />`
+    }
+  </section>`;
+}

@@ -1,0 +1,19 @@
+// Preact and htm, bound together once.
+
+import htm from "../../vendor/htm.js";
+import { h } from "../../vendor/preact.js";
+
+export { render } from "../../vendor/preact.js";
+export { useEffect, useLayoutEffect, useMemo, useRef, useState } from "../../vendor/preact-hooks.js";
+
+/** @type {(strings: TemplateStringsArray, ...values: unknown[]) => any} */
+export const html = htm.bind(h);
+
+/**
+ * The names whose conditions hold, as a class attribute.
+ * @param {string} always
+ * @param {Record<string, unknown>} sometimes
+ */
+export function classes(always, sometimes) {
+  return [always, ...Object.keys(sometimes).filter((name) => sometimes[name])].join(" ");
+}

@@ -1,4 +1,0 @@
-import { openForReferee } from "./Gate.js";
-import { RefereePage } from "./RefereePage.js";
-
-openForReferee(RefereePage);

@@ -1,0 +1,239 @@
+// The referee's page: the chart, the range, the fleet, torpedo alerts and the game in play.
+
+import { useAttention } from "./attention.js";
+import { useCalls } from "./calls.js";
+import { Chart } from "../chart/Chart.js";
+import { useViewpoint } from "../chart/viewpoint.js";
+import { useFloor, useLog, useRanges } from "./floorState.js";
+import { ruler, usualNotation } from "../lib/format.js";
+import { Desk } from "./game/Desk.js";
+import { Fleet } from "./game/Fleet.js";
+import { gameRanges, isWatched, plainSea } from "./game/floor.js";
+import { useFetched } from "../lib/fetched.js";
+import { useGame } from "./game/live.js";
+import { Areas, Marks, boatBoxes } from "./game/Marks.js";
+import { usePlay } from "./game/play.js";
+import { Query } from "./game/Queries.js";
+import { GameSheet } from "./game/Sheets.js";
+import { Alert, Receipt } from "./panels/Alert.js";
+import { Tool } from "../lib/buttons.js";
+import { CallList } from "./panels/CallList.js";
+import { Brand } from "../lib/icons.js";
+import { Lookout } from "./panels/StatusSheet.js";
+import { ProblemFlags, ProblemList, ProblemSheet } from "./panels/Problems.js";
+import { Readout } from "./panels/Readout.js";
+import { Settings } from "./panels/Settings.js";
+import { Setup } from "./panels/Setup.js";
+import { Sheet } from "../lib/Sheet.js";
+import { ShipList } from "./panels/ShipList.js";
+import { Hands, Lamp, Notices } from "./panels/Status.js";
+import { afterTap, isPlaced, piecesOf } from "./pieces.js";
+import { problemsOf } from "./problems.js";
+import { GamesSheet } from "./scenario/GamesSheet.js";
+import { html, useEffect, useMemo, useRef, useState } from "../lib/ui.js";
+
+/** @import * as api from "../lib/types.js" */
+/** @import {Preferences} from "../lib/preferences.js" */
+/** @typedef {{preferences: Preferences, prefer: (changes: Partial<Preferences>) => void}} Choices */
+
+/** @param {Choices} choices */
+export function RefereePage(choices) {
+  const live = useFloor();
+  const { chart } = live;
+  const { known, game, trouble } = useGame();
+  const [choosing, setChoosing] = useState(false);
+  const idle = known && !game && chart && !chart.floor && !chart.wanting.length;
+  useEffect(() => void (idle && setChoosing(true)), [idle]);
+  // Kept apart from the page, which starts afresh with each game.
+  const games = choosing && html`<${GamesSheet} key="games" onClose=${() => setChoosing(false)} />`;
+  const shared = { ...live, trouble, onGame: () => setChoosing(true) };
+  return [html`<${Page} key=${game?.id ?? "no game"} known=${known} game=${game} ...${shared} ...${choices} />`, games];
+}
+
+function Page({ known, ...props }) {
+  const { chart, state, lostS, game } = props;
+  const sea = useMemo(() => game && chart && plainSea(game, chart.units), [chart]);
+  if (!chart || !state || !known) {
+    return html`<main class="card"><${Brand} /><p role="status">${lostS ? "Waiting for Foretop…" : ""}</p></main>`;
+  }
+  if (!game && (!chart.floor || chart.wanting.length)) return html`<${Setup} ...${props} />`;
+  const unbounded = game && !isWatched(game, chart) && (!chart.floor || game.setup.scenario.size_in);
+  return html`<${Plot} floor=${unbounded ? sea : chart.floor} ...${props} />`;
+}
+
+/** @param {Choices & {chart: api.Chart, floor: api.Floor, state: api.State, heardAt: number, lostS: number, game?: import("./game/live.js").Game, trouble?: string | null, onGame: () => void}} props */
+function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, preferences, prefer }) {
+  const [selection, select] = useState(/** @type {api.Selection} */ ({}));
+  const [sheet, setSheet] = useState(undefined);
+  const notation = preferences.notation ?? usualNotation(game?.page.units ?? chart.units);
+  const lengths = useMemo(() => ruler(chart.units, notation), [chart.units, notation]);
+  const viewpoint = useViewpoint(floor.bounds, preferences.turns);
+
+  const watching = !lostS && state.camera.condition === "watching";
+  const seen = piecesOf(chart, state, lostS);
+  const play = usePlay({ game, chart, seen, watching, notation, preferences });
+  const live = play?.live ?? watching;
+  const byHand = play && !play.watched;
+  const pieces = play?.pieces ?? seen;
+  const problems = watching && !byHand ? problemsOf(state, play) : [];
+  const placed = pieces.filter(isPlaced);
+  const from = placed.find((piece) => piece.tag === selection.from);
+  const to = from && placed.find((piece) => piece.tag === selection.to);
+  // Rules go by settled places, so the ranges beside them do too.
+  const settled = play && (play.controls || !live);
+  const liveRanges = useRanges(settled ? undefined : from?.tag, state, heardAt);
+  const settledRanges = useFetched(settled && from ? `/game/ranges/${from.tag}` : undefined, game?.page.entries);
+  const ranges = settled ? gameRanges(settledRanges, chart.units) : liveRanges;
+  const measuring = { from, to, ranges, lengths };
+
+  const { log, ageOf } = useLog(state);
+  const bell = preferences.bell === "on";
+  const { audible, wakeful } = useAttention(preferences.screen === "awake");
+  const desk = useCalls(log, bell, play?.withDice);
+  const { shown, alerts } = desk;
+  // A sheet would cover a new alert.
+  const announced = useRef(0);
+  useEffect(() => {
+    if (!(desk.newest > announced.current)) return;
+    announced.current = desk.newest;
+    setSheet(undefined);
+  }, [desk.newest]);
+
+  const explain = (/** @type {number} */ tag) => setSheet({ name: "problem", tag });
+
+  /** @param {number | undefined} tag @param {api.Point} [point] Where on the floor, for a tap on the chart. */
+  function tap(tag, point) {
+    if (play?.pointing && point) return play.pointing.take(point.map((length) => length * play.inches));
+    // A ship with no place has no range to give, only the reason why.
+    if (!play && tag !== undefined && !placed.some((piece) => piece.tag === tag)) return explain(tag);
+    const ship = tag !== undefined && play?.controls ? play.controls.shipFor(play, tag) : tag;
+    const next = afterTap(play ? selection : { from: from?.tag, to: to?.tag }, ship);
+    if (ship !== undefined) play?.setGuide(undefined);
+    select(next);
+    // An alert lies over the range, and will wait under Calls.
+    if (next.from !== undefined && desk.shown) desk.close();
+    if (next.to !== undefined || play?.controls) setSheet(undefined);
+  }
+
+  useEffect(() => {
+    const clear = (/** @type {KeyboardEvent} */ event) =>
+      event.key === "Escape" && !document.querySelector("dialog[open]") && select({});
+    document.addEventListener("keydown", clear);
+    return () => document.removeEventListener("keydown", clear);
+  }, []);
+
+  const close = () => setSheet(undefined);
+  const opener = (/** @type {string} */ name) => () => setSheet({ name });
+  const listing = { play, selection, problems, ranges, lengths, onTap: tap };
+  const list = play
+    ? html`<${Fleet} ...${listing} />`
+    : html`<${ShipList} pieces=${pieces} problems=${problems} onTap=${tap} ...${measuring} />`;
+  const readout = html`<${Readout} demo=${chart.demo} onSelect=${select} ...${measuring} />`;
+  const placing = play && !live ? { steaming: play.steaming, place: play.place } : undefined;
+  const undo = play?.page.undo;
+  return html`
+    <main class="plot">
+      <header>
+        <${Brand} />
+        <div class="lamps">
+          ${chart.demo && html`<${Hands} playing=${state.hands} />`}
+          ${
+            byHand && !lostS
+              ? html`<p class="lamp">No camera</p>`
+              : html`<${Lamp} camera=${state.camera} lostS=${lostS} recording=${state.recording?.running}
+            label=${state.calibration?.label} onClick=${opener("status")} />`
+          }
+        </div>
+      </header>
+      <div class="table">
+        <${Chart} floor=${floor} pieces=${placed} viewpoint=${viewpoint} picture=${preferences.picture && !floor.unwatched}
+          failed=${state.cameras.filter((each) => each.surveyed && each.fault).map((each) => each.id)}
+          wakes=${(!byHand && log?.wakes) || []} advance=${chart.torpedo_advance} contacts=${live ? state.contacts : []}
+          calls=${shown ? [shown] : alerts} movable=${chart.demo || Boolean(placing)} placing=${placing} onTap=${tap}
+          occupied=${play && preferences.boats ? boatBoxes(play, viewpoint.view) : []}
+          under=${play && html`<${Areas} play=${play} view=${viewpoint.view} picked=${selection.from} />`}
+          over=${play && html`<${Marks} play=${play} view=${viewpoint.view} boats=${preferences.boats} />`} ...${measuring} />
+        <${Notices} state=${state} pieces=${seen} lostS=${lostS} unsaved=${log?.trouble} silent=${bell && !audible && !byHand}
+          byHand=${byHand} trouble=${trouble} lengths=${lengths}>
+          <${ProblemFlags} problems=${problems} picked=${[selection.from, selection.to]} onOpen=${explain} onMore=${opener("status")} />
+        <//>
+        <${Receipt} desk=${desk} />
+      </div>
+      ${
+        play
+          ? html`<${Desk} ...${listing} onSelect=${select} onSheet=${setSheet} north=${viewpoint.view.north} readout=${readout} />`
+          : html`${readout}<div class="fleet">${list}</div>`
+      }
+      ${
+        shown &&
+        html`<${Alert} key=${shown.id} call=${shown} desk=${desk} ageS=${ageOf(shown)} north=${viewpoint.view.north}
+          lengths=${lengths} />`
+      }
+      <nav aria-label="Tools">
+        <${Tool} icon="ships" label="Ships" onClick=${opener("ships")} />
+        ${!byHand && html`<${Tool} icon="bell" label="Calls" count=${alerts.length} onClick=${opener("calls")} />`}
+        ${
+          play
+            ? html`
+              <${Tool} icon="log" label="Log" count=${play.page.set_aside.length} onClick=${opener("log")} />
+              <${Tool} icon="undo" label="Undo" disabled=${!undo || play.busy}
+                onClick=${() => {
+                  select({});
+                  play.ask("/undo", { entry: undo.entry });
+                }} />`
+            : html`<${Tool} icon="picture" label="Picture" pressed=${preferences.picture}
+                onClick=${() => prefer({ picture: !preferences.picture })} />`
+        }
+        ${
+          viewpoint.whole
+            ? html`<${Tool} icon="closer" label="Close in" onClick=${() => viewpoint.frame(to ? [from, to] : placed)} />`
+            : html`<${Tool} icon="whole" label="Whole floor" onClick=${viewpoint.reset} />`
+        }
+        ${!play && html`<${Tool} icon="turn" label="Turn" onClick=${() => prefer({ turns: (preferences.turns + 1) % 4 })} />`}
+        <${Tool} icon="flag" label="Game" onClick=${onGame} />
+        ${
+          play
+            ? html`<${Tool} icon="more" label="More" onClick=${opener("more")} />`
+            : html`<${Tool} icon="settings" label="Settings" onClick=${opener("settings")} />`
+        }
+      </nav>
+      ${
+        play &&
+        sheet &&
+        html`<${GameSheet} play=${play} sheet=${sheet} camera=${Boolean(chart.floor)} onSheet=${setSheet}
+          preferences=${preferences} prefer=${prefer} />`
+      }
+      ${play?.query && html`<${Query} key=${play.query.key} query=${play.query} />`}
+      ${
+        sheet?.name === "ships" &&
+        html`<${Sheet} title=${from && !to ? `From ${from.name} to…` : play ? "Ships" : "Range from…"} onClose=${close}>${list}<//>`
+      }
+      ${
+        sheet?.name === "calls" &&
+        html`<${Sheet} title="Torpedo calls" onClose=${close}>
+          <${CallList} calls=${desk.calls} ageOf=${ageOf} lengths=${lengths} onOpen=${(call) => {
+            desk.open(call);
+            close();
+          }} />
+        <//>`
+      }
+      ${
+        sheet?.name === "status" &&
+        html`<${Sheet} title="Status" onClose=${close}>
+          <${Lookout} state=${state} lostS=${lostS} audible=${bell && audible} wakeful=${wakeful}>
+            <${ProblemList} problems=${problems} pieces=${seen} onOpen=${explain} />
+          <//>
+        <//>`
+      }
+      ${
+        sheet?.name === "problem" &&
+        html`<${ProblemSheet} key=${sheet.tag} tag=${sheet.tag} problems=${problems} pieces=${seen} watching=${watching}
+          north=${viewpoint.view.north} onClose=${close} />`
+      }
+      ${
+        sheet?.name === "settings" &&
+        html`<${Settings} floor=${floor} lengths=${lengths} preferences=${preferences} prefer=${prefer} onClose=${close} />`
+      }
+    </main>
+  `;
+}

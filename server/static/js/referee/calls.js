@@ -1,0 +1,125 @@
+// Torpedo calls: which await the referee, what they say, and answering them.
+
+import { send } from "../lib/api.js";
+import { ring } from "./attention.js";
+import { useEffect, useRef, useState } from "../lib/ui.js";
+
+/** @import {Ruler} from "../lib/format.js" */
+/** @import {Answer, Call, Log} from "../lib/types.js" */
+
+const UNDO_MS = 8000;
+
+const DOUBTS = {
+  margin: "That is finer than the camera can measure.",
+  path: "The move was not seen in full. Some legal paths hit and others miss, so ask which way she went.",
+  illegal: "The move followed no legal path. It may have been a kick.",
+  order: "Both moved at once, and it matters which went first.",
+  earlier: "This torpedo may already have hit something else.",
+  duplicate: "One of these tags is on the floor twice, so this may be the wrong piece.",
+  covered: "The torpedo’s tag is under the hull, so its tip was not seen. Look at the dowel.",
+  unseen: "The piece that stood still had been out of view for some time. Check that it was really there.",
+  start_covered: "The mover’s old place is still covered, so this may be a second model with the same tag. Look there.",
+};
+
+export const VERDICTS = { hit: "Torpedo hit", too_close: "Too close to call", miss: "Near miss" };
+
+/** @param {Call} call */
+export const isAlert = (call) => call.verdict !== "miss" && !call.answer;
+
+/** @param {Call} call @param {Ruler} lengths */
+export function marginOf(call, lengths) {
+  const size = lengths.fine(Math.abs(call.margin));
+  return parseFloat(size) ? `${size} ${call.margin > 0 ? "clear" : "inside"}` : "Grazing";
+}
+
+/** @param {Call} call */
+export function reasonFor(call) {
+  if (call.doubt) return DOUBTS[call.doubt] ?? "The camera cannot be sure.";
+  if (call.mover === "torpedo") return call.verdict === "miss" ? "The tip passed her by." : "The tip ran into her.";
+  const deed = call.verdict === "miss" ? "She passed the tip by" : "She ran onto the tip";
+  return call.inferred ? `${deed}, on a path worked out from where she came to rest.` : `${deed}.`;
+}
+
+/**
+ * The server keeps every answer, so that all the referee's devices agree.
+ * @param {Log | undefined} log
+ * @param {boolean} sound
+ * @param {(put: (dice: object | null) => Promise<unknown>) => Promise<unknown>} [withDice] Gathers a game's real dice.
+ */
+export function useCalls(log, sound, withDice = (put) => put(null)) {
+  const calls = log?.calls ?? [];
+  const alerts = calls.filter(isAlert);
+  const [shelved, setShelved] = useState(false);
+  const [reviewed, review] = useState(undefined);
+  const [undoable, setUndoable] = useState(undefined);
+  const [problem, setProblem] = useState(undefined);
+
+  const heard = useRef(new Set());
+  const news = alerts.filter((call) => !heard.current.has(call.id));
+  const newest = alerts.at(-1)?.id;
+  useEffect(() => {
+    heard.current = new Set(calls.map((call) => call.id));
+    if (!news.length) return;
+    setShelved(false);
+    if (sound) ring(news.some((call) => call.verdict === "hit") ? "hit" : "too_close");
+  }, [log]);
+
+  useEffect(() => {
+    document.title = alerts.length ? `(${alerts.length}) Foretop` : "Foretop";
+    const wake = () => !document.hidden && setShelved(false);
+    document.addEventListener("visibilitychange", wake);
+    return () => document.removeEventListener("visibilitychange", wake);
+  }, [alerts.length]);
+
+  useEffect(() => {
+    const timer = setTimeout(() => {
+      setUndoable(undefined);
+      setProblem(undefined);
+    }, UNDO_MS);
+    return () => clearTimeout(timer);
+  }, [undoable, problem]);
+
+  /** @param {Call} call @param {Answer | null} answer @returns {Promise<boolean>} Whether it was taken. */
+  function put(call, answer) {
+    setProblem(undefined);
+    setUndoable(undefined);
+    return withDice((dice) => send("PUT", `/calls/${call.id}`, { answer, was: call.answer, dice })).then(
+      () => true,
+      (refusal) => {
+        setProblem(refusal);
+        return false;
+      },
+    );
+  }
+
+  const inReview = calls.find((call) => call.id === reviewed);
+  return {
+    calls,
+    alerts,
+    newest,
+    problem,
+    undoable,
+    /** The oldest comes first, so that a new alert never slips under a thumb. */
+    shown: inReview ?? (shelved ? undefined : alerts[0]),
+    /** @param {Call} call */
+    open: (call) => {
+      review(call.id);
+      setShelved(false);
+    },
+    close: () => {
+      review(undefined);
+      setShelved(!inReview || isAlert(inReview));
+    },
+    /** @param {Call} call @param {Answer} answer */
+    async answer(call, answer) {
+      if (!(await put(call, answer))) return;
+      review(undefined);
+      setUndoable({ call: { ...call, answer }, was: call.answer });
+    },
+    async undo() {
+      if (await put(undoable.call, undoable.was)) review(undoable.call.id);
+    },
+  };
+}
+
+/** @typedef {ReturnType<typeof useCalls>} Desk */

@@ -1,0 +1,130 @@
+// The live state of the floor: streamed when the server has a stream to spare, and polled otherwise.
+
+import { get } from "../lib/api.js";
+import { Stream } from "../lib/stream.js";
+import { useEffect, useRef, useState } from "../lib/ui.js";
+
+/** @import {Call, Chart, Log, Range, State} from "../lib/types.js" */
+
+const FLOOR = { events: "/events", name: "state", poll: "/state" };
+const POLL_MS = 500;
+const STREAM_DEAD_MS = 2500;
+const STREAM_RETRY_MS = 15000;
+const CONTACT_LOST_MS = 4000;
+
+/**
+ * @param {(state: any) => void} hear
+ * @param {{events: string, name: string, poll: string}} source A stream, its event, and where to ask for the same.
+ * @returns {() => void} Stops listening.
+ */
+export function listen(hear, { events, name, poll }) {
+  let polling = false;
+  const stream = new Stream(events, {
+    beat: () => stream.markAlive(),
+    [name](event) {
+      stream.markAlive();
+      hear(JSON.parse(event.data));
+    },
+  });
+
+  function check() {
+    if (document.hidden || stream.isAlive(STREAM_DEAD_MS) || polling) return;
+    stream.reopenIfOlder(STREAM_RETRY_MS);
+    polling = true;
+    get(poll)
+      .then(hear, () => {})
+      .finally(() => (polling = false));
+  }
+
+  const timer = setInterval(check, POLL_MS);
+  return () => {
+    clearInterval(timer);
+    stream.close();
+  };
+}
+
+/**
+ * Fetches again whenever `trigger` changes, one request at a time, and never returns another path's answer.
+ * @param {string | undefined} path
+ * @param {unknown} trigger
+ * @returns {{value: any, askedAt: number} | undefined}
+ */
+function useLatest(path, trigger) {
+  const [answer, setAnswer] = useState(undefined);
+  const asking = useRef({ path, busy: false });
+  useEffect(() => {
+    if (asking.current.path !== path) {
+      asking.current = { path, busy: false };
+      setAnswer(undefined);
+    }
+    const mine = asking.current;
+    if (!path || mine.busy) return;
+    mine.busy = true;
+    const askedAt = Date.now();
+    get(path)
+      .then((value) => asking.current === mine && setAnswer({ path, value, askedAt }))
+      .catch(() => {})
+      .finally(() => (mine.busy = false));
+  }, [path, trigger]);
+  return answer?.path === path ? answer : undefined;
+}
+
+/**
+ * @returns {{chart?: Chart, state?: State, heardAt?: number, lostS: number}} `lostS` is 0 while the server is
+ *   being heard, and then the seconds since it last was. The rest are all given, or none.
+ */
+export function useFloor() {
+  const [heard, setHeard] = useState({ state: undefined, at: Date.now() });
+  const [, tick] = useState(0);
+  useEffect(() => {
+    const stop = listen((state) => setHeard({ state, at: Date.now() }), FLOOR);
+    const age = () => tick(Date.now());
+    const timer = setInterval(age, 1000);
+    document.addEventListener("visibilitychange", age);
+    return () => {
+      stop();
+      document.removeEventListener("visibilitychange", age);
+      clearInterval(timer);
+    };
+  }, []);
+
+  const floor = useRef(/** @type {{chart?: Chart, state?: State, heardAt?: number}} */ ({}));
+  const { state } = heard;
+  const outdated = state && floor.current.chart?.edition !== state.edition;
+  const chart = useLatest(outdated ? "/chart" : undefined, state)?.value ?? floor.current.chart;
+  if (state && chart?.edition === state.edition) floor.current = { chart, state, heardAt: heard.at };
+
+  // The wall clock, because the other one stops while a phone sleeps.
+  const silentMs = Date.now() - (floor.current.heardAt ?? heard.at);
+  return { ...floor.current, lostS: silentMs > CONTACT_LOST_MS ? silentMs / 1000 : 0 };
+}
+
+/**
+ * The calls and wakes, fetched whenever the state says that they have changed.
+ * @param {State} state
+ * @returns {{log?: Log, ageOf: (call: Call) => number}}
+ */
+export function useLog(state) {
+  const wanted = useRef(state);
+  const held = useRef(undefined);
+  if (held.current !== state.log_edition) wanted.current = state;
+  const answer = useLatest(`/log?${state.edition}`, wanted.current);
+  held.current = answer?.value.edition;
+  // A Pi's clock may be years out, so only its differences are used.
+  const ageOf = (/** @type {Call} */ call) => answer.value.now - call.made_at + (Date.now() - answer.askedAt) / 1000;
+  return { log: answer?.value, ageOf };
+}
+
+/**
+ * Ranges from one piece, by the other piece's tag, kept up with the floor.
+ * @param {number | undefined} from
+ * @param {State} state
+ * @param {number} heardAt
+ * @returns {Map<number, Range>}
+ */
+export function useRanges(from, state, heardAt) {
+  const answer = useLatest(from === undefined ? undefined : `/ranges/${from}?${state.edition}`, state);
+  // An old range must never stand beside fresh positions.
+  const usable = answer && heardAt - answer.askedAt < CONTACT_LOST_MS;
+  return new Map(usable ? answer.value.ranges.map((/** @type {Range} */ range) => [range.to, range]) : []);
+}

@@ -1,0 +1,66 @@
+// What came of an entry, with its arithmetic.
+
+import { Icon } from "../../lib/icons.js";
+import { html } from "../../lib/ui.js";
+
+/** @import {Result} from "../../lib/types.js" */
+
+export const STANDINGS = {
+  undone: "undone",
+  withdrawn: "withdrawn",
+  kicked: "ruled a kick",
+  handled: "being put back",
+  set_aside: "set aside",
+};
+
+/** @param {Result[]} results @param {string} [audience] @returns {string[]} */
+export const saidTo = (results, audience = "everybody") =>
+  results.flatMap((result) =>
+    result.announcements.filter((said) => said.audience === audience).map((said) => said.text),
+  );
+
+/** @param {Result[]} results */
+export const salvoIn = (results) => results.flatMap((result) => result.facts).find((each) => each.fact === "salvo");
+
+/** More than two are folded, so as not to bury the turn's business. @param {{warnings: string[]}} props */
+export function Warnings({ warnings }) {
+  const icon = html`<${Icon} name="warning" />`;
+  if (warnings.length <= 2) return warnings.map((text) => html`<p class="warning">${icon}<span>${text}</span></p>`);
+  return html`<details class="warnings">
+    <summary class="warning">${icon}<span>${warnings.length} warnings</span></summary>
+    <ul class="limits">${warnings.map((text) => html`<li>${text}</li>`)}</ul>
+  </details>`;
+}
+
+/** @param {{results: Result[]}} props */
+export function Working({ results }) {
+  /** @type {{kind: string, text: string, rule?: string}[]} */
+  const lines = results.flatMap((result) => [
+    ...(results.length > 1 && result.steps.length ? [{ kind: "summary", text: result.summary }] : []),
+    ...result.steps,
+    ...result.announcements
+      .filter((said) => said.audience === "side")
+      .map((said) => ({ kind: "told", text: `To ${said.side}: ${said.text}` })),
+  ]);
+  return html`<ol class="working" aria-label="Working">
+    ${lines.map(({ kind, rule, text }) => html`<li class="step-${kind}"><span>${text}</span><small>${rule}</small></li>`)}
+  </ol>`;
+}
+
+/** @param {{receipt: any}} props */
+export function Changes({ receipt: { changes, cards } }) {
+  const told = changes.filter(({ before, after, reason }) => before.length || after.length || reason);
+  return html`<ul class="changes" aria-label="What changes">
+    ${told.map(
+      ({ entry, now, before, after, reason }) => html`<li>
+        <small>Entry ${entry}${STANDINGS[now] && `, ${STANDINGS[now]}`}</small>
+        <del>${before.join(" ")}</del><span>${reason ?? after.join(" ")}</span>
+      </li>`,
+    )}
+    ${cards.map(
+      ({ name, what, before, after }) => html`<li>
+        <small><bdi>${name}</bdi>: ${what}</small><span><del>${before}</del> → <b>${after}</b></span>
+      </li>`,
+    )}
+  </ul>`;
+}

@@ -1,0 +1,39 @@
+// A ship's card: what limits her now, and then her figures.
+
+import { Boxes } from "../../lib/orders/Boxes.js";
+import { Sheet } from "../../lib/Sheet.js";
+import { classes, html, useState } from "../../lib/ui.js";
+import { capital } from "./parts.js";
+
+/** @param {{play: import("./play.js").Play, tag: number, onClose: () => void}} props */
+export function CardSheet({ play, tag, onClose }) {
+  const [editing, setEditing] = useState(false);
+  const card = play.cardOf(tag);
+  const figure = (value, length) => (length ? `${value < 0 ? "−" : ""}${play.lengths.text(Math.abs(value))}` : value);
+  const gauge = ({
+    label,
+    value,
+    full,
+    is_length = false,
+  }) => html`<p class=${classes("gauge", { amiss: value < (full ?? -Infinity) })}>
+    <b>${figure(value, is_length)}${value < (full ?? -Infinity) && html`<small> of ${figure(full, is_length)}</small>`}</b>${label}
+  </p>`;
+  return html`<${Sheet} title=${card.name} onClose=${onClose}>
+    <div class="stack">
+      ${
+        editing
+          ? html`<${play.controls.Override} play=${play} card=${card} onDone=${() => setEditing(false)} />`
+          : html`
+            <p class="aside">${[capital(card.type), card.side, card.division, card.player].filter(Boolean).join(" · ")}</p>
+            <ul class="limits large" aria-label="What limits her now">${card.limits.map((limit) => html`<li>${limit}</li>`)}</ul>
+            <${Boxes} rows=${card.boxes} onTap=${play.act} />
+            <div class="card-figures">
+              ${card.stats.map(gauge)}
+              ${card.mounts.map(({ name, guns, full, fired }) => gauge({ label: capital(name) + (fired ? ", fired" : ""), value: guns, full }))}
+            </div>
+            ${!play.view.public.outcome && html`<button class="secondary" onClick=${() => setEditing(true)}>Override</button>`}
+          `
+      }
+    </div>
+  <//>`;
+}

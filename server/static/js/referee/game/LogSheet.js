@@ -1,0 +1,140 @@
+// The log: every entry with its working, and the means to correct or withdraw it.
+
+import { Sheet } from "../../lib/Sheet.js";
+import { classes, html, useState } from "../../lib/ui.js";
+import { STANDINGS, Warnings, Working } from "./Account.js";
+import { Form } from "./Form.js";
+import { useFetched } from "../../lib/fetched.js";
+import { Pill, capital } from "./parts.js";
+
+/** @import {LogLine} from "../../lib/types.js" */
+/** @import {Play} from "./play.js" */
+
+const PAGE = 60;
+const SHIP_KEYS = ["firer", "target", "ship", "boat", "observer"];
+const LABELS = { after_in: "How far into her move", dp: "DP" };
+
+/** @param {{play: Play, entry?: number, onClose: () => void}} props */
+export function LogSheet({ play, entry, onClose }) {
+  const [open, setOpen] = useState(entry);
+  const [moves, setMoves] = useState(false);
+  const [before, setBefore] = useState(undefined);
+  const { undo, redo, entries } = play.page;
+  const lines = useFetched(
+    `/game/log?limit=${PAGE}&moves=${moves}${before ? `&before=${before}` : ""}`,
+    entries,
+  )?.entries;
+  if (open) {
+    return html`<${Sheet} title="Entry ${open}" onClose=${onClose}>
+      <${Entry} key=${open} play=${play} entry=${open} onOpen=${setOpen} onClose=${onClose} />
+    <//>`;
+  }
+  return html`<${Sheet} title="Log" onClose=${onClose}>
+    <div class="pills log-tools">
+      <${Pill} disabled=${!undo} onClick=${() => play.ask("/undo", { entry: undo.entry })}>Undo<//>
+      <${Pill} disabled=${!redo} onClick=${() => play.ask("/redo", { entry: redo.entry })}>Redo<//>
+      <${Pill} pressed=${moves} onClick=${() => setMoves(!moves)}>Every move<//>
+      ${before && html`<${Pill} onClick=${() => setBefore(undefined)}>Newest<//>`}
+    </div>
+    ${!lines?.length && html`<p class="aside padded">${lines ? "Nothing has happened yet." : "Reading the log…"}</p>`}
+    ${lines?.map(
+      (line, index) => html`
+        ${line.turn !== lines[index - 1]?.turn && html`<h3 class="log-turn">${line.turn ? `Turn ${line.turn}` : "Setting up"}</h3>`}
+        <button key=${line.entry} class=${classes("log-line", { struck: line.standing !== "stands" })} onClick=${() => setOpen(line.entry)}>
+          <small>${line.entry}</small><span>${line.text}</span>
+          <small>${STANDINGS[line.standing] ?? (line.amended_by.length ? "corrected" : line.warnings.length > 0 && "warned")}</small>
+        </button>
+      `,
+    )}
+    ${lines?.length === PAGE && html`<div class="pills log-tools"><${Pill} onClick=${() => setBefore(lines.at(-1).entry)}>Earlier<//></div>`}
+  <//>`;
+}
+
+/** The parts of an action that can be retyped, and then its dice. @param {Play} play @param {LogLine} line */
+function fieldsOf(play, { action, kind, dice }) {
+  const ships = play.view.cards.map(({ tag, name }) => [tag, name]);
+  const keys =
+    play.controls?.CORRECTABLE[kind] ??
+    Object.keys(action).filter((key) => action[key] !== null || ["range_in", "bearing_rad"].includes(key));
+  const fields = keys.flatMap((key) => {
+    const value = action[key];
+    const field = { key, value, label: LABELS[key] ?? capital(key.replace(/_(in|rad)$/, "")) };
+    if (SHIP_KEYS.includes(key))
+      return ships.length
+        ? [{ ...field, options: play.cardOf(Number(value)) ? ships : [[value, play.nameOf(Number(value))], ...ships] }]
+        : [];
+    const words = play.setup.choices[kind]?.[key];
+    if (words) return [{ ...field, options: words.map((word) => [word, capital(String(word ?? "as measured"))]) }];
+    if (key === "answer") return [{ ...field, text: true, required: true }];
+    if (typeof value === "boolean" && key !== "force" && kind !== "move")
+      return [
+        {
+          ...field,
+          options: [
+            [true, "Yes"],
+            [false, "No"],
+          ],
+        },
+      ];
+    const figure = (value === null || typeof value === "number") && !["tag", "torpedo"].includes(key);
+    return figure ? [{ ...field, signed: /^(north|east|speed|turn|bearing)_/.test(key), hint: "As it was" }] : [];
+  });
+  return [
+    ...fields,
+    ...dice.map(({ roll, value }) => ({
+      key: `die:${roll.key}:`,
+      label: `${roll.label} (D${roll.sides})`,
+      value,
+      required: true,
+    })),
+  ];
+}
+
+/** @param {{play: Play, entry: number, onOpen: (entry?: number) => void, onClose: () => void}} props */
+function Entry({ play, entry, onOpen, onClose }) {
+  const line = useFetched(`/game/log/${entry}`, play.page.entries);
+  if (!line) return html`<p class="aside padded">Reading the log…</p>`;
+  const { action, standing, by, results, first_results } = line;
+  const amend = async (path, body, review) => (await play.ask(path, body, { review })) && onClose();
+  const fields = action && standing !== "undone" ? fieldsOf(play, line) : [];
+  const counts = ["stands", "set_aside"].includes(standing);
+
+  function correct(_, changed) {
+    const parts = Object.entries(changed);
+    const dice = parts.filter(([key]) => key.startsWith("die:")).map(([key, value]) => [key.slice(4, -1), value]);
+    const changes = Object.fromEntries(parts.filter(([key]) => !key.startsWith("die:")));
+    return amend(
+      `/log/${entry}/correct`,
+      { action: { ...action, ...changes }, dice: Object.fromEntries(dice) },
+      "Correct this entry",
+    );
+  }
+  const picture = `/api/game/log/${entry}/picture.jpg?${encodeURIComponent(play.setup.id)}`;
+  return html`<div class="stack">
+    <p class="headline">${results.map((result) => result.summary).join(" ") || line.text}</p>
+    <p class="aside">
+      ${[`Turn ${line.turn}`, by.name || by.side || capital(by.role), STANDINGS[standing]].filter(Boolean).join(" · ")}
+      ${first_results?.length > 0 && counts && html`<br />At first: ${first_results[0].summary}`}
+    </p>
+    <${Warnings} warnings=${[line.reason, ...line.warnings].filter(Boolean)} />
+    ${fields.length > 0 && html`<${Form} fields=${fields} notation=${play.notation} submit="Correct it" onSubmit=${correct} />`}
+    <div class="pills">
+      ${
+        action &&
+        counts &&
+        html`<${Pill} onClick=${() => amend(`/log/${entry}/withdraw`, {}, "Withdraw this entry")}>
+          ${by.role === "camera" ? "It was a kick" : "Withdraw"}
+        <//>`
+      }
+      ${
+        ["withdrawn", "kicked"].includes(standing) &&
+        html`<${Pill} onClick=${() => amend(`/log/${entry}/correct`, {}, "Restore this entry")}>Restore<//>`
+      }
+      <${Pill} onClick=${() => amend("/put-back", { entry }, "Put the floor back")}>Put the floor back to here<//>
+      ${[...line.concerns, ...line.amended_by].slice(0, 8).map((other) => html`<${Pill} onClick=${() => onOpen(other)}>Entry ${other}<//>`)}
+      <${Pill} onClick=${() => onOpen(undefined)}>Whole log<//>
+    </div>
+    <${Working} results=${results} />
+    ${line.picture && html`<a href=${picture} target="_blank"><img class="frozen" src=${picture} alt="What the camera saw" /></a>`}
+  </div>`;
+}

@@ -1,0 +1,4 @@
+import { openForReferee } from "../lib/SignInGate.js";
+import { RefereePage } from "./RefereePage.js";
+
+openForReferee(RefereePage);

@@ -1,0 +1,38 @@
+import { send } from "../../lib/api.js";
+import { html, useEffect, useState } from "../../lib/ui.js";
+
+const QUIET_MODULES = 4;
+
+/** A fresh QR code that signs one more device in as the referee. */
+export function Invitation() {
+  const [invitation, setInvitation] = useState(undefined);
+  const [problem, setProblem] = useState("");
+  useEffect(() => {
+    send("POST", "/invitations", {})
+      .then((response) => response.json())
+      .then(setInvitation, (refusal) => setProblem(refusal.message));
+  }, []);
+  return html`<div class="settings">
+    ${problem && html`<p class="warning" role="alert">${problem}</p>`}
+    ${
+      invitation &&
+      html`
+      <${QrCode} rows=${invitation.qr_code} />
+      <p>
+        Scan this with a phone on the same Wi-Fi. It works once, within ${invitation.lasts_s / 60} minutes, and
+        shows every range: <b>keep it from the players.</b>
+      </p>
+      <code>${invitation.link}</code>
+    `
+    }
+  </div>`;
+}
+
+/** @param {{rows: string[]}} props */
+export function QrCode({ rows }) {
+  const side = rows.length + 2 * QUIET_MODULES;
+  const modules = rows.flatMap((row, y) => [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : "")));
+  return html`<svg class="qr" viewBox="${-QUIET_MODULES} ${-QUIET_MODULES} ${side} ${side}" role="img" aria-label="QR code">
+    <path d=${modules.join("")} />
+  </svg>`;
+}

@@ -1,0 +1,45 @@
+// Every ship by side. Once one is picked, each row gives its range from her.
+
+import { age } from "../../lib/format.js";
+import { doing, isTorpedo } from "../pieces.js";
+import { classes, html } from "../../lib/ui.js";
+import { Badge } from "../../lib/icons.js";
+
+/** @import {Piece, Problem} from "../../lib/types.js" */
+/** @import {Measuring} from "./Readout.js" */
+
+/** @param {Measuring & {pieces: Piece[], problems: Problem[], onTap: (tag: number) => void}} props */
+export function ShipList({ pieces, problems, onTap, ...measuring }) {
+  const ships = pieces.filter((piece) => !isTorpedo(piece));
+  return [...new Set(ships.map((ship) => ship.side))].map((side) => {
+    const members = ships.filter((ship) => ship.side === side);
+    return html`<section class="side" key=${side}>
+      <h3><${Badge} livery=${members[0].livery} /><bdi>${side || "No side"}</bdi></h3>
+      ${members.map(
+        (ship) => html`<${Row} key=${ship.tag} ship=${ship} problem=${problems.find(({ tag }) => tag === ship.tag)}
+        onTap=${onTap} ...${measuring} />`,
+      )}
+    </section>`;
+  });
+}
+
+/** @param {Measuring & {ship: Piece, problem?: Problem, onTap: (tag: number) => void}} props */
+function Row({ ship, problem, from, to, ranges, lengths, onTap }) {
+  const range = ranges.get(ship.tag);
+  return html`
+    <button class=${classes("row", { stale: ship.at?.stale || problem?.pressing, absent: !ship.at, doubtful: ship.at?.stale || from?.at.stale })}
+      disabled=${!ship.at && !problem} aria-pressed=${ship.tag === from?.tag || ship.tag === to?.tag} onClick=${() => onTap(ship.tag)}>
+      <bdi>${ship.name}</bdi>
+      <small>${noteOn(ship, problem)}</small>
+      <b>${range ? lengths.text(range.range) : ship.tag === from?.tag && "from"}</b>
+    </button>
+  `;
+}
+
+/** @param {Piece} ship @param {Problem} [problem] */
+function noteOn({ at, gone, type }, problem) {
+  if (problem?.cause === "twice") return problem.label;
+  if (!at) return problem?.pressing ? problem.label : gone ? "off the floor" : "not seen yet";
+  if (!at.stale) return doing(at) ?? type;
+  return problem ? `${problem.label} · ${age(at.age_s)}` : `unseen for ${age(at.age_s)}`;
+}

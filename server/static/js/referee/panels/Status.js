@@ -1,0 +1,92 @@
+// How far the chart can be trusted just now.
+
+import { send } from "../../lib/api.js";
+import { age } from "../../lib/format.js";
+import { classes, html } from "../../lib/ui.js";
+import { Icon } from "../../lib/icons.js";
+
+/** @import {CameraStatus, Piece, State} from "../../lib/types.js" */
+
+const CONDITIONS = {
+  starting: "Starting",
+  watching: "Live",
+  stale: "Stale",
+  adrift: "Not measuring",
+  lost: "No contact",
+};
+
+/** @param {{camera: CameraStatus, lostS: number, recording?: boolean, label?: string | null, onClick?: () => void}} props */
+export function Lamp({ camera, lostS, recording, label, onClick }) {
+  const condition = lostS ? "lost" : camera.condition;
+  const word = condition === "stale" && camera.age_s === null ? "Not measuring" : CONDITIONS[condition];
+  if (!onClick) return html`<p class="lamp ${condition}">${word}</p>`;
+  const live = condition === "watching";
+  const words = [live && recording ? "Recording" : word];
+  if (live) words.push(label ?? `${Math.round(camera.frames_per_second)} fps`);
+  return html`<button class=${classes(`lamp ${condition}`, { recording: live && recording, noted: live && label })}
+    aria-label="Status: ${words.join(", ")}" onClick=${onClick}>${words.join(" · ")}</button>`;
+}
+
+/** The demo's switch for its players. @param {{playing: boolean}} props */
+export function Hands({ playing }) {
+  const label = playing ? "Pause the players" : "Start the players";
+  return html`<button class="lamp plain" aria-label=${label} title=${label}
+    onClick=${() => send("PUT", "/demo/hands", { playing: !playing }).catch(() => {})}>
+    <${Icon} name=${playing ? "pause" : "play"} />Demo
+  </button>`;
+}
+
+/**
+ * @param {State} state
+ * @param {Piece[]} pieces
+ * @param {number} lostS
+ * @returns {string[][]} Headlines, each with its cure.
+ */
+function troubles({ camera, calibration, duplicates, pieces: positions }, pieces, lostS) {
+  if (lostS) return [[`No contact with Foretop for ${age(lostS)}.`, "Check the Wi-Fi. This page keeps trying."]];
+  if (camera.condition === "adrift") return [["Measuring has stopped.", camera.message ?? ""]];
+  if (camera.condition === "stale") {
+    const since = camera.age_s === null ? "The camera is not measuring." : `Nothing measured for ${age(camera.age_s)}.`;
+    return [[since, camera.message ?? ""]];
+  }
+  if (camera.condition !== "watching") return [];
+  const found = calibration?.footing === "unchecked" ? [["Ranges are unchecked.", calibration.note ?? ""]] : [];
+  if (pieces.length && !positions.length && !duplicates.length) {
+    found.push(["No ships in sight.", "Put them on the floor with their tags facing up."]);
+  }
+  return found;
+}
+
+/** @param {{state: State, pieces: Piece[], lostS: number, unsaved?: string | null, silent?: boolean, byHand?: boolean, trouble?: string | null, lengths: import("../../lib/format.js").Ruler, children?: unknown}} props */
+export function Notices({ state, pieces, lostS, unsaved, silent, byHand, trouble, lengths, children }) {
+  const warnings = byHand && !lostS ? [] : troubles(state, pieces, lostS);
+  const failed =
+    lostS || byHand || state.camera.condition !== "watching"
+      ? []
+      : state.cameras.filter((each) => each.surveyed && each.fault);
+  warnings.push(
+    ...failed.map(({ name, fault }) => [`${name} is not measuring.`, `Ships in the shaded part are stale. ${fault}`]),
+  );
+  for (const { tag, stated, measured } of byHand ? [] : state.masts.slice(0, 2)) {
+    const name = pieces.find((piece) => piece.tag === tag)?.name;
+    warnings.push([
+      `${name}’s tag is ${lengths.text(measured)} up, not ${lengths.text(stated)}.`,
+      "Correct its mast in the fleet, or its ranges will be out.",
+    ]);
+  }
+  if (trouble) warnings.push(["The game needs attention.", trouble]);
+  if (unsaved) warnings.push(["Calls are not being saved.", unsaved]);
+  const nameOf = (/** @type {number} */ tag) => html`<bdi>${pieces.find((piece) => piece.tag === tag)?.name}</bdi>`;
+  const contacts = lostS || state.camera.condition !== "watching" ? [] : state.contacts;
+  return html`<div class="notices" role="status">
+    ${warnings.map(
+      ([headline, cure]) =>
+        html`<p class="warning"><${Icon} name="warning" /><span><b>${headline}</b> ${cure}</span></p>`,
+    )}
+    ${children}
+    ${contacts.map(
+      ({ torpedo, ship }) => html`<p class="hint provisional">${nameOf(torpedo)} may have touched ${nameOf(ship)}…</p>`,
+    )}
+    ${silent && html`<p class="hint">Tap anywhere to hear alerts</p>`}
+  </div>`;
+}

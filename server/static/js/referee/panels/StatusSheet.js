@@ -1,0 +1,44 @@
+// The status sheet: the camera, the calibration, what cannot be seen, and recordings.
+
+import { classes, html } from "../../lib/ui.js";
+import { Recordings } from "./Recordings.js";
+
+/** @import {State} from "../../lib/types.js" */
+
+const STEADY = "The anchors are where the calibration expects them.";
+
+/** @param {{state: State, lostS: number, audible: boolean, wakeful: boolean, children: unknown}} props `children` lists the problems. */
+export function Lookout({ state, lostS, audible, wakeful, children }) {
+  const { camera, calibration } = state;
+  const seeing = !lostS && camera.condition === "watching";
+  const figure = (/** @type {unknown} */ value, /** @type {string} */ label, /** @type {unknown} */ amiss) =>
+    html`<p class=${classes("gauge", { amiss })}><b>${value}</b>${label}</p>`;
+  const flowing = !lostS && camera.frames_per_second > 0;
+  return html`<div class="lookout">
+    <div class="gauges">
+      ${figure(flowing ? Math.round(camera.frames_per_second) : "–", "frames a second", !flowing)}
+      ${figure(flowing && calibration ? `${calibration.anchors_seen}/${calibration.anchors}` : "–", state.cameras.length ? "views of anchors" : "anchors seen", calibration?.footing !== "steady")}
+      ${figure(calibration?.knocks ?? 0, calibration?.knocks === 1 ? "knock corrected" : "knocks corrected", false)}
+    </div>
+    <p class="aside">
+      ${lostS ? "There is no contact with Foretop." : (camera.message ?? calibration?.note ?? (calibration && STEADY))}
+      ${calibration?.kicked.length > 0 && ` Kicked, and now used where they lie: ${calibration.kicked.join(", ")}.`}
+    </p>
+    ${state.cameras.length > 0 && html`<h3>Cameras</h3>`}
+    ${state.cameras.map(
+      ({ id, name, surveyed, fault, frames_per_second, late, malformed }) => html`<div class="entry" key=${id}>
+        <span>
+          <bdi>${name}</bdi>
+          <small>${fault ?? (surveyed ? `${frames_per_second} frames a second` : "Not in this hall’s survey")}${late + malformed > 0 && ` · dropped ${late} late, ${malformed} malformed`}</small>
+        </span>
+      </div>`,
+    )}
+    ${seeing && html`<h3>Not being measured</h3>${children}`}
+    <h3>This device</h3>
+    <p class="aside">
+      ${audible ? "Alerts ring a bell." : "Alerts are silent."}
+      ${wakeful ? " The screen is being kept on." : " The screen may sleep; alerts will be waiting when it wakes."}
+    </p>
+    ${!state.cameras.some((each) => each.surveyed) && html`<${Recordings} progress=${state.recording} />`}
+  </div>`;
+}

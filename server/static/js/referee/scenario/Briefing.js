@@ -1,0 +1,49 @@
+// What to tell the players before the present game, on one page. It shows no secrets.
+
+import { get } from "../../lib/api.js";
+import { html, useEffect, useState } from "../../lib/ui.js";
+import { ORDERS, WEATHERS } from "./draft.js";
+import { Problem } from "../../lib/fields.js";
+import { inWords } from "./HouseRules.js";
+
+/** @import {GameSetup} from "../../lib/types.js" */
+
+/** @param {{hall: import("./draft.js").Hall, onBack: () => void, onCopy: (setup: GameSetup, settings: any) => void}} props */
+export function Briefing({ hall, onBack, onCopy }) {
+  const [[setup, state], setLoaded] = useState([undefined, undefined]);
+  const [problem, setProblem] = useState("");
+  useEffect(() => {
+    Promise.all([get("/game/setup"), get("/game")]).then(setLoaded, (refusal) => setProblem(refusal.message));
+  }, []);
+  return html`
+    <div class="games-page for-players">
+      <${Problem} text=${problem} />
+      ${setup ? html`<${Terms} setup=${setup} terms=${hall.rules.find((each) => each.name === setup.rules)?.scenario_terms ?? []} />` : !problem && html`<p class="aside" role="status">Fetching the scenario…</p>`}
+    </div>
+    <footer>
+      <button class="secondary" onClick=${onBack}>Back</button>
+      <button class="secondary" disabled=${!setup || hall.pieces.length === 0} onClick=${() => onCopy(setup, state.game.settings)}>
+        Set up another like it
+      </button>
+    </footer>
+  `;
+}
+
+function Terms({ setup: { scenario, house_rules, credit }, terms }) {
+  const figure = ({ name, suggested }) =>
+    suggested === null ? "" : `: ${scenario.house_rules[name] === true ? suggested : scenario.house_rules[name]}`;
+  return html`
+    ${scenario.name && html`<h3 class="form-heading"><bdi>${scenario.name}</bdi></h3>`}
+    <p>
+      ${terms.includes("order_of_play") ? ORDERS[scenario.order_of_play] : "The sides"}${scenario.sides.length > 0 && `: ${scenario.sides.join(", then ")}`}.
+      ${terms.includes("weather") && ` ${WEATHERS[scenario.weather]} weather at the start.`}
+      ${scenario.last_turn && ` The last turn is ${scenario.last_turn}.`}
+    </p>
+    <section>
+      <h3>House rules</h3>
+      ${house_rules.length === 0 && html`<p class="aside">None. Every ruling has its default.</p>`}
+      ${house_rules.map((rule) => html`<p><b>${inWords(rule.name)}${figure(rule)}</b><small>${rule.description}</small></p>`)}
+    </section>
+    <p class="aside">${credit}</p>
+  `;
+}

@@ -1,0 +1,127 @@
+// Listing, resuming and starting games.
+
+import { freshId, get, send } from "../../lib/api.js";
+import { Sheet } from "../../lib/Sheet.js";
+import { html, useEffect, useState } from "../../lib/ui.js";
+import { Briefing } from "./Briefing.js";
+import { draftFrom, refitted } from "./draft.js";
+import { Door, Problem } from "../../lib/fields.js";
+import { keepDraft, keptDraft } from "./kept.js";
+import { Filing, Saved } from "./Library.js";
+import { NewGame } from "./NewGame.js";
+
+/** @import {Hall} from "./draft.js" */
+
+async function load() {
+  const [options, { games }, deleted, chart, state] = await Promise.all(
+    ["/games/options", "/games", "/library/deleted", "/chart", "/state"].map((path) => get(path)),
+  );
+  return { hall: { ...options, chart, positions: state.pieces }, games, deleted: deleted.games };
+}
+
+/** @typedef {{rules?: import("./draft.js").Rules, briefing?: boolean, filing?: import("../../lib/types.js").Listing}} Page */
+
+/** @param {{onClose: () => void}} props */
+export function GamesSheet({ onClose }) {
+  const [loaded, setLoaded] = useState(undefined);
+  const [problem, setProblem] = useState("");
+  const [busy, setBusy] = useState(false);
+  const [page, setPage] = useState(/** @type {Page} */ ({}));
+  const [requestId] = useState(freshId);
+  const refresh = () => {
+    setProblem("");
+    load().then(setLoaded, (refusal) => setProblem(refusal.message));
+  };
+  useEffect(refresh, []);
+
+  /** Resolves to the refusal, if there is one. @param {string} method @param {string} path @param {object} body */
+  async function takeUp(method, path, body) {
+    setBusy(true);
+    try {
+      await send(method, path, body);
+      onClose();
+      return "";
+    } catch (refusal) {
+      return refusal.message;
+    } finally {
+      setBusy(false);
+    }
+  }
+  // A second try after a lost answer must not start a second game.
+  const start = (/** @type {{rules: string}} */ body) =>
+    takeUp("POST", "/games", { ...body, id: `${requestId}/${body.rules}/${"sample" in body}` });
+  const home = () => setPage({});
+
+  function content() {
+    if (!loaded) {
+      return html`<div class="games-page">
+        ${problem ? html`<${Problem} text=${problem} />` : html`<p class="aside" role="status">Fetching the games…</p>`}
+        ${problem && html`<button class="secondary" onClick=${refresh}>Try again</button>`}
+      </div>`;
+    }
+    const { hall, games, deleted } = loaded;
+    if (page.filing)
+      return html`<${Filing} game=${page.filing} onDone=${() => {
+        home();
+        refresh();
+      }} />`;
+    if (page.briefing) {
+      return html`<${Briefing} hall=${hall} onBack=${home} onCopy=${(setup, settings) => {
+        const rules = hall.rules.find((each) => each.name === setup.rules);
+        keepDraft(rules.name, draftFrom(hall, rules, setup, settings));
+        setPage({ rules });
+      }} />`;
+    }
+    if (page.rules) {
+      const { rules } = page;
+      const kept = keptDraft(rules.name);
+      const first = kept ? refitted(hall, kept) : draftFrom(hall, rules);
+      return html`<${NewGame} hall=${hall} rules=${rules} first=${first}
+        busy=${busy} onChange=${(draft) => keepDraft(rules.name, draft)} onStart=${start} onBack=${home} />`;
+    }
+    return html`<div class="games-page">
+      <${Problem} text=${problem} />
+      <${Offers} hall=${hall} playing=${games.some((game) => game.current)} busy=${busy}
+        onChoose=${(rules) => setPage({ rules })} onStart=${(body) => start(body).then(setProblem)} />
+      <${Saved} hall=${hall} games=${games} deleted=${deleted} busy=${busy} onChange=${refresh}
+        onFile=${(filing) => setPage({ filing })} onBrief=${() => setPage({ briefing: true })} onPlay=${onClose}
+        onResume=${(game) => takeUp("PUT", "/games/current", { game }).then(setProblem)} />
+    </div>`;
+  }
+  const title = page.rules?.title ?? (page.briefing ? "Briefing" : page.filing ? "Saved game" : "Games");
+  return html`<${Sheet} title=${title} onClose=${onClose}><div class="games forms">${content()}</div><//>`;
+}
+
+/** @param {{hall: Hall, playing: boolean, busy: boolean, onChoose: Function, onStart: Function}} props */
+function Offers({ hall, playing, busy, onChoose, onStart }) {
+  const hasFleet = hall.pieces.length > 0;
+  const ruleSets = hall.rules.filter((rules) => rules.name !== "measuring");
+  return html`<section>
+    <h3>Start a game</h3>
+    ${
+      !hasFleet &&
+      html`<p class="aside">There is no fleet yet. <a href="/setup#fleet">List your ships</a>, or rehearse first.</p>`
+    }
+    <div class="form-list">
+      ${ruleSets.map(
+        (rules) => html`<${Door} title=${rules.title} note=${rules.summary}
+          disabled=${busy || !hasFleet} onClick=${() => onChoose(rules)} />`,
+      )}
+      <${Door} title="Measuring only" note="Ranges, torpedo alerts and a turn counter, for any rules" icon="play"
+        disabled=${busy || !hasFleet} onClick=${() => onStart({ rules: "measuring" })} />
+      ${
+        !hall.chart.demo &&
+        html`<details open=${!hasFleet}>
+          <summary><span><b>Rehearse</b><small>A sample battle on the chart, with no camera</small></span></summary>
+          <div class="form-buttons">
+            ${ruleSets.map(
+              ({ name, title }) => html`<button class="secondary" aria-label="Rehearse ${title}" disabled=${busy}
+                onClick=${() => onStart({ rules: name, sample: true })}>${title}</button>`,
+            )}
+          </div>
+        </details>`
+      }
+    </div>
+    ${playing && html`<p class="aside">The present game is kept, and can be resumed.</p>`}
+  </section>`;
+}

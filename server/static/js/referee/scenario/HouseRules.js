@@ -1,0 +1,40 @@
+import { html } from "../../lib/ui.js";
+import { withEntry } from "./draft.js";
+import { Figure, Tick } from "../../lib/fields.js";
+
+/** @import {Editing} from "./draft.js" */
+
+/** @param {string} name As the rules spell it, such as no_backfire. */
+export const inWords = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+
+/** @type {import("./NewGame.js").Page} */
+export const HOUSE_RULES = {
+  title: "House rules",
+  summary: ({ draft }) => Object.keys(draft.house_rules).map(inWords).join(", ") || "None",
+  Editor: HouseRules,
+  mends: /house rule/,
+};
+
+/** @param {Editing} props */
+function HouseRules({ rules, draft, change }) {
+  const set = (name, value) => change({ house_rules: withEntry(draft.house_rules, name, value) });
+  function rule({ name, description, ruling, suggested, least, most }) {
+    const value = draft.house_rules[name];
+    return html`<div class="form-rule">
+      <${Tick} checked=${value !== undefined} onChange=${(on) => set(name, on || undefined)}>
+        <b>${inWords(name)}</b><small>${description} (${ruling})</small>
+      <//>
+      ${
+        suggested !== null &&
+        value !== undefined &&
+        html`<${Figure} aria-label="${inWords(name)}: how many" min=${least} max=${most} step="any"
+          value=${value === true ? suggested : value} onChange=${(number) => set(name, number ?? true)} />`
+      }
+    </div>`;
+  }
+  const [authors, ours] = [true, false].map((whose) => rules.house_rules.filter((each) => each.is_authors === whose));
+  return html`
+    ${authors.length > 0 && html`<section><h3>The author's options</h3><div class="form-list">${authors.map(rule)}</div></section>`}
+    <section>${authors.length > 0 && html`<h3>Switches on Foretop's rulings</h3>`}<div class="form-list">${ours.map(rule)}</div></section>
+  `;
+}

@@ -1,0 +1,132 @@
+// A game that is being set up, and the request that starts it. Lengths are in inches.
+
+import { LIVERIES } from "../pieces.js";
+
+/** @typedef {import("../../lib/types.js").Point} Point */
+/** @typedef {{kind: string, name: string, corners_in: Point[]}} Area */
+/** @typedef {import("../../lib/types.js").GamePiece} Piece */
+/** @typedef {import("../../lib/types.js").RulesOnOffer} Rules */
+/**
+ * What a game can be made of.
+ * @typedef {{units: string, rules: Rules[], pieces: Piece[], sides: string[], chart: import("../../lib/types.js").Chart, positions: import("../../lib/types.js").Position[]}} Hall
+ */
+/**
+ * The API's scenario, with what else the referee chooses.
+ * @typedef {Record<string, any> & {absent: number[], cards: Record<number, Record<string, string>>, real_dice: string[]}} Draft
+ */
+/** @typedef {{hall: Hall, rules: Rules, draft: Draft, change: (changes: Partial<Draft>) => void, problem: string}} Editing */
+
+export const WEATHERS = { fine: "Fine", average: "Average", poor: "Poor", bad: "Bad" };
+export const ORDERS = { in_turn: "Move and fire in turn", move_then_fire: "All move, then all fire" };
+const USUAL_FLOOR_IN = [240, 144];
+
+/** @param {Piece} piece */
+export const isShip = (piece) => !["torpedo", "periscope", "marker"].includes(piece.type);
+
+/** @param {Hall} hall @param {Draft} draft */
+export const shipsOf = (hall, draft) =>
+  hall.pieces.filter((piece) => isShip(piece) && !draft.absent.includes(piece.tag));
+
+/** @param {Hall} hall @param {string} side */
+export const liveryOf = (hall, side) => (side ? hall.sides.indexOf(side) % LIVERIES : LIVERIES);
+
+/** The units for typing a place, and a floor's size. @param {Hall} hall */
+export const unitsOf = (hall) =>
+  ["in", "ft"].includes(hall.units) ? { small: "in", large: "ft" } : { small: "cm", large: "m" };
+
+/** @param {number} count @param {string} thing */
+export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
+
+/** A copy with one entry set, or removed if the value is undefined. @param {object} entries */
+export function withEntry(entries, key, value) {
+  const copy = { ...entries, [key]: value };
+  if (value === undefined) delete copy[key];
+  return copy;
+}
+
+/** @template T @param {T[]} items @param {number} index @param {number} count @param {T[]} fresh */
+export const spliced = (items, index, count, ...fresh) => [
+  ...items.slice(0, index),
+  ...fresh,
+  ...items.slice(index + count),
+];
+
+/** Keeps a table only while it differs from the default. @param {Editing} editing @param {string} name */
+export function setTable({ rules, draft, change }, name, table) {
+  change({ tables: withEntry(draft.tables, name, isSame(table, rules.tables[name]) ? undefined : table) });
+}
+
+function isSame(a, b) {
+  if (!a || !b || typeof a !== "object" || typeof b !== "object") return a === b;
+  return Object.keys({ ...a, ...b }).every((key) => isSame(a[key], b[key]));
+}
+
+/**
+ * The fleet as it stands, or set up like an earlier game.
+ * @param {Hall} hall
+ * @param {Rules} rules
+ * @param {import("../../lib/types.js").GameSetup} [setup]
+ * @param {import("../../lib/types.js").RefereePage["settings"]} [settings]
+ * @returns {Draft}
+ */
+export function draftFrom(hall, rules, setup, settings) {
+  const earlier = new Map(setup?.pieces.map((piece) => [piece.tag, piece]));
+  const isAbsent = (/** @type {Piece} */ ship) => !ship.side || (setup && !earlier.has(ship.tag));
+  const tables = Object.entries(setup?.scenario.tables ?? {});
+  const changedCells = (/** @type {Piece} */ { tag, card }) =>
+    Object.fromEntries(Object.entries(earlier.get(tag)?.card ?? {}).filter(([key, cell]) => cell !== card[key]));
+  return refitted(hall, {
+    name: "",
+    sides: [],
+    size_in: null,
+    divisions: [],
+    weather: "average",
+    entry_turns: {},
+    areas: [],
+    order_of_play: "in_turn",
+    house_rules: {},
+    submerged: {},
+    marker_in: null,
+    last_turn: null,
+    fight_to_finish: true,
+    ...setup?.scenario,
+    tables: Object.fromEntries(tables.filter(([name, table]) => !isSame(table, rules.tables[name]))),
+    absent: hall.pieces.filter((piece) => isShip(piece) && isAbsent(piece)).map((ship) => ship.tag),
+    cards: Object.fromEntries(hall.pieces.map((piece) => [piece.tag, changedCells(piece)])),
+    real_dice: settings?.real_dice ?? [],
+  });
+}
+
+/** The fleet file or the calibration may have changed since a draft was made. @param {Hall} hall @param {Draft} draft */
+export function refitted(hall, draft) {
+  return {
+    ...draft,
+    sides: [...new Set([...draft.sides.filter((side) => hall.sides.includes(side)), ...hall.sides])],
+    size_in: draft.size_in ?? (hall.chart.floor ? null : USUAL_FLOOR_IN),
+  };
+}
+
+/** Whatever concerns a ship that is left out is dropped. @param {Hall} hall @param {Rules} rules @param {Draft} draft */
+export function requestFor(hall, rules, draft) {
+  const { absent, cards, real_dice, ...scenario } = draft;
+  const tags = hall.pieces.map((piece) => piece.tag).filter((tag) => !absent.includes(tag));
+  const present = (/** @type {object} */ byTag) =>
+    Object.fromEntries(Object.entries(byTag).filter(([tag]) => tags.includes(Number(tag))));
+  const sides = draft.sides.filter((side) => shipsOf(hall, draft).some((ship) => ship.side === side));
+  return {
+    rules: rules.name,
+    tags,
+    cards: present(cards),
+    settings: { name: draft.name, real_dice: real_dice.filter((side) => sides.includes(side)) },
+    scenario: {
+      ...scenario,
+      sides,
+      divisions: draft.divisions
+        .map(({ name, ships }) => ({ name, ships: ships.filter((tag) => tags.includes(tag)) }))
+        .filter((division) => division.ships.length > 0),
+      entry_turns: present(draft.entry_turns),
+      submerged: present(draft.submerged),
+      areas: draft.areas.filter((area) => area.corners_in.length >= 3),
+    },
+  };
+}

@@ -1,0 +1,23 @@
+"""Every failure is answered as JSON, with a sentence that a page can show."""
+
+from flask import Response
+from pydantic import ValidationError
+from werkzeug.exceptions import HTTPException
+
+from server.floor.models import ErrorJson, reply
+from tabletop import InputError
+
+
+def http_error(error: HTTPException) -> Response:
+    response = reply(ErrorJson(error=error.description or error.name), error.code or 500)
+    response.headers.update([header for header in error.get_headers() if header[0] != "Content-Type"])
+    return response
+
+
+def invalid_request(error: ValidationError) -> Response:
+    faults = (f"{'.'.join(map(str, fault['loc'])) or 'body'}: {fault['msg']}." for fault in error.errors())
+    return reply(ErrorJson(error=" ".join(faults)), 422)
+
+
+def storage_error(error: InputError) -> Response:
+    return reply(ErrorJson(error=str(error)), 409)

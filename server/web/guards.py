@@ -1,0 +1,68 @@
+"""Checks that every request passes before its route, and headers that every answer gets after it."""
+
+from flask import Response, abort, g, request
+from pydantic_core import from_json
+
+from server.auth.roles import ROLES, Role
+from server.services import JOIN_AGAIN, services
+from tabletop.files.text import MAX_TEXT_BYTES
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self' blob:; "
+        "media-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+}
+_PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; frame-ancestors 'none'"
+
+
+def refuse_other_sites() -> None:
+    if request.method in ("GET", "HEAD", "OPTIONS"):
+        return
+    own_origin = request.origin is None or request.origin.partition("://")[2] == request.host
+    if not own_origin or request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin":
+        abort(403, "Requests from other sites are refused. Use Foretop's own page.")
+    # A form on another site can POST, but not as JSON. Other methods need a permission that is never given.
+    if request.method == "POST" and request.endpoint and not request.is_json:
+        abort(415, "Send JSON, with Content-Type: application/json.")
+
+
+def require_role() -> None:
+    if request.endpoint is None:
+        return
+    gate, roles = services().gate, ROLES.get(request.endpoint, ())
+    g.caller = next(filter(None, map(gate.identify, roles)), None)
+    if g.caller:
+        return
+    if Role.SIDE in roles:
+        abort(401, JOIN_AGAIN)
+    if gate.identify(Role.REFEREE):
+        abort(403, "This route is open to nobody. List it in server/auth/roles.py.")
+    if gate.identify(Role.TOKEN):
+        abort(403, "A token may not do this. Use the referee's page.")
+    abort(401, "Only the referee may see this. Sign in first.")
+
+
+def require_sound_json() -> None:
+    """Python's own parser lets through half a character, which cannot be stored, and overflows on nesting."""
+    if request.path.startswith("/api/setup/"):
+        request.max_content_length = MAX_TEXT_BYTES  # a whole fleet is one form
+    if request.is_json and (body := request.get_data()):
+        try:
+            from_json(body)
+        except ValueError as error:
+            abort(422, f"The body is not sound JSON: {error}.")
+
+
+def add_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    if response.mimetype == "image/svg+xml":
+        # A chart carries its own fonts.
+        response.headers["Content-Security-Policy"] = _PICTURE_POLICY
+    if request.endpoint not in ("static", "pages.rules_file"):
+        response.headers["Cache-Control"] = "no-store"
+    return response

@@ -1,0 +1,122 @@
+"""The listening socket, the addresses that reach it, and waitress."""
+
+import contextlib
+import errno
+import ipaddress
+import socket
+import threading
+from collections.abc import Iterator
+from typing import Any, Self
+
+import ifaddr
+from flask import Flask
+from waitress import wasyncore
+from waitress.server import create_server
+
+from server.web.connections import channel_class
+from server.web.streams import MOST_STREAMS
+from tabletop import InputError
+
+THREADS = sum(MOST_STREAMS.values()) + 12
+"""Each stream holds a thread. The rest answer everything else, polling included."""
+MOST_BODY_BYTES = 64 * 1024
+
+_VIRTUAL_ADAPTERS = ("br-", "docker", "tailscale", "tun", "utun", "veth", "virbr", "vmnet", "wg")
+
+
+def network_addresses() -> list[str]:
+    """This computer's IPv4 addresses on its networks, the likeliest for a phone first."""
+    found = []
+    for adapter in ifaddr.get_adapters():
+        for entry in adapter.ips:
+            if isinstance(entry.ip, str) and not (address := ipaddress.ip_address(entry.ip)).is_loopback:
+                virtual, wireless = adapter.name.startswith(_VIRTUAL_ADAPTERS), adapter.name.startswith("wl")
+                found.append((virtual, address.is_link_local, not wireless, not address.is_private, entry.ip))
+    return [ranked[-1] for ranked in sorted(found)]
+
+
+class Host:
+    """Holds a port for the length of a `with` block. Raises `InputError` if it cannot be had."""
+
+    def __init__(self, host: str, port: int) -> None:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        try:
+            self._socket = socket.create_server((host, port), family=family)
+        except OSError as error:
+            raise InputError(_refusal(host, port, error)) from error
+        address, self.port = self._socket.getsockname()[:2]
+        self._address = ipaddress.ip_address(address)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._socket.close()
+
+    @property
+    def local_origin(self) -> str:
+        """Where a browser on this computer finds the server."""
+        loopback = "::1" if self._address.version == 6 else "127.0.0.1"
+        return self._origin(loopback if self._address.is_unspecified else str(self._address))
+
+    @property
+    def address(self) -> str:
+        return str(self._address)
+
+    def phone_origin(self) -> str | None:
+        """Where a phone finds it, by number, since some cannot look up .local names. None if it cannot."""
+        if self._address.is_loopback:
+            return None
+        if not self._address.is_unspecified:
+            return self.local_origin
+        addresses = network_addresses() if self._address.version == 4 else []
+        return self._origin(addresses[0]) if addresses else None
+
+    @contextlib.contextmanager
+    def serving(self, app: Flask) -> Iterator[None]:
+        """Answers requests in the background."""
+        channels: dict[int, Any] = {}
+        waitress: Any = create_server(
+            app,
+            map=channels,
+            sockets=[self._socket],
+            threads=THREADS,
+            connection_limit=400,
+            # Flask refuses a body over the limit in JSON. Waitress refuses a huge one before storing it.
+            max_request_body_size=16 * MOST_BODY_BYTES,
+            max_request_header_size=32 * 1024,
+            ident="Foretop",
+        )
+        waitress.channel_class = channel_class(app)
+        stopping = threading.Event()
+
+        def answer() -> None:
+            while not stopping.is_set():
+                wasyncore.loop(timeout=0.25, map=channels, count=1)
+
+        thread = threading.Thread(target=answer, name="http", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stopping.set()
+            thread.join()
+            # Hanging up ends each stream at its next heartbeat, which frees its thread.
+            for channel in list(waitress.active_channels.values()):
+                channel.handle_close()
+            waitress.task_dispatcher.shutdown(timeout=3)
+            wasyncore.close_all(channels)
+
+    def _origin(self, address: str) -> str:
+        return f"http://{f'[{address}]' if ':' in address else address}:{self.port}"
+
+
+def _refusal(host: str, port: int, error: OSError) -> str:
+    if error.errno == errno.EADDRINUSE:
+        return f"Port {port} is in use, perhaps by another Foretop. Stop that, or choose another with --port."
+    if error.errno == errno.EACCES:
+        return f"This user may not listen on port {port}. Choose one above 1023 with --port."
+    return (
+        f"Cannot listen on {host}: {error.strerror}. "
+        "Give --host one of this computer's addresses, or 0.0.0.0 for them all."
+    )

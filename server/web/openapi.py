@@ -1,0 +1,91 @@
+"""What the OpenAPI document must say that the routes' models do not."""
+
+import json
+import re
+from typing import Any
+
+from flask_openapi.openapi import OpenAPI
+
+from server.auth.roles import ROLES, Role
+from server.play.json_forms import describe_floor_form, floor_name
+from server.play.responses import FORM_PARAMETER
+from server.review.downloads import MIMETYPES
+
+_REFERENCE = re.compile(r"(?<=#/components/schemas/)\w+")
+_HAS_FORMS = re.compile("/api/(games?|side|board)(?!/review)(/|$)")
+
+
+def complete_document(app: OpenAPI) -> None:
+    _describe_roles(app)
+    _describe_invalid_requests(app)
+    _describe_papers(app)
+    _describe_forms(app)
+
+
+def _describe_roles(app: OpenAPI) -> None:
+    problem = {"application/json": {"schema": {"$ref": "#/components/schemas/ErrorJson"}}}
+    for rule in app.url_map.iter_rules():
+        operations = app.api_doc["paths"].get(re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", rule.rule), {})
+        roles = ROLES.get(rule.endpoint, ())
+        for method in operations.keys() & {method.lower() for method in rule.methods or ()}:
+            if Role.ANYBODY not in roles:
+                operations[method]["security"] = [{role.value: []} for role in roles]
+                operations[method]["responses"]["401"] = {"description": "Unauthorized", "content": problem}
+
+
+def _describe_invalid_requests(app: OpenAPI) -> None:
+    """flask-openapi documents a list of errors for a bad request, where Foretop sends one."""
+    for operations in app.api_doc["paths"].values():
+        for operation in operations.values():
+            content = operation["responses"]["422"]["content"]["application/json"]
+            content["schema"] = content["schema"].get("items", content["schema"])
+
+
+def _describe_papers(app: OpenAPI) -> None:
+    """One route gives the review, and every file that is made from it."""
+    export = {"type": "object", "required": ["format", "version", "units"], "title": "Tracks or events"}
+    for path, operations in app.api_doc["paths"].items():
+        if path.endswith("/{paper}"):
+            answer = operations["get"]["responses"]["200"]
+            either = {"anyOf": [answer["content"]["application/json"]["schema"], export]}
+            answer["content"] = {"application/json": {"schema": either}} | {
+                mimetype: {} for mimetype in MIMETYPES.values() if mimetype != "application/json"
+            }
+
+
+def _describe_forms(app: OpenAPI) -> None:
+    """Only a game's routes speak in the floor's units. The rest keep the names that their models give."""
+    paths, schemas = app.api_doc["paths"], app.api_doc["components"]["schemas"]
+    of_game = {path: operations for path, operations in paths.items() if _HAS_FORMS.match(path)}
+    others = paths.keys() - of_game.keys()
+    reformed, kept = schemas_under(of_game, schemas), schemas_under([paths[path] for path in others], schemas)
+    # A model that serves both, as a salvo does a game and its review, needs a schema for each.
+    twins = {name for name in reformed & kept if _has_measures(name, schemas)}
+
+    def as_stored(part: Any) -> Any:
+        return json.loads(
+            _REFERENCE.sub(lambda name: "Stored" * (name[0] in twins) + name[0], json.dumps(part))
+        )
+
+    paths |= {path: as_stored(paths[path]) for path in others}
+    schemas |= {name: as_stored(schemas[name]) for name in kept - reformed}
+    schemas |= {f"Stored{name}": as_stored(schemas[name]) for name in twins}
+    describe_floor_form({name: schemas[name] for name in reformed})
+    for operations in of_game.values():
+        for operation in operations.values():
+            own = [given for given in operation.get("parameters", []) if given["name"] != "form"]
+            operation["parameters"] = [*own, FORM_PARAMETER]
+
+
+def _has_measures(name: str, schemas: dict[str, Any]) -> bool:
+    family = {name, *schemas_under(schemas[name], schemas)}
+    return any(field != floor_name(field) for each in family for field in schemas[each].get("properties", ()))
+
+
+def schemas_under(part: Any, schemas: dict[str, Any]) -> set[str]:
+    """The names of all that a part of the document refers to, however indirectly."""
+    found: set[str] = set()
+    while fresh := set(_REFERENCE.findall(json.dumps(part))) - found:
+        found |= fresh
+        part = [schemas[name] for name in fresh]
+    return found

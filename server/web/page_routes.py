@@ -1,0 +1,61 @@
+"""The pages, and the two documents that anybody may read."""
+
+from typing import cast
+
+from flask import Response, abort, current_app, jsonify, render_template, send_from_directory
+from flask_openapi.blueprint import APIBlueprint
+from flask_openapi.openapi import OpenAPI
+
+from rules.catalogue import rule_sets
+from server.floor.models import ApiModel, HealthJson, reply
+from server.web import pages
+
+routes = APIBlueprint("pages", __name__)
+
+
+@routes.get("/", doc_ui=False)
+def index() -> str:
+    return render_template("page.html", page=pages.REFEREE)
+
+
+@routes.get("/setup", doc_ui=False)
+def setup() -> str:
+    return render_template("page.html", page=pages.SETUP)
+
+
+@routes.get("/review", doc_ui=False)
+def review() -> str:
+    return render_template("page.html", page=pages.REVIEW)
+
+
+@routes.get("/play", doc_ui=False)
+def play() -> str:
+    return render_template("page.html", page=pages.PLAY)
+
+
+@routes.get("/board", doc_ui=False)
+def board() -> str:
+    return render_template("page.html", page=pages.BOARD)
+
+
+class RulesFile(ApiModel):
+    rules: str
+    filename: str
+
+
+@routes.get("/static/rules/<rules>/<path:filename>", doc_ui=False)
+def rules_file(path: RulesFile) -> Response:
+    """A rule set's own controls."""
+    folder = next((each.pages for each in rule_sets() if each.name == path.rules), None)
+    return send_from_directory(folder or abort(404), path.filename)
+
+
+@routes.get("/healthz", responses={200: HealthJson})
+def health() -> Response:
+    """Whether the server is answering, whatever the camera is doing"""
+    return reply(HealthJson(status="ok"))
+
+
+@routes.get("/api/openapi.json", doc_ui=False)
+def openapi() -> Response:
+    return jsonify(cast(OpenAPI, current_app).api_doc)

@@ -1,0 +1,37 @@
+"""Files that the referee sends as the body of a PUT, which alone may pass the usual limit."""
+
+import io
+from typing import Any, BinaryIO, cast
+
+from flask import abort, request
+from pydantic import Field
+
+from server.floor.models import ApiModel
+
+MOST_UPLOAD_BYTES = 500_000_000
+FILE_BODY: dict[str, Any] = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+"""A route's `openapi_extensions`."""
+
+
+class FileQuery(ApiModel):
+    name: str = Field("The file", max_length=255)
+    """For messages."""
+
+
+def uploaded(most_bytes: int) -> bytes:
+    """The present request's body."""
+    return upload_stream(most_bytes).read()
+
+
+def upload_stream(most_bytes: int) -> BinaryIO:
+    if (request.content_length or 0) > most_bytes:
+        abort(
+            413, f"That file is over the limit of {most_bytes / 10**6:g} MB. Check that it is the right one."
+        )
+    request.max_content_length = most_bytes
+    return io.BytesIO(request.get_data()) if request.is_json else cast(BinaryIO, request.stream)

@@ -1,0 +1,1 @@
+"""Reading and saving files: text, workbooks, PDFs and JSON."""

@@ -1,0 +1,1 @@
+"""The pieces, their types, and the sheet that lists them."""

@@ -1,0 +1,134 @@
+"""The hub's end of the wire: the broker, the clock, orders, pictures, and what the nodes say."""
+
+import contextlib
+import queue
+import secrets
+import threading
+import time
+from collections import Counter, deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import paho.mqtt.client as mqtt
+from pydantic import ValidationError
+
+from calibration.calibration_file import calibration_json
+from vision.lookout.messages import Subject, Watch
+from vision.network import messages as wire
+from vision.network.broker import Broker
+from vision.network.paired_nodes import PairedNodes
+from vision.tracking.sources.node_reader import Message, Sightings
+
+_BEAT_S = 0.5
+_MOST_WAITING = 200
+
+
+@dataclass(frozen=True)
+class ReceivedStatus:
+    status: wire.Status
+    time_s: float
+
+
+class HubConnection:
+    """One thread calls `tend` and `close`. There is no broker until a node is paired."""
+
+    def __init__(
+        self, roster: PairedNodes, address: str, port: int, mains_hz: Callable[[], int | None]
+    ) -> None:
+        self.roster, self._listening, self._mains_hz = roster, (address, port), mains_hz
+        self.broker: Broker | None = None
+        self.heard: dict[str, ReceivedStatus] = {}
+        self.malformed, self.late = Counter[str](), Counter[str]()
+        self.inbox: deque[tuple[str, Watch, Sightings, float]] = deque(maxlen=_MOST_WAITING)
+        """Each with its camera, its orders, and when it came."""
+        self.stirred = threading.Event()
+        self._client: mqtt.Client | None = None
+        self._open = contextlib.ExitStack()
+        self._epoch, self._beat_s = secrets.token_hex(4), 0.0
+        self._orders: tuple[Watch, str] | None = None
+        self._pictures: dict[tuple[str, str], queue.SimpleQueue[bytes]] = {}
+
+    def tend(self, watch: Watch) -> None:
+        if self._orders is None or self._orders[0] is not watch:
+            self._orders = watch, secrets.token_hex(4)
+        members = self.roster.members
+        if not (members or self.broker) or time.monotonic() - self._beat_s < _BEAT_S:
+            return
+        self._beat_s = time.monotonic()
+        if self.broker is None:
+            self.broker = self._open.enter_context(contextlib.closing(Broker(*self._listening)))
+        self.broker.tend(members)
+        if self._client is None and self.broker.process:
+            joining = wire.connection(
+                self.broker.local_address,
+                wire.HUB,
+                self.broker.password,
+                wire.from_node("+", "#"),
+                self._hear,
+            )
+            self._client = self._open.enter_context(joining)
+        for node in members:
+            self._send(node, "beat", wire.Heartbeat(epoch=self._epoch, time_s=time.monotonic()))
+            if (
+                node in self.heard
+                and self.heard[node].status.edition != self._orders[1]
+                and time.monotonic() - self.heard[node].time_s < 2 * _BEAT_S
+            ):
+                self._send(node, "orders", self._orders_for(node, *self._orders))
+
+    def close(self) -> None:
+        self._open.close()
+
+    def picture(self, node: str, view: Subject, timeout_s: float) -> bytes | None:
+        """Any thread may ask."""
+        key, answer = secrets.token_hex(8), queue.SimpleQueue[bytes]()
+        self._pictures[node, key] = answer
+        try:
+            self._send(node, "picture", wire.PictureWanted(key=key, view=view))
+            return answer.get(timeout=timeout_s) or None
+        except queue.Empty:
+            return None
+        finally:
+            del self._pictures[node, key]
+
+    def _orders_for(self, node: str, watch: Watch, edition: str) -> wire.Orders:
+        own = watch.calibration.further.get(node) if watch.calibration else None
+        # A node needs only shapes, and whoever holds one should learn no more.
+        pieces = tuple(
+            replace(piece, name=f"Tag {piece.tag}", side="", card={}) for piece in watch.fleet or ()
+        )
+        text = calibration_json(own).decode() if own else None
+        return wire.Orders(
+            edition=edition,
+            calibration=text,
+            pieces=pieces if watch.fleet is not None else None,
+            mains_hz=self._mains_hz(),
+        )
+
+    def _send(self, node: str, kind: str, message: Message) -> None:
+        if self._client:
+            self._client.publish(wire.to_node(node, kind), message.model_dump_json())
+
+    def _hear(self, topic: str, payload: bytes) -> None:
+        now_s, (node, kind, key) = time.monotonic(), (*topic.split("/")[2:], "", "")[:3]
+        if node not in self.roster.members or self._orders is None:
+            return
+        try:
+            if kind == "picture":
+                self._pictures.get((node, key), queue.SimpleQueue()).put(payload)
+            elif len(payload) > wire.MOST_NEWS_BYTES or kind not in ("status", "sightings"):
+                self.malformed[node] += 1
+            elif kind == "status":
+                self.heard[node] = ReceivedStatus(wire.Status.model_validate_json(payload), now_s)
+            else:
+                news, (watch, edition) = wire.SightingsMessage.model_validate_json(payload), self._orders
+                if (news.epoch, news.edition) == (self._epoch, edition):
+                    self.post(node, watch, news.sightings)
+                else:
+                    self.late[node] += 1
+        except ValidationError:
+            self.malformed[node] += 1
+
+    def post(self, camera: str, watch: Watch, sightings: Sightings) -> None:
+        self.inbox.append((camera, watch, sightings, time.monotonic()))
+        self.stirred.set()
