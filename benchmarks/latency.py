@@ -21,7 +21,7 @@ import click
 
 import vision
 from foretop.demo.battle import FLEET, OPTICS, STATIONS
-from foretop.serving import station
+from foretop.serving import run_server
 from server import Access, Host, referee_path
 from tabletop import Pose
 from vision.cameras import Camera
@@ -141,7 +141,7 @@ def main(trials: int, fps: float) -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
         Host("127.0.0.1", 0) as host,
-        station(
+        run_server(
             host, Access(Path(folder)), Path(folder), Watch(stage.open_camera, survey.calibration, FLEET)
         ) as live,
     ):

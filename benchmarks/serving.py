@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.devices import LOOPBACK, Device
 from foretop.demo.battle import DemoBattle
-from foretop.serving import station
+from foretop.serving import run_server
 from server import Access, Host
 
 
@@ -23,7 +23,7 @@ class Server:
 
 def _serve(battle: DemoBattle, folder: Path, pipe: Connection) -> None:
     access = Access(folder)
-    with Host(LOOPBACK, 0) as host, station(host, access, folder, battle.watch(), battle):
+    with Host(LOOPBACK, 0) as host, run_server(host, access, folder, battle.watch(), battle):
         pipe.send((host.port, f"{access.cookie_name}={access.open_session()}"))
         with contextlib.suppress(EOFError):
             pipe.recv()

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import click
 
 from foretop.running_server import answers, visiting
-from foretop.serving import FOLDER, print_qr_code, station
+from foretop.serving import FOLDER, print_qr_code, run_server
 from server import Access, Host
 from server.auth.passphrases import WORDS
 from server.checkup.machine import Machine
@@ -40,7 +40,7 @@ def trial() -> None:
         raise click.ClickException(f"These libraries misread a test picture: {found.text}")
     with tempfile.TemporaryDirectory() as folder, Host("127.0.0.1", 0) as host:
         watch = Watch(lambda: SimulatedCamera(hall))
-        with station(host, Access(Path(folder)), Path(folder), watch, camera=False):
+        with run_server(host, Access(Path(folder)), Path(folder), watch, camera=False):
             if not answers(host.local_origin):
                 raise click.ClickException("The server starts, but does not answer.")
     click.echo(found.text)

@@ -31,7 +31,7 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 @dataclass(frozen=True)
-class Station:
+class Server:
     """A running server."""
 
     host: Host
@@ -81,7 +81,7 @@ def until_stopped() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def station(
+def run_server(
     host: Host,
     access: Access,
     data_folder: Path,
@@ -91,7 +91,7 @@ def station(
     camera: bool = True,
     premises: SetupFiles | None = None,
     broker_port: int = 0,
-) -> Iterator[Station]:
+) -> Iterator[Server]:
     def mains_hz() -> int | None:
         return read_choices(data_folder).mains_hz
 
@@ -106,7 +106,7 @@ def station(
     )
     try:
         with lookout, host.serving(app):
-            yield Station(host, app, access, lookout)
+            yield Server(host, app, access, lookout)
     finally:
         close_games(app)
 

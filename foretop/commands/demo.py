@@ -14,7 +14,7 @@ from foretop.data_folder import claimed
 from foretop.demo.battle import DemoBattle
 from foretop.demo.game import game_demo
 from foretop.demo.setup import setup_demo
-from foretop.serving import FOLDER, port_option, station, until_stopped
+from foretop.serving import FOLDER, port_option, run_server, until_stopped
 from rules.catalogue import RULE_SETS, rule_set_names
 from server import Access, Host
 
@@ -70,12 +70,14 @@ def demo(
             running = stack.enter_context(setup_demo(listener, folder / "setup"))
         elif rules == "none":
             battle = DemoBattle(playing=hands)
-            running = stack.enter_context(station(listener, Access(folder), folder, battle.watch(), battle))
+            running = stack.enter_context(
+                run_server(listener, Access(folder), folder, battle.watch(), battle)
+            )
         else:
             # Each demo has a fleet of its own, whose moves must not reach another's game.
             running = stack.enter_context(
                 game_demo(listener, folder / rules, rules, playing=hands, cameras=cameras)
-            ).station
+            ).server
         link = running.announce(math.inf, "until the demo stops")
         if not no_browser:
             # A text browser would not return until it was closed.

@@ -15,7 +15,7 @@ from foretop.commands.options import FILE, warn
 from foretop.data_folder import claimed
 from foretop.hall_files import HallFiles
 from foretop.running_server import answers, left_open
-from foretop.serving import port_option, station, until_stopped
+from foretop.serving import port_option, run_server, until_stopped
 from server import Access, Host, referee_path
 from server.setup.setup_files import SetupFiles
 from vision.cameras.recorded_frames import is_recording
@@ -76,7 +76,7 @@ def serve(
         # The passphrase comes last, so that a start that fails never makes one that nobody saw.
         access = Access(data, reset=new_passphrase)
         running = stack.enter_context(
-            station(
+            run_server(
                 listener,
                 access,
                 kept,

@@ -13,7 +13,7 @@ from foretop.demo import sampson
 from foretop.demo.cameras import pair, watching
 from foretop.demo.hall import FRAMES_PER_SECOND, DemoHall
 from foretop.demo.hands import Hands
-from foretop.serving import Station, station
+from foretop.serving import Server, run_server
 from game import Game, Record
 from game.storage.library import Library
 from rules import NextTurn, Sample, rule_set
@@ -27,12 +27,12 @@ OPENINGS = {"sampson": sampson.open_battle}
 
 @dataclass(frozen=True)
 class GameDemo:
-    station: Station
+    server: Server
     hall: DemoHall
 
     @property
     def game(self) -> Game | None:
-        using: Services = self.station.app.extensions["foretop"]
+        using: Services = self.server.app.extensions["foretop"]
         return using.library.current
 
     @property
@@ -75,7 +75,7 @@ def game_demo(
             nodes=list(passwords),
         )
     with (
-        station(host, Access(folder), folder, hall.watch(), hall) as running,
+        run_server(host, Access(folder), folder, hall.watch(), hall) as running,
         watching(hall, host.local_origin, passwords),
     ):
         demo, stopping = GameDemo(running, hall), threading.Event()

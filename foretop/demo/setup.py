@@ -12,7 +12,7 @@ import numpy as np
 from calibration import read_calibration
 from calibration.planner import HallPlan, Venue, make_plan
 from foretop.hall_files import HallFiles
-from foretop.serving import Station, station
+from foretop.serving import Server, run_server
 from server import Access, Host
 from server.setup.plan_choices import read_choices
 from server.setup.setup_files import SetupFiles
@@ -68,10 +68,10 @@ def _tape_in(folder: Path, from_tag: int, to_tag: int) -> float:
 
 
 @contextlib.contextmanager
-def setup_demo(host: Host, folder: Path) -> Iterator[Station]:
+def setup_demo(host: Host, folder: Path) -> Iterator[Server]:
     premises = replace(SetupFiles.within(folder), tape_in=partial(_tape_in, folder))
     files = HallFiles(premises.calibration_path, premises.fleet_path, partial(_open_camera, folder))
-    with station(host, Access(folder), folder, files.read(), premises=premises) as running:
+    with run_server(host, Access(folder), folder, files.read(), premises=premises) as running:
         stopping = threading.Event()
         attendant = threading.Thread(target=files.attend, args=(running.lookout, lambda _: None, stopping))
         attendant.start()

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from benchmarks.devices import Device
-from foretop.serving import station
+from foretop.serving import run_server
 from server import Access, Host, referee_path
 from server.web import streams
 from server.web.hosting import THREADS
@@ -40,7 +40,7 @@ def clock(monkeypatch):
 def sign_in(tmp_path, clock):
     with (
         Host("127.0.0.1", 0) as host,
-        station(host, Access(tmp_path), tmp_path, Watch(None), camera=False) as running,
+        run_server(host, Access(tmp_path), tmp_path, Watch(None), camera=False) as running,
     ):
         link = referee_path(running.app, 600)
 

@@ -19,9 +19,9 @@ def test_a_second_camera_is_paired_surveyed_lost_and_found(tmp_path):
     with venue(tmp_path, scene) as hall, chromium() as browser:
         attendant = threading.Thread(target=hall.files.attend, args=(hall.hub, lambda _: None, stopping))
         attendant.start()
-        origin = hall.station.host.local_origin
+        origin = hall.server.host.local_origin
         try:
-            with visit(browser, origin + referee_path(hall.station.app, math.inf), PHONE) as page:
+            with visit(browser, origin + referee_path(hall.server.app, math.inf), PHONE) as page:
                 set_up(page, hall, origin)
                 lose_and_find(page, hall, origin)
         finally:

@@ -44,7 +44,7 @@ PATHS = {"Blue": SIDE_PATHS, "Red": SIDE_PATHS, "board": {"/board", "/api/board"
 
 class Evening:
     def __init__(self, demo, browser, pages):
-        self.demo, self.wires = demo, tap_wires(demo.station.app)
+        self.demo, self.wires = demo, tap_wires(demo.server.app)
         self._open = lambda name, address, device: pages.enter_context(
             visit(browser, address, device | {"user_agent": name})
         )

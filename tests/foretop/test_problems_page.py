@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from foretop.serving import station
+from foretop.serving import run_server
 from server import Access, Host, referee_path
 from tests.support.browsing import LAPTOP, PHONE, audit, chromium, mast, middle, visit
 from tests.support.lookouts import FLEET, Script, amend_reports, small_hall
@@ -27,7 +27,7 @@ def test_a_stale_ship_is_named_explained_and_shown(tmp_path):
     with (
         chromium() as browser,
         Host("127.0.0.1", 0) as host,
-        station(host, Access(tmp_path), tmp_path, Watch(script, calibration, FLEET)) as live,
+        run_server(host, Access(tmp_path), tmp_path, Watch(script, calibration, FLEET)) as live,
         visit(browser, link := host.local_origin + referee_path(live.app, 600), PHONE) as phone,
         visit(browser, link, LAPTOP) as laptop,
     ):

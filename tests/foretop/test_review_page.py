@@ -89,7 +89,7 @@ def test_a_game_under_the_camera_has_true_tracks_pictured_evidence_and_a_library
         tag: Pose(45 + 140 * (tag > 9), 18 + 14 * (tag % 9), math.pi * (0.5 + (tag > 9))) for tag in tags
     }
     with demo_of(tmp_path, poses=dict.fromkeys(STATIONS) | poses) as demo:
-        referee, truth = signed_in(demo.station.app), {}
+        referee, truth = signed_in(demo.server.app), {}
         for turn in (1, 2, 3):
             for tag in tags:
                 poses[tag] = Path(poses[tag], (Leg(chance.uniform(8, 10), chance.uniform(-0.12, 0.12)),)).end

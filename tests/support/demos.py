@@ -19,12 +19,12 @@ from tests.support.lookouts import PATIENCE_S
 class Rehearsal(GameDemo):
     @property
     def origin(self):
-        return self.station.host.local_origin
+        return self.server.host.local_origin
 
     @property
     def link(self):
         """Signs in the referee."""
-        return self.origin + referee_path(self.station.app, math.inf)
+        return self.origin + referee_path(self.server.app, math.inf)
 
     @property
     def view(self):
@@ -59,6 +59,6 @@ def demo_of(folder, rules="sampson", *, poses=None, seed="tests", playing=False)
         Host("127.0.0.1", 0) as host,
         game_demo(host, folder, rules, playing=playing, seed=seed, poses=poses) as demo,
     ):
-        rehearsal = Rehearsal(demo.station, demo.hall)
+        rehearsal = Rehearsal(demo.server, demo.hall)
         rehearsal.until(lambda: all(rehearsal.is_seen(piece.tag) for piece in demo.hall.fleet))
         yield rehearsal

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from calibration import write_calibration
 from foretop.hall_files import HallFiles
-from foretop.serving import station
+from foretop.serving import run_server
 from server import Access, Host
 from server.setup.setup_files import SetupFiles
 from tabletop import Fleet
@@ -100,7 +100,7 @@ def _open(folder, index, *_, **__):
 
 class Venue:
     def __init__(self, folder, scene, running):
-        self.folder, self.scene, self.station, self.hub = folder, scene, running, running.lookout
+        self.folder, self.scene, self.server, self.hub = folder, scene, running, running.lookout
         self.referee, self.processes, self.events = signed_in(running.app), {}, []
         self.hub.subscribe(lambda _, report: self.events.extend(report.events))
         self.poses = {}
@@ -112,7 +112,7 @@ class Venue:
     def start(self, index):
         options = [
             "--server",
-            self.station.host.local_origin,
+            self.server.host.local_origin,
             "--name",
             f"Pi {index}",
             "--data",
@@ -175,7 +175,7 @@ def venue(folder, scene):
     files = HallFiles(premises.calibration_path, premises.fleet_path, partial(_open, folder, 0))
     with (
         Host("127.0.0.1", 0) as host,
-        station(host, Access(folder), folder, files.read(), premises=premises) as running,
+        run_server(host, Access(folder), folder, files.read(), premises=premises) as running,
     ):
         made = Venue(folder, scene, running)
         made.files = files

@@ -119,7 +119,7 @@ def test_killing_a_node_and_the_broker_in_mid_move_loses_nothing(hall):
 
 def test_the_broker_admits_only_paired_nodes_each_to_its_own_topics_and_bad_messages_are_counted(tmp_path):
     with venue(tmp_path, two_cameras()[0]) as hall:
-        exchange, stranger = hall.hub.exchange, hall.station.app.test_client()
+        exchange, stranger = hall.hub.exchange, hall.server.app.test_client()
         mine, theirs, unpaired = passwords = [letter * 32 for letter in "abc"]
 
         def knock(password):
