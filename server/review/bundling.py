@@ -1,7 +1,6 @@
 """Packs the pages' own modules and styles into one file, with no build step."""
 
 import base64
-import mimetypes
 import posixpath
 import re
 from pathlib import Path
@@ -10,7 +9,7 @@ from server.web.pages import Page
 
 STATIC = Path(__file__).parents[1] / "static"
 _IMPORT = re.compile(r"""(\b(?:from|import)\s*)["'](\.{1,2}/[\w./-]+\.js)["']""")
-_URL = re.compile(r'url\("([\w./-]+)"\)')
+_FONT = re.compile(r'url\("[./]+(vendor/[\w-]+\.woff2)"\)')
 
 
 def data_url(data: bytes, mimetype: str) -> str:
@@ -39,10 +38,9 @@ def styles_of(page: Page) -> str:
     """The style sheets that a page links to, with their fonts inside them."""
 
     def inlined(found: re.Match[str]) -> str:
-        mimetype = mimetypes.guess_type(found[1])[0] or "font/woff2"
-        return f'url("{data_url((STATIC / "css" / found[1]).read_bytes(), mimetype)}")'
+        return f'url("{data_url((STATIC / found[1]).read_bytes(), "font/woff2")}")'
 
-    return "".join(_URL.sub(inlined, (STATIC / name).read_text(encoding="utf-8")) for name in page.styles)
+    return "".join(_FONT.sub(inlined, (STATIC / name).read_text(encoding="utf-8")) for name in page.styles)
 
 
 def licences() -> str:

@@ -21,7 +21,7 @@ from tabletop import format_sigma
 from tabletop.files.pdf import Paper, font_file
 
 MOST_BYTES = 4_900_000
-_ENTRY = "js/review/offline.js"
+_ENTRY = "js/review/singleFile.js"
 _PER_PICTURE_BYTES = 200  # its entry, its bounds and the head of its URL
 
 

@@ -1,4 +1,4 @@
-"""What each page is made of. templates/page.html is the frame that they share."""
+"""Lists each page's script and style sheets, which templates/page.html links to."""
 
 from dataclasses import dataclass
 
@@ -11,53 +11,70 @@ class Page:
 
     @property
     def styles(self) -> list[str]:
-        """Paths under static/, in the order in which they cascade."""
-        return [f"css/{name}.css" for name in ("theme", "layout", *self.own_styles)]
+        """Returns the style sheets' paths under static/, in the order in which they cascade."""
+        return [f"css/{name}.css" for name in ("lib/theme", "lib/cards-and-sheets", *self.own_styles)]
 
 
 REFEREE = Page(
     "Foretop",
     "referee/main.js",
     (
-        "chart",
-        "readout",
-        "panels",
-        "ground",
-        "described",
-        "calls",
-        "problems",
-        "desk",
-        "orders",
-        "results",
-        "shot",
-        "marks",
-        "scenario",
-        "forms",
-        "scenario-sides",
-        "scenario-plan",
-        "scenario-tables",
-        "phones",
+        "referee/page",
+        "chart/chart",
+        "referee/range-readout",
+        "referee/status",
+        "lib/controls",
+        "chart/terrain",
+        "lib/orders-and-boxes",
+        "referee/calls",
+        "referee/tag-problems",
+        "referee/desk",
+        "lib/order-forms",
+        "referee/results",
+        "lib/shot-and-keypad",
+        "chart/game-marks",
+        "referee/scenario",
+        "lib/forms",
+        "referee/scenario-sides",
+        "referee/scenario-plan",
+        "referee/scenario-tables",
+        "referee/phones",
     ),
 )
 SETUP = Page(
     "Set up Foretop",
     "setup/main.js",
-    ("panels", "forms", "setup", "setup-plan", "setup-fleet", "setup-kit", "setup-hall", "setup-checkup"),
+    (
+        "lib/controls",
+        "lib/forms",
+        "setup/page",
+        "setup/plan",
+        "setup/fleet",
+        "setup/kit",
+        "setup/hall",
+        "setup/checkup",
+    ),
 )
-REVIEW = Page("Foretop review", "review/main.js", ("review", "ground", "review-sea", "review-papers"))
+REVIEW = Page(
+    "Foretop review", "review/main.js", ("review/page", "chart/terrain", "review/replay-chart", "review/tabs")
+)
 PLAY = Page(
     "Foretop: your side",
     "players/main.js",
     (
-        "panels",
-        "orders",
-        "shot",
-        "ground",
-        "described",
-        "review-sea",
-        "players",
-        "players-cards",
-        "players-orders",
+        "lib/controls",
+        "lib/order-forms",
+        "lib/shot-and-keypad",
+        "chart/terrain",
+        "lib/orders-and-boxes",
+        "review/replay-chart",
+        "players/page",
+        "players/ship-cards",
+        "players/orders",
     ),
 )
-BOARD = Page("Foretop: the board", "board/main.js", ("panels", "ground", "review-sea", "board"))
+BOARD = Page(
+    "Foretop: the board",
+    "players/board.js",
+    ("lib/controls", "chart/terrain", "review/replay-chart", "players/board"),
+)

@@ -10,7 +10,7 @@ const SUBMARINES = {
   Panel: Submarines,
 };
 
-/** @type {import("/static/js/players/controls.js").Controls["tabs"]} */
+/** @type {import("/static/js/players/defaultControls.js").Controls["tabs"]} */
 export const tabs = ({ cards, submarines, public: { turn, outcome } }) => [
   ...(cards.some(isArmed) ? [GUNS] : []),
   ...(submarines.length

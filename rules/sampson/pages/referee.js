@@ -1,4 +1,4 @@
-// All that the referee's page needs of Sampson. These replace the names in game/described.js.
+// All that the referee's page needs of Sampson. These replace the names in game/defaultControls.js.
 
 import { Spotting, Torpedoes, Weather } from "./referee/Chores.js";
 import { DepthCharges, Dive, Helm, Launch, statOf } from "./referee/orders.js";
@@ -10,7 +10,7 @@ export { Dowels as Due } from "./referee/Dowels.js";
 export { Override } from "./referee/Override.js";
 export { Shot } from "./referee/Shot.js";
 
-/** @import {Play} from "/static/js/referee/game/play.js" */
+/** @import {Play} from "/static/js/referee/game/playContext.js" */
 
 /** Panels for rulings that belong to no one ship, by title. */
 export const rulings = () => ({ Spotting, Weather, "Torpedo by hand": Torpedoes });

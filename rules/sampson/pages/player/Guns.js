@@ -2,12 +2,12 @@
 
 import { Sheet } from "/static/js/lib/Sheet.js";
 import { html, useState } from "/static/js/lib/ui.js";
-import { Nameplate, statOf } from "/static/js/players/Cards.js";
+import { Nameplate, statOf } from "/static/js/players/ShipCards.js";
 import { readLength } from "/static/js/lib/lengths.js";
 import { LengthPad } from "/static/js/players/LengthPad.js";
 import { Options } from "/static/js/lib/fields.js";
-import { useOrders } from "/static/js/players/sending.js";
-import { SideBadge } from "/static/js/players/turn.js";
+import { useOrders } from "/static/js/players/sendOrders.js";
+import { SideBadge } from "/static/js/players/turnText.js";
 
 /** @import {Card, SideView} from "/static/js/lib/types.js" */
 /** @import {Ruler} from "/static/js/lib/format.js" */

@@ -2,9 +2,9 @@
 
 import { bearing } from "/static/js/lib/format.js";
 import { html, useState } from "/static/js/lib/ui.js";
-import { Nameplate, statOf } from "/static/js/players/Cards.js";
+import { Nameplate, statOf } from "/static/js/players/ShipCards.js";
 import { Options } from "/static/js/lib/fields.js";
-import { useOrders } from "/static/js/players/sending.js";
+import { useOrders } from "/static/js/players/sendOrders.js";
 
 /** @import {SideView} from "/static/js/lib/types.js" */
 /** @import {Ruler} from "/static/js/lib/format.js" */

@@ -1,10 +1,10 @@
 // Sampson's part of the turn's business: sealed estimates, torpedoes, spotting and submarines.
 
 import { html } from "/static/js/lib/ui.js";
-import { Form } from "/static/js/referee/game/Form.js";
-import { Business, Pill, Task, capital } from "/static/js/referee/game/parts.js";
+import { Form } from "/static/js/lib/orders/Form.js";
+import { TaskList, Pill, Task, capital } from "/static/js/lib/panelParts.js";
 
-/** @import {Play} from "/static/js/referee/game/play.js" */
+/** @import {Play} from "/static/js/referee/game/playContext.js" */
 
 /** @param {{play: Play, onSelect: (selection: object) => void, onSheet: (sheet: object) => void}} props */
 export function Chores({ play, onSelect, onSheet }) {
@@ -54,10 +54,10 @@ export function Chores({ play, onSelect, onSheet }) {
       <//>`,
     );
   return html`
-    <${Business} title="Sealed estimates" rows=${sealed} />
-    <${Business} title="Torpedoes" rows=${view.torpedoes.filter(({ task }) => task !== "none").map(torpedo)} />
-    <${Business} title="Spotting" rows=${unseen} />
-    <${Business} title="Boats awaiting orders" rows=${boats} />
+    <${TaskList} title="Sealed estimates" rows=${sealed} />
+    <${TaskList} title="Torpedoes" rows=${view.torpedoes.filter(({ task }) => task !== "none").map(torpedo)} />
+    <${TaskList} title="Spotting" rows=${unseen} />
+    <${TaskList} title="Boats awaiting orders" rows=${boats} />
   `;
 }
 
@@ -84,10 +84,10 @@ export function Spotting({ play, onDone }) {
     (await play.act({ type: "spot", side: play.cardOf(values.observer).side, ...values })) && onDone();
   return html`
     ${play.view.public.sides.map(
-      (side) => html`<${Business} title="Seen by ${side}"
+      (side) => html`<${TaskList} title="Seen by ${side}"
         rows=${[html`<div class="pills">${play.view.spotting.filter((each) => each.side === side).map(contact)}</div>`]} />`,
     )}
-    <${Business} title="Roll from a taped range"
+    <${TaskList} title="Roll from a taped range"
       rows=${[html`<${Form} fields=${fields} notation=${play.notation} submit="Roll to spot" onSubmit=${roll} />`]} />
   `;
 }

@@ -1,11 +1,11 @@
 // A dowel that has been laid off a ship's bow is launched in one tap.
 
-import { distanceToSegment, floorFromLocal } from "/static/js/chart/geometry.js";
-import { Business, Pill, Task } from "/static/js/referee/game/parts.js";
+import { distanceToSegment, floorFromLocal } from "/static/js/lib/geometry.js";
+import { TaskList, Pill, Task } from "/static/js/lib/panelParts.js";
 import { html } from "/static/js/lib/ui.js";
 import { RUN_IN, statOf } from "./orders.js";
 
-/** @import {Play} from "/static/js/referee/game/play.js" */
+/** @import {Play} from "/static/js/referee/game/playContext.js" */
 /** @import {Card, Piece} from "/static/js/lib/types.js" */
 
 /** How far from a bow's track a run may seem to start, for her to be offered as its firer. */
@@ -51,5 +51,5 @@ export function Dowels({ play }) {
         )}
       <//>`,
     );
-  return html`<${Business} title="Dowels laid" rows=${rows} />`;
+  return html`<${TaskList} title="Dowels laid" rows=${rows} />`;
 }

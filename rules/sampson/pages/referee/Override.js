@@ -1,8 +1,8 @@
 // Changing any number on a Sampson card.
 
 import { html, useState } from "/static/js/lib/ui.js";
-import { Form } from "/static/js/referee/game/Form.js";
-import { Business, Pill, Task, capital } from "/static/js/referee/game/parts.js";
+import { Form } from "/static/js/lib/orders/Form.js";
+import { TaskList, Pill, Task, capital } from "/static/js/lib/panelParts.js";
 import { DEPTHS } from "./orders.js";
 
 /** @import {Card} from "/static/js/lib/types.js" */
@@ -33,7 +33,7 @@ const EFFECTS = {
 /** A card leaves these out for a ship that never had any. */
 const EXTRAS = { secondary: "Secondary bore", torpedoes: "Torpedoes", depth_attacks: "Depth-charge attacks" };
 
-/** @param {{play: import("/static/js/referee/game/play.js").Play, card: Card, onDone: () => void}} props */
+/** @param {{play: import("/static/js/referee/game/playContext.js").Play, card: Card, onDone: () => void}} props */
 export function Override({ play, card, onDone }) {
   const [effect, setEffect] = useState(undefined);
   const adjust = async (changes) => (await play.act({ type: "adjust", ship: card.tag, ...changes })) && onDone();
@@ -77,7 +77,7 @@ export function Override({ play, card, onDone }) {
     adjust({ add_effects: [[effect, ...Object.values(numbers).map((each) => Number(each.toFixed(2)))].join(" ")] });
   return html`
     <${Form} fields=${fields} notation=${play.notation} submit="Change the card" onSubmit=${save} />
-    <${Business} title="Lasting effects" rows=${lasting} />
+    <${TaskList} title="Lasting effects" rows=${lasting} />
     <details>
       <summary>Add an effect</summary>
       <div class="pills">

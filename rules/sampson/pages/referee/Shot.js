@@ -2,16 +2,16 @@
 
 import { Badge, Icon } from "/static/js/lib/icons.js";
 import { classes, html, useLayoutEffect, useRef, useState } from "/static/js/lib/ui.js";
-import { Warnings } from "/static/js/referee/game/Account.js";
+import { Warnings } from "/static/js/referee/game/Results.js";
 import { Keypad } from "/static/js/lib/Keypad.js";
 import { bareUnit, readLength } from "/static/js/lib/lengths.js";
-import { useFetched } from "/static/js/lib/fetched.js";
+import { useFetched } from "/static/js/lib/fetching.js";
 import { age } from "/static/js/lib/format.js";
-import { Heading, Pill, capital } from "/static/js/referee/game/parts.js";
+import { Heading, Pill, capital } from "/static/js/lib/panelParts.js";
 
 const ASPECTS = { "Broadside on": Math.PI / 2, Angled: Math.PI / 4, "End on": 0 };
 
-/** @param {{play: import("/static/js/referee/game/play.js").Play, firer: number, target: number, onClose: () => void}} props */
+/** @param {{play: import("/static/js/referee/game/playContext.js").Play, firer: number, target: number, onClose: () => void}} props */
 export function Shot({ play, firer, target, onClose }) {
   const { notation, lengths } = play;
   const aim = useFetched(

@@ -1,9 +1,9 @@
 // A ship's orders other than gunfire. Each panel takes `play`, her `card` and `onDone`.
 
-import { RADIANS, distance, floorFromLocal } from "/static/js/chart/geometry.js";
+import { RADIANS, distance, floorFromLocal } from "/static/js/lib/geometry.js";
 import { html, useEffect, useState } from "/static/js/lib/ui.js";
-import { Form } from "/static/js/referee/game/Form.js";
-import { inWords } from "/static/js/referee/game/Guide.js";
+import { Form } from "/static/js/lib/orders/Form.js";
+import { inWords } from "/static/js/referee/game/PlacementGuide.js";
 
 /** @import {Card} from "/static/js/lib/types.js" */
 

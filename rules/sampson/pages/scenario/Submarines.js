@@ -3,7 +3,7 @@
 import { Badge } from "/static/js/lib/icons.js";
 import { html } from "/static/js/lib/ui.js";
 import { liveryOf, shipsOf, unitsOf, withEntry } from "/static/js/referee/scenario/draft.js";
-import { Length, Options, Tick } from "/static/js/lib/fields.js";
+import { Length, Options, Checkbox } from "/static/js/lib/fields.js";
 import { boundsOf, FloorPlan, placeOf } from "/static/js/referee/scenario/FloorPlan.js";
 import { cellOf } from "./Cards.js";
 
@@ -68,7 +68,7 @@ function Submarines(editing) {
     ${boats.map(({ tag, name, side }, number) => {
       const offset = draft.submerged[tag];
       return html`<section key=${tag} aria-label=${name}>
-        <${Tick} checked=${Boolean(offset)} onChange=${(on) => dive(tag, on ? firstOffset(number) : undefined)}>
+        <${Checkbox} checked=${Boolean(offset)} onChange=${(on) => dive(tag, on ? firstOffset(number) : undefined)}>
           <${Badge} livery=${liveryOf(hall, side)} /> <b><bdi>${name}</bdi></b> starts submerged
         <//>
         ${

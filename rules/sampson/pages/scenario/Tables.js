@@ -2,7 +2,8 @@
 
 import { classes, html } from "/static/js/lib/ui.js";
 import { counted, setTable, spliced, withEntry } from "/static/js/referee/scenario/draft.js";
-import { Figure, Small, Text } from "/static/js/lib/fields.js";
+import { IconButton } from "/static/js/lib/buttons.js";
+import { NumberInput, Text } from "/static/js/lib/fields.js";
 import { inWords } from "/static/js/referee/scenario/HouseRules.js";
 
 /** @import {Editing} from "/static/js/referee/scenario/draft.js" */
@@ -90,7 +91,7 @@ function Rows({ title, table, columns, fault, onChange }) {
           (key) => html`<${Cell} column=${key} value=${row[key]} label="${title}, row ${index + 1}, ${heading(key)}"
             onChange=${(value) => onChange(spliced(table, index, 1, withEntry(row, key, value)))} />`,
         )}
-        <${Small} icon="close" label="Delete row ${index + 1}" onClick=${() => onChange(spliced(table, index, 1))} />
+        <${IconButton} icon="close" label="Delete row ${index + 1}" onClick=${() => onChange(spliced(table, index, 1))} />
       </div>`,
     )}
   </div>`;
@@ -114,7 +115,7 @@ function Cell({ column, value, label, onChange }) {
       placeholder="No effect" value=${value?.join(", ")} onChange=${typed} />`;
   }
   // The server's refusal names the row, which the browser's own would not.
-  return html`<${Figure} aria-label=${label} step="any" value=${value} onChange=${onChange} />`;
+  return html`<${NumberInput} aria-label=${label} step="any" value=${value} onChange=${onChange} />`;
 }
 
 function Named({ title, table, fault, onChange }) {

@@ -1,20 +1,20 @@
 // The chart: its layers from the floor up, and what a touch on it means.
 
-import { isGear } from "../referee/pieces.js";
+import { isGear } from "../lib/pieces.js";
 import { classes, html, useMemo, useRef } from "../lib/ui.js";
 import { Floor } from "./Floor.js";
-import { boxAt } from "./geometry.js";
+import { boxAt } from "../lib/geometry.js";
 import { useGestures } from "./gestures.js";
-import { Hand, knobOf, useHand } from "./hand.js";
+import { DragOutline, knobOf, useDragging } from "./dragging.js";
 import { placeLabels } from "./labels.js";
-import { Margins, marginBoxes } from "./Margins.js";
+import { BorderAndScale, marginBoxes } from "./BorderAndScale.js";
 import { Name, Piece } from "./Pieces.js";
 import { RangeLine, placeFigure, sightBoxes } from "./RangeLine.js";
 import { shapeOf, shipNear } from "./shapes.js";
-import { Meetings, Runs, Wakes } from "./Tracks.js";
+import { Contacts, Runs, Wakes } from "./Tracks.js";
 
 /** @import * as api from "../lib/types.js" */
-/** @import {Measuring} from "../referee/panels/Readout.js" */
+/** @import {Measuring} from "../referee/panels/RangeReadout.js" */
 /** @import {Shape} from "./shapes.js" */
 /** @import {Viewpoint} from "./viewpoint.js" */
 
@@ -32,7 +32,7 @@ const TAP_REACH_PX = 32;
  * @property {string[]} failed The ids of the cameras that are not measuring, where there are several.
  * @property {boolean} picture Whether to lay the camera's picture underneath.
  * @property {boolean} movable Whether ships can be dragged.
- * @property {import("./hand.js").Placing} [placing] What a drag does, if it is not the demo's hand.
+ * @property {import("./dragging.js").Placing} [placing] What a drag does, if it is not the demo's hand.
  * @property {unknown} [under] Drawn below the ships.
  * @property {unknown} [over] Drawn above them.
  * @property {api.Box[]} [occupied] What names must keep off.
@@ -74,7 +74,7 @@ export function Chart({
   const labels = useRef([]);
   labels.current = placeLabels(shapes, view, reserved, labels.current);
 
-  const hand = useHand(view, floor.bounds, shapes, firer, placing);
+  const hand = useDragging(view, floor.bounds, shapes, firer, placing);
   const gestures = useGestures(
     viewpoint,
     (point) => onTap(shipNear(point, TAP_REACH_PX, shapes, labels.current)?.piece.tag, view.floor(point)),
@@ -88,7 +88,7 @@ export function Chart({
   const [below, above] = useMemo(
     () => [
       html`<${Floor} floor=${floor} view=${view} lengths=${lengths} picture=${picture} failed=${failed} />`,
-      html`<${Margins} view=${view} lengths=${lengths} />`,
+      html`<${BorderAndScale} view=${view} lengths=${lengths} />`,
     ],
     [floor, view, lengths, picture, failed.join()],
   );
@@ -104,11 +104,11 @@ export function Chart({
         <g><${Wakes} wakes=${wakes} pieces=${pieces} view=${view} /></g>
         <g>${hulls.reverse()}</g>
         <g><${Runs} pieces=${pieces} advance=${advance} view=${view} /></g>
-        <g><${Meetings} contacts=${contacts} calls=${calls} view=${view} /></g>
+        <g><${Contacts} contacts=${contacts} calls=${calls} view=${view} /></g>
         ${firer && html`<${RangeLine} from=${firer} to=${target} figure=${figure} />`}
         <g>${over}</g>
         <g>${names}</g>
-        ${movable && html`<${Hand} held=${hand.held} picked=${firer} view=${view} lengths=${lengths} />`}
+        ${movable && html`<${DragOutline} held=${hand.held} picked=${firer} view=${view} lengths=${lengths} />`}
         ${above}
       </svg>`
       }

@@ -1,8 +1,8 @@
 // What lies under the ships: the camera's coverage, its picture, the grid and the anchors.
 
-import { usePicture } from "../lib/pictures.js";
+import { usePicture } from "../lib/livePicture.js";
 import { html } from "../lib/ui.js";
-import { boxAround, floorFromLocal, line } from "./geometry.js";
+import { boxAround, floorFromLocal, line } from "../lib/geometry.js";
 
 /** @import {Ruler} from "../lib/format.js" */
 /** @import * as api from "../lib/types.js" */
@@ -61,14 +61,14 @@ export function Floor({ floor, view, lengths, picture, failed }) {
       ${picture && html`<${Picture} bounds=${floor.bounds} view=${view} />`}
       <path class="grid" d=${grid.join("")} />
     </g>
-    ${floor.cameras?.length > 0 && html`<${Seams} cameras=${floor.cameras} failed=${failed} view=${view} outline=${coverage} />`}
+    ${floor.cameras?.length > 0 && html`<${CameraAreas} cameras=${floor.cameras} failed=${failed} view=${view} outline=${coverage} />`}
     <path class="coast" d=${coverage} />
     ${floor.anchors.map((anchor) => html`<${Anchor} anchor=${anchor} view=${view} />`)}
   `;
 }
 
 /** Each camera's part, and whatever no working camera sees. */
-function Seams({ cameras, failed, view, outline }) {
+function CameraAreas({ cameras, failed, view, outline }) {
   const part = (camera) => `${line(camera.coverage.map(view.screen))}z`;
   const working = cameras.filter(({ id }) => !failed.includes(id));
   return html`

@@ -1,9 +1,9 @@
 // Hulls, torpedoes and their names.
 
 import { BADGES } from "../lib/icons.js";
-import { doing, isTorpedo } from "../referee/pieces.js";
+import { doing, isTorpedo } from "../lib/pieces.js";
 import { classes, html } from "../lib/ui.js";
-import { clamp, line, towards } from "./geometry.js";
+import { clamp, line, towards } from "../lib/geometry.js";
 import { BADGE_PX } from "./labels.js";
 
 /** @import {Label} from "./labels.js" */

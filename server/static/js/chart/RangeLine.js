@@ -1,7 +1,7 @@
 // The line from mast to mast, and the ring that shows its angle off the firer's bow.
 
 import { classes, html } from "../lib/ui.js";
-import { angleOf, between, boxAt, distance, line, overlap, towards } from "./geometry.js";
+import { angleOf, between, boxAt, distance, line, overlap, towards } from "../lib/geometry.js";
 import { boxesAlong, coverOf, textWidth } from "./labels.js";
 
 /** @import {Box} from "../lib/types.js" */

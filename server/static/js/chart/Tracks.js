@@ -1,8 +1,8 @@
 // Where ships have been, where torpedoes will go, and where the two have met.
 
-import { isTorpedo } from "../referee/pieces.js";
+import { isTorpedo } from "../lib/pieces.js";
 import { classes, html } from "../lib/ui.js";
-import { angleOf, floorFromLocal, line, towards } from "./geometry.js";
+import { angleOf, floorFromLocal, line, towards } from "../lib/geometry.js";
 
 /** @import {Call, Contact, PlacedPiece, Wake} from "../lib/types.js" */
 /** @import {Projection} from "./viewpoint.js" */
@@ -36,7 +36,7 @@ export function Runs({ pieces, advance, view }) {
 }
 
 /** @param {{contacts: Contact[], calls: Call[], view: Projection}} props */
-export function Meetings({ contacts, calls, view }) {
+export function Contacts({ contacts, calls, view }) {
   return [
     ...contacts.map(
       ({ torpedo, ship, place }) => html`<g key="${torpedo} ${ship}" class="meeting provisional"

@@ -1,7 +1,7 @@
 // Taps, drags, pinches, the wheel and the keyboard, as event handlers for the chart.
 
 import { useRef } from "../lib/ui.js";
-import { between, distance } from "./geometry.js";
+import { between, distance } from "../lib/geometry.js";
 
 /** @import {Point} from "../lib/types.js" */
 /** @import {Viewpoint} from "./viewpoint.js" */

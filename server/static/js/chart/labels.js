@@ -1,8 +1,8 @@
 // Finds each name a place beside its ship that is clear of hulls and of other names.
 
 import { age } from "../lib/format.js";
-import { doing, isGear, isTorpedo } from "../referee/pieces.js";
-import { RADIANS, between, boxAt, clamp, distance, nearestIn, overlap, towards } from "./geometry.js";
+import { doing, isGear, isTorpedo } from "../lib/pieces.js";
+import { RADIANS, between, boxAt, clamp, distance, nearestIn, overlap, towards } from "../lib/geometry.js";
 
 /** @import {Box, Point} from "../lib/types.js" */
 /** @import {Shape} from "./shapes.js" */
@@ -14,7 +14,7 @@ import { RADIANS, between, boxAt, clamp, distance, nearestIn, overlap, towards }
  * @property {string} text
  * @property {number} size Of the type, in pixels.
  * @property {Box} box
- * @property {number} berth Which of `BERTHS` it took.
+ * @property {number} slot Which of `SLOTS` it took.
  * @property {[Point, Point]} [leader] A line to its ship, where it might be taken for another's.
  */
 
@@ -25,7 +25,7 @@ const EDGE_PX = 7;
 const CROWD = 12;
 /** Degrees off the bow, and the gap in pixels, best first. */
 const ANGLES = [90, -90, 60, -60, 120, -120, 180, 0, 30, -30, 150, -150];
-const BERTHS = [3, 16, 32, 52].flatMap((gap) => ANGLES.map((angle) => ({ angle, gap })));
+const SLOTS = [3, 16, 32, 52].flatMap((gap) => ANGLES.map((angle) => ({ angle, gap })));
 
 const pen = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
@@ -53,9 +53,9 @@ function textOf({ piece }, dated) {
   return piece.at.stale && dated ? `${name} · ${age(piece.at.age_s)}` : name;
 }
 
-/** @param {Shape} shape @param {number} berth @param {number} width @param {number} height */
-function boxFor(shape, berth, width, height) {
-  const { angle, gap } = BERTHS[berth];
+/** @param {Shape} shape @param {number} slot @param {number} width @param {number} height */
+function boxFor(shape, slot, width, height) {
+  const { angle, gap } = SLOTS[slot];
   const along = Math.round(Math.cos(angle * RADIANS) * 2) / 4;
   const start = between(shape.stern, shape.bow, 0.5 + along);
   const direction = shape.angle + angle;
@@ -83,14 +83,14 @@ function crowds(other, own, box) {
  * @param {Shape[]} shapes Most important first.
  * @param {Projection} view
  * @param {Box[]} reserved
- * @param {Label[]} earlier The last placing. A name keeps its berth while it can, so as not to dance.
+ * @param {Label[]} earlier The last placing. A name keeps its slot while it can, so as not to dance.
  * @returns {Label[]}
  */
 export function placeLabels(shapes, view, reserved, earlier) {
   const screen = /** @type {Box} */ ([0, 0, view.width, view.height]);
   const covers = shapes.map(coverOf);
   const taken = [...reserved, ...covers.flat().filter((box) => overlap(box, screen))];
-  const berths = new Map(earlier.map((label) => [label.shape.piece.tag, label.berth]));
+  const slots = new Map(earlier.map((label) => [label.shape.piece.tag, label.slot]));
   const roomy = Math.min(view.width, view.height) > 560;
 
   const ships = shapes.filter((shape) => !isTorpedo(shape.piece));
@@ -110,17 +110,17 @@ export function placeLabels(shapes, view, reserved, earlier) {
   function place(shape, text, size) {
     const torpedo = isTorpedo(shape.piece);
     const width = textWidth(text, size) + (torpedo ? 0 : BADGE_PX) + 4;
-    const choices = [...BERTHS.keys()].slice(0, isGear(shape.piece) ? ANGLES.length : undefined);
-    const kept = berths.get(shape.piece.tag);
+    const choices = [...SLOTS.keys()].slice(0, isGear(shape.piece) ? ANGLES.length : undefined);
+    const kept = slots.get(shape.piece.tag);
     if (kept !== undefined) choices.splice(kept - (kept % ANGLES.length), 0, kept);
     let fallback;
-    for (const berth of choices) {
-      const close = berth < ANGLES.length;
+    for (const slot of choices) {
+      const close = slot < ANGLES.length;
       if (fallback && !close) break;
-      const box = boxFor(shape, berth, width, size + 3);
+      const box = boxFor(shape, slot, width, size + 3);
       if (!isFree(box)) continue;
       const plain = torpedo || (close && !ships.some((other) => other !== shape && crowds(other, shape, box)));
-      const label = { shape, text, size, box, berth, leader: plain ? undefined : leaderTo(shape, box) };
+      const label = { shape, text, size, box, slot, leader: plain ? undefined : leaderTo(shape, box) };
       if (!label.leader) return label;
       const crossing = boxesAlong(...label.leader, 2).some((dot) => labels.some((other) => overlap(dot, other.box)));
       if (!crossing) fallback ??= label;

@@ -1,7 +1,7 @@
 // Pieces as they fall on the screen.
 
-import { isTorpedo } from "../referee/pieces.js";
-import { distance, distanceToSegment, floorFromLocal, nearestIn } from "./geometry.js";
+import { isTorpedo } from "../lib/pieces.js";
+import { distance, distanceToSegment, floorFromLocal, nearestIn } from "../lib/geometry.js";
 
 /** @import {PlacedPiece, Point, Pose} from "../lib/types.js" */
 /** @import {Label} from "./labels.js" */

@@ -1,7 +1,7 @@
 // Which part of the floor is on the screen, and which way up.
 
 import { useLayoutEffect, useMemo, useRef, useState } from "../lib/ui.js";
-import { boxAround, clamp, floorFromLocal } from "./geometry.js";
+import { boxAround, clamp, floorFromLocal } from "../lib/geometry.js";
 
 /** @import {Box, PlacedPiece, Point} from "../lib/types.js" */
 /** @typedef {{centre: Point, scale: number}} Aim A floor point, and pixels to one of the chart's units. */

@@ -1,5 +1,5 @@
 import { html, useLayoutEffect, useRef } from "./ui.js";
-import { Round, useSettled } from "./buttons.js";
+import { IconButton, useSettled } from "./buttons.js";
 
 /**
  * A dialog that rises from the foot of a phone, where the thumb is.
@@ -16,7 +16,7 @@ export function Sheet({ title, guarded, onClose, children }) {
       onClick=${(/** @type {MouseEvent} */ event) => event.target === dialog.current && (settled || !guarded) && close()}>
       <header>
         <h2>${title}</h2>
-        <${Round} icon="close" label="Close" onClick=${close} />
+        <${IconButton} icon="close" label="Close" onClick=${close} />
       </header>
       <div>${children}</div>
     </dialog>

@@ -26,12 +26,11 @@ export function Tool({ icon, label, pressed, count, disabled, onClick }) {
 
 /**
  * A button that shows only its icon.
- * @param {{icon: string, label: string, onClick: () => void}} props
+ * @param {{icon: string, label: string, turned?: boolean, onClick: () => void}} props
  */
-export function Round({ icon, label, onClick }) {
-  return html`<button type="button" class="round" aria-label=${label} title=${label} onClick=${onClick}>
-    <${Icon} name=${icon} />
-  </button>`;
+export function IconButton({ icon, label, turned, onClick }) {
+  return html`<button type="button" class=${turned ? "round form-turned" : "round"} aria-label=${label} title=${label}
+    onClick=${onClick}><${Icon} name=${icon} /></button>`;
 }
 
 /** @returns {[(method: string, path: string, body?: object) => Promise<void>, unknown]} A sender, and its last refusal to show. */

@@ -10,16 +10,10 @@ export function Problem({ text }) {
 }
 
 /** A row that leads somewhere. @param {{title: string, note: string, icon?: string, disabled?: boolean, onClick: () => void}} props */
-export function Door({ title, note, icon = "arrow", disabled, onClick }) {
+export function LinkRow({ title, note, icon = "arrow", disabled, onClick }) {
   return html`<button type="button" class="form-door" disabled=${disabled} onClick=${onClick}>
     <span><b>${title}</b><small>${note}</small></span><${Icon} name=${icon} />
   </button>`;
-}
-
-/** A button that shows only its icon, and submits no form. @param {{icon: string, label: string, turned?: boolean, onClick: () => void}} props */
-export function Small({ icon, label, turned, onClick }) {
-  return html`<button type="button" class=${turned ? "round form-turned" : "round"} aria-label=${label} title=${label}
-    onClick=${onClick}><${Icon} name=${icon} /></button>`;
 }
 
 /** @param {{legend: string, options: Record<string, string>, chosen: string, onChange: (value: string) => void}} props */
@@ -43,7 +37,7 @@ export function Select({ options, chosen, onChange, ...rest }) {
 }
 
 /** @param {{checked: boolean, onChange: (checked: boolean) => void, children: unknown}} props */
-export function Tick({ checked, onChange, children }) {
+export function Checkbox({ checked, onChange, children }) {
   return html`<label class="form-tick">
     <input type="checkbox" checked=${checked} onChange=${(event) => onChange(event.target.checked)} />
     <span>${children}</span>
@@ -71,7 +65,7 @@ export function Text({ onChange, ...rest }) {
 }
 
 /** @param {{value?: number, onChange: (value: number | undefined) => void}} props Undefined is an empty box. */
-export function Figure({ onChange, ...rest }) {
+export function NumberInput({ onChange, ...rest }) {
   return html`<${Typed} type="number" ...${rest} onText=${(text) => onChange(text === "" ? undefined : Number(text))} />`;
 }
 
@@ -83,7 +77,7 @@ export function Length({ label, unit, inches, least = -12000, onChange }) {
     if (length >= least && length <= 12000) onChange(length);
   };
   return html`<${Field} label="${label} (${unit})">
-    <${Figure} step="any" required value=${shown(inches)} onChange=${typed} />
+    <${NumberInput} step="any" required value=${shown(inches)} onChange=${typed} />
   <//>`;
 }
 

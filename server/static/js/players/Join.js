@@ -46,7 +46,7 @@ export function Join({ sideKey, name, onDone }) {
 }
 
 /** @param {{side?: string}} props The side that this phone was last on, unless it left by choice. */
-export function Outside({ side }) {
+export function NotJoined({ side }) {
   const [board, setBoard] = useState(undefined);
   useEffect(() => {
     // Polled, since the board's few streams are for projectors.

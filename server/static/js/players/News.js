@@ -2,7 +2,7 @@
 
 import { classes, html } from "../lib/ui.js";
 
-/** @typedef {{news: import("server/game").News[], read: import("./controls.js").Controls["read"]}} Props */
+/** @typedef {{news: import("server/game").News[], read: import("./defaultControls.js").Controls["read"]}} Props */
 
 /** About how many announcements one hit makes. */
 const HIT_LINES = 5;

@@ -1,10 +1,10 @@
 // The orders that the rules allow this side just now.
 
-import { Pill } from "../referee/game/parts.js";
+import { Pill } from "../lib/panelParts.js";
 import { Order } from "../lib/orders/Order.js";
 import { Sheet } from "../lib/Sheet.js";
 import { html, useState } from "../lib/ui.js";
-import { useOrders } from "./sending.js";
+import { useOrders } from "./sendOrders.js";
 
 /** @import {PlayersChart, SideView} from "../lib/types.js" */
 

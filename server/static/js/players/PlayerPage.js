@@ -1,21 +1,21 @@
 import { send } from "../lib/api.js";
 import { ruler, usualNotation } from "../lib/format.js";
-import { Round } from "../lib/buttons.js";
+import { IconButton } from "../lib/buttons.js";
 import { Sheet } from "../lib/Sheet.js";
 import { classes, html, useState } from "../lib/ui.js";
-import { Cards } from "./Cards.js";
+import { Cards } from "./ShipCards.js";
 import { Latest, News } from "./News.js";
 import { Options } from "../lib/fields.js";
-import { useControls } from "./controls.js";
-import { SideBadge, turnDetail, turnTitle } from "./turn.js";
-import { useVoice } from "./voice.js";
+import { useControls } from "./defaultControls.js";
+import { SideBadge, turnDetail, turnTitle } from "./turnText.js";
+import { useVoice } from "./readAloud.js";
 
 /** @import {Card, SidePage} from "../lib/types.js" */
 
-/** @type {import("./controls.js").Tab} */
+/** @type {import("./defaultControls.js").Tab} */
 const SHIPS = { name: "Ships", icon: "M3 14h18l-3 5H5zm4 0v-3h8v3m-4-3V4m0 1.5h4", Panel: Cards };
 // A wide screen always has the news beside the panel.
-/** @type {import("./controls.js").Tab} */
+/** @type {import("./defaultControls.js").Tab} */
 const NEWS = { name: "News", icon: "M6 21V4m0 1h13l-3 4 3 4H6", Panel: Cards };
 
 /** @param {{player: string, game: SidePage, lost: boolean, preferences: import("../lib/preferences.js").Preferences, prefer: (changes: object) => void}} props */
@@ -41,7 +41,7 @@ export function PlayerPage({ player, game, lost, preferences, prefer }) {
         <h1>${turnTitle(view.public)} <small>${turnDetail(view.public)}</small></h1>
       </div>
       ${game.review && html`<a class="primary to-review" href="/review?side">Review</a>`}
-      <${Round} icon="settings" label="Settings" onClick=${() => setSetting(true)} />
+      <${IconButton} icon="settings" label="Settings" onClick=${() => setSetting(true)} />
     </header>
     ${lost && html`<p class="warning" role="alert">Out of touch with Foretop, so this may be old. Trying again…</p>`}
     <main key=${tab.name} tabindex="0"><${tab.Panel} view=${view} chart=${game.chart} lengths=${lengths} /></main>

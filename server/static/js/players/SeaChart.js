@@ -1,9 +1,9 @@
 // The floor as a side, or everybody, may see it, under rules that allow that.
 
-import { RADIANS, boxAround } from "../chart/geometry.js";
-import { RuleMarks } from "../lib/orders/RuleMarks.js";
-import { LIVERIES } from "../referee/pieces.js";
-import { Sea } from "../review/Sea.js";
+import { RADIANS, boxAround } from "../lib/geometry.js";
+import { RuleMarks } from "../chart/RuleMarks.js";
+import { LIVERIES } from "../lib/pieces.js";
+import { ReplayChart } from "../review/ReplayChart.js";
 import { html, useMemo } from "../lib/ui.js";
 
 /** @import {PlayersChart, SideView} from "../lib/types.js" */
@@ -40,7 +40,7 @@ export function SeaChart({ view, chart, lengths }) {
     state: { status: sunk ? "sunk" : "afloat", depth: "surfaced", strength: null },
     lost: !known,
   }));
-  return html`<${Sea} review=${ground} timeline=${{ ships: new Map() }} scene=${{ ships, charges: [], torpedoes: [], salvos: [] }}
+  return html`<${ReplayChart} review=${ground} timeline=${{ ships: new Map() }} scene=${{ ships, charges: [], torpedoes: [], salvos: [] }}
     bounds=${bounds} lengths=${lengths} tracks=${false} ruled=${!chart.marks.some(({ look }) => look === "grid")}
     underlay=${(projection) => html`<${RuleMarks} marks=${chart.marks} screen=${projection.screen} />`} />`;
 }

@@ -2,16 +2,16 @@
 
 import { usePreferences } from "../lib/preferences.js";
 import { html, render, useEffect, useState } from "../lib/ui.js";
-import { useFollowing } from "./follow.js";
-import { Join, Notice, Outside } from "./Join.js";
+import { useLiveView } from "./liveView.js";
+import { Join, Notice, NotJoined } from "./Join.js";
 import { PlayerPage } from "./PlayerPage.js";
 
 function Side({ preferences, prefer }) {
-  const { value, refused, lost } = useFollowing("side");
+  const { value, refused, lost } = useLiveView("side");
   const side = value?.game.view.side;
   // So that a phone which is refused later can tell being put out from never having joined.
   useEffect(() => side && prefer({ side }), [side]);
-  if (refused) return html`<${Outside} side=${preferences.side} />`;
+  if (refused) return html`<${NotJoined} side=${preferences.side} />`;
   if (value) return html`<${PlayerPage} ...${value} lost=${lost} preferences=${preferences} prefer=${prefer} />`;
   return (
     lost &&

@@ -8,26 +8,26 @@ import { useFloor, useLog, useRanges } from "./floorState.js";
 import { ruler, usualNotation } from "../lib/format.js";
 import { Desk } from "./game/Desk.js";
 import { Fleet } from "./game/Fleet.js";
-import { gameRanges, isWatched, plainSea } from "./game/floor.js";
-import { useFetched } from "../lib/fetched.js";
-import { useGame } from "./game/live.js";
-import { Areas, Marks, boatBoxes } from "./game/Marks.js";
-import { usePlay } from "./game/play.js";
-import { Query } from "./game/Queries.js";
-import { GameSheet } from "./game/Sheets.js";
-import { Alert, Receipt } from "./panels/Alert.js";
+import { gameRanges, isWatched, plainSea } from "./game/chartPieces.js";
+import { useFetched } from "../lib/fetching.js";
+import { useGame } from "./game/gameState.js";
+import { Areas, ChartMarks, boatBoxes } from "./game/ChartMarks.js";
+import { usePlay } from "./game/playContext.js";
+import { RequestDialog } from "./game/RequestDialog.js";
+import { GameSheet } from "./game/GameMenu.js";
+import { CallAlert, Receipt } from "./panels/CallAlert.js";
 import { Tool } from "../lib/buttons.js";
 import { CallList } from "./panels/CallList.js";
 import { Brand } from "../lib/icons.js";
-import { Lookout } from "./panels/StatusSheet.js";
-import { ProblemFlags, ProblemList, ProblemSheet } from "./panels/Problems.js";
-import { Readout } from "./panels/Readout.js";
+import { StatusDetails } from "./panels/StatusSheet.js";
+import { ProblemFlags, ProblemList, ProblemSheet } from "./panels/TagProblems.js";
+import { RangeReadout } from "./panels/RangeReadout.js";
 import { Settings } from "./panels/Settings.js";
-import { Setup } from "./panels/Setup.js";
+import { NotReady } from "./panels/NotReady.js";
 import { Sheet } from "../lib/Sheet.js";
 import { ShipList } from "./panels/ShipList.js";
-import { Hands, Lamp, Notices } from "./panels/Status.js";
-import { afterTap, isPlaced, piecesOf } from "./pieces.js";
+import { DemoSwitch, Lamp, Notices } from "./panels/Status.js";
+import { afterTap, isPlaced, piecesOf } from "../lib/pieces.js";
 import { problemsOf } from "./problems.js";
 import { GamesSheet } from "./scenario/GamesSheet.js";
 import { html, useEffect, useMemo, useRef, useState } from "../lib/ui.js";
@@ -56,13 +56,13 @@ function Page({ known, ...props }) {
   if (!chart || !state || !known) {
     return html`<main class="card"><${Brand} /><p role="status">${lostS ? "Waiting for Foretop…" : ""}</p></main>`;
   }
-  if (!game && (!chart.floor || chart.wanting.length)) return html`<${Setup} ...${props} />`;
+  if (!game && (!chart.floor || chart.wanting.length)) return html`<${NotReady} ...${props} />`;
   const unbounded = game && !isWatched(game, chart) && (!chart.floor || game.setup.scenario.size_in);
-  return html`<${Plot} floor=${unbounded ? sea : chart.floor} ...${props} />`;
+  return html`<${ChartPage} floor=${unbounded ? sea : chart.floor} ...${props} />`;
 }
 
-/** @param {Choices & {chart: api.Chart, floor: api.Floor, state: api.State, heardAt: number, lostS: number, game?: import("./game/live.js").Game, trouble?: string | null, onGame: () => void}} props */
-function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, preferences, prefer }) {
+/** @param {Choices & {chart: api.Chart, floor: api.Floor, state: api.State, heardAt: number, lostS: number, game?: import("./game/gameState.js").Game, trouble?: string | null, onGame: () => void}} props */
+function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame, preferences, prefer }) {
   const [selection, select] = useState(/** @type {api.Selection} */ ({}));
   const [sheet, setSheet] = useState(undefined);
   const notation = preferences.notation ?? usualNotation(game?.page.units ?? chart.units);
@@ -128,7 +128,7 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
   const list = play
     ? html`<${Fleet} ...${listing} />`
     : html`<${ShipList} pieces=${pieces} problems=${problems} onTap=${tap} ...${measuring} />`;
-  const readout = html`<${Readout} demo=${chart.demo} onSelect=${select} ...${measuring} />`;
+  const readout = html`<${RangeReadout} demo=${chart.demo} onSelect=${select} ...${measuring} />`;
   const placing = play && !live ? { steaming: play.steaming, place: play.place } : undefined;
   const undo = play?.page.undo;
   return html`
@@ -136,7 +136,7 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
       <header>
         <${Brand} />
         <div class="lamps">
-          ${chart.demo && html`<${Hands} playing=${state.hands} />`}
+          ${chart.demo && html`<${DemoSwitch} playing=${state.hands} />`}
           ${
             byHand && !lostS
               ? html`<p class="lamp">No camera</p>`
@@ -152,7 +152,7 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
           calls=${shown ? [shown] : alerts} movable=${chart.demo || Boolean(placing)} placing=${placing} onTap=${tap}
           occupied=${play && preferences.boats ? boatBoxes(play, viewpoint.view) : []}
           under=${play && html`<${Areas} play=${play} view=${viewpoint.view} picked=${selection.from} />`}
-          over=${play && html`<${Marks} play=${play} view=${viewpoint.view} boats=${preferences.boats} />`} ...${measuring} />
+          over=${play && html`<${ChartMarks} play=${play} view=${viewpoint.view} boats=${preferences.boats} />`} ...${measuring} />
         <${Notices} state=${state} pieces=${seen} lostS=${lostS} unsaved=${log?.trouble} silent=${bell && !audible && !byHand}
           byHand=${byHand} trouble=${trouble} lengths=${lengths}>
           <${ProblemFlags} problems=${problems} picked=${[selection.from, selection.to]} onOpen=${explain} onMore=${opener("status")} />
@@ -166,7 +166,7 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
       }
       ${
         shown &&
-        html`<${Alert} key=${shown.id} call=${shown} desk=${desk} ageS=${ageOf(shown)} north=${viewpoint.view.north}
+        html`<${CallAlert} key=${shown.id} call=${shown} desk=${desk} ageS=${ageOf(shown)} north=${viewpoint.view.north}
           lengths=${lengths} />`
       }
       <nav aria-label="Tools">
@@ -203,7 +203,7 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
         html`<${GameSheet} play=${play} sheet=${sheet} camera=${Boolean(chart.floor)} onSheet=${setSheet}
           preferences=${preferences} prefer=${prefer} />`
       }
-      ${play?.query && html`<${Query} key=${play.query.key} query=${play.query} />`}
+      ${play?.query && html`<${RequestDialog} key=${play.query.key} query=${play.query} />`}
       ${
         sheet?.name === "ships" &&
         html`<${Sheet} title=${from && !to ? `From ${from.name} to…` : play ? "Ships" : "Range from…"} onClose=${close}>${list}<//>`
@@ -220,7 +220,7 @@ function Plot({ chart, floor, state, heardAt, lostS, game, trouble, onGame, pref
       ${
         sheet?.name === "status" &&
         html`<${Sheet} title="Status" onClose=${close}>
-          <${Lookout} state=${state} lostS=${lostS} audible=${bell && audible} wakeful=${wakeful}>
+          <${StatusDetails} state=${state} lostS=${lostS} audible=${bell && audible} wakeful=${wakeful}>
             <${ProblemList} problems=${problems} pieces=${seen} onOpen=${explain} />
           <//>
         <//>`

@@ -36,8 +36,8 @@ export function marginOf(call, lengths) {
 export function reasonFor(call) {
   if (call.doubt) return DOUBTS[call.doubt] ?? "The camera cannot be sure.";
   if (call.mover === "torpedo") return call.verdict === "miss" ? "The tip passed her by." : "The tip ran into her.";
-  const deed = call.verdict === "miss" ? "She passed the tip by" : "She ran onto the tip";
-  return call.inferred ? `${deed}, on a path worked out from where she came to rest.` : `${deed}.`;
+  const what = call.verdict === "miss" ? "She passed the tip by" : "She ran onto the tip";
+  return call.inferred ? `${what}, on a path worked out from where she came to rest.` : `${what}.`;
 }
 
 /**
@@ -49,7 +49,7 @@ export function reasonFor(call) {
 export function useCalls(log, sound, withDice = (put) => put(null)) {
   const calls = log?.calls ?? [];
   const alerts = calls.filter(isAlert);
-  const [shelved, setShelved] = useState(false);
+  const [postponed, setPostponed] = useState(false);
   const [reviewed, review] = useState(undefined);
   const [undoable, setUndoable] = useState(undefined);
   const [problem, setProblem] = useState(undefined);
@@ -60,13 +60,13 @@ export function useCalls(log, sound, withDice = (put) => put(null)) {
   useEffect(() => {
     heard.current = new Set(calls.map((call) => call.id));
     if (!news.length) return;
-    setShelved(false);
+    setPostponed(false);
     if (sound) ring(news.some((call) => call.verdict === "hit") ? "hit" : "too_close");
   }, [log]);
 
   useEffect(() => {
     document.title = alerts.length ? `(${alerts.length}) Foretop` : "Foretop";
-    const wake = () => !document.hidden && setShelved(false);
+    const wake = () => !document.hidden && setPostponed(false);
     document.addEventListener("visibilitychange", wake);
     return () => document.removeEventListener("visibilitychange", wake);
   }, [alerts.length]);
@@ -100,15 +100,15 @@ export function useCalls(log, sound, withDice = (put) => put(null)) {
     problem,
     undoable,
     /** The oldest comes first, so that a new alert never slips under a thumb. */
-    shown: inReview ?? (shelved ? undefined : alerts[0]),
+    shown: inReview ?? (postponed ? undefined : alerts[0]),
     /** @param {Call} call */
     open: (call) => {
       review(call.id);
-      setShelved(false);
+      setPostponed(false);
     },
     close: () => {
       review(undefined);
-      setShelved(!inReview || isAlert(inReview));
+      setPostponed(!inReview || isAlert(inReview));
     },
     /** @param {Call} call @param {Answer} answer */
     async answer(call, answer) {

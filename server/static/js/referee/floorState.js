@@ -1,7 +1,7 @@
 // The live state of the floor: streamed when the server has a stream to spare, and polled otherwise.
 
 import { get } from "../lib/api.js";
-import { Stream } from "../lib/stream.js";
+import { EventStream } from "../lib/eventStream.js";
 import { useEffect, useRef, useState } from "../lib/ui.js";
 
 /** @import {Call, Chart, Log, Range, State} from "../lib/types.js" */
@@ -19,7 +19,7 @@ const CONTACT_LOST_MS = 4000;
  */
 export function listen(hear, { events, name, poll }) {
   let polling = false;
-  const stream = new Stream(events, {
+  const stream = new EventStream(events, {
     beat: () => stream.markAlive(),
     [name](event) {
       stream.markAlive();

@@ -1,6 +1,6 @@
 // Why tags are not being measured, and which of those reasons deserve the referee's attention.
 
-/** @import {Play} from "./game/play.js" */
+/** @import {Play} from "./game/playContext.js" */
 /** @import {Problem, State} from "../lib/types.js" */
 
 /**

@@ -1,10 +1,10 @@
 // One ruling: its picture and geometry, margin, working, dice and later corrections.
 
-import { angleOf, between, distance, line, towards } from "../chart/geometry.js";
+import { angleOf, between, distance, line, towards } from "../lib/geometry.js";
 import { Icon } from "../lib/icons.js";
 import { Sheet } from "../lib/Sheet.js";
 import { html, useEffect, useMemo, useState } from "../lib/ui.js";
-import { Sea } from "./Sea.js";
+import { ReplayChart } from "./ReplayChart.js";
 import { sceneAt } from "./timeline.js";
 
 export const STANDINGS = { undone: "Undone", withdrawn: "Withdrawn", kicked: "Ruled a kick", set_aside: "Set aside" };
@@ -82,7 +82,7 @@ export function Evidence({ review, timeline, lengths, entry, source, onEvidence,
   return html`<${Sheet} title="Turn ${turn}, entry ${entry}" onClose=${onClose}>
     <div class="evidence">
       <div>
-        <${Sea} key=${close} review=${review} timeline=${timeline} scene=${scene} bounds=${bounds} lengths=${lengths} tracks=${!salvo}
+        <${ReplayChart} key=${close} review=${review} timeline=${timeline} scene=${scene} bounds=${bounds} lengths=${lengths} tracks=${!salvo}
           picture=${photo && picture?.bounds_in ? picture : undefined} overlay=${overlay} />
         <div class="chips">
           ${spot && toggle("Close up", close, setClose)}${picture?.bounds_in && toggle("Picture", photo, setPhoto)}

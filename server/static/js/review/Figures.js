@@ -1,10 +1,10 @@
 // Who guessed best, who did the damage, and what nearly happened.
 
-import { line } from "../chart/geometry.js";
+import { line } from "../lib/geometry.js";
 import { BADGES, Badge } from "../lib/icons.js";
-import { LIVERIES } from "../referee/pieces.js";
+import { LIVERIES } from "../lib/pieces.js";
 import { html } from "../lib/ui.js";
-import { Plot, ticksBetween } from "./Plot.js";
+import { Graph, ticksBetween } from "./Graph.js";
 
 const FEWEST_TO_RANK = 3;
 const percent = (part, whole) => (whole ? `${Math.round((100 * part) / whole)}%` : "–");
@@ -30,7 +30,7 @@ export function Figures({ review, timeline, lengths, onEvidence }) {
       fought &&
       html`<h2>Damage</h2>
         <div class="panel pairs">
-          ${["dealt", "taken"].map((kind) => html`<${Tolls} title="${review.strength_label} ${kind}, by turn" tolls=${tolls} kind=${kind} />`)}
+          ${["dealt", "taken"].map((kind) => html`<${DamageGraph} title="${review.strength_label} ${kind}, by turn" tolls=${tolls} kind=${kind} />`)}
         </div>`
     }
     <h2>The ships</h2>
@@ -100,8 +100,8 @@ function Gunner({ gunner, all, best, turns, livery, lengths, onOpen }) {
     ${
       guesses.length > 0 &&
       html`<div class="pairs">
-          <${Plot} title="Error${metric ? " in cm" : ""}, by turn" x=${turnAxis(0.5, turns + 0.5)} y=${y}>${dots((guess) => guess.turn)}<//>
-          <${Plot} title="Error${metric ? " in cm" : ""}, by range" y=${y}
+          <${Graph} title="Error${metric ? " in cm" : ""}, by turn" x=${turnAxis(0.5, turns + 0.5)} y=${y}>${dots((guess) => guess.turn)}<//>
+          <${Graph} title="Error${metric ? " in cm" : ""}, by range" y=${y}
             x=${{ low: 0, high: furthest, ticks: ticksBetween(0, furthest), text: (value) => `${value}${metric ? " m" : "′"}` }}
           >${dots((guess) => guess.range_in * large)}<//>
         </div>
@@ -110,7 +110,7 @@ function Gunner({ gunner, all, best, turns, livery, lengths, onOpen }) {
   </section>`;
 }
 
-function Tolls({ title, tolls, kind }) {
+function DamageGraph({ title, tolls, kind }) {
   const turns = tolls[0][kind].length - 1;
   const most = Math.max(...tolls.flatMap((toll) => [toll.dealt.at(-1), toll.taken.at(-1)])) * 1.08;
   const draw = (at) =>
@@ -121,7 +121,7 @@ function Tolls({ title, tolls, kind }) {
       </g>`;
     });
   return html`<div>
-    <${Plot} title=${title} x=${turnAxis(0, turns)} y=${{ low: 0, high: most, ticks: ticksBetween(0, most, 1), text: String }}>${draw}<//>
+    <${Graph} title=${title} x=${turnAxis(0, turns)} y=${{ low: 0, high: most, ticks: ticksBetween(0, most, 1), text: String }}>${draw}<//>
     <p class="key">${tolls.map((toll, index) => html`<span><${Badge} livery=${index % LIVERIES} /><bdi>${toll.side}</bdi> <b>${toll[kind].at(-1)}</b></span>`)}</p>
   </div>`;
 }

@@ -1,9 +1,9 @@
-import { clamp } from "../chart/geometry.js";
-import { Round } from "../lib/buttons.js";
+import { clamp } from "../lib/geometry.js";
+import { IconButton } from "../lib/buttons.js";
 import { Badge, Icon } from "../lib/icons.js";
-import { LIVERIES } from "../referee/pieces.js";
+import { LIVERIES } from "../lib/pieces.js";
 import { classes, html, useEffect, useLayoutEffect, useMemo, useRef, useState } from "../lib/ui.js";
-import { Sea } from "./Sea.js";
+import { ReplayChart } from "./ReplayChart.js";
 import { actionAt, sceneAt } from "./timeline.js";
 
 const SPEEDS = [1, 2, 4, 8, 0.5];
@@ -62,7 +62,7 @@ export function Replay({ review, timeline, lengths, time, onTime, side, onSide, 
     ".": ["forward", "Next event", () => go(Math.floor(time) + 1)],
     PageDown: ["skip", "Next turn", () => go(turnStarts.find((start) => start > time))],
   };
-  const button = ([icon, label, onClick]) => html`<${Round} icon=${icon} label=${label} onClick=${onClick} />`;
+  const button = ([icon, label, onClick]) => html`<${IconButton} icon=${icon} label=${label} onClick=${onClick} />`;
   useEffect(() => held && setPlaying(false), [held]);
   useEffect(() => {
     const pressed = (event) => {
@@ -74,11 +74,11 @@ export function Replay({ review, timeline, lengths, time, onTime, side, onSide, 
     addEventListener("keydown", pressed);
     return () => removeEventListener("keydown", pressed);
   });
-  const marks = useMemo(() => html`<${Marks} timeline=${timeline} side=${side} />`, [side]);
+  const marks = useMemo(() => html`<${ScrubberMarks} timeline=${timeline} side=${side} />`, [side]);
   const turnName = beat.turn ? `Turn ${beat.turn}` : review.turns ? "Before the battle" : "Under way";
 
   return html`<div class="replay">
-    <${Sea} review=${review} timeline=${timeline} scene=${scene} side=${side} bounds=${review.bounds_in}
+    <${ReplayChart} review=${review} timeline=${timeline} scene=${scene} side=${side} bounds=${review.bounds_in}
       action=${actionAt(timeline, time)} lengths=${lengths} />
     <div class="views" role="group" aria-label="Whose view">
       <button aria-pressed=${!side} onClick=${() => onSide(undefined)}>The truth</button>
@@ -114,7 +114,7 @@ export function Replay({ review, timeline, lengths, time, onTime, side, onSide, 
 }
 
 /** Turns, hits and sinkings along the scrubber. */
-function Marks({ timeline: { beats, last, turnStarts }, side }) {
+function ScrubberMarks({ timeline: { beats, last, turnStarts }, side }) {
   const at = (indices, from, to) => indices.map((index) => `M${(1000 * index) / (last || 1)} ${from}V${to}`).join("");
   const having = (test) => beats.flatMap((beat, index) => (beat.facts.some(test) ? [index] : []));
   return html`<svg viewBox="0 0 1000 44" preserveAspectRatio="none" aria-hidden="true">

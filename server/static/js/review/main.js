@@ -3,7 +3,7 @@
 import { get, send } from "../lib/api.js";
 import { Brand } from "../lib/icons.js";
 import { html, render } from "../lib/ui.js";
-import { usualPaper } from "../lib/paper.js";
+import { usualPaper } from "../lib/paperSizes.js";
 import { showReview } from "./ReviewPage.js";
 
 const query = new URLSearchParams(location.search);

@@ -1,7 +1,7 @@
 // A review indexed by time. At time 3 the fourth beat has just ended, and at 3.5 the fifth is half done.
 
-import { between, boxAround, distance, line } from "../chart/geometry.js";
-import { LIVERIES } from "../referee/pieces.js";
+import { between, boxAround, distance, line } from "../lib/geometry.js";
+import { LIVERIES } from "../lib/pieces.js";
 
 /** How far through a beat its shells land, and its damage shows. */
 export const LANDING = 0.6;

@@ -11,7 +11,7 @@ const SETTLE_MS = 350;
  * @param {string} name
  * @returns {[T | undefined, (value: T | undefined) => void]}
  */
-export function useKept(name) {
+export function useSessionState(name) {
   const key = `foretop.setup.1.${name}`;
   const [value, setValue] = useState(() => {
     try {

@@ -1,12 +1,12 @@
 // An order as the rules describe it, to be filled in and sent.
 
-import { Form } from "../../referee/game/Form.js";
-import { Pill } from "../../referee/game/parts.js";
+import { Form } from "./Form.js";
+import { Pill } from "../panelParts.js";
 import { classes, html, useState } from "../ui.js";
 
 /** @import * as api from "../types.js" */
 
-/** @param {api.Blank} blank @returns {import("../../referee/game/Form.js").Field} */
+/** @param {api.Blank} blank @returns {import("./Form.js").Field} */
 function fieldOf({ options, ...blank }) {
   const listed = options.map(({ value, label }) => [value, label]);
   const unchosen = listed.some(([value]) => value === blank.value) ? [] : [[null, "Choose…"]];

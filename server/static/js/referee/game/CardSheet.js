@@ -1,11 +1,11 @@
 // A ship's card: what limits her now, and then her figures.
 
-import { Boxes } from "../../lib/orders/Boxes.js";
+import { DamageBoxes } from "../../lib/orders/DamageBoxes.js";
 import { Sheet } from "../../lib/Sheet.js";
 import { classes, html, useState } from "../../lib/ui.js";
-import { capital } from "./parts.js";
+import { capital } from "../../lib/panelParts.js";
 
-/** @param {{play: import("./play.js").Play, tag: number, onClose: () => void}} props */
+/** @param {{play: import("./playContext.js").Play, tag: number, onClose: () => void}} props */
 export function CardSheet({ play, tag, onClose }) {
   const [editing, setEditing] = useState(false);
   const card = play.cardOf(tag);
@@ -26,7 +26,7 @@ export function CardSheet({ play, tag, onClose }) {
           : html`
             <p class="aside">${[capital(card.type), card.side, card.division, card.player].filter(Boolean).join(" · ")}</p>
             <ul class="limits large" aria-label="What limits her now">${card.limits.map((limit) => html`<li>${limit}</li>`)}</ul>
-            <${Boxes} rows=${card.boxes} onTap=${play.act} />
+            <${DamageBoxes} rows=${card.boxes} onTap=${play.act} />
             <div class="card-figures">
               ${card.stats.map(gauge)}
               ${card.mounts.map(({ name, guns, full, fired }) => gauge({ label: capital(name) + (fired ? ", fired" : ""), value: guns, full }))}

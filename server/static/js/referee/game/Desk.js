@@ -1,16 +1,16 @@
 // The referee's desk beside the chart: the turn, the latest result, and whatever is being done now.
 
-import { distance } from "../../chart/geometry.js";
+import { distance } from "../../lib/geometry.js";
 import { Badge } from "../../lib/icons.js";
 import { html, useLayoutEffect, useRef, useState } from "../../lib/ui.js";
-import { Changes, Warnings, Working, saidTo, salvoIn } from "./Account.js";
-import { Agenda, Questions } from "./Agenda.js";
+import { Changes, Warnings, Working, saidTo, salvoIn } from "./Results.js";
+import { TurnTasks, Questions } from "./TurnTasks.js";
 import { Fleet, Picked } from "./Fleet.js";
-import { Guide } from "./Guide.js";
-import { Heading, Pill, openReview } from "./parts.js";
+import { PlacementGuide } from "./PlacementGuide.js";
+import { Heading, Pill, openReview } from "../../lib/panelParts.js";
 
 /** @import {LogLine, Result, Salvo} from "../../lib/types.js" */
-/** @import {Play} from "./play.js" */
+/** @import {Play} from "./playContext.js" */
 
 /** @param {{play: Play}} props */
 export function TurnBar({ play }) {
@@ -129,19 +129,19 @@ export function Desk({ play, selection, onSelect, onSheet, north, readout, ...li
   function business() {
     if (play.pointing?.title)
       return html`<${Heading} label="Cancel" onClose=${() => play.setPointing(undefined)}>${play.pointing.title}<//>`;
-    if (play.guide) return html`<${Guide} play=${play} north=${north} />`;
+    if (play.guide) return html`<${PlacementGuide} play=${play} north=${north} />`;
     if (from !== undefined)
       return html`<${Picked} key=${from} play=${play} tag=${from} onSelect=${onSelect} onSheet=${onSheet}
         latest=${line?.action?.ship === from && latest} readout=${!play.controls && play.pieceOf(from).at && readout} fleet=${fleet} />`;
     return html`
       <${Questions} play=${play} />${play.controls && html`<${play.controls.Due} play=${play} />`}${latest}
-      <${Agenda} play=${play} onSelect=${onSelect} onSheet=${onSheet} />${fleet}
+      <${TurnTasks} play=${play} onSelect=${onSelect} onSheet=${onSheet} />${fleet}
     `;
   }
   return html`
     <div class="desk">
       <${TurnBar} play=${play} />
-      <div class="papers" ref=${scroller}>${business()}</div>
+      <div class="desk-body" ref=${scroller}>${business()}</div>
     </div>
     ${Shot && html`<${Shot} key="${from} ${to}" play=${play} firer=${from} target=${to} onClose=${() => onSelect({})} />`}
   `;

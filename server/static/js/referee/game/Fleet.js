@@ -1,15 +1,15 @@
 // The game's ships: the list of them, and what can be done with the one that is picked.
 
-import { distance } from "../../chart/geometry.js";
+import { distance } from "../../lib/geometry.js";
 import { Badge } from "../../lib/icons.js";
-import { isGear } from "../pieces.js";
+import { isGear } from "../../lib/pieces.js";
 import { classes, html, useState } from "../../lib/ui.js";
-import { putOnChart } from "./Agenda.js";
-import { Business, Heading, Pill } from "./parts.js";
+import { putOnChart } from "./TurnTasks.js";
+import { TaskList, Heading, Pill } from "../../lib/panelParts.js";
 
 /** @import {Ruler} from "../../lib/format.js" */
 /** @import {Problem, Range, Selection} from "../../lib/types.js" */
-/** @import {Play} from "./play.js" */
+/** @import {Play} from "./playContext.js" */
 /** @typedef {{play: Play, ranges: Map<number, Range>, lengths: Ruler, onTap: (tag: number) => void}} Listing */
 
 /** @param {Listing & {selection: Selection, problems: Problem[]}} props */
@@ -81,7 +81,7 @@ export function Picked({ play, tag, onSelect, onSheet, latest, readout, fleet })
       ${card && html`<${Pill} onClick=${() => onSheet({ name: "card", tag })}>Card<//>`}
       ${orders.map(({ title }) => html`<${Pill} onClick=${() => setOpen(title)}>${title}<//>`)}
     </div>
-    <${Business} title="Fire at" rows=${targets.length ? [html`<div class="pills">${targets}</div>`] : []} />
+    <${TaskList} title="Fire at" rows=${targets.length ? [html`<div class="pills">${targets}</div>`] : []} />
     ${card && html`<ul class="limits">${card.limits.map((limit) => html`<li>${limit}</li>`)}</ul>`}
     <section class="business" aria-label="Its place">
       <h3>Its place</h3>

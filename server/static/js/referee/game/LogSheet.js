@@ -2,13 +2,13 @@
 
 import { Sheet } from "../../lib/Sheet.js";
 import { classes, html, useState } from "../../lib/ui.js";
-import { STANDINGS, Warnings, Working } from "./Account.js";
-import { Form } from "./Form.js";
-import { useFetched } from "../../lib/fetched.js";
-import { Pill, capital } from "./parts.js";
+import { STANDINGS, Warnings, Working } from "./Results.js";
+import { Form } from "../../lib/orders/Form.js";
+import { useFetched } from "../../lib/fetching.js";
+import { Pill, capital } from "../../lib/panelParts.js";
 
 /** @import {LogLine} from "../../lib/types.js" */
-/** @import {Play} from "./play.js" */
+/** @import {Play} from "./playContext.js" */
 
 const PAGE = 60;
 const SHIP_KEYS = ["firer", "target", "ship", "boat", "observer"];

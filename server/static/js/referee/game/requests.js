@@ -3,7 +3,7 @@
 import { freshId, send } from "../../lib/api.js";
 import { useRef, useState } from "../../lib/ui.js";
 
-/** @import {Game} from "./live.js" */
+/** @import {Game} from "./gameState.js" */
 
 /** @param {Game | undefined} game */
 export function useRequests(game) {

@@ -2,7 +2,7 @@
 
 import { get } from "../../lib/api.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
-import { Round, useAction } from "../../lib/buttons.js";
+import { IconButton, useAction } from "../../lib/buttons.js";
 import { Icon } from "../../lib/icons.js";
 
 /** @import {Recording, RecordingStatus} from "../../lib/types.js" */
@@ -12,17 +12,17 @@ const size = (/** @type {number} */ bytes) =>
 
 /** @param {{progress: RecordingStatus | null}} props */
 export function Recordings({ progress }) {
-  const [shelf, setShelf] = useState(undefined);
+  const [listed, setListed] = useState(undefined);
   const [act, refusal] = useAction();
   const running = Boolean(progress?.running);
-  const refresh = () => get("/recordings").then(setShelf, () => {});
+  const refresh = () => get("/recordings").then(setListed, () => {});
   useEffect(() => void refresh(), [running]);
   const remove = (/** @type {string} */ path) => act("DELETE", path).then(refresh);
   return html`
     <h3>Recordings</h3>
-    ${shelf?.recordings.map((recording) => html`<${Entry} key=${recording.name} ...${recording} onDelete=${remove} />`)}
+    ${listed?.recordings.map((recording) => html`<${Entry} key=${recording.name} ...${recording} onDelete=${remove} />`)}
     <p class="aside">
-      To report a wrong call, record while the move is made again. ${shelf && `${size(shelf.free_bytes)} free.`}
+      To report a wrong call, record while the move is made again. ${listed && `${size(listed.free_bytes)} free.`}
     </p>
     ${progress?.trouble && html`<p class="warning" role="status">${progress.trouble}</p>`}
     ${refusal}
@@ -34,18 +34,18 @@ export function Recordings({ progress }) {
 
 /** @param {Recording & {onDelete: (path: string) => void}} props */
 function Entry({ name, duration_s, frames, skipped, calls, size_bytes, trouble, onDelete }) {
-  const [doomed, setDoomed] = useState(false);
+  const [deleting, setDeleting] = useState(false);
   const path = `/recordings/${encodeURIComponent(name)}`;
   const facts = [`${Math.round(duration_s)} s`, `${calls} ${calls === 1 ? "call" : "calls"}`, size(size_bytes)];
   if (skipped) facts.push(`${frames} of ${frames + skipped} frames`);
   return html`<div class="entry">
     <span><bdi>${name}</bdi><small>${trouble ?? facts.join(" · ")}</small></span>
     ${
-      doomed
+      deleting
         ? html`<button class="secondary" onClick=${() => onDelete(path)}>Delete for good</button>
-          <${Round} icon="close" label="Keep it" onClick=${() => setDoomed(false)} />`
+          <${IconButton} icon="close" label="Keep it" onClick=${() => setDeleting(false)} />`
         : html`<a class="round" href="/api${path}" download aria-label="Download" title="Download"><${Icon} name="download" /></a>
-          <${Round} icon="bin" label="Delete" onClick=${() => setDoomed(true)} />`
+          <${IconButton} icon="bin" label="Delete" onClick=${() => setDeleting(true)} />`
     }
   </div>`;
 }

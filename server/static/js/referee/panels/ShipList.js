@@ -1,12 +1,12 @@
 // Every ship by side. Once one is picked, each row gives its range from her.
 
 import { age } from "../../lib/format.js";
-import { doing, isTorpedo } from "../pieces.js";
+import { doing, isTorpedo } from "../../lib/pieces.js";
 import { classes, html } from "../../lib/ui.js";
 import { Badge } from "../../lib/icons.js";
 
 /** @import {Piece, Problem} from "../../lib/types.js" */
-/** @import {Measuring} from "./Readout.js" */
+/** @import {Measuring} from "./RangeReadout.js" */
 
 /** @param {Measuring & {pieces: Piece[], problems: Problem[], onTap: (tag: number) => void}} props */
 export function ShipList({ pieces, problems, onTap, ...measuring }) {

@@ -28,7 +28,7 @@ export function Lamp({ camera, lostS, recording, label, onClick }) {
 }
 
 /** The demo's switch for its players. @param {{playing: boolean}} props */
-export function Hands({ playing }) {
+export function DemoSwitch({ playing }) {
   const label = playing ? "Pause the players" : "Start the players";
   return html`<button class="lamp plain" aria-label=${label} title=${label}
     onClick=${() => send("PUT", "/demo/hands", { playing: !playing }).catch(() => {})}>

@@ -8,7 +8,7 @@ import { Recordings } from "./Recordings.js";
 const STEADY = "The anchors are where the calibration expects them.";
 
 /** @param {{state: State, lostS: number, audible: boolean, wakeful: boolean, children: unknown}} props `children` lists the problems. */
-export function Lookout({ state, lostS, audible, wakeful, children }) {
+export function StatusDetails({ state, lostS, audible, wakeful, children }) {
   const { camera, calibration } = state;
   const seeing = !lostS && camera.condition === "watching";
   const figure = (/** @type {unknown} */ value, /** @type {string} */ label, /** @type {unknown} */ amiss) =>

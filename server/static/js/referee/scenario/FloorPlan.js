@@ -3,7 +3,8 @@
 import { INCHES, ruler } from "../../lib/format.js";
 import { classes, html, useLayoutEffect, useRef, useState } from "../../lib/ui.js";
 import { liveryOf, unitsOf } from "./draft.js";
-import { Length, Small } from "../../lib/fields.js";
+import { IconButton } from "../../lib/buttons.js";
+import { Length } from "../../lib/fields.js";
 
 /** @import {Draft, Editing, Hall, Point} from "./draft.js" */
 /**
@@ -163,7 +164,7 @@ export function FloorPlan({ hall, draft, handles, chosen, onTap }) {
         )}
       </svg>
     </div>
-    <${Small} icon=${zoomed ? "closer" : "whole"} label=${zoomed ? "Show the whole floor" : "Enlarge the chart"}
+    <${IconButton} icon=${zoomed ? "closer" : "whole"} label=${zoomed ? "Show the whole floor" : "Enlarge the chart"}
       onClick=${() => setZoomed(!zoomed)} />
   </div>`;
 }

@@ -5,9 +5,9 @@ import { Sheet } from "../../lib/Sheet.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
 import { Briefing } from "./Briefing.js";
 import { draftFrom, refitted } from "./draft.js";
-import { Door, Problem } from "../../lib/fields.js";
+import { LinkRow, Problem } from "../../lib/fields.js";
 import { keepDraft, keptDraft } from "./kept.js";
-import { Filing, Saved } from "./Library.js";
+import { SavedGame, SavedGames } from "./SavedGames.js";
 import { NewGame } from "./NewGame.js";
 
 /** @import {Hall} from "./draft.js" */
@@ -61,7 +61,7 @@ export function GamesSheet({ onClose }) {
     }
     const { hall, games, deleted } = loaded;
     if (page.filing)
-      return html`<${Filing} game=${page.filing} onDone=${() => {
+      return html`<${SavedGame} game=${page.filing} onDone=${() => {
         home();
         refresh();
       }} />`;
@@ -81,9 +81,9 @@ export function GamesSheet({ onClose }) {
     }
     return html`<div class="games-page">
       <${Problem} text=${problem} />
-      <${Offers} hall=${hall} playing=${games.some((game) => game.current)} busy=${busy}
+      <${RuleSetList} hall=${hall} playing=${games.some((game) => game.current)} busy=${busy}
         onChoose=${(rules) => setPage({ rules })} onStart=${(body) => start(body).then(setProblem)} />
-      <${Saved} hall=${hall} games=${games} deleted=${deleted} busy=${busy} onChange=${refresh}
+      <${SavedGames} hall=${hall} games=${games} deleted=${deleted} busy=${busy} onChange=${refresh}
         onFile=${(filing) => setPage({ filing })} onBrief=${() => setPage({ briefing: true })} onPlay=${onClose}
         onResume=${(game) => takeUp("PUT", "/games/current", { game }).then(setProblem)} />
     </div>`;
@@ -93,7 +93,7 @@ export function GamesSheet({ onClose }) {
 }
 
 /** @param {{hall: Hall, playing: boolean, busy: boolean, onChoose: Function, onStart: Function}} props */
-function Offers({ hall, playing, busy, onChoose, onStart }) {
+function RuleSetList({ hall, playing, busy, onChoose, onStart }) {
   const hasFleet = hall.pieces.length > 0;
   const ruleSets = hall.rules.filter((rules) => rules.name !== "measuring");
   return html`<section>
@@ -104,10 +104,10 @@ function Offers({ hall, playing, busy, onChoose, onStart }) {
     }
     <div class="form-list">
       ${ruleSets.map(
-        (rules) => html`<${Door} title=${rules.title} note=${rules.summary}
+        (rules) => html`<${LinkRow} title=${rules.title} note=${rules.summary}
           disabled=${busy || !hasFleet} onClick=${() => onChoose(rules)} />`,
       )}
-      <${Door} title="Measuring only" note="Ranges, torpedo alerts and a turn counter, for any rules" icon="play"
+      <${LinkRow} title="Measuring only" note="Ranges, torpedo alerts and a turn counter, for any rules" icon="play"
         disabled=${busy || !hasFleet} onClick=${() => onStart({ rules: "measuring" })} />
       ${
         !hall.chart.demo &&

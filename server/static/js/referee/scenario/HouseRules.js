@@ -1,6 +1,6 @@
 import { html } from "../../lib/ui.js";
 import { withEntry } from "./draft.js";
-import { Figure, Tick } from "../../lib/fields.js";
+import { NumberInput, Checkbox } from "../../lib/fields.js";
 
 /** @import {Editing} from "./draft.js" */
 
@@ -21,13 +21,13 @@ function HouseRules({ rules, draft, change }) {
   function rule({ name, description, ruling, suggested, least, most }) {
     const value = draft.house_rules[name];
     return html`<div class="form-rule">
-      <${Tick} checked=${value !== undefined} onChange=${(on) => set(name, on || undefined)}>
+      <${Checkbox} checked=${value !== undefined} onChange=${(on) => set(name, on || undefined)}>
         <b>${inWords(name)}</b><small>${description} (${ruling})</small>
       <//>
       ${
         suggested !== null &&
         value !== undefined &&
-        html`<${Figure} aria-label="${inWords(name)}: how many" min=${least} max=${most} step="any"
+        html`<${NumberInput} aria-label="${inWords(name)}: how many" min=${least} max=${most} step="any"
           value=${value === true ? suggested : value} onChange=${(number) => set(name, number ?? true)} />`
       }
     </div>`;

@@ -1,12 +1,12 @@
 // The scenario's first page, whose defaults are ready to start, and the way to the others.
 
-import { useOwnPages } from "../../lib/ownPages.js";
+import { useRuleSetPages } from "../../lib/ruleSetPages.js";
 import { html, useLayoutEffect, useRef, useState } from "../../lib/ui.js";
-import * as described from "./described.js";
+import * as defaults from "./defaultPages.js";
 import { counted, ORDERS, requestFor, shipsOf, WEATHERS } from "./draft.js";
-import { Door, Field, Figure, Options, Problem, Text, Tick } from "../../lib/fields.js";
+import { LinkRow, Field, NumberInput, Options, Problem, Text, Checkbox } from "../../lib/fields.js";
 import { HOUSE_RULES } from "./HouseRules.js";
-import { SHORES } from "./Shores.js";
+import { TERRAIN } from "./Terrain.js";
 import { SIDES } from "./Sides.js";
 
 /** @import {Draft, Editing, Hall, Rules} from "./draft.js" */
@@ -35,9 +35,9 @@ export function NewGame({ hall, rules, first, busy, onChange, onStart, onBack })
   const form = useRef(null);
   const pages = [
     SIDES,
-    SHORES,
+    TERRAIN,
     HOUSE_RULES,
-    ...(useOwnPages(rules.has_pages ? rules.name : undefined, "scenario", described)?.PAGES ?? []),
+    ...(useRuleSetPages(rules.has_pages ? rules.name : undefined, "scenario", defaults)?.PAGES ?? []),
   ];
   useLayoutEffect(() => {
     const fault = form.current.querySelector(".form-fault");
@@ -115,7 +115,7 @@ function Overview({ editing, pages, onOpen }) {
             ${draft.sides.map(
               (
                 side,
-              ) => html`<${Tick} checked=${draft.real_dice.includes(side)} onChange=${(real) => typing(side, real)}>
+              ) => html`<${Checkbox} checked=${draft.real_dice.includes(side)} onChange=${(real) => typing(side, real)}>
                 <bdi>${side}</bdi> throws real dice
               <//>`,
             )}
@@ -127,17 +127,17 @@ function Overview({ editing, pages, onOpen }) {
         <div class="form-list">
           ${pages.map((page) => {
             const note = page.summary(editing);
-            return note && html`<${Door} title=${page.title} note=${note} onClick=${() => onOpen(page)} />`;
+            return note && html`<${LinkRow} title=${page.title} note=${note} onClick=${() => onOpen(page)} />`;
           })}
         </div>
       </div>
     </div>
     <div class="form-columns">
       <${Field} label="Last turn">
-        <${Figure} min="1" max="999" placeholder=${rules.usual_last_turn ?? "None"} value=${draft.last_turn}
+        <${NumberInput} min="1" max="999" placeholder=${rules.usual_last_turn ?? "None"} value=${draft.last_turn}
           onChange=${(turn) => change({ last_turn: turn ?? null })} />
       <//>
-      <${Tick} checked=${draft.fight_to_finish} onChange=${(fight_to_finish) => change({ fight_to_finish })}>
+      <${Checkbox} checked=${draft.fight_to_finish} onChange=${(fight_to_finish) => change({ fight_to_finish })}>
         End the game when one side is left
       <//>
     </div>

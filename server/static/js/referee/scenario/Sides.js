@@ -3,7 +3,8 @@
 import { Badge } from "../../lib/icons.js";
 import { html } from "../../lib/ui.js";
 import { counted, isShip, liveryOf, shipsOf, spliced, withEntry } from "./draft.js";
-import { Figure, Small, Text, Tick } from "../../lib/fields.js";
+import { IconButton } from "../../lib/buttons.js";
+import { NumberInput, Text, Checkbox } from "../../lib/fields.js";
 
 /** @import {Editing, Piece} from "./draft.js" */
 
@@ -49,7 +50,7 @@ function Sides(editing) {
             </button>`
           }
         </div>
-        <div class="games-roster">
+        <div class="games-ships">
           <small>Takes part</small><small>Player</small><small>Enters in turn</small>
           ${hall.pieces
             .filter((piece) => isShip(piece) && piece.side === side)
@@ -65,14 +66,14 @@ function Sides(editing) {
 function Ship({ ship: { tag, name, type, card }, draft, change }) {
   const absent = draft.absent.includes(tag);
   return html`
-    <${Tick} checked=${!absent}
+    <${Checkbox} checked=${!absent}
       onChange=${(on) => change({ absent: on ? draft.absent.filter((each) => each !== tag) : [...draft.absent, tag] })}>
       <bdi>${name}</bdi><small>${type}</small>
     <//>
     <${Text} aria-label="Player of ${name}" disabled=${absent} placeholder="Anyone"
       value=${draft.cards[tag]?.player ?? card.player}
       onChange=${(text) => change({ cards: { ...draft.cards, [tag]: { ...draft.cards[tag], player: text.trim() } } })} />
-    <${Figure} aria-label="Entry turn of ${name}" disabled=${absent} min="1" max="999" placeholder="1" value=${draft.entry_turns[tag]}
+    <${NumberInput} aria-label="Entry turn of ${name}" disabled=${absent} min="1" max="999" placeholder="1" value=${draft.entry_turns[tag]}
       onChange=${(turn) => change({ entry_turns: withEntry(draft.entry_turns, tag, turn === 1 ? undefined : turn) })} />
   `;
 }
@@ -100,7 +101,7 @@ function Divisions({ side, hall, draft, change }) {
         html`<div class="games-division">
           <div>
             <${Text} aria-label="Division's name" required value=${division.name} onChange=${(name) => set({ name })} />
-            <${Small} icon="bin" label="Disband ${division.name}" onClick=${disband} />
+            <${IconButton} icon="bin" label="Disband ${division.name}" onClick=${disband} />
           </div>
           ${members.map(
             ({ tag, name }, place) => html`<div key=${tag}>
@@ -108,10 +109,10 @@ function Divisions({ side, hall, draft, change }) {
               ${
                 place === 0
                   ? html`<b>Leader</b>`
-                  : html`<${Small} icon="down" turned label="Make ${name} the leader"
+                  : html`<${IconButton} icon="down" turned label="Make ${name} the leader"
                       onClick=${() => set({ ships: [tag, ...without(tag)] })} />`
               }
-              <${Small} icon="close" label="Detach ${name}"
+              <${IconButton} icon="close" label="Detach ${name}"
                 onClick=${() => (members.length > 1 ? set({ ships: without(tag) }) : disband())} />
             </div>`,
           )}

@@ -1,6 +1,6 @@
 // A game that is being set up, and the request that starts it. Lengths are in inches.
 
-import { LIVERIES } from "../pieces.js";
+import { LIVERIES } from "../../lib/pieces.js";
 
 /** @typedef {import("../../lib/types.js").Point} Point */
 /** @typedef {{kind: string, name: string, corners_in: Point[]}} Area */

@@ -1,9 +1,9 @@
 import { download, get, send } from "../../lib/api.js";
 import { Field, Options, Text, useWork } from "../../lib/fields.js";
 import { Icon } from "../../lib/icons.js";
-import { PAPERS, usualPaper } from "../../lib/paper.js";
+import { PAPERS, usualPaper } from "../../lib/paperSizes.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
-import { Footer, Good, Heading } from "../parts.js";
+import { Footer, Success, Heading } from "../stepParts.js";
 
 const MARKS = { good: "tick", warning: "warning", fault: "close", unknown: "dots" };
 const POWER = {
@@ -73,7 +73,7 @@ function Power() {
       await send("POST", "/setup/power", { action: asked });
       setDone(asked);
     });
-  if (done) return html`<${Good}>${POWER[done][1]}<//>`;
+  if (done) return html`<${Success}>${POWER[done][1]}<//>`;
   return html`<section class="setup-panel">
     <h3>Packing up</h3>
     <p>Shut the Pi down before you unplug it. The game is already saved.</p>

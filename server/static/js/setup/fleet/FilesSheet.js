@@ -3,7 +3,7 @@ import { Field, Problem, Select, Text, Upload, useWork } from "../../lib/fields.
 import { Icon } from "../../lib/icons.js";
 import { Sheet } from "../../lib/Sheet.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
-import { Good, SavedList } from "../parts.js";
+import { Success, SavedList } from "../stepParts.js";
 import { draftOf } from "./draft.js";
 
 const UNITS = { in: "Inches", mm: "Millimetres", cm: "Centimetres" };
@@ -23,9 +23,9 @@ export function FilesSheet({ draft, change, onClose }) {
   useEffect(() => void list(get("/setup/fleets")), []);
 
   const sheet = { units: draft.units, rows: draft.rows };
-  const take = (request, deed) =>
+  const take = (request, undoName) =>
     run(async () => {
-      change(draftOf(await request), deed);
+      change(draftOf(await request), undoName);
       onClose();
     });
   const upload = (file) =>
@@ -59,7 +59,7 @@ export function FilesSheet({ draft, change, onClose }) {
           <${Text} aria-label="Fleet's name" placeholder="Name this fleet" required value=${name} onChange=${setName} />
           <button class="primary" disabled=${busy || !draft.rows.length}>${replaces ? "Replace" : "Save"}</button>
         </form>
-        ${done && html`<${Good}>${done}<//>`}
+        ${done && html`<${Success}>${done}<//>`}
         <${SavedList} saved=${saved} busy=${busy} onOpen=${({ key }) => take(get(`/setup/fleets/${key}`), "opening")}
           onForget=${(key) => {
             setDone("");

@@ -1,21 +1,21 @@
 import { ask, get, send } from "../../lib/api.js";
 import { Field, Problem, Select, useWork } from "../../lib/fields.js";
 import { Icon } from "../../lib/icons.js";
-import { LIVERIES } from "../../referee/pieces.js";
+import { LIVERIES } from "../../lib/pieces.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
-import { useAnswer, useKept } from "../hooks.js";
-import { Footer, Heading } from "../parts.js";
+import { useAnswer, useSessionState } from "../hooks.js";
+import { Footer, Heading } from "../stepParts.js";
 import { draftOf, sideAdded } from "./draft.js";
 import { FilesSheet } from "./FilesSheet.js";
 import { MastSheet } from "./MastSheet.js";
 import { PieceSheet } from "./PieceSheet.js";
-import { Squadron } from "./Squadron.js";
+import { SidePieces } from "./SidePieces.js";
 
 /** @param {import("../SetupPage.js").StepProps} props */
 export function FleetStep({ progress, notation, refresh, next }) {
   const [editor, setEditor] = useState(undefined);
-  const [kept, keep] = useKept("fleet");
-  const [rules, setRules] = useKept("rules");
+  const [kept, keep] = useSessionState("fleet");
+  const [rules, setRules] = useSessionState("rules");
   const [undo, setUndo] = useState(undefined);
   const [open, setOpen] = useState(undefined);
   const work = useWork();
@@ -31,9 +31,9 @@ export function FleetStep({ progress, notation, refresh, next }) {
 
   // Remarks go by row, so stale ones would land on the wrong ship.
   const remarks = (checked.fresh || !undo) && checked.answer ? checked.answer.remarks : [];
-  /** @param {import("./draft.js").Draft} changed @param {string} [deed] What may be undone. */
-  const change = (changed, deed) => {
-    setUndo(deed && { deed, draft });
+  /** @param {import("./draft.js").Draft} changed @param {string} [undoName] What may be undone. */
+  const change = (changed, undoName) => {
+    setUndo(undoName && { undoName, draft });
     keep(changed);
     work.calm();
   };
@@ -63,7 +63,7 @@ export function FleetStep({ progress, notation, refresh, next }) {
         (
           side,
           index,
-        ) => html`<${Squadron} key=${side} ...${common} side=${side} livery=${side ? index % LIVERIES : LIVERIES} remarks=${remarks}
+        ) => html`<${SidePieces} key=${side} ...${common} side=${side} livery=${side ? index % LIVERIES : LIVERIES} remarks=${remarks}
           tagSize_in=${progress.choices.tag_size_in} onOpen=${setOpen} />`,
       )}
       <button class="secondary" onClick=${() => change(sideAdded(draft))}><${Icon} name="plus" />Another side</button>
@@ -72,7 +72,7 @@ export function FleetStep({ progress, notation, refresh, next }) {
     ${open === "masts" && html`<${MastSheet} ...${common} notation=${notation} />`}
     ${draft.rows[open] && html`<${PieceSheet} ...${common} index=${open} remarks=${remarks.filter(({ row }) => row === open)} />`}
     <${Footer} problem=${work.problem}>
-      ${undo && html`<button class="secondary" onClick=${() => change(undo.draft)}><${Icon} name="undo" />Undo ${undo.deed}</button>`}
+      ${undo && html`<button class="secondary" onClick=${() => change(undo.draft)}><${Icon} name="undo" />Undo ${undo.undoName}</button>`}
       <button class="primary" disabled=${work.busy || !draft.rows.length} onClick=${use}>
         ${kept ? `Use ${draft.rows.length === 1 ? "this piece" : `these ${draft.rows.length}`}` : "Next"}
       </button>

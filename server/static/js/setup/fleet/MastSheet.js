@@ -1,5 +1,5 @@
 import { get } from "../../lib/api.js";
-import { useLooks } from "../../lib/fetched.js";
+import { useRepeated } from "../../lib/fetching.js";
 import { INCHES, ruler } from "../../lib/format.js";
 import { readLength } from "../../lib/lengths.js";
 import { Problem } from "../../lib/fields.js";
@@ -11,7 +11,7 @@ import { changed } from "./draft.js";
 
 /** Measures each ship that is stood on a far anchor. Results stay after it is taken off. */
 export function MastSheet({ draft, change, notation, onClose }) {
-  const { answer, problem } = useLooks(() => get("/setup/masts", { slow: true }));
+  const { answer, problem } = useRepeated(() => get("/setup/masts", { slow: true }));
   const [masts, setMasts] = useState({});
   useEffect(
     () => answer && setMasts({ ...masts, ...Object.fromEntries(answer.masts.map((mast) => [mast.tag, mast])) }),

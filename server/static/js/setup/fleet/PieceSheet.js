@@ -1,5 +1,5 @@
 import { get } from "../../lib/api.js";
-import { useLooks } from "../../lib/fetched.js";
+import { useRepeated } from "../../lib/fetching.js";
 import { Field, Problem, Select, Text } from "../../lib/fields.js";
 import { Icon } from "../../lib/icons.js";
 import { Sheet } from "../../lib/Sheet.js";
@@ -95,7 +95,7 @@ export function PieceSheet({ draft, change, editor, layout, index, remarks, onCl
 
 /** Takes a tag that comes into view, or the only spare one. Otherwise it offers those that it sees. */
 function ShowTag({ draft, row, onTag }) {
-  const { answer, problem } = useLooks(() => get("/setup/tags", { slow: true }));
+  const { answer, problem } = useRepeated(() => get("/setup/tags", { slow: true }));
   const [atFirst, setAtFirst] = useState(undefined);
   const others = new Set(draft.rows.filter((each) => each !== row).map((each) => Number(each.tag)));
   const spare = (answer?.tags ?? []).filter((tag) => tag < FIRST_ANCHOR && !others.has(tag));

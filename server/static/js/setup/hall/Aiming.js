@@ -1,7 +1,7 @@
 import { ask, get, send } from "../../lib/api.js";
 import { Options, Problem, Upload } from "../../lib/fields.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
-import { Good, SavedList } from "../parts.js";
+import { Success, SavedList } from "../stepParts.js";
 import { Cameras } from "./Cameras.js";
 
 const MAINS = { 50: "50 Hz", 60: "60 Hz", "": "None" };
@@ -36,7 +36,7 @@ export function Aiming({ change, scene, progress, work, onRestart, onReopen }) {
             ? html`<p>If ships will sail there, add an anchor at each <b class="hall-plus">+</b>.</p>`
             : scene.anchors.length >= 3 &&
               !scene.advice.length &&
-              html`<${Good}>They cover the floor, and the picture is sharp.<//>`
+              html`<${Success}>They cover the floor, and the picture is sharp.<//>`
         }
       </section>`
     }
@@ -57,7 +57,7 @@ export function Aiming({ change, scene, progress, work, onRestart, onReopen }) {
               ? `Locked, with the lens at ${scene.lens_position.toFixed(2)}`
               : "A Pi camera sets them, then locks them"
           }</small></span></summary>
-          <div class="hall-fold">
+          <div class="hall-details">
             <p>Set them again once the camera hangs in place and the lights are on. If dark bands cross the picture, choose your mains.</p>
             <${Options} legend="Flicker" options=${MAINS} chosen=${mains} onChange=${setMains} />
             ${progress.calibrated && html`<small>Measuring stops until you calibrate, or reopen a hall.</small>`}
@@ -69,7 +69,7 @@ export function Aiming({ change, scene, progress, work, onRestart, onReopen }) {
       }
       <details open=${scene?.is_photo}>
         <summary><span><b>From files</b><small>A photograph in place of the camera, or a floor file</small></span></summary>
-        <div class="hall-fold">
+        <div class="hall-details">
           <p>A photograph must come whole from the camera that will measure, hanging where it will hang.</p>
           <div class="setup-tools">
             <${Upload} accept="image/*,.pgm" disabled=${work.busy} onFile=${(file) => restart("PUT", `/setup/hall/photo?${named(file)}`, file)}>Photograph<//>

@@ -1,15 +1,16 @@
 // Pairing further cameras. Nodes are heard only while this is open.
 
 import { ask, get } from "../../lib/api.js";
-import { Problem, Small, Text } from "../../lib/fields.js";
+import { IconButton } from "../../lib/buttons.js";
+import { Problem, Text } from "../../lib/fields.js";
 import { html, useState } from "../../lib/ui.js";
-import { useLooks } from "../../lib/fetched.js";
+import { useRepeated } from "../../lib/fetching.js";
 
 /** @param {{work: any, onChange: () => void}} props */
 export function Cameras({ work, onChange }) {
   const [open, setOpen] = useState(false);
-  const [doomed, setDoomed] = useState("");
-  const { answer } = useLooks(() => get("/nodes"), open);
+  const [deleting, setDeleting] = useState("");
+  const { answer } = useRepeated(() => get("/nodes"), open);
   const change = (method, id, body) =>
     work.run(async () => {
       await ask(method, `/nodes/${id}`, body);
@@ -19,7 +20,7 @@ export function Cameras({ work, onChange }) {
   const knocking = answer?.knocking ?? [];
   return html`<details onToggle=${(event) => setOpen(event.target.open)}>
     <summary><span><b>More cameras</b><small>For a floor that one cannot cover</small></span></summary>
-    <div class="hall-fold">
+    <div class="hall-details">
       <${Problem} text=${answer?.trouble} />
       ${paired.map(
         ({ id, name, fault, frames_per_second }) => html`<div class="hall-node" key=${id}>
@@ -29,9 +30,9 @@ export function Cameras({ work, onChange }) {
             <small>${fault ?? `In touch, at ${frames_per_second} frames a second`}</small>
           </span>
           ${
-            doomed === id
+            deleting === id
               ? html`<button class="secondary" onClick=${() => change("DELETE", id)}>Remove</button>`
-              : html`<${Small} icon="bin" label="Remove ${name}" onClick=${() => setDoomed(id)} />`
+              : html`<${IconButton} icon="bin" label="Remove ${name}" onClick=${() => setDeleting(id)} />`
           }
         </div>`,
       )}

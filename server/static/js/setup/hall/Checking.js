@@ -1,7 +1,7 @@
 import { ask } from "../../lib/api.js";
 import { Problem } from "../../lib/fields.js";
 import { html, useState } from "../../lib/ui.js";
-import { Good, Tiles } from "../parts.js";
+import { Success, Tiles } from "../stepParts.js";
 import { TapeRow } from "./Taping.js";
 
 /** What the survey found, and one tape that it has not seen. */
@@ -17,7 +17,7 @@ export function Checking({ proposal, anchors, progress, work, lengths, verdict, 
   const said = verdict && `The camera makes it ${lengths.text(verdict.measured_in)}, which is ${off} from your tape.`;
 
   return html`
-    ${proposal.findings.map((text) => html`<${Good}><b>${proposal.name}</b> still fits. ${text}<//>`)}
+    ${proposal.findings.map((text) => html`<${Success}><b>${proposal.name}</b> still fits. ${text}<//>`)}
     ${proposal.warnings.map((text) => html`<${Problem} text=${text} />`)}
     ${
       tape &&
@@ -30,7 +30,7 @@ export function Checking({ proposal, anchors, progress, work, lengths, verdict, 
         ${!verdict && html`<button class="primary" disabled=${work.busy || !length.trim()}>Compare</button>`}
       </form>`
     }
-    ${verdict?.agrees && html`<${Good}><b>They agree.</b> ${said}<//>`}
+    ${verdict?.agrees && html`<${Success}><b>They agree.</b> ${said}<//>`}
     ${
       verdict?.agrees === false &&
       html`<${Problem} text="They disagree. ${said} Read the tape again. If it is right, ${proposal.name ? "go back and calibrate afresh." : "an earlier one may be wrong."}" />

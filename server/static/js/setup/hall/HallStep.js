@@ -1,12 +1,12 @@
 // The calibration wizard: aim, tape, check, and name the hall.
 
 import { ask, send } from "../../lib/api.js";
-import { useLooks } from "../../lib/fetched.js";
+import { useRepeated } from "../../lib/fetching.js";
 import { ruler } from "../../lib/format.js";
 import { Options, Problem, useWork } from "../../lib/fields.js";
 import { html, useState } from "../../lib/ui.js";
-import { bare, useKept } from "../hooks.js";
-import { Footer, Heading } from "../parts.js";
+import { bare, useSessionState } from "../hooks.js";
+import { Footer, Heading } from "../stepParts.js";
 import { Aiming } from "./Aiming.js";
 import { Checking } from "./Checking.js";
 import { HallMap } from "./HallMap.js";
@@ -31,7 +31,7 @@ const FIRST_TAPES = 3;
 /** @param {import("../SetupPage.js").StepProps} props */
 export function HallStep({ progress, notation, refresh, next }) {
   const { choices } = progress;
-  const [kept, keep] = useKept("hall");
+  const [kept, keep] = useSessionState("hall");
   const form = kept ?? {
     units: choices.units,
     anchor_size: bare(choices.anchor_size_in, choices.units),
@@ -50,7 +50,7 @@ export function HallStep({ progress, notation, refresh, next }) {
   const [active, setActive] = useState(0);
   const [camera, setCamera] = useState(MAIN);
   const work = useWork();
-  const looks = useLooks(
+  const looks = useRepeated(
     () => ask("POST", `/setup/hall/looks?camera=${camera}`, form),
     stage === "aim" && `${round} ${camera}`,
   );

@@ -1,4 +1,4 @@
-import { Field, Options, Text, Tick } from "../../lib/fields.js";
+import { Field, Options, Text, Checkbox } from "../../lib/fields.js";
 import { html } from "../../lib/ui.js";
 import { Ends } from "./Taping.js";
 
@@ -12,7 +12,7 @@ export function Naming({ proposal, anchors, naming, onChange }) {
     <${Field} label="Hall's name"><${Text} placeholder="Such as Village hall" value=${naming.name} onChange=${(name) => change({ name })} /><//>
     ${
       settled &&
-      html`<${Tick} checked=${naming.north === settled} onChange=${(on) => change({ north: on ? settled : "top", along: undefined })}>
+      html`<${Checkbox} checked=${naming.north === settled} onChange=${(on) => change({ north: on ? settled : "top", along: undefined })}>
         ${settled === "before" || proposal.name ? "Keep the chart as it was" : "Use my grid for the chart"}
         <small>${settled === "before" ? "A game under way needs this." : "With the same north and origin."}</small>
       <//>`
@@ -20,7 +20,7 @@ export function Naming({ proposal, anchors, naming, onChange }) {
     ${
       naming.north in SIDES &&
       html`<${Options} legend="North is at the picture's" options=${SIDES} chosen=${naming.north} onChange=${(north) => change({ north })} />
-        <${Tick} checked=${Boolean(naming.along)} onChange=${(on) => change({ along: on ? { from: anchors[0].tag, to: anchors[1].tag } : undefined })}>
+        <${Checkbox} checked=${Boolean(naming.along)} onChange=${(on) => change({ along: on ? { from: anchors[0].tag, to: anchors[1].tag } : undefined })}>
           Square the grid to the room<small>By two anchors that lie equally far from one wall. The first is the origin.</small>
         <//>
         ${naming.along && html`<div class="hall-tape"><${Ends} anchors=${anchors} pair=${naming.along} onChange=${(along) => change({ along })} /></div>`}`

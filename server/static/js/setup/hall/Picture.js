@@ -1,5 +1,5 @@
 import { Icon } from "../../lib/icons.js";
-import { usePicture } from "../../lib/pictures.js";
+import { usePicture } from "../../lib/livePicture.js";
 import { classes, html, useState } from "../../lib/ui.js";
 
 export const MAIN = "main";

@@ -67,7 +67,7 @@ export function Taping({ form, change, scene, anchors, progress, work, onActive 
     <div class="form-list">
       <details>
         <summary><span><b>On a gridded cloth</b><small>${placed ? `${placed} places given` : "Give anchors' places, and tape nothing"}</small></span></summary>
-        <div class="hall-fold">
+        <div class="hall-details">
           <p>Centre anchors on the grid's crossings. Give three or more, measured east and north from any one corner.</p>
           <div class="hall-places">${anchors.map(({ tag }) => html`<b>${tag}</b>${place(tag, "x", "east")}${place(tag, "y", "north")}`)}</div>
         </div>

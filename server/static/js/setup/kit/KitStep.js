@@ -1,10 +1,10 @@
 import { download, get } from "../../lib/api.js";
-import { Field, Figure, Options, Problem, Text, Tick, useWork } from "../../lib/fields.js";
+import { Field, NumberInput, Options, Problem, Text, Checkbox, useWork } from "../../lib/fields.js";
 import { Icon } from "../../lib/icons.js";
-import { PAPERS, usualPaper } from "../../lib/paper.js";
+import { PAPERS, usualPaper } from "../../lib/paperSizes.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
-import { bare, useKept } from "../hooks.js";
-import { Footer, Good, Heading } from "../parts.js";
+import { bare, useSessionState } from "../hooks.js";
+import { Footer, Success, Heading } from "../stepParts.js";
 
 const PARTS = {
   tags: ["Mast tags, torpedo flags and markers", "Named, with an arrow to the bow"],
@@ -15,7 +15,7 @@ const PARTS = {
 /** @param {import("../SetupPage.js").StepProps} props */
 export function KitStep({ progress: { choices, calibrated }, next }) {
   const [rows, setRows] = useState(undefined);
-  const [rules] = useKept("rules");
+  const [rules] = useSessionState("rules");
   const [left, setLeft] = useState([]);
   const [made, setMade] = useState(false);
   const [form, setForm] = useState({
@@ -45,7 +45,7 @@ export function KitStep({ progress: { choices, calibrated }, next }) {
         <${Problem} text=${rows?.length === 0 && "There is no fleet yet, so only anchors can be printed."} />
         <div class="form-list kit-parts">
           ${Object.entries(PARTS).map(
-            ([part, [title, note]]) => html`<${Tick} checked=${form.parts.includes(part)}
+            ([part, [title, note]]) => html`<${Checkbox} checked=${form.parts.includes(part)}
               onChange=${(on) => change({ parts: toggled(form.parts, part, on) })}><b>${title}</b><small>${note}</small><//>`,
           )}
           ${
@@ -53,9 +53,9 @@ export function KitStep({ progress: { choices, calibrated }, next }) {
             html`<details>
               <summary><span><b>${tags.length === rows.length ? "Every piece" : `${tags.length} of ${rows.length} pieces`}</b><small>Choose, to replace a few</small></span></summary>
               <div>
-                <${Tick} checked=${!left.length} onChange=${(on) => setLeft(on ? [] : rows.map((row) => Number(row.tag)))}><b>All</b><//>
+                <${Checkbox} checked=${!left.length} onChange=${(on) => setLeft(on ? [] : rows.map((row) => Number(row.tag)))}><b>All</b><//>
                 <div class="form-fields">
-                  ${rows.map(({ tag, name }) => html`<${Tick} checked=${tags.includes(Number(tag))} onChange=${(on) => setLeft(toggled(left, Number(tag), !on))}>${name}<//>`)}
+                  ${rows.map(({ tag, name }) => html`<${Checkbox} checked=${tags.includes(Number(tag))} onChange=${(on) => setLeft(toggled(left, Number(tag), !on))}>${name}<//>`)}
                 </div>
               </div>
             </details>`
@@ -64,7 +64,7 @@ export function KitStep({ progress: { choices, calibrated }, next }) {
         ${
           form.parts.includes("anchors") &&
           html`<div class="setup-pair">
-            <${Field} label="How many anchors"><${Figure} min="0" max="50" value=${form.anchors} onChange=${(anchors) => change({ anchors })} /><//>
+            <${Field} label="How many anchors"><${NumberInput} min="0" max="50" value=${form.anchors} onChange=${(anchors) => change({ anchors })} /><//>
             <${Field} label="Their size"><${Text} value=${form.anchor_size} onChange=${(anchor_size) => change({ anchor_size })} /><//>
           </div>`
         }
@@ -80,7 +80,7 @@ export function KitStep({ progress: { choices, calibrated }, next }) {
             <li>Cut on the dashed lines, leaving the <b>white margin</b> whole.</li>
           </ol>
         </section>
-        ${made && html`<${Good}>The kit is among your downloads, as foretop-kit.pdf.<//>`}
+        ${made && html`<${Success}>The kit is among your downloads, as foretop-kit.pdf.<//>`}
       </div>
     </div>
     <${Footer} problem=${problem}>

@@ -1,4 +1,4 @@
-import { Tick } from "../../lib/fields.js";
+import { Checkbox } from "../../lib/fields.js";
 import { html, useState } from "../../lib/ui.js";
 
 /** @import {Plan} from "../../lib/types.js" */
@@ -37,7 +37,7 @@ export function Coverage({ plan, lengths }) {
       <small>The ring is the camera, and squares are anchors.${!several && plan.share_seen < 0.995 && " Hatching is out of sight."}
         ${several && ` From the south-west corner, along and across: ${cameras.map(({ x, y }) => `${lengths.text(x)} by ${y < 0 ? "−" : ""}${lengths.text(Math.abs(y))}`).join("; ")}.`}
       </small>
-      ${plan.cameras.length > 1 && html`<${Tick} checked=${wanted} onChange=${setWanted}>Show ${plan.cameras.length} cameras<//>`}
+      ${plan.cameras.length > 1 && html`<${Checkbox} checked=${wanted} onChange=${setWanted}>Show ${plan.cameras.length} cameras<//>`}
     </figcaption>
   </figure>`;
 }

@@ -2,8 +2,8 @@ import { ask } from "../../lib/api.js";
 import { ruler } from "../../lib/format.js";
 import { Field, Options, Problem, Select, Text, useWork } from "../../lib/fields.js";
 import { html } from "../../lib/ui.js";
-import { useAnswer, useKept } from "../hooks.js";
-import { Footer, Heading, Tiles } from "../parts.js";
+import { useAnswer, useSessionState } from "../hooks.js";
+import { Footer, Heading, Tiles } from "../stepParts.js";
 import { Coverage } from "./Coverage.js";
 
 // Height, width, depth and mast, in inches and then in centimetres.
@@ -36,7 +36,7 @@ function firstForm({ choices, planned }) {
 
 /** @param {import("../SetupPage.js").StepProps} props */
 export function PlanStep({ progress, refresh, next }) {
-  const [kept, keep] = useKept("plan");
+  const [kept, keep] = useSessionState("plan");
   const form = kept ?? firstForm(progress);
   const change = (changes) => keep({ ...form, ...changes });
   const { answer: plan, problem, fresh } = useAnswer(form, (asked) => ask("POST", "/setup/plans", asked));

@@ -1,0 +1,24 @@
+// What the rules draw on a chart: smoke, flares, arcs of fire, a grid and arrows.
+
+import { angleOf, boxAround, line, towards } from "../lib/geometry.js";
+import { html } from "../lib/ui.js";
+
+/** @import {Mark} from "../lib/types.js" */
+
+/** @param {{marks: Mark[], screen: (point_in: number[]) => number[]}} props */
+export function RuleMarks({ marks, screen }) {
+  function draw({ look, points_in, label }) {
+    const dots = points_in.map(screen);
+    const [left, top, right] = boxAround(dots);
+    const [tail, tip] = [dots[0], dots.at(-1)];
+    const head =
+      look === "arrow"
+        ? line([towards(tip, angleOf(tail, tip) + 155, 10), tip, towards(tip, angleOf(tail, tip) - 155, 10)])
+        : "";
+    return html`<g class="mark-${look}">
+      <path d="${line(dots)}${["grid", "arrow"].includes(look) ? head : "z"}" />
+      ${label && html`<text x=${(left + right) / 2} y=${top - 4}>${label}</text>`}
+    </g>`;
+  }
+  return html`<g class="rule-marks">${marks.map(draw)}</g>`;
+}

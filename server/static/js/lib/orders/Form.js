@@ -1,0 +1,83 @@
+// A short form for an order or a ruling, made from a list of its fields.
+
+import { RADIANS } from "../geometry.js";
+import { html, useState } from "../ui.js";
+import { bareUnit, readLength, typeLength } from "../lengths.js";
+
+/**
+ * @typedef {object} Field
+ * @property {string} key One ending `_in` is typed as a length, and one ending `_rad` in degrees.
+ * @property {string} label
+ * @property {unknown} [value] What it starts as.
+ * @property {unknown[][]} [options] Pairs of a value and its name, to choose among.
+ * @property {boolean} [text] Whether it takes words rather than a number.
+ * @property {boolean} [signed] Whether it may be negative.
+ * @property {boolean} [required]
+ * @property {string} [hint] Shown while it is empty.
+ */
+
+/** @param {Field} field @param {import("../format.js").Notation} notation */
+function written({ key, value, options }, notation) {
+  if (options)
+    return String(
+      Math.max(
+        options.findIndex(([option]) => option === value),
+        0,
+      ),
+    );
+  if (value === undefined || value === null) return "";
+  if (key.endsWith("_in")) return typeLength(Number(value), notation);
+  return String(key.endsWith("_rad") ? Number((Number(value) / RADIANS).toFixed(1)) : value);
+}
+
+/** Null if it is empty, and NaN if it cannot be read. @param {Field} field @param {string} typed */
+function read({ key, options, text, signed }, typed, notation) {
+  if (options) return options[Number(typed)]?.[0] ?? null;
+  if (!typed.trim()) return null;
+  if (text) return typed.trim();
+  const number = key.endsWith("_in")
+    ? readLength(typed, notation)
+    : Number(typed.replace(",", ".").replace("−", "-")) * (key.endsWith("_rad") ? RADIANS : 1);
+  return Number.isFinite(number) && (signed || number >= 0) ? number : NaN;
+}
+
+/**
+ * `onSubmit` is given every value, and then only those that were changed.
+ * @param {{fields: Field[], notation: import("../format.js").Notation, submit: string, onSubmit: (all: any, changed: any) => unknown, children?: unknown}} props
+ */
+export function Form({ fields, notation, submit, onSubmit, children }) {
+  const [edits, setEdits] = useState({});
+  const textOf = (/** @type {Field} */ field) => edits[field.key] ?? written(field, notation);
+  const isChanged = (/** @type {Field} */ field) => textOf(field) !== written(field, notation);
+  // An untouched figure keeps its full precision.
+  const entered = (/** @type {Field} */ field) =>
+    isChanged(field) || field.options ? read(field, textOf(field), notation) : (field.value ?? null);
+  const valuesOf = (/** @type {Field[]} */ some) =>
+    Object.fromEntries(some.map((field) => [field.key, entered(field)]));
+  const unfit = fields.some((field) => Number.isNaN(entered(field)) || (field.required && entered(field) === null));
+
+  async function finish(/** @type {Event} */ event) {
+    event.preventDefault();
+    if (await onSubmit(valuesOf(fields), valuesOf(fields.filter(isChanged)))) setEdits({});
+  }
+  return html`<form class="order-form" onSubmit=${finish}>
+    ${fields.map((field) => {
+      const { key, label, options, text, signed, hint } = field;
+      const edit = (event) => setEdits((before) => ({ ...before, [key]: event.target.value }));
+      const unit = key.endsWith("_in") ? bareUnit(notation) : key.endsWith("_rad") && "degrees";
+      return html`<label key=${key} class=${text ? "whole-row" : ""}>
+        <span>${label}${unit && !options && html` <small aria-hidden="true">${unit}</small>`}</span>
+        ${
+          options
+            ? html`<select aria-label=${label} value=${textOf(field)} onChange=${edit}>
+                ${options.map(([, name], index) => html`<option value=${index}>${name}</option>`)}
+              </select>`
+            : html`<input aria-label=${label} value=${textOf(field)} placeholder=${hint} autocomplete="off" onInput=${edit}
+                inputmode=${text || signed ? "text" : "decimal"} aria-invalid=${Number.isNaN(entered(field))} />`
+        }
+      </label>`;
+    })}
+    ${children}
+    <button class="primary" disabled=${unfit}>${submit}</button>
+  </form>`;
+}

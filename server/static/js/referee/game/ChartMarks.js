@@ -1,0 +1,92 @@
+// The game on the chart: land and shallows below the ships, and above them whatever has no model.
+
+import { RADIANS, boxAround, line, towards } from "../../lib/geometry.js";
+import { textWidth } from "../../chart/labels.js";
+import { shapeOf } from "../../chart/shapes.js";
+import { RuleMarks } from "../../chart/RuleMarks.js";
+import { html } from "../../lib/ui.js";
+import { errandOf, guidedPiece } from "./PlacementGuide.js";
+
+/** @import {Projection} from "../../chart/viewpoint.js" */
+/** @import {Play} from "./playContext.js" */
+
+const DOWEL_IN = 7;
+
+/** @param {Play} play @param {Projection} view */
+const projector = (play, view) => (point_in) => view.screen(point_in.map((length) => length / play.inches));
+
+/** @param {{play: Play, view: Projection, picked?: number}} props */
+export function Areas({ play, view, picked }) {
+  const screen = projector(play, view);
+  const areas = play.setup.scenario.areas.map(({ kind, name, corners_in }) => {
+    const corners = corners_in.map(screen);
+    const [left, top, right, bottom] = boxAround(corners);
+    return html`<path class="ground-${kind}" d="${line(corners)}z" />
+      ${right - left > 6 * name.length && html`<text class="ground-name" x=${(left + right) / 2} y=${(top + bottom) / 2}>${name}</text>`}`;
+  });
+  return html`${areas}<${RuleMarks} marks=${play.view.marks.filter(({ ship }) => ship === null || ship === picked)} screen=${screen} />`;
+}
+
+/** @param {Play} play */
+const divedBoats = (play) => play.view.submarines.filter((boat) => boat.depth === "submerged" && boat.place_in);
+
+/** What the submerged boats and their names cover, for other names to keep off. @param {Play} play @param {Projection} view */
+export function boatBoxes(play, view) {
+  return divedBoats(play).map(({ tag, place_in }) => {
+    const [x, y] = projector(play, view)(place_in);
+    return [x - 8, y - 8, x + 12 + textWidth(play.nameOf(tag), 12), y + 8];
+  });
+}
+
+/** @param {{play: Play, view: Projection, boats: boolean}} props `boats` shows the submerged ones. */
+export function ChartMarks({ play, view, boats }) {
+  const screen = projector(play, view);
+  const at = (point_in) => `translate(${screen(point_in).join(" ")})`;
+  const { torpedoes, salvos, questions, to_move } = play.view;
+  const hidden = boats ? divedBoats(play) : [];
+  const runs = play.lines
+    .filter((each) => each.turn === play.view.public.turn && each.standing === "stands")
+    .flatMap((each) => each.results.flatMap((result) => result.facts))
+    .filter((fact) => fact.fact === "depth_charge_run" && fact.points_in.length);
+  const guide = play.guide && errandOf(play);
+  const guided = guide && guidedPiece(play, guide);
+
+  function berth({ tag, place }) {
+    const pose = { x: place.x_in / play.inches, y: place.y_in / play.inches, heading: place.heading_rad / RADIANS };
+    return html`<path class="berth" d="${line(shapeOf(play.pieceOf(tag), view, pose).outline)}z" />`;
+  }
+  function torpedo({ firer, tag, tip_in, put_at_in, heading_rad, task }) {
+    const point_in = put_at_in ?? tip_in;
+    if (!point_in || heading_rad === null || task === "remove" || (play.pieceOf(tag)?.at && task === "none"))
+      return null;
+    const [tip, angle] = [screen(point_in), heading_rad / RADIANS + view.north];
+    return html`<g class="computed livery-${play.pieceOf(firer).livery}">
+      <path class="dowel" d=${line([towards(tip, angle, (-DOWEL_IN / play.inches) * view.scale), tip])} />
+      <path class="tip" d="${line([tip, towards(tip, angle + 158, 8), towards(tip, angle - 158, 8)])}z" />
+    </g>`;
+  }
+  return html`<g class="marks">
+    ${runs.map(({ points_in }) => html`<path class="attack" d="${line(points_in.map(screen))}h0" />`)}
+    ${to_move.map((tag) => play.pointOf(tag) && html`<circle class="to-move" r="9" transform=${at(play.pointOf(tag))} />`)}
+    ${torpedoes.map(torpedo)}
+    ${hidden.map(
+      ({ tag, place_in }) => html`<g class="dived livery-${play.pieceOf(tag).livery}" transform=${at(place_in)}>
+        <circle r="8" /><path d="M-4 0h8M0 0v-4h2" /><text x="12">${play.nameOf(tag)}</text>
+      </g>`,
+    )}
+    ${salvos.map(
+      ({ splash_in }) =>
+        splash_in && html`<g class="splash" transform=${at(splash_in)}><circle r="6" /><circle r="2" /></g>`,
+    )}
+    ${questions.map(({ place_in }) => place_in && html`<circle class="doubt" r="9" transform=${at(place_in)} />`)}
+    ${play.page.put_back.filter((errand) => errand.place).map(berth)}
+    ${play.pointing?.line_in && html`<path class="pointer" d=${line(play.pointing.line_in.map(screen))} />`}
+    ${guided && html`<path class="pointer" d=${line([play.pointOf(guided.tag), guide.point_in].map(screen))} />`}
+    ${
+      guide &&
+      html`<g class="bullseye" transform=${at(guide.point_in)}>
+        <circle r="14" /><path d="M-22 0h16m12 0h16M0-22v16m0 12v16" />
+      </g>`
+    }
+  </g>`;
+}

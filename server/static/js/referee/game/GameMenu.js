@@ -1,0 +1,123 @@
+// The game's sheets, and the menu that leads to those seldom needed.
+
+import { Sheet } from "../../lib/Sheet.js";
+import { PhonesSheet } from "./PhonesSheet.js";
+import { html } from "../../lib/ui.js";
+import { CardSheet } from "./CardSheet.js";
+import { Form } from "../../lib/orders/Form.js";
+import { LogSheet } from "./LogSheet.js";
+import { TaskList, Pill, openReview } from "../../lib/panelParts.js";
+import { canSpeak, say } from "../../lib/speech.js";
+
+/** @import {Choices} from "../RefereePage.js" */
+/** @import {Play} from "./playContext.js" */
+
+/** @param {Choices & {play: Play, sheet: any, camera: boolean, onSheet: (sheet?: object) => void}} props */
+export function GameSheet({ sheet, ...props }) {
+  const { play, onSheet } = props;
+  const close = () => onSheet(undefined);
+  const framed = (title, body) =>
+    html`<${Sheet} key=${title} title=${title} onClose=${close}><div class="stack">${body}</div><//>`;
+  switch (sheet.name) {
+    case "log":
+      return html`<${LogSheet} play=${play} entry=${sheet.entry} onClose=${close} />`;
+    case "card":
+      return html`<${CardSheet} play=${play} tag=${sheet.tag} onClose=${close} />`;
+    case "phones":
+      return html`<${PhonesSheet} onClose=${close} />`;
+    case "ruling":
+      return framed(
+        sheet.title,
+        html`<${play.controls.rulings(play)[sheet.title] ?? "p"} play=${play} onDone=${close} />`,
+      );
+    case "end":
+      return framed("End the game", html`<${Ending} play=${play} onDone=${close} />`);
+    case "release":
+      return framed("The players' review", html`<${Releasing} play=${play} onDone=${close} />`);
+    case "more":
+      return framed(play.page.settings.name || play.page.title, html`<${Menu} ...${props} />`);
+    default:
+      return null;
+  }
+}
+
+function Menu({ play, camera, onSheet, preferences, prefer }) {
+  const { settings, redo } = play.page;
+  const { sides, turn, outcome } = play.view.public;
+  const resettle = (changes) => play.ask("/settings", { settings: { ...settings, ...changes } }, { method: "PUT" });
+  const group = (title, pills) =>
+    html`<${TaskList} title=${title} rows=${[html`<div class="pills">${pills}</div>`]} />`;
+  const leadTo = (label, sheet) => html`<${Pill} onClick=${() => onSheet(sheet)}>${label}<//>`;
+  const toggle = (label, pressed, onClick) => html`<${Pill} pressed=${pressed} onClick=${onClick}>${label}<//>`;
+  const putBack = (label, moment) =>
+    html`<${Pill} onClick=${async () => (await play.ask("/put-back", moment, { review: label })) && onSheet(undefined)}>${label}<//>`;
+  const throws = (side) => settings.real_dice.includes(side);
+  const speaking = preferences.speech === "on";
+  // A phone lets a page speak only once it has done so in answer to a tap.
+  const speak = () => {
+    prefer({ speech: speaking ? "off" : "on" });
+    if (!speaking) say("Results will be spoken.");
+  };
+  return [
+    group("The game", [
+      leadTo("Phones", { name: "phones" }),
+      ...Object.keys(play.controls?.rulings(play) ?? {}).map((title) => leadTo(title, { name: "ruling", title })),
+      html`<${Pill} onClick=${() => openReview()}>Review<//>`,
+      !outcome && leadTo(settings.released ? "Take the review back" : "Release the review", { name: "release" }),
+      redo && html`<${Pill} onClick=${() => play.ask("/redo", { entry: redo.entry })}>Redo<//>`,
+      !outcome && leadTo("End the game", { name: "end" }),
+    ]),
+    play.controls &&
+      group("Who throws real dice", [
+        ...sides.map((side) =>
+          toggle(side, throws(side), () =>
+            resettle({ real_dice: sides.filter((each) => throws(each) !== (each === side)) }),
+          ),
+        ),
+        toggle("The referee", settings.real_chores, () => resettle({ real_chores: !settings.real_chores })),
+      ]),
+    group("The floor", [
+      camera && toggle("Heed the camera", settings.camera, () => resettle({ camera: !settings.camera })),
+      play.watched && putBack("Put the whole floor back", {}),
+      turn > 0 && putBack(`Back to the start of turn ${turn}`, { turn }),
+      play.watched && toggle("Picture", preferences.picture, () => prefer({ picture: !preferences.picture })),
+      html`<${Pill} onClick=${() => prefer({ turns: (preferences.turns + 1) % 4 })}>Turn the chart<//>`,
+    ]),
+    group("This device", [
+      canSpeak && toggle("Speak results", speaking, speak),
+      play.view.submarines.length > 0 &&
+        toggle("Show hidden boats", preferences.boats, () => prefer({ boats: !preferences.boats })),
+      leadTo("Settings", { name: "settings" }),
+    ]),
+  ];
+}
+
+function Releasing({ play, onDone }) {
+  const { settings } = play.page;
+  const change = async () =>
+    (await play.ask("/settings", { settings: { ...settings, released: !settings.released } }, { method: "PUT" })) &&
+    onDone();
+  return html`
+    <p>
+      ${settings.released ? "The players' phones can open the review now." : "The players get the review when the game ends."}
+      ${" "}It shows every place, range and submarine, and follows the game as it goes on.
+    </p>
+    <button class="primary" onClick=${change}>${settings.released ? "Take it back" : "Show them everything now"}</button>
+  `;
+}
+
+function Ending({ play, onDone }) {
+  const fields = [
+    {
+      key: "winner",
+      label: "Winner",
+      options: [[null, "Nobody"], ...play.view.public.sides.map((side) => [side, side])],
+    },
+    { key: "reason", label: "Reason, for everybody to hear", text: true },
+  ];
+  const end = async ({ winner, reason }) => (await play.ask("/end", { winner, reason: reason ?? "" })) && onDone();
+  return html`
+    <${Form} fields=${fields} notation=${play.notation} submit="End the game" onSubmit=${end} />
+    <p class="aside">The game is kept, and Undo takes it up again.</p>
+  `;
+}

@@ -1,0 +1,163 @@
+// For the referee: letting phones, the board and outside programs in, and putting them out.
+
+import { get, send } from "../../lib/api.js";
+import { useAction } from "../../lib/buttons.js";
+import { QrCode } from "../panels/Invitation.js";
+import { Sheet } from "../../lib/Sheet.js";
+import { html, useEffect, useState } from "../../lib/ui.js";
+import { SideBadge } from "../../players/turnText.js";
+
+const LOOK_AGAIN_MS = 1500;
+
+/** @param {string} path @returns {[any, () => void]} The latest answer, and a way to ask again at once. */
+function usePolled(path) {
+  const [answer, setAnswer] = useState(undefined);
+  const [round, setRound] = useState(0);
+  useEffect(() => {
+    let current = true;
+    const look = () =>
+      get(path).then(
+        (value) => current && setAnswer(value),
+        () => {},
+      );
+    look();
+    const timer = setInterval(look, LOOK_AGAIN_MS);
+    return () => {
+      current = false;
+      clearInterval(timer);
+    };
+  }, [path, round]);
+  return [answer, () => setRound((before) => before + 1)];
+}
+
+/** @param {{onClose: () => void}} props */
+export function PhonesSheet({ onClose }) {
+  const [board] = usePolled("/board");
+  const [joined, refresh] = usePolled("/phones");
+  const [shown, show] = useState(undefined);
+  const [act, problem] = useAction();
+  const sides = board?.game?.public.sides;
+  const boardLink = joined?.board_link ?? `${location.origin}/board`;
+
+  // Revoking a phone withdraws its side's link, so the code on show would be dead.
+  const revoke = (phone) =>
+    act("DELETE", `/phones/${phone.id}`).then(() => {
+      show(undefined);
+      refresh();
+    });
+
+  return html`<${Sheet} title="Players’ phones" onClose=${onClose}>
+    <div class="settings passes for-players">
+      ${!board && html`<p class="aside">Asking Foretop…</p>`}
+      ${board && !sides && html`<p>No game is being played. Start one, and each side gets a QR code here.</p>`}
+      ${sides?.map((side) => {
+        const phones = joined?.phones.filter((phone) => phone.side === side) ?? [];
+        return html`<section key=${side} aria-label=${side}>
+          <header>
+            <h3><${SideBadge} side=${side} sides=${sides} /><bdi>${side}</bdi></h3>
+            <button class=${shown === side ? "secondary" : "primary"} onClick=${() => show(shown === side ? undefined : side)}>
+              ${shown === side ? "Hide" : "Show"} QR code
+            </button>
+          </header>
+          ${shown === side && html`<${SideCode} side=${side} />`}
+          ${!phones.length && html`<p class="aside">No phone has joined.</p>`}
+          ${phones.map((phone) => html`<${PassRow} key=${phone.id} name=${phone.name} note=${phone.listening ? "connected" : "asleep or away"} onRevoke=${() => revoke(phone)} />`)}
+        </section>`;
+      })}
+      ${problem}
+      <section aria-label="The board">
+        <h3>The board</h3>
+        <p class="aside">For a projector. It shows only the turn and what everybody has been told, and needs no sign-in.</p>
+        <a href=${boardLink} target="_blank">${boardLink}</a>
+      </section>
+      <${Tokens} />
+    </div>
+  <//>`;
+}
+
+/** It renews itself, so that the code on show always works. @param {{side: string}} props */
+function SideCode({ side }) {
+  const [{ invitation, problem }, setState] = useState(
+    /** @type {{invitation?: import("server/game").SideInvitation, problem?: string}} */ ({}),
+  );
+  useEffect(() => {
+    let timer;
+    const invite = () =>
+      send("POST", "/phones/invitations", { side })
+        .then((response) => response.json())
+        .then(
+          (made) => {
+            setState({ invitation: made });
+            if (timer !== null) timer = setTimeout(invite, made.lasts_s * 500);
+          },
+          (refusal) => setState({ problem: refusal.message }),
+        );
+    invite();
+    return () => {
+      clearTimeout(timer);
+      timer = null;
+    };
+  }, [side]);
+
+  if (!invitation) return problem && html`<p class="warning" role="alert">${problem}</p>`;
+  const link = invitation.link ?? `${location.origin}/play#${invitation.key}`;
+  return html`
+    ${
+      invitation.link
+        ? html`<${QrCode} rows=${invitation.qr_code} />
+            <p>Whoever scans this sees the secrets of <bdi>${side}</bdi>, so <b>show it to that side alone.</b> Phones must be on the same Wi-Fi.</p>`
+        : html`<p class="warning">No phone can reach Foretop: it is on no network, or listens only to this computer. This link works here.</p>`
+    }
+    <a href=${link} target="_blank">${link}</a>
+  `;
+}
+
+/** @param {{name: string, note?: string, onRevoke: () => void}} props */
+function PassRow({ name, note, onRevoke }) {
+  const [sure, setSure] = useState(false);
+  return html`<div class="holder" role="group" aria-label=${name}>
+    <p><bdi>${name}</bdi> <small class="aside">${note}</small></p>
+    ${sure && html`<button class="secondary" onClick=${() => setSure(false)}>Keep</button>`}
+    <button class=${sure ? "primary" : "secondary"} onClick=${sure ? onRevoke : () => setSure(true)}>${sure ? "Yes, revoke" : "Revoke"}</button>
+  </div>`;
+}
+
+function Tokens() {
+  const [held, refresh] = usePolled("/tokens");
+  const [{ made, refusal }, setState] = useState(
+    /** @type {{made?: import("server/game").NewToken, refusal?: import("../../lib/api.js").Refusal}} */ ({}),
+  );
+  const [act, problem] = useAction();
+
+  /** @param {SubmitEvent & {currentTarget: HTMLFormElement}} event */
+  async function make(event) {
+    event.preventDefault();
+    const form = event.currentTarget;
+    try {
+      setState({ made: await (await send("POST", "/tokens", { name: new FormData(form).get("name") })).json() });
+      form.reset();
+      refresh();
+    } catch (error) {
+      setState({ refusal: error });
+    }
+  }
+
+  const revoke = (token) =>
+    act("DELETE", `/tokens/${token.id}`).then(() => {
+      if (made?.id === token.id) setState({});
+      refresh();
+    });
+  return html`<details>
+    <summary>Tokens for outside programs${held?.tokens.length > 0 && ` (${held.tokens.length})`}</summary>
+    <section>
+      <p class="aside">A token sees every position and range, and can play the game. Never give one to a player.</p>
+      ${held?.tokens.map((token) => html`<${PassRow} key=${token.id} name=${token.name} onRevoke=${() => revoke(token)} />`)}
+      ${made && html`<p role="status">Copy the token for <bdi>${made.name}</bdi> now. It will not be shown again.<br /><code>${made.token}</code></p>`}
+      <form onSubmit=${make}>
+        <input name="name" aria-label="The program’s name" placeholder="The program’s name" required maxlength="40" autocomplete="off" />
+        <button class="secondary">Make a token</button>
+      </form>
+      ${refusal && html`<p class="warning" role="alert">${refusal.message}</p>`}${problem}
+    </section>
+  </details>`;
+}

@@ -1,0 +1,83 @@
+// The turn's business, in the order that it falls due.
+
+import { html } from "../../lib/ui.js";
+import { TaskList, Pill, Task, capital } from "../../lib/panelParts.js";
+
+/** @import {Play} from "./playContext.js" */
+
+/** Close calls, which wait for the referee while play goes on. @param {{play: Play}} props */
+export function Questions({ play }) {
+  return play.view.questions.map(
+    ({ id, text, answers, suggested }) => html`<section class="question" aria-label="Your call" key=${id}>
+      <p><b>${text}</b> The measurement leans to ${suggested}.</p>
+      <div class="buttons-row">
+        ${answers.map(
+          (answer) => html`<button class=${answer === suggested ? "primary" : "secondary"}
+            onClick=${() => play.act({ type: "ruling", question: id, answer })}>${capital(answer)}</button>`,
+        )}
+      </div>
+    </section>`,
+  );
+}
+
+/** @param {{play: Play, onSelect: (selection: object) => void, onSheet: (sheet: object) => void}} props */
+export function TurnTasks({ play, onSelect, onSheet }) {
+  const { page, view, nameOf } = play;
+  const setAside = page.set_aside.map(
+    ({ entry, text, reason }) => html`<${Task} text=${text} note=${reason}>
+      <${Pill} onClick=${() => onSheet({ name: "log", entry })}>Open<//>
+    <//>`,
+  );
+  const errands = page.put_back.map(
+    ({ tag, place }) => html`<${Task} key=${tag} text=${nameOf(tag)} note=${!place && "Take it off the floor."}>
+      ${place && html`<${Pill} strong label="Guide ${nameOf(tag)} back" onClick=${() => play.setGuide({ putBack: tag })}>Guide<//>`}
+      <${Pill} label="Leave ${nameOf(tag)} as laid" onClick=${() => play.ask("/leave", { tags: [tag] })}>Leave<//>
+    <//>`,
+  );
+  if (errands.length > 1) errands.push(html`<${Pill} onClick=${() => play.ask("/leave")}>Leave them all as laid<//>`);
+  const unplaced = play.pieces.filter(
+    ({ tag, type, at }) =>
+      !at &&
+      !["torpedo", "periscope"].includes(type) &&
+      (play.cardOf(tag)?.status ?? "afloat") === "afloat" &&
+      !play.cardOf(tag)?.elsewhere &&
+      !view.submarines.some((boat) => boat.tag === tag && boat.depth !== "surfaced"),
+  );
+  const pick = (/** @type {number} */ tag) =>
+    html`<${Pill} key=${tag} onClick=${() => onSelect({ from: tag })}>${nameOf(tag)}<//>`;
+  const pills = (/** @type {unknown[]} */ some) => (some.length ? [html`<div class="pills">${some}</div>`] : []);
+  const absent = unplaced.map(({ tag }) =>
+    play.live
+      ? pick(tag)
+      : html`<${Pill} label="Put ${nameOf(tag)} on the chart" onClick=${() => putOnChart(play, tag)}>${nameOf(tag)}<//>`,
+  );
+  const Chores = play.controls?.Chores;
+  return html`
+    <${TaskList} title="Set aside by a correction" rows=${setAside} />
+    <${TaskList} title="To put back" rows=${errands} />
+    ${Chores && html`<${Chores} play=${play} onSelect=${onSelect} onSheet=${onSheet} />`}
+    <${TaskList} title="Still to move" rows=${pills(view.to_move.map(pick))} />
+    <${TaskList} title=${play.live ? "Not on the floor" : "To put on the chart"} rows=${pills(absent)} />
+    <${TaskList} title="As the next turn starts" rows=${view.effects_due.map((text) => html`<${Task} text=${text} />`)} />
+    ${
+      !view.public.outcome &&
+      html`<p class="aside">
+        ${play.controls && view.public.turn ? "To fire, tap the firer and then her target." : "Tap two ships for their range."}
+        ${!play.live && " Drag a ship to move her."}
+      </p>`
+    }
+  `;
+}
+
+/** Waits for a tap on the chart, and puts a piece there. @param {Play} play @param {number} tag */
+export function putOnChart(play, tag) {
+  const { side, at } = play.pieceOf(tag);
+  const heading = at?.heading ?? play.pieces.find((piece) => piece.side === side && piece.at)?.at.heading ?? 0;
+  play.setPointing({
+    title: `Tap the chart where ${play.nameOf(tag)} lies`,
+    take([x_in, y_in]) {
+      play.setPointing(undefined);
+      play.place(tag, { x: x_in / play.inches, y: y_in / play.inches, heading }, false);
+    },
+  });
+}

@@ -1,0 +1,39 @@
+import { usePicture } from "../../lib/livePicture.js";
+import { html } from "../../lib/ui.js";
+import { Brand } from "../../lib/icons.js";
+import { SignOut } from "./Settings.js";
+import { Lamp, Notices } from "./Status.js";
+
+/** @import {Chart, State} from "../../lib/types.js" */
+
+/**
+ * What to do before anything can be measured, with the camera's view to aim by.
+ * @param {{chart: Chart, state: State, lostS: number, trouble?: string | null, onGame: () => void}} props
+ */
+export function NotReady({ chart, state, lostS, trouble, onGame }) {
+  const picture = usePicture("/pictures/camera.jpg");
+  return html`
+    <main class="card wide">
+      <header><${Brand} /><${Lamp} camera=${state.camera} lostS=${lostS} /></header>
+      <h2>${chart.wanting.length ? "Before the first range" : "No game is under way"}</h2>
+      <${Notices} state=${state} pieces=${[]} lostS=${lostS} trouble=${trouble} byHand=${!chart.wanting.length} />
+      <ol class="steps">
+        ${chart.wanting.map((step) => html`<li>${step}</li>`)}
+      </ol>
+      ${chart.wanting.length > 0 && html`<a class="primary" href="/setup">Set up</a>`}
+      ${
+        picture &&
+        html`<figure>
+        <img src=${picture} alt="What the camera sees" />
+        <figcaption>
+          What the camera sees. <a href="/api/pictures/full.jpg" download="anchors.jpg">Save it at full size</a>
+        </figcaption>
+      </figure>`
+      }
+      <button class=${chart.wanting.length ? "secondary" : "primary"} onClick=${onGame}>Game</button>
+      <p class="aside">A game can be played with no camera, from a tape and pieces dragged on the chart.</p>
+      <p class="aside">To try Foretop with no camera, run <code>foretop demo</code>.</p>
+      <${SignOut} />
+    </main>
+  `;
+}

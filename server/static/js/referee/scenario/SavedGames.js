@@ -1,0 +1,96 @@
+// The saved games: resuming, reviewing, renaming, moving and deleting them.
+
+import { send } from "../../lib/api.js";
+import { openReview } from "../../lib/panelParts.js";
+import { IconButton } from "../../lib/buttons.js";
+import { Field, Problem, Text, Upload, useWork } from "../../lib/fields.js";
+import { Icon } from "../../lib/icons.js";
+import { html, useState } from "../../lib/ui.js";
+
+/** @import {Listing} from "../../lib/types.js" */
+/** @import {Hall} from "./draft.js" */
+
+const pathOf = (/** @type {{id: string}} */ game, folder = "games") =>
+  `/library/${folder}/${encodeURIComponent(game.id)}`;
+
+/** @param {{hall: Hall, game: Listing}} props */
+function Title({ hall, game }) {
+  const title = hall.rules.find((rules) => rules.name === game.rules)?.title ?? game.rules;
+  const stage = game.over ? "finished" : game.turn ? `turn ${game.turn}` : "not begun";
+  const day = new Date((game.played_s ?? game.created_s) * 1000).toLocaleString(undefined, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
+  const facts = [game.name && title, stage, day].filter(Boolean).join(" · ");
+  return html`<span><bdi>${game.name || title || game.id}</bdi><small>${game.trouble ?? facts}</small></span>`;
+}
+
+export function SavedGames({ hall, games, deleted, busy, onResume, onPlay, onBrief, onFile, onChange }) {
+  const work = useWork();
+  const [deleting, setDeleting] = useState("");
+  const change = (method, path, body) => work.run(() => send(method, path, body).then(onChange));
+  return html`<section>
+    <h3>Saved games</h3>
+    ${games.length === 0 && html`<p class="aside">None yet. Every game is saved as it is played.</p>`}
+    <div class="form-list">
+      ${games.map(
+        (game) => html`<div class="form-saved" key=${game.id} aria-current=${game.current}>
+          <${Title} hall=${hall} game=${game} />
+          ${game.trouble && html`<${Icon} name="warning" />`}
+          ${game.current && !game.over && game.rules !== "measuring" && html`<button class="secondary" onClick=${onBrief}>Briefing</button>`}
+          ${game.over && html`<button class="secondary" onClick=${() => openReview(game.id)}>Review</button>`}
+          ${
+            game.current
+              ? html`<button class="primary" onClick=${onPlay}>Play on</button>`
+              : !game.trouble &&
+                html`<button class="secondary" disabled=${busy} onClick=${() => onResume(game.id)}>${game.over ? "Open" : "Resume"}</button>`
+          }
+          <${IconButton} icon="dots" label="More about ${game.name || game.id}" onClick=${() => onFile(game)} />
+        </div>`,
+      )}
+      ${
+        deleted.length > 0 &&
+        html`<details>
+          <summary><span>Deleted games<small>${deleted.length} to restore</small></span></summary>
+          ${deleted.map(
+            (game) => html`<div class="form-saved" key=${game.id}>
+              <${Title} hall=${hall} game=${game} />
+              <button class="secondary" onClick=${() => change("POST", `${pathOf(game, "deleted")}/restore`, {})}>Restore</button>
+              ${
+                deleting === game.id
+                  ? html`<button class="primary" onClick=${() => change("DELETE", pathOf(game, "deleted"))}>For good</button>`
+                  : html`<${IconButton} icon="bin" label="Remove for good" onClick=${() => setDeleting(game.id)} />`
+              }
+            </div>`,
+          )}
+        </details>`
+      }
+    </div>
+    <${Problem} text=${work.problem} />
+    <${Upload} disabled=${work.busy} onFile=${(file) => change("PUT", `/library/games?${new URLSearchParams({ name: file.name })}`, file)}>
+      ${work.busy ? "Working…" : "Add a game from a file"}
+    <//>
+  </section>`;
+}
+
+/** @param {{game: Listing, onDone: () => void}} props */
+export function SavedGame({ game, onDone }) {
+  const [name, setName] = useState(game.name);
+  const { run, busy, problem } = useWork();
+  const change = (method, body) => run(() => send(method, pathOf(game), body, { slow: true }).then(onDone));
+  return html`<div class="games-page"><section>
+    <${Problem} text=${problem || game.trouble} />
+    ${
+      !game.trouble &&
+      html`<div class="games-rename">
+          <${Field} label="Name"><${Text} value=${name} onChange=${setName} /><//>
+          <button class="secondary" disabled=${busy || name === game.name} onClick=${() => change("PATCH", { name })}>Rename</button>
+        </div>
+        <button class="primary" onClick=${() => openReview(game.id)}>Review</button>`
+    }
+    <a class="secondary" href="/api${pathOf(game)}" download><${Icon} name="download" />Download its file</a>
+    <button class="secondary" disabled=${busy} onClick=${() => change("DELETE")}><${Icon} name="bin" />Delete</button>
+    <p class="aside">The file holds every secret, and the dice still to come. A deleted game can be restored from the list.</p>
+    <button class="secondary" onClick=${onDone}>Back</button>
+  </section></div>`;
+}

@@ -1,0 +1,50 @@
+// Salvos, torpedoes and depth charges, each drawn as far as it has got.
+
+import { angleOf, between, distance, line, towards } from "../lib/geometry.js";
+import { classes, html } from "../lib/ui.js";
+import { LANDING } from "./timeline.js";
+
+function Burst({ at, size }) {
+  const points = Array.from({ length: 20 }, (_, step) =>
+    towards(at, step * 18, size * (step % 2 ? 0.42 : step % 4 ? 0.8 : 1)),
+  );
+  return html`<path class="burst" d="${line(points)}z" />`;
+}
+
+export function Salvo({ salvo: { from, fall, verdict, fresh, share }, view, livery }) {
+  const [start, end] = [from && view.screen(from), view.screen(fall)];
+  const flown = Math.min(share / LANDING, 1);
+  const age = Math.max(share - LANDING, 0) / (1 - LANDING);
+  const shell = start && between(start, end, flown);
+  const size = fresh ? 6 + 7 * age : 4.5;
+  return html`<g class=${classes(`salvo ${livery} ${verdict}`, { fresh })}>
+    ${fresh && start && html`<path class="flight" d=${line([start, shell])} />`}
+    ${fresh && start && flown < 1 && html`<circle class="shell" cx=${shell[0]} cy=${shell[1]} r="3" />`}
+    ${
+      flown === 1 &&
+      (verdict === "hit"
+        ? html`<${Burst} at=${end} size=${size * 1.25} />`
+        : [0.8, 0.35].map((part) => html`<circle class="splash" cx=${end[0]} cy=${end[1]} r=${size * part} />`))
+    }
+  </g>`;
+}
+
+export function Torpedo({ torpedo: { from, tip, outcome, age, fresh }, view, livery }) {
+  const [start, end] = [view.screen(from), view.screen(tip)];
+  const tail = towards(end, angleOf(end, start), Math.min(7, distance(start, end)));
+  return html`<g class=${classes(`torpedo ${livery} ${outcome}`, { fresh })}>
+    <path class="wake" d=${line([start, end])} />
+    ${outcome === "running" && html`<path class="body" d=${line([tail, end])} />`}
+    ${outcome === "hit" && html`<${Burst} at=${end} size=${fresh ? 8 + 9 * age : 6} />`}
+  </g>`;
+}
+
+export function Charges({ run: { points_in, share }, view, livery }) {
+  const dropped = points_in.filter((_, index) => index % Math.ceil(points_in.length / 5) === 0).map(view.screen);
+  return html`<g class="charges ${livery}">
+    ${dropped.map(([cx, cy], index) => {
+      const grown = Math.min(Math.max(share * 2 - index / dropped.length, 0), 1);
+      return [1, 0.45].map((part) => html`<circle cx=${cx} cy=${cy} r=${11 * grown * part} />`);
+    })}
+  </g>`;
+}

@@ -1,0 +1,45 @@
+// What the steps share.
+
+import { IconButton } from "../lib/buttons.js";
+import { LinkRow, Problem } from "../lib/fields.js";
+import { Icon } from "../lib/icons.js";
+import { html, useState } from "../lib/ui.js";
+
+/** @param {{title: string, children: unknown}} props The children say in a sentence what the step is for. */
+export function Heading({ title, children }) {
+  return html`<hgroup class="setup-heading"><h2>${title}</h2><p>${children}</p></hgroup>`;
+}
+
+/** Stays at the foot of the screen, where the thumb is. @param {{problem?: string, children: unknown}} props */
+export function Footer({ problem, children }) {
+  return html`<footer class="setup-footer"><${Problem} text=${problem} />${children}</footer>`;
+}
+
+/** @param {{children: unknown}} props */
+export function Success({ children }) {
+  return html`<p class="setup-good" role="status"><${Icon} name="tick" /><span>${children}</span></p>`;
+}
+
+/** @param {{tiles: [string, string, string][]}} props Each has a title, a figure and a note. */
+export function Tiles({ tiles }) {
+  return html`<dl class="setup-tiles">
+    ${tiles.map(([title, figure, note]) => html`<div class="setup-panel"><dt>${title}</dt><dd><b>${figure}</b><small>${note}</small></dd></div>`)}
+  </dl>`;
+}
+
+/** @param {{saved: {key: string, name: string, summary: string}[], busy?: boolean, onOpen: (saved: object) => void, onForget: (key: string) => void}} props */
+export function SavedList({ saved, busy, onOpen, onForget }) {
+  const [deleting, setDeleting] = useState("");
+  return html`<div class="form-list">
+    ${saved.map(
+      (each) => html`<div class="setup-saved" key=${each.key}>
+        <${LinkRow} title=${each.name} note=${each.summary} disabled=${busy} onClick=${() => onOpen(each)} />
+        ${
+          deleting === each.key
+            ? html`<button class="secondary" onClick=${() => onForget(each.key)}>Delete</button>`
+            : html`<${IconButton} icon="bin" label="Delete ${each.name}" onClick=${() => setDeleting(each.key)} />`
+        }
+      </div>`,
+    )}
+  </div>`;
+}
