@@ -1,4 +1,4 @@
-"""From frames to placements."""
+"""Turns a camera's frames into the places of pieces on the floor."""
 
 from vision.calibrating import calibrate
 from vision.pictures import read_picture

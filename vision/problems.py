@@ -1,4 +1,4 @@
-"""Which of a report's problems to tell people about, and when."""
+"""Decides which of a report's problems to tell people about, and when."""
 
 from vision.tracking import Cause, Footing, Problem, Report, State
 
@@ -7,7 +7,7 @@ HIDDEN_S = 1.0
 
 
 def lasting_problems(report: Report) -> dict[int, Problem]:
-    """One problem for each tag, without those of pieces that have only just been hidden.
+    """Returns one problem for each tag, leaving out pieces that have only just been hidden.
 
     There are none while the camera is lost, since it is then the reason for everything.
     """
@@ -28,7 +28,7 @@ def lasting_problems(report: Report) -> dict[int, Problem]:
 
 
 def is_routine(problem: Problem, report: Report) -> bool:
-    """Whether it is normal in a game: a piece that is still in its box, or a spent torpedo under a hull."""
+    """Says whether a problem is normal in a game, as a boxed piece or a spent torpedo under a hull is."""
     piece = report.pieces.get(problem.tag)
     if problem.cause in (Cause.TWICE, Cause.NOT_IN_FLEET):
         return False

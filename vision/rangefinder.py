@@ -34,13 +34,13 @@ class Measurement:
     """Tags that were read, but are not in the fleet or are not of their stated size."""
 
     def ranges(self) -> list[Range]:
-        """One for each pair that has no torpedo."""
+        """Returns the range between each pair of pieces, leaving out torpedoes."""
         masts = [placement for tag, placement in self.placements.items() if not self.fleet[tag].is_torpedo]
         return [range_between(first, second) for first, second in combinations(masts, 2)]
 
 
 def fleet_reader(calibration: Calibration, fleet: Fleet) -> TagReader:
-    """A reader for this fleet's tags. Raises `InputError` if the fleet cannot be used on this floor."""
+    """Returns a reader for a fleet's tags. Raises `InputError` if the fleet cannot be used on this floor."""
     anchors = {anchor.tag for anchor in calibration.hall_anchors}
     lens_in = float(calibration.camera.position_in[2])
     for piece in fleet:

@@ -47,13 +47,13 @@ def measure(image: Path, calibration_path: Path, fleet_path: Path, as_json: bool
         if tag in fleet:
             warn(
                 f"Tag {tag} ({fleet[tag].name}) is in {image}, but not at the size that {fleet_path} gives "
-                "it, so it is not measured. Check its tag_size and tag_height."
+                "it, so it is not measured. Check that it lies level, and its tag_size and tag_height."
             )
         else:
             warn(f"Tag {tag} is in {image}, but not in {fleet_path}.")
     if not measurement.anchors_seen:
         warn(f"No anchor is in {image}, so nothing checks that the camera is where it was calibrated.")
-    if not measurement.sightings:
+    if not (measurement.sightings or measurement.misfits):
         warn(f"No piece of {fleet_path} is in {image}. Check each tag, and tag_size in {calibration.units}.")
 
 
@@ -121,7 +121,6 @@ def _print_tables(measurement: Measurement, units: Units) -> None:
         print_table("Pieces", ("Name", "Tag", "East", "North", "±", "Heading", "±"), pieces)
     if ranges:
         print_table("Ranges", ("From", "To", "Range", "±", "Bearing", "Off the bow"), ranges, words=2)
-    if unseen := [
-        piece.name for piece in fleet if piece.tag not in (*measurement.placements, *measurement.duplicates)
-    ]:
+    shown = {each.tag for each in (*measurement.sightings, *measurement.misfits)}
+    if unseen := [piece.name for piece in fleet if piece.tag not in shown]:
         click.echo(f"Not in the picture: {', '.join(unseen)}.")

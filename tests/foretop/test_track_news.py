@@ -63,7 +63,7 @@ def test_json_lines_follow_each_change_in_the_floors_units():
     assert (first, before) == (again, after)
     assert (before["problems"], before["camera_note"], before["camera"]) == ([], None, "steady")
     assert (first["sway"], first["drift"], first["added_sigma"], first["mirrored"]) == (0.254, 2.54, 0, False)
-    assert "swaying by 3 mm" in first["camera_note"]
+    assert "sways 3 mm" in first["camera_note"]
     (problem,) = first["problems"]
     assert (problem["cause"], problem["places"]) == ("not_in_fleet", [{"x": 25.4, "y": -12.7}])
     assert problem["finding"].startswith("Tag 77")

@@ -22,7 +22,7 @@ _LEAST_SIGMA_PX, _LEAST_SIGMA = 0.1, 0.012  # the second is in cells
 
 @dataclass(frozen=True, eq=False)
 class CellFits:
-    """One row for each square tried, at any quarter turn."""
+    """The results of fitting some squares, with a row for each, at any quarter turn."""
 
     warps: Array
     greys: Array

@@ -1,4 +1,4 @@
-"""How sharp and how well lit a picture is, judged by the outer edges of the tags in it."""
+"""Judges how sharp and how well lit a picture is, by the outer edges of the tags in it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Clarity:
 
 
 def clarity(pixels: Array, sightings: Sequence[Sighting], dictionary: str) -> Clarity | None:
-    """From the largest tags. None if there are none."""
+    """Judges a picture by its largest tags. Returns None if it has no tags."""
     largest = sorted(sightings, key=lambda sighting: -sighting.size_px)[:_MOST_JUDGED]
     if not largest:
         return None

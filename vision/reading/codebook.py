@@ -1,4 +1,4 @@
-"""A dictionary's patterns, and which of them a patch looks most like."""
+"""Holds a dictionary's patterns, and finds the one that a patch looks most like."""
 
 from functools import cache
 
@@ -13,13 +13,13 @@ _DETAIL_CELLS = 0.7
 
 
 def soft_step(distances: Array) -> Array:
-    """An edge under a blur of unit width. The logistic curve is within 1% of a Gaussian's, and quicker."""
+    """Returns an edge under a blur of unit width. This curve is within 1% of a Gaussian's, and quicker."""
     step: Array = 0.5 + 0.5 * np.tanh(0.85 * distances)
     return step
 
 
 def cell_shares(edges: Array) -> Array:
-    """From (..., c + 1) steps across each edge to (..., c + 2) shares of each cell and the two margins."""
+    """Turns (..., c + 1) steps across the edges into (..., c + 2) shares of the cells and two margins."""
     shares = np.empty((*edges.shape[:-1], edges.shape[-1] + 1), np.float32)
     shares[..., 0] = 1 - edges[..., 0]
     shares[..., 1:-1] = edges[..., :-1] - edges[..., 1:]
@@ -48,7 +48,7 @@ class Codebook:
         self._templates = np.ascontiguousarray(self._detail(turned).T)
 
     def identify(self, pixels: Array, warps: Array) -> tuple[Array, Array, Array]:
-        """For squares at any quarter turn: the likeliest tags, their upright warps, and the correlations."""
+        """Returns the likeliest tag in each square, with its upright warp and its correlation."""
         scores = self._detail(sample_log(pixels, warps, self._steps)) @ self._templates
         tags, quarters = np.divmod(scores.argmax(1), 4)
         return tags, warps @ turns(quarters * (np.pi / 2)), scores.max(1)

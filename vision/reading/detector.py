@@ -19,7 +19,7 @@ _PERSPECTIVE_FROM_PX, _TWIST = 56, np.array([1, -1, 1, -1])
 
 
 def detect_tags(pixels: Array, dictionary_name: str = DEFAULT_DICTIONARY) -> list[Sighting]:
-    """Every tag of about 14 pixels or more in a grey picture, in order of tag."""
+    """Returns every tag of about 14 pixels or more in a grey picture, in order of number."""
     book = codebook(dictionary_name)
     squares = warps_of(_squares(pixels, dictionary_name), book.cells)
     found = confirm(pixels, book, squares, _ROUNDS).sightings

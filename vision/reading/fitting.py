@@ -27,7 +27,7 @@ _RIDGE = np.diag([1e-6, 1e-6, 2e-4, *[1e-6] * 3, *[1e-4] * 4, *[1e-6] * 10])
 
 @dataclass(frozen=True, eq=False)
 class Fits:
-    """One row for each tag tried."""
+    """The results of fitting some tags' patterns, with a row for each."""
 
     tags: Array
     warps: Array

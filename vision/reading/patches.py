@@ -19,13 +19,13 @@ _UNIT_SQUARE = np.array([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]])
 
 
 def grid(reach: float, per_cell: float) -> Array:
-    """Evenly spaced coordinates that cover from -reach to reach."""
+    """Returns evenly spaced coordinates that cover from -reach to reach."""
     count = round(2 * reach * per_cell)
     return ((np.arange(count) + 0.5) * (2 * reach / count) - reach).astype(np.float32)
 
 
 def sample_maps(warps: Array, steps: Array) -> tuple[Array, Array]:
-    """Pixel columns and rows, each (n * g, g), of the g by g grid on each of n tags."""
+    """Returns the pixel columns and rows, each (n * g, g), of a g by g grid on each of n tags."""
     w = warps.astype(np.float32)[..., None, None]
     across, down = steps, steps[:, None]
     u, v = (w[:, k, 0] * across + (w[:, k, 1] * down + w[:, k, 2]) for k in (0, 1))
@@ -48,33 +48,33 @@ def sample_grey(pixels: Array, u: Array, v: Array) -> Array:
 
 
 def sample_light(pixels: Array, warps: Array, steps: Array) -> Array:
-    """(n, g * g) float32 linear light, from 0 to 1."""
+    """Returns (n, g * g) float32 samples of linear light, from 0 to 1."""
     grey = sample_grey(pixels, *sample_maps(warps, steps))
     return np.asarray(cv2.LUT(grey, _LIGHT_FROM_GREY)).reshape(len(warps), -1)
 
 
 def sample_log(pixels: Array, warps: Array, steps: Array) -> Array:
-    """(n, g * g) float32 logarithms of the grey level."""
+    """Returns (n, g * g) float32 logarithms of the grey level."""
     grey = sample_grey(pixels, *sample_maps(warps, steps))
     return np.asarray(cv2.LUT(grey, _LOG_FROM_GREY)).reshape(len(warps), -1)
 
 
 def normalised(patches: Array) -> Array:
-    """Each row with zero mean and unit length, so that dot products are correlations."""
+    """Gives each row zero mean and unit length, so that dot products are correlations."""
     centred = patches - np.add.reduce(patches, -1, keepdims=True) / patches.shape[-1]
     unit: Array = centred / np.sqrt(np.einsum("...i,...i", centred, centred)[..., None] + 1e-12)
     return unit
 
 
 def corners_of(warps: Array, cells: int) -> Array:
-    """(n, 4, 2) corners of black squares that are `cells` wide."""
+    """Returns the (n, 4, 2) corners of black squares that are `cells` wide."""
     points = np.column_stack([_UNIT_SQUARE * cells / 2, np.ones(4)]) @ warps.transpose(0, 2, 1)
     corners: Array = points[..., :2] / points[..., 2:]
     return corners
 
 
 def warps_of(corners_px: Array, cells: int) -> Array:
-    """The inverse of `corners_of`."""
+    """Returns the (n, 3, 3) warps of black squares that have these corners."""
     square = (_UNIT_SQUARE * cells / 2).astype(np.float32)
     centres = corners_px.mean(1)
     local = (corners_px - centres[:, None]).astype(np.float32)
@@ -84,7 +84,7 @@ def warps_of(corners_px: Array, cells: int) -> Array:
 
 
 def cell_px(warps: Array) -> Array:
-    """(n,) mean side of a cell."""
+    """Returns the (n,) mean side of a cell under each warp."""
     linear = (warps[:, :2, :2] - warps[:, :2, 2:] * warps[:, 2:, :2] / warps[:, 2:, 2:]) / warps[:, 2:, 2:]
     side: Array = np.sqrt(np.abs(linear[:, 0, 0] * linear[:, 1, 1] - linear[:, 0, 1] * linear[:, 1, 0]))
     return side
@@ -99,7 +99,7 @@ def stepped(warps: Array, motion: Array, half: float) -> tuple[Array, Array]:
 
 
 def turns(angles_rad: Array) -> Array:
-    """(n, 3, 3) warps that turn a tag clockwise, as printed, about its centre."""
+    """Returns (n, 3, 3) warps that turn a tag clockwise, as printed, about its centre."""
     turned = np.zeros((len(angles_rad), 3, 3))
     turned[:, 0, 0] = turned[:, 1, 1] = np.cos(angles_rad)
     turned[:, 1, 0] = np.sin(angles_rad)

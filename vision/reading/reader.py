@@ -1,4 +1,4 @@
-"""The calibrated reader. It knows how large, and how foreshortened, a fleet's tags are at every pixel."""
+"""Reads tags with a calibration, which tells how large and how foreshortened they are at every pixel."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -70,15 +70,16 @@ class TagReader:
         u, v = centre_px.tolist()
         return int(u - reach_px), int(v - reach_px), int(u + reach_px) + 1, int(v + reach_px) + 1
 
-    def candidates(self, pixels: Array, windows: Sequence[Window]) -> Array:
-        """Returns the (n, 3, 3) warps of squares of the right size and shape."""
+    def candidates(self, pixels: Array, windows: Sequence[Window], scales: Sequence[float] = (1,)) -> Array:
+        """Returns the (n, 3, 3) warps of squares of the right shape, at multiples of the right size."""
+        cells_in = [cell_in * scale for cell_in in self._cells_in for scale in scales]
         searches, (width, height) = [], self._camera.size_px
         for window in windows:
             left, top, right, bottom = window
             u, v = min(max((left + right) // 2, 0), width - 1), min(max((top + bottom) // 2, 0), height - 1)
             tile = v // self.tile_px * self._columns + u // self.tile_px
             if self._on_floor[tile]:
-                searches += [(window, self._tile_shapes[tile] * cell_in) for cell_in in self._cells_in]
+                searches += [(window, self._tile_shapes[tile] * cell_in) for cell_in in cells_in]
         return find_outlines(pixels, searches, self.book.cells)
 
     def read(self, pixels: Array, squares: Array) -> Readings:

@@ -1,4 +1,4 @@
-"""A tag as found in a picture."""
+"""Defines a sighting, which is a tag as it was found in a picture."""
 
 import math
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""What the tracker reports. Times are on the frames' own clock."""
+"""Defines what the tracker reports. Times are on the frames' own clock."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -35,7 +35,7 @@ class Whereabouts:
 
 
 class Footing(StrEnum):
-    """Whether the camera is known to hang as the calibration says."""
+    """Says whether the camera's pose is known."""
 
     STEADY = "steady"
     UNCHECKED = "unchecked"
@@ -85,7 +85,7 @@ class Cause(StrEnum):
 
 @dataclass(frozen=True)
 class Problem:
-    """Why one tag is not measured."""
+    """The reason why one tag is not measured, and where to look for it."""
 
     tag: int
     cause: Cause
@@ -112,7 +112,7 @@ class Departure:
 
 @dataclass(frozen=True, eq=False)
 class Move:
-    """From rest to rest."""
+    """A piece's change of place, from one rest to the next."""
 
     tag: int
     start: Placement
@@ -136,7 +136,7 @@ class Contact:
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """Part of a frame, and the camera that took it."""
+    """A part of a frame, with the camera that took it."""
 
     pixels: Array
     corner_px: tuple[int, int]
@@ -145,7 +145,7 @@ class Snapshot:
 
 
 class Doubt(StrEnum):
-    """Why a call is too close."""
+    """The reason why a call is passed to the referee."""
 
     MARGIN = "margin"
     PATH = "path"

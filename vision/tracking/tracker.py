@@ -1,4 +1,4 @@
-"""From sights to moves and calls: the one path for live play, replay and tests."""
+"""Turns the tags in view into moves and calls, in the same way for live play, replay and tests."""
 
 from functools import partial
 
@@ -10,7 +10,7 @@ from vision.tracking.floor.encounters import Encounters
 from vision.tracking.floor.hull_cover import hull_ahead, is_under_a_hull
 from vision.tracking.floor.tracks import SETTLE_S, Track
 from vision.tracking.floor.verdicts import is_relaid, standing
-from vision.tracking.reports import Arrival, Doubt, Event, Footing, Move, Report, State
+from vision.tracking.reports import Arrival, Cause, Doubt, Event, Footing, Move, Problem, Report, State
 from vision.tracking.sources.one_camera import OneCamera
 from vision.tracking.sources.source import Source
 
@@ -32,6 +32,7 @@ class FloorTracker:
         self._encounters = Encounters(fleet, self._tracks)
         self._cleared: list[int] = []
         self._departed: set[int] = set()
+        self._buried: dict[int, Problem] = {}
         if resume:
             self._encounters.spent.update(tag for tag in resume.spent if tag in fleet)
             for tag in resume.pieces.keys() & self._tracks.keys():
@@ -40,22 +41,22 @@ class FloorTracker:
                     self._departed.add(tag)
 
     def set_spent(self, torpedo: int, spent: bool) -> None:
-        """The referee's word: a dismissed hit leaves a torpedo live, and an accepted close call spends it."""
+        """Takes the referee's word on whether a torpedo is spent, after a call is accepted or dismissed."""
         (self._encounters.spent.add if spent else self._encounters.spent.discard)(self.fleet[torpedo].tag)
 
     def clear(self, tag: int) -> None:
-        """The referee's word that a hidden piece has left the floor."""
+        """Takes the referee's word that a hidden piece has left the floor."""
         self._cleared.append(self.fleet[tag].tag)
 
     def step(self, source: Source, frame: int, time_s: float) -> Report:
         measuring = source.health.footing is not Footing.LOST
         events: list[Event] = []
         for tag, track in self._tracks.items():
-            sight = source.sights.get(tag)
-            if track.stays(sight, time_s):
+            in_view = source.tags_in_view.get(tag)
+            if track.stays(in_view, time_s):
                 continue
-            if sight:
-                settled = track.see(sight, time_s, partial(source.is_covered, tag))
+            if in_view:
+                settled = track.see(in_view, time_s, partial(source.is_covered, tag))
                 if track.rest and track.state is State.RESTING:
                     source.note_rest(tag, track.rest.pose)
                 if settled:
@@ -88,8 +89,17 @@ class FloorTracker:
             contacts=tuple(self._encounters.contacts.values()),
             duplicates=source.duplicates,
             spent=frozenset(self._encounters.spent),
-            problems=source.problems,
+            problems=self._problems(source),
         )
+
+    def _problems(self, source: Source) -> tuple[Problem, ...]:
+        """Returns the source's problems, but calls a torpedo that ran in under a hull covered."""
+        self._buried = {
+            tag: at for tag, at in self._buried.items() if self._tracks[tag].state is State.HIDDEN
+        }
+        if not self._buried:
+            return source.problems
+        return tuple(self._buried.get(problem.tag, problem) for problem in source.problems)
 
     def _settle_under_hull(self, source: Source, track: Track, time_s: float) -> Arrival | Move | None:
         """A torpedo that slid up to a hull and vanished, with nobody near, has its tag under that hull."""
@@ -103,6 +113,7 @@ class FloorTracker:
         if not (settled := track.settle_unseen(short_in + ship.beam_in / 2, time_s)):
             return None
         source.forget(piece.tag)
+        self._buried[piece.tag] = Problem(piece.tag, Cause.COVERED, ((tip.x_in, tip.y_in),))
         return self._hand_over(source, settled, time_s, Doubt.COVERED if short_in else None)
 
     def _hand_over(
@@ -143,7 +154,7 @@ class Tracker(FloorTracker):
 
     @property
     def calibration(self) -> Calibration:
-        """With the pose that the anchors last gave afresh. The camera may be swinging a little about it."""
+        """The calibration as the anchors last gave it afresh. The camera may swing a little about it."""
         return self._source.calibration
 
     def update(self, frame: Frame) -> Report:

@@ -40,7 +40,7 @@ _EXPLANATIONS = {
     ),
     Cause.WRONG_SIZE: (
         "{name}’s tag is not the size that the fleet gives.",
-        "Measure its black square and its height above the floor, and correct the fleet.",
+        "Check that it lies level. Measure its black square and its height, and correct the fleet.",
     ),
     Cause.OUT_OF_PICTURE: (
         "{name} seems to have gone out of the picture.",
@@ -76,31 +76,31 @@ _UNCHECKED = (
 
 
 def name_of(tag: int, fleet: Fleet) -> str:
-    """The piece's name, or the tag's number if it is not in the fleet."""
+    """Returns the piece's name, or the tag's number if it is not in the fleet."""
     return fleet[tag].name if tag in fleet else f"Tag {tag}"
 
 
 def label_of(problem: Problem) -> str:
-    """The cause in a few words, to stand beside a name."""
+    """Returns the cause in a few words, to stand beside a name."""
     return "not seen" if _is_never_seen(problem) else _LABELS[problem.cause]
 
 
 def explain(problem: Problem, fleet: Fleet) -> tuple[str, str]:
-    """What was found and how to cure it, each in whole sentences."""
+    """Returns what was found and how to cure it, each in whole sentences."""
     finding, cure = _NEVER_SEEN if _is_never_seen(problem) else _EXPLANATIONS[problem.cause]
     blanks = {"name": name_of(problem.tag, fleet), "tag": problem.tag}
     return finding.format_map(blanks), cure.format_map(blanks)
 
 
 def camera_note(health: Health, units: Units) -> str | None:
-    """What is amiss with the camera and what that costs, in whole sentences. None if nothing is."""
+    """Says in whole sentences what is amiss with the camera and what that costs, if anything is."""
     if health.footing is Footing.LOST:
         return _MIRRORED if health.mirrored else _LOST
     if health.footing is Footing.UNCHECKED:
         return _UNCHECKED
     motions = []
     if health.sway_in >= LEAST_SWAY_IN:
-        motions.append(f"is swaying by {format_sigma(health.sway_in, units)} each way")
+        motions.append(f"sways {format_sigma(health.sway_in, units)} to either side")
     if health.drift_in >= LEAST_DRIFT_IN:
         motions.append(f"has drifted by {format_sigma(health.drift_in, units)} since it was calibrated")
     if not motions and health.added_sigma_in < LEAST_COST_IN:
@@ -122,7 +122,7 @@ def camera_note(health: Health, units: Units) -> str | None:
 
 
 def camera_label(health: Health, units: Units) -> str | None:
-    """The gist of `camera_note` for a status line, while the camera is measuring."""
+    """Returns the gist of `camera_note` for a status line, while the camera is measuring."""
     if health.footing is not Footing.STEADY:
         return "unchecked" if health.footing is Footing.UNCHECKED else None
     if health.sway_in >= LEAST_SWAY_IN:

@@ -145,3 +145,29 @@ def test_a_tag_that_is_not_in_the_fleet_or_not_of_its_size_is_named(set_out):
         5: Cause.NOT_IN_FLEET,
         6: Cause.WRONG_SIZE,
     }
+
+
+def test_a_stray_tag_that_is_put_back_is_named_again(set_out):
+    film = set_out(RAM)
+    film.tracker = Tracker(film.tracker.calibration, Fleet(tuple(p for p in film.hall.fleet if p.tag != 5)))
+    pose = film.hall.poses[5]
+    for _ in range(2):
+        film.hall.place(5, pose)
+        assert (5, Cause.NOT_IN_FLEET) in [(each.tag, each.cause) for each in film.wait(1.6).problems]
+        film.hall.remove(5)
+        assert 5 not in {each.tag for each in film.wait(1.5).problems}
+
+
+@pytest.mark.parametrize("size_in", [1.8 / 2.54, 1.2, 2.7])
+def test_a_fleet_whose_every_size_is_mistyped_is_told_so(set_out, size_in):
+    film = set_out({3: (-30, 20, 90), 5: (30, -15, 0)})
+    stated = Fleet(tuple(replace(film.hall.fleet[tag], tag_size_in=size_in) for tag in (3, 5)))
+    film.tracker = Tracker(film.tracker.calibration, stated)
+    assert [each.cause for each in film.wait(1.2).problems] == [Cause.WRONG_SIZE] * 2
+
+
+def test_a_torpedo_picked_up_from_beside_a_hull_has_left(set_out):
+    film = set_out({3: (-30, 20, 90), 100: (-27, 17.6, 0)})
+    film.wait(0.3)
+    film.hall.remove(100)
+    assert film.wait(3.2).pieces[100].state is State.OFF_FLOOR

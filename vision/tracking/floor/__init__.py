@@ -1,1 +1,1 @@
-"""Tracks, moves, encounters and verdicts, all in the floor's terms and with no pixels."""
+"""Works out tracks, moves, encounters and verdicts on the floor, with no pixels."""

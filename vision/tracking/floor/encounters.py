@@ -50,7 +50,7 @@ class Encounters:
         return [(track, track.rest) for track in tracks if track.rest and track.piece.tag not in self.spent]
 
     def watch(self, piece: Piece, start: Pose, end: Pose) -> list[Contact]:
-        """New provisional contacts along one step of a piece that is being slid."""
+        """Returns the new provisional contacts along one step of a piece that is being slid."""
         path = Path.direct(start, end, piece.centre_ahead_in)
         step_in, found = start.distance_to(end), []
         # After a long gap, only a piece that has kept to its course shows which way it came.
@@ -83,7 +83,7 @@ class Encounters:
         self._moves[move.tag].append(move)
 
     def rule(self, time_s: float, duplicates: Collection[int]) -> list[Interception]:
-        """Every call that can be made by now, each move's earliest contact first."""
+        """Returns every call that can be made by now, with each move's earliest contact first."""
         calls: list[Interception] = []
         for case in self._cases:
             calls += self._rule_on_case(case, time_s, duplicates)

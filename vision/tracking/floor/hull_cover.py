@@ -1,4 +1,4 @@
-"""A hull often covers the tag of the torpedo that hit it. This allows for that."""
+"""Allows for a hull that covers the tag of the torpedo that hit it."""
 
 from collections.abc import Mapping
 
@@ -13,7 +13,7 @@ _LOOK_AHEAD_IN = 4.0
 
 
 def is_under_a_hull(track: Track, tracks: Mapping[int, Track]) -> bool:
-    """Whether a ship may be covering a hidden tag. A grey hull can pass for bare floor."""
+    """Says whether a ship may have come to cover a hidden tag. A grey hull can pass for bare floor."""
     if track.rest is None or track.piece.is_ship:
         return False
     tag = track.piece.tag_pose(track.rest.pose)
@@ -21,12 +21,13 @@ def is_under_a_hull(track: Track, tracks: Mapping[int, Track]) -> bool:
         clearance(ship.piece, at.placement.pose, tag.point_in) < _OVERHANG_IN + track.piece.tag_size_in
         for ship in tracks.values()
         if ship.piece.is_ship and (at := ship.whereabouts) and at.state is not State.OFF_FLOOR
+        if ship.away or ship.settled_s >= track.seen_s
         if at.placement.pose.distance_to(tag) < ship.piece.length_in + _OVERHANG_IN
     )
 
 
 def hull_ahead(tip: Pose, tracks: Mapping[int, Track]) -> tuple[Placement, float] | None:
-    """The resting ship that a tip is in or about to reach, and how far off it is."""
+    """Returns the resting ship that a tip is in or about to reach, and how far off she is."""
     path = Path.direct(tip, tip.ahead(_LOOK_AHEAD_IN))
     found = [
         (ship.rest, near.share * _LOOK_AHEAD_IN)

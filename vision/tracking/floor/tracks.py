@@ -1,4 +1,4 @@
-"""One piece's life on the floor: resting, moving, hidden or gone, and its moves from rest to rest."""
+"""Decides whether one piece is resting, moving, hidden or gone, and finds its moves from rest to rest."""
 
 import math
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from tabletop.geometry.manoeuvres import Manoeuvres
 from tabletop.geometry.paths import likely_paths
 from tabletop.geometry.poses import wrap
 from vision.tracking.reports import Arrival, Departure, Move, State, Whereabouts
-from vision.tracking.sources.fixes import Reading
+from vision.tracking.sources.fixes import AnyFix
 from vision.tracking.sources.source import TagInView
 
 SETTLE_S = 0.29
@@ -52,9 +52,9 @@ class Track:
         """Whether it is known to have left its resting place, rather than merely being covered."""
         self._surely_away = self._surely_vacant = False
         self.stride: tuple[Pose, Pose] | None = None
-        """The step along the floor that the latest sight of a moving piece showed."""
-        self.seen_s = self._rested_s = -math.inf
-        self._sight: TagInView | None = None
+        """The step along the floor that the latest view of a moving piece showed."""
+        self.seen_s = self.settled_s = self._rested_s = -math.inf
+        self._in_view: TagInView | None = None
         self._swell: float | None = None
         self._samples: list[Pose] = []
         self._vacant_s: float | None = None
@@ -66,36 +66,40 @@ class Track:
 
     @property
     def seems_away(self) -> bool:
-        """Whether only a glimpse of a bare place says that it has left. A passing sleeve can look so."""
+        """Whether only a brief view of a bare place says that it has left. A passing sleeve can look so."""
         return self.away and not self._surely_away and self.state is State.HIDDEN
 
     def resume(self, was: Whereabouts, time_s: float) -> None:
         """Takes up from what another tracker last reported, at that time."""
         self._told = self.rest = was.start if was.state is State.MOVING else was.placement
+        self.settled_s = time_s
         self.seen_s = self._rested_s = time_s if was.lost_s is None else was.lost_s
         if was.state is State.OFF_FLOOR:
             self.whereabouts, self.away, self._left_s = was, True, self.seen_s
         elif self.rest:
             self.whereabouts = Whereabouts(State.HIDDEN, self.rest, self.seen_s)
 
-    def stays(self, sight: TagInView | None, time_s: float) -> bool:
-        """The usual case, kept quick: it is seen resting exactly as before."""
-        if sight is None or sight is not self._sight or self.state is not State.RESTING:
+    def stays(self, in_view: TagInView | None, time_s: float) -> bool:
+        """Says whether the piece is seen resting exactly as before. This usual case must be quick."""
+        if in_view is None or in_view is not self._in_view or self.state is not State.RESTING:
             return False
         self.seen_s = self._rested_s = time_s
         return True
 
     def see(
-        self, sight: TagInView, time_s: float, is_start_covered: Callable[[], bool]
+        self, in_view: TagInView, time_s: float, is_start_covered: Callable[[], bool]
     ) -> Arrival | Move | None:
-        fix, fresh = sight.fix, self._sight is None or sight.still_since_s != self._sight.still_since_s
-        if fresh and self._sight:
-            near = fix.pose.distance_to(self._sight.fix.pose) < _LINK_IN
+        fix, fresh = (
+            in_view.fix,
+            self._in_view is None or in_view.still_since_s != self._in_view.still_since_s,
+        )
+        if fresh and self._in_view:
+            near = fix.pose.distance_to(self._in_view.fix.pose) < _LINK_IN
             self._linked &= near and time_s - self.seen_s < _LINK_S
-        self._sight, self.seen_s, self._vacant_s, self.stride = sight, time_s, None, None
-        still_s = time_s - sight.still_since_s
+        self._in_view, self.seen_s, self._vacant_s, self.stride = in_view, time_s, None, None
+        still_s = time_s - in_view.still_since_s
         excess = max(self._excess(fix), 0)
-        lifted = bool(excess) or sight.lifted
+        lifted = bool(excess) or in_view.lifted
         if self.rest and self._left_s is None and not lifted and _within(fix, self.rest, NOISE_IN, NOISE_RAD):
             self._swell = self._swell or fix.swell
             self._come_to_rest(self.rest, time_s)
@@ -104,15 +108,15 @@ class Track:
             _NO_HAND_IS_THIS_STILL_S
             if excess > _BENT_SWELL
             else _HOVER_S
-            if sight.lifted
+            if in_view.lifted
             else _BENT_S
             if excess
             else SETTLE_S
         )
-        if sight.averaged and still_s >= wait_s:
+        if in_view.averaged and still_s >= wait_s:
             self.start_covered = self._could_be_a_copy(fix) and is_start_covered()
             if not self.start_covered or still_s >= START_COVERED_S:
-                return self._settle(sight, self._widened(fix), time_s)
+                return self._settle(in_view, self._widened(fix), time_s)
         # A hull's edge across a tag can bias its last reading, and that is no proof that it moved.
         self._surely_away |= self.rest is None or not _within(fix, self.rest, 2 * NUDGE_IN, 3 * NUDGE_RAD)
         self.away |= self._surely_away
@@ -130,7 +134,7 @@ class Track:
         return None
 
     def miss(self, time_s: float, vacant: bool, may_leave: bool = True) -> Departure | None:
-        """The piece is not in view. `vacant` says that its resting place is plainly bare."""
+        """Notes that the piece is not in view. `vacant` says that its resting place is plainly bare."""
         self.stride = None
         if self.whereabouts is None or self.state is State.OFF_FLOOR:
             return None
@@ -148,18 +152,18 @@ class Track:
     @property
     def vanished_at(self) -> Pose | None:
         """Where it was last seen, if it was being slid straight ahead and is now hidden."""
-        if self.state is not State.HIDDEN or not (self.rest and self._sight and self._samples):
+        if self.state is not State.HIDDEN or not (self.rest and self._in_view and self._samples):
             return None
-        last = self._sight.fix.pose
+        last = self._in_view.fix.pose
         aside_in, ahead_in = self.rest.pose.local_from_floor(last.point_in).tolist()
         return last if last is self._samples[-1] and ahead_in > max(1, 5 * abs(aside_in)) else None
 
     def settle_unseen(self, further_in: float, time_s: float) -> Arrival | Move | None:
-        """It has come to rest out of sight, about this far beyond where it vanished."""
-        if self._sight is None:
+        """Ends a hidden piece's move `further_in` ahead of where it was last seen."""
+        if self._in_view is None:
             return None
-        last, self.start_covered = self._sight.fix.placement, False
-        settled = self._settle(self._sight, replace(last, pose=last.pose.ahead(further_in)), self.seen_s)
+        last, self.start_covered = self._in_view.fix.placement, False
+        settled = self._settle(self._in_view, replace(last, pose=last.pose.ahead(further_in)), self.seen_s)
         self.miss(time_s, vacant=False)
         return settled
 
@@ -170,18 +174,18 @@ class Track:
         self.away, self._left_s = True, time_s
         return Departure(self.piece.tag, time_s) if self.rest else None
 
-    def _could_be_a_copy(self, fix: Reading) -> bool:
+    def _could_be_a_copy(self, fix: AnyFix) -> bool:
         """Says whether the tag came here unseen, from further than the piece's own length."""
         if self._linked or self.rest is None or self._left_s is not None or self._surely_vacant:
             return False
         return fix.pose.distance_to(self.rest.pose) > max(self.piece.length_in, _LINK_IN / 2)
 
-    def _excess(self, fix: Reading) -> float:
+    def _excess(self, fix: AnyFix) -> float:
         """Returns the share by which the tag looks larger than at rest, or 0 if that could be noise."""
         change = fix.swell / self._swell - 1 if self._swell else 0.0
         return change if abs(change) > _LIFTED_SWELL + 3 * fix.swell_sigma else 0.0
 
-    def _widened(self, fix: Reading) -> Placement:
+    def _widened(self, fix: AnyFix) -> Placement:
         """A tag that rests at another size, unless a bent card explains it, may be at another height."""
         placement, excess = fix.placement, abs(self._excess(fix))
         if not (self._swell and excess):
@@ -200,18 +204,18 @@ class Track:
         ):
             self.whereabouts = Whereabouts(State.RESTING, placement)
 
-    def _settle(self, sight: TagInView, end: Placement, time_s: float) -> Arrival | Move | None:
-        fix, start, started_s, samples = sight.fix, self._told, self._rested_s, self._samples
+    def _settle(self, in_view: TagInView, end: Placement, time_s: float) -> Arrival | Move | None:
+        fix, start, started_s, samples = in_view.fix, self._told, self._rested_s, self._samples
         left_s, before_trust = self._left_s, self._before_trust
         self._swell = (
             (3 * self._swell + fix.swell) / 4 if self._swell and not self._excess(fix) else fix.swell
         )
-        self._squash = fix.squash
+        self._squash, self.settled_s = fix.squash, time_s
         self._come_to_rest(end, time_s)
         if start and left_s is None and _within(fix, start, NUDGE_IN, NUDGE_RAD):
             return None
         self._told, self._before_trust = end, start if self.start_covered else None
-        arrival = Arrival(self.piece.tag, end, sight.still_since_s)
+        arrival = Arrival(self.piece.tag, end, in_view.still_since_s)
         # If it is back where it was covered, the tag that seemed to have moved was another copy.
         if any(at and _within(fix, at, NUDGE_IN, NUDGE_RAD) for at in (start, before_trust)):
             return replace(arrival, put_back=True)
@@ -228,10 +232,10 @@ class Track:
             heading_sigma_rad=max(start.heading_sigma_rad, end.heading_sigma_rad, math.radians(0.3)),
             manoeuvres=self._manoeuvres,
         )
-        return Move(self.piece.tag, start, end, started_s, sight.still_since_s, paths)
+        return Move(self.piece.tag, start, end, started_s, in_view.still_since_s, paths)
 
 
-def _within(fix: Reading, rest: Placement, distance_in: float, angle_rad: float) -> bool:
+def _within(fix: AnyFix, rest: Placement, distance_in: float, angle_rad: float) -> bool:
     turn_rad = abs(wrap(fix.pose.heading_rad - rest.pose.heading_rad))
     return fix.pose.distance_to(rest.pose) < distance_in and turn_rad < max(
         angle_rad, 2 * rest.heading_sigma_rad

@@ -19,13 +19,13 @@ _ROUGHLY_AHEAD_RAD, _ROUGH_RUN_IN = math.radians(30), 20.0
 
 
 def standing(placement: Placement, time_s: float) -> Move:
-    """A move of no length, by which a piece that was carried here is judged."""
+    """Returns a move of no length, by which a piece that was carried here is judged."""
     paths = LikelyPaths(Path.direct(placement.pose, placement.pose), seen=True)
     return Move(placement.tag, placement, placement, time_s, time_s, paths)
 
 
 def is_relaid(move: Move) -> bool:
-    """Whether a torpedo's move is nothing like an advance, so that it was cleared away and laid again."""
+    """Says whether a torpedo's move is so unlike an advance that it was cleared away and laid again."""
     start, end = move.start.pose, move.end.pose
     if move.paths.legal:
         return False
@@ -36,13 +36,13 @@ def is_relaid(move: Move) -> bool:
 
 
 def could_meet(move: Move, other: Placement, reach_in: float) -> bool:
-    """A quick, generous test. `reach_in` is the length of the ship."""
+    """Says, quickly and generously, whether a move came near a piece. `reach_in` is the ship's length."""
     span_in = 2 * move.start.pose.distance_to(move.end.pose) + move.paths.best.length_in
     return move.end.pose.distance_to(other.pose) < span_in + 2 * reach_in + FAR_IN
 
 
 def rule_on(fleet: Fleet, move: Move, other: Placement) -> tuple[float, Interception]:
-    """The share of the move at which it matters, and the call."""
+    """Returns the share of a move at which it came nearest to another piece, and the call on it."""
     mover = fleet[move.tag]
     ship, torpedo = (fleet[other.tag], mover) if mover.is_torpedo else (mover, fleet[other.tag])
 

@@ -1,1 +1,1 @@
-"""One camera's pixels: its pose, where to search, following tags, and whether a place is bare or covered."""
+"""Works in one camera's pixels: finds its pose, follows tags, and tells a bare place from a covered one."""

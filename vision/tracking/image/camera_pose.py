@@ -32,7 +32,7 @@ _STEP_IN = 0.005
 
 
 class CameraPose:
-    """Call `update` for each frame, unless something else shows that the camera has not moved."""
+    """Keeps one camera's pose. Call `update` for each frame, unless the camera is known to be still."""
 
     def __init__(self, calibration: Calibration, fleet: Fleet) -> None:
         self._surveyed, self._fleet = calibration, fleet

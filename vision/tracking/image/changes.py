@@ -31,7 +31,7 @@ class ChangeWatch:
     """
 
     def __init__(self, tiles: Sequence[Window], smallest_px: float, largest_px: float) -> None:
-        """The sizes are those of the tags to be found."""
+        """Prepares to watch some tiles for tags between two sizes."""
         self._tiles, self._reach_px = tiles, math.ceil(0.7 * largest_px)
         # A tag with its margin is a third wider than its size, so several samples fall on it.
         self._stride = max(round(smallest_px / 2), 2)

@@ -20,7 +20,7 @@ class Template:
     """A tag's picture, upright and square, as it was when it was last read in full."""
 
     def __init__(self, pixels: Array, sighting: Sighting, corners_px: Array) -> None:
-        """The corners are the sighting's in these pixels."""
+        """Cuts out a sighted tag, whose corners in these pixels are given."""
         self._tag, self._sigma_px = sighting.tag, 1.5 * sighting.sigma_px
         frame = corners_px.T @ _AFFINE_FROM_CORNERS
         self._rough, self._fine = (_cut(pixels, frame, side, 0)[0] for side in (_ROUGH, _FINE))

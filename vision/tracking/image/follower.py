@@ -11,6 +11,7 @@ from vision.reading.reader import TagReader
 from vision.reading.sightings import Sighting, unexplained
 from vision.tracking.image.changes import ChangeWatch
 from vision.tracking.image.chasing import Template
+from vision.tracking.image.diagnosis import SMALLEST_PX
 from vision.tracking.image.patch_check import PatchChecker, take_patches
 from vision.tracking.image.spots import Spot
 from vision.tracking.image.steady_frame import SteadyFrame
@@ -20,10 +21,11 @@ _CONFIRM_S, _CHASE_S = 0.25, 0.55
 _HULL_TAGS = 12
 """A hull and the hand on it reach about this many tags' widths from its own."""
 _MOST_ODD, _LEAST_WITNESSES = 40, 3
+_MISTYPED_SCALES = (0.39, 0.5, 0.63, 0.79, 1.27, 1.6, 2.0, 2.54)
 
 
 class Follower:
-    """Call `follow` for each frame."""
+    """Finds the fleet's tags in each frame, given to `follow` in order."""
 
     def __init__(self, reader: TagReader) -> None:
         self.reader = reader
@@ -35,6 +37,7 @@ class Follower:
         self.doubtful: list[Spot] = []
         """Squares in view that look much like these tags, but cannot be read."""
         self._checked: tuple[float, Array, set[Spot]] | None = None
+        self._has_found = False
         self._followed_s = self.looked_s = -math.inf
 
     def is_unshaken(self, frame: SteadyFrame) -> bool:
@@ -45,13 +48,14 @@ class Follower:
     def follow(self, frame: SteadyFrame) -> list[Spot]:
         """Returns every wanted spot that is in view."""
         time_s, (held, just_lost) = frame.time_s, self._sorted(frame)
+        gone = [spot for spot in self.unwanted if spot not in held]
         self.unwanted = [spot for spot in self.unwanted if spot in held]
         self.doubtful = [spot for spot in self.doubtful if spot in held]
         stopped = []
         for spot in held:
             spot.seen_s = time_s
             if not spot.confirmed and time_s - spot.found_s > _CONFIRM_S:
-                spot.confirmed = spot.exact
+                spot.confirmed = True
                 stopped += [spot] * (not spot.exact)
         sizes_in = self.reader.sizes_in
         sought = [s for s in just_lost if s.confirmed or s.has_gone_far(time_s, sizes_in[s.sighting.tag])]
@@ -72,12 +76,10 @@ class Follower:
                 spot.seen_s = time_s
         self._followed_s, self._checked = time_s, None
         seen = [spot for spot in self._spots if spot.seen_s == time_s]
+        gone += [s for s in just_lost if s.seen_s != time_s and (s.confirmed or s.sighting.tag not in moved)]
+        for spot in gone:
+            self._changes.forget(self.reader.window_round(spot.sighting.centre_px, spot.sighting.size_px))
         if len(seen) < len(self._spots):
-            for spot in just_lost:
-                if spot.confirmed and spot.seen_s != time_s:
-                    self._changes.forget(
-                        self.reader.window_round(spot.sighting.centre_px, spot.sighting.size_px)
-                    )
             self._spots = [
                 spot
                 for spot in self._spots
@@ -129,10 +131,6 @@ class Follower:
         found, doubtful = frame.steadied(readings.sightings), frame.steadied(readings.doubtful)
         if found or doubtful or chased:
             self._record(frame, found, doubtful, chased, sought)
-        for spot in stopped:
-            spot.confirmed = spot.exact
-            # What cannot be read in full is no place to measure from.
-            spot.seen_s = spot.seen_s if spot.exact else -math.inf
 
     def _chase(self, frame: SteadyFrame, spots: list[Spot]) -> dict[Spot, Sighting]:
         found: dict[Spot, Sighting] = {}
@@ -152,7 +150,12 @@ class Follower:
             return np.empty((0, 3, 3))
         corners = np.array(windows)
         shifts = frame.shift_px((corners[:, :2] + corners[:, 2:]) / 2).round().astype(int)
-        squares = self.reader.candidates(frame.pixels, (corners + np.hstack([shifts, shifts])).tolist())
+        windows = (corners + np.hstack([shifts, shifts])).tolist()
+        squares = self.reader.candidates(frame.pixels, windows)
+        # If every tag's size was mistyped, only a search at other sizes can say so.
+        if not (self._has_found or self.reader.read(frame.pixels, squares).sightings):
+            scales = [each for each in _MISTYPED_SCALES if each * self.reader.size_range_px[0] >= SMALLEST_PX]
+            squares = self.reader.candidates(frame.pixels, windows, scales)
         if not len(squares):
             return squares
         steady = squares.copy()
@@ -202,6 +205,7 @@ class Follower:
             if spot.seen_s == time_s and spot.sighting.overlaps(sighting):
                 spot.seen_s = self._followed_s
         self._spots.append(new)
+        self._has_found = True
 
 
 def _is_near(one: Sighting, other: Sighting) -> bool:

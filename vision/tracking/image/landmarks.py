@@ -38,7 +38,7 @@ class _Landmark:
 
 
 class Landmarks:
-    """Two opposite corners of each anchor, since a change of exposure moves them opposite ways."""
+    """Watches two opposite corners of each anchor, since a change of exposure moves them opposite ways."""
 
     _shown: Array
     _mark_slopes: Array

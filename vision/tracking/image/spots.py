@@ -1,4 +1,4 @@
-"""A tag in one place in the picture."""
+"""Defines a spot, which is what is remembered of a tag in one place in the picture."""
 
 import math
 from dataclasses import dataclass, field

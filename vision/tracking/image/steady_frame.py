@@ -1,4 +1,4 @@
-"""A frame, addressed as if its camera had not swung or drifted since its pose was last taken afresh."""
+"""Addresses a frame as if its camera had not swung or drifted since its pose was last taken afresh."""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -38,7 +38,7 @@ def gain_between(now: Array, before: Array) -> float:
 
 @dataclass(frozen=True, eq=False)
 class SteadyFrame:
-    """Steady pixels are those of the tracker's calibration. A resting piece keeps its steady pixels."""
+    """A frame with its shifts from the steady pixels, in which a resting piece never moves."""
 
     pixels: Array
     time_s: float

@@ -13,7 +13,7 @@ _LEAST_QUIET_FRAMES = 3
 
 
 class SwayMeter:
-    """Give it each frame's shifts at a few places spread over the picture."""
+    """Measures sway and counts knocks, from each frame's shifts at a few places in the picture."""
 
     def __init__(self) -> None:
         self._shifts: deque[tuple[float, Array]] = deque()

@@ -51,7 +51,7 @@ class Vacancy:
         self._looks: deque[tuple[Array, Array, Array]] = deque(maxlen=3)
 
     def remember(self, frame: SteadyFrame) -> None:
-        """Call now and then while the piece is in view."""
+        """Remembers how the floor looks. Call it now and then while the piece is in view."""
         ring = frame.sample(self._points_px)[:_RING]
         self._looks.append((ring, normalised(ring), frame.light))
 

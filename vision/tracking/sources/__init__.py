@@ -1,1 +1,1 @@
-"""Sources of sights for the tracker: one camera, or several, behind one interface."""
+"""Puts one camera or several behind one interface, which says where each tag is."""

@@ -28,7 +28,7 @@ def find_problems(
     last: Mapping[int, Spot],
     known: Mapping[int, Problem],
 ) -> tuple[Problem, ...]:
-    """`in_view` holds each tag's spots, and `last` the latest spot of each piece on the floor.
+    """Returns one camera's problems, given each tag's spots in view and each piece's last spot.
 
     `known` are problems that were found a moment ago, and need not be worked out again.
     """

@@ -1,4 +1,4 @@
-"""One camera's word on where a tag is, in the floor's terms."""
+"""Turns one camera's sighting of a tag into a fix, which is its piece's pose on the floor."""
 
 import math
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from tabletop import Piece, Placement, Pose
 from vision.reading.sightings import Sighting
 
 
-class Reading(Protocol):
+class AnyFix(Protocol):
     """A `Fix`, or several made into one."""
 
     @property
@@ -45,12 +45,12 @@ class Fix:
 
     @cached_property
     def placement(self) -> Placement:
-        """With its errors, which cost too much to work out for every glimpse of a moving piece."""
+        """The pose with its errors, which cost too much to work out for every frame of a moving piece."""
         corners, sigma = self.sighting.corners_px, self.sighting.sigma_px
         return place(self.calibration, [self.piece], corners[None], np.array([sigma]))[0]
 
     def under(self, resting_swell: float) -> Pose:
-        """The pose on the floor beneath a lifted piece."""
+        """Returns the pose on the floor beneath a lifted piece."""
         x, y = self.calibration.camera.position_in[:2].tolist()
         share = resting_swell / self.swell
         return Pose(x + (self.pose.x_in - x) * share, y + (self.pose.y_in - y) * share, self.pose.heading_rad)

@@ -1,4 +1,4 @@
-"""Several cameras' views of one tag, made into one place and a height."""
+"""Joins several cameras' views of one tag into one place and a height."""
 
 import math
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _LEAST_RISE = 0.0025
 
 @dataclass(frozen=True, eq=False)
 class CameraView:
-    """One camera's. It is the same object for as long as the tag stays put."""
+    """One camera's fix of a tag, with its timing. It is the same object while the tag stays put."""
 
     camera: str
     fix: Fix
@@ -45,7 +45,7 @@ class CameraView:
 
 @dataclass(frozen=True)
 class Crossing:
-    """Where the lines of sight come nearest to meeting."""
+    """The point where several lines of sight come nearest to meeting."""
 
     point_in: tuple[float, float]
     rise_in: float
@@ -60,7 +60,7 @@ class Crossing:
 
 
 def crossing(views: Sequence[CameraView], skew_s: float = 0.0) -> Crossing:
-    """`skew_s` is how far apart the frames were taken, in which time a moving tag has gone on."""
+    """Crosses the views' lines of sight. In the `skew_s` between their frames, a moving tag has gone on."""
     sigma_in = math.hypot(_SEAM_SIGMA * views[0].eye_in, skew_s * max(view.speed for view in views))
     slides, points = (
         np.array([view.slide for view in views]),

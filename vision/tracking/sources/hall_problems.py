@@ -44,7 +44,7 @@ def hall_problems(
     fleet: Fleet,
     cameras: Collection[RemoteCamera],
     live: Collection[RemoteCamera],
-    sights: Mapping[int, TagInView],
+    tags_in_view: Mapping[int, TagInView],
     twice: Collection[int],
 ) -> tuple[Problem, ...]:
     anchors = {anchor.tag for each in cameras for anchor in each.calibration.anchors}
@@ -56,7 +56,7 @@ def hall_problems(
     for tag in (piece.tag for piece in fleet):
         if tag in twice:
             found[tag] = Problem(tag, Cause.TWICE, _copies(tag, live, said))
-        elif tag not in sights:
+        elif tag not in tags_in_view:
             own = [each for each in said if each.tag == tag and each.cause in _TELLING]
             found[tag] = min(
                 own, key=lambda each: _TELLING.index(each.cause), default=Problem(tag, Cause.OUT_OF_PICTURE)

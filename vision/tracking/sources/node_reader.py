@@ -1,4 +1,4 @@
-"""One of several cameras: it says what it sees, and leaves moves and calls to the server."""
+"""Reads the tags under one of several cameras, and leaves moves and calls to the server."""
 
 import math
 from typing import Annotated
@@ -25,7 +25,7 @@ _Tags = Annotated[tuple[int, ...], Field(max_length=_MOST_TAGS)]
 
 
 class Message(BaseModel):
-    """Unknown fields are ignored, so that a newer camera can talk to an older server."""
+    """The base of a camera's messages. Unknown fields are ignored, so that a newer one can be heard."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
@@ -41,7 +41,7 @@ class Spotted(Message):
 
 
 class Unread(Message):
-    """Why this camera cannot measure a tag."""
+    """The reason why this camera cannot measure a tag."""
 
     tag: Annotated[int, Field(ge=0, le=10_000)]
     cause: Cause
@@ -49,7 +49,7 @@ class Unread(Message):
 
 
 class Sightings(Message):
-    """All that one frame shows, so nothing is lost by missing the one before."""
+    """A message with all that one frame shows, so that nothing is lost by missing the one before."""
 
     time_s: float
     """When the frame was taken."""
@@ -87,30 +87,34 @@ class NodeReader:
         """Raises `InputError` if the frame is not of the calibration's size."""
         source = self._source
         source.look(pixels, time_s)
-        self.stirred, self._last = source.sights != self._last, dict(source.sights)
+        self.stirred, self._last = source.tags_in_view != self._last, dict(source.tags_in_view)
         covered = tuple(
             tag
             for tag, pose in self._resting.items()
-            if tag not in source.sights or source.sights[tag].fix.pose.distance_to(pose) > _NEAR_HULL_IN
+            if tag not in source.tags_in_view
+            or source.tags_in_view[tag].fix.pose.distance_to(pose) > _NEAR_HULL_IN
             if source.is_covered(tag)
         )
-        for tag, sight in source.sights.items():
+        for tag, in_view in source.tags_in_view.items():
             self._vacant_s.pop(tag, None)
-            if sight.averaged and time_s - sight.still_since_s >= (
+            if in_view.averaged and time_s - in_view.still_since_s >= (
                 START_COVERED_S + 1 if tag in covered else SETTLE_S
             ):
-                source.note_rest(tag, sight.fix.pose)
-                self._resting[tag] = sight.fix.pose
+                source.note_rest(tag, in_view.fix.pose)
+                self._resting[tag] = in_view.fix.pose
                 self._sliding.pop(tag, None)
             elif self._fleet[tag].is_torpedo:
-                self._sliding[tag] = sight.fix.pose, time_s
+                self._sliding[tag] = in_view.fix.pose, time_s
         measuring = source.health.footing is not Footing.LOST
         found = Sightings(
             time_s=time_s,
             pose=self.calibration.camera.parameters[: POSITION.stop].tolist(),
             lens=self.calibration.camera.parameters[POSITION.stop :].tolist(),
             health=source.health,
-            tags=tuple(_spotted(source.sighting(tag), sight, time_s) for tag, sight in source.sights.items()),
+            tags=tuple(
+                _spotted(source.sighting(tag), in_view, time_s)
+                for tag, in_view in source.tags_in_view.items()
+            ),
             vacant=self._vacant(time_s) if measuring else (),
             covered=covered,
             twice=tuple(source.duplicates),
@@ -125,7 +129,9 @@ class NodeReader:
         return found
 
     def _vacant(self, time_s: float) -> tuple[int, ...]:
-        vacant = tuple(filter(self._source.is_vacant, self._resting.keys() - self._source.sights.keys()))
+        vacant = tuple(
+            filter(self._source.is_vacant, self._resting.keys() - self._source.tags_in_view.keys())
+        )
         for tag in vacant:
             if time_s - self._vacant_s.setdefault(tag, time_s) > _FORGET_VACANT_S:
                 self._source.forget(tag)
@@ -147,11 +153,11 @@ class NodeReader:
         return found
 
 
-def _spotted(sighting: Sighting, sight: TagInView, time_s: float) -> Spotted:
+def _spotted(sighting: Sighting, in_view: TagInView, time_s: float) -> Spotted:
     return Spotted(
         tag=sighting.tag,
         corners_px=tuple(sighting.corners_px.round(3).ravel().tolist()),
         sigma_px=max(round(sighting.sigma_px, 4), 1e-4),
-        still_s=max(round(time_s - sight.still_since_s, 3), 0),
-        averaged=sight.averaged,
+        still_s=max(round(time_s - in_view.still_since_s, 3), 0),
+        averaged=in_view.averaged,
     )

@@ -1,4 +1,4 @@
-"""One camera as the tracker's source: from frames to what can be said of each tag."""
+"""Makes one camera the tracker's source, by turning its frames into what can be said of each tag."""
 
 import heapq
 import math
@@ -34,7 +34,7 @@ _SLOW_CAUSES = (Cause.COVERED, Cause.GLARE, Cause.SHADOW)
 
 
 def window_px(camera: CameraGeometry, place_in: tuple[float, float]) -> tuple[int, int, int, int]:
-    """Left, top, right and bottom of the part of a frame that a call needs."""
+    """Returns the left, top, right and bottom of the part of a frame that a call needs."""
     corners = camera.project(place_in + np.array([[-1, -1], [-1, 1], [1, 1], [1, -1]]) * _PICTURE_REACH_IN)
     reach = min(np.ptp(corners, axis=0).max(), _LARGEST_PICTURE_PX) / 2
     centre = camera.project(np.array(place_in)).clip(0, np.array(camera.size_px) - 1)
@@ -45,7 +45,7 @@ def window_px(camera: CameraGeometry, place_in: tuple[float, float]) -> tuple[in
 
 @dataclass
 class _Tag:
-    sight: TagInView | None = None
+    in_view: TagInView | None = None
     sighting: Sighting | None = None
     copies: Copies = field(default_factory=Copies)
     vacancy: Vacancy | None = None
@@ -55,7 +55,7 @@ class _Tag:
 
 
 class OneCamera:
-    """Call `look` for each frame, and `release` when done with it."""
+    """The source for one camera. Call `look` for each frame, and `release` when done with it."""
 
     is_whole = True
 
@@ -64,7 +64,7 @@ class OneCamera:
         self._follower = Follower(fleet_reader(calibration, fleet))
         self._tags = {piece.tag: _Tag() for piece in fleet}
         self.health = self._pose.health
-        self.sights: Mapping[int, TagInView] = {}
+        self.tags_in_view: Mapping[int, TagInView] = {}
         self.duplicates: frozenset[int] = frozenset()
         self.problems: tuple[Problem, ...] = ()
         self._frame: SteadyFrame | None = None
@@ -73,11 +73,11 @@ class OneCamera:
 
     @property
     def calibration(self) -> Calibration:
-        """The one that turns steady pixels into places."""
+        """The calibration that turns steady pixels into places."""
         return self._pose.calibration
 
     def look(self, pixels: Array, time_s: float) -> None:
-        """There are no sights while the camera's pose is lost."""
+        """Finds the tags in a frame. None is in view while the camera's pose is lost."""
         before = self.calibration
         before.check_size(pixels, "The camera's picture")
         frame = self._pose.as_before(pixels, time_s)
@@ -85,7 +85,7 @@ class OneCamera:
         if not (frame and self._follower.is_unshaken(frame)):
             frame = self._pose.update(pixels, time_s)
         self._frame = frame
-        self.health, self.sights = self._pose.health, {}
+        self.health, self.tags_in_view = self._pose.health, {}
         if self.calibration.camera is not before.camera:
             self._start_afresh()
         if frame is None:
@@ -100,14 +100,14 @@ class OneCamera:
             for tag, found in spots.items()
             if (one := self._tags[tag].copies.choose(found, self._is_where_it_was))
         ]
-        self.sights = self._sights(chosen)
+        self.tags_in_view = self._tags_in_view(chosen)
         # What reads the picture far and wide is done together, while the picture is in the processor's cache.
         if looked := self._follower.looked_s == time_s:
             self._remember_floor(frame, chosen)
         if duplicates != self.duplicates or looked:
             self._diagnose(frame, spots)
         elif cured := [
-            each for each in self.problems if each.tag in self.sights and each.tag not in duplicates
+            each for each in self.problems if each.tag in self.tags_in_view and each.tag not in duplicates
         ]:
             self.problems = tuple(each for each in self.problems if each not in cured)
         self.duplicates = duplicates
@@ -117,7 +117,7 @@ class OneCamera:
         self._frame = None
 
     def sighting(self, tag: int) -> Sighting:
-        """Returns the steady corners behind a sight that `look` has just given."""
+        """Returns the steady corners behind a tag in view that `look` has just given."""
         found = self._tags[tag].sighting
         assert found is not None
         return found
@@ -131,7 +131,7 @@ class OneCamera:
             known.remembered_s = self._frame.time_s
 
     def forget(self, tag: int) -> None:
-        """Any other copy of its tag may now stand for it."""
+        """Forgets a piece that has left, so that any other copy of its tag may stand for it."""
         self._tags[tag].copies.release()
         self._tags[tag] = _Tag()
 
@@ -172,30 +172,30 @@ class OneCamera:
     def _start_afresh(self) -> None:
         """Every pixel has moved. Only where the pieces lay on the floor is still true."""
         self._follower = Follower(fleet_reader(self.calibration, self._fleet))
-        self._tags = {tag: _Tag(sight=known.sight) for tag, known in self._tags.items()}
+        self._tags = {tag: _Tag(in_view=known.in_view) for tag, known in self._tags.items()}
         self._stirs = {}
 
     def _is_where_it_was(self, spot: Spot) -> bool:
-        tag, was = spot.sighting.tag, self._tags[spot.sighting.tag].sight
+        tag, was = spot.sighting.tag, self._tags[spot.sighting.tag].in_view
         (fix,) = take_fixes(self.calibration, [self._fleet[tag]], [spot.sighting])
         return was is not None and fix.pose.distance_to(was.fix.pose) < 1
 
-    def _sights(self, spots: list[Spot]) -> dict[int, TagInView]:
+    def _tags_in_view(self, spots: list[Spot]) -> dict[int, TagInView]:
         stale = [spot for spot in spots if self._tags[spot.sighting.tag].sighting is not spot.sighting]
         pieces = [self._fleet[spot.sighting.tag] for spot in stale]
         fixes = take_fixes(self.calibration, pieces, [spot.sighting for spot in stale]) if stale else []
         for spot, fix in zip(stale, fixes, strict=True):
             known = self._tags[fix.piece.tag]
             known.sighting, known.copies.latest = spot.sighting, spot
-            known.sight = TagInView(fix, spot.found_s, spot.confirmed)
-        sights = {}
+            known.in_view = TagInView(fix, spot.found_s, spot.confirmed)
+        tags_in_view = {}
         for spot in spots:
             known = self._tags[spot.sighting.tag]
-            assert known.sight is not None
-            if known.sight.averaged != spot.confirmed:
-                known.sight = replace(known.sight, averaged=spot.confirmed)
-            sights[spot.sighting.tag], known.covered = known.sight, False
-        return sights
+            assert known.in_view is not None
+            if known.in_view.averaged != spot.confirmed:
+                known.in_view = replace(known.in_view, averaged=spot.confirmed)
+            tags_in_view[spot.sighting.tag], known.covered = known.in_view, False
+        return tags_in_view
 
     def _remember_floor(self, frame: SteadyFrame, spots: list[Spot]) -> None:
         """Renews the oldest few looks at the floor round resting pieces, which keeps the cost even."""

@@ -1,4 +1,4 @@
-"""The latest word from one of several cameras, turned from pixels into views of the floor."""
+"""Turns the latest message from one of several cameras into views of the floor."""
 
 import math
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Several cameras as one source for the tracker.
+"""Makes several cameras one source for the tracker.
 
 Cameras never agree exactly, so each is held to its own earlier view: a piece at rest keeps one place for as
 long as any camera still sees it where that camera saw it. A view that is older than a piece's latest known
@@ -32,7 +32,7 @@ Photographer = Callable[[RemoteCamera, tuple[float, float]], Snapshot | None]
 
 @dataclass
 class _Rest:
-    sight: TagInView
+    in_view: TagInView
     views: dict[str, CameraView]
     """Each camera's own view of the piece resting here."""
     first: dict[str, CameraView]
@@ -42,7 +42,7 @@ class _Rest:
 @dataclass
 class _Tag:
     views: tuple[CameraView, ...] = ()
-    sight: TagInView | None = None
+    in_view: TagInView | None = None
     used: tuple[CameraView, ...] = ()
     rest: _Rest | None = None
     changed_s: float = -math.inf
@@ -52,14 +52,14 @@ class _Tag:
 
 
 class SeveralCameras:
-    """Give it each camera's sightings, timed on one clock, and call `look` before each step."""
+    """The source for several cameras. Let it `hear` each, on one clock, and `look` before each step."""
 
     def __init__(
         self, calibration: Calibration, fleet: Fleet, photograph: Photographer = lambda *_: None
     ) -> None:
         self.cameras = {name: RemoteCamera(name, each, fleet) for name, each in calibration.cameras.items()}
         self.health = Health(Footing.LOST, 0, 0, (), 0)
-        self.sights: Mapping[int, TagInView] = {}
+        self.tags_in_view: Mapping[int, TagInView] = {}
         self.duplicates: frozenset[int] = frozenset()
         self.problems: tuple[Problem, ...] = ()
         self.is_whole = True
@@ -71,7 +71,7 @@ class SeveralCameras:
         self._twice: set[int] = set()
 
     def hear(self, camera: str, news: Sightings, now_s: float) -> bool:
-        """False if it is late, repeated or out of order. Raises `ValueError` if it is impossible."""
+        """Takes a message, unless it is late or repeated. Raises `ValueError` if it is impossible."""
         remote = self.cameras[camera]
         if news.time_s > now_s + SILENT_S / 4:
             raise ValueError("it was taken in the future")
@@ -90,10 +90,14 @@ class SeveralCameras:
             for tag, view in remote.views.items():
                 seen[tag] = (*seen.get(tag, ()), view)
         self._twice = {tag for news in self._live.values() for tag in news.twice if tag in self._fleet}
-        self.sights = {tag: sight for tag, views in seen.items() if (sight := self._sight(tag, views))}
+        self.tags_in_view = {
+            tag: in_view for tag, views in seen.items() if (in_view := self._in_view(tag, views))
+        }
         self.duplicates = frozenset(self._twice)
         if (
-            problems := hall_problems(self._fleet, self.cameras.values(), live, self.sights, self._twice)
+            problems := hall_problems(
+                self._fleet, self.cameras.values(), live, self.tags_in_view, self._twice
+            )
         ) != self.problems:
             self.problems = problems
 
@@ -101,11 +105,15 @@ class SeveralCameras:
         """Returns when the tag was last known to be where a view shows it."""
         return self._live[view.camera].time_s if view.averaged else view.since_s
 
-    def _sight(self, tag: int, views: tuple[CameraView, ...]) -> TagInView | None:
+    def _in_view(self, tag: int, views: tuple[CameraView, ...]) -> TagInView | None:
         known, rest = self._tags[tag], self._tags[tag].rest
-        if rest and known.sight is rest.sight and all(rest.views.get(view.camera) is view for view in views):
+        if (
+            rest
+            and known.in_view is rest.in_view
+            and all(rest.views.get(view.camera) is view for view in views)
+        ):
             known.views = views
-            return rest.sight
+            return rest.in_view
         known.views = views = self._without_twins(tag, views)
         there = [view for view in views if rest and self._shows_rest(known, rest, view)]
         elsewhere = [view for view in views if view not in there]
@@ -117,10 +125,10 @@ class SeveralCameras:
             and all(view.since_s + _CLOCK_DOUBT_S < stayed_s or _is_far(view, there[0]) for view in elsewhere)
         ):
             self._join(tag, rest, there)
-            known.sight = rest.sight
+            known.in_view = rest.in_view
         elif current := [view for view in elsewhere if self._time_s(view) >= known.changed_s]:
             self._follow(known, current, elsewhere)
-        return known.sight if views else None
+        return known.in_view if views else None
 
     def _without_twins(self, tag: int, views: tuple[CameraView, ...]) -> tuple[CameraView, ...]:
         """Of one tag lying under two cameras at once, the copy that was there first is the piece."""
@@ -133,7 +141,7 @@ class SeveralCameras:
 
         def seniority(view: CameraView) -> tuple[bool, float]:
             return not (
-                known.sight and view.fix.pose.distance_to(known.sight.fix.pose) < _FAR_IN
+                known.in_view and view.fix.pose.distance_to(known.in_view.fix.pose) < _FAR_IN
             ), view.since_s
 
         for first, second in itertools.combinations(
@@ -162,7 +170,7 @@ class SeveralCameras:
                 return True
         x_in, y_in = (view.fix.pose.point_in - view.slide * known.rise_in).tolist()
         level = replace(view.fix.pose, x_in=x_in, y_in=y_in)
-        return level.distance_to(rest.sight.fix.pose) < NUDGE_IN and any(
+        return level.distance_to(rest.in_view.fix.pose) < NUDGE_IN and any(
             _is_near(level, each, math.inf, NUDGE_RAD) for each in rest.views.values()
         )
 
@@ -192,9 +200,9 @@ class SeveralCameras:
         )
         if (
             used == known.used
-            and known.sight
-            and known.sight.averaged == settled
-            and not (known.rest and known.sight is known.rest.sight)
+            and known.in_view
+            and known.in_view.averaged == settled
+            and not (known.rest and known.in_view is known.rest.in_view)
         ):
             return
         crossed = self._crossing(
@@ -204,7 +212,9 @@ class SeveralCameras:
             crossed is not None and crossed.meets and crossed.rise_in - known.rise_in > crossed.least_rise_in
         )
         known.used = used
-        known.sight = TagInView(FusedFix(used, crossed), min(view.since_s for view in used), settled, lifted)
+        known.in_view = TagInView(
+            FusedFix(used, crossed), min(view.since_s for view in used), settled, lifted
+        )
 
     def _crossing(self, views: list[CameraView]) -> Crossing | None:
         def skew_s(view: CameraView) -> float:
@@ -219,11 +229,15 @@ class SeveralCameras:
 
     def note_rest(self, tag: int, pose: Pose) -> None:
         known = self._tags[tag]
-        if known.sight and known.sight.averaged and not (known.rest and known.rest.sight is known.sight):
+        if (
+            known.in_view
+            and known.in_view.averaged
+            and not (known.rest and known.rest.in_view is known.in_view)
+        ):
             # Its height is settled now, and must not count as a lift the next time that it is looked at.
-            known.sight = replace(known.sight, lifted=False)
+            known.in_view = replace(known.in_view, lifted=False)
             views = {view.camera: view for view in known.used}
-            known.rest = _Rest(known.sight, views, views)
+            known.rest = _Rest(known.in_view, views, views)
             self._measure_mast(tag, known.rest)
 
     def forget(self, tag: int) -> None:
@@ -251,7 +265,7 @@ class SeveralCameras:
         return min((self.cameras[view.camera].opened_s for view in self._tags[tag].views), default=-math.inf)
 
     def with_picture(self, call: Interception) -> Interception:
-        """From the camera most nearly overhead."""
+        """Adds to a call a picture from the camera that is most nearly overhead."""
         live = [self.cameras[name] for name in self._live]
         nearest = min(
             live, key=lambda each: math.dist(each.calibration.camera.position_in[:2], call.place_in)

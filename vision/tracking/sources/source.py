@@ -1,4 +1,4 @@
-"""What the tracker asks of whatever watches the floor."""
+"""Defines what the tracker asks of whatever watches the floor."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,14 +6,14 @@ from typing import Protocol
 
 from tabletop import Pose
 from vision.tracking.reports import Health, Interception, Problem
-from vision.tracking.sources.fixes import Reading
+from vision.tracking.sources.fixes import AnyFix
 
 
 @dataclass(frozen=True)
 class TagInView:
     """A tag in view. It is the same object for as long as nothing about it changes."""
 
-    fix: Reading
+    fix: AnyFix
     still_since_s: float
     averaged: bool
     """Whether it has been read in that place more than once."""
@@ -22,10 +22,10 @@ class TagInView:
 
 
 class Source(Protocol):
-    """One camera or several, as of one moment."""
+    """The view of one camera or several, as of one moment."""
 
     health: Health
-    sights: Mapping[int, TagInView]
+    tags_in_view: Mapping[int, TagInView]
     duplicates: frozenset[int]
     problems: tuple[Problem, ...]
     """It is the same object for as long as nothing in it changes."""
