@@ -1,5 +1,6 @@
-"""Runs what the manual shows, in a folder that holds the files that it names."""
+"""Runs what the manual shows, and what each release showed, in a folder with the files that it names."""
 
+import json
 import os
 import re
 import shlex
@@ -7,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -17,9 +19,11 @@ from calibration import floor_toml, read_floor, write_calibration
 from tabletop import Units, fleet_csv, read_fleet
 from tests.support.browsing import running
 from tests.support.lookouts import FLEET, bare_hall, eventually, small_hall
+from tests.support.manuals import RELEASES, ROOT
 from tests.support.programs import require
+from vision.cameras import open_camera
+from vision.lookout import Lookout, Watch
 
-ROOT = Path(__file__).parents[1]
 PAGES = {
     str(path.relative_to(ROOT)): path.read_text()
     for path in (ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")))
@@ -36,8 +40,15 @@ BY_CI = {
 
 
 def blocks(language):
+    """Returns today's snippets with their pages, and those of any release that differ from them."""
     pattern = rf"^```{language}\n(.*?)^```"
-    return [(page, block) for page, text in PAGES.items() for block in re.findall(pattern, text, re.M | re.S)]
+    found = [
+        (page, block) for page, text in PAGES.items() for block in re.findall(pattern, text, re.M | re.S)
+    ]
+    for release in RELEASES:
+        snippets = json.loads((release / "snippets.json").read_bytes())
+        found += [(each["page"], each["text"]) for each in snippets if each["language"] == language]
+    return list(dict.fromkeys(found))
 
 
 def commands(block):
@@ -107,17 +118,52 @@ def test_every_other_command_is_run_by_a_script_of_the_ci():
                 assert command in (ROOT / ".ci" / BY_CI[command]).read_text(), page
 
 
-@pytest.mark.parametrize("page", ["docs/games.md", "docs/simulator.md"])
-def test_programs(folder, page):
+def on_pages(language, *pages):
+    return [pytest.param(block, id=page) for page, block in blocks(language) if page in pages]
+
+
+@pytest.mark.parametrize("program", on_pages("python", "docs/games.md", "docs/simulator.md"))
+def test_programs(folder, program):
     names = {}
-    exec(dict(blocks("python"))[page], names)
+    exec(program, names)
     assert names.keys() & {"shot", "truth"}
 
 
-def test_the_floor_and_fleet_files(folder):
-    (folder / "floor.toml").write_text(dict(blocks("toml"))["docs/files.md"])
-    (folder / "fleet.csv").write_text(dict(blocks("csv"))["docs/files.md"])
+@pytest.mark.parametrize("program", on_pages("python", "docs/cameras.md"))
+def test_the_cameras_program(folder, program, capsys):
+    exec(program.replace('"pi"', '"frames"'), {})
+    assert capsys.readouterr().out.splitlines()[-1].startswith("7 0.7 (")
+
+
+@pytest.mark.parametrize("program", on_pages("python", "docs/api.md"))
+def test_the_listeners_program(folder, program, capsys):
+    watch = Watch(partial(open_camera, "frames"), small_hall()[0], FLEET)
+    waiting = "eventually(lambda: lookout.outlook.report and lookout.outlook.report.frame == 7)"
+    exec(program.replace("...", waiting), {"Lookout": Lookout, "watch": watch, "eventually": eventually})
+    assert "Arrival(" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("program", on_pages("python", "docs/referee.md"))
+def test_the_recordings_program(folder, program):
+    """The sample recording is of a hit, so the manual's test of a miss must tell the difference."""
+    (folder / "hit").rename(folder / "passes-astern")
+    names = {"__file__": str(folder / "test.py")}
+    exec(program, names)
+    with pytest.raises(AssertionError):
+        names["test_a_tip_that_passes_astern_is_a_miss"]()
+    exec(program.replace("MISS, 100, 2", "HIT, 100, 1"), names)
+    names["test_a_tip_that_passes_astern_is_a_miss"]()
+
+
+@pytest.mark.parametrize("text", on_pages("toml", "docs/files.md"))
+def test_the_floor_file(folder, text):
+    (folder / "floor.toml").write_text(text)
     assert read_floor(folder / "floor.toml").camera_height_in == 118
+
+
+@pytest.mark.parametrize("text", on_pages("csv", "docs/files.md"))
+def test_the_fleet_file(folder, text):
+    (folder / "fleet.csv").write_text(text)
     assert read_fleet(folder / "fleet.csv", Units.INCHES)[2].length_in == 9.5
 
 

@@ -20,6 +20,7 @@ from rules.actions import floor_after
 from rules.results import heard_by
 from rules.toolkit.captains import obey
 from tabletop import InputError
+from tests.support.manuals import EXAMPLES
 
 ROOT = Path(__file__).parents[2]
 IDS = {
@@ -156,8 +157,9 @@ def test_a_bad_table_is_refused_with_its_row(name, table, change, words):
     assert words in table_refusal(name, table, change)
 
 
-def test_a_clubs_rules_are_found_through_their_entry_point_and_a_broken_one_stops_nothing(tmp_path):
-    example = ROOT / "examples/skirmish"
+@pytest.mark.parametrize("examples", EXAMPLES)
+def test_a_clubs_rules_are_found_through_their_entry_point_and_a_broken_one_stops_nothing(tmp_path, examples):
+    example = examples / "skirmish"
     points = tomllib.loads((example / "pyproject.toml").read_text())["project"]["entry-points"][
         "foretop.rules"
     ]
