@@ -227,7 +227,7 @@ class Adjustment:
         from scipy.optimize import least_squares  # slow to import, and only a survey needs it
 
         found = least_squares(
-            self.residuals, start, self.jacobian, method="lm", x_scale="jac", ftol=1e-4, max_nfev=60
+            self.residuals, start, self.jacobian, method="lm", x_scale="jac", ftol=2e-3, max_nfev=60
         )
         return Solution(self, found.x, self.residuals(found.x))
 
