@@ -12,11 +12,12 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
-MODULES = {
-    "floor": "server.floor.models",
-    "game": "server.play.models",
+# For each file of types, how the names of its models' modules begin.
+MODULES: dict[str, str | tuple[str, ...]] = {
+    "floor": ("server.floor.", "server.web.", "server.auth.session_routes"),
+    "game": ("server.play.", "server.auth.pass_routes"),
     "review": "game.review.models",
-    "setup": "server.setup.plan_routes",
+    "setup": ("server.setup.", "server.checkup."),
     "hall": "server.setup.hall_maps",
     "plan": "server.setup.plans",
 }
@@ -44,10 +45,12 @@ def as_sent(schema: Any) -> Any:
 
 def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for name, module in MODULES.items():
-        found = vars(importlib.import_module(module)).values()
-        models = [each for each in found if isinstance(each, type) and issubclass(each, BaseModel)]
-        own = [each for each in models if each.__module__ == module]
+    importlib.import_module("server.app")  # which loads every route, and so every model
+    for name, starts in MODULES.items():
+        modules = [module for key, module in sys.modules.items() if key.startswith(starts)]
+        found = (each for module in modules for key, each in vars(module).items() if key[0] != "_")
+        models = dict.fromkeys(e for e in found if isinstance(e, type) and issubclass(e, BaseModel))
+        own = [each for each in models if each.__module__.startswith(starts)]
         schema = as_sent(models_json_schema([(each, "serialization") for each in own])[1])
         every = {key: {"$ref": f"#/$defs/{key}"} for key in schema["$defs"]}
         (folder / f"{name}.json").write_text(json.dumps(schema | {"title": "All", "properties": every}))

@@ -89,7 +89,7 @@ def run_server(
     demo: Demo | None = None,
     *,
     camera: bool = True,
-    premises: SetupFiles | None = None,
+    setup_files: SetupFiles | None = None,
     broker_port: int = 0,
 ) -> Iterator[Server]:
     def mains_hz() -> int | None:
@@ -100,9 +100,9 @@ def run_server(
         if camera
         else _NoLookout(watch)
     )
-    premises = premises or SetupFiles.within(data_folder, fixed=DEMO_IS_FIXED)
+    setup_files = setup_files or SetupFiles.within(data_folder, fixed=DEMO_IS_FIXED)
     app = create_app(
-        lookout, access, data_folder, phone_origin=host.phone_origin, demo=demo, premises=premises
+        lookout, access, data_folder, phone_origin=host.phone_origin, demo=demo, setup_files=setup_files
     )
     try:
         with lookout, host.serving(app):

@@ -13,8 +13,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from server.floor import chart_shapes as sketches
-from server.floor import models
+from server.floor import chart_shapes
+from server.floor.call_models import Answer, Call, LogJson, Wake
 from tabletop import Fleet, InputError, Units
 from tabletop.files.saving import save
 from tabletop.geometry.interceptions import Verdict
@@ -32,16 +32,16 @@ class _Kept(BaseModel):
 
     version: Literal[1] = 1
     last_id: int = 0
-    calls: dict[int, models.Call] = {}
+    calls: dict[int, Call] = {}
     running: set[int] = set()
     """Calls whose torpedo has not been laid again since, so that their answers still bear on it."""
 
 
-def _is_alert(call: models.Call) -> bool:
+def _is_alert(call: Call) -> bool:
     return call.verdict is not Verdict.MISS and call.answer is None
 
 
-def _spends(call: models.Call) -> bool:
+def _spends(call: Call) -> bool:
     return call.answer == "accepted" or (call.answer is None and call.verdict is Verdict.HIT)
 
 
@@ -55,11 +55,11 @@ class Log:
         self._kept = self._read()
         self._unsaved_pictures: dict[int, bytes] = {}
         self._watch: Watch | None = None
-        self._wakes: dict[int, deque[models.Wake]] = {}
+        self._wakes: dict[int, deque[Wake]] = {}
         self._met: set[int] = set()
         self.edition = token_hex(4)
 
-    def hear(self, watch: Watch, report: Report) -> list[models.Call]:
+    def hear(self, watch: Watch, report: Report) -> list[Call]:
         """Takes in a report's events, and gives the call for each of its interceptions."""
         assert watch.fleet is not None
         made = []
@@ -73,7 +73,7 @@ class Log:
                         made.append(self._enter(event, watch.fleet))
                     case Move() if watch.fleet[event.tag].is_ship:
                         wakes = self._wakes.setdefault(event.tag, deque(maxlen=WAKES_EACH))
-                        wakes.append(sketches.wake(event))
+                        wakes.append(chart_shapes.wake(event))
                     case Arrival():
                         self._arrive(event)
                     case Departure():
@@ -83,16 +83,16 @@ class Log:
             self.edition = token_hex(4)
         return made
 
-    def view(self, watch: Watch, units: Units) -> models.LogJson:
+    def view(self, watch: Watch, units: Units) -> LogJson:
         with self._lock:
             edition, calls = self.edition, [call for _, call in sorted(self._kept.calls.items())]
             wakes = [wake for each in self._wakes.values() for wake in each] if watch is self._watch else []
-        return models.LogJson(
+        return LogJson(
             edition=edition,
             units=units,
             now=time.time(),
-            calls=[sketches.call_in(units, call) for call in calls],
-            wakes=[sketches.wake_in(units, wake) for wake in wakes],
+            calls=[chart_shapes.call_in(units, call) for call in calls],
+            wakes=[chart_shapes.wake_in(units, wake) for wake in wakes],
             trouble=self._trouble,
         )
 
@@ -105,9 +105,9 @@ class Log:
     def answer(
         self,
         number: int,
-        answer: models.Answer | None,
-        was: models.Answer | None,
-        agree: Callable[[models.Call], None],
+        answer: Answer | None,
+        was: Answer | None,
+        agree: Callable[[Call], None],
     ) -> None:
         """Raises `KeyError` for an unknown call, and `InputError` if it is no longer as `was` says.
 
@@ -127,9 +127,7 @@ class Log:
             self.edition = token_hex(4)
         self._lookout.announce()
 
-    def amend(
-        self, number: int, answer: models.Answer | None, is_meant: Callable[[models.Call], bool]
-    ) -> None:
+    def amend(self, number: int, answer: Answer | None, is_meant: Callable[[Call], bool]) -> None:
         """Follows a change that was made in the game. A game from elsewhere has calls of the same numbers."""
         with self._lock:
             call = self._kept.calls.get(number)
@@ -137,7 +135,7 @@ class Log:
                 return
             self.answer(number, answer, call.answer, lambda _: None)
 
-    def _run_of(self, torpedo: int) -> list[models.Call]:
+    def _run_of(self, torpedo: int) -> list[Call]:
         return [c for c in self._kept.calls.values() if c.torpedo == torpedo and c.id in self._kept.running]
 
     def _tell_tracker(self, torpedo: int) -> None:
@@ -155,10 +153,10 @@ class Log:
             self._kept.running -= {call.id for call in run}
         self._met.add(tag)
 
-    def _enter(self, made: Interception, fleet: Fleet) -> models.Call:
+    def _enter(self, made: Interception, fleet: Fleet) -> Call:
         kept = self._kept
         kept.last_id += 1
-        kept.calls[kept.last_id] = call = sketches.call(kept.last_id, made, fleet, time.time())
+        kept.calls[kept.last_id] = call = chart_shapes.call(kept.last_id, made, fleet, time.time())
         kept.running.add(call.id)
         if made.picture:
             self._unsaved_pictures[call.id] = close_up(made.picture, call.sketch.bounds)

@@ -50,13 +50,13 @@ def doctor(data: Path, camera: str, mains: str | None, half_size: bool, as_json:
 
 
 def _alone(data: Path, source: str, opener: partial[Camera]) -> Checkup:
-    premises = SetupFiles.within(data, camera_source=source)
-    lookout = Lookout(HallFiles(premises.calibration_path, premises.fleet_path, opener).read())
+    setup_files = SetupFiles.within(data, camera_source=source)
+    lookout = Lookout(HallFiles(setup_files.calibration_path, setup_files.fleet_path, opener).read())
     if source == NO_CAMERA:
-        return examine(lookout, TagFinder(lookout), premises)
+        return examine(lookout, TagFinder(lookout), setup_files)
     with lookout:
         outlook, deadline_s = lookout.outlook, time.monotonic() + _STARTING_S
         while not (outlook.fault or outlook.heard_s) and time.monotonic() < deadline_s:
             outlook = lookout.wait(outlook.number, 1)
         time.sleep(0 if outlook.fault else _TIMING_S)
-        return examine(lookout, TagFinder(lookout), premises)
+        return examine(lookout, TagFinder(lookout), setup_files)

@@ -56,7 +56,7 @@ def serve(
     replay = is_recording(Path(camera))
     if replay:
         calibration, fleet = calibration or Path(camera, CALIBRATION_NAME), fleet or Path(camera, FLEET_NAME)
-    premises = SetupFiles(
+    setup_files = SetupFiles(
         data,
         calibration or data / CALIBRATION_NAME,
         fleet or data / FLEET_NAME,
@@ -66,7 +66,9 @@ def serve(
         hotspot_path=_path_in("FORETOP_HOTSPOT_FILE"),
     )
     opener = camera_opener(data, camera, mains, half_size)
-    files = HallFiles(premises.calibration_path, premises.fleet_path, opener, camera=camera != NO_CAMERA)
+    files = HallFiles(
+        setup_files.calibration_path, setup_files.fleet_path, opener, camera=camera != NO_CAMERA
+    )
     watch = files.read(required=[path for path in (calibration, fleet) if path])
     with until_stopped(), ExitStack() as stack:
         listener = stack.enter_context(Host(host, port))
@@ -82,7 +84,7 @@ def serve(
                 kept,
                 watch,
                 camera=camera != NO_CAMERA,
-                premises=premises,
+                setup_files=setup_files,
                 broker_port=broker_port,
             )
         )

@@ -35,15 +35,17 @@ _plan_for = lru_cache(maxsize=1)(make_plan)
 
 def rehearsal_hall(folder: Path) -> Hall:
     """The anchors are down. So is the fleet, with its first ship on a corner anchor once that is free."""
-    premises, plan, units, fleet = SetupFiles.within(folder), _plan(folder), Units.INCHES, Fleet(())
+    setup_files, plan, units, fleet = SetupFiles.within(folder), _plan(folder), Units.INCHES, Fleet(())
     with contextlib.suppress(InputError):
-        units = read_calibration(premises.calibration_path).units
+        units = read_calibration(setup_files.calibration_path).units
     with contextlib.suppress(InputError):
-        fleet = read_fleet(premises.fleet_path, units)
+        fleet = read_fleet(setup_files.fleet_path, units)
     hall = planned_hall(plan, fleet, surface_name="wood" if plan.venue.depth_in > 72 else "cloth")
     with contextlib.suppress(InputError):  # those that do not fit stay in their box
         deploy(hall, plan)
-    if premises.calibration_path.exists() and (ship := next((each for each in fleet if each.is_ship), None)):
+    if setup_files.calibration_path.exists() and (
+        ship := next((each for each in fleet if each.is_ship), None)
+    ):
         hall.place(ship.tag, replace(hall.anchors[min(hall.anchors)], heading_rad=np.pi / 2))
     return hall
 
@@ -69,9 +71,9 @@ def _tape_in(folder: Path, from_tag: int, to_tag: int) -> float:
 
 @contextlib.contextmanager
 def setup_demo(host: Host, folder: Path) -> Iterator[Server]:
-    premises = replace(SetupFiles.within(folder), tape_in=partial(_tape_in, folder))
-    files = HallFiles(premises.calibration_path, premises.fleet_path, partial(_open_camera, folder))
-    with run_server(host, Access(folder), folder, files.read(), premises=premises) as running:
+    setup_files = replace(SetupFiles.within(folder), tape_in=partial(_tape_in, folder))
+    files = HallFiles(setup_files.calibration_path, setup_files.fleet_path, partial(_open_camera, folder))
+    with run_server(host, Access(folder), folder, files.read(), setup_files=setup_files) as running:
         stopping = threading.Event()
         attendant = threading.Thread(target=files.attend, args=(running.lookout, lambda _: None, stopping))
         attendant.start()

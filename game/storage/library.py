@@ -74,6 +74,11 @@ class Library:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def current_id(self) -> str | None:
+        game = self.current
+        return game.path.stem if game else None
+
     def close(self) -> None:
         with self._lock:
             self._take_up(None)

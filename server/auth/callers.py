@@ -1,20 +1,29 @@
 """Telling who sent a request."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 
-from flask import request
+from flask import g, request
 
 from game.storage.library import Library
-from server.auth.keys import Access
+from server.auth.access import Access
+from server.auth.attempts import Attempts
+from server.auth.link_keys import LinkKeys
 from server.auth.passes import Passes
 from server.auth.roles import Caller, Role
 
+COOKIE_S = 180 * 24 * 3600
+JOIN_AGAIN = "This phone is not on a side in this game. Ask the referee for your side's link."
 
-@dataclass(frozen=True)
-class Gate:
-    access: Access
-    passes: Passes
-    library: Library
+
+class Auth:
+    """Holds everything that lets somebody in, and identifies callers by it."""
+
+    def __init__(self, access: Access, passes: Passes, library: Library, clock: Callable[[], float]) -> None:
+        self.access, self.passes, self._library = access, passes, library
+        self.attempts = Attempts(clock)
+        self.referee_links = LinkKeys[Role](clock)
+        self.side_links = LinkKeys[tuple[str, str]](clock)
+        """Each grants a game's id and a side in it."""
 
     @property
     def side_cookie(self) -> str:
@@ -38,9 +47,15 @@ class Gate:
             return True
         if caller.role is Role.REFEREE:
             return self.access.is_session(caller.secret)
-        held, game = self.passes.find(caller.secret), self.library.current
+        held = self.passes.find(caller.secret)
         if held is None:
             return False
         if caller.role is Role.TOKEN:
             return held.game is None
-        return game is not None and held.game == game.path.stem
+        return held.game is not None and held.game == self._library.current_id
+
+
+def caller() -> Caller:
+    """Whom the guard let in to the present request."""
+    found: Caller = g.caller
+    return found

@@ -7,7 +7,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from server.auth.keys import digest
+from server.auth.access import digest
+from server.web.models import ApiModel
 from tabletop import InputError
 from tabletop.files.saving import save
 
@@ -23,6 +24,14 @@ class Pass(BaseModel, frozen=True):
     """None for a token."""
     game: str | None = None
     """A phone sits out every other game, in which its player may be on another side."""
+
+
+class Phone(ApiModel):
+    id: str
+    name: str
+    side: str
+    listening: bool
+    """Whether it has an event stream open."""
 
 
 class _Passes(BaseModel, frozen=True):

@@ -1,44 +1,65 @@
 """Signing in and out."""
 
 import math
+from typing import Literal
 
 from flask import abort, redirect, request
-from flask_openapi.blueprint import APIBlueprint
+from pydantic import Field
 from werkzeug import Response
 from werkzeug.exceptions import TooManyRequests
 
-from server.floor.models import ErrorJson, Invitation, KeyPath, Session, SignIn, qr_rows, reply
-from server.services import COOKIE_S, services, session_token
+from server.auth.callers import COOKIE_S, caller
+from server.auth.roles import ANYBODY, REFEREE, Role
+from server.services import services
+from server.web.models import ApiModel, ErrorJson, KeyPath
+from server.web.replies import qr_rows, reply
+from server.web.routing import Routes
 
 INVITATION_S = 300
 
-routes = APIBlueprint("session", __name__)
+routes = Routes(__name__, roles=REFEREE)
 
 
-@routes.get("/api/session", responses={200: Session})
+class Session(ApiModel):
+    role: Literal["referee"] | None
+
+
+class SignIn(ApiModel):
+    passphrase: str = Field(max_length=200)
+
+
+class Invitation(ApiModel):
+    link: str
+    """Signs one device in as the referee."""
+    lasts_s: float
+    qr_code: list[str]
+    """The link's QR code, row by row, with 1 for a dark module and no border."""
+
+
+@routes.get("/api/session", roles=ANYBODY, responses={200: Session})
 def show() -> Response:
     """Who this device is signed in as"""
-    return reply(Session(role="referee" if services().access.is_session(session_token()) else None))
+    return reply(Session(role="referee" if services().auth.identify(Role.REFEREE) else None))
 
 
-@routes.post("/api/session", endpoint="open", responses={200: Session, 401: ErrorJson, 429: ErrorJson})
+@routes.post("/api/session", roles=ANYBODY, responses={200: Session, 401: ErrorJson, 429: ErrorJson})
 def sign_in(body: SignIn) -> Response:
     """Sign in with the passphrase"""
     address = request.remote_addr or ""
-    if wait_s := math.ceil(services().attempts.claim(address)):
+    if wait_s := math.ceil(services().auth.attempts.claim(address)):
         raise TooManyRequests(f"Too many wrong tries. Wait {wait_s} seconds.", retry_after=wait_s)
-    if not services().access.is_passphrase(body.passphrase):
+    if not services().auth.access.is_passphrase(body.passphrase):
         abort(401, "That is not the passphrase.")
-    services().attempts.forgive(address)
+    services().auth.attempts.forgive(address)
     return _admit(reply(Session(role="referee")))
 
 
 @routes.delete("/api/session", responses={200: Session, 401: ErrorJson})
 def sign_out() -> Response:
     """Sign this device out"""
-    services().access.close_session(session_token())
+    services().auth.access.close_session(caller().secret)
     response = reply(Session(role=None))
-    response.delete_cookie(services().access.cookie_name)
+    response.delete_cookie(services().auth.access.cookie_name)
     return response
 
 
@@ -48,21 +69,21 @@ def invite() -> Response:
     origin = services().phone_origin()
     if origin is None:
         abort(409, "Only this computer can reach Foretop. Join a network, and start it with --host 0.0.0.0.")
-    link = f"{origin}/join/{services().invitations.issue(INVITATION_S, once=True)}"
+    link = f"{origin}/join/{services().auth.referee_links.issue(Role.REFEREE, INVITATION_S, once=True)}"
     return reply(Invitation(link=link, lasts_s=INVITATION_S, qr_code=qr_rows(link)))
 
 
-@routes.get("/join/<key>", responses={303: None})
+@routes.get("/join/<key>", roles=ANYBODY, responses={303: None})
 def join(path: KeyPath) -> Response:
     """Sign in with a link, and go to the page"""
-    invited = services().invitations.redeem(path.key)
-    if services().access.is_session(session_token()):
+    invited = services().auth.referee_links.redeem(path.key)
+    if services().auth.identify(Role.REFEREE):
         return redirect("/", 303)
     return _admit(redirect("/", 303)) if invited else redirect("/#link-expired", 303)
 
 
 def _admit(response: Response) -> Response:
-    access = services().access
+    access = services().auth.access
     # Lax, because a link opened from the phone's camera counts as coming from another site.
     response.set_cookie(access.cookie_name, access.open_session(), COOKIE_S, httponly=True, samesite="Lax")
     return response

@@ -8,13 +8,13 @@ from server.setup.tag_finder import TagFinder
 from vision.lookout import Lookout
 
 
-def examine(lookout: Lookout, scout: TagFinder, premises: SetupFiles) -> Checkup:
+def examine(lookout: Lookout, tag_finder: TagFinder, setup_files: SetupFiles) -> Checkup:
     machine = Machine()
     findings = [
-        machine.installation(premises.camera_source),
-        *camera_findings(lookout.outlook, scout, wanted=premises.camera_source != "none"),
+        machine.installation(setup_files.camera_source),
+        *camera_findings(lookout.outlook, tag_finder, wanted=setup_files.camera_source != "none"),
         machine.heat(),
         machine.power(),
-        machine.disk(premises.data_folder),
+        machine.disk(setup_files.data_folder),
     ]
     return Checkup(findings=findings)

@@ -13,11 +13,11 @@ from vision.reading.clarity import Clarity
 _LEAST_TAG_PX, _SAFE_TAG_PX = 12.0, 14.0
 
 
-def camera_findings(outlook: Outlook, scout: TagFinder, *, wanted: bool) -> list[Finding]:
+def camera_findings(outlook: Outlook, tag_finder: TagFinder, *, wanted: bool) -> list[Finding]:
     if not wanted:
         return [finding("Camera", "unknown", "Foretop was started without one.")]
     try:
-        look = scout.look()
+        look = tag_finder.look()
     except InputError as error:
         cause, _, cure = str(error).partition(". ")
         camera = finding("Camera", "fault" if outlook.fault else "unknown", cause.rstrip(".") + ".", cure)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from server.floor.models import ApiModel
+from server.web.models import ApiModel
 
 Verdict = Literal["good", "warning", "fault", "unknown"]
 

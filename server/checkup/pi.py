@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from server.floor.models import ApiModel
+from server.web.models import ApiModel
 from tabletop import InputError
 
 Power = Literal["poweroff", "reboot"]

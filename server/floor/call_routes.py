@@ -1,16 +1,33 @@
 """Torpedo calls, their pictures and the referee's answers."""
 
 from flask import Response, abort
-from flask_openapi.blueprint import APIBlueprint
+from pydantic import Field
 
 from game import Request
-from server.floor.models import Answering, CallPath, ErrorJson, LogJson, reply
+from server.auth.roles import REFEREE_OR_TOKEN
+from server.floor.call_models import Answer, LogJson
 from server.floor.referee_view import units_of
 from server.play.models import Refusal
 from server.play.requests import referee
 from server.services import services
+from server.web.models import ApiModel, ErrorJson
+from server.web.replies import reply
+from server.web.routing import JPEG, Routes
 
-routes = APIBlueprint("calls", __name__, url_prefix="/api")
+routes = Routes(__name__, "/api", roles=REFEREE_OR_TOKEN)
+
+
+class CallPath(ApiModel):
+    id: int
+
+
+class Answering(ApiModel):
+    answer: Answer | None
+    """Null takes an answer back."""
+    was: Answer | None = None
+    """The answer that this device saw. If another has answered otherwise since, nothing changes."""
+    dice: dict[str, int] | None = Field(default=None, max_length=100)
+    """Typed values for the hit in a game. If null they are rolled, even for a side that throws real dice."""
 
 
 @routes.get("/log", responses={200: LogJson})
@@ -33,7 +50,7 @@ def answer(path: CallPath, body: Answering) -> Response:
     return Response(status=204)
 
 
-@routes.get("/calls/<int:id>/picture.jpg", responses={200: {"content": {"image/jpeg": {}}}, 404: ErrorJson})
+@routes.get("/calls/<int:id>/picture.jpg", responses={200: JPEG, 404: ErrorJson})
 def picture(path: CallPath) -> Response:
     """The floor when the call was made, north up, spanning its sketch's bounds"""
     jpeg = services().log.picture(path.id)

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from server.floor import models
+from server.floor.call_models import Call, Sketch, Wake
+from server.web.models import Point
 from tabletop import Fleet, Units
 from tabletop.arrays import Array
 from tabletop.geometry.interceptions import sweep_hull
@@ -15,7 +16,7 @@ _PICTURE_REACH_IN = 11.0
 _STEP_IN = 1.0
 
 
-def call(number: int, made: Interception, fleet: Fleet, made_at: float) -> models.Call:
+def call(number: int, made: Interception, fleet: Fleet, made_at: float) -> Call:
     ship, torpedo, path = fleet[made.ship], fleet[made.torpedo], made.move.paths.best
     ship_moved = made.move.tag == made.ship
     resting, tip = (
@@ -24,7 +25,7 @@ def call(number: int, made: Interception, fleet: Fleet, made_at: float) -> model
     meeting = path.pose_at(sweep_hull(ship, path, tip.point_in).share) if ship_moved else resting
     (x, y), reach = made.place_in, _PICTURE_REACH_IN
     tail = tip.ahead(-torpedo.length_in)
-    sketch = models.Sketch(
+    sketch = Sketch(
         bounds=(x - reach, y - reach, x + reach, y + reach),
         hull=_points(meeting.floor_from_local(ship.outline_in)),
         hull_at_rest=_points(resting.floor_from_local(ship.outline_in)),
@@ -32,7 +33,7 @@ def call(number: int, made: Interception, fleet: Fleet, made_at: float) -> model
         path=_track(path),
         place=(x, y),
     )
-    return models.Call(
+    return Call(
         id=number,
         verdict=made.verdict,
         torpedo=made.torpedo,
@@ -50,9 +51,9 @@ def call(number: int, made: Interception, fleet: Fleet, made_at: float) -> model
     )
 
 
-def wake(move: Move) -> models.Wake:
+def wake(move: Move) -> Wake:
     paths = move.paths
-    return models.Wake(
+    return Wake(
         tag=move.tag,
         path=_track(paths.best),
         length=paths.best.length_in,
@@ -61,25 +62,23 @@ def wake(move: Move) -> models.Wake:
     )
 
 
-def call_in(units: Units, kept: models.Call) -> models.Call:
-    sketch = models.Sketch(**{name: _scaled(value, units) for name, value in kept.sketch})
+def call_in(units: Units, kept: Call) -> Call:
+    sketch = Sketch(**{name: _scaled(value, units) for name, value in kept.sketch})
     lengths = {"margin": _scaled(kept.margin, units), "sigma": _scaled(kept.sigma, units)}
     return kept.model_copy(update={"sketch": sketch, **lengths})
 
 
-def wake_in(units: Units, kept: models.Wake) -> models.Wake:
-    return models.Wake(
-        **dict(kept) | {"path": _scaled(kept.path, units), "length": _scaled(kept.length, units)}
-    )
+def wake_in(units: Units, kept: Wake) -> Wake:
+    return Wake(**dict(kept) | {"path": _scaled(kept.path, units), "length": _scaled(kept.length, units)})
 
 
 def _scaled(lengths_in: object, units: Units) -> Any:
     return (np.array(lengths_in) * units.from_inches(1)).round(4).tolist()
 
 
-def _track(path: Path) -> list[models.Point]:
+def _track(path: Path) -> list[Point]:
     return _points(np.array([pose.point_in for pose in path.poses(_STEP_IN)]))
 
 
-def _points(points_in: Array) -> list[models.Point]:
+def _points(points_in: Array) -> list[Point]:
     return [(x, y) for x, y in points_in.round(3).tolist()]

@@ -3,15 +3,26 @@
 import math
 
 from flask import Response, abort
-from flask_openapi.blueprint import APIBlueprint
 
-from server.floor.models import DemoPlace, ErrorJson, HandsSwitch, TagPath
+from server.auth.roles import REFEREE
 from server.floor.referee_view import units_of
 from server.services import services
+from server.web.models import ApiModel, ErrorJson, TagPath
+from server.web.routing import Routes
 from tabletop import Pose
 from vision.lookout.page_pictures import floor_bounds_in
 
-routes = APIBlueprint("demo", __name__, url_prefix="/api/demo")
+routes = Routes(__name__, "/api/demo", roles=REFEREE)
+
+
+class DemoPlace(ApiModel):
+    x: float
+    y: float
+    heading: float
+
+
+class HandsSwitch(ApiModel):
+    playing: bool
 
 
 @routes.put("/ships/<int:tag>", responses={204: None, 404: ErrorJson})

@@ -1,69 +1,12 @@
-"""The API's JSON. Lengths are in the floor's `units`, and angles in degrees clockwise."""
+"""The JSON of the chart, the floor's state and ranges, in the floor's `units` and in degrees clockwise."""
 
 from typing import Literal
 
-import segno
-from flask import Response
-from pydantic import BaseModel, ConfigDict, Field
-from werkzeug.utils import secure_filename
+from pydantic import Field
 
+from server.web.models import ApiModel, Point
 from tabletop import Units
-from tabletop.geometry.interceptions import Verdict
 from vision import tracking
-from vision.lookout import PictureKind
-from vision.lookout.recorder import LONGEST_S
-
-Point = tuple[float, float]
-Answer = Literal["accepted", "dismissed"]
-
-
-class ApiModel(BaseModel):
-    model_config = ConfigDict(
-        frozen=True, allow_inf_nan=False, populate_by_name=True, use_attribute_docstrings=True
-    )
-
-
-def reply(model: BaseModel, status: int = 200) -> Response:
-    return reply_json(model.model_dump_json(by_alias=True), status)
-
-
-def reply_json(text: str, status: int = 200) -> Response:
-    return Response(text, status, mimetype="application/json")
-
-
-def reply_file(data: bytes, mimetype: str, name: str) -> Response:
-    response = Response(data, mimetype=mimetype)
-    response.headers.set("Content-Disposition", "attachment", filename=secure_filename(name))
-    return response
-
-
-def qr_rows(link: str) -> list[str]:
-    return ["".join(map(str, row)) for row in segno.make_qr(link).matrix]
-
-
-class ErrorJson(ApiModel):
-    error: str
-    """The cause and the cure, fit to show."""
-
-
-class HealthJson(ApiModel):
-    status: Literal["ok"]
-
-
-class Session(ApiModel):
-    role: Literal["referee"] | None
-
-
-class SignIn(ApiModel):
-    passphrase: str = Field(max_length=200)
-
-
-class Invitation(ApiModel):
-    link: str
-    """Signs one device in as the referee."""
-    lasts_s: float
-    qr_code: list[str]
-    """The link's QR code, row by row, with 1 for a dark module and no border."""
 
 
 class ChartAnchor(ApiModel):
@@ -244,100 +187,6 @@ class FloorState(ApiModel):
     """Whether the demo's players are moving pieces. Null on a real floor."""
 
 
-class Sketch(ApiModel):
-    """What to draw over a call's picture."""
-
-    bounds: tuple[float, float, float, float]
-    """West, south, east and north edges of the picture."""
-    hull: list[Point]
-    """At first contact, or at the closest approach."""
-    hull_at_rest: list[Point]
-    dowel: tuple[Point, Point]
-    """Tail and tip, at rest."""
-    path: list[Point]
-    """Of the mast or the tip, whichever moved."""
-    place: Point
-    """Of the tip, at first contact or at the closest approach."""
-
-
-class Call(ApiModel):
-    id: int
-    verdict: Verdict
-    torpedo: int
-    ship: int
-    torpedo_name: str
-    ship_name: str
-    mover: Literal["torpedo", "ship"]
-    inferred: bool
-    """The path was not seen."""
-    margin: float
-    """The least gap, or minus the deepest that the tip got inside the hull."""
-    sigma: float
-    doubt: tracking.Doubt | None
-    sketch: Sketch
-    made_at: float
-    """Unix time, by the server's clock."""
-    answer: Answer | None = None
-    """A hit or a close call with none is an alert."""
-
-
-class Wake(ApiModel):
-    tag: int
-    path: list[Point]
-    length: float
-    inferred: bool
-    legal: bool
-
-
-class LogJson(ApiModel):
-    edition: str
-    units: Units
-    now: float
-    """Unix time, by the server's clock."""
-    calls: list[Call]
-    """Oldest first."""
-    wakes: list[Wake]
-    """Each ship's latest moves, oldest first."""
-    trouble: str | None
-    """Why calls would not survive a restart."""
-
-
-class Answering(ApiModel):
-    answer: Answer | None
-    """Null takes an answer back."""
-    was: Answer | None = None
-    """The answer that this device saw. If another has answered otherwise since, nothing changes."""
-    dice: dict[str, int] | None = Field(default=None, max_length=100)
-    """Typed values for the hit in a game. If null they are rolled, even for a side that throws real dice."""
-
-
-class RecordingJson(ApiModel):
-    name: str
-    duration_s: float
-    frames: int
-    skipped: int
-    """Frames that the tracker saw, and the disk had no time for."""
-    calls: int
-    size_bytes: int
-    trouble: str | None = None
-
-
-class Recordings(ApiModel):
-    recordings: list[RecordingJson]
-    """Newest first."""
-    free_bytes: int
-
-
-class RecorderJson(ApiModel):
-    running: bool
-    seconds: float = Field(default=60, gt=0, le=LONGEST_S)
-    """It stops by itself after this long."""
-
-
-class HandsSwitch(ApiModel):
-    playing: bool
-
-
 class RangeJson(ApiModel):
     from_tag: int = Field(serialization_alias="from")
     to_tag: int = Field(serialization_alias="to")
@@ -357,29 +206,3 @@ class RangeJson(ApiModel):
 class Ranges(ApiModel):
     units: Units
     ranges: list[RangeJson]
-
-
-class DemoPlace(ApiModel):
-    x: float
-    y: float
-    heading: float
-
-
-class TagPath(ApiModel):
-    tag: int
-
-
-class CallPath(ApiModel):
-    id: int
-
-
-class NamePath(ApiModel):
-    name: str
-
-
-class ViewPath(ApiModel):
-    view: PictureKind
-
-
-class KeyPath(ApiModel):
-    key: str

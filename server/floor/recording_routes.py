@@ -1,22 +1,37 @@
 """Recording a stretch of frames, and fetching it to replay."""
 
 from flask import Response, abort
-from flask_openapi.blueprint import APIBlueprint
+from pydantic import Field
 from werkzeug.utils import secure_filename
 
-from server.floor.models import ErrorJson, NamePath, RecorderJson, Recordings, reply
+from server.auth.roles import REFEREE
+from server.floor.recordings import Recordings
 from server.services import services
+from server.web.models import ApiModel, ErrorJson
+from server.web.replies import reply
+from server.web.routing import Routes
+from vision.lookout.recorder import LONGEST_S
 
 _UNKNOWN = "There is no such recording. It may have been deleted."
 
-routes = APIBlueprint("recordings", __name__, url_prefix="/api")
+routes = Routes(__name__, "/api", roles=REFEREE)
+
+
+class RecorderJson(ApiModel):
+    running: bool
+    seconds: float = Field(default=60, gt=0, le=LONGEST_S)
+    """It stops by itself after this long."""
+
+
+class NamePath(ApiModel):
+    name: str
 
 
 @routes.put("/recorder", responses={204: None, 409: ErrorJson})
 def switch(body: RecorderJson) -> Response:
     """Start or stop recording"""
     if body.running:
-        services().shelf.start(body.seconds)
+        services().recordings.start(body.seconds)
     else:
         services().lookout.stop_recording()
     return Response(status=204)
@@ -25,7 +40,7 @@ def switch(body: RecorderJson) -> Response:
 @routes.get("/recordings", responses={200: Recordings})
 def listing() -> Response:
     """The finished recordings"""
-    return reply(services().shelf.view())
+    return reply(services().recordings.view())
 
 
 @routes.get(
@@ -35,7 +50,7 @@ def listing() -> Response:
 def download(path: NamePath) -> Response:
     """A recording's folder, as a ZIP file"""
     try:
-        response = Response(services().shelf.archive(path.name), mimetype="application/zip")
+        response = Response(services().recordings.archive(path.name), mimetype="application/zip")
     except KeyError:
         abort(404, _UNKNOWN)
     response.headers.set("Content-Disposition", "attachment", filename=f"{secure_filename(path.name)}.zip")
@@ -46,7 +61,7 @@ def download(path: NamePath) -> Response:
 def delete(path: NamePath) -> Response:
     """Delete a recording"""
     try:
-        services().shelf.delete(path.name)
+        services().recordings.delete(path.name)
     except KeyError:
         abort(404, _UNKNOWN)
     return Response(status=204)

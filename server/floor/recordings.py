@@ -10,13 +10,30 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from server.floor import models
+from server.web.models import ApiModel
 from tabletop import InputError
 from vision.lookout import Lookout
 from vision.lookout.recorder import SPARE_BYTES, has_room
 from vision.recording import Recording
 
 _LEAST_FRAMES = 30
+
+
+class RecordingJson(ApiModel):
+    name: str
+    duration_s: float
+    frames: int
+    skipped: int
+    """Frames that the tracker saw, and the disk had no time for."""
+    calls: int
+    size_bytes: int
+    trouble: str | None = None
+
+
+class Recordings(ApiModel):
+    recordings: list[RecordingJson]
+    """Newest first."""
+    free_bytes: int
 
 
 class RecordingsFolder:
@@ -45,13 +62,13 @@ class RecordingsFolder:
         taken = self._folders()
         self._lookout.record(self._folder / next(name for name in names if name not in taken), seconds)
 
-    def view(self) -> models.Recordings:
+    def view(self) -> Recordings:
         listed = []
         for name in sorted(self._folders(), reverse=True):
             # It may be recording, or have been deleted from another phone.
             with contextlib.suppress(InputError, KeyError, OSError):
                 listed.append(_describe(self._finished(name)))
-        return models.Recordings(recordings=listed, free_bytes=self._free_bytes())
+        return Recordings(recordings=listed, free_bytes=self._free_bytes())
 
     def delete(self, name: str) -> None:
         folder = self._finished(name)
@@ -83,15 +100,15 @@ def _files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("*") if path.is_file())
 
 
-def _describe(folder: Path) -> models.RecordingJson:
+def _describe(folder: Path) -> RecordingJson:
     size = sum(path.stat().st_size for path in _files(folder))
     try:
         recording = Recording(folder)
     except InputError as error:
-        return models.RecordingJson(
+        return RecordingJson(
             name=folder.name, duration_s=0, frames=0, skipped=0, calls=0, size_bytes=size, trouble=str(error)
         )
-    return models.RecordingJson(
+    return RecordingJson(
         name=folder.name,
         duration_s=round(recording.duration_s, 1),
         frames=len(recording.camera.index),

@@ -10,6 +10,7 @@ import numpy as np
 
 from calibration import Calibration
 from server.floor import models
+from server.web.models import Point
 from tabletop import Units, range_between
 from tabletop.arrays import Array
 from vision.lookout import Outlook, Watch
@@ -253,7 +254,7 @@ def _length(length_in: float, units: Units) -> float:
     return round(units.from_inches(length_in), 4)
 
 
-def _points(points_in: Array, units: Units) -> list[models.Point]:
+def _points(points_in: Array, units: Units) -> list[Point]:
     return [(_length(x, units), _length(y, units)) for x, y in points_in.tolist()]
 
 

@@ -12,7 +12,7 @@ from game.entries import Act, TorpedoCall
 from game.storage.library import Library
 from rules import MeasuredPose, OutOfTurnError, RefusalError, Result, TorpedoContact
 from rules.results import TorpedoRun
-from server.floor import models
+from server.floor.call_models import Answer, Call
 from server.log import Log
 from tabletop import InputError
 from vision.lookout import Lookout, PictureKind, Watch
@@ -98,12 +98,12 @@ class Feed:
         if isinstance(deed, Act) and (evidence := deed.call) and evidence.alert is not None:
             ruling = _ruling_on(record, evidence)
             action = record.step(ruling).action if ruling else None
-            answer: models.Answer | None = None
+            answer: Answer | None = None
             if isinstance(action, TorpedoContact):
                 answer = "accepted" if action.hit else "dismissed"
             self._log.amend(evidence.alert, answer, lambda call: _torpedo_call(call) == evidence)
 
-    def answer(self, call: models.Call, answer: models.Answer | None, request: Request) -> None:
+    def answer(self, call: Call, answer: Answer | None, request: Request) -> None:
         """Makes the game agree with the referee's answer to an alert. Raises what `Game.act` does."""
         game = self._library.current
         if (
@@ -199,7 +199,7 @@ def _is_measured(result: Result) -> bool:
     return result.kind != "move" and any(step.kind == "measurement" for step in result.steps)
 
 
-def _torpedo_call(call: models.Call) -> TorpedoCall:
+def _torpedo_call(call: Call) -> TorpedoCall:
     return TorpedoCall(
         torpedo=call.torpedo,
         ship=call.ship,

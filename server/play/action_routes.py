@@ -1,31 +1,84 @@
 """Changing the game in play, as its referee."""
 
-from flask import Response
+from typing import Annotated
 
-from game import Game, Receipt, Request
+from flask import Response
+from pydantic import Field, SkipValidation
+
+from game import Game, Receipt, Request, Settings
 from rules import EndGame
-from server.play import models
-from server.play.requests import blueprint, read, read_action, rule
+from rules.model import Inches, Name, Radians, Tag
+from server.auth.roles import REFEREE, REFEREE_OR_TOKEN
+from server.play.models import AnyAction, Asking, EntryPath, Moment, Number
+from server.play.requests import game_routes, read, read_action, rule
 from server.services import services
+from server.web.models import Body
 from tabletop import Pose
 
-routes = blueprint("play", "/api/game")
+routes = game_routes(__name__, "/api/game", roles=REFEREE_OR_TOKEN)
+
+
+class Acting(Asking):
+    action: AnyAction
+    """A length may be typed as text, such as `7' 3"`, in which a bare number is in the game's units."""
+
+
+class Correcting(Asking):
+    action: AnyAction | None = None
+    """Leave it out to change only dice, or to restore an entry that was withdrawn or kicked."""
+
+
+class Undoing(Asking):
+    entry: Number | None = None
+    """The entry that this device offered to undo or redo. If that is no longer next, it is refused."""
+
+
+class HandPlace(Body):
+    x_in: Inches
+    y_in: Inches
+    heading_rad: Radians
+
+
+class Placing(Asking):
+    tag: Tag
+    place: SkipValidation[HandPlace | None]
+    """Null takes the piece off the floor."""
+    steamed: bool = True
+    """False if it was only carried there, which is not a move."""
+
+
+class Choosing(Asking):
+    tags: Annotated[list[Tag], Field(min_length=1, max_length=1000)] | None = None
+    """Null for every piece."""
+
+
+class PuttingBack(Choosing, Moment):
+    pass
+
+
+class Ending(Asking):
+    winner: Name | None = None
+    reason: str = Field(default="", max_length=500)
+
+
+class Resettling(Asking):
+    settings: Settings
 
 
 @routes.post("/actions", responses={200: Receipt})
-def act(body: models.Acting) -> Response:
+def act(body: Acting) -> Response:
     """Fire, launch, rule, start the next turn, or take any other of the rules' actions"""
     return rule(body, lambda game, request: game.act(read_action(game.record, body.action), request))
 
 
 @routes.post("/places", responses={200: Receipt})
-def place(body: models.Placing) -> Response:
+def place(body: Placing) -> Response:
     """Place a piece by hand"""
 
     def do(game: Game, request: Request) -> Receipt:
         pose = None
         if body.place is not None:
-            at = read(models.HandPlace, "place", body.place, game.record.header.setup.units)
+            at = read(HandPlace, "place", body.place, game.record.header.setup.units)
             pose = Pose(at.x_in, at.y_in, at.heading_rad)
         return game.place(body.tag, pose, request, steamed=body.steamed)
 
@@ -33,19 +86,19 @@ def place(body: models.Placing) -> Response:
 
 
 @routes.post("/undo", responses={200: Receipt})
-def undo(body: models.Undoing) -> Response:
+def undo(body: Undoing) -> Response:
     """Take back the referee's last action"""
     return rule(body, lambda game, request: game.undo(request, entry=body.entry))
 
 
 @routes.post("/redo", responses={200: Receipt})
-def redo(body: models.Undoing) -> Response:
+def redo(body: Undoing) -> Response:
     """Restore what was last undone"""
     return rule(body, lambda game, request: game.redo(request, entry=body.entry))
 
 
 @routes.post("/log/<int:entry>/correct", responses={200: Receipt})
-def correct(path: models.EntryPath, body: models.Correcting) -> Response:
+def correct(path: EntryPath, body: Correcting) -> Response:
     """Change an earlier entry's action or dice, keeping every other die"""
 
     def do(game: Game, request: Request) -> Receipt:
@@ -56,13 +109,13 @@ def correct(path: models.EntryPath, body: models.Correcting) -> Response:
 
 
 @routes.post("/log/<int:entry>/withdraw", responses={200: Receipt})
-def withdraw(path: models.EntryPath, body: models.Asking) -> Response:
+def withdraw(path: EntryPath, body: Asking) -> Response:
     """Strike out an earlier entry, or rule one of the camera's moves a kick"""
     return rule(body, lambda game, request: game.withdraw(path.entry, request))
 
 
 @routes.post("/put-back", responses={200: Receipt})
-def put_back(body: models.PuttingBack) -> Response:
+def put_back(body: PuttingBack) -> Response:
     """Strike out pieces' moves since an entry or a turn, and guide them back"""
     return rule(
         body, lambda game, request: game.put_back(request, entry=body.entry, turn=body.turn, tags=body.tags)
@@ -70,21 +123,21 @@ def put_back(body: models.PuttingBack) -> Response:
 
 
 @routes.post("/leave", responses={200: Receipt})
-def leave(body: models.Choosing) -> Response:
+def leave(body: Choosing) -> Response:
     """Take pieces that were to be put back where they lie"""
     return rule(body, lambda game, request: game.leave(request, tags=body.tags))
 
 
 @routes.post("/end", responses={200: Receipt})
-def end(body: models.Ending) -> Response:
+def end(body: Ending) -> Response:
     """End the game. It can be undone"""
     return rule(
         body, lambda game, request: game.act(EndGame(winner=body.winner, reason=body.reason), request)
     )
 
 
-@routes.put("/settings", responses={200: Receipt})
-def resettle(body: models.Resettling) -> Response:
+@routes.put("/settings", roles=REFEREE, responses={200: Receipt})
+def resettle(body: Resettling) -> Response:
     """Rename the game, change who throws real dice, or stop heeding the camera"""
     answer = rule(body, lambda game, request: game.resettle(body.settings, request))
     services().feed.take_stock()

@@ -4,18 +4,71 @@ from dataclasses import replace
 from typing import Any
 
 from flask import Response
+from pydantic import Field, JsonValue, SkipValidation
 
 from game import Request, Settings, StorageError
 from game.measuring import rules_called, rules_on_offer
 from rules import RefusalError, RuleSet, Scenario, Setup
-from server.floor.models import reply, reply_json
+from rules.controls import TableLayout
+from rules.model import Name, Tag
+from rules.scenario import AreaKind, CardColumn, HouseRule
+from rules.views import Card
+from server.auth.roles import REFEREE
 from server.floor.referee_view import units_of
-from server.play.models import Games, GameState, NewGame, Options, Resuming, RulesOnOffer
-from server.play.requests import blueprint, game_piece, read
+from server.play.models import GamePiece, Games, RequestId
+from server.play.requests import game_piece, game_routes, read
+from server.play.role_views import GameState, referee_json
 from server.services import services
-from tabletop import InputError
+from server.web.models import ApiModel, Body
+from server.web.replies import reply, reply_json
+from tabletop import InputError, Units
 
-routes = blueprint("games", "/api")
+routes = game_routes(__name__, "/api", roles=REFEREE)
+
+
+class NewGame(Body):
+    id: RequestId | None = None
+    rules: Name
+    """`measuring` needs nothing else."""
+    scenario: SkipValidation[Scenario | None] = None
+    settings: Settings | None = None
+    tags: list[Tag] | None = None
+    """The pieces that take part. Null for the whole fleet."""
+    cards: dict[Tag, dict[Name, Name]] = Field(default_factory=dict)
+    """For this game only: cells of the fleet file's card columns, by tag and then by column."""
+    sample: bool = False
+    """Takes the rule set's own fleet, scenario and starting places, for a rehearsal with no camera."""
+
+
+class Resuming(Body):
+    game: Name
+
+
+class RulesOnOffer(ApiModel):
+    name: str
+    title: str
+    credit: str
+    summary: str
+    has_pages: bool
+    house_rules: list[HouseRule]
+    area_kinds: tuple[AreaKind, ...]
+    scenario_terms: tuple[str, ...]
+    usual_last_turn: int | None
+    card_columns: tuple[CardColumn, ...]
+    table_layouts: tuple[TableLayout, ...]
+    tables: dict[str, JsonValue]
+    """The defaults. Send back in the scenario any that are changed."""
+    cards: list[Card]
+    """The fleet's, under these rules."""
+    trouble: str | None
+    """Why the fleet cannot be played under these rules as it stands."""
+
+
+class Options(ApiModel):
+    units: Units
+    rules: list[RulesOnOffer]
+    pieces: list[GamePiece]
+    sides: list[str]
 
 
 @routes.get("/games/options", responses={200: Options})
@@ -62,7 +115,7 @@ def create(body: NewGame) -> Response:
                     game.place(tag, fix.pose, Request(id=f"sample/{tag}"), steamed=False)
     else:
         using.feed.take_stock()
-    return reply_json(using.game_state())
+    return reply_json(referee_json(using))
 
 
 @routes.put("/games/current", responses={200: GameState})
@@ -71,7 +124,7 @@ def resume(body: Resuming) -> Response:
     using = services()
     using.library.resume(body.game)
     using.feed.take_stock()
-    return reply_json(using.game_state())
+    return reply_json(referee_json(using))
 
 
 def _offer(rules: RuleSet[Any], setup: Setup) -> RulesOnOffer:

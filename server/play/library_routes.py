@@ -5,19 +5,19 @@ import tempfile
 from pathlib import Path
 
 from flask import Response, send_file
-from flask_openapi.blueprint import APIBlueprint
 
 from game.storage.library import SUFFIX
 from rules.model import Name
-from server.floor.models import ApiModel, ErrorJson, reply
+from server.auth.roles import REFEREE
 from server.play.models import Games, Refusal
 from server.services import services
+from server.web.models import ApiModel, ErrorJson
+from server.web.replies import reply
+from server.web.routing import Routes
 from server.web.uploads import FILE_BODY, MOST_UPLOAD_BYTES, FileQuery, upload_stream
 from vision.lookout.recorder import has_room
 
-routes = APIBlueprint(
-    "library", __name__, url_prefix="/api/library", abp_responses={404: ErrorJson, 409: Refusal}
-)
+routes = Routes(__name__, "/api/library", roles=REFEREE, errors={404: ErrorJson, 409: Refusal})
 
 
 class GamePath(ApiModel):
@@ -96,5 +96,5 @@ def destroy(path: GamePath) -> Response:
     # The file goes first, since a full disk would take no other change.
     using.library.destroy(path.game)
     # Its id may be given out again, and its phones must not find themselves in that game.
-    using.passes.revoke(*using.passes.of_game(path.game))
+    using.auth.passes.revoke(*using.auth.passes.of_game(path.game))
     return Response(status=204)

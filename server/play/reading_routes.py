@@ -3,42 +3,107 @@
 import itertools
 
 from flask import Response, abort
+from pydantic import Field, JsonValue
 
 from game import Record, log_line
-from game.referee_views import LogLine, places
-from rules import Aim, Floor, RefusalError
-from server.floor.models import ErrorJson, TagPath, reply, reply_json
-from server.play import models
-from server.play.requests import blueprint, current_game, game_piece
+from game.referee_views import LogLine, Place, places
+from rules import Aim, Floor, RefusalError, Scenario
+from rules.scenario import HouseRule
+from server.auth.callers import caller
+from server.auth.roles import REFEREE_OR_TOKEN
+from server.play.json_forms import Form
+from server.play.models import EntryPath, GamePiece, Moment, Number
+from server.play.requests import current_game, game_piece, game_routes
 from server.play.responses import follow
-from server.services import caller, services
+from server.play.role_views import GameState, referee_json, stale_tags
+from server.services import services
+from server.web.models import ApiModel, Body, ErrorJson, TagPath
+from server.web.replies import reply, reply_json
+from server.web.routing import JPEG
 from server.web.streams import EVENT_STREAM
-from tabletop import range_between
+from tabletop import Units, range_between
 
-routes = blueprint("game", "/api")
+routes = game_routes(__name__, "/api", roles=REFEREE_OR_TOKEN)
 
 
-@routes.get("/game", responses={200: models.GameState})
+class GameSetup(ApiModel):
+    """What stays the same throughout a game."""
+
+    id: str
+    rules: str
+    credit: str
+    units: Units
+    scenario: Scenario
+    house_rules: list[HouseRule]
+    """Those in force."""
+    choices: dict[str, dict[str, list[JsonValue]]]
+    """By type of action, the fields that take one of a few values."""
+    pieces: list[GamePiece]
+
+
+class MomentQuery(Moment):
+    form: Form = Form.FLOOR
+
+
+class FloorThen(ApiModel):
+    entry: int
+    turn: int
+    floor: list[Place]
+
+
+class GameRange(ApiModel):
+    to: int
+    range_in: float
+    sigma_in: float
+    bearing_rad: float
+    relative_bearing_rad: float
+    stale: bool
+
+
+class GameRanges(ApiModel):
+    ranges: list[GameRange]
+
+
+class AimPath(ApiModel):
+    firer: int
+    target: int
+
+
+class LogQuery(Body):
+    before: Number | None = None
+    """Only entries before this one, to page back."""
+    limit: int = Field(default=50, ge=1, le=500)
+    moves: bool = True
+    """False leaves out the camera's moves, unless one warned, was announced or has been struck out."""
+    form: Form = Form.FLOOR
+
+
+class GameLog(ApiModel):
+    entries: list[LogLine]
+    """Newest first."""
+
+
+@routes.get("/game", responses={200: GameState})
 def show() -> Response:
     """The referee's view of the game"""
-    return reply_json(services().game_state())
+    return reply_json(referee_json(services()))
 
 
 @routes.get("/game/events", responses={200: EVENT_STREAM, 503: ErrorJson})
 def stream() -> Response:
     """A `game` event with the referee's view whenever it changes, and a `beat` each second"""
     using = services()
-    return using.streams.open(caller(), follow("game", using.game_state), "/api/game")
+    return using.streams.open(caller(), follow("game", lambda: referee_json(using)), "/api/game")
 
 
-@routes.get("/game/setup", responses={200: models.GameSetup})
+@routes.get("/game/setup", responses={200: GameSetup})
 def setup() -> Response:
     """The scenario, the tables and the pieces"""
     game = current_game()
     rules, made = game.record.rules, game.record.header.setup
     chosen = made.scenario.house_rules
     return reply(
-        models.GameSetup(
+        GameSetup(
             id=game.path.stem,
             rules=rules.name,
             credit=rules.credit,
@@ -51,16 +116,16 @@ def setup() -> Response:
     )
 
 
-@routes.get("/game/floor", responses={200: models.FloorThen})
-def floor(query: models.MomentQuery) -> Response:
+@routes.get("/game/floor", responses={200: FloorThen})
+def floor(query: MomentQuery) -> Response:
     """Where every piece stood after an entry, or as a turn began"""
     record = current_game().record
     entry = record.moment(query.entry, query.turn)
     turn = record.step(entry).after.turn if entry else 0
-    return reply(models.FloorThen(entry=entry, turn=turn, floor=list(places(record.floor_at(entry)))))
+    return reply(FloorThen(entry=entry, turn=turn, floor=list(places(record.floor_at(entry)))))
 
 
-@routes.get("/game/ranges/<int:tag>", responses={200: models.GameRanges})
+@routes.get("/game/ranges/<int:tag>", responses={200: GameRanges})
 def ranges(path: TagPath) -> Response:
     """From one piece to every other but torpedoes, by the game's own places"""
     record = current_game().record
@@ -74,7 +139,7 @@ def ranges(path: TagPath) -> Response:
         if tag != path.tag and not record.fleet[tag].is_torpedo
     )
     found = [
-        models.GameRange(
+        GameRange(
             to=line.to_tag,
             range_in=line.range_in,
             sigma_in=line.sigma_in,
@@ -84,11 +149,11 @@ def ranges(path: TagPath) -> Response:
         )
         for line in lines
     ]
-    return reply(models.GameRanges(ranges=found))
+    return reply(GameRanges(ranges=found))
 
 
 @routes.get("/game/aim/<int:firer>/<int:target>", responses={200: Aim})
-def aim(path: models.AimPath) -> Response:
+def aim(path: AimPath) -> Response:
     """The range, the guns that bear, and any sealed estimate"""
     record = current_game().record
     if path.firer == path.target:
@@ -96,26 +161,26 @@ def aim(path: models.AimPath) -> Response:
     return reply(record.rules.aim(record.now.state, _settled(record), path.firer, path.target))
 
 
-@routes.get("/game/log", responses={200: models.GameLog})
-def log(query: models.LogQuery) -> Response:
+@routes.get("/game/log", responses={200: GameLog})
+def log(query: LogQuery) -> Response:
     """Entries with their working, dice and later corrections"""
     game = current_game()
     record = game.record
     last = len(record.entries) if query.before is None else min(query.before - 1, len(record.entries))
     numbers = (number for number in range(last, 0, -1) if query.moves or _is_notable(record, number))
     lines = [log_line(record, number, game.pictured) for number in itertools.islice(numbers, query.limit)]
-    return reply(models.GameLog(entries=lines))
+    return reply(GameLog(entries=lines))
 
 
 @routes.get("/game/log/<int:entry>", responses={200: LogLine})
-def entry(path: models.EntryPath) -> Response:
+def entry(path: EntryPath) -> Response:
     """One entry"""
     game = current_game()
     return reply(log_line(game.record, path.entry, game.pictured))
 
 
-@routes.get("/game/log/<int:entry>/picture.jpg", responses={200: {"content": {"image/jpeg": {}}}})
-def picture(path: models.EntryPath) -> Response:
+@routes.get("/game/log/<int:entry>/picture.jpg", responses={200: JPEG})
+def picture(path: EntryPath) -> Response:
     """What the camera saw at the time"""
     jpeg = current_game().picture(path.entry)
     if jpeg is None:
@@ -124,7 +189,7 @@ def picture(path: models.EntryPath) -> Response:
 
 
 def _settled(record: Record) -> Floor:
-    return record.now.floor_with(record.now.stale(services().hidden(record)))
+    return record.now.floor_with(record.now.stale(stale_tags(services(), record)))
 
 
 def _is_notable(record: Record, number: int) -> bool:

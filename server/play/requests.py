@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from flask import Response
-from flask_openapi.blueprint import APIBlueprint
 from pydantic import BaseModel, ValidationError
 
 from game import Author, Game, Receipt, Record, Request
@@ -12,18 +11,24 @@ from game.game import RepeatedIdError
 from game.record import NoSuchEntryError
 from game.storage.library import NoSuchGameError
 from rules import Action, DiceNeededError, MeasurementNeededError, NotYoursError, OutOfTurnError, RefusalError
-from server.floor.models import ErrorJson, reply
+from server.auth.callers import caller
+from server.auth.roles import Roles
 from server.play.json_forms import floor_name, in_stored_form
 from server.play.models import Asking, GamePiece, Refusal
 from server.play.responses import check_form, reform
-from server.services import caller, services
+from server.play.role_views import stale_tags
+from server.services import services
+from server.web.models import ErrorJson
+from server.web.replies import reply
+from server.web.routing import Routes
 from tabletop import InputError, Piece, Units, parse_length
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
-def blueprint(name: str, url_prefix: str) -> APIBlueprint:
-    routes = APIBlueprint(name, __name__, url_prefix=url_prefix, abp_responses={404: ErrorJson, 409: Refusal})
+def game_routes(module: str, prefix: str, *, roles: Roles) -> Routes:
+    """Returns a blueprint whose answers are in the floor's units, unless `?form=stored` is asked for."""
+    routes = Routes(module, prefix, roles=roles, errors={404: ErrorJson, 409: Refusal})
     routes.before_request(check_form)
     routes.after_request(reform)
     return routes
@@ -62,7 +67,7 @@ def _request(asking: Asking, game: Game) -> Request:
         roll_rest=asking.roll_rest,
         preview=asking.preview,
         seen=asking.seen,
-        hidden=services().hidden(game.record),
+        hidden=stale_tags(services(), game.record),
     )
 
 

@@ -6,8 +6,10 @@ from typing import Any
 
 from flask import Response, abort, request
 
+from server.floor.referee_view import units_of
 from server.play.json_forms import Form, in_floor_form
-from server.services import services
+from server.services import Services, services
+from tabletop import Units
 
 FORM_PARAMETER: dict[str, Any] = {
     "name": "form",
@@ -36,7 +38,7 @@ def reform(response: Response) -> Response:
 
 
 def follow(name: str, read: Callable[[], str | None]) -> Iterator[str]:
-    return services().bulletins.follow(name, read, _reformer())
+    return services().views.follow(name, read, _reformer())
 
 
 def _reformer() -> Callable[[str], str]:
@@ -44,4 +46,10 @@ def _reformer() -> Callable[[str], str]:
     using = services()
     if asked_form() is Form.STORED:
         return lambda stored: stored
-    return lambda stored: json.dumps(in_floor_form(json.loads(stored), using.game_units))
+    return lambda stored: json.dumps(in_floor_form(json.loads(stored), _game_units(using)))
+
+
+def _game_units(using: Services) -> Units:
+    """Returns the units that the floor had when the game in play began, or else those that it has now."""
+    game = using.library.current
+    return game.record.header.setup.units if game else units_of(using.lookout.outlook.watch)

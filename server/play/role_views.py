@@ -1,45 +1,71 @@
-"""Each role's view as JSON, made once however many devices want it, and sent only when it changes."""
+"""Builds the JSON that the referee, a side and the public board are each sent of the game in play."""
 
-import threading
-from collections.abc import Callable, Hashable, Iterator
-from typing import TypeVar, cast
+from pydantic_core import to_json
 
-from game.storage.library import Library
-from server.web.streams import HEARTBEAT_S, event
+from game import Record, board, referee_page, side_page
+from game.referee_views import RefereePage
+from game.views import Board
+from server.auth.passes import Pass, Phone
+from server.floor.referee_view import resting_tags
+from server.services import Services
+from server.web.models import ApiModel
 
-ViewT = TypeVar("ViewT")
+
+class GameState(ApiModel):
+    id: str | None
+    game: RefereePage | None
+    """Null when no game is being played."""
+    phones: list[Phone]
+    trouble: str | None
+    """Why the game did not resume, or why the camera's moves are not being saved."""
 
 
-class RoleViews:
-    def __init__(self, library: Library, clock: Callable[[], float]) -> None:
-        self._library, self._clock = library, clock
-        self._lock = threading.Lock()
-        self._made: dict[Hashable, tuple[object, object]] = {}
+class BoardState(ApiModel):
+    game: Board | None
 
-    def kept(self, audience: Hashable, source: object, make: Callable[[], ViewT]) -> ViewT:
-        """What `make` gave for this audience, until `source` changes."""
-        with self._lock:
-            if audience not in self._made or self._made[audience][0] != source:
-                self._made[audience] = source, make()
-            return cast(ViewT, self._made[audience][1])
 
-    def follow(
-        self, name: str, read: Callable[[], str | None], reform: Callable[[str], str]
-    ) -> Iterator[str]:
-        """An event whenever what `read` gives has changed, and a `beat` on the second. None ends it.
+def referee_json(using: Services) -> str:
+    """Returns a `GameState`, which is for the referee alone."""
+    game, trouble = using.library.current, using.library.trouble or using.feed.trouble
+    if game is None:
+        return GameState(id=None, game=None, phones=[], trouble=trouble).model_dump_json()
+    shown, phones = (game.record, stale_tags(using, game.record), game.pictured), joined_phones(using)
 
-        The library wakes this for secrets too, so a wake that changes nothing must not move the next beat.
-        """
-        sent, beat_s = None, self._clock() + HEARTBEAT_S
-        while True:
-            edition = self._library.edition
-            view = read()
-            if view is None:
-                return
-            if view != sent:
-                sent = view
-                yield event(name, reform(view))
-            if self._clock() >= beat_s:
-                beat_s += HEARTBEAT_S * (1 + (self._clock() - beat_s) // HEARTBEAT_S)
-                yield event("beat", "{}")
-            self._library.wait(edition, beat_s - self._clock())
+    def make() -> str:
+        page = referee_page(*shown)
+        return GameState(id=game.path.stem, game=page, phones=phones, trouble=trouble).model_dump_json()
+
+    return using.views.get("referee", (shown, phones, trouble), make)
+
+
+def side_json(using: Services, phone: Pass) -> str | None:
+    game, side = using.library.current, phone.side
+    if game is None or side is None or game.path.stem != phone.game:
+        return None
+    record = game.record
+    page = using.views.get(("side", side), record, lambda: side_page(record, side).model_dump_json())
+    # A `SideState`, put together by hand so that a side's phones share one page.
+    return f'{{"player":{to_json(phone.name).decode()},"game":{page}}}'
+
+
+def board_json(using: Services) -> str:
+    game = using.library.current
+    record = game.record if game else None
+    return using.views.get(
+        "board", record, lambda: BoardState(game=board(record) if record else None).model_dump_json()
+    )
+
+
+def stale_tags(using: Services, record: Record) -> frozenset[int]:
+    """Returns the game's pieces that the camera cannot see at rest just now."""
+    resting = resting_tags(using.lookout.outlook, using.clock()) if record.settings.camera else set()
+    return frozenset(piece.tag for piece in record.fleet) - resting
+
+
+def joined_phones(using: Services) -> list[Phone]:
+    listening = using.streams.listening()
+    return [
+        Phone(id=phone.id, name=phone.name, side=phone.side, listening=phone.id in listening)
+        for phone in using.auth.passes.of_game(using.library.current_id)
+        if phone.side is not None
+    ]

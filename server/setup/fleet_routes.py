@@ -3,7 +3,6 @@
 from typing import Literal
 
 from flask import Response
-from flask_openapi.blueprint import APIBlueprint
 from pydantic import Field, JsonValue
 
 from calibration.calibration import OWN_CAMERA
@@ -12,7 +11,7 @@ from calibration.planner.plan import too_small_for_tag
 from calibration.solver.refitting import refit
 from rules.catalogue import RULE_SETS, rule_set, rule_sets
 from rules.scenario import CardColumn
-from server.floor.models import ApiModel, ErrorJson, KeyPath, reply, reply_file
+from server.auth.roles import REFEREE
 from server.floor.referee_view import units_of
 from server.services import services
 from server.setup.fleet_sheets import (
@@ -28,6 +27,9 @@ from server.setup.fleet_sheets import (
 from server.setup.kits import opening_card
 from server.setup.plan_choices import read_choices
 from server.setup.saved_items import SavedItems, SavedList
+from server.web.models import ApiModel, ErrorJson, KeyPath
+from server.web.replies import reply, reply_file
+from server.web.routing import Routes
 from server.web.uploads import FILE_BODY, FileQuery, uploaded
 from tabletop import Fleet, InputError, Units, fleet_csv, read_fleet
 from tabletop.files.text import MAX_TEXT_BYTES
@@ -37,7 +39,7 @@ from vision.rangefinder import fleet_reader
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
-routes = APIBlueprint("setup_fleet", __name__, url_prefix="/api/setup", abp_responses={409: ErrorJson})
+routes = Routes(__name__, "/api/setup", roles=REFEREE, errors={409: ErrorJson})
 
 
 class CardLayout(ApiModel):
@@ -97,19 +99,22 @@ class Masts(ApiModel):
 
 def _editor_units() -> Units:
     using = services()
-    choices, calibration = read_choices(using.premises.data_folder), using.lookout.outlook.watch.calibration
+    choices, calibration = (
+        read_choices(using.setup_files.data_folder),
+        using.lookout.outlook.watch.calibration,
+    )
     units = calibration.units if calibration and choices.venue is None else choices.units
     return Units.CENTIMETRES if units.is_metric else Units.INCHES
 
 
 def _locker() -> SavedItems[Sheet]:
-    return SavedItems(services().premises.data_folder / "fleets", Sheet)
+    return SavedItems(services().setup_files.data_folder / "fleets", Sheet)
 
 
 @routes.get("/fleet", responses={200: Editor})
 def show() -> Response:
     """The fleet in use, as cells, with each type's own sizes and cards"""
-    path, watch = services().premises.fleet_path, services().lookout.outlook.watch
+    path, watch = services().setup_files.fleet_path, services().lookout.outlook.watch
     fleet, trouble = watch.fleet or Fleet(()), None
     try:
         fleet = read_fleet(path, units_of(watch)) if path.exists() else fleet
@@ -132,12 +137,12 @@ def show() -> Response:
 @routes.put("/fleet", responses={204: None})
 def save(body: Sheet) -> Response:
     """Put a fleet in use. A game under way keeps its own"""
-    premises, calibration = services().premises, services().lookout.outlook.watch.calibration
-    premises.check_changeable()
+    setup_files, calibration = services().setup_files, services().lookout.outlook.watch.calibration
+    setup_files.check_changeable()
     fleet = fleet_of(body)
     if calibration:
         fleet_reader(calibration, fleet)  # refuses one that does not suit this floor
-    write_fleet(fleet, body.units, premises.fleet_path)
+    write_fleet(fleet, body.units, setup_files.fleet_path)
     return Response(status=204)
 
 
@@ -151,7 +156,7 @@ def check(body: FleetCheck) -> Response:
                 opening_card(piece, rules, body.units)
         except InputError as error:
             remarks.append(Remark(row=row, key="card", text=str(error), blocks=False))
-    if (choices := read_choices(services().premises.data_folder)).venue:
+    if (choices := read_choices(services().setup_files.data_folder)).venue:
         remarks += [
             Remark(row=row, key="length", text=text, blocks=False)
             for row, piece in pieces.items()
@@ -214,7 +219,7 @@ def forget(path: KeyPath) -> Response:
 @routes.get("/tags", responses={200: Shown})
 def tags() -> Response:
     """Every tag that the camera can read just now"""
-    sightings = sorted(services().scout.look().sightings, key=lambda sighting: -sighting.size_px)
+    sightings = sorted(services().tag_finder.look().sightings, key=lambda sighting: -sighting.size_px)
     return reply(Shown(tags=list(dict.fromkeys(sighting.tag for sighting in sightings))))
 
 
@@ -224,7 +229,7 @@ def masts() -> Response:
     calibration = services().lookout.outlook.watch.calibration
     if calibration is None:
         raise InputError("Masts are measured against the anchors, so calibrate the hall first.")
-    look, anchors = services().scout.look(), {anchor.tag for anchor in calibration.hall_anchors}
+    look, anchors = services().tag_finder.look(), {anchor.tag for anchor in calibration.hall_anchors}
     # The camera may have been knocked since, and anchors kicked.
     calibration = refit(calibration.cameras[OWN_CAMERA], look.size_px, look.corners_px).calibration
     found = {

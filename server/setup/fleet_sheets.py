@@ -10,7 +10,7 @@ from pydantic import Field
 
 from calibration.kit.booklet import PHANTOM_TAGS
 from rules.catalogue import rule_sets
-from server.floor.models import ApiModel
+from server.web.models import ApiModel
 from tabletop import Fleet, InputError, Piece, Units, fleet_csv
 from tabletop.files.saving import keep_previous, save
 from tabletop.fleet.columns import LENGTHS, REQUIRED

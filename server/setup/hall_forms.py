@@ -10,7 +10,7 @@ from calibration.camera_models import CAMERA_MODELS
 from calibration.dictionaries import dictionary_name
 from calibration.floor import DEFAULT_DICTIONARY
 from calibration.floor_file import ANCHOR_SIZE, CAMERA_HEIGHT, GRID_PLACE, MAX_ANCHORS, MAX_TAPES, TAPE_LENGTH
-from server.floor.models import ApiModel
+from server.web.models import ApiModel
 from tabletop import InputError, Units, parse_length
 from tabletop.lengths import LengthLimits, plain_number
 

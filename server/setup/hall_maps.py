@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from calibration import Calibration
 from calibration.orienting import Bearings, oriented
 from calibration.solver.joining import linked, similarity
-from server.floor.models import ApiModel, Point
+from server.web.models import ApiModel, Point
 from tabletop.arrays import Array
 
 _LEAST_GAP = 0.002  # of the hall's area

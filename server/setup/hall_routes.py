@@ -5,7 +5,6 @@ from functools import partial
 from typing import Literal
 
 from flask import Response, abort
-from flask_openapi.blueprint import APIBlueprint
 from pydantic import Field
 
 from calibration import Calibration, Floor, floor_toml, read_calibration, write_calibration
@@ -19,7 +18,7 @@ from calibration.orienting import Bearings, as_before, oriented
 from calibration.solver.joining import Viewpoint, survey_together
 from calibration.solver.refitting import refit_hall
 from calibration.solver.survey import survey as solve
-from server.floor.models import ApiModel, ErrorJson, KeyPath, reply, reply_file
+from server.auth.roles import REFEREE
 from server.services import services
 from server.setup.hall_forms import HallForm, Pair, TapeRow
 from server.setup.hall_views import (
@@ -33,6 +32,9 @@ from server.setup.hall_views import (
 from server.setup.plan_choices import change_choices, read_choices
 from server.setup.saved_items import SavedItems, SavedList
 from server.setup.surveyor import Scene
+from server.web.models import ApiModel, ErrorJson, KeyPath
+from server.web.replies import reply, reply_file
+from server.web.routing import JPEG, Routes
 from server.web.uploads import FILE_BODY, FileQuery, uploaded
 from tabletop import InputError, format_length, format_sigma
 from tabletop.arrays import Array
@@ -40,7 +42,7 @@ from tabletop.files.saving import keep_previous
 from tabletop.files.text import MAX_TEXT_BYTES
 from vision.pictures import MAX_PICTURE_BYTES, decode_picture
 
-routes = APIBlueprint("setup_hall", __name__, url_prefix="/api/setup", abp_responses={409: ErrorJson})
+routes = Routes(__name__, "/api/setup", roles=REFEREE, errors={409: ErrorJson})
 
 
 class Focusing(ApiModel):
@@ -82,7 +84,7 @@ class SavedHall(ApiModel):
 
 
 def _locker() -> SavedItems[SavedHall]:
-    return SavedItems(services().premises.data_folder / "halls", SavedHall)
+    return SavedItems(services().setup_files.data_folder / "halls", SavedHall)
 
 
 def _look(form: HallForm, afresh: str | None = None) -> tuple[dict[str, Scene], dict[str, dict[int, Array]]]:
@@ -128,7 +130,7 @@ def _solve(
 def _as_before(calibration: Calibration) -> Calibration | None:
     # From the file, because focusing afresh takes the calibration out of use.
     try:
-        return as_before(calibration, read_calibration(services().premises.calibration_path))
+        return as_before(calibration, read_calibration(services().setup_files.calibration_path))
     except InputError:
         return None
 
@@ -138,7 +140,7 @@ def look(query: Aiming, body: HallForm) -> Response:
     """The anchors in view, where to add one, and which distances to tape"""
     scenes, seen = _look(body, query.camera)
     camera = query.camera if query.camera in scenes else OWN_CAMERA
-    view = scene_view(scenes[camera], seen[camera], read_choices(services().premises.data_folder))
+    view = scene_view(scenes[camera], seen[camera], read_choices(services().setup_files.data_folder))
     return reply(
         with_neighbours(view, scenes, seen, services().surveyor.names()) if len(scenes) > 1 else view
     )
@@ -151,7 +153,7 @@ def upload(query: FileQuery) -> Response:
     return Response(status=204)
 
 
-@routes.get("/hall/photo", responses={200: {"content": {"image/jpeg": {}}}, 404: ErrorJson})
+@routes.get("/hall/photo", responses={200: JPEG, 404: ErrorJson})
 def photo() -> Response:
     """That photograph, reduced"""
     return Response(
@@ -169,9 +171,9 @@ def drop_photo() -> Response:
 @routes.post("/hall/focus", responses={204: None})
 def focus(body: Focusing) -> Response:
     """Focus and meter afresh, and lock both. Nothing is measured until a hall is accepted or reopened"""
-    premises, lookout = services().premises, services().lookout
-    premises.check_changeable()
-    change_choices(premises.data_folder, mains_hz=body.mains_hz)
+    setup_files, lookout = services().setup_files, services().lookout
+    setup_files.check_changeable()
+    change_choices(setup_files.data_folder, mains_hz=body.mains_hz)
     watch = lookout.outlook.watch
     if lookout.outlook.rig is None:
         raise InputError(lookout.outlook.fault or "The camera is still starting, and focuses as it does.")
@@ -215,7 +217,7 @@ def check(body: Checking) -> Response:
 @routes.post("/hall/tape", responses={200: TapedLength})
 def tape(body: Pair) -> Response:
     """In a simulated hall, what a tape reads between two anchors"""
-    if (tape_in := services().premises.tape_in) is None:
+    if (tape_in := services().setup_files.tape_in) is None:
         raise InputError("This hall is real, so its tape is yours to read.")
     return reply(TapedLength(length_in=tape_in(body.from_tag, body.to_tag)))
 
@@ -223,8 +225,8 @@ def tape(body: Pair) -> Response:
 @routes.put("/hall", responses={204: None})
 def adopt(body: Adopting) -> Response:
     """Put a surveyed or reopened hall in use, and save it by name"""
-    premises, proposal = services().premises, services().surveyor.proposal(body.key)
-    premises.check_changeable()
+    setup_files, proposal = services().setup_files, services().surveyor.proposal(body.key)
+    setup_files.check_changeable()
     calibration: Calibration | None = proposal.calibration
     if body.north == "before":
         calibration = _as_before(proposal.calibration)
@@ -240,8 +242,8 @@ def adopt(body: Adopting) -> Response:
     _locker().put(
         body.name, f"Camera {height} up · {len(calibration.hall_anchors)} anchors · ± {error}", hall
     )
-    keep_previous(premises.calibration_path)
-    write_calibration(calibration, premises.calibration_path)
+    keep_previous(setup_files.calibration_path)
+    write_calibration(calibration, setup_files.calibration_path)
     return Response(status=204)
 
 

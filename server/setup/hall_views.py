@@ -15,11 +15,11 @@ from calibration.planner.hanging import best_single, surface
 from calibration.solver.evidence import anchors_named
 from calibration.solver.joining import ENOUGH_SHARED, linked
 from server.checkup.camera import clarity_findings
-from server.floor.models import ApiModel, Point
 from server.setup.hall_forms import HallForm, Pair
 from server.setup.hall_maps import HallMap, hall_map, rough_places, surveyed_map
 from server.setup.plan_choices import Choices
 from server.setup.surveyor import Proposal, Scene
+from server.web.models import ApiModel, Point
 from tabletop.arrays import Array
 
 _SUGGESTED_TAPES = 6

@@ -3,20 +3,22 @@
 from typing import Annotated
 
 from flask import Response, abort, request
-from flask_openapi.blueprint import APIBlueprint
 from pydantic import Field
 
-from server.floor.models import ApiModel, CameraPost, ErrorJson, reply
+from server.auth.roles import ANYBODY, REFEREE
+from server.floor.models import CameraPost
 from server.floor.referee_view import camera_posts
-from server.play.models import Label, Naming
 from server.services import services
+from server.web.models import ApiModel, ErrorJson, Label, Naming
+from server.web.replies import reply
+from server.web.routing import JPEG, Routes
 from tabletop import InputError
 from vision.lookout import PictureKind
 from vision.network.broker import NOT_INSTALLED, mosquitto
 from vision.network.hub import Hub
 from vision.network.paired_nodes import code_of
 
-routes = APIBlueprint("nodes", __name__, url_prefix="/api/nodes", abp_responses={409: ErrorJson})
+routes = Routes(__name__, "/api/nodes", roles=REFEREE, errors={409: ErrorJson})
 
 
 class Knocking(ApiModel):
@@ -50,7 +52,7 @@ class NodePath(ApiModel):
 
 
 def _hub() -> Hub:
-    if (hub := services().hub) is None:
+    if not isinstance(hub := services().lookout, Hub):
         raise InputError("Foretop was started with no camera. Further cameras need one on the main Pi too.")
     return hub
 
@@ -65,7 +67,7 @@ def _listing(hub: Hub) -> Response:
     return reply(Nodes(cameras=camera_posts(hub.posts()), knocking=knocking, trouble=trouble))
 
 
-@routes.post("/knocks", responses={200: Admission})
+@routes.post("/knocks", roles=ANYBODY, responses={200: Admission})
 def knock(body: Knocking) -> Response:
     """A node asks to be paired, or where the broker is"""
     exchange = _hub().exchange
@@ -76,8 +78,8 @@ def knock(body: Knocking) -> Response:
 @routes.get("", responses={200: Nodes})
 def listing() -> Response:
     """The cameras, and the nodes that are asking to join. Those are heard for half a minute after this"""
-    hub = services().hub
-    return _listing(hub) if hub else reply(Nodes(cameras=[], knocking=[], trouble=None))
+    hub = services().lookout
+    return _listing(hub) if isinstance(hub, Hub) else reply(Nodes(cameras=[], knocking=[], trouble=None))
 
 
 @routes.put("/<id>", responses={200: Nodes})
@@ -96,7 +98,7 @@ def unpair(path: NodePath) -> Response:
     return _listing(_hub())
 
 
-@routes.get("/<id>/picture.jpg", responses={200: {"content": {"image/jpeg": {}}}, 503: ErrorJson})
+@routes.get("/<id>/picture.jpg", responses={200: JPEG, 503: ErrorJson})
 def picture(path: NodePath) -> Response:
     """What a node sees, reduced"""
     jpeg = _hub().picture_from(path.id, PictureKind.CAMERA, timeout_s=5)

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from calibration.camera_models import CAMERA_MODELS
 from calibration.planner import Mount, Venue
-from server.floor.models import ApiModel
+from server.web.models import ApiModel
 from tabletop import InputError, Units
 from tabletop.files.saving import keep_previous, save
 from tabletop.files.text import read_small_file

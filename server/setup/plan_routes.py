@@ -1,7 +1,6 @@
 """How far setting up has come, the plan, and the kit."""
 
 from flask import Response
-from flask_openapi.blueprint import APIBlueprint
 from pydantic import Field
 
 from calibration import Floor
@@ -13,17 +12,20 @@ from calibration.kit.booklet import kit_anchors
 from calibration.planner import HallPlan, Mount, make_plan
 from calibration.planner.venue import typed_venue
 from rules.catalogue import RULE_SETS, rule_set
-from server.floor.models import ApiModel, ErrorJson, reply, reply_file
+from server.auth.roles import REFEREE
 from server.floor.referee_view import units_of
 from server.services import services
 from server.setup.hall_forms import Typed, typed_length
 from server.setup.kits import make_kit
 from server.setup.plan_choices import Choices, change_choices, read_choices
 from server.setup.plans import PlanView, plan_view
+from server.web.models import ApiModel, ErrorJson
+from server.web.replies import reply, reply_file
+from server.web.routing import Routes
 from tabletop import Fleet, Units, read_fleet
 from tabletop.files.pdf import Paper
 
-routes = APIBlueprint("setup", __name__, url_prefix="/api/setup", abp_responses={409: ErrorJson})
+routes = Routes(__name__, "/api/setup", roles=REFEREE, errors={409: ErrorJson})
 
 
 class SetupProgress(ApiModel):
@@ -78,8 +80,8 @@ class Printing(ApiModel):
 @routes.get("", responses={200: SetupProgress})
 def progress() -> Response:
     """Which steps are done, and what was chosen in the plan"""
-    premises, watch = services().premises, services().lookout.outlook.watch
-    choices = read_choices(premises.data_folder)
+    setup_files, watch = services().setup_files, services().lookout.outlook.watch
+    choices = read_choices(setup_files.data_folder)
     if choices.venue is None and watch.calibration:
         choices = choices.model_copy(update={"units": watch.calibration.units})
     return reply(
@@ -88,8 +90,8 @@ def progress() -> Response:
             planned=choices.venue is not None,
             pieces=len(watch.fleet or ()),
             calibrated=watch.calibration is not None,
-            fixed=premises.fixed,
-            simulated=premises.tape_in is not None,
+            fixed=setup_files.fixed,
+            simulated=setup_files.tape_in is not None,
             camera_models={name: model.title for name, model in CAMERA_MODELS.items()},
         )
     )
@@ -107,7 +109,7 @@ def choose(body: Planning) -> Response:
     made = body.plan()
     venue = made.venue
     change_choices(
-        services().premises.data_folder,
+        services().setup_files.data_folder,
         units=body.units,
         camera_model=venue.camera_model,
         camera_height_in=venue.height_in,
@@ -125,8 +127,8 @@ def choose(body: Planning) -> Response:
 @routes.post("/kit", responses={200: {"content": {"application/pdf": {}}}})
 def kit(body: Printing) -> Response:
     """The tags and cards of the fleet in use, and the anchors, at true size"""
-    premises, watch = services().premises, services().lookout.outlook.watch
-    units, path = read_choices(premises.data_folder).units, premises.fleet_path
+    setup_files, watch = services().setup_files, services().lookout.outlook.watch
+    units, path = read_choices(setup_files.data_folder).units, setup_files.fleet_path
     # The file is newer than the watch for a moment after it is saved.
     fleet = read_fleet(path, units_of(watch)) if path.exists() else watch.fleet or Fleet(())
     size_in = typed_length("The anchors' size", body.anchor_size, units, ANCHOR_SIZE)

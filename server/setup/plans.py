@@ -5,7 +5,7 @@ import shapely
 from calibration.camera_models import CAMERA_MODELS
 from calibration.planner import HallPlan, Mount
 from calibration.planner.hanging import CameraMount
-from server.floor.models import ApiModel, Point
+from server.web.models import ApiModel, Point
 from tabletop import Units
 
 

@@ -8,7 +8,7 @@ from typing import Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from server.floor.models import ApiModel
+from server.web.models import ApiModel
 from tabletop import InputError
 from tabletop.files.saving import keep_previous, save
 from tabletop.files.text import read_small_file

@@ -36,8 +36,8 @@ class Proposal:
 
 
 class Surveyor:
-    def __init__(self, scout: TagFinder) -> None:
-        self._scout = scout
+    def __init__(self, tag_finder: TagFinder) -> None:
+        self._tag_finder = tag_finder
         self._lock = threading.Lock()
         self._scenes: dict[str, Scene] = {}
         self._first_px: dict[str, dict[int, Array]] = {}
@@ -56,7 +56,7 @@ class Surveyor:
 
     def names(self) -> dict[str, str]:
         """Of the cameras to be surveyed, by id. A photograph stands for a hall with one."""
-        return dict(list(self._scout.names().items())[: 1 if self._photo else None])
+        return dict(list(self._tag_finder.names().items())[: 1 if self._photo else None])
 
     def scene(self, dictionary: str, camera: str = OWN_CAMERA, *, afresh: bool = True) -> Scene:
         """Raises `InputError` if there is no picture."""
@@ -69,7 +69,7 @@ class Surveyor:
                 self._scenes[camera] = Scene(look, look.corners_px, is_photo=True)
             else:
                 self._scenes[camera] = self._gathered(
-                    camera, self._scout.look(dictionary, camera), last.look if last else None
+                    camera, self._tag_finder.look(dictionary, camera), last.look if last else None
                 )
             return self._scenes[camera]
 

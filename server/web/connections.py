@@ -14,7 +14,7 @@ _MOST_SENT_BYTES = 32 * 1024
 
 
 def channel_class(app: Flask) -> type[HTTPChannel]:
-    access = app.extensions["foretop"].access
+    access = app.extensions["foretop"].auth.access
 
     class Parser(HTTPRequestParser):
         def parse_header(self, header_plus: bytes) -> None:

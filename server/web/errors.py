@@ -4,7 +4,8 @@ from flask import Response
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
-from server.floor.models import ErrorJson, reply
+from server.web.models import ErrorJson
+from server.web.replies import reply
 from tabletop import InputError
 
 

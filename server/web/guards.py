@@ -1,10 +1,12 @@
 """Checks that every request passes before its route, and headers that every answer gets after it."""
 
-from flask import Response, abort, g, request
+from flask import Response, abort, current_app, g, request
 from pydantic_core import from_json
 
-from server.auth.roles import ROLES, Role
-from server.services import JOIN_AGAIN, services
+from server.auth.callers import JOIN_AGAIN
+from server.auth.roles import Role
+from server.services import services
+from server.web.routing import roles_of
 from tabletop.files.text import MAX_TEXT_BYTES
 
 _HEADERS = {
@@ -34,15 +36,15 @@ def refuse_other_sites() -> None:
 def require_role() -> None:
     if request.endpoint is None:
         return
-    gate, roles = services().gate, ROLES.get(request.endpoint, ())
-    g.caller = next(filter(None, map(gate.identify, roles)), None)
+    auth, roles = services().auth, roles_of(current_app, request.endpoint)
+    g.caller = next(filter(None, map(auth.identify, roles)), None)
     if g.caller:
         return
     if Role.SIDE in roles:
         abort(401, JOIN_AGAIN)
-    if gate.identify(Role.REFEREE):
-        abort(403, "This route is open to nobody. List it in server/auth/roles.py.")
-    if gate.identify(Role.TOKEN):
+    if auth.identify(Role.REFEREE):
+        abort(403, "This route is open to nobody. Give it `roles` where it is defined.")
+    if auth.identify(Role.TOKEN):
         abort(403, "A token may not do this. Use the referee's page.")
     abort(401, "Only the referee may see this. Sign in first.")
 
@@ -63,6 +65,6 @@ def add_headers(response: Response) -> Response:
     if response.mimetype == "image/svg+xml":
         # A chart carries its own fonts.
         response.headers["Content-Security-Policy"] = _PICTURE_POLICY
-    if request.endpoint not in ("static", "pages.rules_file"):
+    if request.endpoint not in ("static", "page_routes.rules_file"):
         response.headers["Cache-Control"] = "no-store"
     return response

@@ -6,10 +6,11 @@ from typing import Any
 
 from flask_openapi.openapi import OpenAPI
 
-from server.auth.roles import ROLES, Role
+from server.auth.roles import Role
 from server.play.json_forms import describe_floor_form, floor_name
 from server.play.responses import FORM_PARAMETER
 from server.review.downloads import MIMETYPES
+from server.web.routing import roles_of
 
 _REFERENCE = re.compile(r"(?<=#/components/schemas/)\w+")
 _HAS_FORMS = re.compile("/api/(games?|side|board)(?!/review)(/|$)")
@@ -26,7 +27,7 @@ def _describe_roles(app: OpenAPI) -> None:
     problem = {"application/json": {"schema": {"$ref": "#/components/schemas/ErrorJson"}}}
     for rule in app.url_map.iter_rules():
         operations = app.api_doc["paths"].get(re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", rule.rule), {})
-        roles = ROLES.get(rule.endpoint, ())
+        roles = roles_of(app, rule.endpoint)
         for method in operations.keys() & {method.lower() for method in rule.methods or ()}:
             if Role.ANYBODY not in roles:
                 operations[method]["security"] = [{role.value: []} for role in roles]

@@ -1,16 +1,18 @@
 """The pages, and the two documents that anybody may read."""
 
-from typing import cast
+from typing import Literal, cast
 
 from flask import Response, abort, current_app, jsonify, render_template, send_from_directory
-from flask_openapi.blueprint import APIBlueprint
 from flask_openapi.openapi import OpenAPI
 
 from rules.catalogue import rule_sets
-from server.floor.models import ApiModel, HealthJson, reply
+from server.auth.roles import ANYBODY
 from server.web import pages
+from server.web.models import ApiModel
+from server.web.replies import reply
+from server.web.routing import Routes
 
-routes = APIBlueprint("pages", __name__)
+routes = Routes(__name__, roles=ANYBODY)
 
 
 @routes.get("/", doc_ui=False)
@@ -48,6 +50,10 @@ def rules_file(path: RulesFile) -> Response:
     """A rule set's own controls."""
     folder = next((each.pages for each in rule_sets() if each.name == path.rules), None)
     return send_from_directory(folder or abort(404), path.filename)
+
+
+class HealthJson(ApiModel):
+    status: Literal["ok"]
 
 
 @routes.get("/healthz", responses={200: HealthJson})

@@ -6,7 +6,7 @@ from typing import Any, BinaryIO, cast
 from flask import abort, request
 from pydantic import Field
 
-from server.floor.models import ApiModel
+from server.web.models import ApiModel
 
 MOST_UPLOAD_BYTES = 500_000_000
 FILE_BODY: dict[str, Any] = {

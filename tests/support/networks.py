@@ -171,11 +171,11 @@ def venue(folder, scene):
     require("mosquitto", "/usr/sbin/mosquitto")
     save(folder / "scene", pickle.dumps(scene))
     save(folder / "poses", pickle.dumps({}))
-    premises = SetupFiles.within(folder)
-    files = HallFiles(premises.calibration_path, premises.fleet_path, partial(_open, folder, 0))
+    setup_files = SetupFiles.within(folder)
+    files = HallFiles(setup_files.calibration_path, setup_files.fleet_path, partial(_open, folder, 0))
     with (
         Host("127.0.0.1", 0) as host,
-        run_server(host, Access(folder), folder, files.read(), premises=premises) as running,
+        run_server(host, Access(folder), folder, files.read(), setup_files=setup_files) as running,
     ):
         made = Venue(folder, scene, running)
         made.files = files

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from server import Access, create_app, referee_path
+from server.auth.access import MOST_SESSIONS
 from server.auth.attempts import ALL_ADDRESSES, EACH_ADDRESS, WINDOW_S, Attempts
-from server.auth.keys import MOST_SESSIONS
 from server.auth.passphrases import WORDS
 from tabletop import InputError
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from game import StorageError
-from server.play.models import SideState
+from server.play.side_routes import SideState
 from tabletop import Placement, Pose
 from tabletop.geometry.interceptions import Verdict
 from tabletop.geometry.motion import Path

@@ -11,8 +11,9 @@ from pydantic import BaseModel
 
 from server import Access, close_games, create_app
 from server.auth.pass_routes import SIDE_LINK_S
-from server.auth.roles import ROLES, Role
+from server.auth.roles import Role
 from server.web.hosting import THREADS
+from server.web.routing import Routes, roles_of
 from server.web.streams import MOST_STREAMS
 from tests.support.lookouts import call
 from tests.support.routes import act, begin, join, post, program, routes, signed_in
@@ -66,11 +67,17 @@ def first_event(stream):
 
 
 def test_every_route_declares_its_roles(app):
-    assert {rule.endpoint for rule in app.url_map.iter_rules()} == ROLES.keys()
+    assert [rule.endpoint for rule in app.url_map.iter_rules() if not roles_of(app, rule.endpoint)] == []
 
 
-def test_a_route_that_declares_none_is_closed_to_everybody(app):
-    app.add_url_rule("/api/afterthought", view_func=lambda: "secret")
+@pytest.mark.parametrize("in_a_blueprint", [False, True])
+def test_a_route_that_declares_none_is_closed_to_everybody(app, in_a_blueprint):
+    if in_a_blueprint:
+        blueprint = Routes(__name__)
+        blueprint.get("/api/afterthought")(lambda: "secret")
+        app.register_api(blueprint)
+    else:
+        app.add_url_rule("/api/afterthought", view_func=lambda: "secret")
     assert [
         client.get("/api/afterthought").status_code for client in (app.test_client(), signed_in(app))
     ] == [401, 403]

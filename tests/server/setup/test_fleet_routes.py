@@ -84,6 +84,6 @@ def test_fleets_are_saved_by_any_name_finished_or_not_and_nothing_is_destroyed(r
 
 def test_a_fixed_fleet_stays_fixed(lookout, access, tmp_path):
     app = create_app(
-        lookout, access, tmp_path / "demo", premises=SetupFiles.within(tmp_path, fixed="Not here.")
+        lookout, access, tmp_path / "demo", setup_files=SetupFiles.within(tmp_path, fixed="Not here.")
     )
     assert signed_in(app).put("/api/setup/fleet", json=sheet(AJAX)).json == {"error": "Not here."}

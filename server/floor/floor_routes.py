@@ -1,13 +1,25 @@
 """The chart, positions, ranges and pictures."""
 
+from collections.abc import Iterator
+
 from flask import Response, abort
-from flask_openapi.blueprint import APIBlueprint
 
+from server.auth.callers import caller
+from server.auth.roles import REFEREE, REFEREE_OR_TOKEN
 from server.floor import referee_view
-from server.floor.models import Chart, ErrorJson, FloorState, Ranges, TagPath, ViewPath, reply
-from server.services import services
+from server.floor.models import Chart, FloorState, Ranges
+from server.services import Services, services
+from server.web.models import ApiModel, ErrorJson, TagPath
+from server.web.replies import reply
+from server.web.routing import JPEG, Routes
+from server.web.streams import EVENT_STREAM, HEARTBEAT_S, event
+from vision.lookout import Outlook, PictureKind
 
-routes = APIBlueprint("floor", __name__, url_prefix="/api")
+routes = Routes(__name__, "/api", roles=REFEREE_OR_TOKEN)
+
+
+class ViewPath(ApiModel):
+    view: PictureKind
 
 
 class PlacePath(TagPath):
@@ -24,7 +36,13 @@ def chart() -> Response:
 @routes.get("/state", responses={200: FloorState})
 def state() -> Response:
     """Where every piece is, and how the camera is doing"""
-    return reply(services().state(services().lookout.outlook))
+    return reply(_state(services(), services().lookout.outlook))
+
+
+@routes.get("/events", responses={200: EVENT_STREAM, 503: ErrorJson})
+def stream() -> Response:
+    """A `state` event for each change, and at least once a second as a heartbeat"""
+    return services().streams.open(caller(), _events(services()), "/api/state")
 
 
 @routes.get("/ranges/<int:tag>", responses={200: Ranges, 404: ErrorJson})
@@ -36,7 +54,7 @@ def ranges(path: TagPath) -> Response:
     return reply(found)
 
 
-@routes.delete("/pieces/<int:tag>", responses={204: None, 404: ErrorJson, 409: ErrorJson})
+@routes.delete("/pieces/<int:tag>", roles=REFEREE, responses={204: None, 404: ErrorJson, 409: ErrorJson})
 def clear(path: TagPath) -> Response:
     """Say that a hidden piece has left the floor"""
     lookout = services().lookout
@@ -49,7 +67,7 @@ def clear(path: TagPath) -> Response:
     return Response(status=204)
 
 
-@routes.get("/pictures/<view>.jpg", responses={200: {"content": {"image/jpeg": {}}}, 503: ErrorJson})
+@routes.get("/pictures/<view>.jpg", responses={200: JPEG, 503: ErrorJson})
 def picture(path: ViewPath) -> Response:
     """The camera's latest picture"""
     lookout = services().lookout
@@ -61,7 +79,8 @@ def picture(path: ViewPath) -> Response:
 
 @routes.get(
     "/problems/<int:tag>/<int:place>.jpg",
-    responses={200: {"content": {"image/jpeg": {}}}, 404: ErrorJson, 503: ErrorJson},
+    roles=REFEREE,
+    responses={200: JPEG, 404: ErrorJson, 503: ErrorJson},
 )
 def close_up(path: PlacePath) -> Response:
     """A live close-up of a place where a tag is not being measured, north up"""
@@ -73,3 +92,15 @@ def close_up(path: PlacePath) -> Response:
     if jpeg is None:
         abort(503, services().lookout.outlook.fault or "The camera has sent no close-up. Try again.")
     return Response(jpeg, mimetype="image/jpeg")
+
+
+def _state(using: Services, outlook: Outlook) -> FloorState:
+    hands = using.demo.playing if using.demo else None
+    return referee_view.state(outlook, using.clock(), using.log.edition, hands)
+
+
+def _events(using: Services) -> Iterator[str]:
+    outlook = using.lookout.outlook
+    while True:
+        yield event("state", _state(using, outlook).model_dump_json())
+        outlook = using.lookout.wait(outlook.number, HEARTBEAT_S)

@@ -1,23 +1,24 @@
 """A game's review: any game's for the referee, and their own for the players once it is open to them."""
 
 import json
-from typing import Any
 
 from flask import Response, abort
-from flask_openapi.blueprint import APIBlueprint
 from pydantic import Field
 
 from game.review import Review
 from rules import OutOfTurnError
-from server.floor.models import ApiModel, ErrorJson, reply_file
+from server.auth.callers import caller
+from server.auth.roles import REFEREE, SIDE
 from server.play.models import Refusal
 from server.play.requests import current_game
 from server.review.downloads import MIMETYPES, PaperName
-from server.services import caller, services
+from server.services import services
+from server.web.models import ApiModel, ErrorJson
+from server.web.replies import reply_file
+from server.web.routing import JPEG, Routes
 from tabletop.files.pdf import Paper
 
-routes = APIBlueprint("reviews", __name__, url_prefix="/api", abp_responses={404: ErrorJson, 409: Refusal})
-_JPEG: dict[str, Any] = {"content": {"image/jpeg": {}}}
+routes = Routes(__name__, "/api", roles=REFEREE, errors={404: ErrorJson, 409: Refusal})
 
 
 class PaperPath(ApiModel):
@@ -47,19 +48,19 @@ def paper(path: GamePaperPath, query: PaperQuery) -> Response:
     return _paper(path.game, path.paper, query.size)
 
 
-@routes.get("/reviews/<game>/pictures/<int:entry>", responses={200: _JPEG})
+@routes.get("/reviews/<game>/pictures/<int:entry>", responses={200: JPEG})
 def picture(path: GamePicturePath) -> Response:
     """What the camera saw at a ruling. The header Foretop-Bounds gives its west, south, east and north"""
     return _picture(path.game, path.entry)
 
 
-@routes.get("/side/review/<paper>", responses={200: Review})
+@routes.get("/side/review/<paper>", roles=SIDE, responses={200: Review})
 def side_paper(path: PaperPath, query: PaperQuery) -> Response:
     """The same for this side's game, once the referee has ended or released it"""
     return _paper(_released(), path.paper, query.size)
 
 
-@routes.get("/side/review/pictures/<int:entry>", responses={200: _JPEG})
+@routes.get("/side/review/pictures/<int:entry>", roles=SIDE, responses={200: JPEG})
 def side_picture(path: PicturePath) -> Response:
     """A ruling's picture, on the same terms"""
     return _picture(_released(), path.entry)
@@ -74,10 +75,10 @@ def _released() -> str:
 
 
 def _paper(game_id: str, name: str, size: Paper) -> Response:
-    data, title = services().reviewer.paper(game_id, name, size)
+    data, title = services().reviews.paper(game_id, name, size)
     return reply_file(data, MIMETYPES[name.partition(".")[2]], f"{title} {name}")
 
 
 def _picture(game_id: str, entry: int) -> Response:
-    jpeg, bounds_in = services().reviewer.picture(game_id, entry) or abort(404, "That ruling has no picture.")
+    jpeg, bounds_in = services().reviews.picture(game_id, entry) or abort(404, "That ruling has no picture.")
     return Response(jpeg, mimetype="image/jpeg", headers={"Foretop-Bounds": json.dumps(bounds_in)})

@@ -1,19 +1,21 @@
 """The check-up, the card for the door, and shutting down."""
 
 from flask import Response, request
-from flask_openapi.blueprint import APIBlueprint
 from pydantic import Field
 
 from calibration.kit.door_card import door_card_pdf
+from server.auth.roles import REFEREE
 from server.checkup import examine
 from server.checkup.findings import Checkup
 from server.checkup.pi import Power, ask_for_power, read_hotspot
-from server.floor.models import ApiModel, ErrorJson, reply, reply_file
 from server.services import services
+from server.web.models import ApiModel, ErrorJson
+from server.web.replies import reply, reply_file
+from server.web.routing import Routes
 from tabletop import InputError
 from tabletop.files.pdf import Paper
 
-routes = APIBlueprint("setup_pi", __name__, url_prefix="/api/setup", abp_responses={409: ErrorJson})
+routes = Routes(__name__, "/api/setup", roles=REFEREE, errors={409: ErrorJson})
 
 
 class Examination(Checkup):
@@ -37,12 +39,12 @@ class Powering(ApiModel):
 def checkup() -> Response:
     """What `foretop doctor` finds"""
     using = services()
-    hotspot = read_hotspot(using.premises.hotspot_path)
+    hotspot = read_hotspot(using.setup_files.hotspot_path)
     return reply(
         Examination(
-            findings=examine(using.lookout, using.scout, using.premises).findings,
+            findings=examine(using.lookout, using.tag_finder, using.setup_files).findings,
             hotspot=hotspot.name if hotspot else None,
-            can_shut_down=using.premises.power_folder is not None,
+            can_shut_down=using.setup_files.power_folder is not None,
         )
     )
 
@@ -51,7 +53,7 @@ def checkup() -> Response:
 def card(body: Carding) -> Response:
     """A page of QR codes for the Wi-Fi and for Foretop. It signs nobody in"""
     origin, name, password = services().phone_origin(), body.wifi_name, body.wifi_password
-    if not name and (hotspot := read_hotspot(services().premises.hotspot_path)):
+    if not name and (hotspot := read_hotspot(services().setup_files.hotspot_path)):
         # The card may be printed at home, before the hotspot is up.
         origin = f"http://{hotspot.address}:{request.environ['SERVER_PORT']}"
         name, password = hotspot.name, hotspot.password
@@ -67,5 +69,5 @@ def card(body: Carding) -> Response:
 @routes.post("/power", responses={204: None})
 def power(body: Powering) -> Response:
     """Shut the Pi down, or restart it"""
-    ask_for_power(services().premises.power_folder, body.action)
+    ask_for_power(services().setup_files.power_folder, body.action)
     return Response(status=204)

@@ -1,0 +1,68 @@
+"""The JSON of torpedo calls and of ships' wakes, as /api/log sends it and calls.json stores it."""
+
+from typing import Literal
+
+from server.web.models import ApiModel, Point
+from tabletop import Units
+from tabletop.geometry.interceptions import Verdict
+from vision import tracking
+
+Answer = Literal["accepted", "dismissed"]
+
+
+class Sketch(ApiModel):
+    """What to draw over a call's picture."""
+
+    bounds: tuple[float, float, float, float]
+    """West, south, east and north edges of the picture."""
+    hull: list[Point]
+    """At first contact, or at the closest approach."""
+    hull_at_rest: list[Point]
+    dowel: tuple[Point, Point]
+    """Tail and tip, at rest."""
+    path: list[Point]
+    """Of the mast or the tip, whichever moved."""
+    place: Point
+    """Of the tip, at first contact or at the closest approach."""
+
+
+class Call(ApiModel):
+    id: int
+    verdict: Verdict
+    torpedo: int
+    ship: int
+    torpedo_name: str
+    ship_name: str
+    mover: Literal["torpedo", "ship"]
+    inferred: bool
+    """The path was not seen."""
+    margin: float
+    """The least gap, or minus the deepest that the tip got inside the hull."""
+    sigma: float
+    doubt: tracking.Doubt | None
+    sketch: Sketch
+    made_at: float
+    """Unix time, by the server's clock."""
+    answer: Answer | None = None
+    """A hit or a close call with none is an alert."""
+
+
+class Wake(ApiModel):
+    tag: int
+    path: list[Point]
+    length: float
+    inferred: bool
+    legal: bool
+
+
+class LogJson(ApiModel):
+    edition: str
+    units: Units
+    now: float
+    """Unix time, by the server's clock."""
+    calls: list[Call]
+    """Oldest first."""
+    wakes: list[Wake]
+    """Each ship's latest moves, oldest first."""
+    trouble: str | None
+    """Why calls would not survive a restart."""

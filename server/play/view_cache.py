@@ -1,0 +1,45 @@
+"""Each role's view as JSON, made once however many devices want it, and sent only when it changes."""
+
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from typing import TypeVar, cast
+
+from game.storage.library import Library
+from server.web.streams import HEARTBEAT_S, event
+
+ViewT = TypeVar("ViewT")
+
+
+class ViewCache:
+    def __init__(self, library: Library, clock: Callable[[], float]) -> None:
+        self._library, self._clock = library, clock
+        self._lock = threading.Lock()
+        self._made: dict[Hashable, tuple[object, object]] = {}
+
+    def get(self, audience: Hashable, source: object, make: Callable[[], ViewT]) -> ViewT:
+        """What `make` gave for this audience, until `source` changes."""
+        with self._lock:
+            if audience not in self._made or self._made[audience][0] != source:
+                self._made[audience] = source, make()
+            return cast(ViewT, self._made[audience][1])
+
+    def follow(
+        self, name: str, read: Callable[[], str | None], reform: Callable[[str], str]
+    ) -> Iterator[str]:
+        """An event whenever what `read` gives has changed, and a `beat` on the second. None ends it.
+
+        The library wakes this for secrets too, so a wake that changes nothing must not move the next beat.
+        """
+        sent, beat_s = None, self._clock() + HEARTBEAT_S
+        while True:
+            edition = self._library.edition
+            view = read()
+            if view is None:
+                return
+            if view != sent:
+                sent = view
+                yield event(name, reform(view))
+            if self._clock() >= beat_s:
+                beat_s += HEARTBEAT_S * (1 + (self._clock() - beat_s) // HEARTBEAT_S)
+                yield event("beat", "{}")
+            self._library.wait(edition, beat_s - self._clock())
