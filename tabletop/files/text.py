@@ -1,6 +1,5 @@
-"""Opening the small text files that people type, however their editor saved them."""
+"""Reads the small text files that people type, in whatever encoding their editor saved them."""
 
-import codecs
 import re
 import stat
 from pathlib import Path
@@ -9,26 +8,21 @@ from tabletop.errors import InputError
 
 MAX_TEXT_BYTES = 1_000_000
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+# A fleet has few accents to judge by, so each unlikely encoding on offer would spoil some likely file.
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_ENCODINGS = (*_UNICODE, "cp1250", "cp1251", "cp1252", "cp1253", "cp932", "mac-roman")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 
 def unreadable(path: Path, error: OSError) -> InputError:
-    """The message for a file that the system would not open."""
+    """Returns the error to raise for a file that the system would not open."""
     if isinstance(error, FileNotFoundError | NotADirectoryError):
         return InputError(f"{path}: there is no such file. Check its name and folder.")
     return InputError(f"{path} cannot be read ({error.strerror}). Check the file and its permissions.")
 
 
 def read_small_file(path: Path) -> bytes:
-    """A file's bytes, of which there may be one more than `decode_text` allows, but never more."""
+    """Returns a file's bytes, stopping one byte past the limit so that `decode_text` can refuse it."""
     try:
         if stat.S_ISDIR(path.stat().st_mode):
             raise InputError(f"{path} is a folder. Name the file inside it.")
@@ -39,15 +33,18 @@ def read_small_file(path: Path) -> bytes:
 
 
 def decode_text(data: bytes, name: str, kind: str) -> str:
-    """Text with plain line ends. `kind` is what to save the file as, should it not be text."""
+    """Returns a file's text with plain line ends. `kind` is the format to suggest if it is not text."""
+    import chardet
+
     if len(data) > MAX_TEXT_BYTES:
         raise InputError(
             f"{name} is over the limit of {MAX_TEXT_BYTES // 10**6} MB. Check that it is the right file."
         )
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
         raise InputError(f"{name} is a workbook or a document. Open it and save it as {kind}.")
+    encoding = chardet.detect(data, max_bytes=MAX_TEXT_BYTES, include_encodings=_ENCODINGS)["encoding"]
     try:
-        text = _decode(data).lstrip("\ufeff").rstrip("\x00\x1a")
+        text = data.decode(encoding or "utf-8").lstrip("\ufeff").rstrip("\x00\x1a")
     except UnicodeError:
         text = None
     if text is None or _CONTROLS.search(text):
@@ -55,25 +52,3 @@ def decode_text(data: bytes, name: str, kind: str) -> str:
     if not text.strip():
         raise InputError(f"{name} is empty. Check that it was saved.")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decode(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    if data[:40].count(0) > len(data[:40]) / 3:
-        return data.decode("utf-16-le" if data[1:40:2].count(0) > data[:40:2].count(0) else "utf-16-be")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        pass
-    # Detectors misjudge a few accents in a short file, so one is asked only about whole foreign words.
-    if not re.search(rb"[\x80-\xff]{4}|[\x81\x8d\x8f\x90\x9d]", data):
-        return data.decode("cp1252")
-    from charset_normalizer import from_bytes
-
-    pages = ["cp1252", "cp1250", "cp1251", "cp1253", "cp932", "mac_roman", "cp850"]
-    guess = from_bytes(data, cp_isolation=pages).best()
-    if guess is None:
-        raise UnicodeError
-    return str(guess)

@@ -31,6 +31,8 @@ SAVED = {
     "clean": CLEAN,
     **{name: CLEAN.encode(name) for name in ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"]},
     "german": "sep=;\n" + CLEAN.replace(",", ";").replace(".", ","),
+    "padded": CLEAN + "\0" * 100,
+    "title like a picture's start": "BMW Works Club\n" + CLEAN,
     "tabs": CLEAN.replace(",", "\t"),
     "old mac": CLEAN.replace("\n", "\r"),
     "titles": "Jutland; 1916, again\n\n" + CLEAN.replace("\n", ",,\n,,,\n") + "# laid up, for now\n",
@@ -51,6 +53,27 @@ def test_a_sheet_reads_the_same_however_it_was_saved(saved):
 
 def test_a_cyrillic_code_page():
     assert read(CLEAN.replace("Königsberg", "Крейсер Аврора").encode("cp1251"))[17].name == "Крейсер Аврора"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", "Błyskawica, Orzeł, Żbik, Ryś"),
+        ("cp1250", "Přemysl, Žižka, Plzeň"),
+        ("cp1250", "Szent István, Győr, Tátra"),
+        ("cp1252", "Émile Bertin, Algérie, Jeanne d’Arc"),
+        ("cp1252", "Tromsø, Æger, Göta Lejon"),
+        ("mac-roman", "Köln, Lützow, Blücher"),
+        ("mac-roman", "Émile Bertin, Algérie, Jeanne d’Arc"),
+        ("cp1251", "Варяг, Новик"),
+        ("shift-jis", "三笠, ゆきかぜ"),
+        *[(encoding, "大和, Żbik, Köln") for encoding in ("utf-8", "utf-16", "utf-16-le")],
+    ],
+)
+def test_a_short_sheets_names_survive_its_encoding(encoding, names):
+    rows = [f"{name},Red,cruiser,{tag},1.5,4\n" for tag, name in enumerate(names.split(", "), 1)]
+    sheet = "name,side,type,tag,tag_size,tag_height\n" + "".join(rows)
+    assert ", ".join(piece.name for piece in read(sheet.encode(encoding))) == names
 
 
 def test_defaults_are_inches_whatever_the_files_units():
