@@ -1,8 +1,5 @@
-"""Reading picture files as grey pixels, exactly as the sensor laid them out."""
+"""Reads picture files as grey pixels, exactly as the sensor laid them out."""
 
-import contextlib
-import ctypes
-import importlib
 import io
 import mmap
 import os
@@ -13,15 +10,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-from PIL import (
-    BmpImagePlugin,
-    Image,
-    JpegImagePlugin,
-    PngImagePlugin,
-    PpmImagePlugin,
-    TiffImagePlugin,
-    WebPImagePlugin,
-)
+from PIL import Image, UnidentifiedImageError
 
 from tabletop import InputError
 from tabletop.arrays import Array
@@ -32,15 +21,9 @@ MAX_PICTURE_PIXELS = 70_000_000
 PICTURE_SUFFIXES = frozenset({".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"})
 
 # Pillow decodes these, because OpenCV greys out the rest of a truncated JPEG and lets its codecs print.
-# Image.open is bypassed, because it warns about large pictures before their size can be refused.
-_FORMATS = (
-    (b"\xff\xd8\xff", JpegImagePlugin.JpegImageFile),
-    (b"\x89PNG", PngImagePlugin.PngImageFile),
-    ((b"P2", b"P3", b"P5", b"P6"), PpmImagePlugin.PpmImageFile),
-    (b"BM", BmpImagePlugin.BmpImageFile),
-    (b"RIFF", WebPImagePlugin.WebPImageFile),
-    ((b"II*\0", b"MM\0*"), TiffImagePlugin.TiffImageFile),
-)
+_FORMATS = ("JPEG", "PNG", "PPM", "BMP", "TIFF", "WEBP")
+# `check_pixels` sets a lower limit than Pillow's, and its message gives the size and the cure.
+Image.MAX_IMAGE_PIXELS = None
 _PGM_HEADER = re.compile(rb"P5%s(\d{1,9})%s(\d{1,9})%s255\s" % ((rb"(?:\s|#[^\r\n]*+)++",) * 3))
 _HEADER_BYTES = 4096
 _UNDO_TURN = {
@@ -55,7 +38,7 @@ _UNDO_TURN = {
 
 
 def read_picture(path: Path) -> Array:
-    """(height, width) uint8 grey, perhaps read-only. EXIF orientation is ignored.
+    """Returns a picture as (height, width) uint8 grey, perhaps read-only. EXIF orientation is ignored.
 
     A binary 8-bit PGM is mapped, not copied, so its file must not be rewritten in place while the array
     is in use. Raises `InputError` for a file that is missing, damaged, too large or not a picture.
@@ -68,12 +51,10 @@ def read_picture(path: Path) -> Array:
             if not stat.S_ISREG(status.st_mode):
                 raise InputError(f"{path} is a folder or a device. Name a picture file.")
             _check_bytes(status.st_size, path)
-            head = os.read(descriptor, _HEADER_BYTES)
-            if header := _PGM_HEADER.match(head):
+            if header := _PGM_HEADER.match(os.read(descriptor, _HEADER_BYTES)):
                 return _pgm(mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ), header, path)
             with open(descriptor, "rb", closefd=False) as file:
-                file.seek(0)
-                return _decode(file, head, path)
+                return _decode(file, path)
         finally:
             os.close(descriptor)
     except OSError as error:
@@ -81,11 +62,11 @@ def read_picture(path: Path) -> Array:
 
 
 def decode_picture(data: bytes, name: str) -> Array:
-    """As `read_picture`, for the bytes of a file called `name`."""
+    """Does what `read_picture` does, for the bytes of a file called `name`."""
     _check_bytes(len(data), name)
     if header := _PGM_HEADER.match(data, endpos=_HEADER_BYTES):
         return _pgm(data, header, name)
-    return _decode(io.BytesIO(data), data[:_HEADER_BYTES], name)
+    return _decode(io.BytesIO(data), name)
 
 
 def _check_bytes(size: int, name: str | Path) -> None:
@@ -118,24 +99,23 @@ def _pgm(data: bytes | mmap.mmap, header: re.Match[bytes], name: str | Path) -> 
     return np.frombuffer(data, np.uint8, width * height, header.end()).reshape(height, width)
 
 
-def _decode(file: io.BufferedReader | io.BytesIO, head: bytes, name: str | Path) -> Array:
-    opener = next((opener for magic, opener in _FORMATS if head.startswith(magic)), None)
-    if opener is None:
-        if head[4:12] in (b"ftypheic", b"ftypheix", b"ftypmif1", b"ftypavif"):
-            raise InputError(f"{name} is a HEIC or AVIF picture. Export it as a JPEG at its full size.")
-        raise InputError(f"{name} is not a picture that Foretop can read. Use a JPEG, PNG or PGM file.")
-    if opener is TiffImagePlugin.TiffImageFile:
-        # libtiff prints its own errors, and Pillow has no switch for that.
-        with contextlib.suppress(OSError, AttributeError):
-            ctypes.CDLL(importlib.import_module("PIL._imaging").__file__).TIFFSetErrorHandler(None)
+def _decode(file: io.BufferedReader | io.BytesIO, name: str | Path) -> Array:
     try:
-        # Pillow warns of damaged EXIF data, which is never used.
-        with warnings.catch_warnings(action="ignore", category=UserWarning), opener(file) as picture:
+        with (
+            # Pillow warns of damaged EXIF data, which is never used.
+            warnings.catch_warnings(action="ignore", category=UserWarning),
+            Image.open(file, formats=_FORMATS) as picture,
+        ):
             check_pixels(*picture.size, name)
             return _grey(picture)
     except InputError:
         raise
-    except (OSError, SyntaxError, ValueError, EOFError, struct.error, Image.DecompressionBombError):
+    except UnidentifiedImageError:
+        raise InputError(
+            f"{name} is not a picture that Foretop can read. It may be damaged, or in a format such as HEIC. "
+            "Export it as a JPEG at its full size."
+        ) from None
+    except (OSError, SyntaxError, ValueError, EOFError, struct.error):
         raise _damaged(name) from None
 
 
