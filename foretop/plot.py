@@ -1,7 +1,6 @@
 """Draws a result on the picture that it came from."""
 
 import io
-import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 from calibration import Calibration
 from tabletop import Fleet, InputError, format_length, range_between
 from tabletop.arrays import Array
+from tabletop.files.pdf import font_file
 from tabletop.files.saving import save
 from vision import Measurement, Sighting
 from vision.tracking.reports import Interception, Snapshot
@@ -24,20 +24,13 @@ class Plot:
         self._pen = ImageDraw.Draw(self._picture)
         self._width = max(1, round(max(pixels.shape) / 1500))
         size = max(12, max(pixels.shape) // 130)
-        self._accents = True
-        self._font: ImageFont.FreeTypeFont | ImageFont.ImageFont
-        try:
-            self._font = ImageFont.truetype("DejaVuSans.ttf", size)
-        except OSError:
-            self._font, self._accents = ImageFont.load_default(size), False
+        self._font = ImageFont.truetype(str(font_file("Bold")), size)
 
     def line(self, points_px: Array, colour: str, closed: bool = False) -> None:
         points = [(u, v) for u, v in points_px.tolist()]
         self._pen.line(points + points[:closed], colour, self._width, "curve")
 
     def label(self, point_px: Array, words: str, colour: str, anchor: str = "mm") -> None:
-        if not self._accents:
-            words = unicodedata.normalize("NFKD", words).encode("ascii", "ignore").decode()
         place = (float(point_px[0]), float(point_px[1]))
         self._pen.text(
             place,
