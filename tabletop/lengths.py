@@ -1,4 +1,7 @@
-"""Lengths as people type and read them."""
+"""Parses the lengths that people type, and formats lengths for them to read.
+
+The pages parse the same grammar in `lib/lengths.js`. Both must pass the cases in `tests/support/lengths.py`.
+"""
 
 import math
 import re
@@ -35,8 +38,10 @@ _MARKS = str.maketrans(
     | dict.fromkeys("\N{ZERO WIDTH SPACE}\N{LEFT-TO-RIGHT MARK}\N{RIGHT-TO-LEFT MARK}\ufeff", "")
     | {"⁄": "/"}
 )
-# NFKC alone would run 87½ together as 871/2, so small figures are first set apart.
-_SMALL_FRACTION = re.compile("([¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]+/)")
+# NFKC alone would run 87½ together as 871/2, and ½3 as 1/23, so small fractions are first set apart.
+_SMALL_FRACTION = re.compile("([¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]+/(?:[₀-₉]+|[0-9]+))")
+# Two figures after whole metres are centimetres. One could as well be tenths of a metre.
+_METRES_AND_BARE_CM = re.compile(r"[0-9]+ ?m ?[0-9]{2}(?:[.,][0-9]*)?")
 _TERM = re.compile(
     r"""(?: (?:(?P<whole>[0-9]+)[ -]+)? (?P<top>[0-9]+)\ ?/\ ?(?P<bottom>[0-9]+)
           | (?P<number> (?:[0-9]{1,3}(?:\ [0-9]{3})+(?![0-9/])(?:[.,][0-9]+)? | [0-9.,]*[0-9]\.?)
@@ -55,7 +60,7 @@ def parse_length(text: str, units: Units, *, decimal_mark: str | None = None) ->
     """
     if len(text) > MAX_LENGTH_CHARACTERS:
         raise _not_a_length(text[:20] + "...")
-    plain = _SMALL_FRACTION.sub(r" \1", text.translate(_MARKS))
+    plain = _SMALL_FRACTION.sub(r" \1 ", text.translate(_MARKS))
     if re.search("[⁰¹²³⁴-⁹](?![⁰¹²³⁴-⁹/])", plain):
         raise _not_a_length(text)
     plain = " ".join(unicodedata.normalize("NFKC", plain).translate(_MARKS).lower().split())
@@ -64,6 +69,8 @@ def parse_length(text: str, units: Units, *, decimal_mark: str | None = None) ->
     rest = rest[1:].lstrip() if rest.startswith(("-", "+")) else rest
     if not rest:
         raise _not_a_length(text)
+    if _METRES_AND_BARE_CM.fullmatch(rest):
+        rest += "cm"
 
     total = Fraction(0)
     previous: Fraction | None = None

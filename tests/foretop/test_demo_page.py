@@ -1,15 +1,18 @@
 """The referee's page on the demo, where the truth is the simulator's and the page has only its pixels."""
 
+import contextlib
 import itertools
 import math
+import random
 import re
 
 import pytest
 from playwright.sync_api import expect
 
 from foretop.demo.battle import FLEET, STATIONS
-from tabletop import Pose, Units, parse_length
+from tabletop import InputError, Pose, Units, parse_length
 from tests.support.browsing import LAPTOP, PHONE, audit, chromium, mast, middle, running, visit
+from tests.support.lengths import READ, REFUSED
 from tests.support.lookouts import eventually
 
 
@@ -147,8 +150,25 @@ def test_lengths_are_written_as_on_a_tape(browser, demo):
         assert {example: page.evaluate(write, list(example)) for example in examples} == examples
 
 
-def test_typed_lengths_are_read_or_refused_but_never_misread(browser, demo):
-    examples = {"7′ 3½": 87.5, "87,5": 87.5, "2 m 54": 100, "6½3": None, "7′ 30": None, "1,234": None}
-    read = "async (typed) => (await import('/static/js/lib/lengths.js')).readLength(typed, 'feet')"
+def read_in_page(page, texts, notation):
+    read = """async ([texts, notation]) => {
+        const {readLength} = await import('/static/js/lib/lengths.js');
+        return texts.map((typed) => readLength(typed, notation));
+    }"""
+    return dict(zip(texts, page.evaluate(read, [texts, notation]), strict=True))
+
+
+def read_on_server(text, units):
+    with contextlib.suppress(InputError):
+        return parse_length(text, units)
+
+
+def test_typed_lengths_are_read_or_refused_as_the_server_would(browser, demo):
+    examples, chance = READ | dict.fromkeys(REFUSED), random.Random(1)
+    keys = [*"0123456789   .,/-'\"′½¾²e", "12", "000", " m ", "cm", "mm", "ft", "in", "yd", " and "]
+    jumbles = list({"".join(chance.choices(keys, k=chance.randint(1, 7))): None for _ in range(5000)})
     with visit(browser, demo.origin, LAPTOP) as page:
-        assert {typed: page.evaluate(read, typed) for typed in examples} == pytest.approx(examples)
+        assert read_in_page(page, list(examples), "feet") == pytest.approx(examples)
+        for notation, units in (("feet", Units.INCHES), ("metric", Units.CENTIMETRES)):
+            expected = {text: read_on_server(text, units) for text in jumbles}
+            assert read_in_page(page, jumbles, notation) == pytest.approx(expected)

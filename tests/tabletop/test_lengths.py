@@ -7,21 +7,14 @@ from hypothesis import strategies as st
 
 from tabletop import InputError, Units
 from tabletop.lengths import format_length, format_sigma, parse_length
+from tests.support.lengths import READ, REFUSED
 
 unhurried = settings(deadline=None, suppress_health_check=[HealthCheck.too_slow])
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        *["87.5", "87,5", "87½", "87 ½", "87 1/2", "87-1/2", "87¹⁄₂", "+87.5", "8.75E+01", " 87.50 "],
-        *["7' 3 1/2\"", "7'3.5", "7'-3 1/2\"", "7′ 3½″", "7’ 3½”", "7' 3.5''", "7’3.5’’", '87.5"'],
-        *["7ft 3.5in", "7 ft. 3.5 in.", "7 Feet, 3 1/2 Inches", "7 foot and 3.5", "2 yd 1 ft 3.5 in"],
-        *["2,2225 m", "2222.5mm", "2 222,5 mm", "2,222.5 mm", "2.222,5 mm", "2m 22.25cm", "87.5\xa0in"],
-    ],
-)
-def test_ways_to_write_one_length(text):
-    assert parse_length(text, Units.INCHES) == pytest.approx(87.5)
+@pytest.mark.parametrize(("text", "inches"), READ.items())
+def test_ways_to_write_a_length(text, inches):
+    assert parse_length(text, Units.INCHES) == pytest.approx(inches)
 
 
 @pytest.mark.parametrize(
@@ -30,26 +23,14 @@ def test_ways_to_write_one_length(text):
         ("254", "mm", 10),
         ("1 1/2", "ft", 18),
         ("1' 2", "m", 14),
-        ("-1' 2\"", "in", -14),
-        ("−½", "in", -0.5),
-        (".5", "in", 0.5),
-        ("0,125", "in", 0.125),
-        ("1.125", "in", 1.125),
-        ("1 100/128", "in", 1 + 100 / 128),
         ("1,270,000", "mm", 50_000),
     ],
 )
-def test_signs_and_bare_numbers(text, units, inches):
+def test_bare_numbers_are_in_the_given_units(text, units, inches):
     assert parse_length(text, Units(units)) == pytest.approx(inches)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        *["", "-", "nan", "inf", "-Infinity", "1e999", "ten", "7 3", "1/0", "91/2", "1.2.3", "1,2,3", "5-"],
-        *["3\" 7'", "7' 30\"", "7' 3 cm", "2 m 22", "7 furlongs", "9-11", "--3", "1_000", "9" * 500, "2²"],
-    ],
-)
+@pytest.mark.parametrize("text", REFUSED)
 def test_nonsense_is_refused(text):
     with pytest.raises(InputError):
         parse_length(text, Units.INCHES)

@@ -1,43 +1,80 @@
-// Lengths as people type them.
-
-import { INCHES } from "./format.js";
+// Parses the lengths that people type, by the grammar of tabletop/lengths.py.
+// Both must pass the cases in tests/support/lengths.py.
 
 /** @import {Notation} from "./format.js" */
 
-const NUMBER = String.raw`(\d+\.?\d*|\.\d+)`;
-const METRIC = new RegExp(`^${NUMBER} ?(mm|cm|m)$`);
-const METRES_AND_CM = /^(\d+) ?m ?(\d\d(?:\.\d*)?) ?(?:cm)?$/;
-const IMPERIAL = new RegExp(
-  String.raw`^(?:${NUMBER} ?(?:'|ft) ?)?(?:${NUMBER}(?![\d/]))? ?(?:(\d+)/([1-9]\d*))? ?(?:"|in)?$`,
-);
+// Units are in tenths of a millimetre, so that each is a whole number.
+const [INCH, FOOT, CENTIMETRE] = [254, 3048, 100];
+/** @type {[RegExp, number][]} */
+const UNITS = [
+  [/^("|ins?|inch|inches)$/, INCH],
+  [/^('|ft|foot|feet)$/, FOOT],
+  [/^(yds?|yards?)$/, 3 * FOOT],
+  [/^(mm|millimet(re|er)s?)$/, CENTIMETRE / 10],
+  [/^(cms?|centimet(re|er)s?)$/, CENTIMETRE],
+  [/^(m|met(re|er)s?)$/, 100 * CENTIMETRE],
+];
+const MAX_CHARACTERS = 60;
+const FRACTION = String.raw`(?:(?<whole>\d+)[ -]+)?(?<top>\d+) ?/ ?(?<bottom>\d+)`;
+const NUMBER = String.raw`(?<number>(?:\d{1,3}(?: \d{3})+(?![\d/])(?:[.,]\d+)?|[\d.,]*\d\.?)(?:e[-+]?\d{1,2})?)`;
+const UNIT = String.raw`(?<mark>['"])|(?<word>[a-z]+)(?:\.(?!\d))?`;
+const TERM = new RegExp(String.raw`^(?:${FRACTION}|${NUMBER}) ?(?:${UNIT})?(?:, | ?- ?(?=\d)| and | )?`);
+const GROUPED = /^[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?$/;
+const METRES_AND_BARE_CM = /^\d+ ?m ?\d\d(?:[.,]\d*)?$/;
+
+/** Replaces typographers' marks with a keyboard's. @param {string} text */
+const plainMarks = (text) =>
+  text
+    .replace(/[‘’′`´ʹ]/g, "'")
+    .replace(/[“”„″ʺ]/g, '"')
+    .replace(/[−–—‐‑]/g, "-")
+    .replace(/[\u200b\u200e\u200f\ufeff]/g, "")
+    .replace(/⁄/g, "/");
+
+/** Returns a term's figure, or NaN if it is a slip or could mean two things. @param {Record<string, string>} term */
+function amountOf({ whole, top, bottom, number }) {
+  // 91/2 is a slip for 9 1/2.
+  if (!number) return Number(top) < Number(bottom) ? Number(whole ?? 0) + Number(top) / Number(bottom) : Number.NaN;
+  const thousandsMark = GROUPED.exec(number)?.[1];
+  const hasOneMark = number.split(/[.,]/).length === 2;
+  if (thousandsMark === "," && hasOneMark) return Number.NaN;
+  const figures = number.replaceAll(thousandsMark && !hasOneMark ? thousandsMark : " ", "");
+  return Number(figures.replace(",", "."));
+}
 
 /**
- * @param {string} typed Such as `7′ 3½`, `87.5` or `2.2 m`. A bare number is in inches, or centimetres.
+ * Parses a length such as `7′ 3½`, `87.5` or `2.2 m`. A bare number is in inches, or centimetres.
+ * @param {string} typed
  * @param {Notation} notation
  * @returns {number | undefined} Inches, if it is a length.
  */
 export function readLength(typed, notation) {
-  const plain = typed
-    .replace(/[¼-¾⅛-⅞]/g, (fraction) => ` ${fraction.normalize("NFKC").replace("⁄", "/")} `)
-    .replace(/[′’]/g, "'")
-    .replace(/[″”]/g, '"')
-    .replace(/,(?=\d{1,2}(?!\d))/, ".")
-    .replace(/\s+/g, " ")
-    .toLowerCase()
-    .trim();
-  const sign = /^[-−]/.test(plain) ? -1 : 1;
-  const text = sign < 0 ? plain.slice(1).trim() : plain;
-  const metric = METRIC.exec(notation === "metric" && /^[\d.]+$/.test(text) ? `${text}cm` : text);
-  if (metric) return sign * Number(metric[1]) * INCHES[metric[2]];
-  const both = METRES_AND_CM.exec(text);
-  if (both) return sign * (Number(both[1]) * INCHES.m + Number(both[2]) * INCHES.cm);
-  const [, feet, inches, top, bottom] = IMPERIAL.exec(text) ?? [];
-  // 7′ 30 is a slip of the thumb.
-  if (!(feet || inches || top) || (feet && Number(inches) >= 12)) return undefined;
-  return sign * (Number(feet ?? 0) * 12 + Number(inches ?? 0) + (top ? Number(top) / Number(bottom) : 0));
+  const spaced = plainMarks(typed).replace(/[¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]+\/(?:[₀-₉]+|\d+)/g, " $& ");
+  if (typed.length > MAX_CHARACTERS || /[⁰¹²³⁴-⁹](?![⁰¹²³⁴-⁹/])/.test(spaced)) return undefined;
+  const plain = plainMarks(spaced.normalize("NFKC")).toLowerCase().replace(/\s+/g, " ").trim();
+  let rest = plain.replaceAll("''", '"').replace(/^[-+] ?/, "");
+  if (METRES_AND_BARE_CM.test(rest)) rest += "cm";
+
+  let [total, previous] = [0, 0];
+  do {
+    const term = TERM.exec(rest);
+    if (!term?.groups) return undefined;
+    rest = rest.slice(term[0].length);
+    const name = term.groups.mark ?? term.groups.word;
+    if (!name && (rest || (previous && previous !== FOOT))) return undefined;
+    const bare = notation === "metric" && !previous ? CENTIMETRE : INCH;
+    const unit = name ? UNITS.find(([names]) => names.test(name))?.[1] : bare;
+    if (!unit) return undefined;
+    const part = amountOf(term.groups) * unit;
+    // Each part is smaller than one of the unit before it: 7′ 30 is a slip, and so is 7′ 3 cm.
+    const mixed = (unit % INCH === 0) !== (previous % INCH === 0);
+    if (Number.isNaN(part) || (previous && (unit >= previous || part >= previous || mixed))) return undefined;
+    [total, previous] = [total + part, unit];
+  } while (rest);
+  return (plain.startsWith("-") ? -total : total) / INCH;
 }
 
-/** As a bare number that `readLength` takes back. @param {number} length_in @param {Notation} notation */
+/** Writes a bare number that `readLength` takes back. @param {number} length_in @param {Notation} notation */
 export const typeLength = (length_in, notation) =>
   String(Number((notation === "metric" ? length_in * 2.54 : length_in).toFixed(2)));
 
