@@ -1,12 +1,12 @@
-"""The calibration file: versioned JSON, with lengths in the floor file's units."""
+"""Reads and writes the calibration file, which is versioned JSON with lengths in the floor file's units."""
 
 import json
 import math
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
+from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_validator
 
 from calibration.calibration import OWN_CAMERA, Calibration, SurveyedAnchor
 from calibration.camera import (
@@ -30,9 +30,79 @@ from tabletop.files.text import decode_text, read_small_file
 FORMAT, VERSION = "foretop-calibration", 2
 _UNSURVEYED_ROUGHNESS = 0.0008  # of the camera's height
 
+_Number = Annotated[float, Field(gt=-1e9, lt=1e9)]
+_Pair = tuple[_Number, _Number]
+_Triple = tuple[_Number, _Number, _Number]
+_Pixels = Annotated[int, Field(gt=15, lt=2**15)]
+
+
+class _Version1Camera(BaseModel):
+    position: _Triple
+    error_modes: list[Annotated[list[_Number], Field(min_length=ASPECT, max_length=ASPECT)]]
+
+
+class _CameraEntry(BaseModel):
+    mode: str | None
+    lens_position: _Number | None = None
+    size_px: tuple[_Pixels, _Pixels]
+    rotation: _Triple
+    position: _Triple
+    focal_px: Annotated[float, Field(gt=1, lt=1e9)]
+    centre_px: _Pair
+    radial: _Triple
+    aspect: Annotated[float, Field(gt=-0.5, lt=1e9)]
+    skew: _Number
+    error_modes: list[Annotated[list[_Number], Field(min_length=PARAMETERS, max_length=PARAMETERS)]]
+
+
+class _GroundEntry(BaseModel):
+    roughness: _Number
+    points: list[_Triple]
+    error_modes: list[list[_Number]]
+
+
+class _AnchorEntry(BaseModel):
+    tag: int
+    size: Annotated[float, Field(gt=0, lt=1e9)]
+    x: _Number
+    y: _Number
+    heading: _Number
+    corners_px: tuple[_Pair, _Pair, _Pair, _Pair]
+
+
+class _CalibrationFile(BaseModel):
+    version: Literal[2]
+    units: Units
+    dictionary: Annotated[str, AfterValidator(dictionary_name)]
+    expected_error: _Number
+    corner_sigma_px: Annotated[float, Field(gt=0, lt=1e9)]
+    leftover_error: _Number
+    print_scale: Annotated[float, Field(gt=0.1, lt=1e9)]
+    camera: _CameraEntry
+    ground: _GroundEntry
+    anchors: list[_AnchorEntry]
+    further: dict[str, "_CalibrationFile"] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _upgrade(cls, document: Any) -> Any:
+        """Version 1 took pixels to be square and the floor to be flat, so it gets the usual roughness."""
+        if not isinstance(document, dict) or document.get("version") != 1:
+            return document
+        camera = _Version1Camera.model_validate(document.get("camera"))
+        modes = [[*mode, 0, 0] for mode in camera.error_modes]
+        roughness = _UNSURVEYED_ROUGHNESS * abs(camera.position[2])
+        return document | {
+            "version": 2,
+            "leftover_error": 0,
+            "print_scale": 1,
+            "camera": document["camera"] | {"aspect": 0, "skew": 0, "error_modes": modes},
+            "ground": {"roughness": roughness, "points": [], "error_modes": []},
+        }
+
 
 def write_calibration(calibration: Calibration, path: Path) -> None:
-    """Replaces the file whole or not at all."""
+    """Saves a calibration, replacing the file whole or not at all."""
     save(path, calibration_json(calibration))
 
 
@@ -92,7 +162,7 @@ def read_calibration(path: Path) -> Calibration:
 
 
 def decode_calibration(data: bytes, name: str) -> Calibration:
-    """As `read_calibration`, for the bytes of a file called `name`."""
+    """Does what `read_calibration` does, for the bytes of a file called `name`."""
     text = decode_text(data, name, "JSON")
     cure = "Calibrate again, on the set-up page or with `foretop calibrate`."
     try:
@@ -112,19 +182,15 @@ def decode_calibration(data: bytes, name: str) -> Calibration:
             f"{name} was written by a newer Foretop (format {version}). Upgrade, or calibrate again."
         )
     try:
-        whole = replace(
-            _calibration(document),
-            further={node: _calibration(each) for node, each in document.get("further", {}).items()},
-        )
-        if OWN_CAMERA in whole.further or any(
-            each.error_modes.shape != whole.error_modes.shape for each in whole.further.values()
-        ):
-            raise ValueError("its cameras were not surveyed together")
-        return whole
-    except KeyError as error:
-        raise InputError(f"{name} has no {error.args[0]}. {cure}") from None
-    except (AttributeError, OverflowError, TypeError, ValueError) as error:
-        raise InputError(f"{name} is damaged: {str(error).rstrip('.')}. {cure}") from None
+        return _calibration(_CalibrationFile.model_validate(document))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))[:80] or "camera"
+        if fault["type"] == "missing":
+            raise InputError(f"{name} has no {place}. {cure}") from None
+        raise InputError(f"{name} is damaged: {place} cannot be {fault['input']!r:.40}. {cure}") from None
+    except ValueError as error:
+        raise InputError(f"{name} is damaged: {error}. {cure}") from None
 
 
 def _scales(length_scale: float) -> Array:
@@ -133,90 +199,39 @@ def _scales(length_scale: float) -> Array:
     return scales
 
 
-def _numbers(table: dict[str, Any], key: str, *shape: int, above: float = -1e9) -> Array:
-    try:
-        numbers = np.array(table[key], float).reshape(shape)
-    except (TypeError, ValueError):
-        raise ValueError(f"{key} does not hold the right numbers") from None
-    if not ((numbers.size or 0 in shape) and (numbers > above).all() and (numbers < 1e9).all()):
-        raise ValueError(f"{key} is out of range")
-    return numbers
-
-
-def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 took pixels to be square and the floor to be flat, so its roughness is only the usual one."""
-    camera = document["camera"]
-    modes = np.pad(_numbers(camera, "error_modes", -1, ASPECT), ((0, 0), (0, PARAMETERS - ASPECT)))
-    roughness = _UNSURVEYED_ROUGHNESS * abs(_numbers(camera, "position", 3)[2])
-    return document | {
-        "version": 2,
-        "leftover_error": 0,
-        "print_scale": 1,
-        "camera": camera | {"aspect": 0, "skew": 0, "error_modes": modes},
-        "ground": {"roughness": roughness, "points": [], "error_modes": []},
-    }
-
-
-def _calibration(document: dict[str, Any]) -> Calibration:
-    if document["version"] == 1:
-        document = _from_version_1(document)
-    if document["version"] != VERSION:
-        raise ValueError("its version is unknown")
-    units, camera, dictionary = (
-        Units(document["units"]),
-        document["camera"],
-        dictionary_name(document["dictionary"]),
-    )
-    scale = units.to_inches(1)
-    parameters = np.concatenate(
-        [
-            _numbers(camera, "rotation", 3),
-            _numbers(camera, "position", 3) * scale,
-            _numbers(camera, "focal_px", 1, above=1),
-            _numbers(camera, "centre_px", 2),
-            _numbers(camera, "radial", 3),
-            _numbers(camera, "aspect", 1, above=-0.5),
-            _numbers(camera, "skew", 1),
-        ]
-    )
-    width, height = _numbers(camera, "size_px", 2, above=15).astype(int).tolist()
-    geometry = CameraGeometry((width, height), parameters)
-    if parameters[POSITION][2] <= 0 or geometry.tilt_rad > math.pi / 2 or max(width, height) >= 2**15:
+def _calibration(file: _CalibrationFile) -> Calibration:
+    """Raises `ValueError` if the file's parts do not fit together."""
+    scale, camera, ground = file.units.to_inches(1), file.camera, file.ground
+    lens = (camera.focal_px, *camera.centre_px, *camera.radial, camera.aspect, camera.skew)
+    parameters = np.array([*camera.rotation, *camera.position, *lens]) * _scales(scale)
+    geometry, modes = CameraGeometry(camera.size_px, parameters), len(camera.error_modes)
+    if camera.position[2] <= 0 or geometry.tilt_rad > math.pi / 2:
         raise ValueError("its camera cannot see the floor")
-    anchors = tuple(_anchor(entry, scale) for entry in document["anchors"])
-    if not all(0 <= anchor.tag < tag_count(dictionary) for anchor in anchors):
-        raise ValueError(f"an anchor's tag is not in {dictionary}")
-    modes = (_numbers(camera, "error_modes", -1, PARAMETERS) * _scales(scale)).T
+    if not all(0 <= anchor.tag < tag_count(file.dictionary) for anchor in file.anchors):
+        raise ValueError(f"an anchor's tag is not in {file.dictionary}")
+    if not modes or [len(row) for row in ground.error_modes] != [modes] * len(ground.points):
+        raise ValueError("error_modes does not hold the right numbers")
+    if OWN_CAMERA in file.further or any(len(f.camera.error_modes) != modes for f in file.further.values()):
+        raise ValueError("its cameras were not surveyed together")
+    points = np.reshape(ground.points, (-1, 3)) * scale
+    ground_modes = np.reshape(ground.error_modes, (-1, modes)) * scale
     return Calibration(
         camera=geometry,
-        error_modes=modes,
-        ground=_ground(document["ground"], modes.shape[1], scale),
-        print_scale=float(_numbers(document, "print_scale", above=0.1)),
-        leftover_in=float(_numbers(document, "leftover_error")) * scale,
-        anchors=anchors,
-        units=units,
-        dictionary=dictionary,
-        corner_sigma_px=float(_numbers(document, "corner_sigma_px", above=0)),
-        expected_error_in=float(_numbers(document, "expected_error")) * scale,
-        camera_mode=None if camera["mode"] is None else str(camera["mode"]),
-        lens_position=None
-        if camera.get("lens_position") is None
-        else float(_numbers(camera, "lens_position")),
+        error_modes=(np.array(camera.error_modes) * _scales(scale)).T,
+        ground=Ground(points[:, :2], points[:, 2], ground_modes, ground.roughness * scale),
+        print_scale=file.print_scale,
+        leftover_in=file.leftover_error * scale,
+        anchors=tuple(_anchor(entry, scale) for entry in file.anchors),
+        units=file.units,
+        dictionary=file.dictionary,
+        corner_sigma_px=file.corner_sigma_px,
+        expected_error_in=file.expected_error * scale,
+        camera_mode=camera.mode,
+        lens_position=camera.lens_position,
+        further={node: _calibration(each) for node, each in file.further.items()},
     )
 
 
-def _ground(entry: dict[str, Any], modes: int, scale: float) -> Ground:
-    count = len(entry["points"])
-    points = _numbers(entry, "points", count, 3) * scale
-    errors = _numbers(entry, "error_modes", count, modes) * scale
-    return Ground(points[:, :2], points[:, 2], errors, float(_numbers(entry, "roughness")) * scale)
-
-
-def _anchor(entry: dict[str, Any], scale: float) -> SurveyedAnchor:
-    x, y, heading = (float(_numbers(entry, key)) for key in ("x", "y", "heading"))
-    return SurveyedAnchor(
-        tag=int(_numbers(entry, "tag")),
-        size_in=float(_numbers(entry, "size", above=0)) * scale,
-        pose=Pose(x * scale, y * scale, math.radians(heading)),
-        corners_px=_numbers(entry, "corners_px", 4, 2),
-    )
+def _anchor(entry: _AnchorEntry, scale: float) -> SurveyedAnchor:
+    pose = Pose(entry.x * scale, entry.y * scale, math.radians(entry.heading))
+    return SurveyedAnchor(entry.tag, entry.size * scale, pose, np.array(entry.corners_px))

@@ -1,14 +1,26 @@
-"""The floor file: anchors, tapes and what is known of the camera, in TOML."""
+"""Reads and writes the floor file, which lists in TOML the anchors, the tapes and the camera."""
 
+import contextlib
 import difflib
 import math
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    Field,
+    PlainValidator,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
 
 from calibration.camera_models import CAMERA_MODELS
 from calibration.dictionaries import dictionary_name, tag_count
@@ -26,6 +38,8 @@ CAMERA_HEIGHT = LengthLimits(6, 1200)
 GRID_PLACE = LengthLimits(-12_000, 12_000)
 TAPE_LENGTH = LengthLimits(0.5, 12_000)
 
+_EXAMPLES = {"units": '"in"', "dictionary": '"DICT_4X4_250"', "model": '"pi3"', "size": "6", "length": "6"}
+
 
 def read_floor(path: Path) -> Floor:
     """Reads and checks a floor file. `InputError` names the entry at fault."""
@@ -33,36 +47,28 @@ def read_floor(path: Path) -> Floor:
 
 
 def decode_floor(data: bytes, name: str) -> Floor:
-    """As `read_floor`, for the bytes of a file called `name`."""
-    top = _Table(name, _parse(decode_text(data, name, "plain text"), name))
-    if top.values.get("version", VERSION) != VERSION:
-        raise top.problem("version", f"this Foretop reads version {VERSION}. Update Foretop.")
-    top.allow("version", "units", "dictionary", "camera", "anchor", "tape")
-    units = UNIT_NAMES[top.choice("units", UNIT_NAMES, shown=Units)]
-    dictionary = top.text("dictionary") if "dictionary" in top.values else DEFAULT_DICTIONARY
+    """Does what `read_floor` does, for the bytes of a file called `name`."""
+    values = _parse(decode_text(data, name, "plain text"), name)
+    if values.get("version", VERSION) != VERSION:
+        raise InputError(f"{name}, version: this Foretop reads version {VERSION}. Update Foretop.")
     try:
-        dictionary = dictionary_name(dictionary)
-    except InputError as error:
-        raise top.problem("dictionary", str(error)) from None
-
-    if not isinstance(top.values.get("camera", {}), dict):
-        raise top.problem("camera", 'write [camera] on a line of its own, then model = "pi3-wide" under it.')
-    camera = _Table(f"{name}, [camera]", top.values.get("camera", {}))
-    camera.allow("model", "height")
-    anchors = _anchors(top, units, dictionary)
+        file = _FloorFile.model_validate(values, context={"units": Units.INCHES})
+    except ValidationError as error:
+        raise InputError(_explain(error.errors()[0], name, values)) from None
+    anchors = _anchors(file, name)
     return Floor(
         anchors=tuple(anchors.values()),
-        tapes=tuple(_tape(table, units, anchors) for table in top.tables("tape", MAX_TAPES)),
-        units=units,
-        dictionary=dictionary,
-        camera_model=camera.choice("model", CAMERA_MODELS) if "model" in camera.values else None,
-        camera_height_in=camera.length("height", units, CAMERA_HEIGHT) if "height" in camera.values else None,
+        tapes=tuple(_tapes(file, name, anchors)),
+        units=Units(file.units),
+        dictionary=file.dictionary,
+        camera_model=file.camera.model,
+        camera_height_in=file.camera.height,
         source=name,
     )
 
 
 def floor_toml(floor: Floor) -> str:
-    """A floor file that `read_floor` reads back."""
+    """Returns the text of a floor file that `read_floor` reads back."""
 
     def length(key: str, length_in: float) -> str:
         return f"{key} = {plain_number(length_in, floor.units)}"
@@ -109,116 +115,159 @@ def _suggestion(word: str, known: Iterable[str]) -> str:
     return f" Did you mean {close[0]!r}?" if close else ""
 
 
-@dataclass(frozen=True)
-class _Table:
-    place: str
-    values: dict[str, Any]
+def _choice(text: str, known: Iterable[str], shown: Iterable[str]) -> str:
+    word = re.sub(r"[ _]+", "-", unicodedata.normalize("NFKC", text).strip(" .").lower())
+    if word not in known:
+        raise InputError(
+            f"{text[:40]!r} is not known.{_suggestion(word, known)} Use one of {', '.join(shown)}."
+        )
+    return word
 
-    def problem(self, key: str, message: str) -> InputError:
-        return InputError(f"{self.place}, {key}: {message}")
 
-    def allow(self, *keys: str) -> None:
-        for key in self.values:
+def _tag(value: object) -> int:
+    if isinstance(value, str | float) and (whole := re.fullmatch(r" *(\d{1,6})(\.0)? *", str(value))):
+        return int(whole[1])
+    if type(value) is not int or not 0 <= value < 10**6:
+        raise InputError("give the whole number printed beside the anchor, such as 200.")
+    return value
+
+
+def _length(limits: LengthLimits) -> PlainValidator:
+    def inches(value: Any, info: ValidationInfo) -> float:
+        units = info.context["units"]
+        if isinstance(value, str):
+            return limits.check(parse_length(value, units), units)
+        if type(value) in (int, float) and abs(value) < 1e12:
+            return limits.check(units.to_inches(value), units)
+        raise InputError('give a length, such as 87.5 or "7 ft 3 1/2 in".')
+
+    return PlainValidator(inches)
+
+
+class _TomlTable(BaseModel):
+    """A table of the file, with its lengths in inches once it is validated."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, values: Any) -> Any:
+        keys = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in values if isinstance(values, dict) else ():
             if key not in keys:
-                hint = _suggestion(key, keys)
-                if key in ("units", "dictionary", "version"):
-                    hint = " Move it to the top of the file."
+                at_top = key in ("units", "dictionary", "version")
+                hint = " Move it to the top of the file." if at_top else _suggestion(key, keys)
                 raise InputError(
-                    f"{self.place}: {key[:40]!r} does not belong here.{hint} "
-                    f"The keys here are {', '.join(keys)}."
+                    f"{key[:40]!r} does not belong here.{hint} The keys here are {', '.join(keys)}."
                 )
-
-    def get(self, key: str, example: str) -> Any:
-        if key not in self.values:
-            raise InputError(f"{self.place}: {key} is missing. Add a line such as {key} = {example}.")
-        return self.values[key]
-
-    def text(self, key: str, example: str = "...") -> str:
-        value = self.get(key, f'"{example}"')
-        if not isinstance(value, str):
-            raise self.problem(key, f'give a name in quotation marks, as in {key} = "{example}".')
-        return value
-
-    def choice(self, key: str, known: Iterable[str], shown: Iterable[str] | None = None) -> str:
-        names = list(shown or known)
-        text = self.text(key, names[0])
-        word = re.sub(r"[ _]+", "-", unicodedata.normalize("NFKC", text).strip(" .").lower())
-        if word not in known:
-            hint = _suggestion(word, known)
-            raise self.problem(key, f"{text[:40]!r} is not known.{hint} Use one of {', '.join(names)}.")
-        return word
-
-    def tag(self, key: str) -> int:
-        value = self.get(key, "200")
-        whole = isinstance(value, str | float) and re.fullmatch(r" *(\d{1,6})(\.0)? *", str(value))
-        if whole:
-            return int(whole[1])
-        if type(value) is not int or not 0 <= value < 10**6:
-            raise self.problem(key, "give the whole number printed beside the anchor, such as 200.")
-        return value
-
-    def length(self, key: str, units: Units, limits: LengthLimits) -> float:
-        value = self.get(key, "6")
-        try:
-            if isinstance(value, str):
-                return limits.check(parse_length(value, units), units)
-            if type(value) in (int, float) and abs(value) < 1e12:
-                return limits.check(units.to_inches(value), units)
-        except InputError as error:
-            raise self.problem(key, str(error)) from None
-        raise self.problem(key, 'give a length, such as 87.5 or "7 ft 3 1/2 in".')
-
-    def tables(self, key: str, most: int) -> list["_Table"]:
-        entries = self.values.get(key, [])
-        if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
-            raise self.problem(key, f"start each {key} with [[{key}]], in double brackets.")
-        if len(entries) > most:
-            raise InputError(f"{self.place} is over the limit of {most} {key}s. Remove some.")
-        return [
-            _Table(f"{self.place}, [[{key}]] number {number}", entry)
-            for number, entry in enumerate(entries, 1)
-        ]
+        return values
 
 
-def _anchors(top: _Table, units: Units, dictionary: str) -> dict[int, Anchor]:
+class _CameraTable(_TomlTable):
+    model: str | None = None
+    height: Annotated[float | None, _length(CAMERA_HEIGHT)] = None
+
+    @field_validator("model")
+    @classmethod
+    def _known_model(cls, text: str) -> str:
+        return _choice(text, CAMERA_MODELS, CAMERA_MODELS)
+
+
+class _AnchorTable(_TomlTable):
+    tag: Annotated[int, PlainValidator(_tag)]
+    size: Annotated[float, _length(ANCHOR_SIZE)]
+    x: Annotated[float | None, _length(GRID_PLACE)] = None
+    y: Annotated[float | None, _length(GRID_PLACE)] = None
+
+
+class _TapeTable(_TomlTable):
+    from_tag: Annotated[int, PlainValidator(_tag), Field(alias="from")]
+    to: Annotated[int, PlainValidator(_tag)]
+    length: Annotated[float, _length(TAPE_LENGTH)]
+
+
+class _FloorFile(_TomlTable):
+    version: int = VERSION
+    units: str
+    dictionary: Annotated[str, AfterValidator(dictionary_name)] = DEFAULT_DICTIONARY
+    camera: _CameraTable = _CameraTable()
+    anchor: list[_AnchorTable] = Field(default=[], max_length=MAX_ANCHORS)
+    tape: list[_TapeTable] = Field(default=[], max_length=MAX_TAPES)
+
+    @field_validator("units")
+    @classmethod
+    def _known_units(cls, text: str, info: ValidationInfo) -> Units:
+        # The tables are validated later, and their bare numbers are in these units.
+        units = info.context["units"] = UNIT_NAMES[_choice(text, UNIT_NAMES, Units)]
+        return units
+
+
+def _place(location: Sequence[str | int], name: str, values: dict[str, Any]) -> str:
+    match location:
+        case ("camera", *keys):
+            name += ", [camera]"
+        case (str(table), int(index), *keys):
+            name += f", [[{table}]] number {index + 1}"
+            with contextlib.suppress(InputError):
+                name += f" (tag {_tag(values[table][index].get('tag'))})"
+        case _:
+            keys = list(location)
+    return ", ".join([name, *map(str, keys)])
+
+
+def _explain(fault: ErrorDetails, name: str, values: dict[str, Any]) -> str:
+    """Rewords one of pydantic's errors, to give the place in the file and the cure."""
+    location = fault["loc"]
+    match fault["type"], location:
+        case "missing", (*table, str(key)):
+            example = f"{key} = {_EXAMPLES.get(key, 200)}"
+            return f"{_place(table, name, values)}: {key} is missing. Add a line such as {example}."
+        case "string_type", (*_, str(key)):
+            reason = f"give a name in quotation marks, as in {key} = {_EXAMPLES[key]}."
+        case "model_type", ("camera",):
+            return f'{name}, camera: write [camera] on a line of its own, then model = "pi3-wide" under it.'
+        case "model_type" | "list_type", (key, *_):
+            return f"{name}, {key}: start each {key} with [[{key}]], in double brackets."
+        case "too_long", (key,):
+            return f"{name} is over the limit of {fault['ctx']['max_length']} {key}s. Remove some."
+        case _:
+            reason = fault["msg"].removeprefix("Value error, ")
+    return f"{_place(location, name, values)}: {reason}"
+
+
+def _anchors(file: _FloorFile, name: str) -> dict[int, Anchor]:
     anchors: dict[int, Anchor] = {}
-    for entry in top.tables("anchor", MAX_ANCHORS):
-        entry.allow("tag", "size", "x", "y")
-        tag = entry.tag("tag")
-        table = _Table(f"{entry.place} (tag {tag})", entry.values)
-        if tag in anchors:
+    for number, entry in enumerate(file.anchor, 1):
+        place = f"{name}, [[anchor]] number {number} (tag {entry.tag})"
+        if entry.tag in anchors:
+            first = list(anchors).index(entry.tag) + 1
+            raise InputError(f"{place}: a duplicate of anchor number {first}. List each tag once.")
+        if entry.tag >= tag_count(file.dictionary):
             raise InputError(
-                f"{table.place}: a duplicate of anchor number {list(anchors).index(tag) + 1}. "
-                "List each tag once."
-            )
-        if tag >= tag_count(dictionary):
-            raise InputError(
-                f"{table.place}: {dictionary} ends at tag {tag_count(dictionary) - 1}. "
+                f"{place}: {file.dictionary} ends at tag {tag_count(file.dictionary) - 1}. "
                 "Correct the tag, or name the dictionary that it was printed from."
             )
-        grid_in = None
-        if ("x" in table.values) != ("y" in table.values):
-            raise InputError(f"{table.place}: only one of x and y is given. Give both, or neither.")
-        if "x" in table.values:
-            grid_in = (table.length("x", units, GRID_PLACE), table.length("y", units, GRID_PLACE))
-            for other in anchors.values():
-                if other.grid_in and math.dist(other.grid_in, grid_in) < ANCHOR_SIZE.least_in:
-                    raise InputError(f"{table.place}: anchor {other.tag} has the same x and y. Correct one.")
-        anchors[tag] = Anchor(tag, table.length("size", units, ANCHOR_SIZE), grid_in)
+        if (entry.x is None) != (entry.y is None):
+            raise InputError(f"{place}: only one of x and y is given. Give both, or neither.")
+        grid_in = None if entry.x is None or entry.y is None else (entry.x, entry.y)
+        for other in anchors.values():
+            if grid_in and other.grid_in and math.dist(other.grid_in, grid_in) < ANCHOR_SIZE.least_in:
+                raise InputError(f"{place}: anchor {other.tag} has the same x and y. Correct one.")
+        anchors[entry.tag] = Anchor(entry.tag, entry.size, grid_in)
     if len(anchors) < 3:
         raise InputError(
-            f"{top.place} has too few anchors: {len(anchors)}. Lay at least three, not in a line, and give "
+            f"{name} has too few anchors: {len(anchors)}. Lay at least three, not in a line, and give "
             "each an [[anchor]] entry. Fifteen is usual."
         )
     return anchors
 
 
-def _tape(table: _Table, units: Units, anchors: dict[int, Anchor]) -> Tape:
-    table.allow("from", "to", "length")
-    ends = {key: table.tag(key) for key in ("from", "to")}
-    for key, tag in ends.items():
-        if tag not in anchors:
-            raise table.problem(key, f"{tag} is not an anchor. Correct it, or add an [[anchor]] for it.")
-    if ends["from"] == ends["to"]:
-        raise InputError(f"{table.place}: it runs from anchor {ends['to']} to itself. Correct one end.")
-    return Tape(ends["from"], ends["to"], table.length("length", units, TAPE_LENGTH))
+def _tapes(file: _FloorFile, name: str, anchors: dict[int, Anchor]) -> Iterator[Tape]:
+    for number, entry in enumerate(file.tape, 1):
+        place = f"{name}, [[tape]] number {number}"
+        for key, tag in (("from", entry.from_tag), ("to", entry.to)):
+            if tag not in anchors:
+                raise InputError(
+                    f"{place}, {key}: {tag} is not an anchor. Correct it, or add an [[anchor]] for it."
+                )
+        if entry.from_tag == entry.to:
+            raise InputError(f"{place}: it runs from anchor {entry.to} to itself. Correct one end.")
+        yield Tape(entry.from_tag, entry.to, entry.length)
