@@ -20,14 +20,15 @@ from typing import Any
 import click
 
 import vision
-from foretop.demo.battle import FLEET, OPTICS, STATIONS
+from foretop.demo.staged_attacks import FLEET, STATIONS
 from foretop.serving import run_server
 from server import Access, Host, referee_path
 from tabletop import Pose
 from vision.cameras import Camera
 from vision.lookout import Lookout, Watch
-from vision.simulator import Cover, Hall, SimulatedCamera
+from vision.simulator import Cover, Hall, Optics, SimulatedCamera
 
+OPTICS = Optics(position_in=(108.0, 60.0, 92.0), tilt_deg=(1.0, -1.0, 0.5), size_px=(2304, 1296))
 TORPEDO, NEWCOMER = 100, 9
 _PATIENCE_S = 10.0
 State = dict[str, Any]

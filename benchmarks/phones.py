@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.devices import Device, begin_battle, listening, requests
 from benchmarks.serving import serving
-from foretop.demo.battle import DemoBattle
+from foretop.demo.staged_attacks import staged_hall
 
 TARGET_MS = 100
 _PAUSE_S = 0.1
@@ -50,7 +50,7 @@ def measure(referee: Device, phones: int, actions: int) -> None:
 @click.option("--phones", type=click.IntRange(2, 48), default=30, show_default=True)
 @click.option("--actions", type=click.IntRange(10, 2000), default=300, show_default=True)
 def main(phones: int, actions: int) -> None:
-    with serving(DemoBattle(playing=True)) as server:
+    with serving(staged_hall()) as server:
         measure(server.referee, phones, actions)
 
 

@@ -23,6 +23,7 @@ from game.review import review_of
 from rules import Lift, MoveAction, rule_set
 from rules.sampson.actions import Adjust
 from server.review.single_file import keepsake
+from tabletop import Fleet
 from tabletop.files.pdf import Paper
 from vision.lookout import PictureKind
 from vision.lookout.page_pictures import PictureMaker
@@ -38,7 +39,7 @@ def play(path: Path, turns: int, *, pictured: bool) -> None:
     )
     scenario = sample.setup.scenario.model_copy(update={"last_turn": turns, "fight_to_finish": False})
     setup = sample.setup.model_copy(update={"pieces": pieces, "scenario": scenario})
-    hall = DemoHall(sample, {}, playing=False)
+    hall = DemoHall(Fleet(sample.setup.pieces), sample.size_in, {}, playing=False)
     darkroom, frames = PictureMaker(hall.watch().calibration), hall.open_camera().frames()
     with (
         Game.create(path, setup, seed="benchmark", clock=itertools.count(0.0).__next__) as game,

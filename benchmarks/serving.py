@@ -9,7 +9,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from benchmarks.devices import LOOPBACK, Device
-from foretop.demo.battle import DemoBattle
+from foretop.demo.hall import DemoHall
+from foretop.demo.staged_attacks import StagedAttacks
 from foretop.serving import run_server
 from server import Access, Host
 
@@ -21,20 +22,24 @@ class Server:
     referee: Device
 
 
-def _serve(battle: DemoBattle, folder: Path, pipe: Connection) -> None:
+def _serve(hall: DemoHall, folder: Path, pipe: Connection) -> None:
     access = Access(folder)
-    with Host(LOOPBACK, 0) as host, run_server(host, access, folder, battle.watch(), battle):
+    with (
+        Host(LOOPBACK, 0) as host,
+        run_server(host, access, folder, hall.watch(), hall),
+        hall.running(StagedAttacks(hall).script()),
+    ):
         pipe.send((host.port, f"{access.cookie_name}={access.open_session()}"))
         with contextlib.suppress(EOFError):
             pipe.recv()
 
 
 @contextlib.contextmanager
-def serving(battle: DemoBattle) -> Iterator[Server]:
+def serving(hall: DemoHall) -> Iterator[Server]:
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     with tempfile.TemporaryDirectory(prefix="foretop-") as folder:
-        process = context.Process(target=_serve, args=(battle, Path(folder), theirs))
+        process = context.Process(target=_serve, args=(hall, Path(folder), theirs))
         process.start()
         theirs.close()
         try:

@@ -5,7 +5,6 @@ the evening passes as fast as it can. Every five seconds of it, the referee or o
 """
 
 import contextlib
-import multiprocessing
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,29 +16,10 @@ import psutil
 from benchmarks.devices import PATIENCE_S, Device, begin_battle, listening, requests
 from benchmarks.serving import Server, serving
 from foretop.commands.tables import print_table
-from foretop.demo.battle import FRAMES_PER_SECOND, DemoBattle
-from vision.cameras import Camera
-from vision.simulator import SimulatedCamera
+from foretop.demo.hall import FRAMES_PER_SECOND
+from foretop.demo.staged_attacks import staged_hall
 
 _ACTION_S = 5.0
-
-
-class HurriedBattle(DemoBattle):
-    def __init__(self) -> None:
-        super().__init__(playing=True)
-        self.time_s = multiprocessing.RawValue("d", 0)
-
-    def open_camera(self, *, paced: bool = False) -> Camera:
-        camera = super().open_camera(paced=paced)
-        assert isinstance(camera, SimulatedCamera)
-        set_out = camera.before_frame
-
-        def note(time_s: float) -> object:
-            self.time_s.value = time_s
-            return set_out and set_out(time_s)
-
-        camera.before_frame = note
-        return camera
 
 
 @dataclass(frozen=True)
@@ -90,15 +70,15 @@ def _answer_alerts(referee: Device) -> None:
 
 
 def soak(minutes: float, readings: int) -> Iterator[Reading]:
-    battle = HurriedBattle()
-    with serving(battle) as server:
+    hall = staged_hall(paced=False)
+    with serving(hall) as server:
         referee, players = server.referee, begin_battle(server.referee, 6)
         play, played_s = requests(referee, dict(players)), 0.0
         with listening(referee, [phone for _, phone in players]):
             for number in range(1, readings + 1):
                 while played_s < 60 * minutes * number / readings:
                     played_s, deadline_s = played_s + _ACTION_S, time.monotonic() + PATIENCE_S
-                    while battle.time_s.value < played_s:
+                    while hall.frames / FRAMES_PER_SECOND < played_s:
                         if time.monotonic() > deadline_s:
                             raise TimeoutError("The camera has stopped.")
                         time.sleep(0.02)

@@ -11,9 +11,9 @@ from pathlib import Path
 import click
 
 from foretop.data_folder import claimed
-from foretop.demo.battle import DemoBattle
 from foretop.demo.game import game_demo
 from foretop.demo.setup import setup_demo
+from foretop.demo.staged_attacks import StagedAttacks, staged_hall
 from foretop.serving import FOLDER, port_option, run_server, until_stopped
 from rules.catalogue import RULE_SETS, rule_set_names
 from server import Access, Host
@@ -69,10 +69,9 @@ def demo(
         if setup:
             running = stack.enter_context(setup_demo(listener, folder / "setup"))
         elif rules == "none":
-            battle = DemoBattle(playing=hands)
-            running = stack.enter_context(
-                run_server(listener, Access(folder), folder, battle.watch(), battle)
-            )
+            hall = staged_hall(playing=hands)
+            running = stack.enter_context(run_server(listener, Access(folder), folder, hall.watch(), hall))
+            stack.enter_context(hall.running(StagedAttacks(hall).script()))
         else:
             # Each demo has a fleet of its own, whose moves must not reach another's game.
             running = stack.enter_context(

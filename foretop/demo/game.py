@@ -2,7 +2,6 @@
 
 import contextlib
 import secrets
-import threading
 import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from foretop.demo import sampson
 from foretop.demo.cameras import pair, watching
-from foretop.demo.hall import FRAMES_PER_SECOND, DemoHall
+from foretop.demo.hall import DemoHall
 from foretop.demo.hands import Hands
 from foretop.serving import Server, run_server
 from game import Game, Record
@@ -19,7 +18,7 @@ from game.storage.library import Library
 from rules import NextTurn, Sample, rule_set
 from server import Access, Host
 from server.services import Services
-from tabletop import Pose
+from tabletop import Fleet, Pose
 
 OPENINGS = {"sampson": sampson.open_battle}
 """The demos that open on more than the sample as it stands."""
@@ -69,7 +68,8 @@ def game_demo(
                         game.place(tag, fix.pose, steamed=False)
                 OPENINGS.get(rules, partial(_open_plainly, sample))(game, poses)
         hall = DemoHall(
-            sample,
+            Fleet(sample.setup.pieces),
+            sample.size_in,
             {tag: fix.pose for tag, fix in game.record.now.floor.items()},
             playing=playing,
             nodes=list(passwords),
@@ -78,14 +78,9 @@ def game_demo(
         run_server(host, Access(folder), folder, hall.watch(), hall) as running,
         watching(hall, host.local_origin, passwords),
     ):
-        demo, stopping = GameDemo(running, hall), threading.Event()
-        players = threading.Thread(target=_play, args=(demo, stopping), name="demo hands")
-        players.start()
-        try:
+        demo = GameDemo(running, hall)
+        with hall.running(Hands(hall, lambda: demo.record).script()):
             yield demo
-        finally:
-            stopping.set()
-            players.join()
 
 
 def _open_plainly(sample: Sample, game: Game, poses: Mapping[int, Pose | None] | None) -> None:
@@ -97,11 +92,3 @@ def _open_plainly(sample: Sample, game: Game, poses: Mapping[int, Pose | None] |
 
 def _can_go_on(record: Record, sample: Sample) -> bool:
     return record.outcome is None and record.settings.camera and record.rules.name == sample.setup.rules
-
-
-def _play(demo: GameDemo, stopping: threading.Event) -> None:
-    script, frames = Hands(demo.hall, lambda: demo.record).script(), 0
-    while not stopping.wait(0.25 / FRAMES_PER_SECOND):
-        if frames != demo.hall.frames:
-            frames = demo.hall.frames
-            next(script)

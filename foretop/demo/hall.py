@@ -1,14 +1,15 @@
-"""The simulated hall of the demo's game. The server moves its models, and the camera's process draws them."""
+"""Holds the demo's simulated hall. The server moves its models, and the camera's process draws them."""
 
+import contextlib
 import math
 import multiprocessing
+import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import astuple
 from functools import partial
 
 import vision
-from rules import Sample
 from tabletop import Fleet, Pose
 from vision.cameras import Camera
 from vision.lookout import Watch
@@ -19,18 +20,34 @@ FRAMES_PER_SECOND = 6.0
 _HEIGHT_PER_WIDTH = 0.44
 """How high a wide lens must hang to see the whole of a floor."""
 _LEFT_ALONE_S = 3.0
+_SLIDE_S = 1.2
 _HAND = -1
 _TROUBLES = Troubles(uneven_in=0.15, sun=3, sway_deg=0.04)
 
+Script = Iterator[None]
+"""What a simulated player does. It yields once for each frame, so that a slow computer slows the player."""
+
+
+def frames_in(seconds: float) -> range:
+    """Returns a number for each frame in that time, counting from 1."""
+    return range(1, math.ceil(seconds * FRAMES_PER_SECOND) + 1)
+
 
 class DemoHall:
-    """Its floor is gridded from the hall's own origin, so that the chart's poses are also the hall's."""
+    """A simulated hall whose floor is gridded from its own origin, so that the chart's poses are its own."""
 
     def __init__(
-        self, sample: Sample, poses: Mapping[int, Pose], *, playing: bool, nodes: Sequence[str] = ()
+        self,
+        fleet: Fleet,
+        size_in: tuple[float, float],
+        poses: Mapping[int, Pose],
+        *,
+        playing: bool,
+        nodes: Sequence[str] = (),
+        paced: bool = True,
     ) -> None:
-        self.fleet = Fleet(sample.setup.pieces)
-        width_in, depth_in = sample.size_in
+        self.fleet, self._paced = fleet, paced
+        width_in, depth_in = size_in
         self._optics = Optics(
             position_in=(width_in / 2, depth_in / 2, width_in * _HEIGHT_PER_WIDTH),
             tilt_deg=(0.5, -0.5, 0.3),
@@ -41,7 +58,7 @@ class DemoHall:
         if nodes:
             grid = (2, 2) if len(nodes) == 3 else (len(nodes) + 1, 1)
             self._neighbours = Neighbours(
-                sample.size_in, grid, self.fleet, anchor_size_in=width_in / 48, troubles=_TROUBLES
+                size_in, grid, self.fleet, anchor_size_in=width_in / 48, troubles=_TROUBLES
             )
         tags = (_HAND, *(piece.tag for piece in self.fleet))
         self._poses = {tag: multiprocessing.RawArray("d", 3) for tag in tags}
@@ -63,21 +80,23 @@ class DemoHall:
 
     def open_camera(self, index: int = 0, **_settings: object) -> Camera:
         hall = self._neighbours.hall(index) if self._neighbours else self._empty()
-        return SimulatedCamera(hall, FRAMES_PER_SECOND, partial(self._set_out, hall, index))
+        return SimulatedCamera(
+            hall, FRAMES_PER_SECOND, partial(self._set_out, hall, index), paced=self._paced
+        )
 
     def opener(self, index: int) -> Callable[..., Camera]:
         return partial(self.open_camera, index)
 
     @property
     def frames(self) -> int:
-        """How many the camera has taken."""
+        """How many frames the camera has taken."""
         return int(self._frames.value)
 
     def play(self, playing: bool) -> None:
         self.playing = playing
 
     def move(self, tag: int, pose: Pose | None) -> None:
-        """The referee's drag, to which the players give way. None takes a piece off the floor."""
+        """Moves a piece for the referee, to whom the players give way. None takes it off the floor."""
         self._dragged_s[tag] = time.monotonic()
         if self.fleet[tag].is_torpedo:
             self.spares.add(tag)
@@ -90,13 +109,48 @@ class DemoHall:
         self._poses[tag][:] = astuple(pose) if pose else (math.nan,) * 3
 
     def pose(self, tag: int) -> Pose | None:
-        """Where a piece truly is, or None if it is off the floor."""
+        """Returns where a piece truly is, or None if it is off the floor."""
         place = self._poses[tag][:]
         return None if any(map(math.isnan, place)) else Pose(*place)
 
-    def reach(self, palm: Pose | None) -> None:
-        """Shows a player's hand, or takes it away."""
-        self.put(_HAND, palm)
+    def wait(self, seconds: float) -> Script:
+        """Lets time pass, and then waits for as long as the players are paused."""
+        for _ in frames_in(seconds):
+            yield
+        while not self.playing:
+            yield
+
+    def slide(self, tag: int, pose_at: Callable[[float], Pose]) -> Script:
+        """Moves a piece with a hand at its stern. The referee's drag takes it out of the hand."""
+        stern_in, frames = float(self.fleet[tag].outline_in[:, 1].min()), frames_in(_SLIDE_S)
+        for frame in frames:
+            if self.is_dragged(tag):
+                break
+            pose = pose_at(frame / len(frames))
+            self.put(tag, pose)
+            self.put(_HAND, pose.ahead(stern_in - 2.5))
+            yield
+        self.put(_HAND, None)
+
+    @contextlib.contextmanager
+    def running(self, script: Script) -> Iterator[None]:
+        """Steps a script on a thread of its own, whenever the camera has taken another frame."""
+        stopping = threading.Event()
+
+        def step() -> None:
+            frames = 0
+            while not stopping.wait(0.25 / FRAMES_PER_SECOND):
+                if frames != self.frames:
+                    frames = self.frames
+                    next(script)
+
+        thread = threading.Thread(target=step, name="demo hands")
+        thread.start()
+        try:
+            yield
+        finally:
+            stopping.set()
+            thread.join()
 
     def _empty(self) -> Hall:
         return Hall(self._optics, self.fleet, seed=1, troubles=_TROUBLES)

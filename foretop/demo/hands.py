@@ -7,7 +7,7 @@ import math
 import random
 from collections.abc import Callable, Iterator
 
-from foretop.demo.hall import FRAMES_PER_SECOND, DemoHall
+from foretop.demo.hall import DemoHall, Script, frames_in
 from game import Record
 from rules import Floor, Lift, MeasuredPose, MoveAction
 from tabletop import Pose
@@ -16,12 +16,8 @@ from tabletop.geometry.poses import wrap
 _SAME_PLACE_IN = 0.5
 _SAME_HEADING_RAD = math.radians(5)
 _LONGEST_SLIDE_IN = 26.0
-_SLIDE_S = 1.2
 _PATIENCE_S = 6.0
 """How long the game is given to hear of a move."""
-
-Script = Iterator[None]
-"""Yields once for each frame, so that a slow computer slows the hands too."""
 
 
 def _agree(pose: Pose | None, fix: MeasuredPose | None) -> bool:
@@ -29,10 +25,6 @@ def _agree(pose: Pose | None, fix: MeasuredPose | None) -> bool:
         return pose is None and fix is None
     turned_rad = abs(wrap(pose.heading_rad - fix.heading_rad))
     return pose.distance_to(fix.pose) <= _SAME_PLACE_IN and turned_rad <= _SAME_HEADING_RAD
-
-
-def _frames(seconds: float) -> range:
-    return range(1, math.ceil(seconds * FRAMES_PER_SECOND) + 1)
 
 
 def _between(start: Pose, end: Pose) -> Callable[[float], Pose]:
@@ -52,9 +44,9 @@ class Hands:
     def script(self) -> Script:
         """Never ends. A pause takes hold between two pieces."""
         while True:
-            yield from (None for _ in _frames(0.3))
+            yield from self._hall.wait(0.3)
             record = self._record()
-            if self._hall.playing and record and self._is_played_here(record):
+            if record and self._is_played_here(record):
                 for chore in self._chores(record):
                     if not self._hall.is_dragged(chore.tag):
                         yield from self._carry_out(chore)
@@ -91,7 +83,7 @@ class Hands:
         if isinstance(chore, Lift):
             if lies:
                 # It stays a moment, so that the referee sees what became of it.
-                yield from self._slide(tag, lambda _: lies)
+                yield from hall.slide(tag, lambda _: lies)
             if not hall.is_dragged(tag):
                 hall.put(tag, None)
             return
@@ -99,26 +91,14 @@ class Hands:
             hall.put(tag, chore.end.pose)
         elif not chore.courses:
             if not _agree(lies, chore.end):
-                yield from self._slide(tag, _between(lies, chore.end.pose))
+                yield from hall.slide(tag, _between(lies, chore.end.pose))
         elif _agree(lies, chore.start):
             path = chore.courses[0].path(chore.start, chore.end, hall.fleet[tag].centre_ahead_in)
-            yield from self._slide(tag, path.pose_at)
+            yield from hall.slide(tag, path.pose_at)
         yield from self._until_heard(tag)
 
-    def _slide(self, tag: int, pose_at: Callable[[float], Pose]) -> Script:
-        """Holds a piece by its stern. The referee's drag takes it out of the hand."""
-        stern_in, frames = float(self._hall.fleet[tag].outline_in[:, 1].min()), _frames(_SLIDE_S)
-        for frame in frames:
-            if self._hall.is_dragged(tag):
-                break
-            pose = pose_at(frame / len(frames))
-            self._hall.put(tag, pose)
-            self._hall.reach(pose.ahead(stern_in - 2.5))
-            yield
-        self._hall.reach(None)
-
     def _until_heard(self, tag: int) -> Script:
-        for _ in _frames(_PATIENCE_S):
+        for _ in frames_in(_PATIENCE_S):
             record = self._record()
             if record is None or _agree(self._hall.pose(tag), record.now.lying.get(tag)):
                 return

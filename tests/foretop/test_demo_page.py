@@ -9,7 +9,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from foretop.demo.battle import FLEET, STATIONS
+from foretop.demo.staged_attacks import FLEET, STATIONS
 from tabletop import InputError, Pose, Units, parse_length
 from tests.support.browsing import LAPTOP, PHONE, audit, chromium, mast, middle, running, visit
 from tests.support.lengths import READ, REFUSED
