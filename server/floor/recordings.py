@@ -1,14 +1,13 @@
 """The recordings in the data folder."""
 
 import contextlib
-import io
 import itertools
 import shutil
 import time
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+
+from zipstream import ZipStream
 
 from server.web.models import ApiModel
 from tabletop import InputError
@@ -80,8 +79,8 @@ class RecordingsFolder:
             ) from None
 
     def archive(self, name: str) -> Iterator[bytes]:
-        """A ZIP file, made as it is sent, with one frame in memory at a time."""
-        return _zipped(self._finished(name))
+        """Returns a recording as a ZIP file, which is made as it is sent."""
+        return iter(ZipStream.from_path(self._finished(name)))
 
     def _folders(self) -> dict[str, Path]:
         return {path.name: path for path in self._folder.glob("*") if path.is_dir()}
@@ -96,12 +95,8 @@ class RecordingsFolder:
         return shutil.disk_usage(next(p for p in (self._folder, *self._folder.parents) if p.exists())).free
 
 
-def _files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if path.is_file())
-
-
 def _describe(folder: Path) -> RecordingJson:
-    size = sum(path.stat().st_size for path in _files(folder))
+    size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
     try:
         recording = Recording(folder)
     except InputError as error:
@@ -116,27 +111,3 @@ def _describe(folder: Path) -> RecordingJson:
         calls=len(recording.live_calls),
         size_bytes=size,
     )
-
-
-class _Spout(io.RawIOBase):
-    """Cannot seek, which makes `zipfile` write straight through."""
-
-    def __init__(self) -> None:
-        self._chunks: list[bytes] = []
-
-    def write(self, data: Any) -> int:
-        self._chunks.append(bytes(data))
-        return len(data)
-
-    def drain(self) -> bytes:
-        chunks, self._chunks = self._chunks, []
-        return b"".join(chunks)
-
-
-def _zipped(folder: Path) -> Iterator[bytes]:
-    spout = _Spout()
-    with zipfile.ZipFile(spout, "w", strict_timestamps=False) as archive:
-        for path in _files(folder):
-            archive.write(path, path.relative_to(folder.parent))
-            yield spout.drain()
-    yield spout.drain()

@@ -1,4 +1,7 @@
+import io
+import os
 import shutil
+import zipfile
 from types import SimpleNamespace
 
 import pytest
@@ -104,3 +107,15 @@ def test_recording_is_refused_when_the_disk_is_short(referee, lookout, monkeypat
 def test_only_a_recording_can_be_fetched_or_deleted(referee, tmp_path, name):
     (tmp_path / "recordings").mkdir()
     assert {ask(f"/api/recordings/{name}").status_code for ask in (referee.get, referee.delete)} == {404}
+
+
+def test_a_recording_is_sent_whole_as_a_zip_file_whatever_the_pis_date(referee, tmp_path):
+    files = {"first/recording.json": b"{}", "first/frames/0.pgm": bytes(range(256)) * 1000}
+    (tmp_path / "recordings/first/frames").mkdir(parents=True)
+    for name, data in files.items():
+        (tmp_path / "recordings" / name).write_bytes(data)
+        os.utime(tmp_path / "recordings" / name, (0, 0))
+    with zipfile.ZipFile(io.BytesIO(referee.get("/api/recordings/first").data)) as archive:
+        assert {
+            each.filename: archive.read(each) for each in archive.infolist() if not each.is_dir()
+        } == files
