@@ -9,13 +9,13 @@ from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 from secrets import token_hex
-from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import Field
 
 from server.floor import chart_shapes
 from server.floor.call_models import Answer, Call, LogJson, Wake
 from tabletop import Fleet, InputError, Units
+from tabletop.files.json_store import JsonStore, StoredModel
 from tabletop.files.saving import save
 from tabletop.geometry.interceptions import Verdict
 from vision.lookout import Lookout, Watch
@@ -27,13 +27,12 @@ WAKES_EACH = 2
 _SAME_PLACE_IN = 0.5
 
 
-class _Kept(BaseModel):
+class _StoredCalls(StoredModel):
     """calls.json. Lengths are in inches."""
 
-    version: Literal[1] = 1
     last_id: int = 0
-    calls: dict[int, Call] = {}
-    running: set[int] = set()
+    calls: dict[int, Call] = Field(default_factory=dict)
+    running: set[int] = Field(default_factory=set)
     """Calls whose torpedo has not been laid again since, so that their answers still bear on it."""
 
 
@@ -50,6 +49,7 @@ class Log:
 
     def __init__(self, folder: Path, lookout: Lookout) -> None:
         self._folder, self._lookout = folder, lookout
+        self._store = JsonStore(folder / "calls.json", _StoredCalls, indent=None)
         self._lock = threading.RLock()
         self._trouble: str | None = None
         self._kept = self._read()
@@ -79,7 +79,7 @@ class Log:
                     case Departure():
                         self._wakes.pop(event.tag, None)
             if before != (self._kept.last_id, len(self._kept.running)):
-                self._store()
+                self._save()
             self.edition = token_hex(4)
         return made
 
@@ -123,7 +123,7 @@ class Log:
             self._kept.calls[number] = call.model_copy(update={"answer": answer})
             if number in self._kept.running:
                 self._tell_tracker(call.torpedo)
-            self._store()
+            self._save()
             self.edition = token_hex(4)
         self._lookout.announce()
 
@@ -173,25 +173,23 @@ class Log:
     def _picture_path(self, number: int) -> Path:
         return self._folder / f"{number}.jpg"
 
-    def _store(self) -> None:
+    def _save(self) -> None:
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             for number in list(self._unsaved_pictures):
                 save(self._picture_path(number), self._unsaved_pictures[number], mode=0o600)
                 del self._unsaved_pictures[number]
-            save(self._folder / "calls.json", self._kept.model_dump_json().encode(), mode=0o600)
+            self._store.write(self._kept)
         except (InputError, OSError):
             self._trouble = f"Check the permissions and free space of {self._folder}."
         else:
             self._trouble = None
 
-    def _read(self) -> _Kept:
-        path = self._folder / "calls.json"
+    def _read(self) -> _StoredCalls:
+        path = self._store.path
         try:
-            return _Kept.model_validate_json(path.read_bytes())
-        except FileNotFoundError:
-            pass
-        except (OSError, ValidationError):
+            return self._store.read() or _StoredCalls()
+        except InputError:
             # Old alerts are no reason to keep a game from starting.
             aside = path.with_name(f"calls-unreadable-{token_hex(2)}.json")
             with contextlib.suppress(OSError):
@@ -199,4 +197,4 @@ class Log:
             logging.getLogger(__name__).warning(
                 "%s is damaged, or comes from a newer Foretop. It is set aside as %s.", path, aside.name
             )
-        return _Kept()
+        return _StoredCalls()

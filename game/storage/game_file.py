@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from tabletop import InputError
+from tabletop.files.saving import replacing
 
 APPLICATION_ID = int.from_bytes(b"FTop")
 VERSION = 1
@@ -44,11 +45,8 @@ class GameFile:
         """The file appears whole or not at all. Raises `InputError` if it exists or cannot be written."""
         if os.path.lexists(path):
             raise InputError(f"{path} already exists. Choose another name, or move that file away.")
-        draft = path.with_name(f".{path.name}.{os.getpid()}.part")
         try:
-            draft.unlink(missing_ok=True)
-            os.close(os.open(draft, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-            with contextlib.closing(_connect(draft, "rw")) as connection:
+            with replacing(path, 0o600) as draft, contextlib.closing(_connect(draft, "rw")) as connection:
                 connection.execute("BEGIN")
                 connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 connection.execute(f"PRAGMA user_version = {VERSION}")
@@ -56,12 +54,8 @@ class GameFile:
                     connection.execute(statement)
                 connection.execute("INSERT INTO setup VALUES (?, ?)", (setup, _crc(0, setup)))
                 connection.execute("COMMIT")
-            draft.rename(path)
         except (OSError, sqlite3.Error) as error:
-            with contextlib.suppress(OSError):
-                draft.unlink()
             raise _unwritable(path, error) from error
-        _sync_folder(path.parent)
         return cls.open(path)
 
     @classmethod
@@ -237,13 +231,3 @@ def _unwritable(path: Path, error: Exception) -> StorageError:
         f"{path} cannot be written ({reason}), so nothing was changed. "
         "Check its folder, the permissions and the free space, then try again."
     )
-
-
-def _sync_folder(folder: Path) -> None:
-    # Windows cannot open a folder, and has no need to.
-    with contextlib.suppress(OSError):
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)

@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO, Literal, Self
+from typing import BinaryIO, Self
 
 from pydantic import ValidationError
 
@@ -19,7 +19,7 @@ from game.model import GameModel
 from game.storage.game_file import GameFile, StorageError, damaged
 from rules import RefusalError, Setup
 from tabletop import InputError
-from tabletop.files.saving import save
+from tabletop.files.json_store import JsonStore, StoredModel
 
 SUFFIX = ".foretop"
 
@@ -42,8 +42,7 @@ class Listing(GameModel):
     """Why it cannot be opened."""
 
 
-class _Bookmark(GameModel):
-    version: Literal[1] = 1
+class _CurrentGame(GameModel, StoredModel):
     game: str
 
 
@@ -57,14 +56,11 @@ class Library:
         """Why the game that was being played did not resume."""
         self.edition = 0
         """Counts changes of every kind, secret ones included. No player may learn it."""
-        self._bookmark = folder / "current.json"
+        self._store = JsonStore(folder / "current.json", _CurrentGame, cure="Resume the game from the list.")
         self._lock, self._changed = threading.RLock(), threading.Condition()
         try:
-            self._take_up(self._open(_Bookmark.model_validate_json(self._bookmark.read_bytes()).game))
-        except (FileNotFoundError, NotADirectoryError):
-            pass
-        except (OSError, ValidationError):
-            self.trouble = f"{self._bookmark} cannot be read. Resume the game from the list."
+            if stored := self._store.read():
+                self._take_up(self._open(stored.game))
         except InputError as error:
             self.trouble = str(error)
 
@@ -95,16 +91,16 @@ class Library:
             game = Game.create(
                 path, setup, seed=seed, clock=self._clock, settings=settings, request_id=request_id
             )
-            return self._bookmarked(game)
+            return self._make_current(game)
 
     def resume(self, game_id: str) -> Game:
         """Reads a game afresh from its file, and makes it the current one."""
         with self._lock:
             if self.current is None or self.current.path.stem != game_id:
-                return self._bookmarked(self._open(game_id))
+                return self._make_current(self._open(game_id))
             # Nothing may be added between reading the file and letting go of it.
             with self.current.together():
-                return self._bookmarked(self._open(game_id))
+                return self._make_current(self._open(game_id))
 
     def listings(self, *, deleted: bool = False) -> list[Listing]:
         """The newest first, without replaying any."""
@@ -132,7 +128,7 @@ class Library:
                 self.current.copy_to(path)
                 return
             with contextlib.suppress(InputError):
-                _glance(self.path_of(game_id))  # rolls back what a crash left unfinished
+                _read_summary(self.path_of(game_id))  # rolls back what a crash left unfinished
             with _storing(path):
                 shutil.copyfile(self.path_of(game_id), path)
 
@@ -160,7 +156,7 @@ class Library:
             path = self.path_of(game_id)
             self._bin.mkdir(mode=0o700, exist_ok=True)
             if self.current and self.current.path == path:
-                self._bookmark.unlink(missing_ok=True)
+                self._store.delete()
                 self._take_up(None)
             _move(path, self._bin)
 
@@ -211,9 +207,9 @@ class Library:
     def _open(self, game_id: str) -> Game:
         return Game.open(self.path_of(game_id), clock=self._clock)
 
-    def _bookmarked(self, game: Game) -> Game:
+    def _make_current(self, game: Game) -> Game:
         try:
-            save(self._bookmark, _Bookmark(game=game.path.stem).model_dump_json().encode(), 0o600)
+            self._store.write(_CurrentGame(game=game.path.stem))
         except InputError as error:
             game.close()
             raise StorageError(str(error)) from error
@@ -237,7 +233,7 @@ class Library:
             header, last, settings = record.header, next(reversed(record.entries), None), record.settings
         else:
             try:
-                header, last, settings = _glance(path)
+                header, last, settings = _read_summary(path)
             except InputError as error:
                 return Listing(id=game_id, current=False, trouble=str(error))
         return Listing(
@@ -271,9 +267,9 @@ def _move(path: Path, folder: Path) -> None:
             part.rename(folder / part.name)
 
 
-def _glance(path: Path) -> tuple[Header, Entry | None, Settings]:
-    with contextlib.closing(GameFile.open(path, writable=False)) as logbook:
-        setup, bodies = logbook.setup(), (logbook.last_entry(), logbook.last_entry("settings"))
+def _read_summary(path: Path) -> tuple[Header, Entry | None, Settings]:
+    with contextlib.closing(GameFile.open(path, writable=False)) as file:
+        setup, bodies = file.setup(), (file.last_entry(), file.last_entry("settings"))
     try:
         header = Header.model_validate_json(setup)
         last, resettled = (Entry.model_validate_json(body) if body else None for body in bodies)

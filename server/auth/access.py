@@ -7,18 +7,18 @@ import threading
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import Field
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from server.auth.passphrases import canonical, new_passphrase
 from tabletop import InputError
-from tabletop.files.saving import save
+from tabletop.files.json_store import JsonStore, StoredModel
 
 MOST_SESSIONS = 50
 """Sessions end by number, oldest first, and not by date: a Pi in a hall does not know the date."""
 
 
-class _Keys(BaseModel, frozen=True):
+class _StoredAccess(StoredModel):
     version: Literal[1]
     name: str = Field(pattern="^[0-9a-f]{8}$")
     passphrase_hash: str = Field(pattern=r"^scrypt:\d+:\d+:\d+\$\w+\$[0-9a-f]+$")
@@ -34,16 +34,17 @@ class Access:
 
     def __init__(self, data_folder: Path, *, reset: bool = False) -> None:
         """Makes a passphrase if there is none. `reset` makes one regardless, and signs everybody out."""
-        self._path = data_folder / "access.json"
+        cure = "Run `foretop serve --new-passphrase` to replace it."
+        self._store = JsonStore(data_folder / "access.json", _StoredAccess, cure=cure)
         self._lock = threading.Lock()
         self.new_passphrase: str | None = None
         """The passphrase if it was made just now, which is the only chance to show it."""
-        keys = None if reset else self._read()
+        keys = None if reset else self._store.read()
         if keys is None:
             self.new_passphrase = new_passphrase()
             hashed = generate_password_hash(canonical(self.new_passphrase), method="scrypt")
-            keys = _Keys(version=1, name=secrets.token_hex(4), passphrase_hash=hashed)
-            self._store(keys)
+            keys = _StoredAccess(version=1, name=secrets.token_hex(4), passphrase_hash=hashed)
+            self._store.write(keys)
         self._keys = keys
 
     @property
@@ -70,32 +71,6 @@ class Access:
         with self._lock:
             self._store_sessions(tuple(kept for kept in self._keys.session_hashes if kept != digest(token)))
 
-    def _read(self) -> _Keys | None:
-        try:
-            return _Keys.model_validate_json(self._path.read_bytes())
-        except FileNotFoundError:
-            return None
-        except OSError as error:
-            raise self._unusable(error) from error
-        except ValidationError as error:
-            raise InputError(
-                f"{self._path} is damaged, or comes from a newer Foretop. "
-                "Run `foretop serve --new-passphrase` to replace it."
-            ) from error
-
     def _store_sessions(self, hashes: tuple[str, ...]) -> None:
         self._keys = self._keys.model_copy(update={"session_hashes": hashes})
-        self._store(self._keys)
-
-    def _store(self, keys: _Keys) -> None:
-        try:
-            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise self._unusable(error) from error
-        save(self._path, keys.model_dump_json(indent=2).encode(), mode=0o600)
-
-    def _unusable(self, error: OSError) -> InputError:
-        return InputError(
-            f"Cannot keep files in the data folder {self._path.parent}: {error.strerror}. "
-            "Make it writable, or choose another with --data."
-        )
+        self._store.write(self._keys)

@@ -3,14 +3,13 @@
 import secrets
 import threading
 from pathlib import Path
-from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field
 
 from server.auth.access import digest
 from server.web.models import ApiModel
 from tabletop import InputError
-from tabletop.files.saving import save
+from tabletop.files.json_store import JsonStore, StoredModel
 
 MOST_PHONES, MOST_TOKENS = 64, 20
 """Phones are counted for each game."""
@@ -34,10 +33,9 @@ class Phone(ApiModel):
     """Whether it has an event stream open."""
 
 
-class _Passes(BaseModel, frozen=True):
-    version: Literal[1] = 1
+class _StoredPasses(StoredModel):
     owner: str
-    by_hash: dict[str, Pass] = {}
+    by_hash: dict[str, Pass] = Field(default_factory=dict)
 
 
 class Passes:
@@ -45,19 +43,10 @@ class Passes:
 
     def __init__(self, path: Path, owner: str) -> None:
         """Passes that were issued under another `owner` are void, so a new passphrase revokes them all."""
-        self._path, self._lock = path, threading.Lock()
-        self._kept = _Passes(owner=owner)
-        try:
-            found = _Passes.model_validate_json(path.read_bytes())
-        except FileNotFoundError:
-            return
-        except (OSError, ValidationError) as error:
-            raise InputError(
-                f"{path} cannot be read, or comes from a newer Foretop. "
-                "Move it away, then invite the players and make any tokens again."
-            ) from error
-        if found.owner == owner:
-            self._kept = found
+        cure = "Move it away, then invite the players and make any tokens again."
+        self._store, self._lock = JsonStore(path, _StoredPasses, cure=cure), threading.Lock()
+        found = self._store.read()
+        self._kept = found if found and found.owner == owner else _StoredPasses(owner=owner)
 
     def find(self, secret: str) -> Pass | None:
         return self._kept.by_hash.get(digest(secret))
@@ -80,7 +69,9 @@ class Passes:
             earlier = [key for key, each in kept.items() if each.game not in (None, game)]
             for key in earlier[:-_MOST_KEPT]:
                 del kept[key]
-            self._store(kept)
+            changed = self._kept.model_copy(update={"by_hash": kept})
+            self._store.write(changed)
+            self._kept = changed
         return issued, secret
 
     def revoke(self, *revoked: Pass) -> None:
@@ -88,9 +79,4 @@ class Passes:
         with self._lock:
             kept = {key: each for key, each in self._kept.by_hash.items() if each not in revoked}
             self._kept = self._kept.model_copy(update={"by_hash": kept})
-            self._store(kept)
-
-    def _store(self, by_hash: dict[str, Pass]) -> None:
-        kept = self._kept.model_copy(update={"by_hash": by_hash})
-        save(self._path, kept.model_dump_json(indent=2).encode(), mode=0o600)
-        self._kept = kept
+            self._store.write(self._kept)

@@ -4,17 +4,14 @@ import time
 from pathlib import Path
 from typing import Literal
 
-from pydantic import ValidationError
-
-from server.web.models import ApiModel
 from tabletop import InputError
+from tabletop.files.json_store import JsonStore, StoredModel
 
 Power = Literal["poweroff", "reboot"]
 _PATIENCE_S = 4.0
 
 
-class Hotspot(ApiModel):
-    version: Literal[1] = 1
+class Hotspot(StoredModel):
     name: str
     password: str
     address: str
@@ -22,8 +19,8 @@ class Hotspot(ApiModel):
 
 def read_hotspot(path: Path | None) -> Hotspot | None:
     try:
-        return Hotspot.model_validate_json(path.read_bytes()) if path else None
-    except (OSError, ValidationError):
+        return JsonStore(path, Hotspot).read() if path else None
+    except InputError:
         return None
 
 

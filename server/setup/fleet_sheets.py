@@ -12,7 +12,7 @@ from calibration.kit.booklet import PHANTOM_TAGS
 from rules.catalogue import rule_sets
 from server.web.models import ApiModel
 from tabletop import Fleet, InputError, Piece, Units, fleet_csv
-from tabletop.files.saving import keep_previous, save
+from tabletop.files.saving import keep_previous, lock_for, save
 from tabletop.fleet.columns import LENGTHS, REQUIRED
 from tabletop.fleet.fleet_file import decode_fleet, fleet_workbook
 from tabletop.fleet.rows import CellError, piece_from_cells
@@ -119,5 +119,6 @@ def write_fleet(fleet: Fleet, units: Units, path: Path) -> None:
         raise InputError(f"Foretop cannot write {path}. Start it with an .xlsx or .csv fleet, or with none.")
     data = fleet_workbook(fleet, units) if suffix == ".xlsx" else fleet_csv(fleet, units).encode("utf-8-sig")
     decode_fleet(data, path.name, units)  # never replace a good file with one that will not open
-    keep_previous(path)
-    save(path, data)
+    with lock_for(path):
+        keep_previous(path)
+        save(path, data)

@@ -38,7 +38,7 @@ from server.web.routing import JPEG, Routes
 from server.web.uploads import FILE_BODY, FileQuery, uploaded
 from tabletop import InputError, format_length, format_sigma
 from tabletop.arrays import Array
-from tabletop.files.saving import keep_previous
+from tabletop.files.saving import keep_previous, lock_for
 from tabletop.files.text import MAX_TEXT_BYTES
 from vision.pictures import MAX_PICTURE_BYTES, decode_picture
 
@@ -242,8 +242,9 @@ def adopt(body: Adopting) -> Response:
     _locker().put(
         body.name, f"Camera {height} up · {len(calibration.hall_anchors)} anchors · ± {error}", hall
     )
-    keep_previous(setup_files.calibration_path)
-    write_calibration(calibration, setup_files.calibration_path)
+    with lock_for(setup_files.calibration_path):
+        keep_previous(setup_files.calibration_path)
+        write_calibration(calibration, setup_files.calibration_path)
     return Response(status=204)
 
 

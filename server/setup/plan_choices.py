@@ -3,20 +3,15 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import ValidationError
-
 from calibration.camera_models import CAMERA_MODELS
 from calibration.planner import Mount, Venue
 from server.web.models import ApiModel
 from tabletop import InputError, Units
-from tabletop.files.saving import keep_previous, save
-from tabletop.files.text import read_small_file
-
-PLAN_NAME = "plan.json"
+from tabletop.files.json_store import JsonStore, StoredModel
+from tabletop.files.saving import lock_for
 
 
-class Choices(ApiModel):
-    version: Literal[1] = 1
+class Choices(ApiModel, StoredModel):
     units: Units = Units.INCHES
     """What the referee types and reads. The fields are in inches regardless."""
     camera_model: str = "pi3-wide"
@@ -43,12 +38,16 @@ class Choices(ApiModel):
 def read_choices(data_folder: Path) -> Choices:
     """The usual ones, if there are none that can be read. They are only first values for forms."""
     try:
-        return Choices.model_validate_json(read_small_file(data_folder / PLAN_NAME))
-    except (InputError, ValidationError):
+        return _store(data_folder).read() or Choices()
+    except InputError:
         return Choices()
 
 
 def change_choices(data_folder: Path, **changes: object) -> None:
-    choices = Choices.model_validate(dict(read_choices(data_folder)) | changes)
-    keep_previous(data_folder / PLAN_NAME)
-    save(data_folder / PLAN_NAME, choices.model_dump_json(indent=2).encode())
+    store = _store(data_folder)
+    with lock_for(store.path):
+        store.write(Choices.model_validate(dict(read_choices(data_folder)) | changes))
+
+
+def _store(data_folder: Path) -> JsonStore[Choices]:
+    return JsonStore(data_folder / "plan.json", Choices, private=False, keeps_previous=True)

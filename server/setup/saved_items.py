@@ -10,8 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from server.web.models import ApiModel
 from tabletop import InputError
-from tabletop.files.saving import keep_previous, save
-from tabletop.files.text import read_small_file
+from tabletop.files.json_store import JsonStore, StoredModel
 
 ContentT = TypeVar("ContentT", bound=BaseModel)
 _KEY = re.compile("[0-9a-f]{16}")
@@ -27,7 +26,7 @@ class SavedList(ApiModel):
     saved: list[Saved]
 
 
-class _File(ApiModel):
+class _StoredItem(StoredModel):
     version: Literal[1]
     name: str
     summary: str
@@ -44,8 +43,8 @@ class SavedItems(Generic[ContentT]):
         found = []
         for path in (path for path in self._folder.glob("*.json") if _KEY.fullmatch(path.stem)):
             try:
-                file = self._read(path.stem)
-                found.append(Saved(key=path.stem, name=file.name, summary=file.summary))
+                item = self._read(path.stem)
+                found.append(Saved(key=path.stem, name=item.name, summary=item.summary))
             except InputError:
                 found.append(Saved(key=path.stem, name=path.name, summary="Damaged, or from a newer Foretop"))
         return SavedList(saved=sorted(found, key=lambda saved: saved.name.casefold()))
@@ -56,41 +55,28 @@ class SavedItems(Generic[ContentT]):
         if not name:
             raise InputError("Give it a name, to find it by next time.")
         # A hash, since a name may hold anything.
-        path = self._path(hashlib.sha256(name.casefold().encode()).hexdigest()[:16])
-        try:
-            self._folder.mkdir(exist_ok=True)
-        except OSError as error:
-            raise InputError(f"{self._folder} cannot be made ({error.strerror}). Check the disk.") from None
-        file = _File(version=1, name=name, summary=summary, content=content.model_dump(mode="json"))
-        keep_previous(path)
-        save(path, file.model_dump_json().encode())
+        key = hashlib.sha256(name.casefold().encode()).hexdigest()[:16]
+        item = _StoredItem(version=1, name=name, summary=summary, content=content.model_dump(mode="json"))
+        self._store(key).write(item)
 
     def take(self, key: str) -> tuple[str, ContentT]:
-        """With its name."""
-        file = self._read(key)
+        """Returns a saved item's name and its content."""
+        item = self._read(key)
         try:
-            return file.name, self._kind.model_validate(file.content)
+            return item.name, self._kind.model_validate(item.content)
         except ValidationError:
-            raise self._damaged(key) from None
+            raise self._store(key).damaged() from None
 
     def forget(self, key: str) -> None:
-        keep_previous(self._path(key))
-        self._path(key).unlink(missing_ok=True)
+        self._store(key).delete()
 
-    def _read(self, key: str) -> _File:
-        if not self._path(key).exists():
+    def _read(self, key: str) -> _StoredItem:
+        if (item := self._store(key).read()) is None:
             raise InputError("That is no longer saved.")
-        try:
-            return _File.model_validate_json(read_small_file(self._path(key)))
-        except ValidationError:
-            raise self._damaged(key) from None
+        return item
 
-    def _path(self, key: str) -> Path:
+    def _store(self, key: str) -> JsonStore[_StoredItem]:
         if not _KEY.fullmatch(key):
             raise InputError("Nothing is saved under that key.")
-        return self._folder / f"{key}.json"
-
-    def _damaged(self, key: str) -> InputError:
-        return InputError(
-            f"{self._path(key)} is damaged, or from a newer Foretop. It has been left as it is."
-        )
+        path = self._folder / f"{key}.json"
+        return JsonStore(path, _StoredItem, private=False, keeps_previous=True, indent=None)

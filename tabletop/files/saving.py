@@ -1,14 +1,60 @@
-"""Saving a file so that a full disk or a power cut leaves the old one whole."""
+"""Saves a file so that a full disk or a power cut leaves the old one whole."""
 
 import os
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from tabletop.errors import InputError
 
+_locks: dict[str, AbstractContextManager[object]] = {}
+
+
+def lock_for(path: Path) -> AbstractContextManager[object]:
+    """Returns the file's re-entrant lock. A thread holds it from reading the file until it has saved it."""
+    return _locks.setdefault(os.path.realpath(path), threading.RLock())
+
+
+@contextmanager
+def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
+    """Yields an empty draft, which takes the place of `path` if the block succeeds. Raises `OSError`."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}.part")
+    try:
+        draft.unlink(missing_ok=True)  # a crash may have left one
+        draft.touch(mode, exist_ok=False)
+        yield draft
+        _sync(draft, os.O_RDWR)
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+    # Windows cannot open a folder, and has no need to.
+    with suppress(OSError):
+        _sync(path.parent, os.O_RDONLY)
+
+
+def save(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """Replaces a file's contents in one step. Raises `InputError` if the file cannot be written."""
+    target = path.resolve()
+    try:
+        if target.exists() and not target.is_file():
+            raise InputError(f"{path} is a folder or a device. Name an ordinary file.")
+        with replacing(target, mode) as draft:
+            draft.write_bytes(data)
+    except OSError as error:
+        raise unwritable(path, error) from None
+
+
+def unwritable(path: Path, error: OSError) -> InputError:
+    """Returns the message for a file that the system would not write."""
+    return InputError(
+        f"{path} cannot be written ({error.strerror}). Check its folder, permissions and free space."
+    )
+
 
 def keep_previous(path: Path) -> None:
-    """Before fleet.csv is replaced, say, this copies it to fleet.previous.csv."""
+    """Copies a file that is about to be replaced: fleet.csv, say, to fleet.previous.csv."""
     try:
         data = path.read_bytes()
     except OSError:
@@ -16,28 +62,9 @@ def keep_previous(path: Path) -> None:
     save(path.with_suffix(f".previous{path.suffix}"), data)
 
 
-def save(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """Raises `InputError` if the file cannot be written."""
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+def _sync(path: Path, flags: int) -> None:
+    handle = os.open(path, flags)
     try:
-        if target.exists() and not target.is_file():
-            raise InputError(f"{path} is a folder or a device. Name an ordinary file.")
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
-        raise InputError(
-            f"{path} cannot be written ({error.strerror}). Check its folder, permissions and free space."
-        ) from None
-    # Windows cannot open a folder, and has no need to.
-    with suppress(OSError):
-        folder = os.open(target.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        os.fsync(handle)
+    finally:
+        os.close(handle)

@@ -1,6 +1,5 @@
 """A further camera. It reads tags itself, and sends a picture only when it is asked for one."""
 
-import contextlib
 import json
 import secrets
 import socket
@@ -13,7 +12,6 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.client import HTTPException
 from pathlib import Path
-from typing import Literal
 from urllib.parse import urlsplit
 
 import paho.mqtt.client as mqtt
@@ -21,8 +19,8 @@ from pydantic import ValidationError
 
 from calibration.calibration_file import decode_calibration
 from tabletop import Fleet, InputError
-from tabletop.files.saving import save
-from tabletop.files.text import read_small_file
+from tabletop.files.json_store import JsonStore, StoredModel
+from tabletop.files.saving import lock_for
 from vision.cameras import Camera
 from vision.lookout import Lookout, Watch
 from vision.lookout.messages import Bulletin
@@ -34,22 +32,17 @@ _STATUS_S, _KNOCK_S, _GIVE_UP_S = 0.4, 1.5, 6.0
 _BEATS_KEPT = 20
 
 
-class _Identity(Message):
-    version: Literal[1] = 1
+class _Identity(StoredModel):
     password: str
 
 
 def own_password(folder: Path) -> str:
     """Made on first use. Raises `InputError` if its file cannot be read or written."""
-    path = folder / "node.json"
-    if not path.exists():
-        with contextlib.suppress(OSError):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        save(path, _Identity(password=secrets.token_hex()).model_dump_json().encode(), 0o600)
-    try:
-        return _Identity.model_validate_json(read_small_file(path)).password
-    except ValidationError:
-        raise InputError(f"{path} is damaged, or from a newer Foretop. Delete it, and pair again.") from None
+    store = JsonStore(folder / "node.json", _Identity, cure="Delete it, and pair again.")
+    with lock_for(store.path):
+        if (identity := store.read()) is None:
+            store.write(identity := _Identity(password=secrets.token_hex()))
+    return identity.password
 
 
 class HubClock:

@@ -8,13 +8,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from tabletop import InputError
-from tabletop.files.saving import keep_previous, save
-from tabletop.files.text import read_small_file
+from tabletop.files.json_store import JsonStore, StoredModel
+from tabletop.files.saving import keep_previous
 from vision.tracking.sources.node_reader import Message
 
 MOST_NODES = 15
@@ -44,8 +44,7 @@ class Member(Message):
     key: Annotated[str, Field(pattern=r"^[\w$+/=]+$")]
 
 
-class _Saved(Message):
-    version: Literal[1] = 1
+class _StoredNodes(StoredModel):
     nodes: dict[Annotated[str, Field(pattern="^[0-9a-f]+$")], Member] = Field(default_factory=dict)
 
 
@@ -60,16 +59,17 @@ class PairedNodes:
     """Any thread may call it."""
 
     def __init__(self, path: Path, clock: Callable[[], float] = time.monotonic) -> None:
-        self._path, self._clock, self._lock = path, clock, threading.Lock()
+        self._store = JsonStore(path, _StoredNodes, cure="Pair the cameras again.")
+        self._clock, self._lock = clock, threading.Lock()
         self._knocks: dict[str, Knock] = {}
         self._open_until_s = 0.0
         self.members: dict[str, Member] = {}
         """By id. It is replaced whole when it changes."""
         self.trouble: str | None = None
         try:
-            self.members = _Saved.model_validate_json(read_small_file(path)).nodes if path.exists() else {}
-        except (InputError, ValidationError):
-            self.trouble = f"{path} is damaged, or from a newer Foretop. Pair the cameras again."
+            self.members = (self._store.read() or _StoredNodes()).nodes
+        except InputError as error:
+            self.trouble = str(error)
 
     def knock(self, password: str, name: str, address: str) -> bool:
         """Whether it is paired. If not, it is listed, but only while the referee is looking for it."""
@@ -109,6 +109,6 @@ class PairedNodes:
 
     def _replace(self, members: dict[str, Member]) -> None:
         if self.trouble:
-            keep_previous(self._path)
-        save(self._path, _Saved(nodes=members).model_dump_json(indent=1).encode(), 0o600)
+            keep_previous(self._store.path)
+        self._store.write(_StoredNodes(nodes=members))
         self.members, self.trouble = members, None
