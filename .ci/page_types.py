@@ -1,30 +1,21 @@
-"""Writes the server's models as JSON Schema, from which the types in the pages' JSDoc are made.
+"""Writes the API's models, and each route's answer, as the JSON Schema behind the pages' types.
 
-So a field that is renamed in Python fails the check of any script that still uses it.
+So a field or a route that is renamed in Python fails the check of any script that still uses it.
 """
 
-import importlib
 import json
 import sys
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
-from pydantic.json_schema import models_json_schema
+from flask_openapi.blueprint import APIBlueprint
+from flask_openapi.openapi import OpenAPI
 
-# For each file of types, how the names of its models' modules begin.
-MODULES: dict[str, str | tuple[str, ...]] = {
-    "floor": ("server.floor.", "server.web.", "server.auth.session_routes"),
-    "game": ("server.play.", "server.auth.pass_routes"),
-    "review": "game.review.models",
-    "setup": ("server.setup.", "server.checkup."),
-    "hall": "server.setup.hall_maps",
-    "plan": "server.setup.plans",
-}
+import server.app  # noqa: F401 (it loads every route)
 
 
 def as_sent(schema: Any) -> Any:
-    """An answer has every field, defaults included. json2ts knows tuples only in their older form."""
+    """Returns a schema with every field required, as in an answer, and tuples as json2ts knows them."""
     if isinstance(schema, list):
         return [as_sent(each) for each in schema]
     if not isinstance(schema, dict):
@@ -38,22 +29,32 @@ def as_sent(schema: Any) -> Any:
         return {"$ref": kept["$ref"]}
     if "prefixItems" in kept:
         kept["items"] = kept.pop("prefixItems")
+    elif "items" in kept:
+        kept = {"type": "array", "items": kept["items"]}
     if "properties" in kept:
         kept |= {"required": list(kept["properties"]), "additionalProperties": False}
     return kept
 
 
 def main(folder: Path) -> None:
+    # The published document is no use here: it gives a game in the floor's units, not in inches.
+    app = OpenAPI("pages")
+    for name, module in sorted(sys.modules.items()):
+        for routes in vars(module).values() if name.startswith("server.") else ():
+            if isinstance(routes, APIBlueprint) and routes.name not in app.blueprints:
+                app.register_api(routes)
+    answers = {
+        f"{method.upper()} {path.removeprefix('/api')}": content["application/json"]["schema"]
+        for path, operations in app.api_doc["paths"].items()
+        for method, operation in operations.items()
+        for status, answer in operation["responses"].items()
+        if status.startswith("2")
+        and "schema" in (content := answer.get("content", {})).get("application/json", {})
+    }
+    schema = as_sent({"properties": answers, "$defs": app.api_doc["components"]["schemas"]})
     folder.mkdir(parents=True, exist_ok=True)
-    importlib.import_module("server.app")  # which loads every route, and so every model
-    for name, starts in MODULES.items():
-        modules = [module for key, module in sys.modules.items() if key.startswith(starts)]
-        found = (each for module in modules for key, each in vars(module).items() if key[0] != "_")
-        models = dict.fromkeys(e for e in found if isinstance(e, type) and issubclass(e, BaseModel))
-        own = [each for each in models if each.__module__.startswith(starts)]
-        schema = as_sent(models_json_schema([(each, "serialization") for each in own])[1])
-        every = {key: {"$ref": f"#/$defs/{key}"} for key in schema["$defs"]}
-        (folder / f"{name}.json").write_text(json.dumps(schema | {"title": "All", "properties": every}))
+    text = json.dumps(schema | {"title": "Answers"}).replace("#/components/schemas/", "#/$defs/")
+    (folder / "api.json").write_text(text)
 
 
 if __name__ == "__main__":

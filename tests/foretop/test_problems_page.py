@@ -1,5 +1,7 @@
 """The referee finds out why a piece is not measured, from a live camera whose causes are scripted."""
 
+import re
+
 from playwright.sync_api import expect
 
 from foretop.serving import run_server
@@ -20,6 +22,13 @@ def button(page, name):
     return page.get_by_role("button", name=name)
 
 
+def overlap(*locators):
+    a, b = (each.bounding_box() for each in locators)
+    return all(
+        a[at] < b[at] + b[size] and b[at] < a[at] + a[size] for at, size in (("x", "width"), ("y", "height"))
+    )
+
+
 def test_a_stale_ship_is_named_explained_and_shown(tmp_path):
     calibration, everything, covered = small_hall()
     script = Script(tmp_path, {"everything": everything, "covered": covered})
@@ -37,6 +46,7 @@ def test_a_stale_ship_is_named_explained_and_shown(tmp_path):
         amend(COVERED, STRAY, sway_in=0.2, added_sigma_in=0.06)
         expect(button(phone, f"Why: {NAME} covered")).to_be_visible()
         expect(button(laptop, "Status")).to_contain_text("sway costs ± 0.06 in")
+        expect(phone.locator(".problem-mark")).to_have_text(["Tag 77"])
         audit(phone, "problem-flags-phone")
 
         phone.mouse.dblclick(*middle(button(phone, f"Why: {NAME}")))
@@ -50,6 +60,11 @@ def test_a_stale_ship_is_named_explained_and_shown(tmp_path):
         laptop.reload()
         button(laptop, "Look at Warspite").click()
         expect(laptop.get_by_role("img", name="What the camera sees")).to_have_count(2)
+        expect(laptop.locator("figcaption")).to_have_text([re.compile(f"{each} .+ of .+") for each in "AB"])
+        expect(laptop.locator(".problem-mark")).to_have_text(["Warspite A", "Warspite B"])
+        assert not any(
+            overlap(mark, laptop.get_by_role("dialog")) for mark in laptop.locator(".problem-mark").all()
+        )
         audit(laptop, "problem-sheet-laptop")
         laptop.keyboard.press("Escape")
 
@@ -59,11 +74,12 @@ def test_a_stale_ship_is_named_explained_and_shown(tmp_path):
         expect(phone.locator(".turn-bar")).to_contain_text("Turn 1")
         desk = phone.locator(".desk").bounding_box()
         script.order("covered")
-        amend(COVERED, STRAY, sway_in=0.2, drift_in=0.8)
+        amend(COVERED, STRAY, sway_in=0.2, drift_in=0.8, added_sigma_in=0.0)
         expect(button(phone, f"Why: {NAME}")).to_be_visible()
         phone.touchscreen.tap(*mast(phone, 2))
         expect(phone.locator(".explained")).to_contain_text(f"{NAME}’s tag seems to be covered.")
         assert phone.locator(".desk").bounding_box() == desk
+        assert not overlap(button(phone, "Status"), phone.locator(".scale"))
         audit(phone, "problem-desk-phone")
         audit(laptop, "problem-desk-laptop")
         button(laptop, "Status").click()

@@ -1,26 +1,26 @@
-// The chart's graduated border, its north point and its scale.
+// Draws the chart's graduated border, its north point and its scale.
 
 import { html } from "../lib/ui.js";
 import { gridLines } from "./Floor.js";
 import { boxAt, towards } from "../lib/geometry.js";
 
-/** @import {Ruler} from "../lib/format.js" */
-/** @import {Box, Point} from "../lib/types.js" */
-/** @import {Projection} from "./viewpoint.js" */
-
 const BORDER_PX = 4;
 const LEAST_SCALE_PX = 44;
 const LEAST_MARK_GAP_PX = 70;
 
-/** @param {Projection} view @returns {Point} */
+/** @param {api.Projection} view @returns {api.Point} */
 const roseCentre = (view) => [view.width - 40, view.height - 40];
 
-/** Where names must not go. @param {Projection} view @returns {Box[]} */
+/** Where names must not go. @param {api.Projection} view @returns {api.Box[]} */
 export function marginBoxes(view) {
-  return [boxAt(roseCentre(view), 64, 64), [0, view.height - 38, Math.min(view.width, 400), view.height]];
+  const [lamps, scale] = [
+    [0, view.height - 38, 400, view.height],
+    [0, view.height - 70, 150, view.height],
+  ];
+  return [boxAt(roseCentre(view), 64, 64), lamps, scale];
 }
 
-/** @param {{view: Projection, lengths: Ruler}} props */
+/** @param {{view: api.Projection, lengths: api.Ruler}} props */
 export function BorderAndScale({ view, lengths }) {
   return html`
     <${Border} view=${view} lengths=${lengths} />
@@ -29,7 +29,7 @@ export function BorderAndScale({ view, lengths }) {
   `;
 }
 
-/** @param {{view: Projection, lengths: Ruler}} props */
+/** @param {{view: api.Projection, lengths: api.Ruler}} props */
 function Border({ view, lengths }) {
   const { width, height } = view;
   const [columns, rows] = gridLines(view, lengths);
@@ -55,11 +55,11 @@ function Border({ view, lengths }) {
     ${marked(columns, width).map(
       ({ at, length }) => html`<text x=${at} y="15" text-anchor="middle">${lengths.mark(length)}</text>`,
     )}
-    ${marked(rows, height).map(({ at, length }) => html`<text x="9" y=${at}>${lengths.mark(length)}</text>`)}
+    ${marked(rows, height - 28).map(({ at, length }) => html`<text x="9" y=${at}>${lengths.mark(length)}</text>`)}
   </g>`;
 }
 
-/** @param {{view: Projection, lengths: Ruler}} props */
+/** @param {{view: api.Projection, lengths: api.Ruler}} props */
 function Scale({ view, lengths }) {
   const length = lengths.step(LEAST_SCALE_PX / view.scale);
   const width = length * view.scale;
@@ -71,7 +71,7 @@ function Scale({ view, lengths }) {
   </g>`;
 }
 
-/** @param {{view: Projection}} props */
+/** @param {{view: api.Projection}} props */
 function Rose({ view }) {
   const [x, y] = towards([0, 0], view.north, 24);
   return html`<g class="rose" transform="translate(${roseCentre(view).join(" ")})">

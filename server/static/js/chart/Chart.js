@@ -1,4 +1,4 @@
-// The chart: its layers from the floor up, and what a touch on it means.
+// Draws the referee's chart, layer by layer from the floor up, and passes on a touch.
 
 import { isGear } from "../lib/pieces.js";
 import { classes, html, useMemo, useRef } from "../lib/ui.js";
@@ -13,8 +13,6 @@ import { RangeLine, placeFigure, sightBoxes } from "./RangeLine.js";
 import { shapeOf, shipNear } from "./shapes.js";
 import { Contacts, Runs, Wakes } from "./Tracks.js";
 
-/** @import * as api from "../lib/types.js" */
-/** @import {Measuring} from "../referee/panels/RangeReadout.js" */
 /** @import {Shape} from "./shapes.js" */
 /** @import {Viewpoint} from "./viewpoint.js" */
 
@@ -39,26 +37,10 @@ const TAP_REACH_PX = 32;
  * @property {(tag: number | undefined, point: api.Point) => void} onTap
  */
 
-/** @param {ChartProps & Measuring} props */
-export function Chart({
-  floor,
-  pieces,
-  wakes,
-  advance,
-  contacts,
-  calls,
-  viewpoint,
-  picture,
-  failed,
-  movable,
-  placing,
-  under,
-  over,
-  onTap,
-  occupied = [],
-  ...measuring
-}) {
-  const { from, to, ranges, lengths } = measuring;
+/** @param {ChartProps & api.Measuring} props */
+export function Chart(props) {
+  const { floor, pieces, wakes, advance, contacts, calls, viewpoint, picture, failed, movable, placing } = props;
+  const { under, over, onTap, occupied = [], from, to, ranges, lengths } = props;
   const { view } = viewpoint;
   const isPicked = (/** @type {Shape} */ { piece }) => piece === from || piece === to;
   const rank = (/** @type {Shape} */ shape) => (isPicked(shape) ? 0 : isGear(shape.piece) ? 2 : 1);
@@ -71,7 +53,7 @@ export function Chart({
   if (firer && target) reserved.push(...sightBoxes(firer, target));
   if (figure) reserved.push(figure.box);
   if (firer && movable) reserved.push(boxAt(knobOf(firer), 22, 22));
-  const labels = useRef([]);
+  const labels = useRef(/** @type {import("./labels.js").Label<Shape>[]} */ ([]));
   labels.current = placeLabels(shapes, view, reserved, labels.current);
 
   const hand = useDragging(view, floor.bounds, shapes, firer, placing);

@@ -1,19 +1,15 @@
-// What lies under the ships: the camera's coverage, its picture, the grid and the anchors.
+// Draws what lies under the ships: the camera's coverage, its picture, the grid and the anchors.
 
 import { usePicture } from "../lib/livePicture.js";
 import { html } from "../lib/ui.js";
-import { boxAround, floorFromLocal, line } from "../lib/geometry.js";
-
-/** @import {Ruler} from "../lib/format.js" */
-/** @import * as api from "../lib/types.js" */
-/** @import {Projection} from "./viewpoint.js" */
+import { boxAround, boxAt, cornersOf, floorFromLocal, line } from "../lib/geometry.js";
 
 const LEAST_SQUARE_PX = 22;
 
 /**
  * The grid lines in view, across the screen and then down it.
- * @param {Projection} view
- * @param {Ruler} lengths
+ * @param {api.Projection} view
+ * @param {api.Ruler} lengths
  * @returns {{at: number, index: number, length: number}[][]} Each one's pixel, count from the origin and place.
  */
 export function gridLines(view, lengths) {
@@ -30,7 +26,7 @@ export function gridLines(view, lengths) {
   });
 }
 
-/** @param {{floor: api.Floor, view: Projection, lengths: Ruler, picture: boolean, failed: string[]}} props `failed` are cameras' ids. */
+/** @param {{floor: api.Floor, view: api.Projection, lengths: api.Ruler, picture: boolean, failed: string[]}} props `failed` are cameras' ids. */
 export function Floor({ floor, view, lengths, picture, failed }) {
   const outline = floor.coverage.map(view.screen);
   const coverage = `${line(outline)}z`;
@@ -58,18 +54,21 @@ export function Floor({ floor, view, lengths, picture, failed }) {
     <g clip-path="url(#coverage)">
       <path class="shoal wide" d=${coverage} />
       <path class="shoal" d=${coverage} />
-      ${picture && html`<${Picture} bounds=${floor.bounds} view=${view} />`}
+      ${picture && html`<${LivePicture} bounds=${floor.bounds} view=${view} />`}
       <path class="grid" d=${grid.join("")} />
     </g>
-    ${floor.cameras?.length > 0 && html`<${CameraAreas} cameras=${floor.cameras} failed=${failed} view=${view} outline=${coverage} />`}
+    ${Boolean(floor.cameras?.length) && html`<${CameraAreas} cameras=${floor.cameras} failed=${failed} view=${view} outline=${coverage} />`}
     <path class="coast" d=${coverage} />
     ${floor.anchors.map((anchor) => html`<${Anchor} anchor=${anchor} view=${view} />`)}
   `;
 }
 
-/** Each camera's part, and whatever no working camera sees. */
+/**
+ * Outlines each camera's part, and shades whatever no working camera sees.
+ * @param {{cameras: api.ChartCamera[], failed: string[], view: api.Projection, outline: string}} props
+ */
 function CameraAreas({ cameras, failed, view, outline }) {
-  const part = (camera) => `${line(camera.coverage.map(view.screen))}z`;
+  const part = (/** @type {api.ChartCamera} */ camera) => `${line(camera.coverage.map(view.screen))}z`;
   const working = cameras.filter(({ id }) => !failed.includes(id));
   return html`
     <mask id="unwatched"><path d=${outline} fill="white" />${working.map((camera) => html`<path d=${part(camera)} fill="black" />`)}</mask>
@@ -78,24 +77,21 @@ function CameraAreas({ cameras, failed, view, outline }) {
   `;
 }
 
-/** @param {{bounds: api.Box, view: Projection}} props */
-function Picture({ bounds: [west, south, east, north], view }) {
+/** @param {{bounds: api.Box, view: api.Projection}} props */
+function LivePicture(props) {
   const address = usePicture("/pictures/floor.jpg");
-  if (!address) return null;
+  return address && html`<${FloorPicture} address=${address} ...${props} />`;
+}
+
+/** Lays a picture of the floor on a chart. @param {{address: string, bounds: api.Box, view: api.Projection}} props */
+export function FloorPicture({ address, bounds: [west, south, east, north], view }) {
   return html`<image class="picture" href=${address} transform="${view.matrix} scale(1 -1)" x=${west} y=${-north}
     width=${east - west} height=${north - south} preserveAspectRatio="none" />`;
 }
 
-/** @param {{anchor: api.Anchor, view: Projection}} props */
+/** @param {{anchor: api.ChartAnchor, view: api.Projection}} props */
 function Anchor({ anchor, view }) {
-  const half = anchor.size / 2;
-  /** @type {api.Point[]} */
-  const corners = [
-    [-half, half],
-    [half, half],
-    [half, -half],
-    [-half, -half],
-  ];
+  const corners = cornersOf(boxAt([0, 0], anchor.size, anchor.size));
   const [x, y] = view.screen([anchor.x, anchor.y]);
   return html`<g class="anchor">
     <path d="${line(corners.map((corner) => view.screen(floorFromLocal(anchor, corner))))}z" />

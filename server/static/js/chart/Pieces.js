@@ -1,4 +1,4 @@
-// Hulls, torpedoes and their names.
+// Draws hulls, torpedoes and their names.
 
 import { BADGES } from "../lib/icons.js";
 import { doing, isTorpedo } from "../lib/pieces.js";
@@ -26,7 +26,7 @@ export function Piece({ shape, picked }) {
   </g>`;
 }
 
-/** @param {{label: Label, picked: boolean}} props */
+/** @param {{label: Label<Shape>, picked: boolean}} props */
 export function Name({ label: { shape, text, size, box, leader }, picked }) {
   const { piece } = shape;
   const torpedo = isTorpedo(piece);

@@ -1,12 +1,11 @@
-// The line from mast to mast, and the ring that shows its angle off the firer's bow.
+// Draws the line from mast to mast, and the ring that shows its angle off the firer's bow.
 
 import { classes, html } from "../lib/ui.js";
 import { angleOf, between, boxAt, distance, line, overlap, towards } from "../lib/geometry.js";
 import { boxesAlong, coverOf, textWidth } from "./labels.js";
 
-/** @import {Box} from "../lib/types.js" */
 /** @import {Shape} from "./shapes.js" */
-/** @typedef {{box: Box, text: string}} Figure */
+/** @typedef {{box: api.Box, text: string}} Figure */
 
 const FIGURE_PX = 17;
 const TARGET_PX = 9;
@@ -31,7 +30,7 @@ export function placeFigure(from, to, text, shapes) {
   return box && { box, text };
 }
 
-/** Where names must not go. @param {Shape} from @param {Shape} to @returns {Box[]} */
+/** Where names must not go. @param {Shape} from @param {Shape} to @returns {api.Box[]} */
 export function sightBoxes(from, to) {
   return [...boxesAlong(from.mast, to.mast, 4), boxAt(to.mast, 2 * TARGET_PX, 2 * TARGET_PX)];
 }

@@ -1,16 +1,14 @@
-// What the rules draw on a chart: smoke, flares, arcs of fire, a grid and arrows.
+// Draws the rules' marks on a chart: smoke, flares, arcs of fire, a grid and arrows.
 
 import { angleOf, boxAround, line, towards } from "../lib/geometry.js";
 import { html } from "../lib/ui.js";
 
-/** @import {Mark} from "../lib/types.js" */
-
-/** @param {{marks: Mark[], screen: (point_in: number[]) => number[]}} props */
+/** @param {{marks: api.Mark[], screen: (point_in: number[]) => number[]}} props */
 export function RuleMarks({ marks, screen }) {
-  function draw({ look, points_in, label }) {
+  function draw(/** @type {api.Mark} */ { look, points_in, label }) {
     const dots = points_in.map(screen);
     const [left, top, right] = boxAround(dots);
-    const [tail, tip] = [dots[0], dots.at(-1)];
+    const [tail, tip] = [dots[0], dots[dots.length - 1]];
     const head =
       look === "arrow"
         ? line([towards(tip, angleOf(tail, tip) + 155, 10), tip, towards(tip, angleOf(tail, tip) - 155, 10)])

@@ -1,15 +1,12 @@
-// Where ships have been, where torpedoes will go, and where the two have met.
+// Draws where ships have been, where torpedoes will go, and where the two have met.
 
 import { isTorpedo } from "../lib/pieces.js";
 import { classes, html } from "../lib/ui.js";
 import { angleOf, floorFromLocal, line, towards } from "../lib/geometry.js";
 
-/** @import {Call, Contact, PlacedPiece, Wake} from "../lib/types.js" */
-/** @import {Projection} from "./viewpoint.js" */
-
 const BURST = `${line(Array.from({ length: 16 }, (_, ray) => towards([0, 0], ray * 22.5, ray % 2 ? 4 : 10)))}z`;
 
-/** @param {{wakes: Wake[], pieces: PlacedPiece[], view: Projection}} props */
+/** @param {{wakes: api.Wake[], pieces: api.PlacedPiece[], view: api.Projection}} props */
 export function Wakes({ wakes, pieces, view }) {
   const liveries = new Map(pieces.map((piece) => [piece.tag, piece.livery]));
   return wakes.map(({ tag, path, inferred, legal }, index) => {
@@ -24,7 +21,7 @@ export function Wakes({ wakes, pieces, view }) {
   });
 }
 
-/** Each live torpedo's next advance. @param {{pieces: PlacedPiece[], advance: number, view: Projection}} props */
+/** Each live torpedo's next advance. @param {{pieces: api.PlacedPiece[], advance: number, view: api.Projection}} props */
 export function Runs({ pieces, advance, view }) {
   return pieces
     .filter((piece) => isTorpedo(piece) && !piece.at.spent && piece.at.state !== "moving")
@@ -35,7 +32,7 @@ export function Runs({ pieces, advance, view }) {
     });
 }
 
-/** @param {{contacts: Contact[], calls: Call[], view: Projection}} props */
+/** @param {{contacts: api.Contact[], calls: api.Call[], view: api.Projection}} props */
 export function Contacts({ contacts, calls, view }) {
   return [
     ...contacts.map(

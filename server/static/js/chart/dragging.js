@@ -1,4 +1,4 @@
-// Dragging a piece, which shows only an outline. In the demo the camera does the rest, and otherwise the game.
+// Lets a piece be dragged, which shows only an outline. In the demo the camera does the rest, and otherwise the game.
 
 import { send } from "../lib/api.js";
 import { isTorpedo } from "../lib/pieces.js";
@@ -7,12 +7,10 @@ import { RADIANS, angleOf, clamp, distance, line, towards } from "../lib/geometr
 import { ringRadius } from "./RangeLine.js";
 import { shapeOf, shipNear } from "./shapes.js";
 
-/** @import {Box, PlacedPiece, Point, Pose} from "../lib/types.js" */
 /** @import {Grip} from "./gestures.js" */
 /** @import {Shape} from "./shapes.js" */
-/** @import {Projection} from "./viewpoint.js" */
-/** @typedef {{piece: PlacedPiece, pose: Pose, run?: number}} Held */
-/** @typedef {{steaming: boolean, place: (tag: number, pose: Pose) => Promise<unknown>}} Placing */
+/** @typedef {{piece: api.PlacedPiece, pose: api.Pose, run?: number}} Held */
+/** @typedef {{steaming: boolean, place: (tag: number, pose: api.Pose) => Promise<unknown>}} Placing */
 
 const GRAB_PX = 18;
 const LINGER_MS = 900;
@@ -20,7 +18,7 @@ const LINGER_MS = 900;
 /** @param {Shape} ship */
 export const knobOf = (ship) => towards(ship.mast, ship.angle, ringRadius(ship) + 14);
 
-/** The one arc that leaves a pose along its heading and ends at a point. @param {Pose} from @param {Point} to */
+/** The one arc that leaves a pose along its heading and ends at a point. @param {api.Pose} from @param {api.Point} to */
 function arc(from, [x, y]) {
   const offBow = Math.atan2(x - from.x, y - from.y) - from.heading * RADIANS;
   const half = Math.atan(Math.tan(offBow));
@@ -29,18 +27,18 @@ function arc(from, [x, y]) {
 }
 
 /**
- * @param {Projection} view
- * @param {Box} bounds
+ * @param {api.Projection} view
+ * @param {api.Box} bounds
  * @param {Shape[]} shapes
  * @param {Shape | undefined} picked The ship that shows a knob to turn her by.
  * @param {Placing} [placing]
- * @returns {{held?: Held, grab: (point: Point) => Grip | undefined}}
+ * @returns {{held?: Held, grab: (point: api.Point) => Grip | undefined}}
  */
 export function useDragging(view, bounds, shapes, picked, placing) {
-  const [held, setHeld] = useState(undefined);
+  const [held, setHeld] = useState(/** @type {Held | undefined} */ (undefined));
   const post = useRef({ waiting: new Map(), busy: false, timer: 0 }).current;
 
-  /** One request at a time, so that a late one cannot undo a newer one. @param {PlacedPiece} piece @param {Pose} pose */
+  /** One request at a time, so that a late one cannot undo a newer one. @param {api.PlacedPiece} piece @param {api.Pose} pose */
   async function put(piece, pose) {
     clearTimeout(post.timer);
     setHeld({ piece, pose });
@@ -54,32 +52,33 @@ export function useDragging(view, bounds, shapes, picked, placing) {
     post.busy = false;
   }
 
-  /** @param {Point} start */
+  /** @param {api.Point} start */
   function grab(start) {
     const turning = picked && distance(start, knobOf(picked)) < GRAB_PX;
     const ship = turning ? picked : shipNear(start, GRAB_PX, shapes, [], Boolean(placing));
     if (!ship) return undefined;
-    const { x, y, heading } = ship.piece.at;
-    const steers = placing?.steaming && !isTorpedo(ship.piece) && ship.piece.type !== "marker";
+    const { piece, mast } = ship;
+    const { x, y, heading } = piece.at;
+    const steers = placing?.steaming && !isTorpedo(piece) && piece.type !== "marker";
+    /** @type {api.Pose | undefined} */
     let last;
-    /** @param {Pose} pose @param {number} [run] */
+    /** @param {api.Pose} pose @param {number} [run] */
     function hold(pose, run) {
-      if (!placing) return put(ship.piece, pose);
+      if (!placing) return put(piece, pose);
       last = pose;
-      setHeld({ piece: ship.piece, pose, run });
+      setHeld({ piece, pose, run });
     }
     return {
-      /** @param {Point} point */
+      /** @param {api.Point} point */
       move(point) {
-        if (turning) return hold({ x, y, heading: angleOf(ship.mast, point) - view.north });
-        const [east, north] = view.floor([ship.mast[0] + point[0] - start[0], ship.mast[1] + point[1] - start[1]]);
+        if (turning) return hold({ x, y, heading: angleOf(mast, point) - view.north });
+        const [east, north] = view.floor([mast[0] + point[0] - start[0], mast[1] + point[1] - start[1]]);
         const end = [clamp(east, bounds[0], bounds[2]), clamp(north, bounds[1], bounds[3])];
-        const way = steers ? arc(ship.piece.at, end) : { heading };
+        const way = steers ? arc(piece.at, end) : { heading, run: undefined };
         return hold({ x: end[0], y: end[1], heading: way.heading }, way.run);
       },
       release() {
-        if (last)
-          placing.place(ship.piece.tag, last).then(() => setHeld((now) => (now?.pose === last ? undefined : now)));
+        if (last) placing?.place(piece.tag, last).then(() => setHeld((now) => (now?.pose === last ? undefined : now)));
         else post.timer = setTimeout(() => setHeld(undefined), LINGER_MS);
       },
     };
@@ -87,14 +86,14 @@ export function useDragging(view, bounds, shapes, picked, placing) {
   return { held, grab };
 }
 
-/** @param {{held?: Held, picked?: Shape, view: Projection, lengths: import("../lib/format.js").Ruler}} props */
+/** @param {{held?: Held, picked?: Shape, view: api.Projection, lengths: api.Ruler}} props */
 export function DragOutline({ held, picked, view, lengths }) {
   const ghost = held && shapeOf(held.piece, view, held.pose);
   const steered = ghost && ghost.piece.tag === picked?.piece.tag ? ghost : picked;
   const knob = steered && knobOf(steered);
   return html`<g class="hand">
     ${ghost && html`<path class="ghost" d="${line(ghost.outline)}z" />`}
-    ${held?.run > 0 && html`<text x=${ghost.mast[0]} y=${ghost.mast[1] - 44}>${lengths.text(held.run)}</text>`}
+    ${ghost && held.run ? html`<text x=${ghost.mast[0]} y=${ghost.mast[1] - 44}>${lengths.text(held.run)}</text>` : null}
     ${
       knob &&
       html`<g class="knob" transform="translate(${knob.join(" ")}) rotate(${steered.angle})">

@@ -1,11 +1,10 @@
-// Taps, drags, pinches, the wheel and the keyboard, as event handlers for the chart.
+// Turns taps, drags, pinches, the wheel and the keyboard into moves of a chart.
 
 import { useRef } from "../lib/ui.js";
 import { between, distance } from "../lib/geometry.js";
 
-/** @import {Point} from "../lib/types.js" */
 /** @import {Viewpoint} from "./viewpoint.js" */
-/** @typedef {{move: (point: Point) => void, release: () => void}} Grip Something held in a drag. */
+/** @typedef {{move: (point: api.Point) => void, release: () => void}} Grip Something held in a drag. */
 
 const TAP_SLOP_PX = 9;
 const KEY_STEP_PX = 60;
@@ -22,16 +21,16 @@ const KEYS = {
 
 /**
  * @param {Viewpoint} viewpoint
- * @param {(point: Point) => void} onTap
- * @param {(point: Point) => Grip | undefined} grab What a drag from here holds, if not the chart itself.
+ * @param {(point: api.Point) => void} [onTap]
+ * @param {(point: api.Point) => Grip | undefined} [grab] What a drag from here holds, if not the chart itself.
  */
 export function useGestures(viewpoint, onTap, grab) {
-  /** @type {{fingers: Map<number, Point>, tapping: boolean, grip?: Grip}} */
+  /** @type {{fingers: Map<number, api.Point>, tapping: boolean, grip?: Grip}} */
   const touch = useRef({ fingers: new Map(), tapping: false }).current;
 
-  /** @param {MouseEvent} event @returns {Point} */
+  /** @param {MouseEvent} event @returns {api.Point} */
   function pointOf(event) {
-    const { left, top } = viewpoint.element.current.getBoundingClientRect();
+    const { left, top } = viewpoint.element.current?.getBoundingClientRect() ?? new DOMRect();
     return [event.clientX - left, event.clientY - top];
   }
 
@@ -43,7 +42,7 @@ export function useGestures(viewpoint, onTap, grab) {
   /** @param {PointerEvent} event */
   function lift(event) {
     if (!touch.fingers.delete(event.pointerId)) return;
-    if (touch.tapping && event.type === "pointerup") onTap(pointOf(event));
+    if (touch.tapping && event.type === "pointerup") onTap?.(pointOf(event));
     touch.tapping = false;
     letGo();
   }
@@ -52,7 +51,7 @@ export function useGestures(viewpoint, onTap, grab) {
     /** @param {PointerEvent} event */
     onPointerDown(event) {
       if (event.button !== 0) return;
-      viewpoint.element.current.setPointerCapture(event.pointerId);
+      viewpoint.element.current?.setPointerCapture(event.pointerId);
       touch.fingers.set(event.pointerId, pointOf(event));
       touch.tapping = touch.fingers.size === 1;
       letGo();
@@ -61,7 +60,7 @@ export function useGestures(viewpoint, onTap, grab) {
     onPointerMove(event) {
       const [before, now] = [touch.fingers.get(event.pointerId), pointOf(event)];
       if (!before || (touch.tapping && distance(before, now) < TAP_SLOP_PX)) return;
-      if (touch.tapping) touch.grip = grab(before);
+      if (touch.tapping) touch.grip = grab?.(before);
       touch.tapping = false;
       touch.fingers.set(event.pointerId, now);
       const other = [...touch.fingers].find(([id]) => id !== event.pointerId)?.[1];

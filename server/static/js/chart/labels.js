@@ -4,18 +4,18 @@ import { age } from "../lib/format.js";
 import { doing, isGear, isTorpedo } from "../lib/pieces.js";
 import { RADIANS, between, boxAt, clamp, distance, nearestIn, overlap, towards } from "../lib/geometry.js";
 
-/** @import {Box, Point} from "../lib/types.js" */
-/** @import {Shape} from "./shapes.js" */
-/** @import {Projection} from "./viewpoint.js" */
+/** @typedef {{tag: number, name: string, type: string, at: Partial<api.Position>}} Named */
+/** @typedef {Omit<import("./shapes.js").Shape, "piece"> & {piece: Named}} Shape All that it takes to place a name. */
 
 /**
+ * @template {Shape} S
  * @typedef {object} Label
- * @property {Shape} shape
+ * @property {S} shape
  * @property {string} text
  * @property {number} size Of the type, in pixels.
- * @property {Box} box
+ * @property {api.Box} box
  * @property {number} slot Which of `SLOTS` it took.
- * @property {[Point, Point]} [leader] A line to its ship, where it might be taken for another's.
+ * @property {[api.Point, api.Point]} [leader] A line to its ship, where it might be taken for another's.
  */
 
 export const BADGE_PX = 13;
@@ -35,7 +35,7 @@ export function textWidth(text, size) {
   return (pen.measureText(text).width * size) / 100;
 }
 
-/** Small boxes that cover a line. @param {Point} from @param {Point} to @param {number} width */
+/** Small boxes that cover a line. @param {api.Point} from @param {api.Point} to @param {number} width */
 export function boxesAlong(from, to, width) {
   const count = Math.min(Math.ceil(distance(from, to) / Math.max(width, 8)), 200) || 1;
   return Array.from({ length: count + 1 }, (_, index) => boxAt(between(from, to, index / count), width, width));
@@ -50,7 +50,7 @@ function textOf({ piece }, dated) {
   const name = letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : piece.name;
   const state = doing(piece.at);
   if (state && state !== "moving") return `${name} · ${state}`;
-  return piece.at.stale && dated ? `${name} · ${age(piece.at.age_s)}` : name;
+  return piece.at.stale && dated ? `${name} · ${age(piece.at.age_s ?? null)}` : name;
 }
 
 /** @param {Shape} shape @param {number} slot @param {number} width @param {number} height */
@@ -65,13 +65,13 @@ function boxFor(shape, slot, width, height) {
   return boxAt([x + (right * width) / 2, y + (down * height) / 2], width, height);
 }
 
-/** @param {Shape} shape @param {Box} box @returns {[Point, Point]} */
+/** @param {Shape} shape @param {api.Box} box @returns {[api.Point, api.Point]} */
 function leaderTo(shape, box) {
   const amidships = between(shape.bow, shape.stern, 0.5);
   return [amidships, nearestIn(box, amidships)];
 }
 
-/** Whether a name lies about as near another ship as its own. @param {Shape} other @param {Shape} own @param {Box} box */
+/** Whether a name lies about as near another ship as its own. @param {Shape} other @param {Shape} own @param {api.Box} box */
 function crowds(other, own, box) {
   const gap = (/** @type {Shape} */ { bow, mast, stern }) =>
     Math.min(...[bow, mast, stern].map((point) => distance(point, nearestIn(box, point))));
@@ -80,14 +80,15 @@ function crowds(other, own, box) {
 
 /**
  * A name with no room is left out, and comes back as the chart is zoomed.
- * @param {Shape[]} shapes Most important first.
- * @param {Projection} view
- * @param {Box[]} reserved
- * @param {Label[]} earlier The last placing. A name keeps its slot while it can, so as not to dance.
- * @returns {Label[]}
+ * @template {Shape} S
+ * @param {S[]} shapes Most important first.
+ * @param {api.Projection} view
+ * @param {api.Box[]} reserved
+ * @param {Label<S>[]} earlier The last placing. A name keeps its slot while it can, so as not to dance.
+ * @returns {Label<S>[]}
  */
 export function placeLabels(shapes, view, reserved, earlier) {
-  const screen = /** @type {Box} */ ([0, 0, view.width, view.height]);
+  const screen = /** @type {api.Box} */ ([0, 0, view.width, view.height]);
   const covers = shapes.map(coverOf);
   const taken = [...reserved, ...covers.flat().filter((box) => overlap(box, screen))];
   const slots = new Map(earlier.map((label) => [label.shape.piece.tag, label.slot]));
@@ -99,14 +100,14 @@ export function placeLabels(shapes, view, reserved, earlier) {
   const gearSize = roomy ? 13 : 11;
   // When everything is stale a notice says so, and an age on every name would only crowd the chart.
   const dated = shapes.some((shape) => !shape.piece.at.stale);
-  /** @type {Label[]} */
+  /** @type {Label<S>[]} */
   const labels = [];
 
-  const isFree = (/** @type {Box} */ box) =>
+  const isFree = (/** @type {api.Box} */ box) =>
     Math.min(box[0], box[1], view.width - box[2], view.height - box[3]) > EDGE_PX &&
     !taken.some((other) => overlap(box, other));
 
-  /** @param {Shape} shape @param {string} text @param {number} size @returns {Label | undefined} */
+  /** @param {S} shape @param {string} text @param {number} size @returns {Label<S> | undefined} */
   function place(shape, text, size) {
     const torpedo = isTorpedo(shape.piece);
     const width = textWidth(text, size) + (torpedo ? 0 : BADGE_PX) + 4;

@@ -1,26 +1,24 @@
-// Pieces as they fall on the screen.
+// Works out where pieces fall on the screen, and which of them a tap means.
 
 import { isTorpedo } from "../lib/pieces.js";
 import { distance, distanceToSegment, floorFromLocal, nearestIn } from "../lib/geometry.js";
 
-/** @import {PlacedPiece, Point, Pose} from "../lib/types.js" */
 /** @import {Label} from "./labels.js" */
-/** @import {Projection} from "./viewpoint.js" */
 
 /**
  * @typedef {object} Shape In pixels.
- * @property {PlacedPiece} piece
- * @property {Point[]} outline
- * @property {Point} mast For a torpedo, its tip.
- * @property {Point} bow
- * @property {Point} stern
+ * @property {api.PlacedPiece} piece
+ * @property {api.Point[]} outline
+ * @property {api.Point} mast For a torpedo, its tip.
+ * @property {api.Point} bow
+ * @property {api.Point} stern
  * @property {number} beam
  * @property {number} angle
  */
 
-/** @param {PlacedPiece} piece @param {Projection} view @param {Pose} pose @returns {Shape} */
+/** @param {api.PlacedPiece} piece @param {api.Projection} view @param {api.Pose} pose @returns {Shape} */
 export function shapeOf(piece, view, pose = piece.at) {
-  const place = (/** @type {Point} */ offset) => view.screen(floorFromLocal(pose, offset));
+  const place = (/** @type {api.Point} */ offset) => view.screen(floorFromLocal(pose, offset));
   const ahead = piece.outline.map((offset) => offset[1]);
   return {
     piece,
@@ -35,10 +33,10 @@ export function shapeOf(piece, view, pose = piece.at) {
 
 /**
  * The ship whose hull or name is nearest. Hulls are a few pixels wide, so a near miss has to count.
- * @param {Point} point
+ * @param {api.Point} point
  * @param {number} reach
  * @param {Shape[]} shapes
- * @param {Label[]} labels
+ * @param {Label<Shape>[]} labels
  * @param {boolean} torpedoes Whether they count too.
  */
 export function shipNear(point, reach, shapes, labels = [], torpedoes = false) {

@@ -1,10 +1,9 @@
-// Which part of the floor is on the screen, and which way up.
+// Keeps track of which part of the floor is on the screen, and which way up.
 
 import { useLayoutEffect, useMemo, useRef, useState } from "../lib/ui.js";
 import { boxAround, clamp, floorFromLocal } from "../lib/geometry.js";
 
-/** @import {Box, PlacedPiece, Point} from "../lib/types.js" */
-/** @typedef {{centre: Point, scale: number}} Aim A floor point, and pixels to one of the chart's units. */
+/** @typedef {{centre: api.Point, scale: number}} Aim A floor point, and pixels to one of the chart's units. */
 /** @typedef {ReturnType<typeof projection>} Projection */
 /** @typedef {ReturnType<typeof useViewpoint>} Viewpoint */
 
@@ -12,7 +11,7 @@ const MARGIN_PX = 14;
 const FRAMING_MARGIN_PX = 56;
 const MOST_ZOOM = 12;
 
-/** @param {Aim} aim @param {number} turns Quarter turns clockwise from north up. @param {Point} size */
+/** @param {Aim} aim @param {number} turns Quarter turns clockwise from north up. @param {api.Point} size */
 function projection({ centre, scale }, turns, [width, height]) {
   const [sin, cos] = [[0, 1, 0, -1][turns] * scale, [1, 0, -1, 0][turns] * scale];
   const left = width / 2 - centre[0] * cos - centre[1] * sin;
@@ -24,9 +23,9 @@ function projection({ centre, scale }, turns, [width, height]) {
     /** Where north points on the screen. */
     north: turns * 90,
     matrix: `matrix(${cos} ${sin} ${sin} ${-cos} ${left} ${top})`,
-    /** @param {Point} point @returns {Point} */
+    /** @param {api.Point} point @returns {api.Point} */
     screen: ([x, y]) => [left + x * cos + y * sin, top + x * sin - y * cos],
-    /** @param {Point} point @returns {Point} */
+    /** @param {api.Point} point @returns {api.Point} */
     floor: ([u, v]) => [
       ((u - left) * cos + (v - top) * sin) / scale ** 2,
       ((u - left) * sin - (v - top) * cos) / scale ** 2,
@@ -34,7 +33,7 @@ function projection({ centre, scale }, turns, [width, height]) {
   };
 }
 
-/** @param {Box} box @param {number} turns @param {Point} size @param {number} margin @returns {Aim} */
+/** @param {api.Box} box @param {number} turns @param {api.Point} size @param {number} margin @returns {Aim} */
 function fit([west, south, east, north], turns, size, margin) {
   const spans = turns % 2 ? [north - south, east - west] : [east - west, north - south];
   const scale = Math.min(...spans.map((span, axis) => Math.max(size[axis] - 2 * margin, 1) / span));
@@ -43,17 +42,17 @@ function fit([west, south, east, north], turns, size, margin) {
 
 /**
  * Shows the whole floor until it is moved, lying whichever way fills the screen.
- * @param {Box} bounds
+ * @param {api.Box} bounds
  * @param {number} extraTurns
- * @param {Box} [part] What to show in place of the whole.
+ * @param {api.Box} [part] What to show in place of the whole.
  */
 export function useViewpoint(bounds, extraTurns, part) {
-  const element = useRef(null);
-  const [size, setSize] = useState(/** @type {Point} */ ([0, 0]));
-  const [aim, setAim] = useState(undefined);
+  const element = useRef(/** @type {Element | null} */ (null));
+  const [size, setSize] = useState(/** @type {api.Point} */ ([0, 0]));
+  const [aim, setAim] = useState(/** @type {Aim | undefined} */ (undefined));
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([{ contentRect }]) => setSize([contentRect.width, contentRect.height]));
-    observer.observe(element.current);
+    if (element.current) observer.observe(element.current);
     return () => observer.disconnect();
   }, []);
 
@@ -70,16 +69,16 @@ export function useViewpoint(bounds, extraTurns, part) {
     view,
     whole: !aim,
     reset: () => setAim(undefined),
-    /** Carries the floor from one screen point to another. @param {Point} from @param {Point} to */
+    /** Carries the floor from one screen point to another. @param {api.Point} from @param {api.Point} to */
     move(from, to, zoom = 1) {
-      setAim((/** @type {Aim} */ before = usual) => {
+      setAim((before = usual) => {
         const scale = limited(before.scale * zoom);
         const held = projection(before, turns, size).floor(from);
         const [x, y] = projection({ centre: held, scale }, turns, size).floor([size[0] - to[0], size[1] - to[1]]);
         return { centre: [clamp(x, bounds[0], bounds[2]), clamp(y, bounds[1], bounds[3])], scale };
       });
     },
-    /** @param {PlacedPiece[]} pieces */
+    /** @param {api.PlacedPiece[]} pieces */
     frame(pieces) {
       if (!pieces.length) return;
       const corners = pieces.flatMap((piece) => piece.outline.map((offset) => floorFromLocal(piece.at, offset)));

@@ -1,4 +1,4 @@
-// Keys large enough for a thumb, which stand in for the phone's own keyboard.
+// Draws keys large enough for a thumb, which stand in for the phone's own keyboard.
 
 import { html } from "./ui.js";
 
@@ -9,7 +9,9 @@ const LAYOUTS = {
   dice: `7 8 9 4 5 6 1 2 3 00 0 ${DELETE}`,
   pips: `4 5 6 ${DELETE} 1 2 3`,
 };
+/** @type {Record<string, string>} */
 const TYPES = { ft: "′ ", m: " m ", cm: " cm", mm: " mm" };
+/** @type {Record<string, string>} */
 const NAMES = { [DELETE]: "Delete", ft: "Feet", ".": "Point", "½": "Half", "¼": "Quarter", "¾": "Three quarters" };
 
 const FRACTION = /[¼½¾]$/;

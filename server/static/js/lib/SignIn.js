@@ -1,26 +1,22 @@
-import { send } from "./api.js";
-import { html, useEffect, useState } from "./ui.js";
+// Asks for the referee's passphrase.
+
+import { useWork } from "./fetching.js";
+import { Problem } from "./fields.js";
+import { ask } from "./api.js";
+import { html, useEffect } from "./ui.js";
 import { Brand } from "./icons.js";
 
 const EXPIRED = "That link has expired or been used. Type the passphrase, or ask for a new link.";
 
-/** @param {{onSignedIn: (role: string) => void}} props */
+/** @param {{onSignedIn: (role: api.Session["role"]) => void}} props */
 export function SignIn({ onSignedIn }) {
-  const [problem, setProblem] = useState(location.hash === "#link-expired" ? EXPIRED : "");
-  const [busy, setBusy] = useState(false);
+  const { run, busy, problem } = useWork(location.hash === "#link-expired" ? EXPIRED : "");
   useEffect(() => history.replaceState(null, "", "/"), []);
 
-  /** @param {SubmitEvent & {currentTarget: HTMLFormElement}} event */
-  async function submit(event) {
+  function submit(/** @type {api.FormEvent} */ event) {
     event.preventDefault();
     const passphrase = new FormData(event.currentTarget).get("passphrase");
-    setBusy(true);
-    try {
-      onSignedIn((await (await send("POST", "/session", { passphrase })).json()).role);
-    } catch (refusal) {
-      setProblem(/** @type {Error} */ (refusal).message);
-      setBusy(false);
-    }
+    run(async () => onSignedIn((await ask("POST", "/session", { passphrase }, { slow: false })).role));
   }
 
   return html`
@@ -32,7 +28,7 @@ export function SignIn({ onSignedIn }) {
         <label for="passphrase">Passphrase</label>
         <input id="passphrase" name="passphrase" required maxlength="200" autofocus placeholder="four words"
           autocapitalize="none" autocomplete="off" spellcheck=${false} enterkeyhint="go" />
-        ${problem && html`<p class="warning" role="alert">${problem}</p>`}
+        <${Problem} text=${problem} />
         <button class="primary" disabled=${busy}>Sign in</button>
       </form>
       <p class="aside">

@@ -1,4 +1,4 @@
-// Requests to the server.
+// Sends requests to the server. The type of an answer follows from its route.
 
 const PATIENCE_MS = 8000;
 const LONG_PATIENCE_MS = 300000;
@@ -10,7 +10,7 @@ export class Refusal extends Error {
   /**
    * @param {string} message Fit to show.
    * @param {number} status 0 when the server could not be reached.
-   * @param {any} [problem] The whole answer.
+   * @param {{code?: string, dice?: api.Roll[]}} [problem] The whole answer.
    */
   constructor(message, status, problem) {
     super(message);
@@ -56,22 +56,22 @@ export async function send(method, path, body, { slow = body instanceof Blob } =
   throw new Refusal(problem.error, response.status, problem);
 }
 
-/** @param {string} path @param {{slow?: boolean}} [options] */
-export async function get(path, options) {
-  return (await send("GET", path, undefined, options)).json();
-}
+/**
+ * Returns the JSON that a request is answered with. It is taken to be slow unless `options` are given.
+ * @type {<M extends string, P extends string>(method: M, path: P, body?: object, options?: {slow?: boolean}) => Promise<api.Reply<`${M} ${P}`>>}
+ */
+export const ask = async (method, path, body, options = { slow: true }) =>
+  (await send(method, path, body, options)).json();
 
-/** As `send`, for a request that the server must work at, and that it answers in JSON. */
-export async function ask(method, path, body) {
-  return (await send(method, path, body, { slow: true })).json();
-}
+/** @type {<P extends string>(path: P, options?: {slow?: boolean}) => Promise<api.Reply<`GET ${P}`>>} */
+export const get = (path, options = {}) => ask("GET", path, undefined, options);
 
 /** Saves the file that a form is answered with. @param {string} path @param {object} body */
 export async function download(path, body) {
   const response = await send("POST", path, body, { slow: true });
   const link = document.createElement("a");
   link.href = URL.createObjectURL(await response.blob());
-  link.download = /filename="?([^";]+)/.exec(response.headers.get("Content-Disposition"))[1];
+  link.download = /filename="?([^";]+)/.exec(response.headers.get("Content-Disposition") ?? "")?.[1] ?? "";
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), LONG_PATIENCE_MS);
 }

@@ -1,10 +1,11 @@
-import { send } from "./api.js";
+// Draws toolbar and icon buttons, and guards against a tap that was meant for something else.
+
 import { html, useEffect, useState } from "./ui.js";
 import { Icon } from "./icons.js";
 
 const GUARD_MS = 500;
 
-/** False for a moment at first, since a tap then was meant for whatever was here before. */
+/** Returns false for a moment at first, since a tap then was meant for whatever was here before. */
 export function useSettled() {
   const [settled, setSettled] = useState(false);
   useEffect(() => {
@@ -18,7 +19,7 @@ export function useSettled() {
  * A button on the toolbar.
  * @param {{icon: string, label: string, pressed?: boolean, count?: number, disabled?: boolean, onClick: () => void}} props
  */
-export function Tool({ icon, label, pressed, count, disabled, onClick }) {
+export function Tool({ icon, label, pressed, count = 0, disabled, onClick }) {
   return html`<button class="tool tool-${icon}" aria-pressed=${pressed} disabled=${disabled} onClick=${onClick}>
     <${Icon} name=${icon} />${label}${count > 0 && html`<b class="count">${count}</b>`}
   </button>`;
@@ -31,17 +32,4 @@ export function Tool({ icon, label, pressed, count, disabled, onClick }) {
 export function IconButton({ icon, label, turned, onClick }) {
   return html`<button type="button" class=${turned ? "round form-turned" : "round"} aria-label=${label} title=${label}
     onClick=${onClick}><${Icon} name=${icon} /></button>`;
-}
-
-/** @returns {[(method: string, path: string, body?: object) => Promise<void>, unknown]} A sender, and its last refusal to show. */
-export function useAction() {
-  const [problem, setProblem] = useState("");
-  return [
-    (method, path, body) =>
-      send(method, path, body).then(
-        () => setProblem(""),
-        (refusal) => setProblem(refusal.message),
-      ),
-    problem && html`<p class="warning" role="alert">${problem}</p>`,
-  ];
 }

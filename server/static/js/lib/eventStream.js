@@ -1,4 +1,4 @@
-// An event stream that is opened afresh when a phone wakes or finds its network again.
+// Listens to an event stream, and opens it afresh when a phone wakes or finds its network again.
 
 import { address } from "./api.js";
 

@@ -1,10 +1,10 @@
-// The controls that forms are made of. They take their looks from an ancestor of class "forms".
+// Draws the controls that forms are made of. They take their looks from an ancestor of class "forms".
 
 import { INCHES } from "./format.js";
 import { html, useState } from "./ui.js";
 import { Icon } from "./icons.js";
 
-/** @param {{text: string}} props */
+/** @param {{text?: string | null}} props */
 export function Problem({ text }) {
   return text ? html`<p class="warning" role="alert"><${Icon} name="warning" />${text}</p>` : null;
 }
@@ -31,7 +31,7 @@ export function Options({ legend, options, chosen, onChange }) {
 
 /** @param {{options: Record<string, string>, chosen: string | number, onChange: (value: string) => void}} props The rest are the select's. */
 export function Select({ options, chosen, onChange, ...rest }) {
-  return html`<select ...${rest} onChange=${(event) => onChange(event.target.value)}>
+  return html`<select ...${rest} onChange=${(/** @type {api.FieldEvent} */ event) => onChange(event.target.value)}>
     ${Object.entries(options).map(([value, label]) => html`<option value=${value} selected=${value === String(chosen)}>${label}</option>`)}
   </select>`;
 }
@@ -39,7 +39,7 @@ export function Select({ options, chosen, onChange, ...rest }) {
 /** @param {{checked: boolean, onChange: (checked: boolean) => void, children: unknown}} props */
 export function Checkbox({ checked, onChange, children }) {
   return html`<label class="form-tick">
-    <input type="checkbox" checked=${checked} onChange=${(event) => onChange(event.target.checked)} />
+    <input type="checkbox" checked=${checked} onChange=${(/** @type {api.FieldEvent} */ event) => onChange(event.target.checked)} />
     <span>${children}</span>
   </label>`;
 }
@@ -49,11 +49,14 @@ export function Field({ label, note, children }) {
   return html`<label class="form-field"><span>${label}</span>${children}${note && html`<small>${note}</small>`}</label>`;
 }
 
-/** It shows what was typed until it loses the focus, so that tidying never fights the typist. */
+/**
+ * It shows what was typed until it loses the focus, so that tidying never fights the typist.
+ * @param {{value?: string | number, onText: (text: string) => void}} props
+ */
 function Typed({ value, onText, ...rest }) {
-  const [typed, setTyped] = useState(undefined);
+  const [typed, setTyped] = useState(/** @type {string | undefined} */ (undefined));
   return html`<input autocomplete="off" ...${rest} value=${typed ?? value ?? ""} onBlur=${() => setTyped(undefined)}
-    onInput=${(event) => {
+    onInput=${(/** @type {api.FieldEvent} */ event) => {
       setTyped(event.target.value);
       onText(event.target.value);
     }} />`;
@@ -72,7 +75,7 @@ export function NumberInput({ onChange, ...rest }) {
 /** Inches, shown in some unit. @param {{label: string, unit: string, inches: number, least?: number, onChange: (inches: number) => void}} props */
 export function Length({ label, unit, inches, least = -12000, onChange }) {
   const shown = (/** @type {number} */ length) => Number((length / INCHES[unit]).toFixed(2));
-  const typed = (/** @type {number | undefined} */ value) => {
+  const typed = (value = NaN) => {
     const length = value * INCHES[unit];
     if (length >= least && length <= 12000) onChange(length);
   };
@@ -83,8 +86,8 @@ export function Length({ label, unit, inches, least = -12000, onChange }) {
 
 /** A button that asks for a file. @param {{accept?: string, disabled?: boolean, onFile: (file: File) => void, children: unknown}} props */
 export function Upload({ accept, disabled, onFile, children }) {
-  const chosen = ({ target }) => {
-    if (target.files[0]) onFile(target.files[0]);
+  const chosen = (/** @type {api.FieldEvent} */ { target }) => {
+    if (target.files?.[0]) onFile(target.files[0]);
     target.value = "";
   };
   return html`<label class="secondary form-upload">
@@ -92,18 +95,12 @@ export function Upload({ accept, disabled, onFile, children }) {
   </label>`;
 }
 
-/** @returns {{run: <T>(work: () => Promise<T>) => Promise<T | undefined>, calm: () => void, busy: boolean, problem: string}} */
-export function useWork() {
-  const [state, setState] = useState({ busy: false, problem: "" });
-  async function run(work) {
-    setState({ busy: true, problem: "" });
-    try {
-      const result = await work();
-      setState({ busy: false, problem: "" });
-      return result;
-    } catch (refusal) {
-      setState({ busy: false, problem: refusal.message });
-    }
-  }
-  return { run, calm: () => setState((before) => ({ ...before, problem: "" })), ...state };
+/** Offers the choices that every device has. @param {api.Preferring & {lengths: api.Ruler}} props */
+export function DisplayOptions({ lengths, preferences, prefer }) {
+  return html`
+    <${Options} legend="Lengths" options=${{ feet: "Feet and inches", inches: "Inches", metric: "Metric" }}
+      chosen=${lengths.notation} onChange=${(/** @type {api.Notation} */ notation) => prefer({ notation })} />
+    <${Options} legend="Colours" options=${{ auto: "As this device", light: "Light", dark: "Dark" }}
+      chosen=${preferences.theme} onChange=${(/** @type {api.Preferences["theme"]} */ theme) => prefer({ theme })} />
+  `;
 }

@@ -1,24 +1,23 @@
-// Lengths, angles and ages as the referee reads them.
-
-/** @import {Units} from "./types.js" */
+// Writes lengths, angles and ages as the referee reads them.
 
 /** @typedef {"feet" | "inches" | "metric"} Notation */
 /** @typedef {{figure: string, fraction?: [number, number], unit: string}} Term One part of a length. */
 /** @typedef {ReturnType<typeof ruler>} Ruler */
 
+/** @type {Record<string, number>} */
 export const INCHES = { in: 1, ft: 12, mm: 1 / 25.4, cm: 1 / 2.54, m: 100 / 2.54 };
 const EIGHTHS = ["", "⅛", "¼", "⅜", "½", "⅝", "¾", "⅞"];
 const IMPERIAL_STEPS = [1, 3, 6, 12, 24, 60, 120, 240, 600, 1200];
 const METRIC_STEPS = [2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000].map((cm) => cm / 2.54);
 
-/** @param {Units} units @returns {Notation} */
+/** @param {api.Units} units @returns {Notation} */
 export function usualNotation(units) {
   return units === "in" || units === "ft" ? "feet" : "metric";
 }
 
 /**
  * Writes lengths that are in the chart's units.
- * @param {Units} units
+ * @param {api.Units} units
  * @param {Notation} notation
  */
 export function ruler(units, notation) {
@@ -47,6 +46,15 @@ export function ruler(units, notation) {
     terms,
     /** @param {number} length */
     text: (length) => terms(length).map(plain).join(" "),
+    /** Writes a way across the floor, without a leg too short to show. @param {number} east @param {number} north */
+    directions(east, north) {
+      const legs = [
+        [this.text(Math.abs(north)), north < 0 ? "south" : "north"],
+        [this.text(Math.abs(east)), east < 0 ? "west" : "east"],
+      ];
+      const long = legs.filter(([length]) => length !== this.text(0));
+      return (long.length ? long : legs).map((leg) => leg.join(" ")).join(", ");
+    },
     /** The same length in the system's other usual form. @param {number} length */
     otherwise(length) {
       if (metric) return `${(inches(length) * 0.0254).toFixed(3)} m`;
@@ -74,6 +82,9 @@ export function ruler(units, notation) {
     },
   };
 }
+
+/** Writes a length as a bare number in some units. @param {number} length_in @param {string} units */
+export const bare = (length_in, units) => String(Number((length_in / INCHES[units]).toFixed(units === "m" ? 4 : 2)));
 
 /** @param {number} degrees From north. */
 export function bearing(degrees) {

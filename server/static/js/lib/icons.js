@@ -1,4 +1,4 @@
-// Small pictures, drawn in the colour of the text around them.
+// Draws the icons, in the colour of the text around them, and the sides' badges.
 
 import { html } from "./ui.js";
 

@@ -1,8 +1,6 @@
 // Parses the lengths that people type, by the grammar of tabletop/lengths.py.
 // Both must pass the cases in tests/support/lengths.py.
 
-/** @import {Notation} from "./format.js" */
-
 // Units are in tenths of a millimetre, so that each is a whole number.
 const [INCH, FOOT, CENTIMETRE] = [254, 3048, 100];
 /** @type {[RegExp, number][]} */
@@ -45,7 +43,7 @@ function amountOf({ whole, top, bottom, number }) {
 /**
  * Parses a length such as `7′ 3½`, `87.5` or `2.2 m`. A bare number is in inches, or centimetres.
  * @param {string} typed
- * @param {Notation} notation
+ * @param {api.Notation} notation
  * @returns {number | undefined} Inches, if it is a length.
  */
 export function readLength(typed, notation) {
@@ -74,9 +72,9 @@ export function readLength(typed, notation) {
   return (plain.startsWith("-") ? -total : total) / INCH;
 }
 
-/** Writes a bare number that `readLength` takes back. @param {number} length_in @param {Notation} notation */
+/** Writes a bare number that `readLength` takes back. @param {number} length_in @param {api.Notation} notation */
 export const typeLength = (length_in, notation) =>
   String(Number((notation === "metric" ? length_in * 2.54 : length_in).toFixed(2)));
 
-/** @param {Notation} notation */
+/** @param {api.Notation} notation */
 export const bareUnit = (notation) => (notation === "metric" ? "cm" : "in");

@@ -1,5 +1,6 @@
-// The camera's picture, fetched only while somebody is looking at it.
+// Fetches the camera's picture again and again, while somebody is looking at it.
 
+import { repeat } from "./fetching.js";
 import { send } from "./api.js";
 import { useEffect, useState } from "./ui.js";
 
@@ -11,31 +12,21 @@ const REFRESH_MS = 1200;
  * @returns {string | undefined} The address of the latest picture, already decoded so that it never flickers.
  */
 export function usePicture(path, onFailure) {
-  const [address, setAddress] = useState(undefined);
-  useEffect(() => () => address && URL.revokeObjectURL(address), [address]);
-  useEffect(() => {
-    let wanted = true;
+  const [address, setAddress] = useState(/** @type {string | undefined} */ (undefined));
+  useEffect(() => () => URL.revokeObjectURL(address ?? ""), [address]);
+  async function fetchOne(/** @type {AbortSignal} */ unwanted) {
+    const image = new Image();
+    image.src = URL.createObjectURL(await (await send("GET", path)).blob());
+    await image.decode().catch(() => {});
+    if (unwanted.aborted) URL.revokeObjectURL(image.src);
+    else setAddress(image.src);
+  }
 
-    async function fetchOne() {
-      const image = new Image();
-      image.src = URL.createObjectURL(await (await send("GET", path)).blob());
-      await image.decode().catch(() => {});
-      if (wanted) setAddress(image.src);
-      else URL.revokeObjectURL(image.src);
-    }
+  function fail() {
+    setAddress(undefined);
+    onFailure?.();
+  }
 
-    function fail() {
-      setAddress(undefined);
-      onFailure?.();
-    }
-
-    (async () => {
-      while (wanted) {
-        if (!document.hidden) await fetchOne().catch(fail);
-        await new Promise((resume) => setTimeout(resume, REFRESH_MS));
-      }
-    })();
-    return () => (wanted = false);
-  }, [path]);
+  useEffect(() => repeat((unwanted) => fetchOne(unwanted).catch(fail), REFRESH_MS), [path]);
   return address;
 }

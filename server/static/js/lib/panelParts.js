@@ -1,4 +1,4 @@
-// Small pieces that the game's panels share.
+// Draws the headings, buttons and task lists that a game's panels share.
 
 import { IconButton } from "./buttons.js";
 import { html } from "./ui.js";

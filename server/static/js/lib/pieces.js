@@ -1,15 +1,16 @@
-// The fleet, joined to where the camera last saw it.
-
-/** @import {Chart, Piece, PlacedPiece, Position, Selection, State} from "./types.js" */
+// Joins the fleet to where the camera last saw it, and answers simple questions about a piece.
 
 /** How many sides can be told apart before their looks repeat. */
 export const LIVERIES = 4;
 
+/** Returns the number of a side's colour and badge. @param {string[]} sides @param {string} side */
+export const liveryOf = (sides, side) => (sides.includes(side) ? sides.indexOf(side) % LIVERIES : LIVERIES);
+
 /**
- * @param {Chart} chart
- * @param {State} state
+ * @param {api.Chart} chart
+ * @param {api.FloorState} state
  * @param {number} lostS How long the server has been silent, which makes every place that much older.
- * @returns {Piece[]}
+ * @returns {api.Piece[]}
  */
 export function piecesOf(chart, state, lostS) {
   const sides = [...new Set(chart.pieces.map((piece) => piece.side).filter(Boolean))];
@@ -18,23 +19,23 @@ export function piecesOf(chart, state, lostS) {
     const at = positions.get(piece.tag);
     return {
       ...piece,
-      livery: piece.side ? sides.indexOf(piece.side) % LIVERIES : LIVERIES,
+      livery: liveryOf(sides, piece.side),
       gone: state.off_floor.includes(piece.tag),
       at: at && lostS ? { ...at, stale: true, age_s: at.age_s + lostS } : at,
     };
   });
 }
 
-/** @param {Piece} piece @returns {piece is PlacedPiece} */
+/** @param {api.Piece} piece @returns {piece is api.PlacedPiece} */
 export const isPlaced = (piece) => piece.at !== undefined;
 
-/** @param {Piece} piece */
+/** @param {{type: string}} piece */
 export const isTorpedo = (piece) => piece.type === "torpedo";
 
-/** Anything that is not a ship. @param {Piece} piece */
+/** Tells whether a piece is anything but a ship. @param {{type: string}} piece */
 export const isGear = (piece) => ["torpedo", "marker", "periscope"].includes(piece.type);
 
-/** What a piece is doing, if it is anything but resting in view. @param {Position} at */
+/** Says what a piece is doing, unless it is resting in view. @param {Partial<api.Position>} at */
 export function doing(at) {
   if (at.sunk) return "sunk";
   if (at.spent) return "spent";
@@ -43,9 +44,9 @@ export function doing(at) {
 
 /**
  * The first tap picks a ship and the second its target. A third starts a new pair.
- * @param {Selection} selection
+ * @param {api.Selection} selection
  * @param {number | undefined} tag Undefined for open water, which clears it.
- * @returns {Selection}
+ * @returns {api.Selection}
  */
 export function afterTap(selection, tag) {
   if (tag === undefined) return {};

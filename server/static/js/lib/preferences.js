@@ -1,12 +1,13 @@
-// Choices that this device remembers.
+// Remembers this device's preferences, and applies its colours.
 
+import { readStored, writeStored } from "./storage.js";
 import { useLayoutEffect, useState } from "./ui.js";
 
 const KEY = "foretop.preferences.1";
 
 /**
  * @typedef {object} Preferences
- * @property {import("./format.js").Notation} [notation] The floor's own, unless chosen.
+ * @property {api.Notation} [notation] The floor's own, unless chosen.
  * @property {"auto" | "light" | "dark"} theme
  * @property {boolean} picture Whether the camera's picture lies under the chart.
  * @property {"on" | "off"} bell
@@ -18,21 +19,14 @@ const KEY = "foretop.preferences.1";
  * @property {"aloud" | "silent"} [news]
  * @property {number} turns Quarter turns of the chart, beyond whichever way suits the screen.
  */
+/** @typedef {{preferences: Preferences, prefer: (changes: Partial<Preferences>) => void}} Preferring */
 
 /** @type {Preferences} */
 const DEFAULTS = { theme: "auto", picture: false, turns: 0, bell: "on", screen: "awake", speech: "off", boats: true };
 
-function recall() {
-  try {
-    return { ...DEFAULTS, ...JSON.parse(localStorage.getItem(KEY) ?? "{}") };
-  } catch {
-    return DEFAULTS;
-  }
-}
-
 /** @returns {[Preferences, (changes: Partial<Preferences>) => void]} */
 export function usePreferences() {
-  const [preferences, setPreferences] = useState(recall);
+  const [preferences, setPreferences] = useState(() => ({ ...DEFAULTS, ...readStored("localStorage", KEY) }));
   useLayoutEffect(() => {
     const dark = matchMedia("(prefers-color-scheme: dark)");
     const apply = () => {
@@ -48,11 +42,7 @@ export function usePreferences() {
   function prefer(changes) {
     const next = { ...preferences, ...changes };
     setPreferences(next);
-    try {
-      localStorage.setItem(KEY, JSON.stringify(next));
-    } catch {
-      // Private browsing: the choice lasts until the page closes.
-    }
+    writeStored("localStorage", KEY, next);
   }
   return [preferences, prefer];
 }

@@ -1,11 +1,11 @@
-// A rule set may bring controls of its own, which are fetched from its folder.
+// Loads the controls that a rule set brings in its own folder.
 
 import { useEffect, useState } from "./ui.js";
 
 const RETRY_MS = 1500;
 
 /**
- * Undefined while they are on their way.
+ * Returns the usual controls with the rule set's own laid over them, or undefined while those are on their way.
  * @template T
  * @param {string | undefined} rules Its name, if it has pages.
  * @param {"referee" | "player" | "scenario"} role
@@ -13,8 +13,9 @@ const RETRY_MS = 1500;
  * @returns {T | undefined}
  */
 export function useRuleSetPages(rules, role, usual) {
-  const [loaded, setLoaded] = useState(undefined);
+  const [loaded, setLoaded] = useState(/** @type {{rules: string, module: Partial<T>} | undefined} */ (undefined));
   useEffect(() => {
+    if (!rules) return;
     let wanted = true;
     // A browser remembers a failed import, so each further try has an address of its own.
     const load = (/** @type {number} */ tries) =>
@@ -22,7 +23,7 @@ export function useRuleSetPages(rules, role, usual) {
         (module) => wanted && setLoaded({ rules, module }),
         () => setTimeout(() => wanted && load(tries + 1), RETRY_MS),
       );
-    if (rules) load(0);
+    load(0);
     return () => (wanted = false);
   }, [rules, role]);
   if (!rules) return usual;

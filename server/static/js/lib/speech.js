@@ -1,4 +1,4 @@
-// The device's own voice.
+// Speaks with the device's own voice.
 
 export const canSpeak = "speechSynthesis" in window;
 

@@ -1,4 +1,4 @@
-// Preact and htm, bound together once.
+// Exports Preact and htm, bound together once.
 
 import htm from "../../vendor/htm.js";
 import { h } from "../../vendor/preact.js";
@@ -6,11 +6,11 @@ import { h } from "../../vendor/preact.js";
 export { render } from "../../vendor/preact.js";
 export { useEffect, useLayoutEffect, useMemo, useRef, useState } from "../../vendor/preact-hooks.js";
 
-/** @type {(strings: TemplateStringsArray, ...values: unknown[]) => any} */
+/** @type {(strings: TemplateStringsArray, ...values: unknown[]) => import("preact").ComponentChild} */
 export const html = htm.bind(h);
 
 /**
- * The names whose conditions hold, as a class attribute.
+ * Returns a class attribute with the names whose conditions hold.
  * @param {string} always
  * @param {Record<string, unknown>} sometimes
  */

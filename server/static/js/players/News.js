@@ -2,7 +2,7 @@
 
 import { classes, html } from "../lib/ui.js";
 
-/** @typedef {{news: import("server/game").News[], read: import("./defaultControls.js").Controls["read"]}} Props */
+/** @typedef {{news: api.News[], read: import("./defaultControls.js").Controls["read"]}} Props */
 
 /** About how many announcements one hit makes. */
 const HIT_LINES = 5;
@@ -14,7 +14,7 @@ export function Line({ line, read }) {
     ${line.secret && html` <small class="secret">Secret</small>`}`;
 }
 
-/** Whether a line only says that its turn has begun. @param {import("server/game").News} line */
+/** Whether a line only says that its turn has begun. @param {api.News} line */
 export const isTurn = (line) => line.text === `Turn ${line.turn}.`;
 
 /** Newest at the foot, where it stays unless the reader has scrolled back. @param {Props} props */

@@ -1,6 +1,6 @@
-// The public board, for a projector: the turn, and what everybody has been told.
+// Shows the public board on a projector: the turn, and what everybody has been told.
 
-import { useAttention } from "../referee/attention.js";
+import { useWakeLock } from "../lib/wakeLock.js";
 import { ruler, usualNotation } from "../lib/format.js";
 import { Brand } from "../lib/icons.js";
 import { useLiveView } from "./liveView.js";
@@ -20,7 +20,7 @@ function Board() {
   const [, prefer] = usePreferences();
   const [aloud, setAloud] = useState(false);
   const voice = useVoice(value?.game?.news, aloud);
-  useAttention(true);
+  useWakeLock(true);
   const game = value?.game;
   const invert = () => prefer({ theme: document.documentElement.dataset.theme === "dark" ? "light" : "dark" });
   const enlarge = () =>

@@ -3,7 +3,7 @@
 import { canSpeak, say } from "../lib/speech.js";
 import { useEffect, useRef, useState } from "../lib/ui.js";
 
-/** @import {News} from "server/game" */
+/** @import {News} from "server/api" */
 
 /** More than this at once is a backlog from a sleep, and nobody wants it recited. */
 const MOST_LINES = 8;

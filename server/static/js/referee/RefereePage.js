@@ -1,6 +1,7 @@
-// The referee's page: the chart, the range, the fleet, torpedo alerts and the game in play.
+// Arranges the referee's page: the chart, the range, the fleet, torpedo alerts and the game in play.
 
-import { useAttention } from "./attention.js";
+import { useWakeLock } from "../lib/wakeLock.js";
+import { useBell } from "./bell.js";
 import { useCalls } from "./calls.js";
 import { Chart } from "../chart/Chart.js";
 import { useViewpoint } from "../chart/viewpoint.js";
@@ -20,7 +21,7 @@ import { Tool } from "../lib/buttons.js";
 import { CallList } from "./panels/CallList.js";
 import { Brand } from "../lib/icons.js";
 import { StatusDetails } from "./panels/StatusSheet.js";
-import { ProblemFlags, ProblemList, ProblemSheet } from "./panels/TagProblems.js";
+import { ProblemFlags, ProblemList, ProblemMarks, ProblemSheet, problemMarks } from "./panels/TagProblems.js";
 import { RangeReadout } from "./panels/RangeReadout.js";
 import { Settings } from "./panels/Settings.js";
 import { NotReady } from "./panels/NotReady.js";
@@ -32,11 +33,13 @@ import { problemsOf } from "./problems.js";
 import { GamesSheet } from "./scenario/GamesSheet.js";
 import { html, useEffect, useMemo, useRef, useState } from "../lib/ui.js";
 
-/** @import * as api from "../lib/types.js" */
-/** @import {Preferences} from "../lib/preferences.js" */
-/** @typedef {{preferences: Preferences, prefer: (changes: Partial<Preferences>) => void}} Choices */
+/** @typedef {{name: string, tag?: number, entry?: number, title?: string}} OpenSheet */
+/**
+ * @typedef {api.Preferring & ReturnType<typeof useFloor> & {game?: import("./game/gameState.js").Game,
+ *   trouble?: string | null, onGame: () => void}} PageProps
+ */
 
-/** @param {Choices} choices */
+/** @param {api.Preferring} choices */
 export function RefereePage(choices) {
   const live = useFloor();
   const { chart } = live;
@@ -50,6 +53,7 @@ export function RefereePage(choices) {
   return [html`<${Page} key=${game?.id ?? "no game"} known=${known} game=${game} ...${shared} ...${choices} />`, games];
 }
 
+/** @param {PageProps & {known: boolean}} props */
 function Page({ known, ...props }) {
   const { chart, state, lostS, game } = props;
   const sea = useMemo(() => game && chart && plainSea(game, chart.units), [chart]);
@@ -61,10 +65,10 @@ function Page({ known, ...props }) {
   return html`<${ChartPage} floor=${unbounded ? sea : chart.floor} ...${props} />`;
 }
 
-/** @param {Choices & {chart: api.Chart, floor: api.Floor, state: api.State, heardAt: number, lostS: number, game?: import("./game/gameState.js").Game, trouble?: string | null, onGame: () => void}} props */
+/** @param {PageProps & {chart: api.Chart, floor: api.Floor, state: api.FloorState, heardAt: number}} props */
 function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame, preferences, prefer }) {
   const [selection, select] = useState(/** @type {api.Selection} */ ({}));
-  const [sheet, setSheet] = useState(undefined);
+  const [sheet, setSheet] = useState(/** @type {OpenSheet | undefined} */ (undefined));
   const notation = preferences.notation ?? usualNotation(game?.page.units ?? chart.units);
   const lengths = useMemo(() => ruler(chart.units, notation), [chart.units, notation]);
   const viewpoint = useViewpoint(floor.bounds, preferences.turns);
@@ -88,16 +92,16 @@ function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame,
 
   const { log, ageOf } = useLog(state);
   const bell = preferences.bell === "on";
-  const { audible, wakeful } = useAttention(preferences.screen === "awake");
-  const desk = useCalls(log, bell, play?.withDice);
-  const { shown, alerts } = desk;
+  const [audible, wakeful] = [useBell(), useWakeLock(preferences.screen === "awake")];
+  const calls = useCalls(log, bell, play?.withDice);
+  const { shown, alerts } = calls;
   // A sheet would cover a new alert.
   const announced = useRef(0);
   useEffect(() => {
-    if (!(desk.newest > announced.current)) return;
-    announced.current = desk.newest;
+    if (calls.newest <= announced.current) return;
+    announced.current = calls.newest;
     setSheet(undefined);
-  }, [desk.newest]);
+  }, [calls.newest]);
 
   const explain = (/** @type {number} */ tag) => setSheet({ name: "problem", tag });
 
@@ -111,7 +115,7 @@ function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame,
     if (ship !== undefined) play?.setGuide(undefined);
     select(next);
     // An alert lies over the range, and will wait under Calls.
-    if (next.from !== undefined && desk.shown) desk.close();
+    if (next.from !== undefined && calls.shown) calls.close();
     if (next.to !== undefined || play?.controls) setSheet(undefined);
   }
 
@@ -130,6 +134,7 @@ function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame,
     : html`<${ShipList} pieces=${pieces} problems=${problems} onTap=${tap} ...${measuring} />`;
   const readout = html`<${RangeReadout} demo=${chart.demo} onSelect=${select} ...${measuring} />`;
   const placing = play && !live ? { steaming: play.steaming, place: play.place } : undefined;
+  const marks = problemMarks(problems, sheet?.name === "problem" ? sheet.tag : undefined, viewpoint.view);
   const undo = play?.page.undo;
   return html`
     <main class="plot">
@@ -150,14 +155,15 @@ function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame,
           failed=${state.cameras.filter((each) => each.surveyed && each.fault).map((each) => each.id)}
           wakes=${(!byHand && log?.wakes) || []} advance=${chart.torpedo_advance} contacts=${live ? state.contacts : []}
           calls=${shown ? [shown] : alerts} movable=${chart.demo || Boolean(placing)} placing=${placing} onTap=${tap}
-          occupied=${play && preferences.boats ? boatBoxes(play, viewpoint.view) : []}
+          occupied=${[...marks.map(({ box }) => box), ...(play && preferences.boats ? boatBoxes(play, viewpoint.view) : [])]}
           under=${play && html`<${Areas} play=${play} view=${viewpoint.view} picked=${selection.from} />`}
-          over=${play && html`<${ChartMarks} play=${play} view=${viewpoint.view} boats=${preferences.boats} />`} ...${measuring} />
+          over=${html`${play && html`<${ChartMarks} play=${play} view=${viewpoint.view} boats=${preferences.boats} />`}
+            <${ProblemMarks} marks=${marks} />`} ...${measuring} />
         <${Notices} state=${state} pieces=${seen} lostS=${lostS} unsaved=${log?.trouble} silent=${bell && !audible && !byHand}
           byHand=${byHand} trouble=${trouble} lengths=${lengths}>
           <${ProblemFlags} problems=${problems} picked=${[selection.from, selection.to]} onOpen=${explain} onMore=${opener("status")} />
         <//>
-        <${Receipt} desk=${desk} />
+        <${Receipt} calls=${calls} />
       </div>
       ${
         play
@@ -166,7 +172,7 @@ function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame,
       }
       ${
         shown &&
-        html`<${CallAlert} key=${shown.id} call=${shown} desk=${desk} ageS=${ageOf(shown)} north=${viewpoint.view.north}
+        html`<${CallAlert} key=${shown.id} call=${shown} calls=${calls} ageS=${ageOf(shown)} north=${viewpoint.view.north}
           lengths=${lengths} />`
       }
       <nav aria-label="Tools">
@@ -179,7 +185,7 @@ function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame,
               <${Tool} icon="undo" label="Undo" disabled=${!undo || play.busy}
                 onClick=${() => {
                   select({});
-                  play.ask("/undo", { entry: undo.entry });
+                  play.ask("/undo", { entry: undo?.entry });
                 }} />`
             : html`<${Tool} icon="picture" label="Picture" pressed=${preferences.picture}
                 onClick=${() => prefer({ picture: !preferences.picture })} />`
@@ -211,8 +217,10 @@ function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame,
       ${
         sheet?.name === "calls" &&
         html`<${Sheet} title="Torpedo calls" onClose=${close}>
-          <${CallList} calls=${desk.calls} ageOf=${ageOf} lengths=${lengths} onOpen=${(call) => {
-            desk.open(call);
+          <${CallList} calls=${calls.calls} ageOf=${ageOf} lengths=${lengths} onOpen=${(
+            /** @type {api.Call} */ call,
+          ) => {
+            calls.open(call);
             close();
           }} />
         <//>`
@@ -228,7 +236,7 @@ function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame,
       ${
         sheet?.name === "problem" &&
         html`<${ProblemSheet} key=${sheet.tag} tag=${sheet.tag} problems=${problems} pieces=${seen} watching=${watching}
-          north=${viewpoint.view.north} onClose=${close} />`
+          north=${viewpoint.view.north} lengths=${lengths} onClose=${close} />`
       }
       ${
         sheet?.name === "settings" &&

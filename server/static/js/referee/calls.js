@@ -1,11 +1,8 @@
-// Torpedo calls: which await the referee, what they say, and answering them.
+// Keeps track of the torpedo calls that await the referee, words them, and sends the answers.
 
 import { send } from "../lib/api.js";
-import { ring } from "./attention.js";
+import { ring } from "./bell.js";
 import { useEffect, useRef, useState } from "../lib/ui.js";
-
-/** @import {Ruler} from "../lib/format.js" */
-/** @import {Answer, Call, Log} from "../lib/types.js" */
 
 const UNDO_MS = 8000;
 
@@ -23,16 +20,16 @@ const DOUBTS = {
 
 export const VERDICTS = { hit: "Torpedo hit", too_close: "Too close to call", miss: "Near miss" };
 
-/** @param {Call} call */
+/** @param {api.Call} call */
 export const isAlert = (call) => call.verdict !== "miss" && !call.answer;
 
-/** @param {Call} call @param {Ruler} lengths */
+/** @param {api.Call} call @param {api.Ruler} lengths */
 export function marginOf(call, lengths) {
   const size = lengths.fine(Math.abs(call.margin));
   return parseFloat(size) ? `${size} ${call.margin > 0 ? "clear" : "inside"}` : "Grazing";
 }
 
-/** @param {Call} call */
+/** @param {api.Call} call */
 export function reasonFor(call) {
   if (call.doubt) return DOUBTS[call.doubt] ?? "The camera cannot be sure.";
   if (call.mover === "torpedo") return call.verdict === "miss" ? "The tip passed her by." : "The tip ran into her.";
@@ -42,7 +39,7 @@ export function reasonFor(call) {
 
 /**
  * The server keeps every answer, so that all the referee's devices agree.
- * @param {Log | undefined} log
+ * @param {api.Log | undefined} log
  * @param {boolean} sound
  * @param {(put: (dice: object | null) => Promise<unknown>) => Promise<unknown>} [withDice] Gathers a game's real dice.
  */
@@ -50,13 +47,15 @@ export function useCalls(log, sound, withDice = (put) => put(null)) {
   const calls = log?.calls ?? [];
   const alerts = calls.filter(isAlert);
   const [postponed, setPostponed] = useState(false);
-  const [reviewed, review] = useState(undefined);
-  const [undoable, setUndoable] = useState(undefined);
-  const [problem, setProblem] = useState(undefined);
+  const [reviewed, review] = useState(/** @type {number | undefined} */ (undefined));
+  const [undoable, setUndoable] = useState(
+    /** @type {{call: api.Call, was: api.Answer | null} | undefined} */ (undefined),
+  );
+  const [problem, setProblem] = useState(/** @type {Error | undefined} */ (undefined));
 
   const heard = useRef(new Set());
   const news = alerts.filter((call) => !heard.current.has(call.id));
-  const newest = alerts.at(-1)?.id;
+  const newest = alerts.at(-1)?.id ?? 0;
   useEffect(() => {
     heard.current = new Set(calls.map((call) => call.id));
     if (!news.length) return;
@@ -79,7 +78,7 @@ export function useCalls(log, sound, withDice = (put) => put(null)) {
     return () => clearTimeout(timer);
   }, [undoable, problem]);
 
-  /** @param {Call} call @param {Answer | null} answer @returns {Promise<boolean>} Whether it was taken. */
+  /** @param {api.Call} call @param {api.Answer | null} answer @returns {Promise<boolean>} Whether it was taken. */
   function put(call, answer) {
     setProblem(undefined);
     setUndoable(undefined);
@@ -101,7 +100,7 @@ export function useCalls(log, sound, withDice = (put) => put(null)) {
     undoable,
     /** The oldest comes first, so that a new alert never slips under a thumb. */
     shown: inReview ?? (postponed ? undefined : alerts[0]),
-    /** @param {Call} call */
+    /** @param {api.Call} call */
     open: (call) => {
       review(call.id);
       setPostponed(false);
@@ -110,16 +109,16 @@ export function useCalls(log, sound, withDice = (put) => put(null)) {
       review(undefined);
       setPostponed(!inReview || isAlert(inReview));
     },
-    /** @param {Call} call @param {Answer} answer */
+    /** @param {api.Call} call @param {api.Answer} answer */
     async answer(call, answer) {
       if (!(await put(call, answer))) return;
       review(undefined);
       setUndoable({ call: { ...call, answer }, was: call.answer });
     },
     async undo() {
-      if (await put(undoable.call, undoable.was)) review(undoable.call.id);
+      if (undoable && (await put(undoable.call, undoable.was))) review(undoable.call.id);
     },
   };
 }
 
-/** @typedef {ReturnType<typeof useCalls>} Desk */
+/** @typedef {ReturnType<typeof useCalls>} Calls */

@@ -1,20 +1,18 @@
-// The live state of the floor: streamed when the server has a stream to spare, and polled otherwise.
+// Follows the live state of the floor, by a stream when the server has one to spare, and by polling otherwise.
 
 import { get } from "../lib/api.js";
 import { EventStream } from "../lib/eventStream.js";
 import { useEffect, useRef, useState } from "../lib/ui.js";
 
-/** @import {Call, Chart, Log, Range, State} from "../lib/types.js" */
-
-const FLOOR = { events: "/events", name: "state", poll: "/state" };
 const POLL_MS = 500;
 const STREAM_DEAD_MS = 2500;
 const STREAM_RETRY_MS = 15000;
 const CONTACT_LOST_MS = 4000;
 
 /**
- * @param {(state: any) => void} hear
- * @param {{events: string, name: string, poll: string}} source A stream, its event, and where to ask for the same.
+ * @template {string} P
+ * @param {(state: api.Reply<`GET ${P}`>) => void} hear
+ * @param {{events: string, name: string, poll: P}} source A stream, its event, and where to ask for the same.
  * @returns {() => void} Stops listening.
  */
 export function listen(hear, { events, name, poll }) {
@@ -45,12 +43,14 @@ export function listen(hear, { events, name, poll }) {
 
 /**
  * Fetches again whenever `trigger` changes, one request at a time, and never returns another path's answer.
- * @param {string | undefined} path
+ * @template {string} P
+ * @param {P | undefined} path
  * @param {unknown} trigger
- * @returns {{value: any, askedAt: number} | undefined}
  */
 function useLatest(path, trigger) {
-  const [answer, setAnswer] = useState(undefined);
+  const [answer, setAnswer] = useState(
+    /** @type {{path: P, value: api.Reply<`GET ${P}`>, askedAt: number} | undefined} */ (undefined),
+  );
   const asking = useRef({ path, busy: false });
   useEffect(() => {
     if (asking.current.path !== path) {
@@ -70,14 +70,15 @@ function useLatest(path, trigger) {
 }
 
 /**
- * @returns {{chart?: Chart, state?: State, heardAt?: number, lostS: number}} `lostS` is 0 while the server is
+ * @returns {{chart?: api.Chart, state?: api.FloorState, heardAt?: number, lostS: number}} `lostS` is 0 while the server is
  *   being heard, and then the seconds since it last was. The rest are all given, or none.
  */
 export function useFloor() {
-  const [heard, setHeard] = useState({ state: undefined, at: Date.now() });
+  const [heard, setHeard] = useState(/** @type {{state?: api.FloorState, at: number}} */ ({ at: Date.now() }));
   const [, tick] = useState(0);
   useEffect(() => {
-    const stop = listen((state) => setHeard({ state, at: Date.now() }), FLOOR);
+    const hear = (/** @type {api.FloorState} */ state) => setHeard({ state, at: Date.now() });
+    const stop = listen(hear, { events: "/events", name: "state", poll: "/state" });
     const age = () => tick(Date.now());
     const timer = setInterval(age, 1000);
     document.addEventListener("visibilitychange", age);
@@ -88,7 +89,7 @@ export function useFloor() {
     };
   }, []);
 
-  const floor = useRef(/** @type {{chart?: Chart, state?: State, heardAt?: number}} */ ({}));
+  const floor = useRef(/** @type {{chart?: api.Chart, state?: api.FloorState, heardAt?: number}} */ ({}));
   const { state } = heard;
   const outdated = state && floor.current.chart?.edition !== state.edition;
   const chart = useLatest(outdated ? "/chart" : undefined, state)?.value ?? floor.current.chart;
@@ -101,30 +102,31 @@ export function useFloor() {
 
 /**
  * The calls and wakes, fetched whenever the state says that they have changed.
- * @param {State} state
- * @returns {{log?: Log, ageOf: (call: Call) => number}}
+ * @param {api.FloorState} state
+ * @returns {{log?: api.Log, ageOf: (call: api.Call) => number}}
  */
 export function useLog(state) {
   const wanted = useRef(state);
-  const held = useRef(undefined);
+  const held = useRef(/** @type {string | undefined} */ (undefined));
   if (held.current !== state.log_edition) wanted.current = state;
   const answer = useLatest(`/log?${state.edition}`, wanted.current);
   held.current = answer?.value.edition;
   // A Pi's clock may be years out, so only its differences are used.
-  const ageOf = (/** @type {Call} */ call) => answer.value.now - call.made_at + (Date.now() - answer.askedAt) / 1000;
+  const ageOf = (/** @type {api.Call} */ call) =>
+    answer ? answer.value.now - call.made_at + (Date.now() - answer.askedAt) / 1000 : 0;
   return { log: answer?.value, ageOf };
 }
 
 /**
  * Ranges from one piece, by the other piece's tag, kept up with the floor.
  * @param {number | undefined} from
- * @param {State} state
+ * @param {api.FloorState} state
  * @param {number} heardAt
- * @returns {Map<number, Range>}
+ * @returns {Map<number, api.Range>}
  */
 export function useRanges(from, state, heardAt) {
   const answer = useLatest(from === undefined ? undefined : `/ranges/${from}?${state.edition}`, state);
   // An old range must never stand beside fresh positions.
   const usable = answer && heardAt - answer.askedAt < CONTACT_LOST_MS;
-  return new Map(usable ? answer.value.ranges.map((/** @type {Range} */ range) => [range.to, range]) : []);
+  return new Map(usable ? answer.value.ranges.map((range) => [range.to, range]) : []);
 }

@@ -1,3 +1,5 @@
+// Opens the referee's page.
+
 import { openForReferee } from "../lib/SignInGate.js";
 import { RefereePage } from "./RefereePage.js";
 

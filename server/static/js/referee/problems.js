@@ -1,10 +1,12 @@
-// Why tags are not being measured, and which of those reasons deserve the referee's attention.
+// Decides which of the reasons for a tag not being measured deserve the referee's attention.
 
 /** @import {Play} from "./game/playContext.js" */
-/** @import {Problem, State} from "../lib/types.js" */
+
+/** Tells whether a problem is of a tag that should not be on the floor. @param {api.TagProblem} problem */
+export const isStray = ({ cause }) => cause === "twice" || cause === "not_in_fleet";
 
 /**
- * Whether the game has no need to see this piece: it is not in the game, or is sunk, dived or kept off the floor.
+ * Tells whether the game has no need to see this piece: it is not in the game, or is sunk, dived or kept off the floor.
  * @param {Play} play
  * @param {number} tag
  */
@@ -15,14 +17,13 @@ function isExcused(play, tag) {
 }
 
 /**
- * @param {State} state
+ * @param {api.FloorState} state
  * @param {Play} [play]
- * @returns {Problem[]}
+ * @returns {api.Problem[]}
  */
 export function problemsOf(state, play) {
   return state.problems.map((problem) => {
-    const stray = problem.cause === "twice" || problem.cause === "not_in_fleet";
-    const excused = !stray && Boolean(play) && isExcused(play, problem.tag);
+    const excused = !isStray(problem) && play !== undefined && isExcused(play, problem.tag);
     return { ...problem, excused, pressing: !excused && !problem.routine };
   });
 }

@@ -1,56 +1,44 @@
-// One ruling: its picture and geometry, margin, working, dice and later corrections.
+// Shows one ruling's evidence: its picture and geometry, margin, working, dice and later corrections.
 
 import { angleOf, between, distance, line, towards } from "../lib/geometry.js";
 import { Icon } from "../lib/icons.js";
 import { Sheet } from "../lib/Sheet.js";
 import { html, useEffect, useMemo, useState } from "../lib/ui.js";
 import { ReplayChart } from "./ReplayChart.js";
-import { sceneAt } from "./timeline.js";
+import { isHit, sceneAt } from "./timeline.js";
 
+/** @import {Source, TabProps} from "./ReviewPage.js" */
+
+/** @type {Record<string, string>} */
 export const STANDINGS = { undone: "Undone", withdrawn: "Withdrawn", kicked: "Ruled a kick", set_aside: "Set aside" };
 
-/** @param {import("../lib/types.js").Box} box @param {number} room */
+/** @param {api.Box} box @param {number} room */
 const padded = ([west, south, east, north], room) => [west - room, south - room, east + room, north + room];
 
-export function Evidence({ review, timeline, lengths, entry, source, onEvidence, onWatch, onClose }) {
-  const evidence = timeline.evidence.get(entry);
-  const {
-    text,
-    turn,
-    beat,
-    by,
-    time_s,
-    standing,
-    warnings,
-    working,
-    facts,
-    margin_in,
-    sigma_in,
-    first_text,
-    amendments,
-    concerns,
-  } = evidence;
-  const [picture, setPicture] = useState(undefined);
+/** @param {TabProps & {evidence: api.Evidence, source: Source, onClose: () => void}} props */
+export function Evidence({ review, timeline, lengths, evidence, source, onEvidence, onWatch, onClose }) {
+  const { entry, text, turn, beat, by, time_s, standing, warnings, working, facts } = evidence;
+  const { margin_in, sigma_in, first_text, amendments, concerns } = evidence;
+  const [picture, setPicture] = useState(
+    /** @type {Awaited<ReturnType<Source["picture"]>> | null | undefined} */ (undefined),
+  );
   const [photo, setPhoto] = useState(true);
   const [close, setClose] = useState(false);
-  useEffect(
-    () =>
-      void (
-        evidence.pictured &&
-        source.picture(entry).then(
-          (found) => setPicture(found ?? null),
-          () => setPicture(null),
-        )
-      ),
-    [],
-  );
+  useEffect(() => {
+    if (evidence.pictured)
+      source
+        .picture(entry)
+        .catch(() => null)
+        .then((found) => setPicture(found ?? null));
+  }, []);
 
   const salvo = facts.find((fact) => fact.fact === "salvo");
-  const spot = salvo?.target_in ?? evidence.place_in ?? facts.find((fact) => fact.outcome === "hit")?.to_in;
+  const spot =
+    salvo?.target_in ?? evidence.place_in ?? facts.filter((fact) => fact.fact === "torpedo_run").find(isHit)?.to_in;
   const room = Math.max(...review.ships.map((ship) => ship.outline_in[0][1]), 1) * 1.1;
   const bounds = useMemo(
     () =>
-      close
+      close && spot
         ? padded([...spot, ...spot], room * 0.7)
         : evidence.focus_in
           ? padded(evidence.focus_in, room)
@@ -60,7 +48,7 @@ export function Evidence({ review, timeline, lengths, entry, source, onEvidence,
   const then = sceneAt(timeline, beat);
   // A ship that this very ruling sank is shown as it was when struck.
   const ships = then.ships.filter(
-    ({ ship, state }) => state.status !== "sunk" || facts.some((fact) => fact.ship === ship.tag),
+    ({ ship, state }) => state.status !== "sunk" || facts.some((fact) => "ship" in fact && fact.ship === ship.tag),
   );
   const scene = {
     ...then,
@@ -68,11 +56,13 @@ export function Evidence({ review, timeline, lengths, entry, source, onEvidence,
     salvos: [],
     torpedoes: then.torpedoes.map((each) => ({ ...each, outcome: "running" })),
   };
-  const overlay = (view) => html`
-    ${salvo?.from_in && salvo.target_in && html`<${Shot} salvo=${salvo} view=${view} lengths=${lengths} />`}
+  const overlay = (/** @type {api.Projection} */ view) => html`
+    ${salvo && html`<${Shot} salvo=${salvo} view=${view} lengths=${lengths} />`}
     ${!salvo && spot && html`<${Cross} at=${view.screen(spot)} />`}
   `;
+  /** @param {string} label @param {boolean} on @param {(on: boolean) => void} set */
   const toggle = (label, on, set) => html`<button aria-pressed=${on} onClick=${() => set(!on)}>${label}</button>`;
+  /** @param {number} number @param {string} words */
   const link = (number, words) =>
     timeline.evidence.has(number)
       ? html`<button class="link" onClick=${() => onEvidence(number)}>${words}</button>`
@@ -102,7 +92,7 @@ export function Evidence({ review, timeline, lengths, entry, source, onEvidence,
             margin_in !== null &&
             html`<div>
               <dt>${margin_in > 0 ? "Clear by" : "Inside by"}</dt>
-              <dd>${lengths.fine(Math.abs(margin_in))} ${sigma_in > 0 && html`<small>${lengths.error(sigma_in)}</small>`}</dd>
+              <dd>${lengths.fine(Math.abs(margin_in))} ${sigma_in ? html`<small>${lengths.error(sigma_in)}</small>` : null}</dd>
             </div>`
           }
         </dl>
@@ -133,12 +123,17 @@ export function Evidence({ review, timeline, lengths, entry, source, onEvidence,
   <//>`;
 }
 
+/** @param {{at: api.Point}} props */
 function Cross({ at: [x, y] }) {
   return html`<g class="gauge"><circle cx=${x} cy=${y} r="9" /><path d="M${x - 15} ${y}h11m8 0h11M${x} ${y - 15}v11m0 8v11" /></g>`;
 }
 
-/** The line of fire, with the range along it and the fall marked. */
+/**
+ * Draws the line of fire, with the range along it and the fall marked.
+ * @param {{salvo: api.Salvo, view: api.Projection, lengths: api.Ruler}} props
+ */
 function Shot({ salvo: { from_in, target_in, fall_in, range_in }, view, lengths }) {
+  if (!from_in || !target_in) return null;
   const [from, target] = [view.screen(from_in), view.screen(target_in)];
   const fall = fall_in && view.screen(fall_in);
   const far = fall && distance(from, fall) > distance(from, target) ? fall : target;

@@ -1,29 +1,32 @@
-// Who guessed best, who did the damage, and what nearly happened.
+// Shows a battle's figures: who guessed best, who did the damage, and what nearly happened.
 
 import { line } from "../lib/geometry.js";
 import { BADGES, Badge } from "../lib/icons.js";
-import { LIVERIES } from "../lib/pieces.js";
+import { LIVERIES, liveryOf } from "../lib/pieces.js";
 import { html } from "../lib/ui.js";
 import { Graph, ticksBetween } from "./Graph.js";
 
+/** @import {TabProps} from "./ReviewPage.js" */
+/** @import {Placer} from "./Graph.js" */
+
 const FEWEST_TO_RANK = 3;
+/** @param {number} part @param {number} whole */
 const percent = (part, whole) => (whole ? `${Math.round((100 * part) / whole)}%` : "–");
+/** @param {number} low @param {number} high */
 const turnAxis = (low, high) => ({ low, high, ticks: ticksBetween(Math.ceil(low), high, 1), text: String });
 
+/** @param {TabProps} props */
 export function Figures({ review, timeline, lengths, onEvidence }) {
   const { gunners, ships, tolls, near_misses } = review.figures;
-  const liveryOf = (side) => (review.sides.includes(side) ? review.sides.indexOf(side) % LIVERIES : LIVERIES);
   const ranked = gunners.filter((each) => each.guesses.length >= FEWEST_TO_RANK);
-  const fought = tolls.some((toll) => toll.taken.at(-1) > 0);
-  const open = (entry) => timeline.evidence.has(entry) && onEvidence(entry);
+  const fought = tolls.some((toll) => toll.taken.at(-1));
+  const open = (/** @type {number} */ entry) => timeline.evidence.has(entry) && onEvidence(entry);
   return html`<div class="paper wide">
     ${gunners.length > 0 && html`<h2>${gunners.some((each) => each.guesses.length) ? "Guessing the range" : "Gunnery"}</h2>`}
     <div class="pairs">
       ${gunners.map(
-        (
-          gunner,
-        ) => html`<${Gunner} gunner=${gunner} all=${gunners} best=${ranked.length > 1 && gunner === ranked[0]} turns=${review.turns}
-          livery=${liveryOf(gunner.side)} lengths=${lengths} onOpen=${open} />`,
+        (gunner) => html`<${Gunner} gunner=${gunner} all=${gunners} best=${ranked.length > 1 && gunner === ranked[0]}
+          turns=${review.turns} livery=${liveryOf(review.sides, gunner.side)} lengths=${lengths} onOpen=${open} />`,
       )}
     </div>
     ${
@@ -40,12 +43,8 @@ export function Figures({ review, timeline, lengths, onEvidence }) {
       html`<h2>Near misses</h2>
         <div class="rows panel">
           ${near_misses.map(
-            ({
-              entry,
-              turn,
-              text,
-              margin_in,
-            }) => html`<button disabled=${!timeline.evidence.has(entry)} onClick=${() => open(entry)}>
+            ({ entry, turn, text, margin_in }) => html`<button disabled=${!timeline.evidence.has(entry)}
+              onClick=${() => open(entry)}>
               <small class="when">Turn ${turn}</small><span>${text}</span><b>${lengths.fine(margin_in)}</b>
             </button>`,
           )}
@@ -54,8 +53,9 @@ export function Figures({ review, timeline, lengths, onEvidence }) {
   </div>`;
 }
 
+/** @param {api.Gunner} gunner @param {api.Ruler} lengths */
 function habits({ guesses, bias_in, spread_in, per_turn_in, per_range }, lengths) {
-  if (guesses.length < FEWEST_TO_RANK) return "Too few guesses to judge.";
+  if (guesses.length < FEWEST_TO_RANK || bias_in === null || spread_in === null) return "Too few guesses to judge.";
   const isBiased = Math.abs(bias_in) > (2 * spread_in) / Math.sqrt(guesses.length);
   const step =
     lengths.notation === "metric" ? { length_in: 100 / 2.54, name: "metre" } : { length_in: 12, name: "foot" };
@@ -68,6 +68,10 @@ function habits({ guesses, bias_in, spread_in, per_turn_in, per_range }, lengths
   return said.filter(Boolean).join(" ") || "No bias or trend stands out from chance.";
 }
 
+/**
+ * @param {{gunner: api.Gunner, all: api.Gunner[], best: boolean, turns: number, livery: number, lengths: api.Ruler,
+ *   onOpen: (entry: number) => void}} props
+ */
 function Gunner({ gunner, all, best, turns, livery, lengths, onOpen }) {
   const { name, side, salvos, hits, guesses, mean_error_in, bias_in, spread_in } = gunner;
   const metric = lengths.notation === "metric";
@@ -80,19 +84,22 @@ function Gunner({ gunner, all, best, turns, livery, lengths, onOpen }) {
     low: -reach,
     high: reach,
     ticks: ticksBetween(-reach, reach),
-    text: (value) => `${value > 0 ? "+" : value < 0 ? "−" : ""}${Math.abs(value)}${metric ? "" : "″"}`,
+    text: (/** @type {number} */ value) =>
+      `${value > 0 ? "+" : value < 0 ? "−" : ""}${Math.abs(value)}${metric ? "" : "″"}`,
   };
+  /** @type {(across: (guess: api.Guess) => number) => (at: Placer) => unknown} */
   const dots = (across) => (at) =>
     guesses.map((guess) => {
       const [cx, cy] = at(across(guess), guess.error_in * small);
       return html`<circle class=${guess.hit ? "hit" : "miss"} cx=${cx} cy=${cy} r="3.4" onClick=${() => onOpen(guess.entry)} />`;
     });
+  /** @param {string} title @param {string} value */
   const measure = (title, value) => html`<div><dt>${title}</dt><dd>${value}</dd></div>`;
   return html`<section class="panel gunner livery-${livery}">
     <h3><${Badge} livery=${livery} /><bdi>${name}</bdi>${name !== side && html`<small>${side}</small>`}${best && html`<mark>Best guesser</mark>`}</h3>
     <dl class="measures">
-      ${guesses.length > 0 && measure("Usual error", lengths.fine(mean_error_in))}
-      ${guesses.length > 0 && measure(bias_in < 0 ? "Bias, short" : "Bias, long", lengths.fine(Math.abs(bias_in)))}
+      ${mean_error_in !== null && measure("Usual error", lengths.fine(mean_error_in))}
+      ${bias_in !== null && measure(bias_in < 0 ? "Bias, short" : "Bias, long", lengths.fine(Math.abs(bias_in)))}
       ${spread_in !== null && measure("Spread", lengths.fine(spread_in))}
       ${measure(`${hits} of ${salvos} hit`, percent(hits, salvos))}
     </dl>
@@ -102,7 +109,7 @@ function Gunner({ gunner, all, best, turns, livery, lengths, onOpen }) {
       html`<div class="pairs">
           <${Graph} title="Error${metric ? " in cm" : ""}, by turn" x=${turnAxis(0.5, turns + 0.5)} y=${y}>${dots((guess) => guess.turn)}<//>
           <${Graph} title="Error${metric ? " in cm" : ""}, by range" y=${y}
-            x=${{ low: 0, high: furthest, ticks: ticksBetween(0, furthest), text: (value) => `${value}${metric ? " m" : "′"}` }}
+            x=${{ low: 0, high: furthest, ticks: ticksBetween(0, furthest), text: (/** @type {number} */ value) => `${value}${metric ? " m" : "′"}` }}
           >${dots((guess) => guess.range_in * large)}<//>
         </div>
         <small>Above the line is long. A filled dot hit. Tap one for its evidence.</small>`
@@ -110,10 +117,11 @@ function Gunner({ gunner, all, best, turns, livery, lengths, onOpen }) {
   </section>`;
 }
 
+/** @param {{title: string, tolls: api.Toll[], kind: "dealt" | "taken"}} props */
 function DamageGraph({ title, tolls, kind }) {
   const turns = tolls[0][kind].length - 1;
-  const most = Math.max(...tolls.flatMap((toll) => [toll.dealt.at(-1), toll.taken.at(-1)])) * 1.08;
-  const draw = (at) =>
+  const most = Math.max(...tolls.flatMap((toll) => [...toll.dealt.slice(-1), ...toll.taken.slice(-1)])) * 1.08;
+  const draw = (/** @type {Placer} */ at) =>
     tolls.map((toll, index) => {
       const points = toll[kind].map((total, turn) => at(turn, total));
       return html`<g class="livery-${index % LIVERIES}">
@@ -126,8 +134,10 @@ function DamageGraph({ title, tolls, kind }) {
   </div>`;
 }
 
+/** @param {Pick<TabProps, "timeline" | "lengths"> & {ships: api.Service[], fought: boolean}} props */
 function Ships({ ships, timeline, lengths, fought }) {
-  const nameOf = (tag) => timeline.ships.get(tag).name;
+  const nameOf = (/** @type {number} */ tag) => timeline.ships.get(tag)?.name;
+  /** @param {number} part @param {number} whole */
   const share = (part, whole) => (whole ? `${part} of ${whole}` : "–");
   const headings = fought ? ["Salvos hit", "Torpedoes hit", "Dealt", "Taken", "Sank", "Fate"] : [];
   return html`<div class="panel scrolls" tabindex="0" role="group" aria-label="Each ship's record">
@@ -145,7 +155,7 @@ function Ships({ ships, timeline, lengths, fought }) {
             fate,
           ];
           return html`<tr>
-            <th scope="row"><${Badge} livery=${timeline.ships.get(each.ship).livery} /> <bdi>${nameOf(each.ship)}</bdi></th>
+            <th scope="row"><${Badge} livery=${timeline.ships.get(each.ship)?.livery} /> <bdi>${nameOf(each.ship)}</bdi></th>
             ${[lengths.text(Math.round(each.steamed_in)), ...(fought ? record : [])].map((cell) => html`<td>${cell}</td>`)}
           </tr>`;
         })}

@@ -1,25 +1,28 @@
+// Draws the axes of a small graph.
+
 import { html } from "../lib/ui.js";
+
+/** @typedef {{low: number, high: number, ticks: number[], text: (value: number) => string}} Axis */
+/** @typedef {(x: number, y: number) => api.Point} Placer Gives the place on the graph of a pair of values. */
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, FOOT] = [340, 170, 42, 12, 10, 24];
 
-/** A few round numbers between two others. */
+/** Returns a few round numbers between two others. @param {number} low @param {number} high */
 export function ticksBetween(low, high, least = 0) {
   const rough = Math.max((high - low) / 4, least, 1e-9);
   const power = 10 ** Math.floor(Math.log10(rough));
-  const step = [1, 2, 5, 10].find((each) => each * power >= rough) * power;
+  const step = ([1, 2, 5].find((each) => each * power >= rough) ?? 10) * power;
   const first = Math.ceil(low / step);
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) =>
     Number(((first + index) * step).toPrecision(6)),
   );
 }
 
-/**
- * Axes, with whatever `children` draws between them.
- * @param {{title: string, x: Axis, y: Axis, children: (at: (x: number, y: number) => number[]) => unknown}} props
- * @typedef {{low: number, high: number, ticks: number[], text: (value: number) => string}} Axis
- */
+/** @param {{title: string, x: Axis, y: Axis, children: (at: Placer) => unknown}} props `children` draws the data. */
 export function Graph({ title, x, y, children }) {
+  /** @param {Axis} axis @param {number} value */
   const share = (axis, value) => (value - axis.low) / (axis.high - axis.low || 1);
+  /** @type {Placer} */
   const at = (across, up) => [
     LEFT + share(x, across) * (WIDTH - LEFT - RIGHT),
     HEIGHT - FOOT - share(y, up) * (HEIGHT - FOOT - TOP),

@@ -1,6 +1,7 @@
-// The sea at one moment: tracks, ships and gunfire, to be dragged and pinched.
+// Draws the sea at one moment, with tracks, ships and gunfire, to be dragged and pinched.
 
-import { angleOf, between, distance, floorFromLocal, line, towards } from "../lib/geometry.js";
+import { FloorPicture } from "../chart/Floor.js";
+import { angleOf, between, centreOf, distance, floorFromLocal, line, towards } from "../lib/geometry.js";
 import { useGestures } from "../chart/gestures.js";
 import { BADGE_PX, placeLabels } from "../chart/labels.js";
 import { useViewpoint } from "../chart/viewpoint.js";
@@ -10,45 +11,33 @@ import { classes, html, useMemo, useRef, useState } from "../lib/ui.js";
 import { Charges, Salvo, Torpedo } from "./Weapons.js";
 import { tracksAt } from "./timeline.js";
 
+/** @import {Scene, ShownShip, Timeline} from "./timeline.js" */
+/** @typedef {ReturnType<typeof shapeOf>} Shape */
+/** @typedef {{address: string, bounds_in: api.Box}} Picture */
+
 const LEAST_HULL_PX = 15;
 const NARROW_PX = 700;
 
 /**
  * @param {object} props
- * @param {import("../lib/types.js").Review} props.review
- * @param {ReturnType<typeof import("./timeline.js").timelineOf>} props.timeline
- * @param {ReturnType<typeof import("./timeline.js").sceneAt>} props.scene
+ * @param {api.Review} props.review
+ * @param {Timeline} props.timeline
+ * @param {Scene} props.scene
  * @param {string} [props.side] Whose view it is, unless it is the truth.
- * @param {import("../lib/types.js").Box} props.bounds
- * @param {import("../lib/format.js").Ruler} props.lengths
+ * @param {api.Box} props.bounds
+ * @param {api.Ruler} props.lengths
  * @param {boolean} [props.tracks]
  * @param {boolean} [props.ruled]
- * @param {{address: string, bounds_in: number[]}} [props.picture] To lie under everything.
+ * @param {Picture} [props.picture] To lie under everything.
  * @param {number[]} [props.action] The part of the sea that is worth a closer look just now.
- * @param {(view: import("../chart/viewpoint.js").Projection) => unknown} [props.underlay] Drawn under the ships.
- * @param {(view: import("../chart/viewpoint.js").Projection) => unknown} [props.overlay] Drawn over the ships.
+ * @param {(view: api.Projection) => unknown} [props.underlay] Drawn under the ships.
+ * @param {(view: api.Projection) => unknown} [props.overlay] Drawn over the ships.
  */
-export function ReplayChart({
-  review,
-  timeline,
-  scene,
-  side,
-  bounds,
-  action,
-  lengths,
-  picture,
-  underlay,
-  overlay,
-  tracks = true,
-  ruled = true,
-}) {
+export function ReplayChart({ tracks = true, ruled = true, ...props }) {
+  const { review, timeline, scene, side, bounds, action, lengths, picture, underlay, overlay } = props;
   const [following, setFollowing] = useState(innerWidth < NARROW_PX);
   const viewpoint = useViewpoint(bounds, 0, following ? action : undefined);
-  const gestures = useGestures(
-    viewpoint,
-    () => {},
-    () => undefined,
-  );
+  const gestures = useGestures(viewpoint);
   const { view } = viewpoint;
   const past = useMemo(
     () => tracks && html`<${Tracks} tracks=${tracksAt(timeline, scene.settled, side)} />`,
@@ -58,9 +47,9 @@ export function ReplayChart({
     () => html`<${Ground} review=${review} view=${view} lengths=${lengths} picture=${picture} ruled=${ruled} />`,
     [view, picture, review],
   );
-  const liveryOf = (tag) => `livery-${timeline.ships.get(tag)?.livery ?? 4}`;
+  const liveryOf = (/** @type {number} */ tag) => `livery-${timeline.ships.get(tag)?.livery ?? 4}`;
   const shapes = scene.ships.map((each) => shapeOf(each, view));
-  const earlier = useRef([]);
+  const earlier = useRef(/** @type {import("../chart/labels.js").Label<Shape>[]} */ ([]));
   const named = [...shapes].sort((a, b) => Number(a.state.status === "sunk") - Number(b.state.status === "sunk"));
   const labels = view.width ? placeLabels(named, view, [[0, view.height - 34, 110, view.height]], earlier.current) : [];
   earlier.current = labels;
@@ -100,24 +89,23 @@ export function ReplayChart({
   </div>`;
 }
 
-/** On the screen. A ship too small to see is drawn larger. */
+/**
+ * Places a ship on the screen. One too small to see is drawn larger.
+ * @param {ShownShip} shown
+ * @param {api.Projection} view
+ */
 function shapeOf({ ship, pose, state, lost = false }, view) {
   const [x, y, heading] = pose;
   const [bow_in, stern_in] = [ship.outline_in[0][1], ship.outline_in[2][1]];
   const swell = Math.max(LEAST_HULL_PX / ((bow_in - stern_in) * view.scale), 1);
-  const at = ([starboard, ahead]) => view.screen(floorFromLocal({ x, y, heading }, [starboard * swell, ahead * swell]));
+  const at = (/** @type {api.Point} */ [starboard, ahead]) =>
+    view.screen(floorFromLocal({ x, y, heading }, [starboard * swell, ahead * swell]));
   const name = lost ? `${ship.name}?` : ship.name;
   return {
     ship,
     state,
     lost,
-    // As much of a piece as it takes to place its name.
-    piece: /** @type {import("../lib/types.js").PlacedPiece} */ ({
-      tag: ship.tag,
-      name,
-      type: ship.type,
-      at: { state: "resting" },
-    }),
+    piece: { tag: ship.tag, name, type: ship.type, at: {} },
     outline: ship.outline_in.map(at),
     mast: at([0, 0]),
     bow: at([0, bow_in]),
@@ -127,13 +115,15 @@ function shapeOf({ ship, pose, state, lost = false }, view) {
   };
 }
 
+/** @param {{shape: Shape}} props */
 function Ship({ shape: { ship, state, lost, outline, mast, bow, stern, beam, angle } }) {
   const sunk = state.status === "sunk";
-  const puff = (step) => {
+  const puff = (/** @type {number} */ step) => {
     const [cx, cy] = towards(mast, angle + 160 + step * 4, step * Math.max(beam, 5) * 1.1);
     return html`<circle class="smoke" cx=${cx} cy=${cy} r=${Math.max(beam, 5) * (0.45 + step * 0.2)} />`;
   };
-  const cross = (turn) => line([towards(mast, angle + turn, 6), towards(mast, angle + turn + 180, 6)]);
+  const cross = (/** @type {number} */ turn) =>
+    line([towards(mast, angle + turn, 6), towards(mast, angle + turn + 180, 6)]);
   return html`<g class=${classes(`ship livery-${ship.livery} ${state.depth}`, { sunk, lost })} data-ship=${ship.tag}>
     <path class="hull" d="${line(outline)}z" />
     ${
@@ -145,10 +135,12 @@ function Ship({ shape: { ship, state, lost, outline, mast, bow, stern, beam, ang
   </g>`;
 }
 
+/** @param {{label: import("../chart/labels.js").Label<Shape>}} props */
 function Name({ label: { shape, text, size, box, leader } }) {
   const { ship, state, lost } = shape;
   const [left, y] = [box[0] + 2, (box[1] + box[3]) / 2];
-  const hurt = state.status === "afloat" && state.strength !== null && state.strength < ship.full;
+  const strength = state.strength ?? Infinity;
+  const hurt = state.status === "afloat" && strength < ship.full;
   const [start, end] = [
     [left + BADGE_PX, box[3] + 0.5],
     [box[2] - 2, box[3] + 0.5],
@@ -157,10 +149,11 @@ function Name({ label: { shape, text, size, box, leader } }) {
     ${leader && html`<path class="leader" d=${line(leader)} />`}
     <path class="badge" transform="translate(${left + 4} ${y}) scale(.8)" d=${BADGES[ship.livery]} />
     <text x=${left + BADGE_PX} y=${y + size * 0.34} font-size=${size}>${text}</text>
-    ${hurt && html`<path class="full" d=${line([start, end])} /><path class="left" d=${line([start, between(start, end, state.strength / ship.full)])} />`}
+    ${hurt && html`<path class="full" d=${line([start, end])} /><path class="left" d=${line([start, between(start, end, strength / ship.full)])} />`}
   </g>`;
 }
 
+/** @param {{tracks: ReturnType<typeof tracksAt>}} props */
 function Tracks({ tracks }) {
   return tracks.map(
     ({ ship, ways, ticks }) => html`<g class="livery-${ship.livery}">
@@ -169,6 +162,7 @@ function Tracks({ tracks }) {
   );
 }
 
+/** @param {{review: api.Review, view: api.Projection, lengths: api.Ruler, picture?: Picture, ruled: boolean}} props */
 function Ground({ review, view, lengths, picture, ruled }) {
   const step = lengths.step(44 / view.scale);
   const corners = [view.floor([0, 0]), view.floor([view.width, view.height])];
@@ -179,22 +173,18 @@ function Ground({ review, view, lengths, picture, ruled }) {
       return line(corners.map((corner) => view.screen(axis ? [corner[0], at] : [at, corner[1]])));
     });
   });
-  const [west, south, east, north] = picture?.bounds_in ?? [];
   return html`
     ${ruled && html`<path class="grid" d=${rules.join("")} />`}
-    ${
-      picture &&
-      html`<image href=${picture.address} transform="${view.matrix} scale(1 -1)" x=${west} y=${-north} width=${east - west}
-        height=${north - south} preserveAspectRatio="none" />`
-    }
+    ${picture && html`<${FloorPicture} address=${picture.address} bounds=${picture.bounds_in} view=${view} />`}
     ${review.areas.map(({ kind, corners_in, name }) => {
       const dots = corners_in.map(view.screen);
-      const [x, y] = [0, 1].map((axis) => dots.reduce((sum, dot) => sum + dot[axis], 0) / dots.length);
+      const [x, y] = centreOf(dots);
       return html`<path class="ground-${kind}" d="${line(dots)}z" /><text class="ground-name" x=${x} y=${y + 4}>${name}</text>`;
     })}
   `;
 }
 
+/** @param {{view: api.Projection, lengths: api.Ruler}} props */
 function Scale({ view, lengths }) {
   const step = lengths.step(36 / view.scale);
   const [y, rose] = [view.height - 12, [22, view.height - 18]];

@@ -1,3 +1,5 @@
+// Shows the after-action review, with its tabs and the files that can be taken home.
+
 import { ruler, usualNotation } from "../lib/format.js";
 import { Icon } from "../lib/icons.js";
 import { Sheet } from "../lib/Sheet.js";
@@ -9,13 +11,16 @@ import { Replay } from "./Replay.js";
 import { Rulings } from "./Rulings.js";
 import { timelineOf } from "./timeline.js";
 
-/** @import {Review} from "../lib/types.js" */
-
 /**
  * @typedef {object} Source Where a review's other parts come from.
  * @property {string} [home]
  * @property {Record<string, string>} files Their addresses, by name.
  * @property {(entry: number) => Promise<{address: string, bounds_in: number[] | null} | undefined>} picture
+ */
+
+/**
+ * @typedef {{review: api.Review, timeline: import("./timeline.js").Timeline, lengths: api.Ruler,
+ *   onEvidence: (entry: number) => void, onWatch: (beat: number) => void}} TabProps
  */
 
 const TABS = {
@@ -25,7 +30,7 @@ const TABS = {
   Figures: "M4 4v16h16M9 16v-5m4.5 5V7M18 16v-3",
   Rulings: "M6 3h13v18H6zM4 8h4m-4 8h4m3-8h5m-5 4h5",
 };
-const FILES = {
+export const FILES = {
   "review.html": ["The whole review", "One file that works on any phone, with no network"],
   "chart.pdf": ["Track chart to print", "PDF"],
   "chart.png": ["Track chart as a picture", "PNG"],
@@ -36,7 +41,7 @@ const FILES = {
   "events.json": ["Events", "JSON"],
 };
 
-/** @param {Review} review @param {Source} source */
+/** @param {api.Review} review @param {Source} source */
 export async function showReview(review, source) {
   // Names are measured to keep them apart, so their typeface has to be here first.
   await document.fonts.load("600 1em Barlow").catch(() => {});
@@ -44,16 +49,17 @@ export async function showReview(review, source) {
   render(html`<${ReviewPage} review=${review} source=${source} />`, document.body);
 }
 
+/** @param {{review: api.Review, source: Source}} props */
 function ReviewPage({ review, source }) {
   const [preferences] = usePreferences();
   const timeline = useMemo(() => timelineOf(review), [review]);
   const [tab, setTab] = useState("Replay");
   const [time, setTime] = useState(0);
-  const [side, setSide] = useState(undefined);
-  const [entry, setEntry] = useState(undefined);
+  const [side, setSide] = useState(/** @type {string | undefined} */ (undefined));
+  const [entry, setEntry] = useState(/** @type {number | undefined} */ (undefined));
   const [saving, setSaving] = useState(false);
   const lengths = ruler("in", preferences.notation ?? usualNotation(review.units));
-  const watch = (beat) => {
+  const watch = (/** @type {number} */ beat) => {
     setTime(beat);
     setEntry(undefined);
     setTab("Replay");
@@ -62,6 +68,7 @@ function ReviewPage({ review, source }) {
   const { outcome, turns } = review;
   const result = outcome ? (outcome.winner ? `${outcome.winner} won` : "No winner") : "Unfinished";
 
+  /** @type {Record<string, () => unknown>} */
   const panels = {
     Replay: () =>
       html`<${Replay} ...${common} time=${time} onTime=${setTime} side=${side} onSide=${setSide} held=${entry !== undefined} />`,
@@ -84,7 +91,11 @@ function ReviewPage({ review, source }) {
       )}
     </nav>
     <main key=${tab}>${panels[tab]()}</main>
-    ${entry !== undefined && html`<${Evidence} ...${common} key=${entry} entry=${entry} source=${source} onClose=${() => setEntry(undefined)} />`}
+    ${
+      entry !== undefined &&
+      html`<${Evidence} ...${common} key=${entry} evidence=${timeline.evidence.get(entry)}
+      source=${source} onClose=${() => setEntry(undefined)} />`
+    }
     ${
       saving &&
       html`<${Sheet} title="Take it home" onClose=${() => setSaving(false)}>
@@ -100,6 +111,7 @@ function ReviewPage({ review, source }) {
   </div>`;
 }
 
+/** @param {{address: string}} props */
 function TrackChart({ address }) {
   const [close, setClose] = useState(false);
   return html`<div class=${close ? "track-chart close" : "track-chart"}>
@@ -108,6 +120,7 @@ function TrackChart({ address }) {
   </div>`;
 }
 
+/** @param {TabProps} props */
 function Story({ review, onWatch }) {
   return html`<article class="paper story">
     ${review.narrative.length === 0 && html`<p class="aside">Nothing has happened yet.</p>`}

@@ -1,19 +1,23 @@
+// Lists every ruling of a battle, to be searched when an argument starts.
+
+import { isHit } from "./timeline.js";
 import { Icon } from "../lib/icons.js";
 import { html, useState } from "../lib/ui.js";
 import { STANDINGS } from "./Evidence.js";
 
 const PAGE = 200;
+/** @type {Record<string, (ruling: api.Evidence) => unknown>} */
 const FILTERS = {
   All: () => true,
-  Hits: ({ facts }) => facts.some((fact) => fact.verdict === "hit" || fact.outcome === "hit" || fact.hits?.length),
+  Hits: ({ facts }) => facts.some((fact) => isHit(fact) || ("hits" in fact && fact.hits.length)),
   Torpedoes: ({ kind, facts }) => kind === "call" || facts.some((fact) => fact.fact === "torpedo_run"),
   "Close calls": ({ kind, margin_in, sigma_in }) =>
-    kind === "question" || (margin_in !== null && Math.abs(margin_in) < Math.max(3 * sigma_in, 0.25)),
+    kind === "question" || (margin_in !== null && Math.abs(margin_in) < Math.max(3 * (sigma_in ?? 0), 0.25)),
   Changed: ({ amendments, concerns, first_text, standing }) =>
     amendments.length || concerns.length || first_text || standing !== "stands",
 };
 
-/** Every ruling, to be searched when an argument starts. */
+/** @param {import("./ReviewPage.js").TabProps} props */
 export function Rulings({ review, onEvidence }) {
   const [filter, setFilter] = useState("All");
   const [words, setWords] = useState("");
@@ -23,7 +27,7 @@ export function Rulings({ review, onEvidence }) {
     (each) => FILTERS[filter](each) && sought.every((word) => each.text.toLowerCase().includes(word)),
   );
   return html`<div class="paper">
-    <input type="search" aria-label="Search" placeholder="Search, as for a ship's name" value=${words} onInput=${(event) => setWords(event.target.value)} />
+    <input type="search" aria-label="Search" placeholder="Search, as for a ship's name" value=${words} onInput=${(/** @type {api.FieldEvent} */ event) => setWords(event.target.value)} />
     <div class="chips">${Object.keys(FILTERS).map((name) => html`<button aria-pressed=${name === filter} onClick=${() => setFilter(name)}>${name}</button>`)}</div>
     ${found.length === 0 && html`<p class="aside">There are none.</p>`}
     <div class="rows panel">

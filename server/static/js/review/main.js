@@ -1,14 +1,15 @@
-// The review as the server gives it: any game's to the referee, and their own to the players.
+// Opens the review from the server: any game's for the referee, and their own for the players.
 
 import { get, send } from "../lib/api.js";
 import { Brand } from "../lib/icons.js";
 import { html, render } from "../lib/ui.js";
 import { usualPaper } from "../lib/paperSizes.js";
-import { showReview } from "./ReviewPage.js";
+import { FILES, showReview } from "./ReviewPage.js";
 
 const query = new URLSearchParams(location.search);
 const isSide = query.has("side");
 
+/** @returns {Promise<"/side/review" | `/reviews/${string}`>} */
 async function folder() {
   if (isSide) return "/side/review";
   const game = query.get("game") ?? (await get("/games")).games.find((each) => each.current)?.id;
@@ -18,31 +19,21 @@ async function folder() {
 
 async function open() {
   const path = await folder();
-  const address = (name) => `/api${path}/${name}?size=${usualPaper()}`;
-  const names = [
-    "review.html",
-    "chart.pdf",
-    "chart.svg",
-    "chart.png",
-    "tracks.csv",
-    "tracks.json",
-    "events.csv",
-    "events.json",
-  ];
+  const address = (/** @type {string} */ name) => `/api${path}/${name}?size=${usualPaper()}`;
   await showReview(await get(`${path}/review.json`, { slow: true }), {
     home: isSide ? "/play" : "/",
-    files: Object.fromEntries(names.map((name) => [name, address(name)])),
+    files: Object.fromEntries(Object.keys(FILES).map((name) => [name, address(name)])),
     async picture(entry) {
       const response = await send("GET", `${path}/pictures/${entry}`);
       return {
         address: URL.createObjectURL(await response.blob()),
-        bounds_in: JSON.parse(response.headers.get("Foretop-Bounds")),
+        bounds_in: JSON.parse(response.headers.get("Foretop-Bounds") ?? "null"),
       };
     },
   });
 }
 
-const notice = (words) =>
+const notice = (/** @type {string} */ words) =>
   render(
     html`<main class="card"><header><${Brand} /></header><p role="status">${words}</p><a href=${isSide ? "/play" : "/"}>Back</a></main>`,
     document.body,

@@ -1,10 +1,10 @@
-// The review in a file of its own, which carries all that it shows.
+// Opens the review from a file of its own, which carries all that it shows.
 
 import { showReview } from "./ReviewPage.js";
 
-const cargo = JSON.parse(document.getElementById("cargo").textContent);
+const cargo = JSON.parse(document.getElementById("cargo")?.textContent ?? "");
 const packed = (await fetch(cargo.review)).body;
-const review = await new Response(packed.pipeThrough(new DecompressionStream("gzip"))).json();
-const files = { "chart.pdf": cargo.pdf, "chart.svg": document.getElementById("chart").getAttribute("src") };
+const review = await new Response(packed?.pipeThrough(new DecompressionStream("gzip"))).json();
+const files = { "chart.pdf": cargo.pdf, "chart.svg": document.getElementById("chart")?.getAttribute("src") ?? "" };
 document.body.replaceChildren();
 await showReview(review, { files, picture: async (entry) => cargo.pictures[entry] });

@@ -1,6 +1,6 @@
-// The steps from a boxed Pi to the first range. Any may be opened at any time.
+// Shows the steps from a boxed Pi to the first range. Any may be opened at any time.
 
-import { get } from "../lib/api.js";
+import { usePolled } from "../lib/fetching.js";
 import { usualNotation } from "../lib/format.js";
 import { Problem } from "../lib/fields.js";
 import { Brand, Icon } from "../lib/icons.js";
@@ -13,13 +13,17 @@ import { PlanStep } from "./plan/PlanStep.js";
 
 /**
  * @typedef {object} StepProps
- * @property {import("../lib/types.js").Progress} progress
- * @property {import("../lib/format.js").Notation} notation
+ * @property {api.SetupProgress} progress
+ * @property {api.Notation} notation
  * @property {() => Promise<void>} refresh Asks for the progress again.
  * @property {() => void} next Opens the following step.
  */
 
 const REFRESH_MS = 2000;
+/**
+ * @type {Record<string, {title: string, Step: (props: StepProps) => unknown, isDone: (progress: api.SetupProgress) =>
+ *   boolean}>}
+ */
 const STEPS = {
   plan: { title: "Plan", Step: PlanStep, isDone: (progress) => progress.planned },
   fleet: { title: "Fleet", Step: FleetStep, isDone: (progress) => progress.pieces > 0 },
@@ -43,24 +47,10 @@ function useStepName() {
   return name;
 }
 
-/** @param {{preferences: import("../lib/preferences.js").Preferences}} props */
+/** @param {{preferences: api.Preferences}} props */
 export function SetupPage({ preferences }) {
   const name = useStepName();
-  const [progress, setProgress] = useState(undefined);
-  const [problem, setProblem] = useState("");
-  const refresh = () =>
-    get("/setup").then(
-      (answer) => {
-        setProgress(answer);
-        setProblem("");
-      },
-      (refusal) => setProblem(refusal.message),
-    );
-  useEffect(() => {
-    refresh();
-    const timer = setInterval(() => document.hidden || refresh(), REFRESH_MS);
-    return () => clearInterval(timer);
-  }, []);
+  const { answer: progress, problem, refresh } = usePolled("/setup", REFRESH_MS);
 
   const { Step } = STEPS[name];
   const following = NAMES[NAMES.indexOf(name) + 1];

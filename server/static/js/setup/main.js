@@ -1,3 +1,5 @@
+// Opens the set-up page.
+
 import { openForReferee } from "../lib/SignInGate.js";
 import { SetupPage } from "./SetupPage.js";
 

@@ -1,4 +1,4 @@
-// What the steps share.
+// Draws the headings, footers and lists that the set-up steps share.
 
 import { IconButton } from "../lib/buttons.js";
 import { LinkRow, Problem } from "../lib/fields.js";
@@ -27,7 +27,7 @@ export function Tiles({ tiles }) {
   </dl>`;
 }
 
-/** @param {{saved: {key: string, name: string, summary: string}[], busy?: boolean, onOpen: (saved: object) => void, onForget: (key: string) => void}} props */
+/** @param {{saved: api.Saved[], busy?: boolean, onOpen: (saved: api.Saved) => void, onForget: (key: string) => void}} props */
 export function SavedList({ saved, busy, onOpen, onForget }) {
   const [deleting, setDeleting] = useState("");
   return html`<div class="form-list">

@@ -1,4 +1,4 @@
-// A short form for an order or a ruling, made from a list of its fields.
+// Builds a short form for an order or a ruling from a list of its fields.
 
 import { RADIANS } from "../geometry.js";
 import { html, useState } from "../ui.js";
@@ -16,37 +16,37 @@ import { bareUnit, readLength, typeLength } from "../lengths.js";
  * @property {string} [hint] Shown while it is empty.
  */
 
-/** @param {Field} field @param {import("../format.js").Notation} notation */
+/** @param {Field} field @param {api.Notation} notation */
 function written({ key, value, options }, notation) {
-  if (options)
-    return String(
-      Math.max(
-        options.findIndex(([option]) => option === value),
-        0,
-      ),
-    );
+  const chosen = options?.findIndex(([option]) => option === value);
+  if (chosen !== undefined) return String(Math.max(chosen, 0));
   if (value === undefined || value === null) return "";
   if (key.endsWith("_in")) return typeLength(Number(value), notation);
   return String(key.endsWith("_rad") ? Number((Number(value) / RADIANS).toFixed(1)) : value);
 }
 
-/** Null if it is empty, and NaN if it cannot be read. @param {Field} field @param {string} typed */
+/**
+ * Returns null for an empty box, and NaN for one that cannot be read.
+ * @param {Field} field
+ * @param {string} typed
+ * @param {api.Notation} notation
+ */
 function read({ key, options, text, signed }, typed, notation) {
   if (options) return options[Number(typed)]?.[0] ?? null;
   if (!typed.trim()) return null;
   if (text) return typed.trim();
   const number = key.endsWith("_in")
-    ? readLength(typed, notation)
+    ? (readLength(typed, notation) ?? NaN)
     : Number(typed.replace(",", ".").replace("−", "-")) * (key.endsWith("_rad") ? RADIANS : 1);
   return Number.isFinite(number) && (signed || number >= 0) ? number : NaN;
 }
 
 /**
  * `onSubmit` is given every value, and then only those that were changed.
- * @param {{fields: Field[], notation: import("../format.js").Notation, submit: string, onSubmit: (all: any, changed: any) => unknown, children?: unknown}} props
+ * @param {{fields: Field[], notation: api.Notation, submit: string, onSubmit: (all: api.Action, changed: api.Action) => unknown, children?: unknown}} props
  */
 export function Form({ fields, notation, submit, onSubmit, children }) {
-  const [edits, setEdits] = useState({});
+  const [edits, setEdits] = useState(/** @type {Record<string, string>} */ ({}));
   const textOf = (/** @type {Field} */ field) => edits[field.key] ?? written(field, notation);
   const isChanged = (/** @type {Field} */ field) => textOf(field) !== written(field, notation);
   // An untouched figure keeps its full precision.
@@ -63,7 +63,8 @@ export function Form({ fields, notation, submit, onSubmit, children }) {
   return html`<form class="order-form" onSubmit=${finish}>
     ${fields.map((field) => {
       const { key, label, options, text, signed, hint } = field;
-      const edit = (event) => setEdits((before) => ({ ...before, [key]: event.target.value }));
+      const edit = (/** @type {api.FieldEvent} */ event) =>
+        setEdits((before) => ({ ...before, [key]: event.target.value }));
       const unit = key.endsWith("_in") ? bareUnit(notation) : key.endsWith("_rad") && "degrees";
       return html`<label key=${key} class=${text ? "whole-row" : ""}>
         <span>${label}${unit && !options && html` <small aria-hidden="true">${unit}</small>`}</span>

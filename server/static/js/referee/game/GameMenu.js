@@ -9,10 +9,9 @@ import { LogSheet } from "./LogSheet.js";
 import { TaskList, Pill, openReview } from "../../lib/panelParts.js";
 import { canSpeak, say } from "../../lib/speech.js";
 
-/** @import {Choices} from "../RefereePage.js" */
 /** @import {Play} from "./playContext.js" */
 
-/** @param {Choices & {play: Play, sheet: any, camera: boolean, onSheet: (sheet?: object) => void}} props */
+/** @param {api.Preferring & {play: Play, sheet: any, camera: boolean, onSheet: (sheet?: object) => void}} props */
 export function GameSheet({ sheet, ...props }) {
   const { play, onSheet } = props;
   const close = () => onSheet(undefined);

@@ -1,7 +1,8 @@
-// For the referee: letting phones, the board and outside programs in, and putting them out.
+// Lets players' phones, the board and outside programs in, and puts them out.
 
-import { get, send } from "../../lib/api.js";
-import { useAction } from "../../lib/buttons.js";
+import { usePolled, useWork } from "../../lib/fetching.js";
+import { Problem } from "../../lib/fields.js";
+import { ask, send } from "../../lib/api.js";
 import { QrCode } from "../panels/Invitation.js";
 import { Sheet } from "../../lib/Sheet.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
@@ -9,39 +10,18 @@ import { SideBadge } from "../../players/turnText.js";
 
 const LOOK_AGAIN_MS = 1500;
 
-/** @param {string} path @returns {[any, () => void]} The latest answer, and a way to ask again at once. */
-function usePolled(path) {
-  const [answer, setAnswer] = useState(undefined);
-  const [round, setRound] = useState(0);
-  useEffect(() => {
-    let current = true;
-    const look = () =>
-      get(path).then(
-        (value) => current && setAnswer(value),
-        () => {},
-      );
-    look();
-    const timer = setInterval(look, LOOK_AGAIN_MS);
-    return () => {
-      current = false;
-      clearInterval(timer);
-    };
-  }, [path, round]);
-  return [answer, () => setRound((before) => before + 1)];
-}
-
 /** @param {{onClose: () => void}} props */
 export function PhonesSheet({ onClose }) {
-  const [board] = usePolled("/board");
-  const [joined, refresh] = usePolled("/phones");
-  const [shown, show] = useState(undefined);
-  const [act, problem] = useAction();
+  const { answer: board } = usePolled("/board", LOOK_AGAIN_MS);
+  const { answer: joined, refresh } = usePolled("/phones", LOOK_AGAIN_MS);
+  const [shown, show] = useState(/** @type {string | undefined} */ (undefined));
+  const { run, problem } = useWork();
   const sides = board?.game?.public.sides;
   const boardLink = joined?.board_link ?? `${location.origin}/board`;
 
   // Revoking a phone withdraws its side's link, so the code on show would be dead.
-  const revoke = (phone) =>
-    act("DELETE", `/phones/${phone.id}`).then(() => {
+  const revoke = (/** @type {api.Phone} */ phone) =>
+    run(() => send("DELETE", `/phones/${phone.id}`)).then(() => {
       show(undefined);
       refresh();
     });
@@ -64,7 +44,7 @@ export function PhonesSheet({ onClose }) {
           ${phones.map((phone) => html`<${PassRow} key=${phone.id} name=${phone.name} note=${phone.listening ? "connected" : "asleep or away"} onRevoke=${() => revoke(phone)} />`)}
         </section>`;
       })}
-      ${problem}
+      <${Problem} text=${problem} />
       <section aria-label="The board">
         <h3>The board</h3>
         <p class="aside">For a projector. It shows only the turn and what everybody has been told, and needs no sign-in.</p>
@@ -77,29 +57,16 @@ export function PhonesSheet({ onClose }) {
 
 /** It renews itself, so that the code on show always works. @param {{side: string}} props */
 function SideCode({ side }) {
-  const [{ invitation, problem }, setState] = useState(
-    /** @type {{invitation?: import("server/game").SideInvitation, problem?: string}} */ ({}),
-  );
+  const [invitation, setInvitation] = useState(/** @type {api.SideInvitation | undefined} */ (undefined));
+  const { run, problem } = useWork();
+  const invite = () => run(() => ask("POST", "/phones/invitations", { side }, { slow: false })).then(setInvitation);
+  useEffect(() => void invite(), [side]);
   useEffect(() => {
-    let timer;
-    const invite = () =>
-      send("POST", "/phones/invitations", { side })
-        .then((response) => response.json())
-        .then(
-          (made) => {
-            setState({ invitation: made });
-            if (timer !== null) timer = setTimeout(invite, made.lasts_s * 500);
-          },
-          (refusal) => setState({ problem: refusal.message }),
-        );
-    invite();
-    return () => {
-      clearTimeout(timer);
-      timer = null;
-    };
-  }, [side]);
+    const timer = invitation && setTimeout(invite, invitation.lasts_s * 500);
+    return () => clearTimeout(timer);
+  }, [invitation]);
 
-  if (!invitation) return problem && html`<p class="warning" role="alert">${problem}</p>`;
+  if (!invitation) return html`<${Problem} text=${problem} />`;
   const link = invitation.link ?? `${location.origin}/play#${invitation.key}`;
   return html`
     ${
@@ -123,32 +90,27 @@ function PassRow({ name, note, onRevoke }) {
 }
 
 function Tokens() {
-  const [held, refresh] = usePolled("/tokens");
-  const [{ made, refusal }, setState] = useState(
-    /** @type {{made?: import("server/game").NewToken, refusal?: import("../../lib/api.js").Refusal}} */ ({}),
-  );
-  const [act, problem] = useAction();
+  const { answer: held, refresh } = usePolled("/tokens", LOOK_AGAIN_MS);
+  const [made, setMade] = useState(/** @type {api.NewToken | undefined} */ (undefined));
+  const { run, problem } = useWork();
 
-  /** @param {SubmitEvent & {currentTarget: HTMLFormElement}} event */
-  async function make(event) {
+  function make(/** @type {api.FormEvent} */ event) {
     event.preventDefault();
     const form = event.currentTarget;
-    try {
-      setState({ made: await (await send("POST", "/tokens", { name: new FormData(form).get("name") })).json() });
+    run(async () => {
+      setMade(await ask("POST", "/tokens", { name: new FormData(form).get("name") }, { slow: false }));
       form.reset();
       refresh();
-    } catch (error) {
-      setState({ refusal: error });
-    }
+    });
   }
 
-  const revoke = (token) =>
-    act("DELETE", `/tokens/${token.id}`).then(() => {
-      if (made?.id === token.id) setState({});
+  const revoke = (/** @type {api.Token} */ token) =>
+    run(() => send("DELETE", `/tokens/${token.id}`)).then(() => {
+      if (made?.id === token.id) setMade(undefined);
       refresh();
     });
   return html`<details>
-    <summary>Tokens for outside programs${held?.tokens.length > 0 && ` (${held.tokens.length})`}</summary>
+    <summary>Tokens for outside programs${held && held.tokens.length > 0 && ` (${held.tokens.length})`}</summary>
     <section>
       <p class="aside">A token sees every position and range, and can play the game. Never give one to a player.</p>
       ${held?.tokens.map((token) => html`<${PassRow} key=${token.id} name=${token.name} onRevoke=${() => revoke(token)} />`)}
@@ -157,7 +119,7 @@ function Tokens() {
         <input name="name" aria-label="The program’s name" placeholder="The program’s name" required maxlength="40" autocomplete="off" />
         <button class="secondary">Make a token</button>
       </form>
-      ${refusal && html`<p class="warning" role="alert">${refusal.message}</p>`}${problem}
+      <${Problem} text=${problem} />
     </section>
   </details>`;
 }

@@ -22,7 +22,7 @@ import { useSpeech } from "./readAloud.js";
  */
 export function usePlay({ game, chart, seen, watching, notation, preferences }) {
   const requests = useRequests(game);
-  const lines = useFetched(game && "/game/log?moves=false&limit=30", game?.page.entries)?.entries;
+  const lines = useFetched(game ? "/game/log?moves=false&limit=30" : undefined, game?.page.entries)?.entries;
   useSpeech(lines, preferences.speech === "on");
   const lengths = useMemo(() => ruler("in", notation), [notation]);
   const [guide, setGuide] = useState(undefined);

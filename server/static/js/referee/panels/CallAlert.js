@@ -1,4 +1,4 @@
-// One call, with its evidence and the referee's two answers.
+// Shows one torpedo call, with its evidence and the referee's two answers.
 
 import { VERDICTS, isAlert, marginOf, reasonFor } from "../calls.js";
 import { age } from "../../lib/format.js";
@@ -6,19 +6,17 @@ import { classes, html, useState } from "../../lib/ui.js";
 import { IconButton, useSettled } from "../../lib/buttons.js";
 import { Icon } from "../../lib/icons.js";
 
-/** @import {Desk} from "../calls.js" */
-/** @import {Ruler} from "../../lib/format.js" */
-/** @import {Call, Point} from "../../lib/types.js" */
+/** @import {Calls} from "../calls.js" */
 
 const CLOSER = 2.6;
 
-/** @param {{call: Call, desk: Desk, ageS: number, north: number, lengths: Ruler}} props */
-export function CallAlert({ call, desk, ageS, north, lengths }) {
+/** @param {{call: api.Call, calls: Calls, ageS: number, north: number, lengths: api.Ruler}} props */
+export function CallAlert({ call, calls, ageS, north, lengths }) {
   const ready = useSettled();
-  const more = desk.alerts.filter((other) => other !== call).length;
+  const more = calls.alerts.filter((other) => other !== call).length;
   const choice = (/** @type {"accepted" | "dismissed"} */ answer, /** @type {string} */ label) =>
     html`<button class=${answer === "accepted" ? "primary" : "secondary"} disabled=${!ready}
-      aria-pressed=${call.answer === answer} onClick=${() => desk.answer(call, answer)}>
+      aria-pressed=${call.answer === answer} onClick=${() => calls.answer(call, answer)}>
       ${call.answer === answer && html`<${Icon} name="tick" />`}${label}
     </button>`;
   return html`
@@ -27,7 +25,7 @@ export function CallAlert({ call, desk, ageS, north, lengths }) {
         <h2 role="alert">${VERDICTS[call.verdict]}</h2>
         <small>${[ageS > 5 && `${age(ageS)} ago`, more && `${more} more`].filter(Boolean).join(" · ")}</small>
         <${IconButton} icon=${isAlert(call) ? "down" : "close"} label=${isAlert(call) ? "Answer later" : "Close"}
-          onClick=${desk.close} />
+          onClick=${calls.close} />
       </header>
       <${Evidence} call=${call} north=${north} />
       <div class="account">
@@ -40,17 +38,17 @@ export function CallAlert({ call, desk, ageS, north, lengths }) {
   `;
 }
 
-/** The picture lies the same way up as the chart. @param {{call: Call, north: number}} props */
+/** The picture lies the same way up as the chart. @param {{call: api.Call, north: number}} props */
 function Evidence({ call: { id, sketch, inferred }, north }) {
   const [close, setClose] = useState(false);
   const [west, south, east, top] = sketch.bounds;
   const zoom = close ? CLOSER : 1;
-  /** @param {Point} point */
+  /** @param {api.Point} point */
   const place = ([x, y]) => [
     ((x - west) / (east - west) - 0.5) * 100 * zoom,
     ((top - y) / (top - south) - 0.5) * 100 * zoom,
   ];
-  const through = (/** @type {Point[]} */ points) => `M${points.map(place).join("L")}`;
+  const through = (/** @type {api.Point[]} */ points) => `M${points.map(place).join("L")}`;
   const [x, y] = place(sketch.place);
   return html`<button class="evidence" aria-label=${close ? "Show the whole picture" : "Look closer"}
     onClick=${() => setClose(!close)}>
@@ -68,8 +66,8 @@ function Evidence({ call: { id, sketch, inferred }, north }) {
   </button>`;
 }
 
-/** What was just answered, or why it was not. @param {{desk: Desk}} props */
-export function Receipt({ desk: { undoable, problem, undo } }) {
+/** What was just answered, or why it was not. @param {{calls: Calls}} props */
+export function Receipt({ calls: { undoable, problem, undo } }) {
   if (problem) return html`<p class="receipt" role="alert"><span>${problem.message}</span></p>`;
   if (!undoable) return null;
   const { answer, ship_name } = undoable.call;

@@ -1,19 +1,18 @@
-import { send } from "../../lib/api.js";
+// Shows a fresh QR code that signs one more device in as the referee.
+
+import { useWork } from "../../lib/fetching.js";
+import { Problem } from "../../lib/fields.js";
+import { ask } from "../../lib/api.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
 
 const QUIET_MODULES = 4;
 
-/** A fresh QR code that signs one more device in as the referee. */
 export function Invitation() {
-  const [invitation, setInvitation] = useState(undefined);
-  const [problem, setProblem] = useState("");
-  useEffect(() => {
-    send("POST", "/invitations", {})
-      .then((response) => response.json())
-      .then(setInvitation, (refusal) => setProblem(refusal.message));
-  }, []);
+  const [invitation, setInvitation] = useState(/** @type {api.Invitation | undefined} */ (undefined));
+  const { run, problem } = useWork();
+  useEffect(() => void run(() => ask("POST", "/invitations", {}, { slow: false }).then(setInvitation)), []);
   return html`<div class="settings">
-    ${problem && html`<p class="warning" role="alert">${problem}</p>`}
+    <${Problem} text=${problem} />
     ${
       invitation &&
       html`

@@ -1,14 +1,13 @@
+// Says what to do before anything can be measured, with the camera's view to aim by.
+
 import { usePicture } from "../../lib/livePicture.js";
 import { html } from "../../lib/ui.js";
 import { Brand } from "../../lib/icons.js";
 import { SignOut } from "./Settings.js";
 import { Lamp, Notices } from "./Status.js";
 
-/** @import {Chart, State} from "../../lib/types.js" */
-
 /**
- * What to do before anything can be measured, with the camera's view to aim by.
- * @param {{chart: Chart, state: State, lostS: number, trouble?: string | null, onGame: () => void}} props
+ * @param {{chart: api.Chart, state: api.FloorState, lostS: number, trouble?: string | null, onGame: () => void}} props
  */
 export function NotReady({ chart, state, lostS, trouble, onGame }) {
   const picture = usePicture("/pictures/camera.jpg");

@@ -1,4 +1,4 @@
-// The range, large enough to read at arm's length.
+// Shows the range, large enough to read at arm's length.
 
 import { age, angleError, bearing, relativeBearing } from "../../lib/format.js";
 import { doing } from "../../lib/pieces.js";
@@ -6,18 +6,7 @@ import { classes, html } from "../../lib/ui.js";
 import { IconButton } from "../../lib/buttons.js";
 import { Badge, Icon } from "../../lib/icons.js";
 
-/** @import {Ruler} from "../../lib/format.js" */
-/** @import {PlacedPiece, Range, Selection} from "../../lib/types.js" */
-
-/**
- * @typedef {object} Measuring
- * @property {PlacedPiece} [from]
- * @property {PlacedPiece} [to]
- * @property {Map<number, Range>} ranges From `from`, by the other piece's tag.
- * @property {Ruler} lengths
- */
-
-/** @param {Measuring & {demo: boolean, onSelect: (selection: Selection) => void}} props */
+/** @param {api.Measuring & {demo: boolean, onSelect: (selection: api.Selection) => void}} props */
 export function RangeReadout({ from, to, ranges, lengths, demo, onSelect }) {
   if (!from) {
     const hint = demo ? "Or drag one, and watch the camera find it." : "The firer first, then her target.";
@@ -60,12 +49,12 @@ function Prompt({ title, hint }) {
   return html`<p class="prompt"><b>${title}</b>${hint}</p>`;
 }
 
-/** @param {{piece: PlacedPiece}} props */
+/** @param {{piece: api.PlacedPiece}} props */
 function Name({ piece }) {
   return html`<span class="name"><${Badge} livery=${piece.livery} /><bdi>${piece.name}</bdi></span>`;
 }
 
-/** @param {{range: Range, lengths: Ruler}} props */
+/** @param {{range: api.Range, lengths: api.Ruler}} props */
 function Figures({ range, lengths }) {
   const relative = relativeBearing(range.relative_bearing);
   return html`
@@ -91,9 +80,9 @@ function Figures({ range, lengths }) {
   `;
 }
 
-/** @param {{pieces: PlacedPiece[]}} props */
+/** @param {{pieces: api.PlacedPiece[]}} props */
 function StaleWarning({ pieces }) {
-  const oldest = Math.max(...pieces.map((piece) => piece.at.age_s)) || null;
+  const oldest = Math.max(...pieces.map((piece) => piece.at.age_s ?? 0)) || null;
   return html`<p class="warning" role="status">
     <${Icon} name="warning" />
     <span>

@@ -1,34 +1,24 @@
+// Shows the settings of the referee's device, and signs it out.
+
+import { useWork } from "../../lib/fetching.js";
+import { DisplayOptions, Options, Problem } from "../../lib/fields.js";
 import { send, session } from "../../lib/api.js";
 import { html, useState } from "../../lib/ui.js";
 import { Invitation } from "./Invitation.js";
 import { Sheet } from "../../lib/Sheet.js";
 
-/** @import {Ruler} from "../../lib/format.js" */
-/** @import {Preferences} from "../../lib/preferences.js" */
-/** @import {Floor} from "../../lib/types.js" */
-
-/**
- * @param {object} props
- * @param {Floor} props.floor
- * @param {Ruler} props.lengths
- * @param {Preferences} props.preferences
- * @param {(changes: Partial<Preferences>) => void} props.prefer
- * @param {() => void} props.onClose
- */
+/** @param {api.Preferring & {floor: api.Floor, lengths: api.Ruler, onClose: () => void}} props */
 export function Settings({ floor, lengths, preferences, prefer, onClose }) {
   const [inviting, setInviting] = useState(false);
   if (inviting) return html`<${Sheet} title="Sign in a phone" onClose=${onClose}><${Invitation} /><//>`;
   return html`
     <${Sheet} title="Settings" onClose=${onClose}>
       <div class="settings">
-        <${Choice} legend="Lengths" name="notation" chosen=${lengths.notation} prefer=${prefer}
-          options=${{ feet: "Feet and inches", inches: "Inches", metric: "Metric" }} />
-        <${Choice} legend="Colours" name="theme" chosen=${preferences.theme} prefer=${prefer}
-          options=${{ auto: "As this device", light: "Light", dark: "Dark" }} />
-        <${Choice} legend="Alerts" name="bell" chosen=${preferences.bell} prefer=${prefer}
-          options=${{ on: "Ring a bell", off: "Silent" }} />
-        <${Choice} legend="Screen" name="screen" chosen=${preferences.screen} prefer=${prefer}
-          options=${{ awake: "Keep it on", sleep: "Let it sleep" }} />
+        <${DisplayOptions} lengths=${lengths} preferences=${preferences} prefer=${prefer} />
+        <${Options} legend="Alerts" options=${{ on: "Ring a bell", off: "Silent" }} chosen=${preferences.bell}
+          onChange=${(/** @type {"on" | "off"} */ bell) => prefer({ bell })} />
+        <${Options} legend="Screen" options=${{ awake: "Keep it on", sleep: "Let it sleep" }} chosen=${preferences.screen}
+          onChange=${(/** @type {"awake" | "sleep"} */ screen) => prefer({ screen })} />
         ${
           floor.expected_error !== undefined &&
           html`<p class="aside">
@@ -44,29 +34,9 @@ export function Settings({ floor, lengths, preferences, prefer, onClose }) {
   `;
 }
 
-/** @param {{legend: string, name: string, chosen: string, options: object, prefer: (changes: object) => void}} props */
-function Choice({ legend, name, chosen, options, prefer }) {
-  return html`<fieldset class="choice">
-    <legend>${legend}</legend>
-    ${Object.entries(options).map(
-      ([value, label]) =>
-        html`<label>
-          <input type="radio" name=${name} checked=${value === chosen} onChange=${() => prefer({ [name]: value })} />
-          <span>${label}</span>
-        </label>`,
-    )}
-  </fieldset>`;
-}
-
 export function SignOut() {
-  const [problem, setProblem] = useState("");
+  const { run, problem } = useWork();
   const signOut = () =>
-    send("DELETE", "/session").then(
-      () => session.dispatchEvent(new Event("signed-out")),
-      (refusal) => setProblem(refusal.message),
-    );
-  return html`
-    <button class="secondary" onClick=${signOut}>Sign out</button>
-    ${problem && html`<p class="warning" role="alert">${problem}</p>`}
-  `;
+    run(() => send("DELETE", "/session").then(() => session.dispatchEvent(new Event("signed-out"))));
+  return html`<button class="secondary" onClick=${signOut}>Sign out</button><${Problem} text=${problem} />`;
 }

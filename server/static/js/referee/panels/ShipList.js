@@ -1,14 +1,11 @@
-// Every ship by side. Once one is picked, each row gives its range from her.
+// Lists every ship by side. Once one is picked, each row gives its range from her.
 
 import { age } from "../../lib/format.js";
 import { doing, isTorpedo } from "../../lib/pieces.js";
 import { classes, html } from "../../lib/ui.js";
 import { Badge } from "../../lib/icons.js";
 
-/** @import {Piece, Problem} from "../../lib/types.js" */
-/** @import {Measuring} from "./RangeReadout.js" */
-
-/** @param {Measuring & {pieces: Piece[], problems: Problem[], onTap: (tag: number) => void}} props */
+/** @param {api.Measuring & {pieces: api.Piece[], problems: api.Problem[], onTap: (tag: number) => void}} props */
 export function ShipList({ pieces, problems, onTap, ...measuring }) {
   const ships = pieces.filter((piece) => !isTorpedo(piece));
   return [...new Set(ships.map((ship) => ship.side))].map((side) => {
@@ -23,7 +20,7 @@ export function ShipList({ pieces, problems, onTap, ...measuring }) {
   });
 }
 
-/** @param {Measuring & {ship: Piece, problem?: Problem, onTap: (tag: number) => void}} props */
+/** @param {api.Measuring & {ship: api.Piece, problem?: api.Problem, onTap: (tag: number) => void}} props */
 function Row({ ship, problem, from, to, ranges, lengths, onTap }) {
   const range = ranges.get(ship.tag);
   return html`
@@ -36,7 +33,7 @@ function Row({ ship, problem, from, to, ranges, lengths, onTap }) {
   `;
 }
 
-/** @param {Piece} ship @param {Problem} [problem] */
+/** @param {api.Piece} ship @param {api.Problem} [problem] */
 function noteOn({ at, gone, type }, problem) {
   if (problem?.cause === "twice") return problem.label;
   if (!at) return problem?.pressing ? problem.label : gone ? "off the floor" : "not seen yet";

@@ -1,11 +1,9 @@
-// How far the chart can be trusted just now.
+// Shows how far the chart can be trusted just now, as a lamp and as notices.
 
 import { send } from "../../lib/api.js";
 import { age } from "../../lib/format.js";
 import { classes, html } from "../../lib/ui.js";
 import { Icon } from "../../lib/icons.js";
-
-/** @import {CameraStatus, Piece, State} from "../../lib/types.js" */
 
 const CONDITIONS = {
   starting: "Starting",
@@ -15,7 +13,7 @@ const CONDITIONS = {
   lost: "No contact",
 };
 
-/** @param {{camera: CameraStatus, lostS: number, recording?: boolean, label?: string | null, onClick?: () => void}} props */
+/** @param {{camera: api.CameraStatus, lostS: number, recording?: boolean, label?: string | null, onClick?: () => void}} props */
 export function Lamp({ camera, lostS, recording, label, onClick }) {
   const condition = lostS ? "lost" : camera.condition;
   const word = condition === "stale" && camera.age_s === null ? "Not measuring" : CONDITIONS[condition];
@@ -37,8 +35,8 @@ export function DemoSwitch({ playing }) {
 }
 
 /**
- * @param {State} state
- * @param {Piece[]} pieces
+ * @param {api.FloorState} state
+ * @param {api.Piece[]} pieces
  * @param {number} lostS
  * @returns {string[][]} Headlines, each with its cure.
  */
@@ -57,7 +55,7 @@ function troubles({ camera, calibration, duplicates, pieces: positions }, pieces
   return found;
 }
 
-/** @param {{state: State, pieces: Piece[], lostS: number, unsaved?: string | null, silent?: boolean, byHand?: boolean, trouble?: string | null, lengths: import("../../lib/format.js").Ruler, children?: unknown}} props */
+/** @param {{state: api.FloorState, pieces: api.Piece[], lostS: number, unsaved?: string | null, silent?: boolean, byHand?: boolean, trouble?: string | null, lengths: api.Ruler, children?: unknown}} props */
 export function Notices({ state, pieces, lostS, unsaved, silent, byHand, trouble, lengths, children }) {
   const warnings = byHand && !lostS ? [] : troubles(state, pieces, lostS);
   const failed =

@@ -1,20 +1,18 @@
-// The status sheet: the camera, the calibration, what cannot be seen, and recordings.
+// Shows the status in full: the camera, the calibration, what cannot be seen, and recordings.
 
 import { classes, html } from "../../lib/ui.js";
 import { Recordings } from "./Recordings.js";
 
-/** @import {State} from "../../lib/types.js" */
-
 const STEADY = "The anchors are where the calibration expects them.";
 
-/** @param {{state: State, lostS: number, audible: boolean, wakeful: boolean, children: unknown}} props `children` lists the problems. */
+/** @param {{state: api.FloorState, lostS: number, audible: boolean, wakeful: boolean, children: unknown}} props `children` lists the problems. */
 export function StatusDetails({ state, lostS, audible, wakeful, children }) {
   const { camera, calibration } = state;
   const seeing = !lostS && camera.condition === "watching";
   const figure = (/** @type {unknown} */ value, /** @type {string} */ label, /** @type {unknown} */ amiss) =>
     html`<p class=${classes("gauge", { amiss })}><b>${value}</b>${label}</p>`;
   const flowing = !lostS && camera.frames_per_second > 0;
-  return html`<div class="lookout">
+  return html`<div class="status-details">
     <div class="gauges">
       ${figure(flowing ? Math.round(camera.frames_per_second) : "–", "frames a second", !flowing)}
       ${figure(flowing && calibration ? `${calibration.anchors_seen}/${calibration.anchors}` : "–", state.cameras.length ? "views of anchors" : "anchors seen", calibration?.footing !== "steady")}
@@ -22,7 +20,7 @@ export function StatusDetails({ state, lostS, audible, wakeful, children }) {
     </div>
     <p class="aside">
       ${lostS ? "There is no contact with Foretop." : (camera.message ?? calibration?.note ?? (calibration && STEADY))}
-      ${calibration?.kicked.length > 0 && ` Kicked, and now used where they lie: ${calibration.kicked.join(", ")}.`}
+      ${calibration && calibration.kicked.length > 0 && ` Kicked, and now used where they lie: ${calibration.kicked.join(", ")}.`}
     </p>
     ${state.cameras.length > 0 && html`<h3>Cameras</h3>`}
     ${state.cameras.map(

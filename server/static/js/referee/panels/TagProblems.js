@@ -1,14 +1,20 @@
-// Tags that are not being measured: flags over the chart, a list, and one tag's cause and cure with a close-up.
+// Explains tags that are not being measured, with flags and marks on the chart, a list, and a close-up of each place.
 
+import { useWork } from "../../lib/fetching.js";
+import { textWidth } from "../../chart/labels.js";
+import { send } from "../../lib/api.js";
+import { isStray } from "../problems.js";
+import { isGear, isPlaced } from "../../lib/pieces.js";
+import { boxAt, distance } from "../../lib/geometry.js";
+import { Problem } from "../../lib/fields.js";
 import { age } from "../../lib/format.js";
 import { usePicture } from "../../lib/livePicture.js";
 import { html, useRef, useState } from "../../lib/ui.js";
-import { useAction, useSettled } from "../../lib/buttons.js";
+import { useSettled } from "../../lib/buttons.js";
 import { Icon } from "../../lib/icons.js";
 import { Sheet } from "../../lib/Sheet.js";
 
-/** @import {Piece, Problem} from "../../lib/types.js" */
-/** @typedef {{problems: Problem[], onOpen: (tag: number) => void}} Listing */
+/** @typedef {{problems: api.Problem[], onOpen: (tag: number) => void}} Listing */
 
 const MOST_FLAGS = 2;
 
@@ -37,11 +43,8 @@ export function ProblemFlags({ problems, picked, onOpen, onMore }) {
       rest.length > 0 &&
       html`<p class="flags">
         ${flagged.map(
-          ({
-            tag,
-            name,
-            label,
-          }) => html`<button key=${tag} aria-label="Why: ${name} ${label}" onClick=${() => onOpen(tag)}>
+          ({ tag, name, label }) => html`<button key=${tag} aria-label="Why: ${name} ${label}"
+            onClick=${() => onOpen(tag)}>
             <bdi>${name}</bdi> <span>${label}</span><${Icon} name="next" />
           </button>`,
         )}
@@ -54,9 +57,52 @@ export function ProblemFlags({ problems, picked, onOpen, onMore }) {
   `;
 }
 
-/** Those that are normal in a game are folded away. @param {Listing & {pieces: Piece[]}} props */
+/** Tells a place from the others of its problem, as "A" or "B". @param {api.Problem} problem @param {number} index */
+const letterOf = ({ places }, index) => (places.length > 1 ? String.fromCharCode(65 + index) : "");
+
+/**
+ * Returns the places to mark on the chart: those of tags that have no hull there, and those of the problem in view.
+ * @param {api.Problem[]} problems
+ * @param {number | undefined} open The tag whose problem is being shown.
+ * @param {api.Projection} view
+ */
+export function problemMarks(problems, open, view) {
+  return problems
+    .filter((problem) => problem.tag === open || (problem.pressing && isStray(problem)))
+    .flatMap((problem) =>
+      problem.places.map((place, index) => {
+        const [x, y] = view.screen(place);
+        const text = isStray(problem) ? `${problem.name} ${letterOf(problem, index)}`.trim() : "";
+        return { x, y, text, box: boxAt([x, y - 9], Math.max(textWidth(text, 14), 30), 48) };
+      }),
+    );
+}
+
+/** @param {{marks: ReturnType<typeof problemMarks>}} props */
+export function ProblemMarks({ marks }) {
+  return marks.map(
+    ({ x, y, text }) => html`<g class="problem-mark" transform="translate(${x} ${y})">
+      <circle r="13" /><text y="-24">${text}</text>
+    </g>`,
+  );
+}
+
+/** Says where a place is, from the nearest other ship. @param {api.Point} place @param {api.PlacedPiece[]} ships @param {api.Ruler} lengths */
+function whereabouts(place, ships, lengths) {
+  const gap = (/** @type {api.PlacedPiece} */ { at }) => distance([at.x, at.y], place);
+  const { name, at } = [...ships].sort((a, b) => gap(a) - gap(b))[0] ?? {
+    name: "the chart’s origin",
+    at: { x: 0, y: 0 },
+  };
+  // Finer figures would flicker.
+  const step = lengths.step(0);
+  const [east, north] = [place[0] - at.x, place[1] - at.y].map((length) => Math.round(length / step) * step);
+  return `${lengths.directions(east, north)} of ${name}`;
+}
+
+/** Lists the problems, with those that are normal in a game shut away. @param {Listing & {pieces: api.Piece[]}} props */
 export function ProblemList({ problems, pieces, onOpen }) {
-  function row(/** @type {Problem} */ { tag, name, label, cause }) {
+  function row(/** @type {api.Problem} */ { tag, name, label, cause }) {
     const at = pieces.find((piece) => piece.tag === tag)?.at;
     return html`<button class="row problem-row" key=${tag} onClick=${() => onOpen(tag)}>
       <bdi>${name}</bdi><small>${label}${at && cause !== "twice" && ` · ${age(at.age_s)}`}</small><${Icon} name="next" />
@@ -75,15 +121,16 @@ export function ProblemList({ problems, pieces, onOpen }) {
 /**
  * It stays open on its own tag whatever happens, so that the referee sees a cure work and no button changes its
  * meaning under a thumb.
- * @param {{tag: number, problems: Problem[], pieces: Piece[], watching: boolean, north: number, onClose: () => void}} props
+ * @param {{tag: number, problems: api.Problem[], pieces: api.Piece[], watching: boolean, north: number, lengths: api.Ruler, onClose: () => void}} props
  */
-export function ProblemSheet({ tag, problems, pieces, watching, north, onClose }) {
+export function ProblemSheet({ tag, problems, pieces, watching, north, lengths, onClose }) {
   const problem = problems.find((each) => each.tag === tag);
   const piece = pieces.find((each) => each.tag === tag);
   const name = useRef(problem?.name ?? piece?.name ?? `Tag ${tag}`).current;
-  const [act, refusal] = useAction();
+  const work = useWork();
+  const others = pieces.filter(isPlaced).filter((each) => each !== piece && !isGear(each) && !each.at.stale);
   const ready = useSettled();
-  const hidden = piece?.at?.state === "hidden" && problem?.cause !== "twice";
+  const hidden = piece?.at?.state === "hidden" && problem?.cause !== "twice" && piece.at;
   return html`<${Sheet} title=${name} onClose=${onClose} guarded>
     <div class="problem">
       ${
@@ -92,16 +139,21 @@ export function ProblemSheet({ tag, problems, pieces, watching, north, onClose }
             ${
               problem.places.length > 0 &&
               html`<div class="close-ups">
-                ${problem.places.map((_, place) => html`<${CloseUp} key=${place} tag=${tag} place=${place} north=${north} />`)}
+                ${problem.places.map(
+                  (place, index) => html`<figure key=${index}>
+                    <${CloseUp} tag=${tag} place=${index} north=${north} />
+                    <figcaption>${problem.places.length > 1 && html`<b>${letterOf(problem, index)}:</b> `}${whereabouts(place, others, lengths)}</figcaption>
+                  </figure>`,
+                )}
               </div>`
             }
             <h3 role="status">${problem.finding}</h3>
             <p>${problem.cure}</p>
             ${
               hidden &&
-              html`<p class="aside">It was last seen ${age(piece.at.age_s)} ago, and keeps that place meanwhile.</p>
-                <button class="secondary" disabled=${!ready} onClick=${() => act("DELETE", `/pieces/${tag}`)}>It has left the floor</button>
-                ${refusal}`
+              html`<p class="aside">It was last seen ${age(hidden.age_s)} ago, and keeps that place meanwhile.</p>
+                <button class="secondary" disabled=${!ready} onClick=${() => work.run(() => send("DELETE", `/pieces/${tag}`))}>It has left the floor</button>
+                <${Problem} text=${work.problem} />`
             }`
           : html`<${Outcome} name=${name} piece=${piece} watching=${watching} />`
       }
@@ -109,7 +161,7 @@ export function ProblemSheet({ tag, problems, pieces, watching, north, onClose }
   <//>`;
 }
 
-/** What became of a problem that is no longer reported. @param {{name: string, piece?: Piece, watching: boolean}} props */
+/** What became of a problem that is no longer reported. @param {{name: string, piece?: api.Piece, watching: boolean}} props */
 function Outcome({ name, piece, watching }) {
   if (!watching) {
     return html`<p class="outcome" role="status"><${Icon} name="warning" />Nothing is being measured just now.</p>`;

@@ -6,16 +6,20 @@ import { html, useEffect, useState } from "../../lib/ui.js";
 import { Briefing } from "./Briefing.js";
 import { draftFrom, refitted } from "./draft.js";
 import { LinkRow, Problem } from "../../lib/fields.js";
-import { keepDraft, keptDraft } from "./kept.js";
+import { keepDraft, keptDraft } from "./draftStorage.js";
 import { SavedGame, SavedGames } from "./SavedGames.js";
 import { NewGame } from "./NewGame.js";
 
 /** @import {Hall} from "./draft.js" */
 
 async function load() {
-  const [options, { games }, deleted, chart, state] = await Promise.all(
-    ["/games/options", "/games", "/library/deleted", "/chart", "/state"].map((path) => get(path)),
-  );
+  const [options, { games }, deleted, chart, state] = await Promise.all([
+    get("/games/options"),
+    get("/games"),
+    get("/library/deleted"),
+    get("/chart"),
+    get("/state"),
+  ]);
   return { hall: { ...options, chart, positions: state.pieces }, games, deleted: deleted.games };
 }
 

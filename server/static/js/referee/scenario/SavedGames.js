@@ -1,9 +1,10 @@
 // The saved games: resuming, reviewing, renaming, moving and deleting them.
 
+import { useWork } from "../../lib/fetching.js";
 import { send } from "../../lib/api.js";
 import { openReview } from "../../lib/panelParts.js";
 import { IconButton } from "../../lib/buttons.js";
-import { Field, Problem, Text, Upload, useWork } from "../../lib/fields.js";
+import { Field, Problem, Text, Upload } from "../../lib/fields.js";
 import { Icon } from "../../lib/icons.js";
 import { html, useState } from "../../lib/ui.js";
 

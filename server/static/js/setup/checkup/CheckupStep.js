@@ -1,5 +1,8 @@
+// Shows the check-up's findings, and offers a card for the door and a way to shut the Pi down.
+
+import { useWork } from "../../lib/fetching.js";
 import { download, get, send } from "../../lib/api.js";
-import { Field, Options, Text, useWork } from "../../lib/fields.js";
+import { Field, Options, Problem, Text } from "../../lib/fields.js";
 import { Icon } from "../../lib/icons.js";
 import { PAPERS, usualPaper } from "../../lib/paperSizes.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
@@ -14,7 +17,7 @@ const STARTING_MS = 2000;
 
 /** @param {import("../SetupPage.js").StepProps} props */
 export function CheckupStep({ next }) {
-  const [checkup, setCheckup] = useState(undefined);
+  const [checkup, setCheckup] = useState(/** @type {api.Examination | undefined} */ (undefined));
   const { run, busy, problem } = useWork();
   const examine = () => run(async () => setCheckup(await get("/setup/checkup", { slow: true })));
   useEffect(() => {
@@ -22,7 +25,8 @@ export function CheckupStep({ next }) {
     const isStarting = checkup?.findings.some(
       ({ topic, verdict, text }) => topic === "Camera" && verdict === "unknown" && /starting/.test(text),
     );
-    const timer = (!checkup || isStarting) && setTimeout(examine, checkup ? STARTING_MS : 0);
+    if (checkup && !isStarting) return;
+    const timer = setTimeout(examine, checkup ? STARTING_MS : 0);
     return () => clearTimeout(timer);
   }, [checkup]);
 
@@ -49,9 +53,11 @@ export function CheckupStep({ next }) {
   `;
 }
 
+/** @param {{hotspot: string | null}} props */
 function Card({ hotspot }) {
   const [form, setForm] = useState({ paper: usualPaper(), wifi_name: "", wifi_password: "" });
   const { run, busy, problem } = useWork();
+  /** @param {keyof typeof form} key @param {string} label @param {number} maxlength */
   const box = (key, label, maxlength) =>
     html`<${Field} label=${label}><${Text} maxlength=${maxlength} autocapitalize="off" value=${form[key]} onChange=${(text) => setForm({ ...form, [key]: text })} /><//>`;
   return html`<section class="setup-panel">
@@ -60,13 +66,13 @@ function Card({ hotspot }) {
     ${!hotspot && html`<div class="setup-pair">${box("wifi_name", "Wi-Fi name", 32)}${box("wifi_password", "Its password", 63)}</div>`}
     <${Options} legend="Paper" options=${PAPERS} chosen=${form.paper} onChange=${(paper) => setForm({ ...form, paper })} />
     <button class="secondary" disabled=${busy} onClick=${() => run(() => download("/setup/card", form))}><${Icon} name="download" />Download the card</button>
-    ${problem && html`<p class="warning" role="alert">${problem}</p>`}
+    <${Problem} text=${problem} />
   </section>`;
 }
 
 function Power() {
-  const [asked, setAsked] = useState("");
-  const [done, setDone] = useState("");
+  const [asked, setAsked] = useState(/** @type {keyof typeof POWER | ""} */ (""));
+  const [done, setDone] = useState(asked);
   const { run, busy, problem } = useWork();
   const confirm = () =>
     run(async () => {
@@ -86,6 +92,6 @@ function Power() {
               <button class="secondary" onClick=${() => setAsked("poweroff")}><${Icon} name="power" />Shut down</button>`
       }
     </div>
-    ${problem && html`<p class="warning" role="alert">${problem}</p>`}
+    <${Problem} text=${problem} />
   </section>`;
 }

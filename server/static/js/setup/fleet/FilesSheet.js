@@ -1,5 +1,8 @@
+// Imports and exports the fleet as a spreadsheet, and saves it for another night.
+
+import { useWork } from "../../lib/fetching.js";
 import { ask, download, get } from "../../lib/api.js";
-import { Field, Problem, Select, Text, Upload, useWork } from "../../lib/fields.js";
+import { Field, Problem, Select, Text, Upload } from "../../lib/fields.js";
 import { Icon } from "../../lib/icons.js";
 import { Sheet } from "../../lib/Sheet.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
@@ -8,14 +11,14 @@ import { draftOf } from "./draft.js";
 
 const UNITS = { in: "Inches", mm: "Millimetres", cm: "Centimetres" };
 
-/** Spreadsheets in and out, and fleets saved for another night. */
+/** @param {import("./draft.js").Editing} props */
 export function FilesSheet({ draft, change, onClose }) {
   const [units, setUnits] = useState(draft.units);
   const [name, setName] = useState("");
-  const [saved, setSaved] = useState([]);
+  const [saved, setSaved] = useState(/** @type {api.Saved[]} */ ([]));
   const [done, setDone] = useState("");
   const { run, busy, problem } = useWork();
-  const list = (request) =>
+  const list = (/** @type {Promise<api.SavedList>} */ request) =>
     run(async () => {
       setSaved((await request).saved);
       return true;
@@ -23,18 +26,20 @@ export function FilesSheet({ draft, change, onClose }) {
   useEffect(() => void list(get("/setup/fleets")), []);
 
   const sheet = { units: draft.units, rows: draft.rows };
+  /** @param {Promise<api.Sheet>} request @param {string} undoName */
   const take = (request, undoName) =>
     run(async () => {
       change(draftOf(await request), undoName);
       onClose();
     });
-  const upload = (file) =>
+  const upload = (/** @type {File} */ file) =>
     take(ask("PUT", `/setup/fleet/import?${new URLSearchParams({ name: file.name, units })}`, file), "import");
-  const save = async (event) => {
+  const save = async (/** @type {Event} */ event) => {
     event.preventDefault();
     setDone((await list(ask("POST", "/setup/fleets", { ...sheet, name }))) ? `Saved as ${name}.` : "");
   };
   const replaces = saved.some((each) => each.name.toLowerCase() === name.trim().toLowerCase());
+  /** @param {string} format @param {string} label */
   const offer = (format, label) => html`<button class="secondary" disabled=${busy || !draft.rows.length}
     onClick=${() => run(() => download("/setup/fleet/export", { ...sheet, format }))}><${Icon} name="download" />${label}</button>`;
 
@@ -60,7 +65,7 @@ export function FilesSheet({ draft, change, onClose }) {
           <button class="primary" disabled=${busy || !draft.rows.length}>${replaces ? "Replace" : "Save"}</button>
         </form>
         ${done && html`<${Success}>${done}<//>`}
-        <${SavedList} saved=${saved} busy=${busy} onOpen=${({ key }) => take(get(`/setup/fleets/${key}`), "opening")}
+        <${SavedList} saved=${saved} busy=${busy} onOpen=${(/** @type {api.Saved} */ { key }) => take(get(`/setup/fleets/${key}`), "opening")}
           onForget=${(key) => {
             setDone("");
             list(ask("DELETE", `/setup/fleets/${key}`));

@@ -1,9 +1,12 @@
+// Shows the step that lists and edits the fleet.
+
+import { useSessionState } from "../../lib/storage.js";
+import { useDebounced, useWork } from "../../lib/fetching.js";
 import { ask, get, send } from "../../lib/api.js";
-import { Field, Problem, Select, useWork } from "../../lib/fields.js";
+import { Field, Problem, Select } from "../../lib/fields.js";
 import { Icon } from "../../lib/icons.js";
-import { LIVERIES } from "../../lib/pieces.js";
+import { liveryOf } from "../../lib/pieces.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
-import { useAnswer, useSessionState } from "../hooks.js";
 import { Footer, Heading } from "../stepParts.js";
 import { draftOf, sideAdded } from "./draft.js";
 import { FilesSheet } from "./FilesSheet.js";
@@ -11,31 +14,32 @@ import { MastSheet } from "./MastSheet.js";
 import { PieceSheet } from "./PieceSheet.js";
 import { SidePieces } from "./SidePieces.js";
 
+/** @import {Draft} from "./draft.js" */
+
 /** @param {import("../SetupPage.js").StepProps} props */
 export function FleetStep({ progress, notation, refresh, next }) {
-  const [editor, setEditor] = useState(undefined);
-  const [kept, keep] = useSessionState("fleet");
-  const [rules, setRules] = useSessionState("rules");
-  const [undo, setUndo] = useState(undefined);
-  const [open, setOpen] = useState(undefined);
+  const [editor, setEditor] = useState(/** @type {api.Editor | undefined} */ (undefined));
+  const [kept, keep] = useSessionState("fleet", /** @type {Draft | undefined} */ (undefined));
+  const [rules, setRules] = useSessionState("rules", "");
+  const [undo, setUndo] = useState(/** @type {{undoName: string, draft: Draft} | undefined} */ (undefined));
+  const [open, setOpen] = useState(/** @type {"files" | "masts" | number | undefined} */ (undefined));
   const work = useWork();
   useEffect(() => void work.run(async () => setEditor(await get("/setup/fleet"))), []);
 
   const draft = kept ?? (editor && draftOf(editor.sheet));
   const sheet = draft && { units: draft.units, rows: draft.rows };
   const layout = editor && (editor.cards.find((each) => each.rules === rules) ?? editor.cards[0]);
-  const checked = useAnswer(sheet && layout && { ...sheet, rules: layout.rules }, (asked) =>
-    ask("POST", "/setup/fleet/checks", asked),
-  );
-  if (!editor) return html`<${Problem} text=${work.problem} />`;
+  const asked = sheet && layout && { ...sheet, rules: layout.rules };
+  const checked = useDebounced(asked, () => ask("POST", "/setup/fleet/checks", asked));
+  if (!editor || !draft || !layout) return html`<${Problem} text=${work.problem} />`;
 
   // Remarks go by row, so stale ones would land on the wrong ship.
   const remarks = (checked.fresh || !undo) && checked.answer ? checked.answer.remarks : [];
-  /** @param {import("./draft.js").Draft} changed @param {string} [undoName] What may be undone. */
+  /** @param {Draft} changed @param {string} [undoName] What may be undone. */
   const change = (changed, undoName) => {
-    setUndo(undoName && { undoName, draft });
+    setUndo(undoName ? { undoName, draft } : undefined);
     keep(changed);
-    work.calm();
+    work.clearProblem();
   };
   const use = () =>
     work.run(async () => {
@@ -60,17 +64,14 @@ export function FleetStep({ progress, notation, refresh, next }) {
     <//>
     <div class="squadrons">
       ${[...draft.sides, ""].map(
-        (
-          side,
-          index,
-        ) => html`<${SidePieces} key=${side} ...${common} side=${side} livery=${side ? index % LIVERIES : LIVERIES} remarks=${remarks}
-          tagSize_in=${progress.choices.tag_size_in} onOpen=${setOpen} />`,
+        (side) => html`<${SidePieces} key=${side} ...${common} side=${side} remarks=${remarks}
+          livery=${liveryOf(draft.sides, side)} tagSize_in=${progress.choices.tag_size_in} onOpen=${setOpen} />`,
       )}
       <button class="secondary" onClick=${() => change(sideAdded(draft))}><${Icon} name="plus" />Another side</button>
     </div>
     ${open === "files" && html`<${FilesSheet} ...${common} />`}
     ${open === "masts" && html`<${MastSheet} ...${common} notation=${notation} />`}
-    ${draft.rows[open] && html`<${PieceSheet} ...${common} index=${open} remarks=${remarks.filter(({ row }) => row === open)} />`}
+    ${typeof open === "number" && draft.rows[open] && html`<${PieceSheet} ...${common} index=${open} remarks=${remarks.filter(({ row }) => row === open)} />`}
     <${Footer} problem=${work.problem}>
       ${undo && html`<button class="secondary" onClick=${() => change(undo.draft)}><${Icon} name="undo" />Undo ${undo.undoName}</button>`}
       <button class="primary" disabled=${work.busy || !draft.rows.length} onClick=${use}>

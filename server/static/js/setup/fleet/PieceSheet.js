@@ -1,47 +1,42 @@
+// Edits everything about one piece of the fleet.
+
+import { capital } from "../../lib/panelParts.js";
+import { bare } from "../../lib/format.js";
 import { get } from "../../lib/api.js";
 import { useRepeated } from "../../lib/fetching.js";
 import { Field, Problem, Select, Text } from "../../lib/fields.js";
 import { Icon } from "../../lib/icons.js";
 import { Sheet } from "../../lib/Sheet.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
-import { bare } from "../hooks.js";
-import { changed, isShip, removed, sizesOf, titled } from "./draft.js";
+import { FIRST_ANCHOR, changed, isShip, removed, sizesOf } from "./draft.js";
 
-const OWN_COLUMNS = [
-  "name",
-  "side",
-  "type",
-  "tag",
-  "tag_size",
-  "tag_height",
-  "length",
-  "beam",
-  "tag_from_bow",
-  "turning_radius",
-];
-const FIRST_ANCHOR = 200;
+/** @import {Cells, Draft, Editing} from "./draft.js" */
 
-/** Everything about one piece. */
+const OWN_COLUMNS = "name side type tag tag_size tag_height length beam tag_from_bow turning_radius".split(" ");
+
+/** @param {Editing & {index: number, remarks: api.Remark[]}} props */
 export function PieceSheet({ draft, change, editor, layout, index, remarks, onClose }) {
   const [showing, setShowing] = useState(false);
   const row = draft.rows[index];
-  const set = (cells) => change(changed(draft, index, cells));
-  const usual = (length_in) => (length_in === undefined ? "" : bare(length_in, draft.units));
+  const set = (/** @type {Cells} */ cells) => change(changed(draft, index, cells));
+  const usual = (/** @type {number | undefined} */ length_in) =>
+    length_in === undefined ? "" : bare(length_in, draft.units);
+  /** @param {string} key @param {string} label */
   const cell = (key, label, placeholder = "") => html`<${Field} label=${label}>
     <${Text} value=${row[key]} placeholder=${placeholder} class=${remarks.some((each) => each.key === key && each.blocks) ? "form-fault" : ""}
       onChange=${(text) => set({ [key]: text })} />
   <//>`;
-  const type = editor.types[row.type] ?? {};
+  const type = editor.types[row.type];
   const types = Object.fromEntries(
-    [...Object.keys({ ...layout.types, ...editor.types }), row.type].map((each) => [each, titled(each)]),
+    [...Object.keys({ ...layout.types, ...editor.types }), row.type].map((each) => [each, capital(each)]),
   );
   const sides = { ...Object.fromEntries(draft.sides.map((side) => [side, side])), "": "None" };
-  const defaults = layout.defaults[row.type] ?? {};
+  const defaults = /** @type {Record<string, Record<string, number>>} */ (layout.defaults)[row.type] ?? {};
   const known = [...OWN_COLUMNS, ...editor.cards.flatMap(({ columns }) => columns.map(({ key }) => key))];
 
   return html`<${Sheet} title=${row.name || "Piece"} onClose=${onClose}>
     <div class="setup-body">
-      ${remarks.map(({ key, text }) => html`<${Problem} text="${titled(key.replaceAll("_", " "))}: ${text}" />`)}
+      ${remarks.map(({ key, text }) => html`<${Problem} text="${capital(key)}: ${text}" />`)}
       <div class="setup-pair">
         ${cell("name", "Name")}${cell("tag", "Tag")}
         <${Field} label="Side"><${Select} options=${sides} chosen=${row.side} onChange=${(side) => set({ side })} /><//>
@@ -49,7 +44,7 @@ export function PieceSheet({ draft, change, editor, layout, index, remarks, onCl
       </div>
       ${
         showing
-          ? html`<${ShowTag} draft=${draft} row=${row} onTag=${(tag) => {
+          ? html`<${ShowTag} draft=${draft} row=${row} onTag=${(/** @type {number} */ tag) => {
               set({ tag: String(tag) });
               setShowing(false);
             }} />`
@@ -59,9 +54,9 @@ export function PieceSheet({ draft, change, editor, layout, index, remarks, onCl
         <h3>The model</h3>
         <div class="form-fields">
           ${cell("tag_height", isShip(row) ? "Mast height" : "Tag height")}${cell("tag_size", "Tag size")}
-          ${(isShip(row) || row.type === "torpedo") && [cell("length", "Length", usual(type.length_in)), cell("beam", "Beam", usual(type.beam_in))]}
+          ${(isShip(row) || row.type === "torpedo") && [cell("length", "Length", usual(type?.length_in)), cell("beam", "Beam", usual(type?.beam_in))]}
           ${row.type === "torpedo" && cell("tag_from_bow", "Tag from tip", row.tag_size)}
-          ${isShip(row) && [cell("tag_from_bow", "Mast from bow", "Amidships"), cell("turning_radius", "Turning radius", usual(type.turning_radius_in))]}
+          ${isShip(row) && [cell("tag_from_bow", "Mast from bow", "Amidships"), cell("turning_radius", "Turning radius", usual(type?.turning_radius_in))]}
         </div>
       </section>
       ${
@@ -77,7 +72,7 @@ export function PieceSheet({ draft, change, editor, layout, index, remarks, onCl
             )}
             ${Object.keys(row)
               .filter((key) => !known.includes(key))
-              .map((key) => cell(key, titled(key.replaceAll("_", " "))))}
+              .map((key) => cell(key, capital(key)))}
           </div>
           <small>An empty box takes the grey value, which is the type's.</small>
         </section>`
@@ -93,10 +88,13 @@ export function PieceSheet({ draft, change, editor, layout, index, remarks, onCl
   <//>`;
 }
 
-/** Takes a tag that comes into view, or the only spare one. Otherwise it offers those that it sees. */
+/**
+ * Takes a tag that comes into view, or the only spare one. Otherwise it offers those that it sees.
+ * @param {{draft: Draft, row: Cells, onTag: (tag: number) => void}} props
+ */
 function ShowTag({ draft, row, onTag }) {
   const { answer, problem } = useRepeated(() => get("/setup/tags", { slow: true }));
-  const [atFirst, setAtFirst] = useState(undefined);
+  const [atFirst, setAtFirst] = useState(/** @type {number[] | undefined} */ (undefined));
   const others = new Set(draft.rows.filter((each) => each !== row).map((each) => Number(each.tag)));
   const spare = (answer?.tags ?? []).filter((tag) => tag < FIRST_ANCHOR && !others.has(tag));
   useEffect(() => {

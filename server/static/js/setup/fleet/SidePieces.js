@@ -1,10 +1,16 @@
+// Lists one side's pieces in the fleet editor, with a button to add each type.
+
+import { capital } from "../../lib/panelParts.js";
 import { IconButton } from "../../lib/buttons.js";
 import { Text } from "../../lib/fields.js";
 import { Badge } from "../../lib/icons.js";
 import { classes, html } from "../../lib/ui.js";
-import { added, changed, duplicated, heightShared, sideRenamed, sizesOf, titled } from "./draft.js";
+import { added, changed, duplicated, heightShared, sideRenamed, sizesOf } from "./draft.js";
 
-/** One side's pieces, with a template for each type. The side is empty for pieces that have none. */
+/**
+ * @param {import("./draft.js").Editing & {side: string, livery: number, remarks: api.Remark[], tagSize_in: number,
+ *   onOpen: (row: number) => void}} props The side is empty for pieces that have none.
+ */
 export function SidePieces({ draft, change, editor, layout, side, livery, remarks, tagSize_in, onOpen }) {
   const own = draft.rows.map((row, index) => ({ row, index })).filter(({ row }) => (row.side ?? "") === side);
   const types = Object.keys(layout.types).filter((type) =>
@@ -17,7 +23,7 @@ export function SidePieces({ draft, change, editor, layout, side, livery, remark
       ${
         side
           ? html`<input type="text" maxlength="80" aria-label="Side's name" defaultValue=${side}
-              onChange=${({ target }) => change(sideRenamed(draft, side, target.value.trim()), "renaming")} />`
+              onChange=${(/** @type {api.FieldEvent} */ { target }) => change(sideRenamed(draft, side, target.value.trim()), "renaming")} />`
           : html`<b>No side</b>`
       }
       <small>${own.length || "No"} piece${own.length === 1 ? "" : "s"}</small>
@@ -25,11 +31,12 @@ export function SidePieces({ draft, change, editor, layout, side, livery, remark
     ${own.length > 0 && html`<div class="piece piece-headings" aria-hidden="true"><small>Tag</small><small>Name</small><small>Mast</small></div>`}
     ${own.map(({ row, index }) => {
       const said = remarks.filter((remark) => remark.row === index);
-      const fault = (key) => classes("", { "form-fault": said.some((remark) => remark.key === key && remark.blocks) });
+      const fault = (/** @type {string} */ key) =>
+        classes("", { "form-fault": said.some((remark) => remark.key === key && remark.blocks) });
       return html`<div class="piece" key=${index}>
         <button class="piece-tag ${fault("tag")}" aria-label="Tag ${row.tag}" onClick=${() => onOpen(index)}>${row.tag || "?"}</button>
         <${Text} class=${fault("name")} aria-label="Name" value=${row.name} onChange=${(name) => change(changed(draft, index, { name }))}
-          onFocus=${({ target }) => target.select()} />
+          onFocus=${(/** @type {api.FieldEvent} */ { target }) => target.select()} />
         <span onFocusOut=${() => row.tag_height && draft.rows.some((each) => !each.tag_height) && change(heightShared(draft, index))}>
           <${Text} class=${fault("tag_height")} aria-label="Mast height of ${row.name}" inputmode="decimal" placeholder=${draft.units}
             value=${row.tag_height} onChange=${(tag_height) => change(changed(draft, index, { tag_height }))} />
@@ -38,13 +45,11 @@ export function SidePieces({ draft, change, editor, layout, side, livery, remark
         <${IconButton} icon="dots" label="More about ${row.name}" onClick=${() => onOpen(index)} />
         ${said
           .filter(({ key }) => key !== "tag_height" || row.tag_height)
-          .map(
-            ({ key, text }) => html`<small class="piece-remark">${titled(key.replaceAll("_", " "))}: ${text}</small>`,
-          )}
+          .map(({ key, text }) => html`<small class="piece-remark">${capital(key)}: ${text}</small>`)}
       </div>`;
     })}
     <div class="templates">
-      ${types.map((type) => html`<button onClick=${() => change(added(draft, side, type, tagSize_in, sizesOf(editor, layout, type, draft.units)))}>+ ${titled(type)}</button>`)}
+      ${types.map((type) => html`<button onClick=${() => change(added(draft, side, type, tagSize_in, sizesOf(editor, layout, type, draft.units)))}>+ ${capital(type)}</button>`)}
     </div>
   </section>`;
 }

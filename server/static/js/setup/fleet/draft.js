@@ -1,17 +1,21 @@
-// The fleet being edited: rows of text, as in a spreadsheet. Each change gives a new draft.
+// Changes the fleet being edited, which is rows of text as in a spreadsheet. Each change gives a new draft.
 
-import { bare } from "../hooks.js";
+import { capital } from "../../lib/panelParts.js";
+import { bare } from "../../lib/format.js";
 
 /** @typedef {Record<string, string>} Cells */
 /** @typedef {{units: string, sides: string[], rows: Cells[]}} Draft */
+/**
+ * @typedef {{draft: Draft, change: (draft: Draft, undoName?: string) => void, editor: api.Editor,
+ *   layout: api.CardLayout, onClose: () => void}} Editing What each part of the editor is given.
+ */
 
 const PHANTOMS = [17, 37];
-const FIRST_ANCHOR = 200;
-// What lies flat has much the same height everywhere. A mast's is never guessed.
+export const FIRST_ANCHOR = 200;
+/** What lies flat has much the same height everywhere. A mast's is never guessed. @type {Record<string, number>} */
 const HEIGHTS_IN = { torpedo: 0.25, periscope: 0.05, marker: 0.05 };
 
 export const isShip = (/** @type {Cells} */ row) => !(row.type in HEIGHTS_IN);
-export const titled = (/** @type {string} */ text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {{units: string, rows: Cells[]}} sheet @returns {Draft} */
 export function draftOf({ units, rows }) {
@@ -35,7 +39,14 @@ function freeName(draft, stem) {
   return `${stem} ${number}`;
 }
 
-/** A fleet file knows only the usual types' sizes, so any others are written out. @returns {Cells} */
+/**
+ * A fleet file knows only the usual types' sizes, so any others are written out.
+ * @param {api.Editor} editor
+ * @param {api.CardLayout} layout
+ * @param {string} type
+ * @param {string} units
+ * @returns {Cells}
+ */
 export function sizesOf(editor, layout, type, units) {
   const own = layout.types[type];
   if (!own?.length_in || JSON.stringify(own) === JSON.stringify(editor.types[type])) return {};
@@ -46,7 +57,14 @@ export function sizesOf(editor, layout, type, units) {
   };
 }
 
-/** A new piece takes its sizes from the last of its type. @param {Draft} draft */
+/**
+ * A new piece takes its sizes from the last of its type.
+ * @param {Draft} draft
+ * @param {string} side
+ * @param {string} type
+ * @param {number} tagSize_in
+ * @param {Cells} sizes
+ */
 export function added(draft, side, type, tagSize_in, sizes = {}) {
   const sisters = draft.rows.filter((row) => row.type === type);
   const { player, periscope, ...sister } = sisters.filter((row) => row.side === side).at(-1) ?? sisters.at(-1) ?? {};
@@ -55,7 +73,8 @@ export function added(draft, side, type, tagSize_in, sizes = {}) {
     tag_height: type in HEIGHTS_IN ? bare(HEIGHTS_IN[type], draft.units) : "",
     ...sizes,
     ...sister,
-    name: type === "marker" && !sisters.length ? "Reference marker" : freeName(draft, titled(`${side} ${type}`.trim())),
+    name:
+      type === "marker" && !sisters.length ? "Reference marker" : freeName(draft, capital(`${side} ${type}`.trim())),
     side,
     type,
     tag: freeTag(draft, type),

@@ -1,3 +1,5 @@
+// Shows the wizard's first stage: finding the anchors, focusing, and the halls saved on other nights.
+
 import { ask, get, send } from "../../lib/api.js";
 import { Options, Problem, Upload } from "../../lib/fields.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
@@ -6,19 +8,20 @@ import { Cameras } from "./Cameras.js";
 
 const MAINS = { 50: "50 Hz", 60: "60 Hz", "": "None" };
 
-/** Finding the anchors, focusing, and the halls saved on other nights. */
+/** @param {import("./HallStep.js").Stage & {onRestart: () => void, onReopen: (hall: api.Saved) => void}} props */
 export function Aiming({ change, scene, progress, work, onRestart, onReopen }) {
-  const [saved, setSaved] = useState([]);
+  const [saved, setSaved] = useState(/** @type {api.Saved[]} */ ([]));
   const [mains, setMains] = useState(String(progress.choices.mains_hz ?? ""));
-  const list = (request) => work.run(async () => setSaved((await request).saved));
+  const list = (/** @type {Promise<api.SavedList>} */ request) => work.run(async () => setSaved((await request).saved));
   useEffect(() => void list(get("/setup/halls")), []);
+  /** @param {string} method @param {string} path @param {object} [body] */
   const restart = (method, path, body) =>
     work.run(async () => {
       await send(method, path, body);
       onRestart();
     });
-  const named = (file) => new URLSearchParams({ name: file.name });
-  const readFloor = (file) =>
+  const named = (/** @type {File} */ file) => new URLSearchParams({ name: file.name });
+  const readFloor = (/** @type {File} */ file) =>
     work.run(async () => {
       change(await ask("PUT", `/setup/hall/floor?${named(file)}`, file));
       onRestart();
@@ -72,7 +75,7 @@ export function Aiming({ change, scene, progress, work, onRestart, onReopen }) {
         <div class="hall-details">
           <p>A photograph must come whole from the camera that will measure, hanging where it will hang.</p>
           <div class="setup-tools">
-            <${Upload} accept="image/*,.pgm" disabled=${work.busy} onFile=${(file) => restart("PUT", `/setup/hall/photo?${named(file)}`, file)}>Photograph<//>
+            <${Upload} accept="image/*,.pgm" disabled=${work.busy} onFile=${(/** @type {File} */ file) => restart("PUT", `/setup/hall/photo?${named(file)}`, file)}>Photograph<//>
             <${Upload} disabled=${work.busy} onFile=${readFloor}>Floor file<//>
             ${scene?.is_photo && html`<button class="secondary" onClick=${() => restart("DELETE", "/setup/hall/photo")}>Back to the camera</button>`}
           </div>

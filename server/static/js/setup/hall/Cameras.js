@@ -1,4 +1,4 @@
-// Pairing further cameras. Nodes are heard only while this is open.
+// Pairs further cameras. Nodes are heard only while this is open.
 
 import { ask, get } from "../../lib/api.js";
 import { IconButton } from "../../lib/buttons.js";
@@ -6,11 +6,12 @@ import { Problem, Text } from "../../lib/fields.js";
 import { html, useState } from "../../lib/ui.js";
 import { useRepeated } from "../../lib/fetching.js";
 
-/** @param {{work: any, onChange: () => void}} props */
+/** @param {{work: import("../../lib/fetching.js").Work, onChange: () => void}} props */
 export function Cameras({ work, onChange }) {
   const [open, setOpen] = useState(false);
   const [deleting, setDeleting] = useState("");
   const { answer } = useRepeated(() => get("/nodes"), open);
+  /** @param {string} method @param {string} id @param {object} [body] */
   const change = (method, id, body) =>
     work.run(async () => {
       await ask(method, `/nodes/${id}`, body);
@@ -18,7 +19,7 @@ export function Cameras({ work, onChange }) {
     });
   const paired = answer?.cameras.slice(1) ?? [];
   const knocking = answer?.knocking ?? [];
-  return html`<details onToggle=${(event) => setOpen(event.target.open)}>
+  return html`<details onToggle=${(/** @type {api.ToggleEvent} */ event) => setOpen(event.target.open)}>
     <summary><span><b>More cameras</b><small>For a floor that one cannot cover</small></span></summary>
     <div class="hall-details">
       <${Problem} text=${answer?.trouble} />
@@ -26,7 +27,7 @@ export function Cameras({ work, onChange }) {
         ({ id, name, fault, frames_per_second }) => html`<div class="hall-node" key=${id}>
           <span>
             <${Text} aria-label="Name of ${name}" maxlength="40" value=${name} onChange=${() => {}}
-              onFocusOut=${({ target }) => target.value.trim() && target.value !== name && change("PUT", id, { name: target.value })} />
+              onFocusOut=${(/** @type {api.FieldEvent} */ { target }) => target.value.trim() && target.value !== name && change("PUT", id, { name: target.value })} />
             <small>${fault ?? `In touch, at ${frames_per_second} frames a second`}</small>
           </span>
           ${

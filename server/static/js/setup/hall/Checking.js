@@ -1,15 +1,20 @@
+// Shows what the survey found, and checks it against one tape that it has not seen.
+
 import { ask } from "../../lib/api.js";
 import { Problem } from "../../lib/fields.js";
 import { html, useState } from "../../lib/ui.js";
 import { Success, Tiles } from "../stepParts.js";
 import { TapeRow } from "./Taping.js";
 
-/** What the survey found, and one tape that it has not seen. */
+/**
+ * @param {import("./HallStep.js").Proposed & {verdict?: api.Checked, onVerdict: (verdict: api.Checked) => void,
+ *   onPair: (pair: api.Pair) => void, onSurvey: (form: object) => void}} props
+ */
 export function Checking({ proposal, anchors, progress, work, lengths, verdict, onVerdict, onPair, onSurvey }) {
   const [length, setLength] = useState("");
   const { form } = proposal;
   const tape = proposal.check && { ...proposal.check, length };
-  const compare = (event) => {
+  const compare = (/** @type {Event} */ event) => {
     event.preventDefault();
     work.run(async () => onVerdict(await ask("POST", "/setup/hall/checks", { ...tape, key: proposal.key })));
   };
@@ -23,7 +28,7 @@ export function Checking({ proposal, anchors, progress, work, lengths, verdict, 
       tape &&
       html`<form class="hall-check" onSubmit=${compare}>
         <${TapeRow} anchors=${anchors} tape=${tape} units=${form.units} simulated=${progress.simulated} work=${work}
-          onChange=${({ length, ...pair }) => {
+          onChange=${(/** @type {api.TapeRow} */ { length, ...pair }) => {
             setLength(length);
             onPair(pair);
           }} />

@@ -1,11 +1,11 @@
-// The calibration wizard: aim, tape, check, and name the hall.
+// Runs the calibration wizard: aim, tape, check, and name the hall.
 
+import { useSessionState } from "../../lib/storage.js";
 import { ask, send } from "../../lib/api.js";
-import { useRepeated } from "../../lib/fetching.js";
-import { ruler } from "../../lib/format.js";
-import { Options, Problem, useWork } from "../../lib/fields.js";
+import { useRepeated, useWork } from "../../lib/fetching.js";
+import { bare, ruler } from "../../lib/format.js";
+import { Options, Problem } from "../../lib/fields.js";
 import { html, useState } from "../../lib/ui.js";
-import { bare, useSessionState } from "../hooks.js";
 import { Footer, Heading } from "../stepParts.js";
 import { Aiming } from "./Aiming.js";
 import { Checking } from "./Checking.js";
@@ -13,6 +13,19 @@ import { HallMap } from "./HallMap.js";
 import { Naming } from "./Naming.js";
 import { MAIN, Picture } from "./Picture.js";
 import { Taping } from "./Taping.js";
+
+/** @typedef {Partial<api.HallForm> & Pick<api.HallForm, "units" | "anchors" | "tapes">} HallForm */
+/**
+ * @typedef {object} Stage What every stage is given.
+ * @property {HallForm} form
+ * @property {(changes: Partial<HallForm>) => void} change
+ * @property {api.SceneView} [scene]
+ * @property {{tag: number}[]} anchors
+ * @property {api.SetupProgress} progress
+ * @property {import("../../lib/fetching.js").Work} work
+ * @property {api.Ruler} lengths
+ */
+/** @typedef {Stage & {proposal: api.ProposalView}} Proposed What the stages after the survey are given. */
 
 const STAGES = {
   aim: [
@@ -31,22 +44,23 @@ const FIRST_TAPES = 3;
 /** @param {import("../SetupPage.js").StepProps} props */
 export function HallStep({ progress, notation, refresh, next }) {
   const { choices } = progress;
-  const [kept, keep] = useSessionState("hall");
-  const form = kept ?? {
+  /** @type {HallForm} */
+  const blank = {
     units: choices.units,
     anchor_size: bare(choices.anchor_size_in, choices.units),
     anchors: [],
     tapes: [],
   };
-  const change = (changes) => {
+  const [form, keep] = useSessionState("hall", blank);
+  const change = (/** @type {Partial<HallForm>} */ changes) => {
     keep({ ...form, ...changes });
-    work.calm();
+    work.clearProblem();
   };
-  const [stage, setStage] = useState("aim");
+  const [stage, setStage] = useState(/** @type {keyof typeof STAGES} */ ("aim"));
   const [round, setRound] = useState(1);
-  const [proposal, setProposal] = useState(undefined);
-  const [verdict, setVerdict] = useState(undefined);
-  const [naming, setNaming] = useState(undefined);
+  const [proposal, setProposal] = useState(/** @type {api.ProposalView | undefined} */ (undefined));
+  const [verdict, setVerdict] = useState(/** @type {api.Checked | undefined} */ (undefined));
+  const [naming, setNaming] = useState(/** @type {import("./Naming.js").HallNaming} */ ({ name: "", north: "top" }));
   const [active, setActive] = useState(0);
   const [camera, setCamera] = useState(MAIN);
   const work = useWork();
@@ -56,14 +70,16 @@ export function HallStep({ progress, notation, refresh, next }) {
   );
   const scene = looks.answer;
 
-  function go(to) {
-    work.calm();
+  function go(/** @type {keyof typeof STAGES} */ to) {
+    work.clearProblem();
     setStage(to);
     scrollTo(0, 0);
   }
   function startTaping() {
+    if (!scene) return;
     const taped = form.tapes.filter((tape) => tape.length);
-    const isFresh = (pair) => !taped.some((tape) => tape.from === pair.from && tape.to === pair.to);
+    const isFresh = (/** @type {api.Pair} */ pair) =>
+      !taped.some((tape) => tape.from === pair.from && tape.to === pair.to);
     const offered = scene.tapes.filter(isFresh).map((pair) => ({ ...pair, length: "" }));
     change({
       tapes: [...taped, ...offered].slice(0, Math.max(FIRST_TAPES, taped.length)),
@@ -71,13 +87,14 @@ export function HallStep({ progress, notation, refresh, next }) {
     });
     go("tape");
   }
+  /** @param {"/setup/hall/surveys" | `/setup/halls/${string}/fits`} path @param {object} body */
   const propose = (path, body) =>
     work.run(async () => {
       const found = await ask("POST", path, body);
       setProposal(found);
       setVerdict(undefined);
       setNaming({
-        name: found.name || naming?.name || "",
+        name: found.name || naming.name,
         north: found.has_frame ? "unchanged" : found.can_keep_frame ? "before" : "top",
       });
       go("check");
@@ -88,7 +105,7 @@ export function HallStep({ progress, notation, refresh, next }) {
   };
   const adopt = () =>
     work.run(async () => {
-      await send("PUT", "/setup/hall", { key: proposal.key, ...naming });
+      await send("PUT", "/setup/hall", { key: proposal?.key, ...naming });
       // Tapes hold only while the anchors lie still, and a photograph only for today.
       keep(undefined);
       await send("DELETE", "/setup/hall/photo");
@@ -100,17 +117,18 @@ export function HallStep({ progress, notation, refresh, next }) {
   // Tapes may run between any two of the hall's anchors.
   const anchors = shown?.hall?.anchors ?? shown?.anchors ?? [];
   const common = { form, change, scene, proposal, anchors, progress, work, lengths: ruler("in", notation) };
-  const lines = { tape: form.tapes, check: [proposal?.check], name: [naming?.along] }[stage]?.filter(Boolean) ?? [];
+  const lines = { aim: [], tape: form.tapes, check: [proposal?.check], name: [naming.along] }[stage].filter(Boolean);
+  /** @param {string} label @param {() => void} onClick */
   const button = (label, onClick, disabled = false, look = "primary") =>
     html`<button class=${look} disabled=${work.busy || disabled} onClick=${onClick}>${work.busy && look === "primary" ? "Working…" : label}</button>`;
-  const back = (to) => button("Back", () => go(to), false, "secondary");
+  const back = (/** @type {keyof typeof STAGES} */ to) => button("Back", () => go(to), false, "secondary");
   const found = anchors.length;
   const [panel, buttons] = {
     aim: () => [
       html`<${Aiming} ...${common} onRestart=${() => {
         setCamera(MAIN);
         setRound(round + 1);
-      }} onReopen=${({ key }) => propose(`/setup/halls/${key}/fits`, {})} />`,
+      }} onReopen=${(/** @type {api.Saved} */ { key }) => propose(`/setup/halls/${key}/fits`, {})} />`,
       button(found < 3 ? "Looking for anchors…" : `Go on with ${found} anchors`, startTaping, found < 3),
     ],
     tape: () => [
@@ -118,13 +136,13 @@ export function HallStep({ progress, notation, refresh, next }) {
       [back("aim"), button("Calibrate", () => survey())],
     ],
     check: () => [
-      html`<${Checking} key=${proposal.key} ...${common} verdict=${verdict} onVerdict=${setVerdict} onSurvey=${survey}
-        onPair=${(check) => {
-          setProposal({ ...proposal, check });
+      html`<${Checking} key=${proposal?.key} ...${common} verdict=${verdict} onVerdict=${setVerdict} onSurvey=${survey}
+        onPair=${(/** @type {api.Pair} */ check) => {
+          setProposal(proposal && { ...proposal, check });
           setVerdict(undefined);
         }} />`,
       [
-        back(proposal.name ? "aim" : "tape"),
+        back(proposal?.name ? "aim" : "tape"),
         verdict?.agrees
           ? button("Next", () => go("name"))
           : button(verdict ? "Go on anyway" : "Skip the check", () => go("name"), false, "secondary"),

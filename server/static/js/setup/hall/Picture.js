@@ -1,3 +1,7 @@
+// Shows the camera's view or the photograph, with the wizard's marks over it.
+
+import { centreOf, clamp } from "../../lib/geometry.js";
+import { Tapes } from "./HallMap.js";
 import { Icon } from "../../lib/icons.js";
 import { usePicture } from "../../lib/livePicture.js";
 import { classes, html, useState } from "../../lib/ui.js";
@@ -8,7 +12,10 @@ const SIDES = ["top", "right", "bottom", "left"];
 // Sigmas, in inches. A tape is good to about the first, and the last can decide a hit.
 const BANDS = [0.125, 0.25, 0.5];
 
-/** The camera's view or the photograph, with the wizard's marks over it. */
+/**
+ * @param {{camera: string, scene?: api.SceneView, problem?: string, anchors: api.SeenAnchor[], lines: api.Pair[],
+ *   active: number, isAiming: boolean, errors?: api.ProposalView, north: string, lengths: api.Ruler}} props
+ */
 export function Picture({ camera, scene, problem, anchors, lines, active, isAiming, errors, north, lengths }) {
   const live = usePicture(camera === MAIN ? "/pictures/camera.jpg" : `/nodes/${camera}/picture.jpg`);
   const [opened] = useState(Date.now);
@@ -16,9 +23,9 @@ export function Picture({ camera, scene, problem, anchors, lines, active, isAimi
   const height = scene ? (WIDTH * scene.size_px[1]) / scene.size_px[0] : (WIDTH * 9) / 16;
   /** @param {number[]} shares Of the width and the height. */
   const at = ([across, down]) => [across * WIDTH, down * height];
-  const centre = ({ corners }) => at([0, 1].map((axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / 4));
+  const centre = (/** @type {api.SeenAnchor} */ { corners }) => at(centreOf(corners));
   const centres = new Map(anchors.map((anchor) => [anchor.tag, centre(anchor)]));
-  const band = (sigma) => BANDS.filter((limit) => sigma > limit).length;
+  const band = (/** @type {number} */ sigma) => BANDS.filter((limit) => sigma > limit).length;
   const rows = errors ? errors.error_map_in : [];
 
   return html`<figure class="hall-picture">
@@ -35,19 +42,13 @@ export function Picture({ camera, scene, problem, anchors, lines, active, isAimi
             ),
           )}
         </g>
-        ${lines.map(({ from, to }, index) => {
-          const ends = [centres.get(from), centres.get(to)];
-          return (
-            ends.every(Boolean) &&
-            html`<polyline class=${classes("tape", { active: index === active })} points=${ends.join(" ")} />`
-          );
-        })}
+        <${Tapes} lines=${lines} places=${centres} active=${active} />
         ${isAiming && scene?.bare_spots.map(at).map(([x, y]) => html`<g class="bare" transform="translate(${x} ${y})"><circle r="26" /><path d="M-12 0h24M0-12v24" /></g>`)}
         ${anchors.map((anchor) => {
-          const [x, y] = centres.get(anchor.tag);
+          const [x, y] = centre(anchor);
           return html`<g key=${anchor.tag} class=${classes("anchor", { hidden: anchor.hidden })} data-anchor=${anchor.tag}>
             <circle cx=${x} cy=${y} r="22" /><polygon points=${anchor.corners.map(at).join(" ")} />
-            <text x=${Math.min(Math.max(x, 30), WIDTH - 30)} y=${y > height - 70 ? y - 30 : y + 52}>${anchor.tag}</text>
+            <text x=${clamp(x, 30, WIDTH - 30)} y=${y > height - 70 ? y - 30 : y + 52}>${anchor.tag}</text>
           </g>`;
         })}
         ${

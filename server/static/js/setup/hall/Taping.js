@@ -1,18 +1,25 @@
+// Asks for the taped distances between anchors, and what else is known of the hall.
+
+import { bare } from "../../lib/format.js";
 import { ask, download } from "../../lib/api.js";
 import { Field, Select, Text } from "../../lib/fields.js";
 import { Icon } from "../../lib/icons.js";
 import { html } from "../../lib/ui.js";
-import { bare } from "../hooks.js";
 
-/** @param {{anchors: {tag: number}[], pair: {from: number, to: number}, onChange: (pair: object) => void}} props */
+/** @param {{anchors: {tag: number}[], pair: api.Pair, onChange: (pair: api.Pair) => void}} props */
 export function Ends({ anchors, pair, onChange }) {
   const options = Object.fromEntries([pair.from, pair.to, ...anchors.map(({ tag }) => tag)].map((tag) => [tag, tag]));
+  /** @param {keyof api.Pair} key @param {string} label */
   const end = (key, label) =>
     html`<${Select} aria-label=${label} options=${options} chosen=${pair[key]} onChange=${(tag) => onChange({ ...pair, [key]: Number(tag) })} />`;
   return html`${end("from", "From anchor")}<span>to</span>${end("to", "To anchor")}`;
 }
 
-/** Two anchors and the length between them. In a rehearsal, a button reads the simulated tape. */
+/**
+ * Asks for two anchors and the length between them. In a rehearsal, a button reads the simulated tape.
+ * @param {{anchors: {tag: number}[], tape: api.TapeRow, units: api.Units, simulated: boolean,
+ *   work: import("../../lib/fetching.js").Work, onChange: (tape: api.TapeRow) => void, onFocus?: () => void}} props
+ */
 export function TapeRow({ anchors, tape, units, simulated, work, onChange, onFocus }) {
   const read = () =>
     work.run(async () =>
@@ -26,16 +33,16 @@ export function TapeRow({ anchors, tape, units, simulated, work, onChange, onFoc
   </div>`;
 }
 
+/** @param {import("./HallStep.js").Stage & {scene: api.SceneView, onActive: (tape: number) => void}} props */
 export function Taping({ form, change, scene, anchors, progress, work, onActive }) {
   const spare =
     scene.tapes.find((pair) => !form.tapes.some((tape) => tape.from === pair.from && tape.to === pair.to)) ??
     scene.tapes[0];
-  const rowOf = (tag) => form.anchors.find((row) => row.tag === tag) ?? { tag };
-  const place = (
-    tag,
-    axis,
-    label,
-  ) => html`<${Text} aria-label="Anchor ${tag}, ${label}" placeholder=${label} value=${rowOf(tag)[axis]}
+  const rowOf = (/** @type {number} */ tag) =>
+    form.anchors.find((row) => row.tag === tag) ?? { tag, size: "", x: "", y: "" };
+  /** @param {number} tag @param {"x" | "y"} axis @param {string} label */
+  const place = (tag, axis, label) =>
+    html`<${Text} aria-label="Anchor ${tag}, ${label}" placeholder=${label} value=${rowOf(tag)[axis]}
     onChange=${(text) => change({ anchors: [...form.anchors.filter((row) => row.tag !== tag), { ...rowOf(tag), [axis]: text }] })} />`;
   const placed = form.anchors.filter((row) => row.x && row.y).length;
 
@@ -46,7 +53,7 @@ export function Taping({ form, change, scene, anchors, progress, work, onActive 
           tape,
           index,
         ) => html`<${TapeRow} key=${index} anchors=${anchors} tape=${tape} units=${form.units} simulated=${progress.simulated} work=${work}
-          onFocus=${() => onActive(index)} onChange=${(changed) => change({ tapes: form.tapes.map((each) => (each === tape ? changed : each)) })} />`,
+          onFocus=${() => onActive(index)} onChange=${(/** @type {api.TapeRow} */ changed) => change({ tapes: form.tapes.map((each) => (each === tape ? changed : each)) })} />`,
       )}
       <small>${form.units === "in" ? "Type 12' 3 1/2, or 147.5 in inches" : `Bare numbers are in ${form.units}`}. One left empty is left out.</small>
       <div class="setup-tools">

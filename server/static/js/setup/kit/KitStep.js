@@ -1,9 +1,13 @@
+// Shows the step that prints the kit of tags, cards and anchors.
+
+import { useWork } from "../../lib/fetching.js";
+import { useSessionState } from "../../lib/storage.js";
+import { bare } from "../../lib/format.js";
 import { download, get } from "../../lib/api.js";
-import { Field, NumberInput, Options, Problem, Text, Checkbox, useWork } from "../../lib/fields.js";
+import { Field, NumberInput, Options, Problem, Text, Checkbox } from "../../lib/fields.js";
 import { Icon } from "../../lib/icons.js";
 import { PAPERS, usualPaper } from "../../lib/paperSizes.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
-import { bare, useSessionState } from "../hooks.js";
 import { Footer, Success, Heading } from "../stepParts.js";
 
 const PARTS = {
@@ -14,9 +18,9 @@ const PARTS = {
 
 /** @param {import("../SetupPage.js").StepProps} props */
 export function KitStep({ progress: { choices, calibrated }, next }) {
-  const [rows, setRows] = useState(undefined);
-  const [rules] = useSessionState("rules");
-  const [left, setLeft] = useState([]);
+  const [rows, setRows] = useState(/** @type {api.Sheet["rows"] | undefined} */ (undefined));
+  const [rules] = useSessionState("rules", undefined);
+  const [left, setLeft] = useState(/** @type {number[]} */ ([]));
   const [made, setMade] = useState(false);
   const [form, setForm] = useState({
     paper: usualPaper(),
@@ -24,15 +28,16 @@ export function KitStep({ progress: { choices, calibrated }, next }) {
     anchors: choices.anchor_count,
     anchor_size: `${bare(choices.anchor_size_in, choices.units)} ${choices.units}`,
   });
-  const change = (changes) => {
+  const change = (/** @type {Partial<typeof form>} */ changes) => {
     setForm({ ...form, ...changes });
     setMade(false);
   };
+  /** @type {<T>(list: T[], item: T, on: boolean) => T[]} */
   const toggled = (list, item, on) => (on ? [...list, item] : list.filter((each) => each !== item));
   const { run, busy, problem } = useWork();
   useEffect(() => void run(async () => setRows((await get("/setup/fleet")).sheet.rows)), []);
 
-  const tags = rows?.map((row) => Number(row.tag)).filter((tag) => !left.includes(tag));
+  const tags = (rows ?? []).map((row) => Number(row.tag)).filter((tag) => !left.includes(tag));
   const print = () =>
     run(async () => {
       await download("/setup/kit", { ...form, rules, anchors: form.anchors ?? 0, tags });
@@ -46,16 +51,17 @@ export function KitStep({ progress: { choices, calibrated }, next }) {
         <div class="form-list kit-parts">
           ${Object.entries(PARTS).map(
             ([part, [title, note]]) => html`<${Checkbox} checked=${form.parts.includes(part)}
-              onChange=${(on) => change({ parts: toggled(form.parts, part, on) })}><b>${title}</b><small>${note}</small><//>`,
+              onChange=${(/** @type {boolean} */ on) => change({ parts: toggled(form.parts, part, on) })}><b>${title}</b><small>${note}</small><//>`,
           )}
           ${
-            rows?.length > 0 &&
+            rows &&
+            rows.length > 0 &&
             html`<details>
               <summary><span><b>${tags.length === rows.length ? "Every piece" : `${tags.length} of ${rows.length} pieces`}</b><small>Choose, to replace a few</small></span></summary>
               <div>
-                <${Checkbox} checked=${!left.length} onChange=${(on) => setLeft(on ? [] : rows.map((row) => Number(row.tag)))}><b>All</b><//>
+                <${Checkbox} checked=${!left.length} onChange=${(/** @type {boolean} */ on) => setLeft(on ? [] : rows.map((row) => Number(row.tag)))}><b>All</b><//>
                 <div class="form-fields">
-                  ${rows.map(({ tag, name }) => html`<${Checkbox} checked=${tags.includes(Number(tag))} onChange=${(on) => setLeft(toggled(left, Number(tag), !on))}>${name}<//>`)}
+                  ${rows.map(({ tag, name }) => html`<${Checkbox} checked=${tags.includes(Number(tag))} onChange=${(/** @type {boolean} */ on) => setLeft(toggled(left, Number(tag), !on))}>${name}<//>`)}
                 </div>
               </div>
             </details>`
@@ -64,7 +70,7 @@ export function KitStep({ progress: { choices, calibrated }, next }) {
         ${
           form.parts.includes("anchors") &&
           html`<div class="setup-pair">
-            <${Field} label="How many anchors"><${NumberInput} min="0" max="50" value=${form.anchors} onChange=${(anchors) => change({ anchors })} /><//>
+            <${Field} label="How many anchors"><${NumberInput} min="0" max="50" value=${form.anchors} onChange=${(/** @type {number} */ anchors) => change({ anchors })} /><//>
             <${Field} label="Their size"><${Text} value=${form.anchor_size} onChange=${(anchor_size) => change({ anchor_size })} /><//>
           </div>`
         }

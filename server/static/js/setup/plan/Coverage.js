@@ -1,18 +1,18 @@
+// Draws the planned surface from above, with what each camera sees.
+
 import { Checkbox } from "../../lib/fields.js";
 import { html, useState } from "../../lib/ui.js";
 
-/** @import {Plan} from "../../lib/types.js" */
-
 const [WIDTH, MARGIN] = [600, 44];
 
-/** The surface from above, with what each camera sees. @param {{plan: Plan, lengths: import("../../lib/format.js").Ruler}} props */
+/** @param {{plan: api.PlanView, lengths: api.Ruler}} props */
 export function Coverage({ plan, lengths }) {
   const [wanted, setWanted] = useState(true);
   const several = wanted && plan.cameras.length > 1;
   const scale = Math.min((WIDTH - 2 * MARGIN) / plan.width, 300 / plan.depth);
   const [across, down] = [plan.width * scale, plan.depth * scale];
   const left = (WIDTH - across) / 2;
-  const at = ([x, y]) => [left + x * scale, MARGIN + down - y * scale];
+  const at = (/** @type {api.Point} */ [x, y]) => [left + x * scale, MARGIN + down - y * scale];
   const surface = { x: left, y: MARGIN, width: across, height: down };
   const cameras = several ? plan.cameras : [plan.single];
   const views = cameras.map((camera) => camera.view.map(at).join(" "));

@@ -1,8 +1,11 @@
+// Shows the step that plans where the camera hangs and how large the tags are.
+
+import { useSessionState } from "../../lib/storage.js";
+import { useDebounced, useWork } from "../../lib/fetching.js";
 import { ask } from "../../lib/api.js";
 import { ruler } from "../../lib/format.js";
-import { Field, Options, Problem, Select, Text, useWork } from "../../lib/fields.js";
+import { Field, Options, Problem, Select, Text } from "../../lib/fields.js";
 import { html } from "../../lib/ui.js";
-import { useAnswer, useSessionState } from "../hooks.js";
 import { Footer, Heading, Tiles } from "../stepParts.js";
 import { Coverage } from "./Coverage.js";
 
@@ -12,11 +15,13 @@ const SURFACES = {
   Table: { in: [48, 72, 48, 1.5], cm: [120, 180, 120, 4] },
   Cloth: { in: [36, 30, 30, 1], cm: [90, 76, 76, 2.5] },
 };
+/** @typedef {Record<string, string> & {units: "in" | "cm"}} PlanForm */
+
 const KEYS = ["height", "width", "depth", "mast"];
 
 /** @param {number[]} lengths @param {"in" | "cm"} units */
 function typed(lengths, units) {
-  const words = (length) => {
+  const words = (/** @type {number} */ length) => {
     if (units === "cm")
       return length >= 100 ? `${Number((length / 100).toFixed(3))} m` : `${Number(length.toFixed(1))} cm`;
     const [feet, inches] = [Math.floor(length / 12 + 1e-6), Number((length % 12).toFixed(2)) % 12];
@@ -25,9 +30,10 @@ function typed(lengths, units) {
   return Object.fromEntries(KEYS.map((key, index) => [key, words(lengths[index])]));
 }
 
+/** @param {api.SetupProgress} progress @returns {PlanForm} */
 function firstForm({ choices, planned }) {
   const units = ["in", "ft"].includes(choices.units) ? "in" : "cm";
-  const chosen = [choices.camera_height_in, choices.width_in, choices.depth_in, choices.mast_in];
+  const chosen = [choices.camera_height_in ?? 0, choices.width_in, choices.depth_in, choices.mast_in];
   const lengths = planned
     ? chosen.map((length) => length * (units === "cm" ? 2.54 : 1))
     : SURFACES["Hall floor"][units];
@@ -36,22 +42,23 @@ function firstForm({ choices, planned }) {
 
 /** @param {import("../SetupPage.js").StepProps} props */
 export function PlanStep({ progress, refresh, next }) {
-  const [kept, keep] = useSessionState("plan");
-  const form = kept ?? firstForm(progress);
-  const change = (changes) => keep({ ...form, ...changes });
-  const { answer: plan, problem, fresh } = useAnswer(form, (asked) => ask("POST", "/setup/plans", asked));
+  const [form, keep] = useSessionState("plan", firstForm(progress));
+  const change = (/** @type {Record<string, string>} */ changes) => keep({ ...form, ...changes });
+  const { answer: plan, problem, fresh } = useDebounced(form, () => ask("POST", "/setup/plans", form));
   const work = useWork();
   const choose = () => work.run(() => ask("PUT", "/setup/plan", form).then(refresh).then(next));
 
-  function changeUnits(units) {
-    const isPreset = (each) => KEYS.every((key) => typed(each[form.units], form.units)[key] === form[key]);
-    const preset = Object.values(SURFACES).find(isPreset);
+  function changeUnits(/** @type {PlanForm["units"]} */ units) {
+    const preset = Object.values(SURFACES).find((each) =>
+      KEYS.every((key) => typed(each[form.units], form.units)[key] === form[key]),
+    );
     // A bare number must not change its meaning.
     const spelt = [...KEYS, "model"]
       .filter((key) => /^[\d.,\s/]+$/.test(form[key]))
       .map((key) => [key, `${form[key]} ${form.units}`]);
     change({ units, ...(preset ? typed(preset[units], units) : Object.fromEntries(spelt)) });
   }
+  /** @param {string} key @param {string} label */
   const length = (key, label) =>
     html`<${Field} label=${label}><${Text} value=${form[key]} onChange=${(text) => change({ [key]: text })} /><//>`;
 
@@ -88,6 +95,7 @@ export function PlanStep({ progress, refresh, next }) {
   `;
 }
 
+/** @param {{plan: api.PlanView}} props */
 function Result({ plan }) {
   const lengths = ruler(plan.units, plan.units === "cm" ? "metric" : "feet");
   const count = plan.cameras.length;
