@@ -1,0 +1,62 @@
+"""Writes down what a game shows, as plain JSON that does not depend on how the rules keep their state."""
+
+import json
+import lzma
+from pathlib import Path
+
+from game import board, log_line, referee_page, side_page, simulate
+from rules import rule_set
+
+PINNED = Path(__file__).with_name("pinned")
+SIMULATED_TURNS = 5
+SEEDS = (1, 2)
+
+
+def read_pinned(name):
+    return json.loads(lzma.decompress((PINNED / f"{name}.json.xz").read_bytes()))
+
+
+def simulated(name, seed, path):
+    """Plays the first turns of a rule set's sample battle."""
+    sample = rule_set(name).sample()
+    scenario = sample.setup.scenario.model_copy(update={"last_turn": SIMULATED_TURNS})
+    setup = sample.setup.model_copy(update={"scenario": scenario})
+    return simulate(name, seed, path, sample=sample.model_copy(update={"setup": setup}))
+
+
+def shown(record, views_every):
+    """Returns every entry, the views after some of them, and each role's page at the end."""
+    sides = board(record).public.sides
+    numbers = range(1, len(record.entries) + 1)
+    return {
+        "entries": [_entry(record, number) for number in numbers],
+        "views": {str(number): _views(record, number, sides) for number in numbers[::views_every]},
+        "referee": _json(referee_page(record)),
+        "sides": {side: _json(side_page(record, side)) for side in sides},
+        "board": _json(board(record)),
+    }
+
+
+def _entry(record, number):
+    line = _json(log_line(record, number))
+    for result in line["results"]:
+        # The working's figures are pinned, and its wording is free to improve.
+        result["steps"] = [
+            {key: step[key] for key in ("kind", "rule", "value", "sigma_in")}
+            for step in result["steps"]
+            if step["kind"] not in ("note", "roll")
+        ]
+    line["dice"] = [[die["throw"], die["roll"]["key"], die["value"], die["typed"]] for die in line["dice"]]
+    return {key: line[key] for key in ("turn", "kind", "text", "standing", "results", "dice")}
+
+
+def _views(record, number, sides):
+    then = record.step(number).after
+    return {
+        "referee": _json(record.rules.referee_view(then.state, then.floor)),
+        "sides": {side: _json(record.rules.side_view(then.state, side)) for side in sides},
+    }
+
+
+def _json(model):
+    return model.model_dump(mode="json")

@@ -1,0 +1,62 @@
+"""Games that commit 7fc093f played still show what they showed then, dice included."""
+
+import lzma
+import math
+
+import pytest
+
+from game import Game
+from rules import RULE_SETS
+from tests.promises.pinned_record import PINNED, SEEDS, read_pinned, shown, simulated
+
+TOLERANCE = 0.0011
+"""Tracks are rounded to a thousandth of an inch, so the last bit of a float can move them that far."""
+
+
+@pytest.fixture(scope="module", params=(*RULE_SETS, "measuring"))
+def name(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def pinned(name):
+    return read_pinned(name)
+
+
+def differences(then, now, place=""):
+    """A later version may show more, and may leave out a field that held nothing."""
+    if then == now:
+        return
+    if isinstance(then, dict) and isinstance(now, dict):
+        for key, value in then.items():
+            if key in now or value:
+                yield from differences(value, now.get(key), f"{place}/{key}")
+    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        for index, pair in enumerate(zip(then, now, strict=True)):
+            yield from differences(*pair, f"{place}/{index}")
+    elif not (isinstance(then, float) and isinstance(now, float)) or not math.isclose(
+        then, now, abs_tol=TOLERANCE
+    ):
+        yield f"{place} was {then!r:.300} and is {now!r:.300}"
+
+
+def test_the_games_use_every_action_and_every_kind_of_entry(name, pinned):
+    entries = [entry for game in pinned["played"] for entry in game["entries"]]
+    standing = {entry["kind"] for entry in entries if entry["standing"] == "stands"}
+    others = {"undo", "redo", "correct", "withdraw", "put_back", "leave", "settings", "call"}
+    assert {*pinned["actions"], *others} - standing == set()
+    assert name == "measuring" or any(typed for entry in entries for *_, typed in entry["dice"])
+
+
+def test_a_stored_game_shows_what_it_showed(name, pinned, tmp_path):
+    for number, then in enumerate(pinned["played"]):
+        path = tmp_path / f"{name}-{number}.foretop"
+        path.write_bytes(lzma.decompress((PINNED / f"{path.name}.xz").read_bytes()))
+        with Game.open(path, clock=float, writable=False) as game:
+            assert list(differences(then, shown(game.record, views_every=15)))[:5] == []
+
+
+def test_seeded_simulations_play_as_they_played(name, pinned, tmp_path):
+    for seed in SEEDS if name in RULE_SETS else ():
+        now = shown(simulated(name, seed, tmp_path / f"{seed}.foretop"), views_every=100)
+        assert list(differences(pinned["simulated"][str(seed)], now))[:5] == []
