@@ -13,7 +13,7 @@ from calibration.planner import HallPlan, Mount, Venue, make_plan
 from foretop.commands.tables import print_table
 from tabletop import Fleet, Piece
 from vision import Rangefinder, calibrate
-from vision.simulator.planned import deploy, planned_hall
+from vision.simulator.planned_hall import deploy, planned_hall
 
 # Each venue, its surface, and whether the anchors lie on a printed grid in place of being taped.
 VENUES = {

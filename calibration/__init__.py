@@ -1,4 +1,4 @@
-"""The camera model, solved from anchors' corners and the referee's tapes."""
+"""Solves the camera model from anchors' corners and the referee's tapes, and plans and prints for a hall."""
 
 from calibration.calibration import Calibration
 from calibration.calibration_file import read_calibration, write_calibration

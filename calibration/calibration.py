@@ -1,4 +1,4 @@
-"""A surveyed camera: all that is needed to turn pixels into places, with their errors."""
+"""Defines a calibration: all that is needed to turn a camera's pixels into places, with their errors."""
 
 import math
 from collections.abc import Mapping
@@ -54,12 +54,12 @@ class Calibration:
 
     @cached_property
     def cameras(self) -> dict[str, "Calibration"]:
-        """Each by itself, with this one first."""
+        """Each camera's own calibration by its id, with this one first."""
         return {OWN_CAMERA: replace(self, further={}) if self.further else self, **self.further}
 
     @cached_property
     def hall_anchors(self) -> tuple[SurveyedAnchor, ...]:
-        """Every camera's, once each."""
+        """The anchors of every camera, once each."""
         return (
             tuple(
                 {
@@ -72,7 +72,7 @@ class Calibration:
 
     @cached_property
     def hall_coverage_in(self) -> Array:
-        """(n, 2) outline round all that the cameras see."""
+        """The (n, 2) outline round all that the cameras see."""
         if not self.further:
             return self.coverage_in
         whole = shapely.union_all(
@@ -98,7 +98,7 @@ class Calibration:
         return self.camera.on_plane(pixels_px, self.levels_in(pixels_px, heights_in))
 
     def shared_errors_in(self, pixels_px: Array, heights_in: float | Array) -> Array:
-        """(n, 2, k) shifts of the floor points seen at (n, 2) pixels, for one sigma of each error."""
+        """Returns (n, 2, k) shifts of the floor points seen at (n, 2) pixels, for one sigma of each error."""
         points, eye = self.camera.on_plane(pixels_px, heights_in), self.camera.position_in
         nudged = np.stack([camera.on_plane(pixels_px, heights_in) for camera in self._nudged], -1)
         inward = (eye[:2] - points) / np.asarray(eye[2] - heights_in)[..., None]
@@ -108,7 +108,7 @@ class Calibration:
 
     @cached_property
     def coverage_in(self) -> Array:
-        """(n, 2) outline of the floor on which tags can be read."""
+        """The (n, 2) outline of the floor on which tags can be read."""
         right, bottom = (side - 1 for side in self.camera.size_px)
         corners = np.array([[0, 0], [right, 0], [right, bottom], [0, bottom], [0, 0]])
         rim = np.vstack([np.linspace(corners[n], corners[n + 1], 16, endpoint=False) for n in range(4)])

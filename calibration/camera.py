@@ -1,4 +1,4 @@
-"""The camera model: which floor point each pixel sees, and the reverse."""
+"""Defines the camera model, which says what floor point each pixel sees, and the reverse."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -65,7 +65,7 @@ class CameraGeometry:
         return gain
 
     def rays(self, pixels_px: Array) -> Array:
-        """(..., 3) floor directions, not of unit length, seen by (..., 2) pixels."""
+        """Returns the (..., 3) floor directions, not of unit length, seen by (..., 2) pixels."""
         offset = (np.asarray(pixels_px) - self.parameters[CENTRE]) @ self._square_from_pixel
         radius2 = (offset * offset).sum(-1, keepdims=True) / self._corner_px2
         ideal = offset * (self._gain(radius2) / self.focal_px)
@@ -73,7 +73,7 @@ class CameraGeometry:
         return rays
 
     def on_plane(self, pixels_px: Array, height_in: float | Array = 0.0) -> Array:
-        """(..., 2) floor points under the places where pixels' rays cut a height. NaN above the horizon."""
+        """Returns the (..., 2) floor points under where pixels' rays cut a height; NaN above the horizon."""
         rays = self.rays(pixels_px)
         fall = np.where(rays[..., 2] < -1e-6, rays[..., 2], np.nan)
         reach = (height_in - self.position_in[2]) / fall
@@ -81,7 +81,7 @@ class CameraGeometry:
         return points
 
     def project(self, points_in: Array, height_in: float | Array = 0.0) -> Array:
-        """(..., 2) pixels that see (..., 2) floor points at a height. They may lie off the picture."""
+        """Returns the (..., 2) pixels that see (..., 2) floor points at a height, even off the picture."""
         rotation = self.floor_from_camera
         rise = np.asarray(height_in - self.position_in[2])[..., None]
         local = (np.asarray(points_in) - self.position_in[:2]) @ rotation[:2] + rise * rotation[2]
@@ -103,7 +103,7 @@ class CameraGeometry:
         return pixels
 
     def sees(self, points_in: Array, height_in: float | Array = 0.0, margin_px: float = 0.0) -> Array:
-        """Whether each of (..., 2) floor points lies at least a margin inside the picture."""
+        """Says whether each of (..., 2) floor points lies at least a margin inside the picture."""
         pixels = self.project(points_in, height_in)
         inside: Array = ((pixels >= margin_px) & (pixels <= np.array(self.size_px) - 1 - margin_px)).all(-1)
         return inside

@@ -1,4 +1,4 @@
-"""The cameras that a floor file can name, and the focal length that each implies."""
+"""Lists the cameras that a floor file can name, and the focal length that each implies."""
 
 from dataclasses import dataclass
 
@@ -26,5 +26,5 @@ _BY_SENSOR = {"imx219": "pi2", "imx708": "pi3", "imx708_wide": "pi3-wide", "imx5
 
 
 def model_of_sensor(mode: str) -> str | None:
-    """From a Pi camera's mode, which starts with its sensor. None if its lens can be changed."""
+    """Returns the model that a Pi camera's mode names by its sensor, or None if its lens can be changed."""
     return _BY_SENSOR.get(mode.partition(" ")[0].removesuffix("_noir"))

@@ -1,4 +1,4 @@
-"""Checks of a calibration against a fresh tape, and of a mast against an anchor."""
+"""Checks a calibration against a fresh tape, and a mast's height against an anchor."""
 
 import math
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Comparison:
 
 
 def span(calibration: Calibration, from_tag: int, to_tag: int) -> Comparison:
-    """The distance between two anchors' centres, as the camera measures it."""
+    """Returns the distance between two anchors' centres, as the camera measures it."""
     seen = {
         anchor.tag: (each, anchor.corners_px)
         for each in calibration.cameras.values()
@@ -47,13 +47,13 @@ def span(calibration: Calibration, from_tag: int, to_tag: int) -> Comparison:
 
 
 def far_anchors(calibration: Calibration) -> list[int]:
-    """Those on which a mast can be measured, the best first."""
+    """Returns the anchors on which a mast can be measured, the best first."""
     slants = {anchor.tag: _slant(calibration, anchor.pose.point_in) for anchor in calibration.anchors}
     return sorted((tag for tag in slants if slants[tag] >= LEAST_SLANT), key=lambda tag: -slants[tag])
 
 
 def mast_on_anchor(calibration: Calibration, corners_px: Array) -> tuple[int, Comparison] | None:
-    """The far anchor over which a tag with these (4, 2) corners stands, if any, and its height."""
+    """Returns the far anchor under a tag with these (4, 2) corners, if any, and the tag's height."""
     eye, far = calibration.camera.position_in, far_anchors(calibration)
     shadow = calibration.camera.on_plane(corners_px).mean(0) - eye[:2]
     reach_in = float(np.linalg.norm(shadow))

@@ -1,4 +1,4 @@
-"""OpenCV's tag dictionaries, by name."""
+"""Looks up OpenCV's tag dictionaries by name."""
 
 import difflib
 from functools import cache
@@ -15,7 +15,7 @@ _CODES: dict[str, int] = {
 
 
 def dictionary_name(name: str) -> str:
-    """The usual spelling of a name given in any case, with or without `DICT_`."""
+    """Returns the usual spelling of a name given in any case, with or without `DICT_`."""
     bare = "_".join(name.upper().replace("×", "X").replace("-", " ").split()).removeprefix("DICT_")
     if (full := f"DICT_{bare}") in _CODES:
         return full
@@ -26,18 +26,18 @@ def dictionary_name(name: str) -> str:
 
 @cache
 def dictionary(name: str) -> cv2.aruco.Dictionary:
-    """The named dictionary, shared between callers. Raises `InputError` for an unknown name."""
+    """Returns the named dictionary, shared between callers. Raises `InputError` for an unknown name."""
     return cv2.aruco.getPredefinedDictionary(_CODES[dictionary_name(name)])
 
 
 @cache
 def tag_count(name: str) -> int:
-    """How many tags the dictionary holds. They are numbered from 0."""
+    """Returns how many tags the dictionary holds. They are numbered from 0."""
     return len(dictionary(name).bytesList)
 
 
 def tag_cells(name: str, tag: int) -> Array:
-    """(n + 2, n + 2) bool cells of a tag and its black border, True for white, top row first."""
+    """Returns the (n + 2, n + 2) bool cells of a tag and its black border, True for white, top row first."""
     if not 0 <= tag < tag_count(name):
         raise InputError(
             f"{dictionary_name(name)} has no tag {tag}. Use a tag from 0 to {tag_count(name) - 1}, "

@@ -1,4 +1,4 @@
-"""How well a calibration should measure, over the whole of its floor."""
+"""Predicts how well a calibration should measure, over the whole of its floor."""
 
 from dataclasses import dataclass
 from itertools import combinations
@@ -29,7 +29,7 @@ class ExpectedError:
 
 
 def expected_error(calibration: Calibration, spots: tuple[int, int] = _SPOTS) -> ExpectedError:
-    """`spots` are how many to try across the picture and down it."""
+    """Predicts the sigmas of ranges. `spots` are how many places to try across the picture and down it."""
     camera = calibration.camera
     pixels = spots_px(camera.size_px, spots).reshape(-1, 2)
     on_floor = _on_floor(camera, pixels)
@@ -42,7 +42,7 @@ def expected_error(calibration: Calibration, spots: tuple[int, int] = _SPOTS) ->
 
 
 def spots_px(size_px: tuple[int, int], spots: tuple[int, int]) -> Array:
-    """(rows, columns, 2) pixels spread over a picture, out to a twentieth from its edges."""
+    """Returns (rows, columns, 2) pixels spread over a picture, out to a twentieth from its edges."""
     columns, rows = (np.linspace(0.05, 0.95, n) * side for n, side in zip(spots, size_px, strict=True))
     return np.stack(np.meshgrid(columns, rows), -1)
 
@@ -64,7 +64,7 @@ def ordinary_mast_in(calibration: Calibration) -> float:
 
 
 def range_sigmas_in(calibration: Calibration, points_in: Array, mast_in: float) -> Array:
-    """(n, n) sigmas of the ranges between ships at (n, 2) floor points. The diagonal is NaN."""
+    """Returns the (n, n) sigmas of the ranges between ships at (n, 2) floor points. The diagonal is NaN."""
     return _sigmas_in(_ships_at(calibration, points_in, mast_in))
 
 
@@ -79,7 +79,7 @@ def long_range_sigma_in(calibration: Calibration) -> float:
 
 
 def hall_sigmas_in(calibration: Calibration) -> Array:
-    """The same for ships on every anchor, each as one of the hall's cameras would place it."""
+    """Returns the sigmas of ranges between ships on every anchor, each as one of the cameras places it."""
     placed = [
         ship
         for each in calibration.cameras.values()

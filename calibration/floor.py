@@ -1,4 +1,4 @@
-"""What the referee knows about the floor before any picture is taken."""
+"""Holds what the referee knows about the floor before any picture is taken."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The floor's shape: a smooth surface through the heights that a survey found for its anchors."""
+"""Models the floor's shape, as a smooth surface through the heights that a survey found for its anchors."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Turning and shifting a calibration's floor frame. No range changes."""
+"""Turns and shifts a calibration's floor frame, which changes no range."""
 
 import cmath
 import itertools
@@ -27,7 +27,7 @@ class Bearings:
 
 
 def oriented(calibration: Calibration, bearings: Bearings) -> Calibration:
-    """Without `along`, the origin is south-west of every anchor."""
+    """Returns the calibration turned as asked. Without `along`, the origin is south-west of every anchor."""
     camera, poses = calibration.camera, {anchor.tag: anchor.pose for anchor in calibration.hall_anchors}
     # The picture's right-hand side stays level however far the camera is tilted.
     east, north = camera.floor_from_camera[:2, 0]
@@ -46,7 +46,7 @@ def oriented(calibration: Calibration, bearings: Bearings) -> Calibration:
 
 
 def as_before(calibration: Calibration, earlier: Calibration) -> Calibration | None:
-    """In an earlier calibration's frame, if three or more anchors have lain still since."""
+    """Returns the calibration in an earlier one's frame, if three or more anchors have lain still since."""
     before = {anchor.tag: complex(anchor.pose.x_in, anchor.pose.y_in) for anchor in earlier.hall_anchors}
     shared = [anchor for anchor in calibration.hall_anchors if anchor.tag in before]
     old = np.array([before[anchor.tag] for anchor in shared])
@@ -72,7 +72,7 @@ def as_before(calibration: Calibration, earlier: Calibration) -> Calibration | N
 
 
 def reframed(calibration: Calibration, origin: Pose) -> Calibration:
-    """`origin` is the new frame's, in the present one, and faces the new north."""
+    """Returns the calibration in a new frame. `origin` is in the present one, and faces the new north."""
     new_from_old = cv2.Rodrigues(np.array([0.0, 0.0, origin.heading_rad]))[0]
 
     def carried(parameters: Array, near: Array | None = None) -> Array:

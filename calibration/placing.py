@@ -1,4 +1,4 @@
-"""From a tag's corners to its piece's place on the floor."""
+"""Turns a tag's corners in a picture into its piece's place on the floor."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ TAG_CORNERS = np.array([[-1.0, 1.0], [1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]])
 
 @dataclass(frozen=True, eq=False)
 class TagPoses:
-    """One row for each tag, at the height it was said to have."""
+    """The poses of several tags, a row for each, at the heights that they were said to have."""
 
     centres_in: Array
     headings_rad: Array
@@ -36,12 +36,12 @@ class TagPoses:
 
 
 def tag_corners_px(camera: CameraGeometry, pose: Pose, size_in: float, height_in: float) -> Array:
-    """(4, 2) pixels at which a level tag's corners appear."""
+    """Returns the (4, 2) pixels at which a level tag's corners appear."""
     return camera.project(pose.floor_from_local(TAG_CORNERS * size_in / 2), height_in)
 
 
 def least_px_per_in(camera: CameraGeometry, points_in: Array, height_in: float) -> float:
-    """The scale across a level tag's most foreshortened side, at the worst of (n, 2) floor points."""
+    """Returns the scale across a level tag's most foreshortened side, at the worst of (n, 2) floor points."""
     pixels = camera.project(points_in[:, None] + np.array([[0, 0], [0.1, 0], [0, 0.1]]), height_in)
     return float(np.linalg.svd((pixels[:, 1:] - pixels[:, :1]) * 10, compute_uv=False).min())
 

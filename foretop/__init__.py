@@ -1,1 +1,1 @@
-"""The `foretop` command, and the wiring behind it."""
+"""Provides the `foretop` command, and wires the other packages together behind it."""

@@ -1,4 +1,4 @@
-"""The `foretop` command. Each subcommand is a module in `foretop.commands`, imported only when it runs."""
+"""Defines the `foretop` command. Each subcommand is a module in `foretop.commands`, imported when it runs."""
 
 import importlib
 import os

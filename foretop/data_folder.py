@@ -1,4 +1,4 @@
-"""One server to each data folder."""
+"""Locks a data folder, so that only one server uses it."""
 
 import contextlib
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from tabletop import InputError
 
 @contextlib.contextmanager
 def claimed(folder: Path) -> Iterator[None]:
-    """The claim ends with the process, however that ends. Raises `InputError`."""
+    """Locks a folder until the block or the process ends. Raises `InputError` if it cannot."""
     lock = FileLock(folder / "running.lock", timeout=0, mode=0o600)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""The calibration and fleet that the server measures with, read again whenever they are saved."""
+"""Reads the calibration and fleet that the server measures with, and again whenever they are saved."""
 
 import contextlib
 import os
@@ -32,7 +32,7 @@ class HallFiles:
         return self._stamps() != self._stamps_read
 
     def read(self, required: Collection[Path] = ()) -> Watch:
-        """A missing or faulty file becomes a step for the referee, or an `InputError` if it is required."""
+        """Reads both files. A missing or faulty one becomes a step for the referee, or raises if required."""
         self._stamps_read = self._stamps()
         wanting: list[str] = []
 
@@ -60,7 +60,7 @@ class HallFiles:
             partial(self._open_camera, lens_position=lens_position), calibration, fleet, tuple(wanting)
         )
 
-    def attend(self, lookout: Lookout, warn: Callable[[str], None], stopping: threading.Event) -> None:
+    def follow(self, lookout: Lookout, warn: Callable[[str], None], stopping: threading.Event) -> None:
         """Passes changes on to the lookout, and tells of each new trouble once."""
         told: tuple[str, ...] = ()
         while not stopping.is_set():

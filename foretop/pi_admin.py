@@ -1,4 +1,4 @@
-"""What the scripts in deploy/ ask of Python, as `python -m foretop.pi_admin`."""
+"""Does what the scripts in deploy/ ask of Python, as `python -m foretop.pi_admin`."""
 
 import contextlib
 import secrets
@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import click
 
-from foretop.running_server import answers, visiting
+from foretop.running_server import answers, referee_session
 from foretop.serving import FOLDER, print_qr_code, run_server
 from server import Access, Host
 from server.auth.passphrases import WORDS
@@ -90,7 +90,7 @@ def welcome(data: Path, port: int, hotspot_path: Path) -> None:
     origins = [f"http://{address}:{port}" for address in addresses] or [f"http://localhost:{port}"]
     click.echo(f"The page: {', or '.join(origins)}")
     invitation = None
-    with visiting(data) as ask, contextlib.suppress(InputError):
+    with referee_session(data) as ask, contextlib.suppress(InputError):
         invitation = ask("POST", "/api/invitations") if ask else None
     if invitation is None:
         print_qr_code(origins[0])

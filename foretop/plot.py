@@ -58,7 +58,7 @@ class Plot:
 
 
 def plot_measurement(pixels: Array, calibration: Calibration, measurement: Measurement) -> Plot:
-    """Anchors, hulls, names, and the range from each ship to the nearest of another side."""
+    """Draws anchors, hulls, names, and the range from each ship to the nearest of another side."""
     plot, camera, fleet = Plot(pixels), calibration.camera, measurement.fleet
     for anchor in calibration.anchors:
         plot.line(anchor.corners_px, _ANCHOR, closed=True)
@@ -82,7 +82,7 @@ def plot_measurement(pixels: Array, calibration: Calibration, measurement: Measu
 
 
 def plot_call(call: Interception, picture: Snapshot, fleet: Fleet) -> Plot:
-    """The path that was swept, the hull where it came to rest, and a ring round the tip at contact."""
+    """Draws the swept path, the hull where it came to rest, and a ring round the tip at contact."""
     plot = Plot(picture.pixels)
 
     def draw(points_in: Array, colour: str, closed: bool) -> None:

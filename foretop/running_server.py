@@ -1,4 +1,4 @@
-"""How a command reaches the server that is running on its data folder.
+"""Lets a command reach the server that is running on its data folder.
 
 The server leaves a sign-in link there. Whoever can read it could already replace the passphrase.
 """
@@ -20,7 +20,7 @@ Ask = Callable[[str, str], Any]
 
 
 @contextlib.contextmanager
-def left_open(data_folder: Path, link: str) -> Iterator[None]:
+def sharing_link(data_folder: Path, link: str) -> Iterator[None]:
     # On a full disk the server must still start, so that the referee can clear it from the page.
     with contextlib.suppress(InputError):
         save(data_folder / _NAME, link.encode(), mode=0o600)
@@ -50,7 +50,7 @@ def answers(origin: str) -> bool:
 
 
 @contextlib.contextmanager
-def visiting(data_folder: Path) -> Iterator[Ask | None]:
+def referee_session(data_folder: Path) -> Iterator[Ask | None]:
     """Signs in as the referee, and out again. None if no server is running."""
     try:
         link = (data_folder / _NAME).read_text()

@@ -1,4 +1,4 @@
-"""What `serve` and `demo` share: starting the server, and telling the referee how to reach it."""
+"""Starts the server for `serve` and `demo`, and tells the referee how to reach it."""
 
 import contextlib
 import signal
@@ -112,7 +112,7 @@ def run_server(
 
 
 def qr_code(link: str) -> list[str]:
-    """Lines of block characters, with two rows of modules to each."""
+    """Returns a QR code as lines of block characters, with two rows of modules to each."""
     rows = [list(row) for row in segno.make_qr(link).matrix_iter(border=3)]
     rows.append([0] * len(rows))
     return [

@@ -1,4 +1,4 @@
-"""Telling systemd that the server is up, and that it still answers."""
+"""Tells systemd that the server is up, and that it still answers."""
 
 import contextlib
 import os
@@ -16,7 +16,7 @@ def _tell(message: str) -> None:
 
 @contextlib.contextmanager
 def reporting(is_well: Callable[[], bool]) -> Iterator[None]:
-    """Does nothing outside systemd. A camera's faults are no reason to restart, so `is_well` ignores them."""
+    """Pings systemd's watchdog, if any, while `is_well`. A camera's faults should not count against that."""
     if not os.environ.get("NOTIFY_SOCKET"):
         yield
         return

@@ -1,4 +1,4 @@
-"""What `foretop track` says about the camera and about unseen pieces, once for each change."""
+"""Words what `foretop track` says about the camera and about unseen pieces, once for each change."""
 
 from tabletop import Fleet, Units
 from vision.problems import is_routine, lasting_problems
@@ -21,7 +21,7 @@ class TrackNews:
         self._missing_named = False
 
     def sentences(self, report: Report) -> list[str]:
-        """What has changed since the last report."""
+        """Returns a sentence for each thing that has changed since the last report."""
         news = self._camera(report.health)
         if report.health.footing is Footing.LOST:
             return news

@@ -1,4 +1,4 @@
-"""Lengths, poses, pieces and the geometry between them. No clock, camera or randomness."""
+"""Defines lengths, poses, pieces and the geometry between them, with no clock, camera or randomness."""
 
 from tabletop.errors import InputError
 from tabletop.fleet.fleet_file import fleet_csv, read_fleet

@@ -1,4 +1,4 @@
-"""Array types shared by every package."""
+"""Defines the array type that every package uses."""
 
 from typing import Any
 

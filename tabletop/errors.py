@@ -1,5 +1,5 @@
-"""The one error that means "a person can fix this"."""
+"""Defines the error for bad input that a person can fix."""
 
 
 class InputError(ValueError):
-    """Bad input. The message names the file, the place and the cure, and is shown as it stands."""
+    """The input is bad. The message names the file, the place and the cure, and is shown as it stands."""

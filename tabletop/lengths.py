@@ -53,7 +53,7 @@ _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,
 
 
 def parse_length(text: str, units: Units, *, decimal_mark: str | None = None) -> float:
-    """Inches, from text such as `7' 3 1/2"`, `7ft 3.5in`, `87½` or `2,22 m`. Bare numbers are in `units`.
+    """Returns the inches in text such as `7' 3 1/2"`, `87½` or `2,22 m`. Bare numbers are in `units`.
 
     `1,234` may be about one or over a thousand, so it is refused unless `decimal_mark` ("." or ",") says
     how its writer marks decimals. Raises `InputError`, whose message leaves the place to the caller.
@@ -95,7 +95,7 @@ def parse_length(text: str, units: Units, *, decimal_mark: str | None = None) ->
 
 
 def decimal_mark_of(lengths: Iterable[str]) -> str | None:
-    """How one writer marks decimals, if their lengths show it and agree."""
+    """Returns the decimal mark that one writer uses, if their lengths show it and agree."""
     text = " ".join(lengths)
     marks = set(re.findall(r"[0-9]([.,])(?:[0-9]{1,2}|[0-9]{4,})(?![0-9])", text))
     return marks.pop() if len(marks) == 1 else None
@@ -103,13 +103,13 @@ def decimal_mark_of(lengths: Iterable[str]) -> str | None:
 
 @dataclass(frozen=True)
 class LengthLimits:
-    """What a length could be. A figure outside is usually in the wrong units."""
+    """The least and the most that a length could be. A figure outside is usually in the wrong units."""
 
     least_in: float
     most_in: float
 
     def check(self, length_in: float, units: Units) -> float:
-        """The length itself, or `InputError`."""
+        """Returns the length, or raises `InputError` if it is outside the limits."""
         if self.least_in - 1e-5 <= length_in <= self.most_in + 1e-5:
             return length_in
         given, least, most = (
@@ -164,7 +164,7 @@ def _amount(term: re.Match[str], text: str, decimal_mark: str | None) -> Fractio
 
 
 def format_length(length_in: float, units: Units) -> str:
-    """For people: `7' 3 1/2"` to the nearest sixteenth, or metric to the nearest millimetre."""
+    """Writes a length as `7' 3 1/2"` to the nearest sixteenth, or in metric to the nearest millimetre."""
     if not math.isfinite(length_in):
         return "unknown"
     if units.is_metric:
@@ -179,7 +179,7 @@ def format_length(length_in: float, units: Units) -> str:
 
 
 def format_sigma(sigma_in: float, units: Units) -> str:
-    """A small error, such as `0.12 in` or `3 mm`. It is never shown as nothing unless it is nothing."""
+    """Writes a small error, such as `0.12 in` or `3 mm`. It is never shown as zero unless it is zero."""
     if not math.isfinite(sigma_in):
         return "unknown"
     if units.is_metric:
@@ -192,5 +192,5 @@ def format_sigma(sigma_in: float, units: Units) -> str:
 
 
 def plain_number(length_in: float, units: Units) -> str:
-    """A bare number in `units` for a file, to well under a thousandth of an inch."""
+    """Writes a bare number in `units` for a file, to well under a thousandth of an inch."""
     return f"{units.from_inches(length_in):z.7f}".rstrip("0").rstrip(".")

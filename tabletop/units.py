@@ -1,4 +1,4 @@
-"""The units that files and people use. Inside Foretop every length is in inches."""
+"""Defines the units that files and people use. Inside Foretop every length is in inches."""
 
 from enum import StrEnum
 

@@ -1,4 +1,4 @@
-"""Small turns of phrase."""
+"""Writes lists and counts in English, for messages."""
 
 from collections.abc import Sequence
 

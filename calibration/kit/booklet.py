@@ -37,7 +37,7 @@ class Kit:
 
 
 def kit_anchors(count: int, size_in: float, taken: Collection[int] = ()) -> tuple[Anchor, ...]:
-    """Numbered from 200, passing over any tags that are taken."""
+    """Returns anchors numbered from 200, passing over any tags that are taken."""
     free = [tag for tag in range(FIRST_ANCHOR, tag_count(DEFAULT_DICTIONARY)) if tag not in taken]
     if count > len(free):
         raise InputError(f"There are tags for only {len(free)} anchors. Ask for fewer.")
@@ -45,7 +45,7 @@ def kit_anchors(count: int, size_in: float, taken: Collection[int] = ()) -> tupl
 
 
 def kit_pdf(kit: Kit, paper: Paper) -> bytes:
-    """Raises `InputError` if a tag is not in the dictionary, is used twice, or is too large for the paper."""
+    """Returns the kit as a PDF. Raises `InputError` for a tag that is unknown, repeated or too large."""
     if shared := [kit.fleet[anchor.tag] for anchor in kit.anchors if anchor.tag in kit.fleet]:
         raise InputError(f"{shared[0].name} has tag {shared[0].tag}, which is an anchor's. Give it another.")
     pen = Pen(paper, "Foretop kit")

@@ -1,4 +1,4 @@
-"""The things to cut out: anchors, mast tags and torpedo flags, each drawn about its tag's centre."""
+"""Draws the things to cut out: anchors, mast tags and torpedo flags, each about its tag's centre."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

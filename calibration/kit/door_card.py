@@ -1,4 +1,4 @@
-"""A card for the hall's door, with QR codes for the Wi-Fi and the page."""
+"""Draws a card for the hall's door, with QR codes for the Wi-Fi and the page."""
 
 import numpy as np
 import segno
@@ -11,7 +11,7 @@ _CODE_IN = 2.7
 
 
 def door_card_pdf(origin: str, wifi_name: str, wifi_password: str, paper: Paper) -> bytes:
-    """It signs nobody in, so it may hang where players can see it. The Wi-Fi's name may be empty."""
+    """Returns the card as a PDF. It signs nobody in, so players may see it. `wifi_name` may be empty."""
     steps = [("Open Foretop", origin + "/", [origin, "The referee signs in with the passphrase."])]
     if wifi_name:
         wifi = make_wifi_data(wifi_name, wifi_password or None, "WPA" if wifi_password else None)

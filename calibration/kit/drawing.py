@@ -1,4 +1,4 @@
-"""Drawing on a page in inches, with y upwards."""
+"""Draws on a PDF page in inches, with y upwards."""
 
 import contextlib
 import io
@@ -16,7 +16,7 @@ POINT = 1 / 72
 
 
 class Pen:
-    """Everything is grey, since a club's printer may have nothing else."""
+    """Draws shapes and text, all in grey, since a club's printer may have nothing else."""
 
     def __init__(self, paper: Paper, title: str) -> None:
         self.width_in, self.height_in = paper.size_in
@@ -81,7 +81,7 @@ class Pen:
                 self.shape([(0, 0), (-0.07, 0.022), (-0.07, -0.022)], stroke=None, fill=BLACK)
 
     def cells(self, white: Array, size_in: float) -> None:
-        """A square pattern about the origin. It is one path, or readers would show seams between cells."""
+        """Draws a square pattern about the origin, as one path, or readers would show seams between cells."""
         path, cell_in = self._canvas.beginPath(), size_in / len(white)
         for row, column in zip(*(~white).nonzero(), strict=True):
             path.rect(column * cell_in - size_in / 2, size_in / 2 - (row + 1) * cell_in, cell_in, cell_in)
@@ -100,7 +100,7 @@ class Pen:
         grey: float = BLACK,
         room_in: float | None = None,
     ) -> None:
-        """To fit its room it shrinks by up to a third, and is then cut short."""
+        """Writes a line. To fit its room it shrinks by up to a third, and is then cut short."""
         size_in = size_pt * POINT
         if room_in is not None and (width_in := text_width(text, size_in, face)) > room_in:
             size_in *= max(room_in / width_in * 0.999, 2 / 3)
@@ -109,7 +109,7 @@ class Pen:
         letter_on(self._canvas, x_in, y_in, text, size_in, face, align)
 
     def paragraph(self, x_in: float, y_in: float, text: str, size_pt: float, width_in: float) -> float:
-        """Returns the baseline that would come next."""
+        """Writes wrapped text, and returns the baseline that would come next."""
         for line in wrapped(text, size_pt * POINT, width_in):
             self.text(x_in, y_in, line, size_pt)
             y_in -= size_pt * POINT * 1.4

@@ -1,4 +1,4 @@
-"""The first page: a ruler that checks the printer, and how everything goes together."""
+"""Draws the kit's first page: a ruler that checks the printer, and how everything goes together."""
 
 from calibration.kit.drawing import BLACK, FAINT, PALE, WHITE, Pen, box, ring
 

@@ -1,4 +1,4 @@
-"""A ship's card, to be marked in pencil."""
+"""Draws a ship's card, to be marked in pencil."""
 
 import math
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ _BOX_IN, _BOXES_ACROSS, _MOST_BOXES = 0.16, 20, 60
 
 @dataclass(frozen=True)
 class ShipCard:
-    """In words, since the kit knows no rules."""
+    """What a ship's card says, already in words, since the kit knows no rules."""
 
     name: str
     about: str

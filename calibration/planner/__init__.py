@@ -1,4 +1,4 @@
-"""Before the ladder goes up: where to hang the camera, what to print, and how well it will measure."""
+"""Plans a hall: where to hang the camera, what to print, and how well it will measure."""
 
 from calibration.planner.plan import HallPlan, make_plan
 from calibration.planner.venue import Mount, Venue

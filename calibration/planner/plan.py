@@ -1,4 +1,4 @@
-"""From a venue to the cameras, tags and anchors that it needs."""
+"""Works out the cameras, tags and anchors that a venue needs."""
 
 import bisect
 import itertools
@@ -12,8 +12,15 @@ from shapely.geometry.base import BaseGeometry
 from calibration.expected_error import range_sigmas_in
 from calibration.floor import FIRST_ANCHOR
 from calibration.placing import least_px_per_in
+from calibration.planner.camera_layout import (
+    WHOLE,
+    CameraMount,
+    best_single,
+    fewest_cameras,
+    share_seen,
+    surface,
+)
 from calibration.planner.forecast import forecast
-from calibration.planner.hanging import WHOLE, CameraMount, best_single, fewest_stations, share_seen, surface
 from calibration.planner.venue import Mount, Venue
 from tabletop import InputError, Pose, Units, format_length
 
@@ -32,7 +39,7 @@ _WITH_MARGIN = 4 / 3
 @dataclass(frozen=True, eq=False)
 class HallPlan:
     venue: Venue
-    stations: tuple[CameraMount, ...]
+    cameras: tuple[CameraMount, ...]
     """The fewest cameras that see the whole surface. There are none if no layout within reason does."""
     single: CameraMount
     """The best place for one camera. All that follows is for the part that it sees."""
@@ -47,12 +54,12 @@ class HallPlan:
     worst_error_in: float
     """The 95th percentile of those sigmas."""
     hall_anchors: dict[int, Pose]
-    """For all of `stations`, if there are several, with some in each overlap."""
+    """For all of `cameras`, if there are several, with some in each overlap."""
     notes: tuple[str, ...]
 
 
 def make_plan(venue: Venue, units: Units = Units.INCHES) -> HallPlan:
-    """Sizes are round figures in `units`. Raises `InputError` if no sheet of paper would serve."""
+    """Plans a venue, in round figures of `units`. Raises `InputError` if no sheet of paper would serve."""
     single, sizes_in = best_single(venue), _METRIC_SIZES if units.is_metric else _INCH_SIZES
     seen = single.view & surface(venue)
     if seen.area < 25:
@@ -80,11 +87,11 @@ def make_plan(venue: Venue, units: Units = Units.INCHES) -> HallPlan:
     spots_in = np.array(_spread(seen, 7, 5, anchor_size_in))
     sigmas = range_sigmas_in(forecast(single, anchors, anchor_size_in), spots_in, venue.mast_in)
     typical_in, worst_in = np.nanpercentile(sigmas, [50, 95]).tolist()
-    stations = fewest_stations(venue)
+    cameras = fewest_cameras(venue)
     plan = HallPlan(
         venue=venue,
-        stations=stations,
-        hall_anchors=hall_anchors(stations, anchor_size_in) if len(stations) > 1 else {},
+        cameras=cameras,
+        hall_anchors=hall_anchors(cameras, anchor_size_in) if len(cameras) > 1 else {},
         single=single,
         share_seen=share_seen((single,)),
         tag_size_in=tag_size_in,
@@ -98,11 +105,11 @@ def make_plan(venue: Venue, units: Units = Units.INCHES) -> HallPlan:
     return replace(plan, notes=tuple(_notes(plan, units)))
 
 
-def hall_anchors(stations: tuple[CameraMount, ...], size_in: float) -> dict[int, Pose]:
-    """A lattice with lines along the seams. There are none if the kit has too few anchors for one."""
-    venue = stations[0].venue
-    views = [station.view.buffer(-size_in) for station in stations]
-    xs, ys = (sorted({round(getattr(station, axis), 3) for station in stations}) for axis in ("x_in", "y_in"))
+def hall_anchors(cameras: tuple[CameraMount, ...], size_in: float) -> dict[int, Pose]:
+    """Returns a lattice of anchors with lines along the seams, or none if the kit has too few for one."""
+    venue = cameras[0].venue
+    views = [mount.view.buffer(-size_in) for mount in cameras]
+    xs, ys = (sorted({round(getattr(mount, axis), 3) for mount in cameras}) for axis in ("x_in", "y_in"))
 
     def lines(centres_in: list[float], length_in: float, steps: int) -> list[float]:
         seams_in = [size_in, *((a + b) / 2 for a, b in itertools.pairwise(centres_in)), length_in - size_in]
@@ -112,7 +119,7 @@ def hall_anchors(stations: tuple[CameraMount, ...], size_in: float) -> dict[int,
         return found
 
     for along, across in ((3, 2), (2, 2), (2, 1), (1, 1)):
-        along, across = (across, along) if stations[0].turned else (along, across)
+        along, across = (across, along) if cameras[0].turned else (along, across)
         spots = [
             shapely.Point(x, y)
             for y in lines(ys, venue.depth_in, across)[::-1]
@@ -149,7 +156,7 @@ def _notes(plan: HallPlan, units: Units) -> list[str]:
         height_in = _height_for_one_in(venue)
         higher = f"raise it to {format_length(height_in, units)}, " if height_in else ""
         wider = "use the wide lens, " if venue.camera_model != "pi3-wide" else ""
-        several = f"use {len(plan.stations)} cameras, " if plan.hall_anchors else ""
+        several = f"use {len(plan.cameras)} cameras, " if plan.hall_anchors else ""
         cures = f"{several}{higher}{wider}"
         notes.append(
             f"One camera sees {math.floor(plan.share_seen * 100)}% of this surface. To see the whole battle, "
@@ -164,7 +171,7 @@ def _notes(plan: HallPlan, units: Units) -> list[str]:
 
 
 def too_small_for_tag(length_in: float, tag_size_in: float, units: Units) -> str | None:
-    """A tag that overhangs both ends of its model would cover, or be covered by, a neighbour's."""
+    """Returns a warning if a tag overhangs both ends of its model, where it could cover a neighbour's."""
     printed_in = tag_size_in * _WITH_MARGIN
     if length_in >= printed_in:
         return None

@@ -1,4 +1,4 @@
-"""What the referee can say of a hall or a table with a tape alone."""
+"""Holds what the referee can say of a hall or a table with a tape alone."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Mount(StrEnum):
 
 @dataclass(frozen=True)
 class Venue:
-    """The playing surface runs from (0, 0) to (width, depth). Heights are taken from it."""
+    """A playing surface, which runs from (0, 0) to (width, depth). Heights are taken from it."""
 
     height_in: float
     width_in: float
@@ -40,7 +40,7 @@ class Venue:
 
 
 def typed_venue(typed: Mapping[str, str], units: Units, camera_model: str, mount: Mount) -> Venue:
-    """From the `height`, `width`, `depth`, `mast` and `model`, as typed. The last two may be blank."""
+    """Reads a venue's typed `height`, `width`, `depth`, `mast` and `model`. The last two may be blank."""
     if camera_model not in CAMERA_MODELS:
         raise InputError(f"There is no camera called {camera_model[:40]!r}. Use {', '.join(CAMERA_MODELS)}.")
 

@@ -1,4 +1,4 @@
-"""The least-squares problem behind a survey: the camera, the printer's scale and every sheet, together."""
+"""Solves a survey's least-squares problem: the camera, the printer's scale and every sheet, together."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -31,7 +31,7 @@ _SHAPE_READING = 0.4  # of the sigma with which a corner was read
 
 
 def sheet_poses(unknowns: Array) -> Array:
-    """A (sheets, 4) view of x, y, heading and height."""
+    """Returns a (sheets, 4) view of x, y, heading and height."""
     return unknowns[FIRST_SHEET:].reshape(-1, SHEET)
 
 
@@ -49,7 +49,7 @@ def _steps(unknowns: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Adjustment:
-    """Its rows are the sheets' corners, the claims, the frame and vague beliefs, and the floor's heights."""
+    """The problem. Its rows are the corners, the claims, the frame, vague beliefs and the floor's heights."""
 
     evidence: SurveyEvidence
     claims: tuple[Claim, ...]
@@ -85,7 +85,7 @@ class Adjustment:
         return sheet_poses(unknowns[: FIRST_SHEET + SHEET * len(self.evidence.sheets)])
 
     def corner_errors_px(self, unknowns: Array) -> Array:
-        """(sheets, 4, 2)"""
+        """Returns the (sheets, 4, 2) errors of the sheets' corners."""
         x, y, heading, height = sheet_poses(unknowns).T[..., None]
         right, ahead = self._squares_in.transpose(2, 0, 1) * unknowns[PRINT_SCALE]
         ahead = ahead * (1 + unknowns[PRINT_STRETCH])
@@ -95,7 +95,7 @@ class Adjustment:
         return errors
 
     def solved_value(self, claim: Claim, unknowns: Array) -> Array:
-        """What the solution makes of the thing claimed."""
+        """Returns the solution's own value for the thing claimed."""
         match claim:
             case Anchor():
                 return self._poses(unknowns)[self.evidence.row(claim.tag), :2]
@@ -127,7 +127,7 @@ class Adjustment:
         return values, sigmas
 
     def claim_rows(self) -> list[slice]:
-        """Each claim's residuals."""
+        """Returns the rows that hold each claim's residuals."""
         ends = np.cumsum(
             [self.evidence.corners_px.size, *(1 + isinstance(claim, Anchor) for claim in self.claims)]
         )
@@ -283,6 +283,6 @@ class Solution:
         return replace(adjustment, tolerances=tolerances).solve(self.unknowns)
 
     def surprise(self, rows: slice) -> float:
-        """About how much the cost would fall without these residuals."""
+        """Estimates how much the cost would fall without these residuals."""
         q, residuals = self._factors[0][rows], self.residuals[rows]
         return float(residuals @ np.linalg.solve(np.eye(len(q)) * (1 + 1e-4) - q @ q.T, residuals))

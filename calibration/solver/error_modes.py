@@ -1,4 +1,4 @@
-"""A calibration's errors, as a short list of independent ways in which the whole floor may be out."""
+"""Reduces a calibration's errors to a short list of independent ways in which the whole floor may be out."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What a survey has to go on: the anchors as seen, and everything that the referee measured."""
+"""Gathers what a survey has to go on: the anchors as seen, and everything that the referee measured."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -89,7 +89,7 @@ def check_spread(floor: Floor, seen: set[int], corners_px: Array) -> None:
 
 
 def taped_claims(floor: Floor, seen: set[int]) -> tuple[list[Claim], list[str]]:
-    """What was measured between the anchors that were found, and a warning of any that were not."""
+    """Returns what was measured between the anchors that were found, and a warning of any that were not."""
     missing = [anchor.tag for anchor in floor.anchors if anchor.tag not in seen]
     tapes = [tape for tape in floor.tapes if {tape.from_tag, tape.to_tag} <= seen]
     gridded = [anchor for anchor in floor.anchors if anchor.grid_in and anchor.tag in seen]

@@ -1,4 +1,4 @@
-"""A starting point for the adjustment, from the sheets' apparent sizes alone."""
+"""Finds a starting point for the adjustment, from the sheets' apparent sizes alone."""
 
 import cv2
 import numpy as np
@@ -11,7 +11,7 @@ from tabletop.arrays import Array
 
 
 def first_guess(evidence: SurveyEvidence, focal_px: float) -> Array:
-    """Unknowns in a frame under the camera. Sizes give distances, and those give a plane."""
+    """Returns unknowns in a frame under the camera. Sizes give distances, and those give a plane."""
     centre = (np.array(evidence.size_px) - 1) / 2
     lens = np.array([[focal_px, 0, centre[0]], [0, focal_px, centre[1]], [0, 0, 1]])
     square = np.column_stack([TAG_CORNERS, np.zeros(4)])
@@ -43,7 +43,7 @@ def first_guess(evidence: SurveyEvidence, focal_px: float) -> Array:
 
 
 def moved(unknowns: Array, turn: complex, shift: complex) -> Array:
-    """The same scene in a frame where each floor point z = x + iy becomes turn * z + shift."""
+    """Returns the same scene in a frame where each floor point z = x + iy becomes turn * z + shift."""
     result, angle = unknowns.copy(), float(np.angle(turn))
     about_z = cv2.Rodrigues(np.array([0, 0, angle]))[0]
     result[ROTATION] = cv2.Rodrigues(about_z @ cv2.Rodrigues(unknowns[ROTATION])[0])[0].ravel()

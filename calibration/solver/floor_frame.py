@@ -13,7 +13,7 @@ from tabletop.arrays import Array
 
 
 def in_floor_frame(layout: Solution) -> tuple[Adjustment, Array]:
-    """The adjustment with every claim in it, and a start that one mistyped claim cannot spoil."""
+    """Returns the adjustment with every claim in it, and a start that one mistyped claim cannot spoil."""
     evidence = layout.adjustment.evidence
     points = sheet_poses(layout.unknowns)[:, :2] @ np.array([1, 1j])
     gridded = {evidence.row(c.tag): c.grid_in for c in evidence.claims if isinstance(c, Anchor) and c.grid_in}

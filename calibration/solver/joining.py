@@ -1,4 +1,4 @@
-"""One survey of several cameras, tied together by the anchors that they share."""
+"""Surveys several cameras at once, tied together by the anchors that they share."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -57,13 +57,13 @@ class JointSurvey:
 
 @dataclass(frozen=True, eq=False)
 class JointAdjustment(Adjustment):
-    """Its evidence lists every sheet. The unknowns are one camera's, followed by each further camera's."""
+    """Several cameras' adjustment, over every sheet. Each further camera's unknowns follow the first's."""
 
     parts: tuple[Adjustment, ...] = ()
 
     @cached_property
     def columns(self) -> list[Array]:
-        """For each part, where its own unknowns lie among them all."""
+        """The places of each part's own unknowns among them all."""
         end, found = FIRST_SHEET + SHEET * len(self.evidence.sheets), []
         for index, part in enumerate(self.parts):
             camera = np.arange(PARAMETERS) + (end + (index - 1) * PARAMETERS if index else 0)
@@ -73,7 +73,7 @@ class JointAdjustment(Adjustment):
         return found
 
     def about(self, unknowns: Array) -> "JointAdjustment":
-        """Each camera keeps its own view of the sheets' slopes."""
+        """Allows for swells and slopes. Each camera keeps its own view of the sheets' slopes."""
         return replace(self, places_in=self._poses(unknowns)[:, :2].copy())
 
     def claim_rows(self) -> list[slice]:
@@ -98,7 +98,7 @@ class JointAdjustment(Adjustment):
 
 
 def linked(seen: Sequence[Mapping[int, object]], least: int = LEAST_SHARED) -> list[int]:
-    """The cameras that can be tied to the first, each sharing some anchors with those before it."""
+    """Returns the cameras that can be tied to the first, each sharing some anchors with those before it."""
     order, tags = [0], set(seen[0])
     while rest := [index for index in range(len(seen)) if index not in order]:
         best = max(rest, key=lambda index: len(tags & seen[index].keys()))
@@ -110,7 +110,7 @@ def linked(seen: Sequence[Mapping[int, object]], least: int = LEAST_SHARED) -> l
 
 
 def similarity(start: Array, end: Array) -> tuple[complex, complex]:
-    """The turn, with its scale, and the shift that best carry some complex points to others."""
+    """Returns the turn, with its scale, and the shift that best carry some complex points to others."""
     turn = complex(
         np.vdot(start - start.mean(), end - end.mean()) / np.vdot(start - start.mean(), start - start.mean())
     )
@@ -118,7 +118,7 @@ def similarity(start: Array, end: Array) -> tuple[complex, complex]:
 
 
 def survey_together(floor: Floor, viewpoints: Mapping[str, Viewpoint]) -> JointSurvey:
-    """By the cameras' ids, with the server's own first. Raises `InputError` as a survey of one does."""
+    """Surveys cameras given by id, the server's own first. Raises `InputError` as a survey of one does."""
     posts, tags = list(viewpoints.values()), {anchor.tag for anchor in floor.anchors}
     seen = [{tag: at for tag, at in post.corners_px.items() if tag in tags} for post in posts]
     if loose := [post.name for index, post in enumerate(posts) if index not in linked(seen)]:

@@ -1,4 +1,4 @@
-"""Whether a saved calibration still suits the camera, judged from the anchors now in view."""
+"""Judges from the anchors now in view whether a saved calibration still suits the camera."""
 
 import math
 from collections.abc import Mapping
@@ -29,7 +29,7 @@ class Refit:
 
 
 def refit(saved: Calibration, size_px: tuple[int, int], corners_px: Mapping[int, Array]) -> Refit:
-    """From the (4, 2) corners of the tags in view. Raises `InputError` if it no longer fits."""
+    """Fits a saved calibration to the (4, 2) corners in view. Raises `InputError` if it no longer fits."""
     if size_px != saved.camera.size_px:
         raise InputError(
             f"This hall was calibrated at {saved.camera.size_px[0]} × {saved.camera.size_px[1]} pixels, but "
@@ -55,7 +55,7 @@ def refit(saved: Calibration, size_px: tuple[int, int], corners_px: Mapping[int,
 def refit_hall(
     saved: Calibration, pictures: Mapping[str, tuple[tuple[int, int], Mapping[int, Array]]]
 ) -> Refit:
-    """As `refit`, from each camera's size and corners. Neighbours must also agree on what they share."""
+    """Refits each camera, from its size and corners. Neighbours must also agree on what they share."""
     fits = {camera: refit(each, *pictures[camera]) for camera, each in saved.cameras.items()}
     places = [
         {a.tag: a.pose for a in fit.calibration.anchors if a.tag in pictures[camera][1]}

@@ -41,7 +41,7 @@ def survey(
     views: Sequence[Mapping[int, Array]],
     reading_px: Mapping[int, float] | None = None,
 ) -> Survey:
-    """`views` holds the (4, 2) corners of each tag in each picture from one fixed camera.
+    """Surveys one fixed camera. `views` holds the (4, 2) corners of each tag in each of its pictures.
 
     `reading_px` gives the sigma with which each tag was read.
     Raises `InputError` when they cannot fix the camera, or contradict the floor file beyond repair.
@@ -64,7 +64,7 @@ def survey(
 
 
 def solved_layout(evidence: SurveyEvidence) -> Solution:
-    """The sheets' layout from the picture alone, which no mistyped figure can bend."""
+    """Solves the sheets' layout from the picture alone, which no mistyped figure can bend."""
     count = len(evidence.sheets)
     far = int(np.linalg.norm(evidence.corners_px[:, 0] - evidence.corners_px[0, 0], axis=1).argmax())
     adjustment = Adjustment(evidence, (), (0, (0.0, 0.0)), (0, far), print_sigma=1e-3)
@@ -114,7 +114,7 @@ def solved_calibration(solution: Solution) -> Calibration:
 def calibrations(
     solution: Solution, parts: Sequence[Adjustment], columns: Sequence[Array]
 ) -> list[Calibration]:
-    """Returns one for each camera, given its own adjustment and where its unknowns lie among them all."""
+    """Returns each camera's calibration, given its adjustment and where its unknowns lie among them all."""
     count = len(solution.adjustment.evidence.sheets)
     heights = FIRST_SHEET + SHEET * np.arange(count) + 3
     kept = np.concatenate([*(own[:PARAMETERS] for own in columns), heights])

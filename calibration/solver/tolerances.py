@@ -1,4 +1,4 @@
-"""How far a hall, its camera and its printer depart from the ideal, as judged from the survey itself."""
+"""Describes how far a hall, its camera and its printer depart from the ideal, as a survey judges it."""
 
 from dataclasses import dataclass
 

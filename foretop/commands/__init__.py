@@ -1,1 +1,1 @@
-"""One module for each subcommand."""
+"""Holds one module for each subcommand."""

@@ -1,4 +1,4 @@
-"""`foretop calibrate`"""
+"""`foretop calibrate` surveys the camera from pictures of the anchors, and writes the calibration file."""
 
 import math
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`foretop camera`"""
+"""`foretop camera` runs a further camera for a server on another Pi."""
 
 import threading
 from functools import partial

@@ -1,4 +1,4 @@
-"""The options of the commands that watch a floor. The installed service gives them in its environment."""
+"""Defines the options of the commands that watch a floor. The installed service sets them as variables."""
 
 from collections.abc import Callable
 from functools import partial

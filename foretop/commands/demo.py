@@ -1,4 +1,4 @@
-"""`foretop demo`"""
+"""`foretop demo` runs the server on a simulated hall."""
 
 import math
 import tempfile

@@ -1,4 +1,4 @@
-"""`foretop detect`"""
+"""`foretop detect` lists the tags in a picture."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`foretop doctor`"""
+"""`foretop doctor` checks the camera, the installation and the computer."""
 
 import os
 import time
@@ -10,7 +10,7 @@ import click
 from foretop.commands.camera_options import NO_CAMERA, camera_opener, camera_options, data_option
 from foretop.commands.options import json_option, print_json
 from foretop.hall_files import HallFiles
-from foretop.running_server import visiting
+from foretop.running_server import referee_session
 from server.checkup import examine
 from server.checkup.findings import Checkup, finding
 from server.setup.setup_files import SetupFiles
@@ -31,7 +31,7 @@ def doctor(data: Path, camera: str, mains: str | None, half_size: bool, as_json:
 
     If a server is running on the data folder it has the camera, and so does the checking.
     """
-    with visiting(data) as ask:
+    with referee_session(data) as ask:
         if ask:
             findings = Checkup.model_validate(ask("GET", "/api/setup/checkup")).findings
         else:

@@ -1,10 +1,10 @@
-"""`foretop export`"""
+"""`foretop export` writes a game's tracks and events as CSV or JSON."""
 
 from pathlib import Path
 
 import click
 
-from foretop.commands.game_files import write_papers
+from foretop.commands.game_files import write_downloads
 from foretop.commands.options import FILE
 
 
@@ -21,4 +21,4 @@ def export(game: Path, **paths: Path | None) -> None:
     }
     if not wanted:
         raise click.UsageError("Say what to write, with --tracks tracks.csv or --events events.csv.")
-    write_papers(game, wanted)
+    write_downloads(game, wanted)

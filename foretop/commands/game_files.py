@@ -1,4 +1,4 @@
-"""What `review` and `export` share: reading a game without touching it, and writing what was asked for."""
+"""Reads a game without changing it, and writes the files that `review` or `export` was asked for."""
 
 import time
 from collections.abc import Mapping
@@ -16,8 +16,8 @@ from tabletop.files.pdf import Paper
 from tabletop.files.saving import save
 
 
-def write_papers(game_path: Path, wanted: Mapping[str, Path], size: Paper = Paper.A4) -> None:
-    """`wanted` gives each paper's path, by its name."""
+def write_downloads(game_path: Path, wanted: Mapping[str, Path], size: Paper = Paper.A4) -> None:
+    """Writes a game's downloads. `wanted` gives the path for each, by its name."""
     for path in wanted.values():
         refuse_to_overwrite(path, game_path)
         if path.suffix.lower() == SUFFIX:

@@ -1,4 +1,4 @@
-"""`foretop kit`"""
+"""`foretop kit` prints tags, anchors and ship cards."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Options and output that several commands share."""
+"""Defines the options and output that several commands share."""
 
 import json
 import math

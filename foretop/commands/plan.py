@@ -1,4 +1,4 @@
-"""`foretop plan`"""
+"""`foretop plan` says where to hang a camera, what to print, and how well it would measure."""
 
 import click
 import numpy as np
@@ -41,7 +41,7 @@ def plan(camera: str, pole: bool, units: Units, as_json: bool, **typed: str) -> 
     if made.hall_anchors:
         places = [
             [str(n), *(format_length(round(at_in), units) for at_in in (each.x_in, each.y_in))]
-            for n, each in enumerate(made.stations, 1)
+            for n, each in enumerate(made.cameras, 1)
         ]
         print_table(
             f"With {len(places)} cameras and {len(made.hall_anchors)} anchors",
@@ -53,7 +53,7 @@ def plan(camera: str, pole: bool, units: Units, as_json: bool, **typed: str) -> 
 
 
 def _facts(made: HallPlan, units: Units) -> list[tuple[str, str]]:
-    single, count = made.single, len(made.stations)
+    single, count = made.single, len(made.cameras)
     along, out = (format_length(abs(at_in), units) for at_in in (single.x_in, single.y_in))
     place = "Over the middle, looking straight down"
     if made.venue.mount is Mount.POLE:

@@ -1,10 +1,10 @@
-"""`foretop review`"""
+"""`foretop review` writes a game's after-action review."""
 
 from pathlib import Path
 
 import click
 
-from foretop.commands.game_files import write_papers
+from foretop.commands.game_files import write_downloads
 from foretop.commands.options import FILE, paper_option
 from tabletop import InputError
 from tabletop.files.pdf import Paper
@@ -24,4 +24,4 @@ def review(game: Path, out: Path | None, chart: tuple[Path, ...], paper: Paper) 
         wanted[f"chart{path.suffix.lower()}"] = path
     if not wanted:
         raise click.UsageError("Say where to write it, with --out review.html or --chart chart.pdf.")
-    write_papers(game, wanted, paper)
+    write_downloads(game, wanted, paper)

@@ -1,4 +1,4 @@
-"""`foretop serve`"""
+"""`foretop serve` watches the floor and serves the pages."""
 
 import math
 import os
@@ -14,7 +14,7 @@ from foretop.commands.camera_options import NO_CAMERA, camera_opener, camera_opt
 from foretop.commands.options import FILE, warn
 from foretop.data_folder import claimed
 from foretop.hall_files import HallFiles
-from foretop.running_server import answers, left_open
+from foretop.running_server import answers, sharing_link
 from foretop.serving import port_option, run_server, until_stopped
 from server import Access, Host, referee_path
 from server.setup.setup_files import SetupFiles
@@ -88,10 +88,10 @@ def serve(
                 broker_port=broker_port,
             )
         )
-        stack.enter_context(left_open(data, listener.local_origin + referee_path(running.app, math.inf)))
+        stack.enter_context(sharing_link(data, listener.local_origin + referee_path(running.app, math.inf)))
         running.announce(LINK_MINUTES * 60, f"for the next {LINK_MINUTES} minutes")
         stack.enter_context(systemd.reporting(lambda: answers(listener.local_origin)))
-        files.attend(running.lookout, warn, threading.Event())
+        files.follow(running.lookout, warn, threading.Event())
 
 
 def _path_in(variable: str) -> Path | None:

@@ -1,4 +1,4 @@
-"""`foretop simulate`"""
+"""`foretop simulate` has computer captains play a whole game."""
 
 import os
 import tempfile

@@ -1,4 +1,4 @@
-"""Tables for people at a terminal."""
+"""Prints tables for people at a terminal."""
 
 from collections.abc import Iterable, Sequence
 
@@ -11,7 +11,7 @@ from rich.text import Text
 def print_table(
     title: str, headings: Sequence[str], rows: Iterable[Sequence[object]], words: int = 1
 ) -> None:
-    """The first `words` columns are aligned left, and the figures after them right."""
+    """Prints a table whose first `words` columns are aligned left, and the figures after them right."""
     table = Table(
         title=title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, show_header=any(headings)
     )

@@ -1,4 +1,4 @@
-"""`foretop track`"""
+"""`foretop track` follows moves and calls torpedo hits, in a video, pictures or a live camera."""
 
 import math
 from pathlib import Path
@@ -9,7 +9,7 @@ import cv2
 from calibration import read_calibration
 from foretop.commands.options import FILE, json_option
 from foretop.plot import plot_call
-from foretop.track_lines import TrackLines
+from foretop.track_json import TrackLines
 from foretop.track_news import TrackNews
 from tabletop import Fleet, InputError, Units, format_length, format_sigma, read_fleet
 from tabletop.geometry.interceptions import Verdict

@@ -1,1 +1,1 @@
-"""Simulated halls and their players, for `foretop demo`."""
+"""Provides the simulated hall and its players, for `foretop demo`."""

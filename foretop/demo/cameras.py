@@ -1,4 +1,4 @@
-"""The demo's further cameras. Each is a real node with a process of its own, heard through a real broker."""
+"""Runs the demo's further cameras. Each is a real node in its own process, heard through a real broker."""
 
 import contextlib
 import threading
@@ -13,7 +13,7 @@ from vision.network.paired_nodes import PairedNodes, node_id
 
 
 def pair(folder: Path, count: int) -> dict[str, str]:
-    """Pairs that many, and no others. Returns their passwords by id."""
+    """Pairs that many cameras, and no others. Returns their passwords by id."""
     if count and not mosquitto():
         raise InputError(NOT_INSTALLED)
     passwords = {

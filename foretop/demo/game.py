@@ -1,4 +1,4 @@
-"""The demo's game: a rule set's sample battle, under way in a simulated hall."""
+"""Serves the demo's game, which is a rule set's sample battle under way in a simulated hall."""
 
 import contextlib
 import secrets

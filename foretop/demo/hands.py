@@ -1,4 +1,4 @@
-"""The players of the demo's game. They handle models and nothing else: the game hears of it from the camera.
+"""Simulates the players of the demo's game. They only handle models; the game hears of it from the camera.
 
 The rule set's computer captain says what to move. Shots, launches, orders and turns are left to the referee.
 """
@@ -42,7 +42,7 @@ class Hands:
         self._chance = random.Random(1)
 
     def script(self) -> Script:
-        """Never ends. A pause takes hold between two pieces."""
+        """Plays for ever. A pause takes hold between two pieces."""
         while True:
             yield from self._hall.wait(0.3)
             record = self._record()

@@ -1,4 +1,4 @@
-"""How the demo's Sampson battle stands when the referee walks in."""
+"""Sets up the demo's Sampson battle as it stands when the referee walks in."""
 
 import math
 from collections.abc import Mapping

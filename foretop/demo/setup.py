@@ -1,4 +1,4 @@
-"""A rehearsal of setting up: a simulated hall that is built to whatever the referee plans and lists."""
+"""Serves `foretop demo --setup`: a simulated hall that is built to whatever the referee plans and lists."""
 
 import contextlib
 import threading
@@ -19,7 +19,7 @@ from server.setup.setup_files import SetupFiles
 from tabletop import Fleet, InputError, Units, read_fleet
 from vision.cameras import Camera
 from vision.simulator import Hall, SimulatedCamera
-from vision.simulator.planned import deploy, planned_hall
+from vision.simulator.planned_hall import deploy, planned_hall
 
 _FRAMES_PER_SECOND = 5.0
 _UNPLANNED = Venue(120, 240, 132)
@@ -34,7 +34,7 @@ _plan_for = lru_cache(maxsize=1)(make_plan)
 
 
 def rehearsal_hall(folder: Path) -> Hall:
-    """The anchors are down. So is the fleet, with its first ship on a corner anchor once that is free."""
+    """Returns the planned hall with its anchors and fleet down. Once calibrated, a ship is on an anchor."""
     setup_files, plan, units, fleet = SetupFiles.within(folder), _plan(folder), Units.INCHES, Fleet(())
     with contextlib.suppress(InputError):
         units = read_calibration(setup_files.calibration_path).units
@@ -75,10 +75,10 @@ def setup_demo(host: Host, folder: Path) -> Iterator[Server]:
     files = HallFiles(setup_files.calibration_path, setup_files.fleet_path, partial(_open_camera, folder))
     with run_server(host, Access(folder), folder, files.read(), setup_files=setup_files) as running:
         stopping = threading.Event()
-        attendant = threading.Thread(target=files.attend, args=(running.lookout, lambda _: None, stopping))
-        attendant.start()
+        follower = threading.Thread(target=files.follow, args=(running.lookout, lambda _: None, stopping))
+        follower.start()
         try:
             yield running
         finally:
             stopping.set()
-            attendant.join()
+            follower.join()

@@ -6,12 +6,12 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 import shapely
 
-from calibration.advice import bare_spots_px, next_tape
+from calibration.anchor_advice import bare_spots_px, next_tape
 from calibration.camera_models import CAMERA_MODELS, model_of_sensor
 from calibration.expected_error import expected_error, hall_sigmas_in
 from calibration.floor import FIRST_ANCHOR
 from calibration.planner import Mount
-from calibration.planner.hanging import best_single, surface
+from calibration.planner.camera_layout import best_single, surface
 from calibration.solver.evidence import anchors_named
 from calibration.solver.joining import ENOUGH_SHARED, linked
 from server.checkup.camera import clarity_findings

@@ -4,7 +4,7 @@ import shapely
 
 from calibration.camera_models import CAMERA_MODELS
 from calibration.planner import HallPlan, Mount
-from calibration.planner.hanging import CameraMount
+from calibration.planner.camera_layout import CameraMount
 from server.web.models import ApiModel, Point
 from tabletop import Units
 
@@ -52,13 +52,13 @@ def plan_view(plan: HallPlan, units: Units) -> PlanView:
     def length(length_in: float) -> float:
         return round(units.from_inches(length_in), 5)
 
-    def camera(station: CameraMount) -> PlannedCamera:
-        outline = shapely.get_coordinates(station.view.simplify(0.1)).tolist()
+    def camera(mount: CameraMount) -> PlannedCamera:
+        outline = shapely.get_coordinates(mount.view.simplify(0.1)).tolist()
         return PlannedCamera(
-            x=length(station.x_in),
-            y=length(station.y_in),
-            tilt=station.tilt_deg,
-            turned=station.turned,
+            x=length(mount.x_in),
+            y=length(mount.y_in),
+            tilt=mount.tilt_deg,
+            turned=mount.turned,
             view=[(length(x), length(y)) for x, y in outline],
         )
 
@@ -72,7 +72,7 @@ def plan_view(plan: HallPlan, units: Units) -> PlanView:
         camera_model=venue.camera_model,
         camera_title=CAMERA_MODELS[venue.camera_model].title,
         mount=venue.mount,
-        cameras=[camera(station) for station in plan.stations],
+        cameras=[camera(mount) for mount in plan.cameras],
         single=camera(plan.single),
         share_seen=round(plan.share_seen, 3),
         tag_size=length(plan.tag_size_in),

@@ -1,4 +1,4 @@
-"""Between the text of a CSV file and rows of cells."""
+"""Converts between the text of a CSV file and rows of cells."""
 
 import csv
 import io
@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
 def column_letters(index: int) -> str:
-    """A spreadsheet's name for a column, counted from 0: A, B, ... Z, AA."""
+    """Returns a spreadsheet's name for a column, counted from 0: A, B, ... Z, AA."""
     rest, last = divmod(index, 26)
     return (column_letters(rest - 1) if rest else "") + chr(ord("A") + last)
 
@@ -38,7 +38,7 @@ def check_extent(name: str, rows: int, columns: int) -> None:
 
 
 def rows_from_csv(data: bytes, name: str, is_heading: Callable[[str], bool]) -> Rows:
-    """Every row, blank ones too, so that row numbers match the spreadsheet's.
+    """Returns every row of a CSV file, blank ones too, so that row numbers match the spreadsheet's.
 
     The separator is whichever sets apart the most headings. Counting separators instead would be misled
     by titles and decimal commas.
@@ -85,7 +85,7 @@ def _open_quotation(name: str, row: int) -> InputError:
 
 
 def csv_from_rows(rows: Iterable[Iterable[str]]) -> str:
-    """CSV in which no cell runs as a formula. `rows_from_csv` takes the guarding apostrophes off again."""
+    """Returns CSV in which no cell runs as a formula. `rows_from_csv` takes the guarding apostrophes off."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(
         [f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell for cell in row]

@@ -1,4 +1,4 @@
-"""JPEGs of the floor from straight above, north up, which say in a comment what they span."""
+"""Writes and reads the comment in an overhead JPEG that says which part of the floor it shows."""
 
 import re
 

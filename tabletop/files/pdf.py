@@ -1,4 +1,4 @@
-"""Page sizes, and lettering in PDFs that suits any ship's name."""
+"""Gives page sizes and the bundled fonts, and writes text in PDFs in any ship's alphabet."""
 
 import itertools
 import unicodedata
@@ -25,7 +25,7 @@ class Paper(StrEnum):
 
     @property
     def size_in(self) -> tuple[float, float]:
-        """Width and height, upright."""
+        """The page's width and height, when it is upright."""
         return (210 / 25.4, 297 / 25.4) if self is Paper.A4 else (8.5, 11.0)
 
 
@@ -65,12 +65,12 @@ def _runs(text: str, face: Face) -> list[tuple[str, str]]:
 
 
 def text_width(text: str, size: float, face: Face = "Regular") -> float:
-    """In the same units as `size`."""
+    """Returns the width of a line of text, in the same units as `size`."""
     return sum(pdfmetrics.stringWidth(run, font, size) for font, run in _runs(text, face))
 
 
 def shortened(text: str, size: float, width: float, face: Face = "Regular") -> str:
-    """With an ellipsis, if it would be too wide."""
+    """Returns the text, cut short with an ellipsis if it would be too wide."""
     kept = text
     while len(kept) > 1 and text_width(kept + "…" * (kept != text), size, face) > width:
         kept = kept[:-1].rstrip()

@@ -1,4 +1,4 @@
-"""Between a spreadsheet's own file and rows of cells."""
+"""Converts between a spreadsheet's own file and rows of cells."""
 
 import io
 import posixpath
@@ -31,7 +31,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 def sheets_from_workbook(data: bytes, name: str) -> dict[str, Rows]:
-    """The visible sheets of an .xlsx, .xls or .ods file, by title, with rows as it counts them."""
+    """Returns the visible sheets of an .xlsx, .xls or .ods file, by title, with rows as it counts them."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     if len(data) > MAX_TEXT_BYTES:
@@ -105,7 +105,7 @@ def _failed_formulas(data: bytes, name: str) -> dict[str, list[tuple[int, int]]]
 
 
 def workbook_from_rows(rows: Sequence[Sequence[str | float]], title: str) -> bytes:
-    """An .xlsx file with a row of headings. Text is stored as text, so none of it is ever a formula."""
+    """Returns an .xlsx file with a row of headings. Text is stored as text, so none of it is a formula."""
     from xlsxwriter import Workbook
 
     file = io.BytesIO()

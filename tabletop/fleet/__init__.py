@@ -1,1 +1,1 @@
-"""The pieces, their types, and the sheet that lists them."""
+"""Defines the pieces and their types, and reads and writes the sheet that lists them."""

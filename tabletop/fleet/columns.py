@@ -1,4 +1,4 @@
-"""Finding a fleet sheet's headings and what each one means."""
+"""Finds a fleet sheet's headings, and works out what each one means."""
 
 import difflib
 import re
@@ -57,12 +57,12 @@ def is_heading(cell: str) -> bool:
 
 
 def headings_in(rows: Rows) -> list[int]:
-    """How many each of the top rows holds."""
+    """Counts the known headings in each of the top rows."""
     return [sum(map(is_heading, row)) for row in rows[:TITLE_ROWS]]
 
 
 def find_columns(rows: Rows, name: str) -> tuple[int, dict[str, Column]]:
-    """The index of the last row of headings, and its columns by key."""
+    """Returns the index of the last row of headings, and its columns by key."""
     counts = headings_in(rows)
     if max(counts, default=0) < 2:
         raise InputError(f"{name} has no row of headings. Start it with: {','.join(REQUIRED)}")

@@ -1,4 +1,4 @@
-"""The fleet file: one row for each tagged piece, as CSV or a workbook."""
+"""Reads and writes the fleet file, a CSV file or workbook with one row for each tagged piece."""
 
 from pathlib import Path
 
@@ -16,12 +16,12 @@ _MAX_PROBLEMS = 8
 
 
 def read_fleet(path: Path, units: Units) -> Fleet:
-    """The pieces in a CSV file or workbook, whose bare numbers are in `units`. Errors name each bad cell."""
+    """Reads the pieces in a CSV file or workbook. Bare numbers are in `units`. Errors name each bad cell."""
     return decode_fleet(read_small_file(path), str(path), units)
 
 
 def decode_fleet(data: bytes, name: str, units: Units) -> Fleet:
-    """As `read_fleet`, for the bytes of a file called `name`."""
+    """Does what `read_fleet` does, for the bytes of a file called `name`."""
     if not is_workbook(data):
         return fleet_from_rows(rows_from_csv(data, name, is_heading), name, units)
     sheets = sheets_from_workbook(data, name)
@@ -46,7 +46,7 @@ def decode_fleet(data: bytes, name: str, units: Units) -> Fleet:
 
 
 def fleet_from_rows(rows: Rows, name: str, units: Units) -> Fleet:
-    """As `read_fleet`, for a sheet's cells as text, with its headings and anything above them."""
+    """Does what `read_fleet` does, for a sheet's cells as text, with its headings and anything above them."""
     top, columns = find_columns(rows, name)
     measured = {column.index for key, column in columns.items() if key in LENGTHS}
     mark = decimal_mark_of(row[index] for row in rows[top + 1 :] for index in measured if index < len(row))
@@ -75,12 +75,12 @@ def fleet_from_rows(rows: Rows, name: str, units: Units) -> Fleet:
 
 
 def fleet_csv(fleet: Fleet, units: Units) -> str:
-    """A fleet file whose headings state its units. No cell in it runs as a formula."""
+    """Returns a fleet file as CSV whose headings state its units. No cell in it runs as a formula."""
     return csv_from_rows(_rows(fleet, units))
 
 
 def fleet_workbook(fleet: Fleet, units: Units) -> bytes:
-    """The same, as an .xlsx file."""
+    """Returns a fleet file as an .xlsx workbook whose headings state its units."""
     headings, *rows = _rows(fleet, units)
     numeric = range(COLUMNS.index("tag"), len(COLUMNS))
     cells = [[float(cell) if at in numeric else cell for at, cell in enumerate(row)] for row in rows]

@@ -1,4 +1,4 @@
-"""The sizes that a piece takes from its type when the fleet file leaves them out."""
+"""Lists the sizes that a piece takes from its type when the fleet file leaves them out."""
 
 from dataclasses import dataclass
 

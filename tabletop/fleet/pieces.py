@@ -1,4 +1,4 @@
-"""The tagged things that players put on the floor."""
+"""Defines a piece, which is any tagged thing that players put on the floor, and a fleet of them."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""One row of a fleet sheet, read as a piece."""
+"""Reads one row of a fleet sheet as a piece."""
 
 import contextlib
 import difflib
@@ -38,7 +38,7 @@ class CellError(InputError):
 
 
 def piece_from_cells(cells: Mapping[str, str], units: Units) -> Piece:
-    """From a form, whose cells are keyed by column. Raises `CellError`."""
+    """Reads a piece from a form's cells, which are keyed by column. Raises `CellError`."""
     columns = {key: Column(index, key) for index, key in enumerate(cells)}
     return Row("The form", 1, list(cells.values()), columns, units, None).piece()
 
@@ -58,7 +58,7 @@ class Row:
 
     @property
     def is_filler(self) -> bool:
-        """Blank, ruled off, a comment, or the headings again."""
+        """Whether the row is blank, ruled off, a comment, or the headings again."""
         text = _tidy("".join(self.cells))
         if text.startswith("#"):
             return not self.text("tag").lstrip("#")[:1].isdigit()

@@ -1,4 +1,4 @@
-"""Whether a torpedo's tip and a hull met, at any instant of either's move."""
+"""Decides whether a torpedo's tip and a hull met, at any instant of either's move."""
 
 import cmath
 import math
@@ -110,13 +110,13 @@ def _far_off(path: Path, point: complex, reach_in: float) -> tuple[float, float]
 
 
 def clearance(piece: Piece, pose: Pose, tip_in: Array | Sequence[float]) -> float:
-    """The distance from a resting hull's outline to a tip at (x, y), negative inside."""
+    """Returns the distance from a resting hull's outline to a tip at (x, y), negative inside."""
     offset = complex(tip_in[1], tip_in[0]) - centre_of(pose, piece.centre_ahead_in)
     return float(_outline(piece).distance(np.array([offset * cmath.rect(1, -pose.heading_rad)]))[0])
 
 
 def sweep_hull(piece: Piece, path: Path, tip_in: Array | Sequence[float]) -> Approach:
-    """A hull moving along a path against a tip resting at (x, y). The margin is good to 0.005 in."""
+    """Returns how near a moving hull comes to a tip resting at (x, y), to within 0.005 in."""
     outline, place = _outline(piece), (float(tip_in[0]), float(tip_in[1]))
     tip, astray_in = complex(place[1], place[0]), path.centre_ahead_in - piece.centre_ahead_in
     if far := _far_off(path, tip, outline.reach_in + abs(astray_in)):
@@ -133,7 +133,7 @@ def sweep_hull(piece: Piece, path: Path, tip_in: Array | Sequence[float]) -> App
 
 
 def sweep_tip(path: Path, piece: Piece, pose: Pose) -> Approach:
-    """A tip moving along a path against a hull resting at a pose. The margin is good to 0.005 in."""
+    """Returns how near a moving tip comes to a hull resting at a pose, to within 0.005 in."""
     outline, centre = _outline(piece), centre_of(pose, piece.centre_ahead_in)
 
     def tip_at(shares: Array) -> Array:
@@ -152,7 +152,7 @@ def sweep_tip(path: Path, piece: Piece, pose: Pose) -> Approach:
 
 
 def judge(approaches: Iterable[Approach], sigma_in: float) -> Verdict:
-    """One verdict from the approaches along all of a move's likely paths.
+    """Returns one verdict from the approaches along all of a move's likely paths.
 
     It is a hit or a miss only if every path agrees, and would still agree after an error of two sigma in
     the tip's place relative to the hull. Raises `ValueError` if there are no approaches.

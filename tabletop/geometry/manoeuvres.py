@@ -1,4 +1,4 @@
-"""The shapes of move that rules allow, and how closely a hand can be expected to follow them."""
+"""Describes the shapes of move that rules allow, and how closely a hand can be expected to follow them."""
 
 import cmath
 import math
@@ -79,7 +79,7 @@ class MoveEnds:
 
     @cached_property
     def turn_rad(self) -> float:
-        """The shorter way round, except that a U-turn is taken ahead where either way would do."""
+        """The turn between the poses: the shorter way round, but ahead for a U-turn if either would do."""
         turn = wrap(self.end.heading_rad - self.start.heading_rad)
         if abs(turn) > math.radians(160) and self._advance_in(turn) < -1:
             return turn - math.copysign(math.tau, turn)
@@ -90,7 +90,7 @@ class MoveEnds:
 
     @cached_property
     def way(self) -> int:
-        """1 for ahead and -1 for astern."""
+        """The direction of travel: 1 for ahead and -1 for astern."""
         return 1 if self._advance_in(self.turn_rad) >= 0 else -1
 
     @cached_property
@@ -104,6 +104,6 @@ class MoveEnds:
         return math.hypot(HAND_RAD, self.heading_sigma_rad)
 
     def misfit(self, path: Path) -> float:
-        """By how many squared sigmas a path's legs miss the two poses."""
+        """Returns by how many squared sigmas a path's legs miss the two poses."""
         shift, turn = path.shortfall
         return (abs(shift) / self.slack_in) ** 2 + (path.skew_rad**2 + turn**2) / self.slack_rad**2

@@ -1,4 +1,4 @@
-"""A piece's way across the floor, as legs that each hold a steady helm."""
+"""Describes a piece's path across the floor, as legs that each hold a steady helm."""
 
 import cmath
 import math
@@ -23,7 +23,7 @@ def centre_of(pose: Pose, centre_ahead_in: float) -> complex:
 
 
 def trace(heading_rad: float | Array, runs: Array, turns_rad: Array, shares: Array) -> tuple[Array, Array]:
-    """Complex offsets and headings, each (..., k), at (..., k) shares of the way along (..., m) legs.
+    """Returns complex offsets and headings, each (..., k), at (..., k) shares of the way along (..., m) legs.
 
     A leg's run is its length ahead + i to starboard. The legs set off on the (..., 1) heading.
     """
@@ -53,13 +53,13 @@ class Leg:
 
     @property
     def radius_in(self) -> float:
-        """Infinite for a straight, and zero for a pivot."""
+        """The radius of the turn, which is infinite for a straight and zero for a pivot."""
         return self.length_in / abs(self.turn_rad) if self.turn_rad else math.inf
 
 
 @dataclass(frozen=True)
 class Path:
-    """Legs from a start. Poses are the piece's own (mast or tip), but the legs move its hull's centre.
+    """A start and the legs from it. Poses are the piece's own (mast or tip), but legs move its hull's centre.
 
     A share runs from 0 at the start to 1 at the end, in step with the distance travelled.
     """
@@ -75,7 +75,7 @@ class Path:
 
     @classmethod
     def direct(cls, start: Pose, end: Pose, centre_ahead_in: float = 0.0) -> Self:
-        """The one steady motion between two poses, legal or not."""
+        """Returns the one steady motion between two poses, legal or not."""
         turn = wrap(end.heading_rad - start.heading_rad)
         chord = centre_of(end, centre_ahead_in) - centre_of(start, centre_ahead_in)
         run = chord / cmath.rect(float(np.sinc(turn / math.tau)), start.heading_rad + turn / 2)
@@ -89,7 +89,7 @@ class Path:
 
     @cached_property
     def shortfall(self) -> tuple[complex, float]:
-        """From where the legs lead to the finish: the centre's offset, north + i east, and the turn."""
+        """The gap from the legs' end to the finish: the centre's offset, as north + i east, and the turn."""
         if self.finish is None:
             return 0j, 0.0
         offset, heading = trace(self.start.heading_rad + self.skew_rad, *self._steps, np.ones(1))
@@ -97,7 +97,7 @@ class Path:
         return chord - complex(offset[0]), wrap(self.finish.heading_rad - float(heading[0]))
 
     def centres(self, shares: Array) -> tuple[Array, Array]:
-        """The hull's centre, as north + i east, and its heading at (k,) shares."""
+        """Returns the hull's centre, as north + i east, and its heading at (k,) shares."""
         offsets, headings = trace(self.start.heading_rad + self.skew_rad, *self._steps, shares)
         shift, turn = self.shortfall
         return (
@@ -120,14 +120,14 @@ class Path:
         return self.start if share <= 0 else self.end
 
     def poses(self, step_in: float) -> list[Pose]:
-        """Evenly spaced poses from start to end, between which the hull's centre moves at most a step."""
+        """Returns evenly spaced poses from start to end, between which the centre moves at most a step."""
         steps = max(
             1, math.ceil(self.top_speed_in(PIVOT_REACH_IN if self.tightest_radius_in == 0 else 0) / step_in)
         )
         return [self.start, *self._poses_at(np.arange(1, steps) / steps), self.end]
 
     def top_speed_in(self, reach_in: float) -> float:
-        """No point within a reach of the hull's centre moves faster than this, in inches per share."""
+        """Returns the most that any point within a reach of the hull's centre moves, in inches per share."""
         spans = [max(leg.length_in, PIVOT_REACH_IN * abs(leg.turn_rad), 1e-12) for leg in self.legs]
         rates = (
             (leg.length_in + reach_in * abs(leg.turn_rad)) / span
@@ -149,7 +149,7 @@ class Path:
 
     @property
     def tightest_radius_in(self) -> float:
-        """Infinite if it never turns."""
+        """The radius of the path's tightest turn, which is infinite if it never turns."""
         return min((leg.radius_in for leg in self.legs), default=math.inf)
 
     @property

@@ -9,7 +9,7 @@ import numpy as np
 from tabletop.arrays import Array
 from tabletop.geometry.manoeuvres import LegKind, Manoeuvres, MoveEnds, Shape
 from tabletop.geometry.motion import Leg, Path, trace
-from tabletop.geometry.path_evidence import OUTLIER, STATIONS, Match, PathEvidence, whiten
+from tabletop.geometry.path_evidence import OUTLIER, SHARES, Match, PathEvidence, whiten
 
 _NUDGE = 1e-6
 _DETOUR = 1.75
@@ -26,13 +26,13 @@ def _spread_evenly(count: int, dimensions: int) -> Array:
     return points
 
 
-def _seeds(passage: MoveEnds, shape: Shape, legs: int, way: int) -> list[Array]:
+def _seeds(move: MoveEnds, shape: Shape, legs: int, way: int) -> list[Array]:
     """First guesses for one shape, as the arrays of `Trials`, padded with empty legs."""
     kinds = [*shape, *[None] * (legs - len(shape))]
     straight, arc, pivot, shift = (np.array([kind is wanted for kind in kinds]) for wanted in LegKind)
     freedom = len(shape) + int(arc.sum())
     count = 4 if freedom <= 3 and not pivot.any() else 12 if len(shape) < 3 else 32
-    chord_in, helm = abs(passage.chord), 1 / passage.piece.turning_radius_in
+    chord_in, helm = abs(move.chord), 1 / move.piece.turning_radius_in
     longest = np.select([straight | arc | shift, pivot], [_DETOUR * chord_in + 1, _MOST_TURNING_RAD])
     low = np.concatenate([[-0.5], -longest * (pivot | shift), pivot - helm * arc])
     high = np.concatenate([[0.5], longest, pivot + helm * arc])
@@ -42,7 +42,7 @@ def _seeds(passage: MoveEnds, shape: Shape, legs: int, way: int) -> list[Array]:
     rates = pivot + arc * helm * (4 * spread[:, legs:] - 2).clip(-1, 1)
     amounts = (spread[:, :legs] + 0.05) * (straight | arc)
     amounts *= chord_in / np.maximum(amounts.sum(1, keepdims=True), 1e-9)
-    amounts = np.minimum(amounts, (abs(passage.turn_rad) + 0.7) / np.maximum(np.abs(rates), 1e-9))
+    amounts = np.minimum(amounts, (abs(move.turn_rad) + 0.7) / np.maximum(np.abs(rates), 1e-9))
     amounts += pivot * (2 * spread[:, :legs] - 1) * math.pi / 2
     units = way * (straight | arc) + 1j * shift
     values = np.column_stack([np.zeros(count), amounts, rates])
@@ -51,9 +51,9 @@ def _seeds(passage: MoveEnds, shape: Shape, legs: int, way: int) -> list[Array]:
 
 @dataclass(frozen=True, eq=False)
 class Trials:
-    """n paths of m legs. Each has 1 + 2 m values: its skew, the legs' amounts and their turns per amount."""
+    """A batch of n paths of m legs. Each has 1 + 2 m values: skew, the legs' amounts, and their turn rates."""
 
-    passage: MoveEnds
+    move: MoveEnds
     values: Array
     low: Array
     high: Array
@@ -63,18 +63,18 @@ class Trials:
     """(n,) how many numbers it takes to describe each path."""
 
     @classmethod
-    def seeded(cls, passage: MoveEnds, manoeuvres: Manoeuvres) -> Self:
+    def seeded(cls, move: MoveEnds, manoeuvres: Manoeuvres) -> Self:
         legs = max(len(shape) for shape in manoeuvres.shapes)
-        ways = [1] if not manoeuvres.astern else [passage.way] if manoeuvres.are_steered else [1, -1]
-        groups = [_seeds(passage, shape, legs, way) for shape in manoeuvres.shapes for way in ways]
-        return cls(passage, *(np.concatenate(arrays) for arrays in zip(*groups, strict=True)))
+        ways = [1] if not manoeuvres.astern else [move.way] if manoeuvres.are_steered else [1, -1]
+        groups = [_seeds(move, shape, legs, way) for shape in manoeuvres.shapes for way in ways]
+        return cls(move, *(np.concatenate(arrays) for arrays in zip(*groups, strict=True)))
 
     def __len__(self) -> int:
         return len(self.values)
 
     def __getitem__(self, which: Array) -> "Trials":
         arrays = (self.values, self.low, self.high, self.units, self.freedoms)
-        return Trials(self.passage, *(array[which] for array in arrays))
+        return Trials(self.move, *(array[which] for array in arrays))
 
     def _legs(self, values: Array) -> tuple[Array, Array]:
         legs = self.units.shape[1]
@@ -87,54 +87,54 @@ class Trials:
 
     @property
     def lengths_in(self) -> Array:
-        """(n, m) of each leg."""
+        """The (n, m) length of each leg."""
         lengths: Array = np.abs(self._legs(self.values)[0])
         return lengths
 
     def _follow(self, values: Array, shares: Array) -> tuple[Array, Array, Array]:
         """(..., n, 4) sigmas by which paths miss the ends, and centres and headings at (n, k) shares."""
-        passage, skew = self.passage, values[..., :1]
+        move, skew = self.move, values[..., :1]
         with_end = np.column_stack([shares, np.ones(len(self))])
-        offsets, headings = trace(passage.start.heading_rad + skew, *self._legs(values), with_end)
-        shift = passage.chord - offsets[..., -1:]
-        turn = passage.start.heading_rad + passage.turn_rad - headings[..., -1:]
-        misses = np.concatenate([whiten(passage, shift[..., 0], turn[..., 0]), skew / passage.slack_rad], -1)
-        centres = passage.origin + offsets[..., :-1] + shares * shift
+        offsets, headings = trace(move.start.heading_rad + skew, *self._legs(values), with_end)
+        shift = move.chord - offsets[..., -1:]
+        turn = move.start.heading_rad + move.turn_rad - headings[..., -1:]
+        misses = np.concatenate([whiten(move, shift[..., 0], turn[..., 0]), skew / move.slack_rad], -1)
+        centres = move.origin + offsets[..., :-1] + shares * shift
         return misses, centres, headings[..., :-1] + shares * turn - (1 - shares) * skew
 
-    def tracks(self, shares: Array = STATIONS) -> tuple[Array, Array]:
-        """(n, k) centres and headings at (k,) shares, as `Path.centres` would give them."""
+    def tracks(self, shares: Array = SHARES) -> tuple[Array, Array]:
+        """Returns (n, k) centres and headings at (k,) shares, as `Path.centres` would give them."""
         return self._follow(self.values, np.tile(shares, (len(self), 1)))[1:]
 
     def misfits(self) -> Array:
-        """(n,) squared sigmas by which each misses the ends; infinite for loops and long ways round."""
+        """Returns the (n,) squared sigmas by which each misses the ends: infinite for loops and detours."""
         misses = self._follow(self.values, np.empty((len(self), 0)))[0]
-        short = self.lengths_in.sum(1) <= _DETOUR * abs(self.passage.chord) + 3 * self.passage.slack_in
+        short = self.lengths_in.sum(1) <= _DETOUR * abs(self.move.chord) + 3 * self.move.slack_in
         # A pivot out and a pivot back are no loop.
         steady = np.abs(self.turns_rad * (self.units != 0)).sum(1) <= _MOST_TURNING_RAD
         return np.where(short & steady, (misses**2).sum(1), np.inf)
 
-    def match(self, glimpses: PathEvidence) -> Match:
-        return glimpses.against(whiten(self.passage, *self.tracks()))
+    def match(self, evidence: PathEvidence) -> Match:
+        return evidence.against(whiten(self.move, *self.tracks()))
 
-    def _residuals(self, values: Array, glimpses: PathEvidence | None, match: Match | None) -> Array:
-        if glimpses is None or match is None:
+    def _residuals(self, values: Array, evidence: PathEvidence | None, match: Match | None) -> Array:
+        if evidence is None or match is None:
             return self._follow(values, np.empty((len(self), 0)))[0]
         misses, centres, headings = self._follow(values, match.shares)
-        off = whiten(self.passage, centres, headings) - glimpses.points
-        # Nothing says how far along a glimpse should be, so only the part across the path counts.
+        off = whiten(self.move, centres, headings) - evidence.points
+        # Nothing says how far along a sample should be, so only the part across the path counts.
         off -= (off * match.tangents).sum(-1, keepdims=True) * match.tangents
         off /= np.sqrt(1 + match.misfits / OUTLIER)[..., None]
         return np.concatenate([misses, off.reshape(*misses.shape[:-1], -1)], -1)
 
-    def fitted(self, rounds: int, glimpses: PathEvidence | None = None) -> "Trials":
-        """Each moved as little as it takes to meet the ends, and any glimpses, so that they stay varied."""
+    def fitted(self, rounds: int, evidence: PathEvidence | None = None) -> "Trials":
+        """Returns the trials, fitted to the ends and any samples. Each moves little, so they stay varied."""
         trials, span = self, self.high - self.low
         identity = np.eye(span.shape[1])
         nudges = np.vstack([np.zeros(len(identity)), identity])[:, None] * span * _NUDGE
         for done in range(rounds):
-            match = None if glimpses is None else trials.match(glimpses)
-            residuals = trials._residuals(trials.values + nudges, glimpses, match)
+            match = None if evidence is None else trials.match(evidence)
+            residuals = trials._residuals(trials.values + nudges, evidence, match)
             slopes = (residuals[1:] - residuals[0]).transpose(1, 0, 2) / _NUDGE
             normal, downhill = slopes @ slopes.transpose(0, 2, 1), -slopes @ residuals[0][..., None]
             damping = identity * max(300 * 0.4**done, 2)
@@ -150,11 +150,9 @@ class Trials:
         return trials
 
     def path(self, index: int) -> Path:
-        passage = self.passage
+        move = self.move
         runs, turns = (part[index].tolist() for part in self._legs(self.values))
         legs = tuple(
             Leg(run.real, turn, run.imag) for run, turn in zip(runs, turns, strict=True) if run or turn
         )
-        return Path(
-            passage.start, legs, passage.piece.centre_ahead_in, passage.end, float(self.values[index, 0])
-        )
+        return Path(move.start, legs, move.piece.centre_ahead_in, move.end, float(self.values[index, 0]))

@@ -1,4 +1,4 @@
-"""Which legal paths could have taken a piece from one resting pose to the next."""
+"""Finds which legal paths could have taken a piece from one resting pose to the next."""
 
 import cmath
 import math
@@ -36,7 +36,7 @@ _IDLE_TURNING_RAD = math.radians(25)
 
 @dataclass(frozen=True)
 class LikelyPaths:
-    """Every path here starts and ends exactly at the measured poses."""
+    """The paths that could explain a move. Each starts and ends exactly at the measured poses."""
 
     best: Path
     """The simplest legal path that fits, or the direct motion if none does."""
@@ -67,28 +67,28 @@ def likely_paths(
     Samples choose among legal paths only when most of them lie on one, which a lifted piece's do not.
     A torpedo's tip runs straight, and a piece with no turning radius may go anywhere.
     """
-    passage = MoveEnds(piece, start, end, sigma_in, heading_sigma_rad)
-    glimpses = PathEvidence(passage, samples)
+    move = MoveEnds(piece, start, end, sigma_in, heading_sigma_rad)
+    evidence = PathEvidence(move, samples)
     if piece.is_torpedo:
-        return _torpedo_run(passage, glimpses)
+        return _torpedo_run(move, evidence)
     if piece.turning_radius_in <= 0:
-        return _direct(passage, glimpses, legal=True)
+        return _direct(move, evidence, legal=True)
 
-    simple = _single_leg(passage, manoeuvres)
-    telling = len(glimpses) >= 3 and (not manoeuvres.are_steered or glimpses.could_be_steered())
+    simple = _single_leg(move, manoeuvres)
+    telling = len(evidence) >= 3 and (not manoeuvres.are_steered or evidence.could_be_steered())
     if simple:
-        match = glimpses.along(simple[0])
+        match = evidence.along(simple[0])
         plain = LikelyPaths(simple[0], simple[1:], match.covers(simple[0]))
         if not telling or match.agreement >= _CLEAR_AGREEMENT:
             return plain
 
-    trials = Trials.seeded(passage, manoeuvres).fitted(12)
+    trials = Trials.seeded(move, manoeuvres).fitted(12)
     trials = trials[trials.misfits() <= WORST_MISFIT]
     if telling and len(trials):
-        watched, costs = _fit_to_glimpses(trials, glimpses)
+        watched, costs = _fit_to_samples(trials, evidence)
         if len(watched):
-            likely = _choose(watched, costs, glimpses)
-            found = glimpses.along(likely.best)
+            likely = _choose(watched, costs, evidence)
+            found = evidence.along(likely.best)
             if found.is_convincing and (
                 not simple or (found.agreement >= _CLEAR_AGREEMENT and found.cost < match.cost - WORST_MISFIT)
             ):
@@ -97,40 +97,40 @@ def likely_paths(
         return plain
     if len(trials):
         return _choose(trials, trials.misfits(), None)
-    return _direct(passage, glimpses, legal=False)
+    return _direct(move, evidence, legal=False)
 
 
-def _direct(passage: MoveEnds, glimpses: PathEvidence, *, legal: bool) -> LikelyPaths:
-    path = Path.direct(passage.start, passage.end, passage.piece.centre_ahead_in)
-    return LikelyPaths(path, (), glimpses.along(path).covers(path), legal)
+def _direct(move: MoveEnds, evidence: PathEvidence, *, legal: bool) -> LikelyPaths:
+    path = Path.direct(move.start, move.end, move.piece.centre_ahead_in)
+    return LikelyPaths(path, (), evidence.along(path).covers(path), legal)
 
 
-def _torpedo_run(passage: MoveEnds, glimpses: PathEvidence) -> LikelyPaths:
-    start, end = passage.start, passage.end
-    run = passage.chord * cmath.rect(1, -start.heading_rad)
+def _torpedo_run(move: MoveEnds, evidence: PathEvidence) -> LikelyPaths:
+    start, end = move.start, move.end
+    run = move.chord * cmath.rect(1, -start.heading_rad)
     path = Path(start, (Leg(run.real, 0.0, run.imag),), finish=end)
     # A dowel is laid by eye, so only a plain departure from both of its headings' lines counts.
-    slack_in = 3 * math.hypot(HAND_IN, passage.slack_in)
-    aside_in = slack_in + abs(run) * 3 * math.hypot(HAND_RAD, passage.slack_rad)
-    runs = (run, passage.chord * cmath.rect(1, -end.heading_rad))
+    slack_in = 3 * math.hypot(HAND_IN, move.slack_in)
+    aside_in = slack_in + abs(run) * 3 * math.hypot(HAND_RAD, move.slack_rad)
+    runs = (run, move.chord * cmath.rect(1, -end.heading_rad))
     legal = all(run.real >= -slack_in and abs(run.imag) <= aside_in for run in runs)
-    return LikelyPaths(path, (), glimpses.along(path).covers(path), legal)
+    return LikelyPaths(path, (), evidence.along(path).covers(path), legal)
 
 
-def _single_leg(passage: MoveEnds, manoeuvres: Manoeuvres) -> tuple[Path, ...]:
+def _single_leg(move: MoveEnds, manoeuvres: Manoeuvres) -> tuple[Path, ...]:
     """The straight or arc that fits, then the arc if a straight was only just preferred. Closed form."""
-    way = passage.way if manoeuvres.astern else 1
-    chord_in, turn = abs(passage.chord), passage.turn_rad
-    radius_in, centre_ahead_in = passage.piece.turning_radius_in, passage.piece.centre_ahead_in
-    variance_in2, variance_rad2 = passage.slack_in**2, passage.slack_rad**2
+    way = move.way if manoeuvres.astern else 1
+    chord_in, turn = abs(move.chord), move.turn_rad
+    radius_in, centre_ahead_in = move.piece.turning_radius_in, move.piece.centre_ahead_in
+    variance_in2, variance_rad2 = move.slack_in**2, move.slack_rad**2
     # An arc's chord bisects its turn. Share any disagreement between the headings and the positions.
-    crab = wrap(cmath.phase(way * passage.chord) - passage.start.heading_rad - turn / 2)
+    crab = wrap(cmath.phase(way * move.chord) - move.start.heading_rad - turn / 2)
     aside = crab / (1 + chord_in**2 * variance_rad2 / (2 * variance_in2))
     span_in = max(chord_in * math.cos(aside), 0)
 
     def laid(length_in: float, swing: float) -> Path:
         skew = crab - aside + (turn - swing) / 2
-        return Path(passage.start, (Leg(way * length_in, swing),), centre_ahead_in, passage.end, skew)
+        return Path(move.start, (Leg(way * length_in, swing),), centre_ahead_in, move.end, skew)
 
     straight = laid(span_in, 0.0)
     lacking_in = 2 * radius_in * math.sin(abs(turn) / 2) - span_in
@@ -144,7 +144,7 @@ def _single_leg(passage: MoveEnds, manoeuvres: Manoeuvres) -> tuple[Path, ...]:
         arc = laid(radius_in * swing, math.copysign(swing, turn))
 
     straight_misfit, arc_misfit = (
-        passage.misfit(path) if (kind,) in manoeuvres.shapes else math.inf
+        move.misfit(path) if (kind,) in manoeuvres.shapes else math.inf
         for path, kind in ((straight, LegKind.STRAIGHT), (arc, LegKind.ARC))
     )
     if straight_misfit <= min(WORST_MISFIT, arc_misfit + _PRICE_OF_FREEDOM):
@@ -153,18 +153,18 @@ def _single_leg(passage: MoveEnds, manoeuvres: Manoeuvres) -> tuple[Path, ...]:
     return (arc,) if arc_misfit <= WORST_MISFIT else ()
 
 
-def _fit_to_glimpses(trials: Trials, glimpses: PathEvidence) -> tuple[Trials, Array]:
-    """The trials nearest to the glimpses and a spread of the rest, refitted, with their total misfits."""
-    nearest = np.log1p(trials.match(glimpses).misfits).sum(1).argsort()
+def _fit_to_samples(trials: Trials, evidence: PathEvidence) -> tuple[Trials, Array]:
+    """The trials nearest to the samples and a spread of the rest, refitted, with their total misfits."""
+    nearest = np.log1p(trials.match(evidence).misfits).sum(1).argsort()
     shortlist = {*nearest[:16].tolist(), *_most_different(trials, int(nearest[0]))}
     shortlist |= {int(nearest[trials.freedoms[nearest] == freedom][0]) for freedom in set(trials.freedoms)}
-    trials = trials[np.array(sorted(shortlist))].fitted(7, glimpses)
+    trials = trials[np.array(sorted(shortlist))].fitted(7, evidence)
     misfits = trials.misfits()
     fits = misfits <= WORST_MISFIT
-    return trials[fits], (misfits + trials.match(glimpses).cost)[fits]
+    return trials[fits], (misfits + trials.match(evidence).cost)[fits]
 
 
-def _choose(trials: Trials, costs: Array, glimpses: PathEvidence | None) -> LikelyPaths:
+def _choose(trials: Trials, costs: Array, evidence: PathEvidence | None) -> LikelyPaths:
     """The simplest of the trials, and a spread of those that fit about as well without wandering."""
     close = costs <= costs.min() + _RIVAL_MISFIT
     turns, lengths = trials.turns_rad, trials.lengths_in
@@ -185,13 +185,13 @@ def _choose(trials: Trials, costs: Array, glimpses: PathEvidence | None) -> Like
     scores = costs + _PRICE_OF_FREEDOM * trials.freedoms + bending / max(bending.max(), 1e-9) + astern
     trials, scores = trials[plausible], scores[plausible]
     best, *rivals = (trials.path(index) for index in _most_different(trials, int(scores.argmin())))
-    return LikelyPaths(best, tuple(rivals), glimpses is not None and glimpses.along(best).covers(best))
+    return LikelyPaths(best, tuple(rivals), evidence is not None and evidence.along(best).covers(best))
 
 
 def _most_different(trials: Trials, first: int) -> list[int]:
     """One trial, then over and over the one whose bow or stern strays furthest from all those before."""
     centres, headings = trials.tracks(np.linspace(0.1, 0.9, 9))
-    half = trials.passage.piece.length_in / 2 * np.exp(1j * headings)
+    half = trials.move.piece.length_in / 2 * np.exp(1j * headings)
     ends = np.hstack([centres + half, centres - half])
     chosen, distances_in = [first], np.full(len(trials), np.inf)
     while len(chosen) <= _MOST_RIVALS:

@@ -1,4 +1,4 @@
-"""Measured poses with their uncertainty, and the ranges between them."""
+"""Defines measured poses with their uncertainty, and the ranges between them."""
 
 import math
 from dataclasses import dataclass, field
@@ -49,7 +49,7 @@ class Range:
 
 
 def separation_covariance(first: Placement, second: Placement) -> Array:
-    """(2, 2) covariance of the vector from one placement to the other."""
+    """Returns the (2, 2) covariance of the vector from one placement to the other."""
     one, other = first.shared_error_in, second.shared_error_in
     # Placements from different sources share nothing, so their errors simply add.
     shared = other - one if one.shape == other.shape else np.hstack([one, other])

@@ -1,4 +1,4 @@
-"""Where something stands on the floor and which way it faces."""
+"""Defines a pose: where something stands on the floor and which way it faces."""
 
 import math
 from dataclasses import dataclass
@@ -9,13 +9,13 @@ from tabletop.arrays import Array
 
 
 def wrap(angle_rad: float) -> float:
-    """The same angle, from -pi up to pi."""
+    """Returns the same angle, from -pi up to pi."""
     return (angle_rad + math.pi) % math.tau - math.pi
 
 
 @dataclass(frozen=True)
 class Pose:
-    """x runs east and y north; the heading is clockwise from north."""
+    """A place and a heading. x runs east and y north; the heading is clockwise from north."""
 
     x_in: float
     y_in: float
@@ -27,7 +27,7 @@ class Pose:
 
     @property
     def heading_deg(self) -> float:
-        """From 0 up to 360."""
+        """The heading in degrees, from 0 up to 360."""
         # Twice, because the remainder of a tiny negative angle rounds to 360 itself.
         return math.degrees(self.heading_rad) % 360 % 360
 
@@ -54,5 +54,5 @@ class Pose:
         return math.hypot(other.x_in - self.x_in, other.y_in - self.y_in)
 
     def bearing_to(self, other: "Pose") -> float:
-        """Radians clockwise from north."""
+        """Returns the bearing of another pose, in radians clockwise from north."""
         return math.atan2(other.x_in - self.x_in, other.y_in - self.y_in) % math.tau

@@ -5,9 +5,9 @@ import pytest
 from click.testing import CliRunner
 
 from benchmarks.planning import VENUES, follow
-from calibration.advice import bare_spots_px, next_tape
+from calibration.anchor_advice import bare_spots_px, next_tape
 from calibration.planner import Venue, make_plan
-from calibration.planner.hanging import WHOLE, share_seen
+from calibration.planner.camera_layout import WHOLE, share_seen
 from foretop.cli import main
 
 
@@ -44,8 +44,8 @@ def test_anchors_are_sized_to_the_surface_and_lie_on_it(venue, anchor_in):
 
 def test_a_large_hall_needs_several_cameras_that_see_it_all():
     made = make_plan(Venue(120, 480, 288))
-    assert len(made.stations) == 6
-    assert share_seen(made.stations) >= WHOLE
+    assert len(made.cameras) == 6
+    assert share_seen(made.cameras) >= WHOLE
     assert made.share_seen == pytest.approx(0.28, abs=0.03)
 
 

@@ -17,8 +17,8 @@ def test_a_second_camera_is_paired_surveyed_lost_and_found(tmp_path):
     scene, stopping = two_cameras()[0], threading.Event()
     write_fleet(FLEET, Units.INCHES, tmp_path / "fleet.csv")
     with venue(tmp_path, scene) as hall, chromium() as browser:
-        attendant = threading.Thread(target=hall.files.attend, args=(hall.hub, lambda _: None, stopping))
-        attendant.start()
+        follower = threading.Thread(target=hall.files.follow, args=(hall.hub, lambda _: None, stopping))
+        follower.start()
         origin = hall.server.host.local_origin
         try:
             with visit(browser, origin + referee_path(hall.server.app, math.inf), PHONE) as page:
@@ -26,7 +26,7 @@ def test_a_second_camera_is_paired_surveyed_lost_and_found(tmp_path):
                 lose_and_find(page, hall, origin)
         finally:
             stopping.set()
-            attendant.join()
+            follower.join()
 
 
 def set_up(page, hall, origin):

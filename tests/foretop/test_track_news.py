@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from foretop.track_lines import TrackLines
+from foretop.track_json import TrackLines
 from foretop.track_news import TrackNews
 from tabletop import Placement, Units
 from tests.support.lookouts import FLEET, POSES

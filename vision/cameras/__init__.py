@@ -1,4 +1,4 @@
-"""Sources of frames, behind one interface."""
+"""Puts every source of frames behind one interface."""
 
 from vision.cameras.camera import Camera, CameraError, Frame
 from vision.cameras.sources import open_camera

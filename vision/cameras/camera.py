@@ -1,4 +1,4 @@
-"""What every source of frames offers."""
+"""Defines the interface that every source of frames offers."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ class Camera(ABC):
 
     @property
     def mode(self) -> str | None:
-        """Sensor mode and crop, where known. A calibration holds only for the mode it was made in."""
+        """The sensor's mode and crop, where known. A calibration holds only for the mode it was made in."""
         return None
 
     @property
@@ -39,14 +39,14 @@ class Camera(ABC):
         return None
 
     def still(self) -> Frame:
-        """One frame to keep, as for a calibration: a recording's first, or a live camera's next."""
+        """Returns one frame to keep, as for a calibration: a recording's first, or a live camera's next."""
         for frame in self.frames():
             return replace(frame, pixels=frame.pixels.copy())
         raise CameraError("The camera is closed. Open it again.")
 
     @abstractmethod
     def frames(self) -> Iterator[Frame]:
-        """Ends with a recording. Raises `CameraError` when a live camera cannot be brought back."""
+        """Yields frames until a recording ends. Raises `CameraError` if a live camera cannot be restored."""
 
     @abstractmethod
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""OpenCV's video input, kept quiet and in grey."""
+"""Opens OpenCV's video input quietly, and turns its frames grey."""
 
 import os
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from tabletop.arrays import Array
 
 
 def open_capture(source: str | int, backend: int, parameters: Sequence[int] = ()) -> cv2.VideoCapture:
-    """A capture that may have failed to open. Its caller says why, so OpenCV and FFmpeg do not."""
+    """Returns a capture, which may have failed to open. The caller says why; OpenCV and FFmpeg keep quiet."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     if "OPENCV_LOG_LEVEL" not in os.environ:
         # The function moved between OpenCV's releases.

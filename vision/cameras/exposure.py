@@ -1,4 +1,4 @@
-"""Choosing an exposure to lock, and noticing when the light has left it behind."""
+"""Chooses an exposure to lock, and notices when the light has changed too much for it."""
 
 from tabletop.arrays import Array
 
@@ -14,7 +14,7 @@ def flicker_period_us(mains_hz: int) -> float:
 def locked_exposure(
     exposure_us: float, gain: float, gains: tuple[float, float], mains_hz: int | None
 ) -> tuple[int, float]:
-    """An exposure and gain as bright as those metered, in whole flickers unless that would saturate."""
+    """Returns an exposure and gain as bright as those metered, in whole flickers unless that saturates."""
     light = exposure_us * gain
     least_gain, most_gain = gains
     chosen_us = max(min(exposure_us, _LONGEST_US), light / most_gain)

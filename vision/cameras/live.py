@@ -1,4 +1,4 @@
-"""USB cameras and network streams."""
+"""Reads frames from USB cameras and network streams."""
 
 import os
 import re
@@ -131,7 +131,7 @@ def open_stream(url: str, settings: CameraSettings) -> Camera:
 
 
 def usb_device(number: int, devices: Path = Path("/dev")) -> Path | int:
-    """The device of the USB camera with that number, counted from 0."""
+    """Returns the device of the USB camera with that number, counted from 0."""
     if sys.platform != "linux":
         return number
     # A Pi has a dozen video devices of its own, and a name by id survives being plugged in again.

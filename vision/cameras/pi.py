@@ -1,4 +1,4 @@
-"""The Raspberry Pi camera."""
+"""Reads frames from a Raspberry Pi camera."""
 
 import contextlib
 import logging

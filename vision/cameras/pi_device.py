@@ -1,4 +1,4 @@
-"""Finding, opening, configuring and shutting a Raspberry Pi camera through picamera2."""
+"""Finds, opens, configures and shuts a Raspberry Pi camera through picamera2."""
 
 import contextlib
 import errno

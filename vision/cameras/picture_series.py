@@ -1,4 +1,4 @@
-"""Series of pictures. Every frame is given, as fast as it is asked for."""
+"""Plays a series of pictures as frames. Every frame is given, as fast as it is asked for."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ DEFAULT_FPS = 10.0
 
 
 def pictures_in(folder: Path) -> list[Path]:
-    """A folder's pictures in name order, with `frame-9` before `frame-10`. Hidden files are left out."""
+    """Lists a folder's pictures in name order, with `frame-9` before `frame-10`, and no hidden files."""
 
     def order(path: Path) -> tuple[list[str | int], str]:
         parts = re.split(r"([0-9]+)", path.stem.casefold())
@@ -29,7 +29,7 @@ def pictures_in(folder: Path) -> list[Path]:
 
 
 class PictureSeries(Camera):
-    """Picture files of one size. A bad one raises `InputError` in its turn."""
+    """A camera that plays picture files of one size. A bad one raises `InputError` in its turn."""
 
     live = False
 

@@ -1,4 +1,4 @@
-"""The frames of a recording made from the referee's page, at the times they were taken."""
+"""Plays the frames of a recording made from the referee's page, at the times they were taken."""
 
 import json
 import math
@@ -28,7 +28,7 @@ def damaged(path: Path, place: str = "") -> InputError:
 
 
 class RecordedFrames(Camera):
-    """Raises `InputError` for a recording that is damaged, or comes from a newer Foretop."""
+    """A camera that plays a recording. Raises `InputError` if that is damaged, or from a newer Foretop."""
 
     live = False
 

@@ -1,4 +1,4 @@
-"""What can be asked of a camera."""
+"""Defines the settings that can be asked of a camera."""
 
 import math
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from tabletop import InputError
 
 @dataclass(frozen=True)
 class CameraSettings:
-    """`open_camera` describes each field."""
+    """The settings asked of a camera. `open_camera` describes each field."""
 
     fps: float | None = None
     lens_position: float | None = None

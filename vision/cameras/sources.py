@@ -1,4 +1,4 @@
-"""From what a person calls a source of frames to the camera behind it."""
+"""Opens the camera, stream or file that a person names as the source of frames."""
 
 import re
 from pathlib import Path

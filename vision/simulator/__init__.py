@@ -1,4 +1,4 @@
-"""A simulated hall with known truth, for the demo, the tests and the benchmarks."""
+"""Simulates a hall whose truth is known, for the demo, the tests and the benchmarks."""
 
 from vision.simulator.camera import SimulatedCamera
 from vision.simulator.fleets import sample_fleet

@@ -1,4 +1,4 @@
-"""The simulated hall as a live camera."""
+"""Presents the simulated hall as a live camera."""
 
 import itertools
 import threading

@@ -1,4 +1,4 @@
-"""Printed tags, traced ray by ray so that their geometry is exact."""
+"""Draws printed tags, ray by ray so that their geometry is exact."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -89,7 +89,7 @@ class TagCard:
         return view.optics.project(points[:, :2] + self.pose.point_in, points[:, 2] + self._level_in)
 
     def corners_px(self, view: Viewport) -> Array:
-        """(4, 2) true corners of the black square, clockwise from its top left."""
+        """Returns the (4, 2) true corners of the black square, clockwise from its top left."""
         return self._project(view, _CORNERS * self._sides_in / 2)
 
     def sprites(self, view: Viewport) -> list[Sprite]:

@@ -1,4 +1,4 @@
-"""Ready-made fleets, named after British and German ships of the Second World War."""
+"""Provides ready-made fleets, named after British and German ships of the Second World War."""
 
 import itertools
 from collections.abc import Iterator
@@ -57,7 +57,7 @@ def _ships(tag_size_in: float) -> Iterator[Piece]:
 
 
 def sample_fleet(ships: int = 10, torpedoes: int = 4, tag_size_in: float = 1.5) -> Fleet:
-    """Two even sides, with ships tagged from 1 and torpedoes from 100, as in the printed kit."""
+    """Returns two even sides, with ships tagged from 1 and torpedoes from 100, as in the printed kit."""
     if not (0 <= ships <= len(_SHIP_TAGS) and 0 <= torpedoes <= len(_TORPEDO_TAGS)):
         raise InputError(
             f"The kit has tags for {len(_SHIP_TAGS)} ships and {len(_TORPEDO_TAGS)} torpedoes, "

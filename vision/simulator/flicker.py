@@ -1,4 +1,4 @@
-"""The bands that mains lighting leaves on a sensor which is read row by row."""
+"""Draws the bands that mains lighting leaves on a sensor which is read row by row."""
 
 import math
 
@@ -15,7 +15,7 @@ _ROWS_AT_ONCE = 4
 
 
 def flickered(picture: Array, depth: float, time_s: float) -> Array:
-    """A new uint8 picture, whose light rises and falls by a share from row to row."""
+    """Returns a new uint8 picture, whose light rises and falls by a share from row to row."""
     tops = np.arange(0, len(picture), _ROWS_AT_ONCE)
     light = 1 + depth * np.sin(math.tau * (_BANDS * tops / len(picture) - _ROLL_HZ * time_s))
     banded = np.empty_like(picture)

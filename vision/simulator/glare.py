@@ -1,4 +1,4 @@
-"""The reflections of ceiling lamps in a satin card."""
+"""Draws the reflections of ceiling lamps in a satin card."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ _FAINTEST, _BRIGHTEST = 0.04, 0.9
 
 
 def veil(rays: Array, offsets: Array, normal: Array, place: Array, tag: int) -> Array:
-    """(h, w) light that the lamps add to a card, where perfect white paper gives 1.
+    """Returns the (h, w) light that the lamps add to a card, where perfect white paper gives 1.
 
     `rays` are (h, w, 3) floor directions, and `offsets` are the (h, w, 2) points of the card that they
     meet, 1 at the tag's edge. `place` is the card's x and y, in heights of the camera.

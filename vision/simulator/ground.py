@@ -1,4 +1,4 @@
-"""The shape of an uneven floor."""
+"""Simulates the shape of an uneven floor."""
 
 import math
 from functools import lru_cache
@@ -25,7 +25,7 @@ LEVEL = FloorPatch()
 
 @lru_cache(maxsize=1024)
 def sheet_lean_rad(seed: int, tag: int, sigma: float) -> tuple[float, float]:
-    """An anchor sheet's own lean about its right and top axes, which is the same for every camera."""
+    """Returns an anchor sheet's own lean about its right and top axes, the same for every camera."""
     right, top = (sigma * np.random.default_rng([seed, 7, tag]).standard_normal(2)).tolist()
     return right, top
 
@@ -41,7 +41,7 @@ class Swells:
         self._phases_rad = rng.uniform(0, math.tau, _WAVES)
 
     def under(self, pose: Pose, uneven_in: float) -> FloorPatch:
-        """The ground at a pose, on a floor whose root mean square height is `uneven_in`."""
+        """Returns the ground at a pose, on a floor whose root mean square height is `uneven_in`."""
         if not uneven_in:
             return LEVEL
         amplitude_in = uneven_in * math.sqrt(2 / _WAVES)

@@ -1,4 +1,4 @@
-"""A hall whose every pose is known, and which can be photographed."""
+"""Simulates a hall whose every pose is known, and which can be photographed."""
 
 import math
 from collections.abc import Iterable
@@ -12,12 +12,12 @@ from tabletop.arrays import Array
 from vision.simulator.cards import PLAIN, Finish, TagCard
 from vision.simulator.flicker import flickered
 from vision.simulator.ground import LEVEL, Swells, sheet_lean_rad
+from vision.simulator.layouts import choose_tapes, drop_anchors, matching_model, spread_out
 from vision.simulator.models import PieceModel
 from vision.simulator.motion import Motion, swing_rad, swing_rates_hz
 from vision.simulator.optics import Optics
 from vision.simulator.people import Occluder
 from vision.simulator.renderer import Grain, Renderer
-from vision.simulator.setting_out import choose_tapes, drop_anchors, matching_model, spread_out
 from vision.simulator.shadows import Shadow
 from vision.simulator.sprites import Thing
 from vision.simulator.surfaces import SURFACES
@@ -84,7 +84,7 @@ class Hall:
         self._photographed_s = 0.0
         self._origins: dict[Tape, Pose] = {}
         self._view = Viewport(optics)
-        self._darkroom: Renderer | None = None
+        self._renderer: Renderer | None = None
         self._grain = Grain(self._view, seed)
 
     @property
@@ -96,7 +96,7 @@ class Hall:
         """Turns the camera further about x, y and z, or by one angle shared between the three."""
         turn = np.array(tilt_deg) if np.ndim(tilt_deg) else np.multiply(tilt_deg, (2 / 3, -2 / 3, 1 / 3))
         x, y, z = (turn + self.optics.tilt_deg).tolist()
-        self._view, self._darkroom = Viewport(replace(self.optics, tilt_deg=(x, y, z))), None
+        self._view, self._renderer = Viewport(replace(self.optics, tilt_deg=(x, y, z))), None
 
     def creep(self, zoom: float = 0.002, sag_deg: float = 0.1) -> None:
         """Lengthens the focal length by a share, as a warming lens does, and lets the mount sag about x."""
@@ -169,7 +169,7 @@ class Hall:
         taped_height: bool = False,
         tape_error_in: float = 1 / 16,
     ) -> Floor:
-        """What a referee would type, each taped figure being off by a normal error of the given sigma.
+        """Returns the floor file that a referee would type, each taped figure off by a normal error.
 
         It names the camera if a known model matches, and otherwise gives its height.
         """
@@ -208,7 +208,7 @@ class Hall:
         return self._origins.get(floor.tapes[0]) or self._origin_of(floor.tapes[0])
 
     def in_floor_frame(self, pose: Pose, floor: Floor) -> Pose:
-        """A pose in the hall, as a perfect calibration from this floor would give it."""
+        """Returns a pose in the hall, as a perfect calibration from this floor would give it."""
         origin = self._origin(floor)
         x, y = origin.local_from_floor(pose.point_in).tolist()
         return Pose(x, y, (pose.heading_rad - origin.heading_rad) % math.tau)
@@ -266,7 +266,7 @@ class Hall:
         return Motion(self.optics, swing_rad(self._swing_rates_hz, sway_deg, self._photographed_s), slide_px)
 
     def corners_px(self, tag: int) -> Array:
-        """(4, 2) true corners of a piece's or an anchor's tag, clockwise from its top left.
+        """Returns the (4, 2) true corners of a piece's or an anchor's tag, clockwise from its top left.
 
         The camera is swung as it was for the latest photograph.
         """
@@ -279,7 +279,7 @@ class Hall:
         return motion.moved_px(corners_px) if motion else corners_px
 
     def photograph(self) -> Array:
-        """A new (height, width) uint8 grey picture, with fresh noise."""
+        """Returns a new (height, width) uint8 grey picture, with fresh noise."""
         things: list[Thing] = [self._sheet(tag, pose) for tag, pose in self.anchors.items()]
         things += [self._model(tag, pose) for tag, pose in self.poses.items()]
         things += [
@@ -289,9 +289,9 @@ class Hall:
         things += self.people
         things += self.shadows
         self._photographed, self._photographed_s = dict(self.poses), self.time_s
-        if self._darkroom is None or self._darkroom.sun != self.troubles.sun:
-            self._darkroom = Renderer(self._view, self._surface, self._seed, self.troubles.sun)
-        picture = self._darkroom.develop(things)
+        if self._renderer is None or self._renderer.sun != self.troubles.sun:
+            self._renderer = Renderer(self._view, self._surface, self._seed, self.troubles.sun)
+        picture = self._renderer.render(things)
         if motion := self._motion():
             picture = motion.warp(picture)
         if self.troubles.flicker:

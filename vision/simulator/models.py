@@ -1,4 +1,4 @@
-"""Ships, dowels and markers as they look from above."""
+"""Draws ships, dowels and markers as they look from above."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""What a swinging camera and a rolling shutter do to a picture."""
+"""Simulates what a swinging camera and a rolling shutter do to a picture."""
 
 import math
 from dataclasses import dataclass
@@ -17,13 +17,13 @@ _SAMPLES = 0.5 + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / math.sqrt(12)
 
 
 def swing_rates_hz(optics: Optics, seed: int) -> Array:
-    """(3,) rates about x, y and z. Cameras that hang in different places swing differently."""
+    """Returns (3,) rates about x, y and z. Cameras that hang in different places swing differently."""
     rng = np.random.default_rng([seed, 6, *(abs(round(each)) for each in optics.position_in)])
     return rng.permutation(rng.uniform(*_BANDS_HZ.T))
 
 
 def swing_rad(rates_hz: Array, amplitude_deg: float, time_s: float) -> Array:
-    """(3,) rotation vector of the camera in the hall's frame, which is zero at time zero."""
+    """Returns the (3,) rotation vector of the camera in the hall's frame, which is zero at time zero."""
     swing: Array = math.radians(amplitude_deg) * np.sin(math.tau * rates_hz * time_s)
     return swing
 
@@ -51,7 +51,7 @@ class Motion:
         return self.optics.project(turned[..., :2], turned[..., 2])
 
     def moved_px(self, resting_px: Array) -> Array:
-        """Where (n, 2) pixels of the camera at rest lie in this frame."""
+        """Returns where (n, 2) pixels of the camera at rest lie in this frame."""
         return self._slid(self._turned(self.optics.rays(resting_px), -1), 1)
 
     def _tile_px(self) -> int:
@@ -61,7 +61,7 @@ class Motion:
         return int(np.clip(2 * math.sqrt(_TILE_ERROR_PX / curvature), 16, 256))
 
     def warp(self, resting: Array) -> Array:
-        """This frame as a new picture. Where it sees past the resting picture, the edge is repeated.
+        """Returns this frame as a new picture. Where it sees past the resting one, the edge is repeated.
 
         It is warped in affine tiles, which takes half as long as a map of every pixel.
         """

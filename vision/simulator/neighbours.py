@@ -1,4 +1,4 @@
-"""One floor under several cameras."""
+"""Simulates one floor under several cameras."""
 
 import itertools
 import math
@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from calibration.advice import next_tape
+from calibration.anchor_advice import next_tape
 from calibration.calibration import OWN_CAMERA
 from calibration.floor import FIRST_ANCHOR, Anchor, Floor, Tape
 from calibration.solver.joining import JointSurvey, Viewpoint, survey_together
@@ -21,7 +21,7 @@ _HEIGHT_PER_WIDTH, _HEIGHT_PER_DEPTH = 0.5, 0.88
 
 
 def is_near(optics: Optics, pose: Pose) -> bool:
-    """Whether anything there could show in the picture."""
+    """Says whether anything at a pose could show in the picture."""
     return bool(optics.sees(pose.point_in[None], 0, -optics.size_px[0] / 12))
 
 
@@ -90,7 +90,7 @@ class Neighbours:
     def set_out(
         self, hall: Hall, poses: Mapping[int, Pose | None], lifts_in: Mapping[int, float] | None = None
     ) -> None:
-        """Only what is near its picture is drawn."""
+        """Places the pieces in one camera's hall, leaving out those that are not near its picture."""
         for tag, pose in poses.items():
             if pose and is_near(hall.optics, pose):
                 hall.place(tag, pose, (lifts_in or {}).get(tag, 0.0))
@@ -98,7 +98,7 @@ class Neighbours:
                 hall.remove(tag)
 
     def floor(self, *, gridded: bool, tapes: int = 3) -> Floor:
-        """What a referee would type, off by 1/16 inch. A grid gives the four corner anchors' places."""
+        """Returns the floor file as typed, off by 1/16 inch. A grid gives the four corner anchors' places."""
         rng, pairs = np.random.default_rng([self._seed, 1]), list[tuple[int, int]]()
         while len(pairs) < tapes and (
             pair := next_tape({tag: pose.point_in for tag, pose in self.anchors.items()}, pairs)
@@ -124,7 +124,7 @@ class Neighbours:
         )
 
     def viewpoints(self, nodes: Sequence[str]) -> dict[str, Viewpoint]:
-        """From a picture of the bare floor by each camera. The first is the server's own."""
+        """Returns what each camera sees of the bare floor. The first is the server's own."""
         return {
             camera: Viewpoint(
                 f"Camera {index + 1}",

@@ -1,4 +1,4 @@
-"""The simulated camera's true lens and pose."""
+"""Defines the simulated camera's true lens and pose."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -72,7 +72,7 @@ class Optics:
         return gain, shift / (1 + radius2 * radius2 / 400)
 
     def project(self, points_in: Array, height_in: float | Array = 0.0) -> Array:
-        """(..., 2) pixels that see (..., 2) floor points at a height."""
+        """Returns the (..., 2) pixels that see (..., 2) floor points at a height."""
         rotation = self.floor_from_camera
         rise = np.asarray(height_in - self.position_in[2])[..., None]
         local = (np.asarray(points_in) - self.position_in[:2]) @ rotation[:2] + rise * rotation[2]
@@ -82,7 +82,7 @@ class Optics:
         return pixels
 
     def rays(self, pixels_px: Array) -> Array:
-        """(..., 3) floor directions, not of unit length, seen by (..., 2) pixels."""
+        """Returns the (..., 3) floor directions, not of unit length, seen by (..., 2) pixels."""
         bent = (np.asarray(pixels_px) - self.centre_px) / self._focals_px
         tangents = bent
         for _ in range(50):
@@ -94,7 +94,7 @@ class Optics:
         return rays
 
     def on_plane(self, pixels_px: Array, height_in: float | Array = 0.0) -> Array:
-        """(..., 2) floor points under the places where pixels' rays cut a height. NaN above the horizon."""
+        """Returns the (..., 2) floor points under where pixels' rays cut a height; NaN above the horizon."""
         rays = self.rays(pixels_px)
         drop = np.where(rays[..., 2:] < 0, -rays[..., 2:], np.nan)
         below = np.asarray(self.position_in[2] - height_in)[..., None]
@@ -102,6 +102,6 @@ class Optics:
         return points
 
     def sees(self, points_in: Array, height_in: float | Array = 0.0, margin_px: float = 0.0) -> bool:
-        """Whether all of (..., 2) floor points lie at least a margin inside the picture."""
+        """Says whether all of (..., 2) floor points lie at least a margin inside the picture."""
         pixels = self.project(points_in, height_in)
         return bool((pixels >= margin_px).all() and (pixels + 1 + margin_px <= self.size_px).all())

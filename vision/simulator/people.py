@@ -1,4 +1,4 @@
-"""Players, their hands and whatever else gets between the camera and the floor."""
+"""Draws players, their hands and whatever else gets between the camera and the floor."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""From things on a floor to a camera's pixels, redrawing only what has changed."""
+"""Renders the things on a floor as a camera's pixels, redrawing only what has changed."""
 
 import math
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ _GRAIN_SHIFTS = 1 << 21
 
 
 class Renderer:
-    """Keeps the developed, noiseless picture of one camera position."""
+    """Keeps the noiseless picture from one camera position."""
 
     def __init__(self, view: Viewport, surface: str, seed: int, sun: float = 1.0) -> None:
         self.view, self.sun = view, sun
@@ -35,8 +35,8 @@ class Renderer:
         self._sprites: dict[Thing, list[Sprite]] = {}
         self._picture: Array | None = None
 
-    def develop(self, things: Iterable[Thing]) -> Array:
-        """(height, width) uint8 picture of the things on the floor. The next call overwrites it."""
+    def render(self, things: Iterable[Thing]) -> Array:
+        """Returns a (height, width) uint8 picture of the things on the floor. The next call overwrites it."""
         before, now, changed = self._sprites, {}, []
         for thing in dict.fromkeys(things):
             sprites = before.pop(thing, None)
@@ -114,7 +114,7 @@ class Grain:
         self._bank = cv2.LUT(self._rng.integers(0, 256, (1, count), np.uint8), levels).ravel()
 
     def expose(self, picture: Array, light: float, noise: float) -> Array:
-        """A new uint8 picture, with the light multiplied by a gain and noise of a sigma in grey levels."""
+        """Returns a new uint8 picture, with the light multiplied by a gain and noise of a sigma in greys."""
         exposed = np.empty_like(picture)
         gain, strength = light ** (1 / GAMMA), noise / _GRAIN_SIGMA
         for strip in self._strips:

@@ -1,4 +1,4 @@
-"""Hard shadows that can be laid exactly across a tag."""
+"""Draws hard shadows that can be laid exactly across a tag."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Cut-out pictures of things, ready to lay over the floor."""
+"""Makes cut-out pictures of things, ready to lay over the floor."""
 
 import math
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ class Sprite:
     """Whether it is a reflection of the lamps, which the sun makes no brighter."""
 
     def smeared(self, view: Viewport, travel_px: Array) -> "Sprite":
-        """As it looks when it travels during the exposure, centred on where it is now."""
+        """Returns the sprite blurred by travel during the exposure, centred on where it is now."""
         reach = math.ceil(np.abs(travel_px).max() / 2) + 1
         steps = np.linspace(-0.5, 0.5, 4 * reach + 1)[:, None] * travel_px
         across, down = (
@@ -72,13 +72,13 @@ class Solid:
 
 
 def circle(corners: int) -> Array:
-    """(corners, 2) points round the unit circle."""
+    """Returns (corners, 2) points round the unit circle."""
     turn = np.arange(corners) * (math.tau / corners)
     return np.column_stack([np.sin(turn), np.cos(turn)])
 
 
 def share_inside(depth: Array) -> Array:
-    """(h, w) share of each pixel that lies inside a shape, from how deep its centre lies, in any unit."""
+    """Returns the (h, w) share of each pixel inside a shape, from how deep its centre lies, in any unit."""
     share: Array = (depth / np.maximum(np.hypot(*np.gradient(depth)), 1e-6) + 0.5).clip(0, 1)
     return share
 
@@ -92,7 +92,7 @@ def fill(picture: Array, pixels_px: Array, shade: float) -> None:
 def draw_solids(
     view: Viewport, solids: Sequence[Solid], height_in: float, shadows: Sequence[Solid] = ()
 ) -> list[Sprite]:
-    """One sprite of solids painted in order over the shadows of others, or none if all is out of view."""
+    """Returns one sprite of solids painted in order over others' shadows, or none if all is out of view."""
     shapes = [*(solid.shadow() for solid in shadows), *solids]
     pixels = view.optics.project(
         np.concatenate([shape.points_in for shape in shapes]),

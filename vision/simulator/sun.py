@@ -1,4 +1,4 @@
-"""Patches of sunlight from rows of barred windows."""
+"""Draws patches of sunlight from rows of barred windows."""
 
 import math
 
@@ -51,6 +51,6 @@ class Sunlight:
             self._patches[strip.within(view.frame)] = np.rint(255 * columns * rows)[strip.within(padded)]
 
     def gain(self, window: Window) -> Array:
-        """How many times brighter than the shade each pixel of a window is lit, as float32."""
+        """Returns how many times brighter than the shade each pixel of a window is lit, as float32."""
         gain: Array = 1 + self._patches[window.within(self._frame)] * np.float32((self._strength - 1) / 255)
         return gain

@@ -1,4 +1,4 @@
-"""The floors that people play on, and the light that falls on them."""
+"""Draws the floors that people play on, and the light that falls on them."""
 
 from collections.abc import Callable
 
@@ -99,7 +99,7 @@ def _paint_court(picture: Array, view: Viewport) -> None:
 
 
 def paint_floor(view: Viewport, surface: str, seed: int) -> Array:
-    """(height, width) uint8 reflectance of the bare floor as the camera sees it, 255 for perfect white."""
+    """Returns the (height, width) uint8 reflectance of the bare floor in the picture, 255 for white."""
     optics = view.optics
     side = round(_REPEAT_IN * min(optics.focal_px / optics.position_in[2], 20))
     along_in = np.arange(side, dtype=np.float32) * (_REPEAT_IN / side)
@@ -117,7 +117,7 @@ def paint_floor(view: Viewport, surface: str, seed: int) -> Array:
 
 
 def lighting(view: Viewport, seed: int) -> Array:
-    """The share of full light that reaches each of the view's nodes: pools from lamps, less vignetting."""
+    """Returns the share of full light at each of the view's nodes: pools from lamps, less vignetting."""
     x, y = view.floor_under(view.rays)
     phases = np.random.default_rng(seed).uniform(0, 2 * np.pi, 3)
     pools = np.cos(x / 27 + phases[0]) * np.cos(y / 23 + phases[1]) + np.sin((x + y / 2) / 70 + phases[2])

@@ -1,4 +1,4 @@
-"""The ways in which a real hall differs from a flat, still and evenly lit one."""
+"""Lists the ways in which a real hall differs from a flat, still and evenly lit one."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Smooth per-pixel quantities, kept on a coarse grid and spread over a window when needed."""
+"""Keeps smooth per-pixel quantities on a coarse grid, and spreads them over a window when needed."""
 
 from typing import NamedTuple
 
@@ -40,7 +40,7 @@ class Window(NamedTuple):
         )
 
     def within(self, outer: "Window") -> tuple[slice, slice]:
-        """The index of this window in an array that holds the outer one."""
+        """Returns the index of this window in an array that holds the outer one."""
         return (
             slice(self.top - outer.top, self.bottom - outer.top),
             slice(self.left - outer.left, self.right - outer.left),
@@ -71,17 +71,17 @@ class Viewport:
         return fine[window.within(Window((left - 1) * _STEP_PX, (top - 1) * _STEP_PX, 0, 0))]
 
     def floor_under(self, rays: Array, height_in: float = 0.0) -> tuple[Array, Array]:
-        """The x and y at which (..., 3) rays reach a height. Those at or above the horizon stop far off."""
+        """Returns the x and y at which (..., 3) rays reach a height. Those that never do stop far off."""
         x, y, height = self.optics.position_in
         reach = (height - height_in) / np.maximum(-rays[..., 2], 0.02)
         return rays[..., 0] * reach + x, rays[..., 1] * reach + y
 
     def around(self, pixels_px: Array, margin_px: int) -> Window:
-        """The part of the picture within a margin of the box round (n, 2) pixels. It may be empty."""
+        """Returns the window, perhaps empty, within a margin of the box round (n, 2) pixels."""
         (left, top), (right, bottom) = np.floor(pixels_px.min(0)), np.ceil(pixels_px.max(0)) + 1
         return Window(int(left), int(top), int(right), int(bottom)).grown(margin_px).overlap(self.frame)
 
     def strips(self) -> list[Window]:
-        """The whole picture, in bands small enough to stay in the processor's cache."""
+        """Returns the whole picture, in bands small enough to stay in the processor's cache."""
         width, height = self.optics.size_px
         return [Window(0, top, width, min(top + 128, height)) for top in range(0, height, 128)]

@@ -93,7 +93,7 @@ def test_the_planner_puts_three_anchors_in_every_overlap():
     plan = make_plan(Venue(120, 480, 264))
     seen = [
         {tag for tag, pose in plan.hall_anchors.items() if each.camera.sees(pose.point_in, 0, 40)}
-        for each in plan.stations
+        for each in plan.cameras
     ]
     assert len(seen) == 4
     assert sorted(len(one & other) for one, other in itertools.combinations(seen, 2))[2:] >= [3] * 4

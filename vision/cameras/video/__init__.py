@@ -1,4 +1,4 @@
-"""Video files, read through PyAV. Importing this loads FFmpeg's libraries."""
+"""Reads video files through PyAV. Importing this loads FFmpeg's libraries."""
 
 from vision.cameras.video.playback import VideoFile
 

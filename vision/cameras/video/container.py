@@ -1,4 +1,4 @@
-"""A video file's packets, and whether they are all there."""
+"""Reads a video file's packets, and checks that they are all there."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

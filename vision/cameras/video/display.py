@@ -1,4 +1,4 @@
-"""From a decoded picture to the grey pixels that a player would show."""
+"""Turns a decoded picture into the grey pixels that a player would show."""
 
 from fractions import Fraction
 from pathlib import Path

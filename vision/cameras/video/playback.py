@@ -1,4 +1,4 @@
-"""A video file as a source of frames."""
+"""Plays a video file as a source of frames."""
 
 import logging
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Where each decoded picture belongs in a film, counting those that were lost."""
+"""Works out where each decoded picture belongs in a film, counting those that were lost."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

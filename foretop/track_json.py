@@ -1,4 +1,4 @@
-"""A tracker's reports as the JSON that `foretop track` writes, a line for each frame."""
+"""Turns a tracker's reports into the JSON that `foretop track` writes, a line for each frame."""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""What the referee and the players do before a game: drop anchors, run tapes and spread out the ships."""
+"""Lays out a simulated hall as people would: drops anchors, chooses tapes and spreads out the ships."""
 
 import itertools
 import math
@@ -32,7 +32,7 @@ def _legible(optics: Optics, point_in: Array) -> bool:
 
 
 def drop_anchors(optics: Optics, size_in: float, rng: np.random.Generator) -> dict[int, Pose]:
-    """Fifteen anchors in three rough rows along the picture, wholly in view, at any angles."""
+    """Returns fifteen anchors in three rough rows along the picture, wholly in view, at any angles."""
     size = np.array(optics.size_px)
     anchors = {}
     for index, (row, column) in enumerate(itertools.product((-1, 0, 1), (-1, -0.5, 0, 0.5, 1))):
@@ -52,7 +52,7 @@ def drop_anchors(optics: Optics, size_in: float, rng: np.random.Generator) -> di
 
 
 def choose_tapes(optics: Optics, anchors: Mapping[int, Pose], count: int) -> list[tuple[int, int]]:
-    """Pairs to tape: one along the picture's long side, then the longest between anchors not yet used."""
+    """Picks pairs to tape: one along the picture's long side, then the longest between unused anchors."""
     along = 0 if optics.size_px[0] >= optics.size_px[1] else 1
     pixels = {tag: optics.project(pose.point_in) for tag, pose in anchors.items()}
 
@@ -72,7 +72,7 @@ def choose_tapes(optics: Optics, anchors: Mapping[int, Pose], count: int) -> lis
 
 
 def matching_model(optics: Optics) -> str | None:
-    """The name of the camera with this picture's shape and angle of view, if there is one."""
+    """Returns the name of the camera with this picture's shape and angle of view, if there is one."""
     width, height = optics.size_px
     for name, model in CAMERA_MODELS.items():
         scale = width / model.sensor_px[0]
@@ -102,7 +102,7 @@ def spread_out(
     margin: float,
     rng: np.random.Generator,
 ) -> dict[int, Pose]:
-    """Random poses, in view and a gap clear of the anchors, what is standing and each other."""
+    """Returns random poses, in view and a gap clear of the anchors, what is standing and each other."""
     sheets = np.array([[pose.x_in, pose.y_in, _SHEET_RADIUS * anchor_size_in] for pose in anchors])
     taken = np.vstack([sheets.reshape(-1, 3), *(_footprint(optics, *placed) for placed in standing)])
     poses = {}

@@ -1,4 +1,4 @@
-"""Where another anchor would help most, and which distances are worth taping."""
+"""Suggests where another anchor would help most, and which distances are worth taping."""
 
 import itertools
 import math
@@ -13,7 +13,7 @@ _MOST_GAPS = 4
 
 
 def next_tape(places: Mapping[int, Array], taped: Collection[tuple[int, int]]) -> tuple[int, int] | None:
-    """A long distance between anchors not yet used, across the earlier ones. Places may be in pixels."""
+    """Picks a long distance between unused anchors, across the earlier tapes. Places may be in pixels."""
     earlier = [(a, b) for a, b in taped if a in places and b in places]
     used, directions = set(itertools.chain(*earlier)), [_direction(places[b] - places[a]) for a, b in earlier]
 
@@ -31,7 +31,7 @@ def _direction(run: Array) -> float:
 
 
 def bare_spots_px(anchors_px: Array, outline_px: Array) -> list[Array]:
-    """Where to add anchors, the barest first, within an outline of four corners in the picture."""
+    """Returns where to add anchors, the barest first, within an outline of four corners in the picture."""
     across, down = (grid.reshape(-1, 1) for grid in np.meshgrid(np.linspace(0, 1, 5), np.linspace(0, 1, 3)))
     a, b, c, d = outline_px
     spots = (a + (b - a) * across) * (1 - down) + (d + (c - d) * across) * down

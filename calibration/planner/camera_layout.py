@@ -1,4 +1,4 @@
-"""Where cameras must hang to see a whole surface, and how many it takes."""
+"""Works out where cameras must hang to see a whole surface, and how many it takes."""
 
 import itertools
 import math
@@ -38,7 +38,7 @@ class CameraMount:
 
     @cached_property
     def camera(self) -> CameraGeometry:
-        """With the lens that the maker describes, and no distortion."""
+        """The camera's geometry, with the lens that the maker describes and no distortion."""
         model = CAMERA_MODELS[self.venue.camera_model]
         spin = cv2.Rodrigues(np.array([0, 0, math.pi / 2 * self.turned]))[0]
         tilt = cv2.Rodrigues(np.array([math.radians(self.tilt_deg), 0, 0]))[0]
@@ -51,7 +51,7 @@ class CameraMount:
 
     @cached_property
     def view(self) -> shapely.Polygon:
-        """Where both an anchor and a masthead are in the picture, and not seen too flat."""
+        """The area in which both an anchor and a masthead are in the picture, and not seen too flat."""
         drop_in = self.venue.height_in - self.venue.mast_in
         near = shapely.Point(self.x_in, self.y_in).buffer(drop_in * math.tan(_FLATTEST_RAD))
         seen = near & self._outline(0) & self._outline(self.venue.mast_in)
@@ -73,21 +73,21 @@ def surface(venue: Venue) -> shapely.Polygon:
     return shapely.box(0, 0, venue.width_in, venue.depth_in)
 
 
-def share_seen(stations: tuple[CameraMount, ...]) -> float:
-    whole = surface(stations[0].venue)
-    return (shapely.union_all([station.view for station in stations]) & whole).area / whole.area
+def share_seen(cameras: tuple[CameraMount, ...]) -> float:
+    whole = surface(cameras[0].venue)
+    return (shapely.union_all([mount.view for mount in cameras]) & whole).area / whole.area
 
 
 def best_single(venue: Venue) -> CameraMount:
-    """The one camera that sees most."""
+    """Returns the one camera that sees most."""
     if venue.mount is Mount.POLE:
         return _poles(venue, 1, both_sides=False)[0]
     middle = (CameraMount(venue, venue.width_in / 2, venue.depth_in / 2, turned=way) for way in (False, True))
-    return max(middle, key=lambda station: round(share_seen((station,)), 3))
+    return max(middle, key=lambda mount: round(share_seen((mount,)), 3))
 
 
-def fewest_stations(venue: Venue) -> tuple[CameraMount, ...]:
-    """Those that see the whole surface, or none if no layout within reason does."""
+def fewest_cameras(venue: Venue) -> tuple[CameraMount, ...]:
+    """Returns the fewest cameras that see the whole surface, or none if no layout within reason does."""
     if share_seen(single := (best_single(venue),)) >= WHOLE:
         return single
     layouts = _pole_layouts(venue) if venue.mount is Mount.POLE else _ceiling_layouts(venue)

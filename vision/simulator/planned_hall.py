@@ -1,4 +1,4 @@
-"""The hall that a referee would get by following a plan, with a lens and an aim that are a little off."""
+"""Builds the hall that a referee would get by following a plan, with a lens and an aim a little off."""
 
 import math
 
@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from calibration.planner import HallPlan
-from calibration.planner.hanging import surface
+from calibration.planner.camera_layout import surface
 from tabletop import Fleet, InputError, Pose
 from vision.simulator.hall import Hall
 from vision.simulator.optics import Optics
@@ -15,13 +15,13 @@ _TRIES = 300
 
 
 def planned_hall(plan: HallPlan, fleet: Fleet, seed: int = 0, surface_name: str = "wood") -> Hall:
-    """The anchors are down, in places that depend on the plan and the seed alone. The pieces are not."""
-    rng, camera, station = np.random.default_rng(seed), plan.single.camera, plan.single
+    """Returns a hall with no pieces down. Its anchors' places depend on the plan and the seed alone."""
+    rng, camera, mount = np.random.default_rng(seed), plan.single.camera, plan.single
     aim_deg = rng.uniform(-0.7, 0.7, 3)
     # The simulator spins a camera after tilting it, and the planner before.
-    x, y, z = aim_deg + ((0, -station.tilt_deg, 90) if station.turned else (station.tilt_deg, 0, 0))
+    x, y, z = aim_deg + ((0, -mount.tilt_deg, 90) if mount.turned else (mount.tilt_deg, 0, 0))
     optics = Optics(
-        position_in=(station.x_in, station.y_in, plan.venue.height_in),
+        position_in=(mount.x_in, mount.y_in, plan.venue.height_in),
         tilt_deg=(x, y, z),
         size_px=camera.size_px,
         focal_px=camera.focal_px * rng.uniform(0.985, 1.015),
