@@ -1,10 +1,11 @@
 """The models that several of the game's routes share. They are in the stored form: see `json_forms`."""
 
+import dataclasses
 from functools import reduce
 from operator import or_
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import Field, SkipValidation
+from pydantic import Field, SkipValidation, create_model
 
 from game.measuring import rules_on_offer
 from game.storage.library import Listing
@@ -12,6 +13,7 @@ from rules import Action, Roll
 from rules.actions import SideAction
 from rules.model import Name, Point
 from server.web.models import ApiModel, Body, ErrorJson
+from tabletop import Piece
 
 
 def _any_of(base: type[Action]) -> object:
@@ -64,18 +66,15 @@ class Moment(Body):
     """As this turn began. With neither, after the last piece of play, or before named pieces last moved."""
 
 
-class GamePiece(ApiModel):
-    tag: int
-    name: str
-    side: str
-    type: str
-    length_in: float
-    beam_in: float
-    turning_radius_in: float
+_piece_fields: dict[str, Any] = {field.name: (field.type, ...) for field in dataclasses.fields(Piece)}
+_PieceFields = create_model("PieceFields", __base__=ApiModel, **_piece_fields)
+
+
+class GamePiece(_PieceFields):  # type: ignore[misc, valid-type]
+    """Every field of a piece, with its outline. `card` holds the fleet file's other columns."""
+
     outline_in: list[Point]
     """Offsets to starboard and ahead of the piece's position."""
-    card: dict[str, str]
-    """The fleet file's other columns."""
 
 
 class Games(ApiModel):

@@ -1,5 +1,6 @@
 """What the game's routes share: finding the game, reading an action, and answering a refusal."""
 
+import dataclasses
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -98,17 +99,7 @@ def read_action(record: Record, data: object) -> Action:
 
 
 def game_piece(piece: Piece) -> GamePiece:
-    return GamePiece(
-        tag=piece.tag,
-        name=piece.name,
-        side=piece.side,
-        type=piece.type,
-        length_in=piece.length_in,
-        beam_in=piece.beam_in,
-        turning_radius_in=piece.turning_radius_in,
-        outline_in=piece.outline_in.tolist(),
-        card=dict(piece.card),
-    )
+    return GamePiece(**dataclasses.asdict(piece), outline_in=piece.outline_in.tolist())
 
 
 def refusal(error: RefusalError) -> Response:

@@ -33,6 +33,7 @@ from server.web.routing import Routes
 from server.web.uploads import FILE_BODY, FileQuery, uploaded
 from tabletop import Fleet, InputError, Units, fleet_csv, read_fleet
 from tabletop.files.text import MAX_TEXT_BYTES
+from tabletop.fleet.fields import PIECE_FIELDS
 from tabletop.fleet.fleet_file import decode_fleet, fleet_workbook
 from tabletop.fleet.piece_types import PIECE_TYPES, PieceType
 from vision.rangefinder import fleet_reader
@@ -52,10 +53,17 @@ class CardLayout(ApiModel):
     """Those that these rules are usually played with."""
 
 
+class PieceColumn(ApiModel):
+    key: str
+    labels: dict[str, str]
+    """The label of its box, for each of "ship", "torpedo" and "other" that has one."""
+
+
 class Editor(ApiModel):
     sheet: Sheet
     """The fleet in use."""
     types: dict[str, PieceType]
+    columns: list[PieceColumn]
     cards: list[CardLayout]
     trouble: str | None
     """Why the fleet's file cannot be read, if it cannot."""
@@ -131,7 +139,8 @@ def show() -> Response:
         for rules in rule_sets()
     ]
     sheet = sheet_of(with_card_units(fleet, units_of(watch)), _editor_units())
-    return reply(Editor(sheet=sheet, types=PIECE_TYPES, cards=cards, trouble=trouble))
+    columns = [PieceColumn(key=each.key, labels=dict(each.labels)) for each in PIECE_FIELDS]
+    return reply(Editor(sheet=sheet, types=PIECE_TYPES, columns=columns, cards=cards, trouble=trouble))
 
 
 @routes.put("/fleet", responses={204: None})

@@ -13,7 +13,7 @@ from rules.catalogue import rule_sets
 from server.web.models import ApiModel
 from tabletop import Fleet, InputError, Piece, Units, fleet_csv
 from tabletop.files.saving import keep_previous, lock_for, save
-from tabletop.fleet.columns import LENGTHS, REQUIRED
+from tabletop.fleet.fields import LENGTHS, REQUIRED, cells_of
 from tabletop.fleet.fleet_file import decode_fleet, fleet_workbook
 from tabletop.fleet.rows import CellError, piece_from_cells
 
@@ -51,8 +51,7 @@ def _cells(piece: Piece, units: Units) -> dict[str, str]:
         # With three decimals it could be taken for thousands.
         return text + "0" * (text[-4:-3] == "." and len(text) > 5 and units is Units.MILLIMETRES)
 
-    cells = {"name": piece.name, "side": piece.side, "type": piece.type, "tag": str(piece.tag)}
-    cells |= {key: number(getattr(piece, f"{key}_in")) for key in LENGTHS}
+    cells = cells_of(piece, number)
     for key in (key for key in reversed(LENGTHS) if key not in REQUIRED):
         with contextlib.suppress(InputError):
             usual = piece_from_cells(cells | {key: ""}, units)

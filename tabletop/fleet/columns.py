@@ -8,24 +8,12 @@ from dataclasses import dataclass, replace
 
 from tabletop.errors import InputError
 from tabletop.files.csv_text import TITLE_ROWS, Rows, column_letters
+from tabletop.fleet.fields import COLUMNS, LENGTHS, PIECE_FIELDS, REQUIRED
 from tabletop.lengths import UNIT_NAMES
 from tabletop.units import Units
 
-REQUIRED = ("name", "type", "tag", "tag_size", "tag_height")
-LENGTHS = ("tag_size", "tag_height", "length", "beam", "tag_from_bow", "turning_radius")
-COLUMNS = ("name", "side", "type", "tag", *LENGTHS)
-
 _BY_LETTERS = {column.replace("_", ""): column for column in COLUMNS}
-_OTHER_NAMES = {
-    "shipname": "name",
-    "shiptype": "type",
-    "tagid": "tag",
-    "tagnumber": "tag",
-    "mastheight": "tag_height",
-    "width": "beam",
-    "mastfrombow": "tag_from_bow",
-    "turnradius": "turning_radius",
-}
+_OTHER_NAMES = {other.replace("_", ""): each.key for each in PIECE_FIELDS for other in each.other_headings}
 
 
 @dataclass(frozen=True)

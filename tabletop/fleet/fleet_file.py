@@ -6,7 +6,8 @@ from tabletop.errors import InputError
 from tabletop.files.csv_text import Rows, check_extent, csv_from_rows, rows_from_csv
 from tabletop.files.text import read_small_file
 from tabletop.files.workbooks import is_workbook, sheets_from_workbook, workbook_from_rows
-from tabletop.fleet.columns import COLUMNS, LENGTHS, find_columns, headings_in, is_heading
+from tabletop.fleet.columns import find_columns, headings_in, is_heading
+from tabletop.fleet.fields import COLUMNS, LENGTHS, cells_of
 from tabletop.fleet.pieces import Fleet, Piece
 from tabletop.fleet.rows import Row
 from tabletop.lengths import decimal_mark_of, plain_number
@@ -82,7 +83,7 @@ def fleet_csv(fleet: Fleet, units: Units) -> str:
 def fleet_workbook(fleet: Fleet, units: Units) -> bytes:
     """Returns a fleet file as an .xlsx workbook whose headings state its units."""
     headings, *rows = _rows(fleet, units)
-    numeric = range(COLUMNS.index("tag"), len(COLUMNS))
+    numeric = {COLUMNS.index(key) for key in ("tag", *LENGTHS)}
     cells = [[float(cell) if at in numeric else cell for at, cell in enumerate(row)] for row in rows]
     return workbook_from_rows([headings, *cells], "Fleet")
 
@@ -91,8 +92,7 @@ def _rows(fleet: Fleet, units: Units) -> list[list[str]]:
     card_keys = list(dict.fromkeys(key for piece in fleet for key in piece.card))
     rows = [
         [
-            *(piece.name, piece.side, piece.type, str(piece.tag)),
-            *(plain_number(getattr(piece, f"{key}_in"), units) for key in LENGTHS),
+            *cells_of(piece, lambda length_in: plain_number(length_in, units)).values(),
             *(piece.card.get(key, "") for key in card_keys),
         ]
         for piece in fleet

@@ -6,27 +6,21 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from tabletop.errors import InputError
 from tabletop.files.csv_text import column_letters
-from tabletop.fleet.columns import COLUMNS, Column, is_heading
+from tabletop.fleet.columns import Column, is_heading
+from tabletop.fleet.fields import COLUMNS, LENGTHS, PIECE_FIELDS, PieceField
 from tabletop.fleet.piece_types import PIECE_TYPES, PieceType
 from tabletop.fleet.pieces import Piece
-from tabletop.lengths import LengthLimits, parse_length
+from tabletop.lengths import parse_length
 from tabletop.units import Units
 
 MAX_TAG = 2319
 """The last tag of OpenCV's largest dictionary."""
 MAX_NAME_CHARACTERS = 80
 
-_LIMITS = {
-    "tag_size": LengthLimits(0.2, 18),
-    "tag_height": LengthLimits(0, 60),
-    "length": LengthLimits(0, 120),
-    "beam": LengthLimits(0, 36),
-    "tag_from_bow": LengthLimits(0, 120),
-    "turning_radius": LengthLimits(0, 600),
-}
 _NOTHING = {"", "-", "–", "\N{EM DASH}", "n/a"}
 _DATE = re.compile(r"\d{4}-\d\d-\d\d( [\d:]+)?|\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 
@@ -102,7 +96,7 @@ class Row:
                 key, f"the spreadsheet has made a date of it, {text}. Type a fraction as 0 1/2, or as 0.5."
             )
         units = (key in self.columns and self.columns[key].units) or self.units
-        limits = _LIMITS[key]
+        limits = LENGTHS[key]
         try:
             return limits.check(parse_length(text, units, decimal_mark=self.decimal_mark), units)
         except InputError as error:
@@ -129,6 +123,11 @@ class Row:
             f"Give this piece a length and a beam, or use one of {', '.join(PIECE_TYPES)}.",
         )
 
+    def value(self, field: PieceField, so_far: Piece, sizes: PieceType) -> Any:
+        if not field.limits:
+            return self.label(field.key, required=field.required)
+        return self.length(field.key, None if field.required else field.usual_in(so_far, sizes))
+
     def piece(self) -> Piece:
         headed = {column.index for column in self.columns.values()}
         for index, cell in enumerate(self.cells):
@@ -139,22 +138,12 @@ class Row:
                     "heading. Give its column one, or put quotation marks round any cell that holds a comma."
                 )
         name, kind, tag = self.label("name"), self.label("type").lower(), self.tag()
-        usual = self.piece_type(kind)
-        piece = Piece(
-            name=name,
-            side=self.label("side", required=False),
-            type=kind,
-            tag=tag,
-            tag_size_in=self.length("tag_size"),
-            tag_height_in=self.length("tag_height"),
-            length_in=self.length("length", usual.length_in),
-            beam_in=self.length("beam", usual.beam_in),
-            turning_radius_in=self.length("turning_radius", usual.turning_radius_in),
-            card={key: self.cell(key) for key in self.columns if key not in COLUMNS and self.cell(key)},
-        )
-        # A mast stands amidships. A torpedo's tag lies just behind the tip, which its margin leaves showing.
-        usual_in = piece.tag_size_in if piece.is_torpedo else piece.length_in / 2
-        piece = replace(piece, tag_from_bow_in=self.length("tag_from_bow", usual_in))
+        sizes = self.piece_type(kind)
+        card = {key: self.cell(key) for key in self.columns if key not in COLUMNS and self.cell(key)}
+        piece = Piece(name, kind, tag, tag_size_in=0, tag_height_in=0, card=card)
+        for field in PIECE_FIELDS:
+            if field.key not in ("name", "type", "tag"):
+                piece = replace(piece, **{field.attribute: self.value(field, piece, sizes)})
         if piece.is_ship or piece.is_torpedo:
             self.check_hull(piece)
         return piece

@@ -51,7 +51,7 @@ def _seeds(move: MoveEnds, shape: Shape, legs: int, way: int) -> list[Array]:
 
 @dataclass(frozen=True, eq=False)
 class Trials:
-    """A batch of n paths of m legs. Each has 1 + 2 m values: skew, the legs' amounts, and their turn rates."""
+    """A batch of n paths of m legs. Each has 1 + 2 m values: skew, the legs' amounts and their turn rates."""
 
     move: MoveEnds
     values: Array

@@ -169,6 +169,30 @@ def test_eighteen_ships_from_templates_and_back_out_as_a_workbook(browser, tmp_p
     assert [fleet[tag].tag_height_in for tag in (10, 13, 19)] == pytest.approx([5, 4.25, 75 / 25.4])
 
 
+def test_an_import_shows_its_names_and_each_piece_has_its_own_boxes(browser, tmp_path):
+    sheet = (
+        "name,type,tag,tag_size,tag_height\nLützow,cruiser,1,2,4\nKöln,cruiser,2,2,4\nT1,torpedo,100,2,0.3"
+    )
+    with (
+        running("serve", "--data", tmp_path, "--camera", "none") as server,
+        visit(browser, server.link, LAPTOP) as page,
+    ):
+        page.goto(f"{server.origin}/setup#fleet")
+        press(page, "Import, export, save")
+        page.get_by_label("Choose a file").set_input_files(
+            {"name": "mac.csv", "mimeType": "text/csv", "buffer": sheet.encode("mac-roman")}
+        )
+        for row, name in enumerate(["Lützow", "Köln", "T1"]):
+            expect(page.get_by_label("Name", exact=True).nth(row)).to_have_value(name)
+        press(page, "More about Köln")
+        expect(page.get_by_label("Mast from bow")).to_have_attribute("placeholder", "Amidships")
+        expect(page.get_by_label("Turning radius")).to_have_attribute("placeholder", "13.75")
+        press(page, "Done")
+        press(page, "More about T1")
+        expect(page.get_by_label("Tag from tip")).to_have_attribute("placeholder", "2")
+        expect(page.get_by_label("Turning radius")).to_have_count(0)
+
+
 def test_a_photograph_and_a_floor_file_do_in_place_of_a_camera(browser, tmp_path):
     surveyed = surveyed_hall()
     cv2.imwrite(str(tmp_path / "floor.png"), surveyed.hall.photograph())

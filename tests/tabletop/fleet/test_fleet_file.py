@@ -1,13 +1,14 @@
 import contextlib
 import csv
 import io
-from dataclasses import astuple, replace
+from dataclasses import astuple, fields, replace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tabletop import Fleet, InputError, Piece, Units, fleet_csv, read_fleet
+from tabletop.fleet.fields import PIECE_FIELDS
 from tabletop.fleet.fleet_file import decode_fleet
 
 CLEAN = """name,side,type,tag,tag_size,tag_height,length,beam,tag_from_bow,top speed
@@ -132,6 +133,10 @@ def test_an_unknown_type_with_its_own_size_is_a_ship():
 def test_a_bad_sheet_is_refused_by_place(text, message):
     with pytest.raises(InputError, match=f"^fleet.csv.*{message}"):
         read(text)
+
+
+def test_every_attribute_of_a_piece_has_a_column():
+    assert {each.attribute for each in PIECE_FIELDS} == {each.name for each in fields(Piece)} - {"card"}
 
 
 def test_files_on_disk(tmp_path):

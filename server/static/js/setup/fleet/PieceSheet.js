@@ -12,8 +12,6 @@ import { FIRST_ANCHOR, changed, isShip, removed, sizesOf } from "./draft.js";
 
 /** @import {Cells, Draft, Editing} from "./draft.js" */
 
-const OWN_COLUMNS = "name side type tag tag_size tag_height length beam tag_from_bow turning_radius".split(" ");
-
 /** @param {Editing & {index: number, remarks: api.Remark[]}} props */
 export function PieceSheet({ draft, change, editor, layout, index, remarks, onClose }) {
   const [showing, setShowing] = useState(false);
@@ -26,13 +24,17 @@ export function PieceSheet({ draft, change, editor, layout, index, remarks, onCl
     <${Text} value=${row[key]} placeholder=${placeholder} class=${remarks.some((each) => each.key === key && each.blocks) ? "form-fault" : ""}
       onChange=${(text) => set({ [key]: text })} />
   <//>`;
-  const type = editor.types[row.type];
+  /** @type {Record<string, number>} */
+  const sizes = { ...editor.types[row.type] };
   const types = Object.fromEntries(
     [...Object.keys({ ...layout.types, ...editor.types }), row.type].map((each) => [each, capital(each)]),
   );
   const sides = { ...Object.fromEntries(draft.sides.map((side) => [side, side])), "": "None" };
   const defaults = /** @type {Record<string, Record<string, number>>} */ (layout.defaults)[row.type] ?? {};
-  const known = [...OWN_COLUMNS, ...editor.cards.flatMap(({ columns }) => columns.map(({ key }) => key))];
+  const known = [...editor.columns, ...editor.cards.flatMap(({ columns }) => columns)].map(({ key }) => key);
+  const kind = isShip(row) ? "ship" : row.type === "torpedo" ? "torpedo" : "other";
+  const usualOf = (/** @type {string} */ key) =>
+    key === "tag_from_bow" ? (isShip(row) ? "Amidships" : row.tag_size) : usual(sizes[`${key}_in`]);
 
   return html`<${Sheet} title=${row.name || "Piece"} onClose=${onClose}>
     <div class="setup-body">
@@ -53,10 +55,7 @@ export function PieceSheet({ draft, change, editor, layout, index, remarks, onCl
       <section>
         <h3>The model</h3>
         <div class="form-fields">
-          ${cell("tag_height", isShip(row) ? "Mast height" : "Tag height")}${cell("tag_size", "Tag size")}
-          ${(isShip(row) || row.type === "torpedo") && [cell("length", "Length", usual(type?.length_in)), cell("beam", "Beam", usual(type?.beam_in))]}
-          ${row.type === "torpedo" && cell("tag_from_bow", "Tag from tip", row.tag_size)}
-          ${isShip(row) && [cell("tag_from_bow", "Mast from bow", "Amidships"), cell("turning_radius", "Turning radius", usual(type?.turning_radius_in))]}
+          ${editor.columns.map(({ key, labels }) => labels[kind] && cell(key, labels[kind], usualOf(key)))}
         </div>
       </section>
       ${
