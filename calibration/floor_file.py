@@ -134,6 +134,7 @@ def _tag(value: object) -> int:
 
 def _length(limits: LengthLimits) -> PlainValidator:
     def inches(value: Any, info: ValidationInfo) -> float:
+        assert info.context
         units = info.context["units"]
         if isinstance(value, str):
             return limits.check(parse_length(value, units), units)
@@ -195,6 +196,7 @@ class _FloorFile(_TomlTable):
     @field_validator("units")
     @classmethod
     def _known_units(cls, text: str, info: ValidationInfo) -> Units:
+        assert info.context
         # The tables are validated later, and their bare numbers are in these units.
         units = info.context["units"] = UNIT_NAMES[_choice(text, UNIT_NAMES, Units)]
         return units
