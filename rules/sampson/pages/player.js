@@ -17,7 +17,7 @@ export const tabs = ({ cards, submarines, public: { turn, outcome } }) => [
     ? [
         {
           ...SUBMARINES,
-          due: turn && !outcome && submarines.filter((boat) => boat.depth === "submerged" && !boat.ordered).length,
+          due: turn && !outcome ? submarines.filter((boat) => boat.depth === "submerged" && !boat.ordered).length : 0,
         },
       ]
     : []),

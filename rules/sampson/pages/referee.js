@@ -3,8 +3,6 @@
 import { Spotting, Torpedoes, Weather } from "./referee/Chores.js";
 import { DepthCharges, Dive, Helm, Launch, statOf } from "./referee/orders.js";
 
-/** @import {Card} from "/static/js/lib/types.js" */
-
 export { Chores } from "./referee/Chores.js";
 export { Dowels as Due } from "./referee/Dowels.js";
 export { Override } from "./referee/Override.js";
@@ -21,7 +19,7 @@ export const CORRECTABLE = {
   launch: ["ship", "bearing_rad", "after_in"],
 };
 
-/** @param {Play} play @param {Card} card */
+/** @param {Play} play @param {api.Card} card */
 export function ordersFor(play, card) {
   if (card.status !== "afloat" || !play.view.public.turn) return [];
   return [
@@ -32,18 +30,19 @@ export function ordersFor(play, card) {
   ].filter(Boolean);
 }
 
-/** @param {Play} play @param {Card} card */
+/** @param {Play} play @param {api.Card} card */
 export function targetsFor({ view }, card) {
-  const dived = (tag) => view.submarines.some((boat) => boat.tag === tag && boat.depth === "submerged");
+  const dived = (/** @type {number} */ tag) =>
+    view.submarines.some((boat) => boat.tag === tag && boat.depth === "submerged");
   if (!view.public.turn || !card.mounts.length || dived(card.tag)) return [];
   return view.cards.filter((other) => other.side !== card.side && other.status === "afloat" && !dived(other.tag));
 }
 
 /** The ship that a tapped piece stands for: a periscope is its boat. @param {Play} play @param {number} tag */
 export function shipFor(play, tag) {
-  const { type, side } = play.pieceOf(tag);
+  const { type, side } = play.pieceOf(tag) ?? {};
   const boats = play.view.submarines.filter(
-    (boat) => boat.depth === "periscope" && play.pieceOf(boat.tag).side === side,
+    (boat) => boat.depth === "periscope" && play.pieceOf(boat.tag)?.side === side,
   );
   return type === "periscope" && boats.length === 1 ? boats[0].tag : tag;
 }

@@ -1,5 +1,6 @@
 // Sealed range estimates (S8).
 
+import { SideBadge } from "/static/js/lib/icons.js";
 import { Sheet } from "/static/js/lib/Sheet.js";
 import { html, useState } from "/static/js/lib/ui.js";
 import { Nameplate, statOf } from "/static/js/players/ShipCards.js";
@@ -7,19 +8,16 @@ import { readLength } from "/static/js/lib/lengths.js";
 import { LengthPad } from "/static/js/players/LengthPad.js";
 import { Options } from "/static/js/lib/fields.js";
 import { useOrders } from "/static/js/players/sendOrders.js";
-import { SideBadge } from "/static/js/players/turnText.js";
 
-/** @import {Card, SideView} from "/static/js/lib/types.js" */
-/** @import {Ruler} from "/static/js/lib/format.js" */
-
-/** @param {Card} card */
+/** @param {api.Card} card */
 export const isArmed = (card) => card.mounts.length > 0 || statOf(card, "secondary") > 0;
 
-/** @param {{view: SideView, lengths: Ruler}} props */
+/** @param {{view: api.SideView, lengths: api.Ruler}} props */
 export function Guns({ view, lengths }) {
-  const [aiming, setAiming] = useState(undefined);
+  const [aiming, setAiming] = useState(/** @type {{firer: number, target?: number} | undefined} */ (undefined));
   const { turn, outcome } = view.public;
-  const isDived = (card) => view.submarines.some((boat) => boat.tag === card.tag && boat.depth !== "surfaced");
+  const isDived = (/** @type {api.Card} */ card) =>
+    view.submarines.some((boat) => boat.tag === card.tag && boat.depth !== "surfaced");
   const ships = view.cards.filter((card) => card.status === "afloat" && isArmed(card) && !isDived(card));
   if (outcome) return html`<p class="nothing">The game is over.</p>`;
   if (!turn) return html`<p class="nothing">You can send estimates once the first turn has begun.</p>`;
@@ -27,7 +25,7 @@ export function Guns({ view, lengths }) {
   if (!view.spotted.length && !view.estimates.length)
     return html`<p class="nothing">No enemy has been spotted. The lookouts try again as each turn begins.</p>`;
 
-  const nameOf = (tag) =>
+  const nameOf = (/** @type {number} */ tag) =>
     [...view.spotted, ...view.public.sunk].find((ship) => ship.tag === tag)?.name ?? "a lost contact";
   const firer = ships.find((card) => card.tag === aiming?.firer);
   const sealed = view.estimates.find((each) => each.firer === aiming?.firer && each.target === aiming.target);
@@ -56,10 +54,11 @@ export function Guns({ view, lengths }) {
     <p class="nothing">Only your side and the referee see an estimate. You can change it until the shot is fired.</p>
     ${
       firer &&
+      aiming &&
       html`<${Sheet} title=${`${firer.name} fires at${aiming.target === undefined ? "…" : ` ${nameOf(aiming.target)}`}`} onClose=${close}>
         ${
           aiming.target === undefined
-            ? html`<${Targets} view=${view} onChoose=${(target) => setAiming({ ...aiming, target })} />`
+            ? html`<${Targets} view=${view} onChoose=${(/** @type {number} */ target) => setAiming({ ...aiming, target })} />`
             : html`<${Estimate} firer=${firer} target=${aiming.target} sealed=${sealed} lengths=${lengths} onDone=${close} />`
         }
       <//>`
@@ -67,11 +66,13 @@ export function Guns({ view, lengths }) {
   `;
 }
 
+/** @param {api.Card} card @param {api.SealedEstimate} estimate */
 function gunsInWords(card, { battery, turrets }) {
   if (battery === "secondary") return "Secondary gun";
   return turrets ? turrets.map((index) => card.mounts[index].name).join(", ") : "All that bear";
 }
 
+/** @param {{view: api.SideView, onChoose: (tag: number) => void}} props */
 function Targets({ view, onChoose }) {
   if (!view.spotted.length) return html`<p class="nothing">No enemy is in sight.</p>`;
   return view.spotted.map(
@@ -81,6 +82,10 @@ function Targets({ view, onChoose }) {
   );
 }
 
+/**
+ * @param {{firer: api.Card, target: number, sealed?: api.SealedEstimate, lengths: api.Ruler, onDone: () => void}}
+ *   props
+ */
 function Estimate({ firer, target, sealed, lengths, onDone }) {
   const working = firer.mounts.filter((mount) => mount.guns && !mount.fired);
   const options = {
@@ -95,8 +100,8 @@ function Estimate({ firer, target, sealed, lengths, onDone }) {
   const { give, busy, problem } = useOrders();
 
   const estimate = typed ? readLength(typed, lengths.notation) : sealed?.estimate_in;
-  const ready = estimate > 0 && !busy && (guns !== "some" || turrets.length > 0);
-  const order = (fields) =>
+  const ready = Number(estimate) > 0 && !busy && (guns !== "some" || turrets.length > 0);
+  const order = (/** @type {api.Action} */ fields) =>
     give({ type: "seal_estimate", firer: firer.tag, target, ...fields }).then((taken) => taken && onDone());
   const seal = () =>
     ready &&
@@ -105,7 +110,7 @@ function Estimate({ firer, target, sealed, lengths, onDone }) {
       battery: guns === "secondary" ? guns : "main",
       turrets: guns === "some" ? turrets : null,
     });
-  const toggle = (index) =>
+  const toggle = (/** @type {number} */ index) =>
     setTurrets(turrets.includes(index) ? turrets.filter((each) => each !== index) : [...turrets, index].sort());
   const reach = guns === "secondary" ? "" : ` The guns reach ${lengths.text(statOf(firer, "range_in"))}.`;
 

@@ -6,20 +6,19 @@ import { Nameplate, statOf } from "/static/js/players/ShipCards.js";
 import { Options } from "/static/js/lib/fields.js";
 import { useOrders } from "/static/js/players/sendOrders.js";
 
-/** @import {SideView} from "/static/js/lib/types.js" */
-/** @import {Ruler} from "/static/js/lib/format.js" */
-
+/** @type {Record<string, string>} */
 const DEPTHS = { surfaced: "Surface", periscope: "Periscope", submerged: "Submerged" };
 /** The rose, row by row, in degrees. Its middle holds the boat still. */
 const ROSE = { NW: 315, N: 0, NE: 45, W: 270, Stay: null, E: 90, SW: 225, S: 180, SE: 135 };
 const COURSE_STEP_DEG = 5;
 
-/** @param {{view: SideView, lengths: Ruler}} props */
+/** @param {{view: api.SideView, lengths: api.Ruler}} props */
 export function Submarines({ view, lengths }) {
   const { turn, outcome } = view.public;
   return html`<div class="plates">
     ${view.submarines.map((boat) => {
       const card = view.cards.find((each) => each.tag === boat.tag);
+      if (!card) return null;
       const wait = outcome
         ? "The game is over."
         : !turn
@@ -37,22 +36,24 @@ export function Submarines({ view, lengths }) {
   </div>`;
 }
 
-/** @param {{north_in: number, east_in: number}} offset @param {Ruler} lengths */
+/** @param {{north_in: number, east_in: number}} offset @param {api.Ruler} lengths */
 function inWords({ north_in, east_in }, lengths) {
+  /** @param {number} length @param {string} plus @param {string} minus */
   const part = (length, plus, minus) => `${lengths.text(Math.abs(length))} ${length < -1e-6 ? minus : plus}`;
   return `${part(north_in, "north", "south")}, ${part(east_in, "east", "west")}`;
 }
 
+/** @param {{boat: api.Submarine, card: api.Card, lengths: api.Ruler}} props */
 function Helm({ boat, card, lengths }) {
   const most = statOf(card, "submerged_speed_in");
   const [depth, setDepth] = useState(boat.depth);
-  const [course, setCourse] = useState(null);
+  const [course, setCourse] = useState(/** @type {number | null} */ (null));
   const [wanted, setWanted] = useState(most);
   const { give, busy, problem } = useOrders();
 
   const moving = depth === "submerged" && course !== null;
   const distance = moving ? Math.min(wanted, most) : 0;
-  const radians = (course * Math.PI) / 180;
+  const radians = ((course ?? 0) * Math.PI) / 180;
   const move = { north_in: distance * Math.cos(radians), east_in: distance * Math.sin(radians) };
   const after = boat.offset && {
     north_in: boat.offset.north_in + move.north_in,
@@ -69,9 +70,9 @@ function Helm({ boat, card, lengths }) {
               ${Object.entries(ROSE).map(([name, degrees]) => html`<button aria-pressed=${course === degrees} onClick=${() => setCourse(degrees)}>${name}</button>`)}
             </div>
             <${Stepper} name="Course" text=${moving ? bearing(course) : "–"} disabled=${!moving}
-              onStep=${(way) => setCourse((course + way * COURSE_STEP_DEG + 360) % 360)} />
+              onStep=${(/** @type {number} */ way) => setCourse(((course ?? 0) + way * COURSE_STEP_DEG + 360) % 360)} />
             <${Stepper} name="Distance" text=${moving ? lengths.text(distance) : "–"} disabled=${!moving}
-              onStep=${(way) => setWanted(Math.max(Math.min(distance + way * step, most), 0))} />
+              onStep=${(/** @type {number} */ way) => setWanted(Math.max(Math.min(distance + way * step, most), 0))} />
           </div>
           <p class="aside">${after ? `It will lie ${inWords(after, lengths)}.` : "It dives where it lies, and then moves."} An order cannot be taken back.</p>`
         : html`<p class="aside">The referee puts ${depth === "surfaced" ? "the model" : "its periscope"} on the floor, and you move it there.</p>`

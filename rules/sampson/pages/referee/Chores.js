@@ -4,13 +4,13 @@ import { html } from "/static/js/lib/ui.js";
 import { Form } from "/static/js/lib/orders/Form.js";
 import { TaskList, Pill, Task, capital } from "/static/js/lib/panelParts.js";
 
-/** @import {Play} from "/static/js/referee/game/playContext.js" */
+/** @import {Navigation, PanelProps, Play} from "/static/js/referee/game/playContext.js" */
 
-/** @param {{play: Play, onSelect: (selection: object) => void, onSheet: (sheet: object) => void}} props */
+/** @param {Navigation & {play: Play}} props */
 export function Chores({ play, onSelect, onSheet }) {
   const { view, nameOf } = play;
   if (!view.public.turn || view.public.outcome) return null;
-  const awaitsRuling = ({ firer, target }) =>
+  const awaitsRuling = (/** @type {api.SealedEstimate} */ { firer, target }) =>
     view.questions.some(({ ships }) => ships[0] === firer && ships[1] === target);
   const sealed = view.estimates
     .filter((each) => !awaitsRuling(each))
@@ -26,18 +26,18 @@ export function Chores({ play, onSelect, onSheet }) {
       <//>`;
     });
 
-  function torpedo({ id, tag, firer, task, put_at_in, heading_rad }) {
+  function torpedo(/** @type {api.Torpedo} */ { id, tag, firer, task, put_at_in, heading_rad }) {
     const name = tag === null ? `${nameOf(firer)}’s torpedo` : nameOf(tag);
-    const guide = () => play.setGuide({ title: `Advance ${name}`, tag, point_in: put_at_in, heading_rad });
+    const guide = () => put_at_in && play.setGuide({ title: `Advance ${name}`, tag, point_in: put_at_in, heading_rad });
     const note =
       task === "remove" ? "Take it off the floor." : put_at_in ? "Advance it to its mark." : "Advance it by hand.";
     return html`<${Task} key=${id} text=${name} note=${note}>
       ${task === "advance" && put_at_in && html`<${Pill} label="Guide ${name}" onClick=${guide}>Where to<//>`}
-      ${task === "remove" && !play.live && play.pointOf(tag) && html`<${Pill} onClick=${() => play.place(tag, null)}>Done<//>`}
+      ${task === "remove" && !play.live && tag !== null && play.pointOf(tag) && html`<${Pill} onClick=${() => play.place(tag, null)}>Done<//>`}
     <//>`;
   }
   const boats = view.submarines
-    .filter((boat) => boat.depth === "submerged" && !boat.ordered && play.cardOf(boat.tag).status === "afloat")
+    .filter((boat) => boat.depth === "submerged" && !boat.ordered && play.cardOf(boat.tag)?.status === "afloat")
     .map(
       ({ tag }) =>
         html`<${Task} key=${tag} text=${nameOf(tag)}><${Pill} label="Order ${nameOf(tag)}" onClick=${() => onSelect({ from: tag })}>Order<//><//>`,
@@ -64,8 +64,9 @@ export function Chores({ play, onSelect, onSheet }) {
 /** @param {Play} play @returns {[number, string][]} */
 const afloat = (play) => play.view.cards.filter((card) => card.status === "afloat").map(({ tag, name }) => [tag, name]);
 
-/** @param {{play: Play, onDone: () => void}} props */
+/** @param {PanelProps} props */
 export function Spotting({ play, onDone }) {
+  /** @param {api.SpottingView} spotting */
   const contact = ({ side, ship, spotted, chance }) => html`<${Pill} key=${ship} pressed=${spotted}
     label="${side} has spotted ${play.nameOf(ship)}" onClick=${() => play.act({ type: "spot", side, ship, spotted: !spotted })}>
     <bdi>${play.nameOf(ship)}</bdi><small>${spotted ? "spotted" : chance === null ? "unseen" : `${chance}%`}</small>
@@ -80,8 +81,8 @@ export function Spotting({ play, onDone }) {
     },
     { key: "taped_range_in", label: "Taped range", required: true },
   ];
-  const roll = async (values) =>
-    (await play.act({ type: "spot", side: play.cardOf(values.observer).side, ...values })) && onDone();
+  const roll = async (/** @type {{observer: number}} */ values) =>
+    (await play.act({ type: "spot", side: play.cardOf(values.observer)?.side, ...values })) && onDone();
   return html`
     ${play.view.public.sides.map(
       (side) => html`<${TaskList} title="Seen by ${side}"
@@ -92,7 +93,7 @@ export function Spotting({ play, onDone }) {
   `;
 }
 
-/** @param {{play: Play, onDone: () => void}} props */
+/** @param {PanelProps} props */
 export function Weather({ play, onDone }) {
   return html`<div class="pills">
     ${["fine", "average", "poor", "bad"].map(
@@ -102,10 +103,11 @@ export function Weather({ play, onDone }) {
   </div>`;
 }
 
-/** For a hit that no camera saw, or a torpedo that should not be running. @param {{play: Play, onDone: () => void}} props */
+/** For a hit that no camera saw, or a torpedo that should not be running. @param {PanelProps} props */
 export function Torpedoes({ play, onDone }) {
   const running = play.view.torpedoes.filter(({ task }) => task !== "remove");
   if (!running.length) return html`<p class="aside">No torpedo is running.</p>`;
+  /** @param {api.Torpedo} torpedo @param {number} index */
   const named = ({ id, tag, firer }, index) => [
     id,
     `${tag === null ? `No. ${index + 1}` : play.nameOf(tag)}, from ${play.nameOf(firer)}`,
@@ -114,7 +116,7 @@ export function Torpedoes({ play, onDone }) {
     { key: "torpedo", label: "Torpedo", options: running.map(named) },
     { key: "ship", label: "Hits", options: [...afloat(play), [null, "Nothing: remove it"]] },
   ];
-  const rule = async ({ torpedo, ship }) =>
+  const rule = async (/** @type {api.Action} */ { torpedo, ship }) =>
     (await play.act(
       ship === null ? { type: "remove_torpedo", torpedo } : { type: "torpedo_contact", torpedo, ship },
     )) && onDone();

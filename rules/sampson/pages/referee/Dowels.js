@@ -1,32 +1,33 @@
 // A dowel that has been laid off a ship's bow is launched in one tap.
 
+import { isPlaced } from "/static/js/lib/pieces.js";
 import { distanceToSegment, floorFromLocal } from "/static/js/lib/geometry.js";
 import { TaskList, Pill, Task } from "/static/js/lib/panelParts.js";
 import { html } from "/static/js/lib/ui.js";
 import { RUN_IN, statOf } from "./orders.js";
 
 /** @import {Play} from "/static/js/referee/game/playContext.js" */
-/** @import {Card, Piece} from "/static/js/lib/types.js" */
 
 /** How far from a bow's track a run may seem to start, for her to be offered as its firer. */
 const OFF_TRACK_IN = 5;
 const MOST_OFFERED = 2;
 
-/** In inches, a point that lies ahead of a piece. @param {Play} play @param {Piece} piece @param {number} ahead_in */
+/** In inches, a point that lies ahead of a piece. @param {Play} play @param {api.PlacedPiece} piece @param {number} ahead_in */
 const ahead = (play, { at }, ahead_in) =>
   floorFromLocal(at, [0, ahead_in / play.inches]).map((length) => length * play.inches);
 
-/** The ships whose bows have just passed the start of its run, nearest first. @param {Play} play @param {Piece} dowel */
+/** The ships whose bows have just passed the start of its run, nearest first. @param {Play} play @param {api.PlacedPiece} dowel */
 function firersOf(play, dowel) {
-  /** @param {Card} card */
+  /** @param {api.Card} card */
   function gapTo(card) {
     const ship = play.pieceOf(card.tag);
+    if (!ship || !isPlaced(ship)) return Infinity;
     const bow_in = Math.max(...ship.outline.map((offset) => offset[1])) * play.inches;
-    const track = [bow_in, bow_in - statOf(card, "speed_in").value].map((length) => ahead(play, ship, length));
+    const track = [bow_in, bow_in - (statOf(card, "speed_in")?.value ?? 0)].map((length) => ahead(play, ship, length));
     return distanceToSegment(ahead(play, dowel, -RUN_IN), track[0], track[1]);
   }
   return play.view.cards
-    .filter((card) => card.status === "afloat" && statOf(card, "torpedoes")?.value > 0 && play.pieceOf(card.tag).at)
+    .filter((card) => card.status === "afloat" && statOf(card, "torpedoes")?.value)
     .filter((card) => gapTo(card) < OFF_TRACK_IN)
     .sort((one, other) => gapTo(one) - gapTo(other))
     .slice(0, MOST_OFFERED);
@@ -36,7 +37,8 @@ function firersOf(play, dowel) {
 export function Dowels({ play }) {
   if (!play.view.public.turn || play.view.public.outcome) return null;
   const rows = play.pieces
-    .filter(({ type, at }) => type === "torpedo" && at?.state === "resting" && !at.spent && !at.stale)
+    .filter(isPlaced)
+    .filter(({ type, at }) => type === "torpedo" && at.state === "resting" && !at.spent && !at.stale)
     .filter(({ tag }) => !play.view.torpedoes.some((each) => each.tag === tag && each.task !== "remove"))
     .map((dowel) => ({ dowel, firers: firersOf(play, dowel) }))
     .filter(({ firers }) => firers.length)

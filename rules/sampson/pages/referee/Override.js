@@ -5,11 +5,9 @@ import { Form } from "/static/js/lib/orders/Form.js";
 import { TaskList, Pill, Task, capital } from "/static/js/lib/panelParts.js";
 import { DEPTHS } from "./orders.js";
 
-/** @import {Card} from "/static/js/lib/types.js" */
-
 const TURNS = { key: "first", label: "Turns", value: 1, required: true };
 const LENGTH = { key: "first_in", label: "By", value: 3, required: true };
-/** The tables' lasting effects, each with its name and its numbers. */
+/** The tables' lasting effects, each with its name and its numbers. @type {Record<string, [string, ...object[]]>} */
 const EFFECTS = {
   burning: ["On fire", { ...TURNS, label: "DP a turn" }, { ...TURNS, key: "second" }],
   no_firing: ["No firing", TURNS],
@@ -33,11 +31,13 @@ const EFFECTS = {
 /** A card leaves these out for a ship that never had any. */
 const EXTRAS = { secondary: "Secondary bore", torpedoes: "Torpedoes", depth_attacks: "Depth-charge attacks" };
 
-/** @param {{play: import("/static/js/referee/game/playContext.js").Play, card: Card, onDone: () => void}} props */
+/** @param {{play: import("/static/js/referee/game/playContext.js").Play, card: api.Card, onDone: () => void}} props */
 export function Override({ play, card, onDone }) {
-  const [effect, setEffect] = useState(undefined);
-  const adjust = async (changes) => (await play.act({ type: "adjust", ship: card.tag, ...changes })) && onDone();
+  const [effect, setEffect] = useState(/** @type {string | undefined} */ (undefined));
+  const adjust = async (/** @type {api.Action} */ changes) =>
+    (await play.act({ type: "adjust", ship: card.tag, ...changes })) && onDone();
   const boat = play.view.submarines.find((each) => each.tag === card.tag);
+  const offset = boat?.offset;
   const fields = [
     ...card.stats.map(({ key, label, value }) => ({ key, label, value, signed: key === "speed_in", required: true })),
     ...Object.entries(EXTRAS)
@@ -51,16 +51,17 @@ export function Override({ play, card, onDone }) {
     })),
     { key: "entry_turn", label: "Enters in turn", hint: "As it is" },
     ...(boat ? [{ key: "depth", label: "Depth", value: boat.depth, options: DEPTHS }] : []),
-    ...(boat?.offset
+    ...(offset
       ? ["north", "east"].map((way) => ({
           key: `${way}_in`,
           label: `${capital(way)} of the marker`,
-          value: boat.offset[`${way}_in`],
+          value: way === "north" ? offset.north_in : offset.east_in,
           signed: true,
           required: true,
         }))
       : []),
   ];
+  /** @param {api.Action} all @param {api.Action} changed */
   function save(all, { north_in, east_in, ...changed }) {
     const plain = Object.entries(changed).filter(([key]) => !key.startsWith("gun"));
     const changes = Object.fromEntries(plain);
@@ -73,7 +74,7 @@ export function Override({ play, card, onDone }) {
     ({ id, text }) =>
       html`<${Task} text=${text}><${Pill} onClick=${() => adjust({ remove_effects: [id] })}>Remove<//><//>`,
   );
-  const add = (numbers) =>
+  const add = (/** @type {Record<string, number>} */ numbers) =>
     adjust({ add_effects: [[effect, ...Object.values(numbers).map((each) => Number(each.toFixed(2)))].join(" ")] });
   return html`
     <${Form} fields=${fields} notation=${play.notation} submit="Change the card" onSubmit=${save} />

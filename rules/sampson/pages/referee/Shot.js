@@ -1,17 +1,18 @@
 // One salvo: the guns that bear, the estimate, and Fire.
 
-import { Badge, Icon } from "/static/js/lib/icons.js";
+import { ShotHeading } from "/static/js/referee/game/defaultControls.js";
 import { classes, html, useLayoutEffect, useRef, useState } from "/static/js/lib/ui.js";
 import { Warnings } from "/static/js/referee/game/Results.js";
 import { Keypad } from "/static/js/lib/Keypad.js";
 import { bareUnit, readLength } from "/static/js/lib/lengths.js";
 import { useFetched } from "/static/js/lib/fetching.js";
 import { age } from "/static/js/lib/format.js";
-import { Heading, Pill, capital } from "/static/js/lib/panelParts.js";
+import { Pill, capital } from "/static/js/lib/panelParts.js";
 
+/** @type {Record<string, number>} */
 const ASPECTS = { "Broadside on": Math.PI / 2, Angled: Math.PI / 4, "End on": 0 };
 
-/** @param {{play: import("/static/js/referee/game/playContext.js").Play, firer: number, target: number, onClose: () => void}} props */
+/** @param {import("/static/js/referee/game/playContext.js").ShotProps} props */
 export function Shot({ play, firer, target, onClose }) {
   const { notation, lengths } = play;
   const aim = useFetched(
@@ -19,21 +20,22 @@ export function Shot({ play, firer, target, onClose }) {
     `${play.page.entries} ${play.page.floor.map((place) => place.stale)}`,
   );
   const [texts, setTexts] = useState({ estimate: "", tape: "" });
-  const [field, setField] = useState("estimate");
+  const [field, setField] = useState(/** @type {keyof typeof texts} */ ("estimate"));
   /** Turrets by index, or "secondary". Until the referee chooses, the rules do. */
-  const [chosen, choose] = useState(undefined);
+  const [chosen, choose] = useState(/** @type {number[] | "secondary" | undefined} */ (undefined));
   const [taping, setTaping] = useState(false);
   const [aspect, setAspect] = useState("Broadside on");
-  const form = useRef(null);
-  useLayoutEffect(() => form.current.elements[field]?.focus({ preventScroll: true }), [field, taping]);
+  const form = useRef(/** @type {HTMLFormElement | null} */ (null));
+  useLayoutEffect(() => form.current?.[field]?.focus({ preventScroll: true }), [field, taping]);
 
   const card = play.cardOf(firer);
+  if (!card) return null;
   const { sealed } = aim ?? {};
   const unplaced = aim?.range_in === null;
   const unseenS = Math.max(
-    ...[firer, target].map((tag) => play.pieceOf(tag).at).map((at) => (at?.stale ? at.age_s : 0)),
+    ...[firer, target].map((tag) => play.pieceOf(tag)?.at).map((at) => (at?.stale ? (at.age_s ?? 0) : 0)),
   );
-  const byHand = taping || unplaced || [firer, target].some((tag) => play.pieceOf(tag).at?.stale);
+  const byHand = taping || unplaced || [firer, target].some((tag) => play.pieceOf(tag)?.at?.stale);
   const bearing = aim?.turrets.filter((index) => sealed?.turrets?.includes(index) ?? true) ?? [];
   const usual =
     sealed?.battery === "secondary" || (!sealed && aim?.secondary && !bearing.length) ? "secondary" : bearing;
@@ -44,7 +46,8 @@ export function Shot({ play, firer, target, onClose }) {
     choose(turrets.includes(index) ? turrets.filter((each) => each !== index) : [...turrets, index]);
 
   const [estimate_in, tape_in] = [texts.estimate, texts.tape].map((text) => readLength(text, notation));
-  const legible = (!texts.estimate || estimate_in >= 0) && (!texts.tape || tape_in >= 0) && chosen?.length !== 0;
+  const legible =
+    (!texts.estimate || Number(estimate_in) >= 0) && (!texts.tape || Number(tape_in) >= 0) && chosen?.length !== 0;
   const ready = aim && legible && (texts.estimate || sealed) && (!unplaced || texts.tape);
 
   /** @param {string} [verdict] */
@@ -64,33 +67,33 @@ export function Shot({ play, firer, target, onClose }) {
     if (done) onClose();
   }
 
-  /** @param {string} name @param {(text: string) => string} change */
+  /** @param {keyof typeof texts} name @param {(text: string) => string} change */
   const edit = (name, change) => setTexts((before) => ({ ...before, [name]: change(before[name]) }));
-  function entry(name, label, length_in, hint) {
+  /** @param {keyof typeof texts} name @param {string} label @param {string | null} [hint] */
+  function entry(name, label, length_in = NaN, hint = "") {
     const reading = length_in >= 0 ? `${lengths.text(length_in)} · ${lengths.otherwise(length_in)}` : "Not a length";
     return html`<label class=${classes("figure-field", { active: field === name })}>
       <span>${label}</span>
       <input name=${name} aria-label=${label} inputmode="none" autocomplete="off" value=${texts[name]} placeholder=${hint}
-        onFocus=${() => setField(name)} onInput=${(event) => edit(name, () => event.target.value)} />
+        onFocus=${() => setField(name)} onInput=${(/** @type {api.FieldEvent} */ event) => edit(name, () => event.target.value)} />
       <small>${texts[name] ? reading : hint ? "sealed" : bareUnit(notation)}</small>
     </label>`;
   }
+  /** @param {number} index @param {{guns: number, fired: boolean}} mount */
   function noteOn(index, mount) {
     if (!mount.guns) return "lost";
     if (mount.fired) return "fired";
     return aim && !aim.turrets.includes(index) ? "masked" : `×${mount.guns}`;
   }
-  const name = (/** @type {number} */ tag) =>
-    html`<${Badge} livery=${play.pieceOf(tag).livery} /><bdi>${play.nameOf(tag)}</bdi>`;
-  return html`<form ref=${form} class="slip" aria-label="Shot" onSubmit=${(event) => {
+  return html`<form ref=${form} class="slip" aria-label="Shot" onSubmit=${(/** @type {Event} */ event) => {
     event.preventDefault();
     if (ready) fire();
   }}>
-    <${Heading} label="Cancel the shot" onClose=${onClose}>${name(firer)}<${Icon} name="arrow" />${name(target)}<//>
+    <${ShotHeading} play=${play} firer=${firer} target=${target} onClose=${onClose} />
     <div class="slip-body">
       <p class="true-range">
         <span>
-          ${!aim ? "Measuring…" : unplaced ? "No range. Tape it, or call it." : html`Range <b>${lengths.text(aim.range_in)}</b> ${aim.sigma_in > 0 && lengths.error(aim.sigma_in)}${unseenS > 0 && `, ${age(unseenS)} old`}`}
+          ${!aim ? "Measuring…" : aim.range_in === null ? "No range. Tape it, or call it." : html`Range <b>${lengths.text(aim.range_in)}</b> ${aim.sigma_in ? lengths.error(aim.sigma_in) : ""}${unseenS > 0 && `, ${age(unseenS)} old`}`}
         </span>
         ${
           (!byHand || taping) &&
@@ -131,7 +134,7 @@ export function Shot({ play, firer, target, onClose }) {
         </div>`
       }
     </div>
-    <${Keypad} layout=${notation === "metric" ? "metric" : "imperial"} onEdit=${(change) => edit(byHand ? field : "estimate", change)} />
+    <${Keypad} layout=${notation === "metric" ? "metric" : "imperial"} onEdit=${(/** @type {(text: string) => string} */ change) => edit(byHand ? field : "estimate", change)} />
     <div class="buttons-row">
       ${
         byHand &&

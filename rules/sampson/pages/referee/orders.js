@@ -3,9 +3,9 @@
 import { RADIANS, distance, floorFromLocal } from "/static/js/lib/geometry.js";
 import { html, useEffect, useState } from "/static/js/lib/ui.js";
 import { Form } from "/static/js/lib/orders/Form.js";
-import { inWords } from "/static/js/referee/game/PlacementGuide.js";
 
-/** @import {Card} from "/static/js/lib/types.js" */
+/** @import {PanelProps, Play} from "/static/js/referee/game/playContext.js" */
+/** @typedef {PanelProps & {card: api.Card}} OrderProps */
 
 export const RUN_IN = 12;
 /** A dowel further than this from a ship is not taken to be hers. */
@@ -16,12 +16,12 @@ export const DEPTHS = [
   ["surfaced", "Surfaced"],
 ];
 
-/** @param {Card} card @param {string} key */
+/** @param {api.Card} card @param {string} key */
 export const statOf = (card, key) => card.stats.find((stat) => stat.key === key);
 
-/** The last point tapped on the chart while a panel is open. @param {(point_in: number[]) => number[][]} lineTo */
+/** The last point tapped on the chart while a panel is open. @param {Play} play @param {(point_in: api.Point) => api.Point[] | null | undefined} lineTo */
 function useTapped(play, lineTo) {
-  const [point_in, take] = useState(undefined);
+  const [point_in, take] = useState(/** @type {api.Point | undefined} */ (undefined));
   useEffect(() => {
     play.setPointing({ take, line_in: point_in && lineTo(point_in) });
     return () => play.setPointing(undefined);
@@ -29,20 +29,21 @@ function useTapped(play, lineTo) {
   return point_in;
 }
 
+/** @param {OrderProps} props */
 export function Launch({ play, card }) {
-  const { at, outline } = play.pieceOf(card.tag);
+  const { at, outline = [] } = play.pieceOf(card.tag) ?? {};
   const ahead = Math.max(...outline.map((offset) => offset[1]));
   const bow_in = at && floorFromLocal(at, [0, ahead]).map((length) => length * play.inches);
   const tapped_in = useTapped(play, (point_in) => bow_in && [bow_in, point_in]);
   const aimed_rad = tapped_in && bow_in && Math.atan2(tapped_in[0] - bow_in[0], tapped_in[1] - bow_in[1]);
-  const gap = ({ tag }) => (bow_in && play.pointOf(tag) ? distance(bow_in, play.pointOf(tag)) : Number.MAX_VALUE);
+  const gap = (/** @type {api.Piece} */ { tag }) => play.gapTo(tag, bow_in);
   const free = play.pieces
     .filter(
       ({ tag, type }) =>
         type === "torpedo" && !play.view.torpedoes.some((each) => each.tag === tag && each.task !== "remove"),
     )
     .sort((a, b) => Math.abs(gap(a) - RUN_IN) - Math.abs(gap(b) - RUN_IN));
-  const laid = free.find((dowel) => gap(dowel) < LAID_WITHIN_IN && !dowel.at.spent && !dowel.at.stale);
+  const laid = free.find((dowel) => gap(dowel) < LAID_WITHIN_IN && !dowel.at?.spent && !dowel.at?.stale);
   const dowels = free.map(({ tag, name, at }) => [tag, at ? `${name}, on the floor` : name]);
   const fields = [
     { key: "torpedo", label: "Dowel", value: laid?.tag ?? null, options: [[null, "No tag"], ...dowels] },
@@ -56,19 +57,20 @@ export function Launch({ play, card }) {
   ];
   return html`
     <${Form} key=${tapped_in} fields=${fields} notation=${play.notation} submit="Launch"
-      onSubmit=${(values) => play.act({ type: "launch", ship: card.tag, ...values, force: false })} />
-    <p class="aside">${statOf(card, "torpedoes").value} left. Lay the dowel first, or tap the chart to aim.</p>
+      onSubmit=${(/** @type {api.Action} */ values) => play.act({ type: "launch", ship: card.tag, ...values, force: false })} />
+    <p class="aside">${statOf(card, "torpedoes")?.value} left. Lay the dowel first, or tap the chart to aim.</p>
   `;
 }
 
+/** @param {OrderProps} props */
 export function DepthCharges({ play, card, onDone }) {
   // Every boat is listed, sunk or not, so that the form gives nothing away.
-  const boats = play.pieceOf(card.tag).at ? [] : play.view.cards.filter((each) => each.type === "submarine");
+  const boats = play.pointOf(card.tag) ? [] : play.view.cards.filter((each) => each.type === "submarine");
   const fields = [
     { key: "after_in", label: "Starts this far into her move", value: 0, required: true },
     ...boats.map(({ tag, name }) => ({ key: `${tag}_in`, label: `Taped distance to ${name}` })),
   ];
-  async function drop({ after_in, ...taped }) {
+  async function drop(/** @type {api.Action} */ { after_in, ...taped }) {
     const distances = Object.entries(taped).filter(([, length]) => length !== null);
     const taped_in = boats.length
       ? Object.fromEntries(distances.map(([key, length]) => [Number.parseInt(key, 10), length]))
@@ -81,38 +83,42 @@ export function DepthCharges({ play, card, onDone }) {
   `;
 }
 
+/** @param {OrderProps} props */
 export function Dive({ play, card, onDone }) {
   const boat = play.view.submarines.find((each) => each.tag === card.tag);
   const reach_in = statOf(card, "submerged_speed_in")?.value ?? 0;
-  /** Towards a point, as far as she can go. */
+  const from_in = boat?.place_in;
+  /** Towards a point, as far as she can go. @param {api.Point} point_in */
   function stepTo(point_in) {
-    const share = Math.min(reach_in / distance(boat.place_in, point_in), 1);
-    return point_in.map((to, axis) => Math.trunc((to - boat.place_in[axis]) * share * 100) / 100);
+    if (!from_in) return [0, 0];
+    const share = Math.min(reach_in / distance(from_in, point_in), 1);
+    return point_in.map((to, axis) => Math.trunc((to - from_in[axis]) * share * 100) / 100);
   }
   const tapped_in = useTapped(
     play,
-    (point_in) => boat.place_in && [boat.place_in, stepTo(point_in).map((step, axis) => step + boat.place_in[axis])],
+    (to_in) => from_in && [from_in, stepTo(to_in).map((step, axis) => step + from_in[axis])],
   );
-  const [east_in, north_in] = tapped_in && boat.place_in ? stepTo(tapped_in) : [0, 0];
+  const [east_in, north_in] = tapped_in ? stepTo(tapped_in) : [0, 0];
   const fields = [
     { key: "north_in", label: "North", value: north_in, signed: true, required: true },
     { key: "east_in", label: "East", value: east_in, signed: true, required: true },
-    { key: "depth", label: "Depth", value: boat.depth, options: DEPTHS },
+    { key: "depth", label: "Depth", value: boat?.depth, options: DEPTHS },
   ];
-  const order = async (values) =>
+  const order = async (/** @type {api.Action} */ values) =>
     (await play.act({ type: "submarine_order", side: card.side, boat: card.tag, ...values })) && onDone();
   return html`
     <${Form} key=${tapped_in} fields=${fields} notation=${play.notation} submit="Give the order" onSubmit=${order} />
     <p class="aside">
-      ${boat.offset && `She lies ${inWords(play, boat.offset.east_in, boat.offset.north_in)} of the marker. `}
+      ${boat?.offset && `She lies ${play.lengths.directions(boat.offset.east_in, boat.offset.north_in)} of the marker. `}
       Submerged, she may move ${play.lengths.text(reach_in)}: tap the chart, or type it, with a minus for south or west.
     </p>
   `;
 }
 
+/** @param {OrderProps} props */
 export function Helm({ play, card, onDone }) {
   const fields = [
-    { key: "speed_in", label: "Speed", value: statOf(card, "speed_in").value, signed: true, required: true },
+    { key: "speed_in", label: "Speed", value: statOf(card, "speed_in")?.value, signed: true, required: true },
     { key: "turn_rad", label: "Turn", value: 0, required: true },
     {
       key: "hand",
@@ -123,7 +129,7 @@ export function Helm({ play, card, onDone }) {
       ],
     },
   ];
-  const order = async ({ speed_in, turn_rad, hand }) =>
+  const order = async (/** @type {Record<string, number>} */ { speed_in, turn_rad, hand }) =>
     (await play.act({ type: "helm_order", ship: card.tag, speed_in, turn_rad: turn_rad * hand })) && onDone();
   return html`<${Form} fields=${fields} notation=${play.notation} submit="Give the order" onSubmit=${order} />`;
 }

@@ -1,11 +1,14 @@
 // Ship cards (S24): a default for each type, which the fleet file and then this page override ship by ship.
 
+import { liveryOf } from "/static/js/lib/pieces.js";
 import { Badge } from "/static/js/lib/icons.js";
 import { classes, html } from "/static/js/lib/ui.js";
-import { counted, liveryOf, setTable, shipsOf, withEntry } from "/static/js/referee/scenario/draft.js";
+import { counted, setTable, shipsOf, withEntry } from "/static/js/referee/scenario/draft.js";
 import { Field, Text } from "/static/js/lib/fields.js";
 
 /** @import {Editing, Piece} from "/static/js/referee/scenario/draft.js" */
+
+/** @typedef {Record<string, Record<string, string>>} CardsByType */
 
 const FIELDS = {
   dp: "Damage points",
@@ -23,17 +26,26 @@ const FIELDS = {
   submerged_speed: "Dived speed",
 };
 const UNIT_NAMES = { in: "inches", ft: "feet", mm: "millimetres", cm: "centimetres", m: "metres" };
+/** @type {Record<string, string>} */
 const BLANKS = { start_speed: "Full", arcs: "Usual" };
+/** @type {Record<string, string>} */
 const OTHER_NAMES = { armor: "armour", dp: "damage_points", depth_attacks: "depth_charges" };
+/** @type {Record<string, string[]>} */
 const AUTHORS = { battleship: ["range"], submarine: ["speed", "submerged_speed", "armor", "dp"] };
 
 const isLength = (/** @type {string} */ key) => /speed|range/.test(key);
-const typesOf = (/** @type {Editing} */ { rules, draft }) => draft.tables.cards ?? rules.tables.cards;
+const typesOf = (/** @type {Editing} */ { rules, draft }) =>
+  /** @type {CardsByType} */ (draft.tables.cards ?? rules.tables.cards);
 const fleetCell = (/** @type {Piece} */ { card }, /** @type {string} */ key) => card[key] ?? card[OTHER_NAMES[key]];
 const isChanged = (/** @type {Editing} */ { draft }, /** @type {Piece} */ { tag }) =>
   Object.keys(draft.cards[tag] ?? {}).some((key) => key in FIELDS);
 
-/** A type's lengths are in inches, whatever the fleet's units. @param {Editing} editing */
+/**
+ * A type's lengths are in inches, whatever the fleet's units.
+ * @param {Editing} editing
+ * @param {string} type
+ * @param {string} key
+ */
 function typeCell(editing, type, key) {
   const cell = typesOf(editing)[type]?.[key];
   return cell !== undefined && isLength(key) && /^[\d.]+$/.test(cell) ? `${cell} in` : cell;
@@ -59,17 +71,18 @@ export const CARDS = {
 function Cards(editing) {
   const { hall, rules, draft, change, problem } = editing;
   const ships = shipsOf(hall, draft);
-  const types = typesOf(editing);
+  const [types, usualTypes] = [typesOf(editing), /** @type {CardsByType} */ (rules.tables.cards)];
 
+  /** @param {string} type @param {string} key */
   function source(type, key) {
-    if (types[type]?.[key] !== rules.tables.cards[type]?.[key]) return "Yours, for the type";
+    if (types[type]?.[key] !== usualTypes[type]?.[key]) return "Yours, for the type";
     return AUTHORS[type]?.includes(key) ? "The author's" : "Foretop's default";
   }
 
   const ofType = (/** @type {string} */ type) => html`<${Card} key=${type} title="Every ${type}" problem=${problem}
     place="The cards table, row ${type}" cell=${(key) => typeCell(editing, type, key)} source=${(key) => source(type, key)}
-    onChange=${(key, text) => {
-      const usual = rules.tables.cards[type]?.[key];
+    onChange=${(/** @type {string} */ key, /** @type {string} */ text) => {
+      const usual = usualTypes[type]?.[key];
       const card = withEntry(types[type], key, !text || text === String(usual) ? usual : text);
       setTable(editing, "cards", { ...types, [type]: card });
     }} />`;
@@ -77,10 +90,10 @@ function Cards(editing) {
   const ofShip = (/** @type {Piece} */ ship) => {
     const own = draft.cards[ship.tag] ?? {};
     return html`<${Card} key=${ship.tag} problem=${problem} place="The card of ${ship.name}" changed=${isChanged(editing, ship)}
-      title=${html`<${Badge} livery=${liveryOf(hall, ship.side)} /> <bdi>${ship.name}</bdi>`}
+      title=${html`<${Badge} livery=${liveryOf(hall.sides, ship.side)} /> <bdi>${ship.name}</bdi>`}
       cell=${(key) => cellOf(editing, ship, key)}
       source=${(key) => (key in own ? "Yours" : fleetCell(ship, key) ? "From the fleet file" : source(ship.type, key))}
-      onChange=${(key, text) => change({ cards: { ...draft.cards, [ship.tag]: withEntry(own, key, text || undefined) } })} />`;
+      onChange=${(/** @type {string} */ key, /** @type {string} */ text) => change({ cards: { ...draft.cards, [ship.tag]: withEntry(own, key, text || undefined) } })} />`;
   };
   return html`
     <p class="aside">
@@ -98,7 +111,10 @@ function Cards(editing) {
   `;
 }
 
-/** `place` is how a refusal names this card. */
+/**
+ * @param {{title: unknown, place: string, problem: string, changed?: boolean, cell: (key: string) => string | undefined,
+ *   source: (key: string) => string, onChange: (key: string, text: string) => void}} props `place` is how a refusal names this card.
+ */
 function Card({ title, place, problem, changed, cell, source, onChange }) {
   const named = problem.startsWith(`${place} (`) || problem.startsWith(`${place}:`);
   const facts = [`${cell("dp") ?? 0} DP`, `armor ${cell("armor") ?? 0}`, `speed ${cell("speed") ?? 0}`];

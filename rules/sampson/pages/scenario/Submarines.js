@@ -1,8 +1,9 @@
 // Where the boats that start submerged lie, measured from the reference marker (S18).
 
+import { liveryOf } from "/static/js/lib/pieces.js";
 import { Badge } from "/static/js/lib/icons.js";
 import { html } from "/static/js/lib/ui.js";
-import { liveryOf, shipsOf, unitsOf, withEntry } from "/static/js/referee/scenario/draft.js";
+import { shipsOf, unitsOf, withEntry } from "/static/js/referee/scenario/draft.js";
 import { Length, Options, Checkbox } from "/static/js/lib/fields.js";
 import { boundsOf, FloorPlan, placeOf } from "/static/js/referee/scenario/FloorPlan.js";
 import { cellOf } from "./Cards.js";
@@ -31,12 +32,13 @@ function Submarines(editing) {
   const { hall, draft, change } = editing;
   const unit = unitsOf(hall).small;
   const [west, south, east, north] = boundsOf(hall, draft);
+  /** @type {[number, number]} */
   const middle = [Math.round((west + east) / 2), Math.round((south + north) / 2)];
   const tagged = hall.pieces.find((piece) => piece.type === "marker");
   const marker = draft.marker_in ?? (tagged ? placeOf(hall, tagged.tag) : middle);
   const able = boatsOf(editing);
   const boats = shipsOf(hall, draft).filter((ship) => able.includes(ship) || ship.tag in draft.submerged);
-  const dive = (/** @type {number} */ tag, offset) =>
+  const dive = (/** @type {number} */ tag, /** @type {api.Offset | undefined} */ offset) =>
     change({ submerged: withEntry(draft.submerged, tag, offset), marker_in: tagged ? draft.marker_in : marker });
   const quarter = (/** @type {number} */ length) => Math.round(length * 4) / 4;
   const handles = marker && [
@@ -45,7 +47,7 @@ function Submarines(editing) {
       at: marker,
       kind: "games-middle",
       label: "Marker",
-      onDrag: (marker_in) => change({ marker_in }),
+      onDrag: (/** @type {[number, number]} */ marker_in) => change({ marker_in }),
     },
     ...boats
       .filter((boat) => boat.tag in draft.submerged)
@@ -54,12 +56,13 @@ function Submarines(editing) {
         at: [marker[0] + draft.submerged[tag].east_in, marker[1] + draft.submerged[tag].north_in],
         kind: "games-chosen",
         label: name,
-        onDrag: ([x, y]) => dive(tag, { east_in: quarter(x - marker[0]), north_in: quarter(y - marker[1]) }),
+        onDrag: (/** @type {api.Point} */ [x, y]) =>
+          dive(tag, { east_in: quarter(x - marker[0]), north_in: quarter(y - marker[1]) }),
       })),
   ];
   /** Clear of the marker, towards the middle of the floor, and apart from the other boats. */
   const firstOffset = (/** @type {number} */ number) => ({
-    north_in: marker?.[1] > middle[1] ? -24 : 24,
+    north_in: marker && marker[1] > middle[1] ? -24 : 24,
     east_in: (number % 2 ? 24 : -24) * Math.ceil((number + 1) / 2),
   });
   return html`
@@ -68,16 +71,16 @@ function Submarines(editing) {
     ${boats.map(({ tag, name, side }, number) => {
       const offset = draft.submerged[tag];
       return html`<section key=${tag} aria-label=${name}>
-        <${Checkbox} checked=${Boolean(offset)} onChange=${(on) => dive(tag, on ? firstOffset(number) : undefined)}>
-          <${Badge} livery=${liveryOf(hall, side)} /> <b><bdi>${name}</bdi></b> starts submerged
+        <${Checkbox} checked=${Boolean(offset)} onChange=${(/** @type {boolean} */ on) => dive(tag, on ? firstOffset(number) : undefined)}>
+          <${Badge} livery=${liveryOf(hall.sides, side)} /> <b><bdi>${name}</bdi></b> starts submerged
         <//>
         ${
           offset &&
           html`<div class="form-fields">
             <${Length} label="North of marker" unit=${unit} inches=${offset.north_in}
-              onChange=${(north_in) => dive(tag, { ...offset, north_in })} />
+              onChange=${(/** @type {number} */ north_in) => dive(tag, { ...offset, north_in })} />
             <${Length} label="East of marker" unit=${unit} inches=${offset.east_in}
-              onChange=${(east_in) => dive(tag, { ...offset, east_in })} />
+              onChange=${(/** @type {number} */ east_in) => dive(tag, { ...offset, east_in })} />
           </div>`
         }
       </section>`;
@@ -90,10 +93,11 @@ function Submarines(editing) {
         : html`<p class="aside">The fleet has no tagged marker. Put anything on the floor at this place.</p>`
     }
     ${
+      marker &&
       (draft.marker_in || !tagged) &&
       html`<div class="form-fields">
-        <${Length} label="Marker, north" unit=${unit} inches=${marker[1]} onChange=${(y) => change({ marker_in: [marker[0], y] })} />
-        <${Length} label="Marker, east" unit=${unit} inches=${marker[0]} onChange=${(x) => change({ marker_in: [x, marker[1]] })} />
+        <${Length} label="Marker, north" unit=${unit} inches=${marker[1]} onChange=${(/** @type {number} */ y) => change({ marker_in: [marker[0], y] })} />
+        <${Length} label="Marker, east" unit=${unit} inches=${marker[0]} onChange=${(/** @type {number} */ x) => change({ marker_in: [x, marker[1]] })} />
       </div>`
     }
   `;

@@ -1,12 +1,15 @@
 // The rule set's tables. The server checks them, and its refusal names the row.
 
+import { capital } from "/static/js/lib/panelParts.js";
 import { classes, html } from "/static/js/lib/ui.js";
 import { counted, setTable, spliced, withEntry } from "/static/js/referee/scenario/draft.js";
 import { IconButton } from "/static/js/lib/buttons.js";
 import { NumberInput, Text } from "/static/js/lib/fields.js";
-import { inWords } from "/static/js/referee/scenario/HouseRules.js";
 
 /** @import {Editing} from "/static/js/referee/scenario/draft.js" */
+
+/** @typedef {Record<string, unknown> & {to?: number}} Row */
+/** @typedef {{title: string, table: Row[], columns: string[], fault?: string, onChange: (table: unknown) => void}} TableProps */
 
 const MODIFIERS = ["modifier"];
 const BLOWS = ["dp", "effects"];
@@ -26,6 +29,7 @@ const KNOWN = {
   spotting_weather: ["Spotting: weather", "S23"],
   arcs: ["Arcs, in degrees off the bow", "SR6: Foretop's default, not the author's"],
 };
+/** @type {Record<string, string>} */
 const HEADINGS = { dp: "DP", criticals: "Crits", backfire: "Firer" };
 
 /** @type {import("/static/js/referee/scenario/NewGame.js").Page} */
@@ -48,7 +52,7 @@ function Tables(editing) {
     <div class="form-list">
       ${Object.entries(KNOWN).map(([name, [title, rule, columns]]) => {
         const table = draft.tables[name] ?? rules.tables[name];
-        const onChange = (changed) => setTable(editing, name, changed);
+        const onChange = (/** @type {unknown} */ changed) => setTable(editing, name, changed);
         return html`<details key=${name} open=${name === faulty || undefined}>
           <summary><span><b>${title}</b><small>${rule}${name in draft.tables && " · changed"}</small></span></summary>
           <${columns ? Rows : Named} title=${title} table=${table} columns=${columns}
@@ -65,21 +69,23 @@ function Tables(editing) {
   `;
 }
 
+/** @param {TableProps} props */
 function Insert({ table, onChange }) {
   const insert = (/** @type {number} */ index) => {
     const last = table[index - 1]?.to;
     onChange(spliced(table, index, 0, last === undefined ? {} : { from: last + 1 }));
   };
-  return html`<select aria-label="Add a row" value="" onChange=${(event) => insert(Number(event.target.value))}>
+  return html`<select aria-label="Add a row" value="" onChange=${(/** @type {api.FieldEvent} */ event) => insert(Number(event.target.value))}>
     <option value="">Add a row…</option>
     <option value="0">At the top</option>
     ${table.map((_, index) => html`<option value=${index + 1}>After row ${index + 1}</option>`)}
   </select>`;
 }
 
+/** @param {TableProps} props */
 function Rows({ title, table, columns, fault, onChange }) {
   const keys = ["from", "to", ...columns];
-  const heading = (/** @type {string} */ key) => HEADINGS[key] ?? inWords(key);
+  const heading = (/** @type {string} */ key) => HEADINGS[key] ?? capital(key);
   return html`<div class="games-table games-${columns.at(-1)}">
     <div>
       <small>Row</small>${keys.map((key) => html`<small class="games-${key}-cell">${heading(key)}</small>`)}
@@ -89,7 +95,7 @@ function Rows({ title, table, columns, fault, onChange }) {
         <small>${index + 1}</small>
         ${keys.map(
           (key) => html`<${Cell} column=${key} value=${row[key]} label="${title}, row ${index + 1}, ${heading(key)}"
-            onChange=${(value) => onChange(spliced(table, index, 1, withEntry(row, key, value)))} />`,
+            onChange=${(/** @type {unknown} */ value) => onChange(spliced(table, index, 1, withEntry(row, key, value)))} />`,
         )}
         <${IconButton} icon="close" label="Delete row ${index + 1}" onClick=${() => onChange(spliced(table, index, 1))} />
       </div>`,
@@ -97,11 +103,14 @@ function Rows({ title, table, columns, fault, onChange }) {
   </div>`;
 }
 
-/** An empty cell is left out of its row. */
+/**
+ * An empty cell is left out of its row.
+ * @param {{column: string, value: unknown, label: string, onChange: (value: unknown) => void}} props
+ */
 function Cell({ column, value, label, onChange }) {
   if (column === "backfire") {
     return html`<input type="checkbox" aria-label="${label} takes it" checked=${Boolean(value)}
-      onChange=${(event) => onChange(event.target.checked || undefined)} />`;
+      onChange=${(/** @type {api.FieldEvent} */ event) => onChange(event.target.checked || undefined)} />`;
   }
   if (column === "criticals") {
     return html`<${Text} aria-label=${label} value=${value} onChange=${(text) => onChange(text.trim().toUpperCase() || undefined)} />`;
@@ -112,17 +121,18 @@ function Cell({ column, value, label, onChange }) {
       onChange(effects.some(Boolean) ? effects.filter(Boolean) : undefined);
     };
     return html`<${Text} class="games-effects-cell" aria-label=${label} maxlength="400" autocapitalize="none" spellcheck=${false}
-      placeholder="No effect" value=${value?.join(", ")} onChange=${typed} />`;
+      placeholder="No effect" value=${Array.isArray(value) ? value.join(", ") : ""} onChange=${typed} />`;
   }
   // The server's refusal names the row, which the browser's own would not.
   return html`<${NumberInput} aria-label=${label} step="any" value=${value} onChange=${onChange} />`;
 }
 
+/** @param {Omit<TableProps, "table"> & {table: Row}} props */
 function Named({ title, table, fault, onChange }) {
   return html`<div class="form-fields">
     ${Object.entries(table).map(
       ([key, value]) => html`<label class="form-field">
-        <span>${inWords(key)}</span>
+        <span>${capital(key)}</span>
         <${Text} aria-label="${title}, ${key}" class=${classes("", { "form-fault": fault === key })} value=${value}
           onChange=${(text) => onChange({ ...table, [key]: /^\s*[-+]?\d+\s*$/.test(text) ? Number(text) : text })} />
       </label>`,

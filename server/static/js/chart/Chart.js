@@ -44,7 +44,7 @@ export function Chart(props) {
   const { view } = viewpoint;
   const isPicked = (/** @type {Shape} */ { piece }) => piece === from || piece === to;
   const rank = (/** @type {Shape} */ shape) => (isPicked(shape) ? 0 : isGear(shape.piece) ? 2 : 1);
-  const shapes = pieces.map((piece) => shapeOf(piece, view)).sort((a, b) => rank(a) - rank(b));
+  const shapes = pieces.map((piece) => shapeOf(piece, view, piece.at)).sort((a, b) => rank(a) - rank(b));
   const [firer, target] = [from, to].map((piece) => shapes.find((shape) => shape.piece === piece));
   const range = to && ranges.get(to.tag);
   const figure = range && firer && target && placeFigure(firer, target, lengths.text(range.range), shapes);

@@ -16,8 +16,8 @@ import { distance, distanceToSegment, floorFromLocal, nearestIn } from "../lib/g
  * @property {number} angle
  */
 
-/** @param {api.PlacedPiece} piece @param {api.Projection} view @param {api.Pose} pose @returns {Shape} */
-export function shapeOf(piece, view, pose = piece.at) {
+/** @template {api.Piece} P @param {P} piece @param {api.Projection} view @param {api.Pose} pose */
+export function shapeOf(piece, view, pose) {
   const place = (/** @type {api.Point} */ offset) => view.screen(floorFromLocal(pose, offset));
   const ahead = piece.outline.map((offset) => offset[1]);
   return {

@@ -1,6 +1,7 @@
 // Shows a dialog that rises from the foot of a phone, where the thumb is.
 
-import { html, useLayoutEffect, useRef } from "./ui.js";
+import { freshId } from "./api.js";
+import { html, useLayoutEffect, useRef, useState } from "./ui.js";
 import { IconButton, useSettled } from "./buttons.js";
 
 /**
@@ -22,4 +23,15 @@ export function Sheet({ title, guarded, onClose, children }) {
       <div>${children}</div>
     </dialog>
   `;
+}
+
+/** Lets a request stop to ask something. `dialog` is to be drawn, and `consult` resolves to its reply, if any. */
+export function useDialog() {
+  const [dialog, setDialog] = useState(/** @type {import("preact").ComponentChild} */ (undefined));
+  /** @type {<P, T>(Dialog: (props: P & {reply: (reply?: T) => void}) => unknown, props: P) => Promise<T | undefined>} */
+  const consult = (Dialog, props) =>
+    new Promise((reply) => setDialog(html`<${Dialog} key=${freshId()} ...${props} reply=${reply} />`)).finally(() =>
+      setDialog(undefined),
+    );
+  return { dialog, consult };
 }

@@ -19,6 +19,10 @@ export class Refusal extends Error {
   }
 }
 
+/** Takes any other failure of a request for a lost answer. @param {unknown} error */
+export const asRefusal = (error) =>
+  error instanceof Refusal ? error : new Refusal(error instanceof Error ? error.message : String(error), 0);
+
 /**
  * The pages work a game in inches and radians, as its rules do.
  * @param {string} path Under /api.

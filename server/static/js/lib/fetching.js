@@ -1,6 +1,6 @@
 // Gives components the server's answers, kept up to date, and the progress of their own requests.
 
-import { get } from "./api.js";
+import { asRefusal, get } from "./api.js";
 import { useEffect, useRef, useState } from "./ui.js";
 
 const RETRY_MS = 1500;
@@ -20,7 +20,7 @@ export function useWork(firstProblem = "") {
       setState({ busy: false, problem: "" });
       return result;
     } catch (refusal) {
-      setState({ busy: false, problem: refusal instanceof Error ? refusal.message : String(refusal) });
+      setState({ busy: false, problem: asRefusal(refusal).message });
     }
   }
   return { run, clearProblem: () => setState((before) => ({ ...before, problem: "" })), ...state };

@@ -46,6 +46,10 @@ export function ruler(units, notation) {
     terms,
     /** @param {number} length */
     text: (length) => terms(length).map(plain).join(" "),
+    /** @param {number} length */
+    signed(length) {
+      return `${length < 0 ? "−" : ""}${this.text(Math.abs(length))}`;
+    },
     /** Writes a way across the floor, without a leg too short to show. @param {number} east @param {number} north */
     directions(east, north) {
       const legs = [

@@ -1,5 +1,6 @@
 // Draws the icons, in the colour of the text around them, and the sides' badges.
 
+import { liveryOf } from "./pieces.js";
 import { html } from "./ui.js";
 
 const ICONS = {
@@ -56,6 +57,9 @@ export function Badge({ livery }) {
     <path d=${BADGES[livery]} />
   </svg>`;
 }
+
+/** @param {{side: string, sides: string[]}} props */
+export const SideBadge = ({ side, sides }) => html`<${Badge} livery=${liveryOf(sides, side)} />`;
 
 export function Brand() {
   return html`<h1 class="brand"><img src="/static/icon.svg" alt="" />Foretop</h1>`;

@@ -44,7 +44,7 @@ export type Piece = Omit<server.ChartPiece, "outline"> & {
   outline: Point[];
   livery: number;
   gone: boolean;
-  at: Position | undefined;
+  at?: Position;
 };
 export type PlacedPiece = Piece & { at: Position };
 /** The tags at each end of the range. */

@@ -6,7 +6,12 @@ import { h } from "../../vendor/preact.js";
 export { render } from "../../vendor/preact.js";
 export { useEffect, useLayoutEffect, useMemo, useRef, useState } from "../../vendor/preact-hooks.js";
 
-/** @type {(strings: TemplateStringsArray, ...values: unknown[]) => import("preact").ComponentChild} */
+/**
+ * Makes elements from a template. The type check cannot match a prop to its component, so it takes a callback written
+ * in a template to be given text, as most are. Any other must declare its parameter.
+ * @type {(strings: TemplateStringsArray, ...values: (((text: string) => unknown) | {} | null | undefined)[]) =>
+ *   import("preact").ComponentChild}
+ */
 export const html = htm.bind(h);
 
 /**

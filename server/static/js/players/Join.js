@@ -1,8 +1,10 @@
-// A phone that is not on a side.
+// Shows a phone that is not on a side how to join one.
 
-import { get, send } from "../lib/api.js";
+import { usePolled } from "../lib/fetching.js";
+import { Problem } from "../lib/fields.js";
+import { send } from "../lib/api.js";
 import { Brand } from "../lib/icons.js";
-import { html, useEffect, useState } from "../lib/ui.js";
+import { html, useState } from "../lib/ui.js";
 
 const LOOK_AGAIN_MS = 3000;
 
@@ -18,11 +20,10 @@ export function Notice({ title, children }) {
 
 /** @param {{sideKey: string, name?: string, onDone: (name?: string) => void}} props */
 export function Join({ sideKey, name, onDone }) {
-  const [refusal, setRefusal] = useState(undefined);
+  const [refusal, setRefusal] = useState(/** @type {import("../lib/api.js").Refusal | undefined} */ (undefined));
   const [busy, setBusy] = useState(false);
 
-  /** @param {SubmitEvent & {currentTarget: HTMLFormElement}} event */
-  async function submit(event) {
+  async function submit(/** @type {api.FormEvent} */ event) {
     event.preventDefault();
     const typed = String(new FormData(event.currentTarget).get("name")).trim();
     setBusy(true);
@@ -38,7 +39,7 @@ export function Join({ sideKey, name, onDone }) {
       <label for="name">Your name</label>
       <input id="name" name="name" defaultValue=${name} required pattern=".*\\S.*" maxlength="40" autofocus
         autocomplete="given-name" enterkeyhint="go" />
-      ${refusal && html`<p class="warning" role="alert">${refusal.message}</p>`}
+      <${Problem} text=${refusal?.message} />
       <button class="primary" disabled=${busy}>Join</button>
       ${refusal?.status === 401 && html`<button type="button" class="secondary" onClick=${() => onDone()}>Carry on without it</button>`}
     </form>
@@ -47,15 +48,8 @@ export function Join({ sideKey, name, onDone }) {
 
 /** @param {{side?: string}} props The side that this phone was last on, unless it left by choice. */
 export function NotJoined({ side }) {
-  const [board, setBoard] = useState(undefined);
-  useEffect(() => {
-    // Polled, since the board's few streams are for projectors.
-    const look = () => get("/board").then(setBoard, () => {});
-    look();
-    const timer = setInterval(look, LOOK_AGAIN_MS);
-    return () => clearInterval(timer);
-  }, []);
-
+  // Polled, since the board's few streams are for projectors.
+  const { answer: board } = usePolled("/board", LOOK_AGAIN_MS);
   if (!board) return null;
   if (!board.game)
     return html`<${Notice} title="No game is being played">When the referee starts one, scan your side’s QR code.<//>`;

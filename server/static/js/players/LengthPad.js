@@ -1,16 +1,17 @@
-// Typing a length with one thumb, or on a keyboard with no field to focus first.
+// Lets a length be typed with one thumb, or on a keyboard with no field to focus first.
 
 import { Keypad, keyed } from "../lib/Keypad.js";
 import { readLength } from "../lib/lengths.js";
 import { html, useEffect } from "../lib/ui.js";
 
+/** @type {Record<string, string>} */
 const KEYBOARD = { Backspace: "⌫", "'": "ft", f: "ft", ",": ".", ".": "." };
 
 /**
  * @param {object} props
  * @param {string} props.typed
  * @param {(change: (typed: string) => string) => void} props.onType
- * @param {import("../lib/format.js").Ruler} props.lengths
+ * @param {api.Ruler} props.lengths
  * @param {string} props.hint Shown until something is typed.
  * @param {() => void} props.onEnter
  */
@@ -29,7 +30,7 @@ export function LengthPad({ typed, onType, lengths, hint, onEnter }) {
     return () => document.removeEventListener("keydown", listen);
   });
 
-  const length_in = readLength(typed, lengths.notation);
+  const length_in = readLength(typed, lengths.notation) ?? NaN;
   const reading = length_in >= 0 ? `${lengths.text(length_in)} · ${lengths.otherwise(length_in)}` : "Not a length";
   return html`
     <output class="figure" aria-label="Estimate">

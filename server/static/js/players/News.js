@@ -1,4 +1,4 @@
-// The announcements.
+// Shows the announcements, on a phone or the board.
 
 import { classes, html } from "../lib/ui.js";
 
@@ -7,7 +7,7 @@ import { classes, html } from "../lib/ui.js";
 /** About how many announcements one hit makes. */
 const HIT_LINES = 5;
 
-/** One announcement, with any fall of shot picked out. */
+/** Shows one announcement, with any fall of shot picked out. @param {{line: api.News, read: Props["read"]}} props */
 export function Line({ line, read }) {
   const { text, verdict } = read(line.text);
   return html`<span>${text}</span>${verdict && html` <b class="verdict ${verdict}">${verdict}</b>`}
@@ -33,9 +33,11 @@ export function News({ news, read }) {
 
 /** The last line, under the hit that it tells of. @param {Props & {locked: boolean, onClick: () => void}} props */
 export function Latest({ news, read, locked, onClick }) {
-  const recent = news.filter((line) => line.turn === news.at(-1).turn && !isTurn(line));
+  const recent = news.filter((line) => line.turn === news.at(-1)?.turn && !isTurn(line));
   const shot = recent.slice(-HIT_LINES).findLast((line) => read(line.text).verdict);
-  const lines = [...new Set([shot && read(shot.text).verdict === "hit" && shot, recent.at(-1)])].filter(Boolean);
+  const lines = [...new Set([shot && read(shot.text).verdict === "hit" && shot, recent.at(-1)])].flatMap(
+    (line) => line || [],
+  );
   if (locked) return html`<button class="latest aside">Tap anywhere to hear the fall of shot.</button>`;
   if (!lines.length) return null;
   return html`<button class="latest" aria-live="polite" onClick=${onClick}>

@@ -1,4 +1,4 @@
-// The orders that the rules allow this side just now.
+// Lists the orders that the rules allow this side just now.
 
 import { Pill } from "../lib/panelParts.js";
 import { Order } from "../lib/orders/Order.js";
@@ -6,11 +6,9 @@ import { Sheet } from "../lib/Sheet.js";
 import { html, useState } from "../lib/ui.js";
 import { useOrders } from "./sendOrders.js";
 
-/** @import {PlayersChart, SideView} from "../lib/types.js" */
-
-/** @param {{view: SideView, chart: PlayersChart, lengths: import("../lib/format.js").Ruler}} props */
+/** @param {{view: api.SideView, chart: api.PlayersChart, lengths: api.Ruler}} props */
 export function Orders({ view, chart, lengths }) {
-  const [chosen, choose] = useState(undefined);
+  const [chosen, choose] = useState(/** @type {api.Order | undefined} */ (undefined));
   const { give, problem } = useOrders();
   const { turn, outcome } = view.public;
   const open = chart.orders.find(({ ship, title }) => ship === chosen?.ship && title === chosen.title);
@@ -43,7 +41,7 @@ export function Orders({ view, chart, lengths }) {
     </div>
     ${
       open &&
-      html`<${Sheet} title=${groups.find(({ tag }) => tag === open.ship).name} onClose=${() => choose(undefined)}>
+      html`<${Sheet} title=${groups.find(({ tag }) => tag === open.ship)?.name} onClose=${() => choose(undefined)}>
         <div class="stack"><${Order} order=${open} notation=${lengths.notation} onSend=${send} />${problem}</div>
       <//>`
     }

@@ -1,3 +1,7 @@
+// Arranges the page of a player who has joined a side: the turn, the tabs and the news.
+
+import { useWork } from "../lib/fetching.js";
+import { SideBadge } from "../lib/icons.js";
 import { send } from "../lib/api.js";
 import { ruler, usualNotation } from "../lib/format.js";
 import { IconButton } from "../lib/buttons.js";
@@ -5,12 +9,10 @@ import { Sheet } from "../lib/Sheet.js";
 import { classes, html, useState } from "../lib/ui.js";
 import { Cards } from "./ShipCards.js";
 import { Latest, News } from "./News.js";
-import { Options } from "../lib/fields.js";
+import { DisplayOptions, Options, Problem } from "../lib/fields.js";
 import { useControls } from "./defaultControls.js";
-import { SideBadge, turnDetail, turnTitle } from "./turnText.js";
+import { turnDetail, turnTitle } from "./turnText.js";
 import { useVoice } from "./readAloud.js";
-
-/** @import {Card, SidePage} from "../lib/types.js" */
 
 /** @type {import("./defaultControls.js").Tab} */
 const SHIPS = { name: "Ships", icon: "M3 14h18l-3 5H5zm4 0v-3h8v3m-4-3V4m0 1.5h4", Panel: Cards };
@@ -18,7 +20,7 @@ const SHIPS = { name: "Ships", icon: "M3 14h18l-3 5H5zm4 0v-3h8v3m-4-3V4m0 1.5h4
 /** @type {import("./defaultControls.js").Tab} */
 const NEWS = { name: "News", icon: "M6 21V4m0 1h13l-3 4 3 4H6", Panel: Cards };
 
-/** @param {{player: string, game: SidePage, lost: boolean, preferences: import("../lib/preferences.js").Preferences, prefer: (changes: object) => void}} props */
+/** @param {api.Preferring & api.SideState & {lost: boolean}} props */
 export function PlayerPage({ player, game, lost, preferences, prefer }) {
   const [chosen, choose] = useState(SHIPS.name);
   const [setting, setSetting] = useState(false);
@@ -28,14 +30,14 @@ export function PlayerPage({ player, game, lost, preferences, prefer }) {
   const controls = useControls(game);
 
   const isMine = (/** @type {{player: string}} */ each) => each.player.toLowerCase() === player.toLowerCase();
-  const rank = (/** @type {Card} */ card) => (["sunk", "gone"].includes(card.status) ? 2 : isMine(card) ? 0 : 1);
+  const rank = (/** @type {api.Card} */ card) => (["sunk", "gone"].includes(card.status) ? 2 : isMine(card) ? 0 : 1);
   const view = { ...game.view, cards: [...game.view.cards].sort((one, other) => rank(one) - rank(other)) };
   const { go, sides, outcome } = view.public;
   const tabs = [SHIPS, ...controls.tabs(view, game.chart), NEWS];
   const tab = tabs.find(({ name }) => name === chosen) ?? SHIPS;
 
   return html`<div class=${classes("bridge", { reading: tab === NEWS })}>
-    <header class=${classes("", { ours: !outcome && [view.side, ""].includes(go?.side) })}>
+    <header class=${classes("", { ours: !outcome && [view.side, ""].some((side) => side === go?.side) })}>
       <div>
         <p class="who"><${SideBadge} side=${view.side} sides=${sides} /><bdi>${view.side}</bdi> · <bdi>${player}</bdi></p>
         <h1>${turnTitle(view.public)} <small>${turnDetail(view.public)}</small></h1>
@@ -49,11 +51,8 @@ export function PlayerPage({ player, game, lost, preferences, prefer }) {
     <${Latest} news=${game.news} read=${controls.read} locked=${aloud && voice === "locked"} onClick=${() => choose(NEWS.name)} />
     <nav>
       ${tabs.map(
-        ({
-          name,
-          icon,
-          due,
-        }) => html`<button key=${name} class="tool" aria-pressed=${name === tab.name} onClick=${() => choose(name)}>
+        ({ name, icon, due = 0 }) => html`<button key=${name} class="tool" aria-pressed=${name === tab.name}
+          onClick=${() => choose(name)}>
           <svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${icon} /></svg>${name}
           ${due > 0 && html`<b class="due" aria-hidden="true">${due}</b>`}
         </button>`,
@@ -63,24 +62,18 @@ export function PlayerPage({ player, game, lost, preferences, prefer }) {
   </div>`;
 }
 
+/** @param {api.Preferring & {side: string, lengths: api.Ruler, voice: string, onClose: () => void}} props */
 function Settings({ side, lengths, voice, preferences, prefer, onClose }) {
-  const [problem, setProblem] = useState("");
-  const leave = () =>
-    send("DELETE", "/side").then(
-      () => prefer({ side: undefined }),
-      (refusal) => setProblem(refusal.message),
-    );
+  const { run, problem } = useWork();
+  const leave = () => run(() => send("DELETE", "/side").then(() => prefer({ side: undefined })));
   return html`<${Sheet} title="Settings" onClose=${onClose}>
     <div class="settings">
-      <${Options} legend="Lengths" chosen=${lengths.notation} onChange=${(notation) => prefer({ notation })}
-        options=${{ feet: "Feet and inches", inches: "Inches", metric: "Metric" }} />
-      <${Options} legend="Colours" chosen=${preferences.theme} onChange=${(theme) => prefer({ theme })}
-        options=${{ auto: "As this device", light: "Light", dark: "Dark" }} />
-      <${Options} legend="Announcements" chosen=${preferences.news ?? "aloud"} onChange=${(news) => prefer({ news })}
-        options=${{ aloud: "Read aloud", silent: "Silent" }} />
+      <${DisplayOptions} lengths=${lengths} preferences=${preferences} prefer=${prefer} />
+      <${Options} legend="Announcements" chosen=${preferences.news ?? "aloud"} options=${{ aloud: "Read aloud", silent: "Silent" }}
+        onChange=${(/** @type {"aloud" | "silent"} */ news) => prefer({ news })} />
       <p class="aside">${voice === "missing" ? "This browser cannot speak." : "Your side’s secrets are never read aloud."}</p>
       <button class="secondary" onClick=${leave}>Leave ${side}</button>
-      ${problem && html`<p class="warning" role="alert">${problem}</p>`}
+      <${Problem} text=${problem} />
     </div>
   <//>`;
 }

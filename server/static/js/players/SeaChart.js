@@ -1,16 +1,14 @@
-// The floor as a side, or everybody, may see it, under rules that allow that.
+// Draws the floor as a side, or everybody, may see it, under rules that allow that.
 
 import { RADIANS, boxAround } from "../lib/geometry.js";
 import { RuleMarks } from "../chart/RuleMarks.js";
-import { LIVERIES } from "../lib/pieces.js";
+import { liveryOf } from "../lib/pieces.js";
 import { ReplayChart } from "../review/ReplayChart.js";
 import { html, useMemo } from "../lib/ui.js";
 
-/** @import {PlayersChart, SideView} from "../lib/types.js" */
-
 const SEA_ROOM_IN = 12;
 
-/** Rounded outwards, so that the chart does not shift with every move. @param {PlayersChart} chart */
+/** Rounded outwards, so that the chart does not shift with every move. @param {api.PlayersChart} chart */
 function boundsOf({ counters, areas, size_in }) {
   const afloat = counters.map(({ x_in, y_in }) => [x_in, y_in]);
   const points = [...(size_in ? [[0, 0], size_in] : []), ...afloat, ...areas.flatMap((area) => area.corners_in)];
@@ -21,7 +19,7 @@ function boundsOf({ counters, areas, size_in }) {
   );
 }
 
-/** @param {{view: SideView, chart: PlayersChart, lengths: import("../lib/format.js").Ruler}} props */
+/** @param {{view: api.SideView, chart: api.PlayersChart, lengths: api.Ruler}} props */
 export function SeaChart({ view, chart, lengths }) {
   const { sides } = view.public;
   const edges = chart.counters.length ? boundsOf(chart) : [];
@@ -29,18 +27,12 @@ export function SeaChart({ view, chart, lengths }) {
   const ground = useMemo(() => ({ areas: chart.areas }), [JSON.stringify(chart.areas)]);
   if (!chart.counters.length) return html`<p class="nothing">No ship is on the floor yet.</p>`;
   const ships = chart.counters.map(({ name, side, x_in, y_in, heading_rad, outline_in, known, sunk }, index) => ({
-    ship: {
-      tag: index,
-      name,
-      type: "ship",
-      outline_in,
-      livery: sides.includes(side) ? sides.indexOf(side) % LIVERIES : LIVERIES,
-    },
+    ship: { tag: index, name, type: "ship", outline_in, livery: liveryOf(sides, side) },
     pose: [x_in, y_in, heading_rad / RADIANS],
     state: { status: sunk ? "sunk" : "afloat", depth: "surfaced", strength: null },
     lost: !known,
   }));
   return html`<${ReplayChart} review=${ground} timeline=${{ ships: new Map() }} scene=${{ ships, charges: [], torpedoes: [], salvos: [] }}
     bounds=${bounds} lengths=${lengths} tracks=${false} ruled=${!chart.marks.some(({ look }) => look === "grid")}
-    underlay=${(projection) => html`<${RuleMarks} marks=${chart.marks} screen=${projection.screen} />`} />`;
+    underlay=${(/** @type {api.Projection} */ projection) => html`<${RuleMarks} marks=${chart.marks} screen=${projection.screen} />`} />`;
 }

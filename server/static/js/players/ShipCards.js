@@ -1,16 +1,13 @@
-// A side's own ships.
+// Shows the cards of a side's own ships.
 
 import { DamageBoxes } from "../lib/orders/DamageBoxes.js";
 import { classes, html } from "../lib/ui.js";
 import { useOrders } from "./sendOrders.js";
 
-/** @import * as api from "../lib/types.js" */
-/** @import {Ruler} from "../lib/format.js" */
-
 /** @param {api.Card} card @param {string} key */
 export const statOf = (card, key) => card.stats.find((stat) => stat.key === key)?.value ?? 0;
 
-/** @param {{view: api.SideView, lengths: Ruler}} props */
+/** @param {{view: api.SideView, lengths: api.Ruler}} props */
 export function Cards({ view, lengths }) {
   if (!view.cards.length) return html`<p class="nothing">Your side has no ships in this game.</p>`;
   return html`<div class="plates">${view.cards.map((card) => html`<${Card} key=${card.tag} card=${card} lengths=${lengths} />`)}</div>`;
@@ -27,29 +24,32 @@ export function Nameplate({ card, children }) {
   </header>`;
 }
 
-/** @param {{card: api.Card, lengths: Ruler}} props */
+/** @param {{card: api.Card, lengths: api.Ruler}} props */
 function Card({ card, lengths }) {
   const { give, problem } = useOrders();
   if (["sunk", "gone"].includes(card.status))
     return html`<article class="plate sunk" aria-label=${card.name}><${Nameplate} card=${card}><b>${card.status === "sunk" ? "Sunk" : "Gone"}</b><//></article>`;
   // A rule set lists first the figure that sinks a ship, if it has one.
-  const [life, ...stats] = card.stats[0]?.full ? card.stats : [undefined, ...card.stats];
-  const show = (stat, value) => (stat.is_length ? `${value < 0 ? "−" : ""}${lengths.text(Math.abs(value))}` : value);
-  const isEffect = (text) => card.effects.some((effect) => effect.text === text);
+  const life = card.stats[0]?.full ? card.stats[0] : undefined;
+  const stats = card.stats.filter((stat) => stat !== life);
+  /** @param {api.Stat} stat @param {number} value */
+  const show = (stat, value) => (stat.is_length ? lengths.signed(value) : value);
+  const isEffect = (/** @type {string} */ text) => card.effects.some((effect) => effect.text === text);
   return html`<article class="plate" aria-label=${card.name}>
     <${Nameplate} card=${card}>
       ${life && html`<p class="life"><b>${life.value}</b> of ${life.full} ${life.label}</p>`}
     <//>
-    ${life && html`<progress class=${classes("", { low: life.value * 3 < life.full })} max=${life.full} value=${life.value} aria-hidden="true" />`}
+    ${life?.full && html`<progress class=${classes("", { low: life.value * 3 < life.full })} max=${life.full} value=${life.value} aria-hidden="true" />`}
     <ul class="limits">${card.limits.map((text) => html`<li class=${classes("", { warning: isEffect(text) })}>${text}</li>`)}</ul>
     <${DamageBoxes} rows=${card.boxes} onTap=${give} />${problem}
     <dl>
-      ${stats.map((stat) => html`<div><dt>${stat.label}</dt><dd>${show(stat, stat.value)}${stat.value < stat.full && html` <s>${show(stat, stat.full)}</s>`}</dd></div>`)}
+      ${stats.map((stat) => html`<div><dt>${stat.label}</dt><dd>${show(stat, stat.value)}${stat.full !== null && stat.value < stat.full && html` <s>${show(stat, stat.full)}</s>`}</dd></div>`)}
     </dl>
     ${card.mounts.length > 0 && html`<ul class="mounts">${card.mounts.map((mount) => html`<${Mount} ...${mount} />`)}</ul>`}
   </article>`;
 }
 
+/** @param {api.GunMount} mount */
 function Mount({ name, guns, full, fired }) {
   return html`<li class=${classes("", { fired })}>
     <span role="img" aria-label="${guns} of ${full} guns">${Array.from({ length: full }, (_, gun) => html`<i class=${classes("", { lost: gun >= guns })} />`)}</span>

@@ -2,12 +2,12 @@
 
 import { useWakeLock } from "../lib/wakeLock.js";
 import { ruler, usualNotation } from "../lib/format.js";
-import { Brand } from "../lib/icons.js";
+import { Brand, SideBadge } from "../lib/icons.js";
 import { useLiveView } from "./liveView.js";
 import { isTurn, Line } from "./News.js";
 import { useControls } from "./defaultControls.js";
 import { SeaChart } from "./SeaChart.js";
-import { SideBadge, turnDetail, turnTitle } from "./turnText.js";
+import { turnDetail, turnTitle } from "./turnText.js";
 import { useVoice } from "./readAloud.js";
 import { usePreferences } from "../lib/preferences.js";
 import { classes, html, render, useState } from "../lib/ui.js";
@@ -41,6 +41,7 @@ function Board() {
   </div>`;
 }
 
+/** @param {{game: api.Board}} props */
 function Game({ game }) {
   const { go, sides, sunk, weather, outcome, turn } = game.public;
   const { read } = useControls(game);
@@ -51,12 +52,11 @@ function Game({ game }) {
       <p>${leader && html`<${SideBadge} side=${leader} sides=${sides} />`} ${turnDetail(game.public)}</p>
     </header>
     <main class=${classes("", { charted: game.chart?.counters.length })}>
-      ${game.chart?.counters.length > 0 && html`<${SeaChart} view=${game} chart=${game.chart} lengths=${ruler("in", usualNotation(game.units))} />`}
+      ${Boolean(game.chart?.counters.length) && html`<${SeaChart} view=${game} chart=${game.chart} lengths=${ruler("in", usualNotation(game.units))} />`}
       <ol aria-label="Announcements" aria-live="polite">
         ${game.news.slice(-MOST_LINES).map(
-          (
-            line,
-          ) => html`<li key=${line.number + line.text} class=${classes("", { turn: isTurn(line), past: line.turn < turn })}>
+          (line) => html`<li key=${line.number + line.text}
+            class=${classes("", { turn: isTurn(line), past: line.turn < turn })}>
             ${isTurn(line) ? `Turn ${line.turn}` : html`<${Line} line=${line} read=${read} />`}
           </li>`,
         )}

@@ -1,15 +1,13 @@
-// What a rule set adds to a phone: by default, its orders and its chart.
+// Gives what a rule set adds to a phone, which by default is its orders and its chart.
 
 import { useRuleSetPages } from "../lib/ruleSetPages.js";
 import { Orders } from "./Orders.js";
 import { SeaChart } from "./SeaChart.js";
 
-/** @import {PlayersChart, SideView} from "../lib/types.js" */
-
 /** @typedef {{name: string, icon: string, due?: number, Panel: Function}} Tab */
 /**
  * @typedef {object} Controls
- * @property {(view: SideView, chart: PlayersChart) => Tab[]} tabs
+ * @property {(view: api.SideView, chart: api.PlayersChart | null) => Tab[]} tabs
  * @property {(text: string) => {text: string, verdict?: string}} read Picks the fall of shot out of an announcement.
  */
 

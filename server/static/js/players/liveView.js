@@ -1,4 +1,4 @@
-// A side's view or the board's, kept up to date: streamed if the server has a stream to spare, or else polled.
+// Follows a side's view or the board's, by a stream if the server has one to spare, or else by polling.
 
 import { get } from "../lib/api.js";
 import { EventStream } from "../lib/eventStream.js";
@@ -10,12 +10,14 @@ const STREAM_RETRY_MS = 10000;
 const CONTACT_LOST_MS = 5000;
 
 /**
- * @param {"side" | "board"} name
- * @returns {{value?: any, refused: boolean, lost: boolean}} `refused` while the server does not know this phone,
- *   and `lost` while it cannot be heard. Both mend by themselves.
+ * It is `refused` while the server does not know this phone, and `lost` while it cannot be heard. Both mend by themselves.
+ * @template {"side" | "board"} Name
+ * @param {Name} name
  */
 export function useLiveView(name) {
-  const [heard, setHeard] = useState({ value: undefined, refused: false });
+  const [heard, setHeard] = useState(
+    /** @type {{value?: api.Reply<`GET /${Name}`>, refused: boolean}} */ ({ refused: false }),
+  );
   const [lost, setLost] = useState(false);
 
   useEffect(() => {

@@ -1,4 +1,4 @@
-// A player's phone. It asks only for /api/side and /api/board, which hold only what the rules let it know.
+// Opens a player's page. It asks only for /api/side and /api/board, which hold only what the rules let it know.
 
 import { usePreferences } from "../lib/preferences.js";
 import { html, render, useEffect, useState } from "../lib/ui.js";
@@ -6,11 +6,12 @@ import { useLiveView } from "./liveView.js";
 import { Join, Notice, NotJoined } from "./Join.js";
 import { PlayerPage } from "./PlayerPage.js";
 
+/** @param {api.Preferring} props */
 function Side({ preferences, prefer }) {
   const { value, refused, lost } = useLiveView("side");
   const side = value?.game.view.side;
   // So that a phone which is refused later can tell being put out from never having joined.
-  useEffect(() => side && prefer({ side }), [side]);
+  useEffect(() => void (side && prefer({ side })), [side]);
   if (refused) return html`<${NotJoined} side=${preferences.side} />`;
   if (value) return html`<${PlayerPage} ...${value} lost=${lost} preferences=${preferences} prefer=${prefer} />`;
   return (

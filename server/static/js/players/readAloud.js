@@ -1,9 +1,7 @@
-// Reading announcements aloud.
+// Reads new announcements aloud.
 
 import { canSpeak, say } from "../lib/speech.js";
 import { useEffect, useRef, useState } from "../lib/ui.js";
-
-/** @import {News} from "server/api" */
 
 /** More than this at once is a backlog from a sleep, and nobody wants it recited. */
 const MOST_LINES = 8;
@@ -14,7 +12,7 @@ const firstTap = new Promise((resolve) => {
   document.addEventListener("click", unlock, { capture: true, once: true });
 });
 
-/** Goes by wording, since a correction renumbers all that follows it. @param {News[]} before @param {News[]} now */
+/** Goes by wording, since a correction renumbers all that follows it. @param {api.News[]} before @param {api.News[]} now */
 function fresh(before, now) {
   const known = before.map(({ turn, text }) => `${turn} ${text}`);
   return now.filter(({ turn, text }) => {
@@ -26,7 +24,7 @@ function fresh(before, now) {
 
 /**
  * Speaks each new public announcement. A side's secrets make no sound at all, since the enemy is in earshot.
- * @param {News[] | undefined} news
+ * @param {api.News[] | undefined} news
  * @param {boolean} wanted
  * @returns {"missing" | "locked" | "ready"} Browsers keep speech locked until a tap.
  */
@@ -34,7 +32,7 @@ export function useVoice(news, wanted) {
   const [unlocked, setUnlocked] = useState(false);
   useEffect(() => void firstTap.then(() => setUnlocked(true)), []);
 
-  const told = useRef(undefined);
+  const told = useRef(/** @type {api.News[] | undefined} */ (undefined));
   useEffect(() => {
     const open = news?.filter((line) => !line.secret);
     const lines = open && told.current ? fresh(told.current, open) : [];

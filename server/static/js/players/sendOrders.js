@@ -1,36 +1,28 @@
-import { freshId, send } from "../lib/api.js";
-import { RequestDialog } from "../referee/game/RequestDialog.js";
+// Sends a side's orders, and asks for real dice when they are due.
+
+import { useDialog } from "../lib/Sheet.js";
+import { Problem } from "../lib/fields.js";
+import { DiceSheet } from "../lib/orders/DiceSheet.js";
+import { asRefusal, freshId, send } from "../lib/api.js";
 import { html, useRef, useState } from "../lib/ui.js";
 
 /**
- * Sends a side's orders. One that may have been lost on the way keeps its id, so a second try acts once.
+ * An order that may have been lost on the way keeps its id, so a second try acts once.
  * @returns {{give: (action: object) => Promise<boolean>, busy: boolean, problem: unknown}} `problem` also asks for real dice.
  */
 export function useOrders() {
   const [{ busy, problem }, setState] = useState({ busy: false, problem: "" });
-  const [query, setQuery] = useState(undefined);
+  const { dialog, consult } = useDialog();
   const unanswered = useRef({ text: "", id: "" });
-  const askFor = (/** @type {object[]} */ rolls) =>
-    new Promise((resolve) =>
-      setQuery({
-        kind: "dice",
-        key: freshId(),
-        rolls,
-        reply: (reply) => {
-          setQuery(undefined);
-          resolve(reply);
-        },
-      }),
-    );
 
-  /** @param {{id: string, action: object, dice?: object, roll_rest?: boolean}} body */
+  /**
+   * @param {{id: string, action: object, dice?: object, roll_rest?: boolean}} body
+   * @returns {Promise<{message: string, status?: number} | undefined>}
+   */
   async function press(body) {
-    const refusal = await send("POST", "/side/actions", body).then(
-      () => undefined,
-      (error) => error,
-    );
+    const refusal = await send("POST", "/side/actions", body).then(() => undefined, asRefusal);
     if (refusal?.problem?.code !== "dice_needed") return refusal;
-    const thrown = await askFor(refusal.problem.dice);
+    const thrown = await consult(DiceSheet, { rolls: refusal.problem.dice ?? [] });
     return thrown
       ? press({ ...body, dice: { ...body.dice, ...thrown.dice }, roll_rest: thrown.rest })
       : { message: "" };
@@ -47,6 +39,5 @@ export function useOrders() {
     return !refusal;
   }
 
-  const warning = problem && html`<p class="warning" role="alert">${problem}</p>`;
-  return { give, busy, problem: query ? html`<${RequestDialog} key=${query.key} query=${query} />` : warning };
+  return { give, busy, problem: dialog ?? html`<${Problem} text=${problem} />` };
 }

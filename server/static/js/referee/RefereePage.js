@@ -14,7 +14,6 @@ import { useFetched } from "../lib/fetching.js";
 import { useGame } from "./game/gameState.js";
 import { Areas, ChartMarks, boatBoxes } from "./game/ChartMarks.js";
 import { usePlay } from "./game/playContext.js";
-import { RequestDialog } from "./game/RequestDialog.js";
 import { GameSheet } from "./game/GameMenu.js";
 import { CallAlert, Receipt } from "./panels/CallAlert.js";
 import { Tool } from "../lib/buttons.js";
@@ -209,7 +208,7 @@ function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame,
         html`<${GameSheet} play=${play} sheet=${sheet} camera=${Boolean(chart.floor)} onSheet=${setSheet}
           preferences=${preferences} prefer=${prefer} />`
       }
-      ${play?.query && html`<${RequestDialog} key=${play.query.key} query=${play.query} />`}
+      ${play?.dialog}
       ${
         sheet?.name === "ships" &&
         html`<${Sheet} title=${from && !to ? `From ${from.name} to…` : play ? "Ships" : "Range from…"} onClose=${close}>${list}<//>`

@@ -1,4 +1,4 @@
-// A ship's card: what limits her now, and then her figures.
+// Shows a ship's card: what limits her now, and then her figures.
 
 import { DamageBoxes } from "../../lib/orders/DamageBoxes.js";
 import { Sheet } from "../../lib/Sheet.js";
@@ -9,20 +9,18 @@ import { capital } from "../../lib/panelParts.js";
 export function CardSheet({ play, tag, onClose }) {
   const [editing, setEditing] = useState(false);
   const card = play.cardOf(tag);
-  const figure = (value, length) => (length ? `${value < 0 ? "−" : ""}${play.lengths.text(Math.abs(value))}` : value);
-  const gauge = ({
-    label,
-    value,
-    full,
-    is_length = false,
-  }) => html`<p class=${classes("gauge", { amiss: value < (full ?? -Infinity) })}>
-    <b>${figure(value, is_length)}${value < (full ?? -Infinity) && html`<small> of ${figure(full, is_length)}</small>`}</b>${label}
-  </p>`;
+  if (!card) return null;
+  /** @param {{label: string, value: number, full: number | null, is_length?: boolean}} stat */
+  function gauge({ label, value, full, is_length }) {
+    const figure = (/** @type {number} */ amount) => (is_length ? play.lengths.signed(amount) : amount);
+    const amiss = full !== null && value < full;
+    return html`<p class=${classes("gauge", { amiss })}><b>${figure(value)}${amiss && html`<small> of ${figure(full)}</small>`}</b>${label}</p>`;
+  }
   return html`<${Sheet} title=${card.name} onClose=${onClose}>
     <div class="stack">
       ${
         editing
-          ? html`<${play.controls.Override} play=${play} card=${card} onDone=${() => setEditing(false)} />`
+          ? html`<${play.controls?.Override} play=${play} card=${card} onDone=${() => setEditing(false)} />`
           : html`
             <p class="aside">${[capital(card.type), card.side, card.division, card.player].filter(Boolean).join(" · ")}</p>
             <ul class="limits large" aria-label="What limits her now">${card.limits.map((limit) => html`<li>${limit}</li>`)}</ul>

@@ -1,21 +1,21 @@
-// The game on the chart: land and shallows below the ships, and above them whatever has no model.
+// Draws the game on the chart: land and shallows below the ships, and above them whatever has no model.
 
 import { RADIANS, boxAround, line, towards } from "../../lib/geometry.js";
 import { textWidth } from "../../chart/labels.js";
 import { shapeOf } from "../../chart/shapes.js";
 import { RuleMarks } from "../../chart/RuleMarks.js";
 import { html } from "../../lib/ui.js";
-import { errandOf, guidedPiece } from "./PlacementGuide.js";
+import { goalOf, guidedPiece } from "./PlacementGuide.js";
 
-/** @import {Projection} from "../../chart/viewpoint.js" */
 /** @import {Play} from "./playContext.js" */
 
 const DOWEL_IN = 7;
 
-/** @param {Play} play @param {Projection} view */
-const projector = (play, view) => (point_in) => view.screen(point_in.map((length) => length / play.inches));
+/** @param {Play} play @param {api.Projection} view */
+const projector = (play, view) => (/** @type {api.Point} */ point_in) =>
+  view.screen(point_in.map((length) => length / play.inches));
 
-/** @param {{play: Play, view: Projection, picked?: number}} props */
+/** @param {{play: Play, view: api.Projection, picked?: number}} props */
 export function Areas({ play, view, picked }) {
   const screen = projector(play, view);
   const areas = play.setup.scenario.areas.map(({ kind, name, corners_in }) => {
@@ -28,9 +28,12 @@ export function Areas({ play, view, picked }) {
 }
 
 /** @param {Play} play */
-const divedBoats = (play) => play.view.submarines.filter((boat) => boat.depth === "submerged" && boat.place_in);
+const divedBoats = (play) =>
+  play.view.submarines.flatMap(({ tag, depth, place_in }) =>
+    depth === "submerged" && place_in ? { tag, place_in } : [],
+  );
 
-/** What the submerged boats and their names cover, for other names to keep off. @param {Play} play @param {Projection} view */
+/** What the submerged boats and their names cover, for other names to keep off. @param {Play} play @param {api.Projection} view */
 export function boatBoxes(play, view) {
   return divedBoats(play).map(({ tag, place_in }) => {
     const [x, y] = projector(play, view)(place_in);
@@ -38,29 +41,32 @@ export function boatBoxes(play, view) {
   });
 }
 
-/** @param {{play: Play, view: Projection, boats: boolean}} props `boats` shows the submerged ones. */
+/** @param {{play: Play, view: api.Projection, boats: boolean}} props `boats` shows the submerged ones. */
 export function ChartMarks({ play, view, boats }) {
   const screen = projector(play, view);
-  const at = (point_in) => `translate(${screen(point_in).join(" ")})`;
+  const at = (/** @type {api.Point | undefined} */ point_in) => point_in && `translate(${screen(point_in).join(" ")})`;
   const { torpedoes, salvos, questions, to_move } = play.view;
   const hidden = boats ? divedBoats(play) : [];
   const runs = play.lines
     .filter((each) => each.turn === play.view.public.turn && each.standing === "stands")
     .flatMap((each) => each.results.flatMap((result) => result.facts))
-    .filter((fact) => fact.fact === "depth_charge_run" && fact.points_in.length);
-  const guide = play.guide && errandOf(play);
+    .filter((fact) => fact.fact === "depth_charge_run")
+    .filter((run) => run.points_in.length);
+  const guide = goalOf(play);
   const guided = guide && guidedPiece(play, guide);
 
-  function berth({ tag, place }) {
+  function ghost(/** @type {api.Errand} */ { tag, place }) {
+    const piece = play.pieceOf(tag);
+    if (!place || !piece) return null;
     const pose = { x: place.x_in / play.inches, y: place.y_in / play.inches, heading: place.heading_rad / RADIANS };
-    return html`<path class="berth" d="${line(shapeOf(play.pieceOf(tag), view, pose).outline)}z" />`;
+    return html`<path class="put-back" d="${line(shapeOf(piece, view, pose).outline)}z" />`;
   }
-  function torpedo({ firer, tag, tip_in, put_at_in, heading_rad, task }) {
+  function torpedo(/** @type {api.Torpedo} */ { firer, tag, tip_in, put_at_in, heading_rad, task }) {
     const point_in = put_at_in ?? tip_in;
     if (!point_in || heading_rad === null || task === "remove" || (play.pieceOf(tag)?.at && task === "none"))
       return null;
     const [tip, angle] = [screen(point_in), heading_rad / RADIANS + view.north];
-    return html`<g class="computed livery-${play.pieceOf(firer).livery}">
+    return html`<g class="computed livery-${play.liveryOf(firer)}">
       <path class="dowel" d=${line([towards(tip, angle, (-DOWEL_IN / play.inches) * view.scale), tip])} />
       <path class="tip" d="${line([tip, towards(tip, angle + 158, 8), towards(tip, angle - 158, 8)])}z" />
     </g>`;
@@ -70,7 +76,7 @@ export function ChartMarks({ play, view, boats }) {
     ${to_move.map((tag) => play.pointOf(tag) && html`<circle class="to-move" r="9" transform=${at(play.pointOf(tag))} />`)}
     ${torpedoes.map(torpedo)}
     ${hidden.map(
-      ({ tag, place_in }) => html`<g class="dived livery-${play.pieceOf(tag).livery}" transform=${at(place_in)}>
+      ({ tag, place_in }) => html`<g class="dived livery-${play.liveryOf(tag)}" transform=${at(place_in)}>
         <circle r="8" /><path d="M-4 0h8M0 0v-4h2" /><text x="12">${play.nameOf(tag)}</text>
       </g>`,
     )}
@@ -79,9 +85,9 @@ export function ChartMarks({ play, view, boats }) {
         splash_in && html`<g class="splash" transform=${at(splash_in)}><circle r="6" /><circle r="2" /></g>`,
     )}
     ${questions.map(({ place_in }) => place_in && html`<circle class="doubt" r="9" transform=${at(place_in)} />`)}
-    ${play.page.put_back.filter((errand) => errand.place).map(berth)}
+    ${play.page.put_back.map(ghost)}
     ${play.pointing?.line_in && html`<path class="pointer" d=${line(play.pointing.line_in.map(screen))} />`}
-    ${guided && html`<path class="pointer" d=${line([play.pointOf(guided.tag), guide.point_in].map(screen))} />`}
+    ${guided && html`<path class="pointer" d=${line([guided.point_in, guide.point_in].map(screen))} />`}
     ${
       guide &&
       html`<g class="bullseye" transform=${at(guide.point_in)}>

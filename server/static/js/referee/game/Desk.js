@@ -1,4 +1,4 @@
-// The referee's desk beside the chart: the turn, the latest result, and whatever is being done now.
+// Shows the referee's desk beside the chart: the turn, the latest result, and whatever is being done now.
 
 import { distance } from "../../lib/geometry.js";
 import { Badge } from "../../lib/icons.js";
@@ -9,11 +9,10 @@ import { Fleet, Picked } from "./Fleet.js";
 import { PlacementGuide } from "./PlacementGuide.js";
 import { Heading, Pill, openReview } from "../../lib/panelParts.js";
 
-/** @import {LogLine, Result, Salvo} from "../../lib/types.js" */
-/** @import {Play} from "./playContext.js" */
+/** @import {Navigation, Play} from "./playContext.js" */
 
 /** @param {{play: Play}} props */
-export function TurnBar({ play }) {
+function TurnBar({ play }) {
   const { public: open, prompt, goes, questions } = play.view;
   const next = () => play.act({ type: "next_turn" });
   const livery = play.pieces.find((piece) => piece.side && piece.side === open.go?.side)?.livery;
@@ -39,14 +38,17 @@ export function TurnBar({ play }) {
   </section>`;
 }
 
-/** @param {Play} play @param {Salvo} salvo */
-function splashErrand(play, { target, verdict, splash_in, target_in }) {
+/** @param {Play} play @param {api.Salvo} salvo */
+function splashGoal(play, { target, verdict, splash_in, target_in }) {
+  if (!splash_in) return undefined;
   const way = `${verdict === "short" ? "short of" : "beyond"} ${play.nameOf(target)}’s mast`;
-  const hint = `${play.lengths.text(distance(splash_in, target_in))} ${way}, on the line of fire.`;
+  const hint = target_in
+    ? `${play.lengths.text(distance(splash_in, target_in))} ${way}, on the line of fire.`
+    : undefined;
   return { title: "Splash marker", point_in: splash_in, hint };
 }
 
-/** Whose go it is belongs to the turn bar, where it cannot go out of date. @param {Result[]} results */
+/** Whose go it is belongs to the turn bar, where it cannot go out of date. @param {api.Result[]} results */
 const newsIn = (results) => saidTo(results.filter((result) => result.kind !== "go"));
 
 /** The last thing worth telling: not a phone's order or a move, unless something came of it. @param {Play} play */
@@ -61,9 +63,9 @@ const latestOf = ({ lines }) =>
 
 /**
  * The working stays as the referee last left it, open or shut, but a secret always starts shut.
- * @param {{play: Play, line: LogLine, unfolded: boolean, onUnfold: (open: boolean) => void, onOpen: (entry: number) => void}} props
+ * @param {{play: Play, line: api.LogLine, expanded: boolean, onExpand: (open: boolean) => void, onOpen: (entry: number) => void}} props
  */
-function Latest({ play, line, unfolded, onUnfold, onOpen }) {
+function Latest({ play, line, expanded, onExpand, onOpen }) {
   const { results, kind, entry } = line;
   const salvo = salvoIn(results);
   const [said, aside] = [newsIn(results), saidTo(results, "referee")];
@@ -75,7 +77,7 @@ function Latest({ play, line, unfolded, onUnfold, onOpen }) {
   const asides = aside.map((text) => html`<p class="for-referee">${text}</p>`);
   const { redo } = play.page;
   async function ruleKick() {
-    if ((await play.ask(`/log/${entry}/withdraw`)) && play.live) play.setGuide({ putBack: line.action.tag });
+    if ((await play.ask(`/log/${entry}/withdraw`)) && play.live) play.setGuide({ putBack: Number(line.action?.tag) });
   }
   return html`<section class="latest" aria-label="Result" key=${entry}>
     <p class="headline" role="status">
@@ -83,7 +85,7 @@ function Latest({ play, line, unfolded, onUnfold, onOpen }) {
     </p>
     ${kind !== "depth_charge" && !(secret && kind === "ruling") && html`${asides}<${Warnings} warnings=${line.warnings} />`}
     <div class="pills">
-      ${salvo?.splash_in && html`<${Pill} onClick=${() => play.setGuide(splashErrand(play, salvo))}>Place the splash<//>`}
+      ${salvo?.splash_in && html`<${Pill} onClick=${() => play.setGuide(splashGoal(play, salvo))}>Place the splash<//>`}
       ${line.by.role === "camera" && kind === "move" && html`<${Pill} onClick=${ruleKick}>It was a kick<//>`}
       ${kind === "undo" && redo && html`<${Pill} onClick=${() => play.ask("/redo", { entry: redo.entry })}>Redo<//>`}
       ${line.action && !["next_turn", "end_go"].includes(kind) && html`<${Pill} onClick=${() => onOpen(entry)}>Correct<//>`}
@@ -91,7 +93,7 @@ function Latest({ play, line, unfolded, onUnfold, onOpen }) {
     ${play.receipt?.entry === entry && html`<${Changes} receipt=${play.receipt} />`}
     ${
       (secret || hasWorking) &&
-      html`<details open=${unfolded && !secret} onToggle=${(event) => secret || onUnfold(event.target.open)}>
+      html`<details open=${expanded && !secret} onToggle=${(/** @type {api.ToggleEvent} */ event) => secret || onExpand(event.target.open)}>
         <summary>${secret ? "For your eyes only" : "Working"}</summary>
         ${secret && kind !== "submarine_order" && html`${asides}<${Warnings} warnings=${line.warnings} />`}
         <${Working} results=${results} />
@@ -101,38 +103,34 @@ function Latest({ play, line, unfolded, onUnfold, onOpen }) {
 }
 
 /**
- * @param {object} props
- * @param {Play} props.play
- * @param {import("../../lib/types.js").Selection} props.selection
- * @param {(selection: object) => void} props.onSelect
- * @param {(sheet: object) => void} props.onSheet
- * @param {number} props.north
- * @param {unknown} props.readout The range, for a game that only measures.
+ * @param {Navigation & {play: Play, selection: api.Selection, north: number, readout: unknown}} props `readout` is the
+ *   range, for a game that only measures.
  */
 export function Desk({ play, selection, onSelect, onSheet, north, readout, ...listing }) {
   const line = latestOf(play);
   const { from, to } = selection;
-  const scroller = useRef(null);
-  useLayoutEffect(() => scroller.current.scrollTo(0, 0), [line?.entry, from, play.guide, play.view.questions.length]);
-  const [unfolded, setUnfolded] = useState(false);
+  const scroller = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => scroller.current?.scrollTo(0, 0), [line?.entry, from, play.guide, play.view.questions.length]);
+  const [expanded, setExpanded] = useState(false);
   const latest =
     line &&
-    html`<${Latest} play=${play} line=${line} unfolded=${unfolded} onUnfold=${setUnfolded}
-      onOpen=${(entry) => onSheet({ name: "log", entry })} />`;
+    html`<${Latest} play=${play} line=${line} expanded=${expanded} onExpand=${setExpanded}
+      onOpen=${(/** @type {number} */ entry) => onSheet({ name: "log", entry })} />`;
   const fleet = html`<div class="wide-only"><${Fleet} play=${play} selection=${selection} ...${listing} /></div>`;
   const Shot =
+    from !== undefined &&
     to !== undefined &&
     play.cardOf(from) &&
     (play.cardOf(to) || play.view.targets[from]?.includes(to)) &&
     play.controls?.Shot;
 
-  function business() {
+  function body() {
     if (play.pointing?.title)
       return html`<${Heading} label="Cancel" onClose=${() => play.setPointing(undefined)}>${play.pointing.title}<//>`;
     if (play.guide) return html`<${PlacementGuide} play=${play} north=${north} />`;
     if (from !== undefined)
       return html`<${Picked} key=${from} play=${play} tag=${from} onSelect=${onSelect} onSheet=${onSheet}
-        latest=${line?.action?.ship === from && latest} readout=${!play.controls && play.pieceOf(from).at && readout} fleet=${fleet} />`;
+        latest=${line?.action?.ship === from && latest} readout=${!play.controls && play.pointOf(from) && readout} fleet=${fleet} />`;
     return html`
       <${Questions} play=${play} />${play.controls && html`<${play.controls.Due} play=${play} />`}${latest}
       <${TurnTasks} play=${play} onSelect=${onSelect} onSheet=${onSheet} />${fleet}
@@ -141,7 +139,7 @@ export function Desk({ play, selection, onSelect, onSheet, north, readout, ...li
   return html`
     <div class="desk">
       <${TurnBar} play=${play} />
-      <div class="desk-body" ref=${scroller}>${business()}</div>
+      <div class="desk-body" ref=${scroller}>${body()}</div>
     </div>
     ${Shot && html`<${Shot} key="${from} ${to}" play=${play} firer=${from} target=${to} onClose=${() => onSelect({})} />`}
   `;

@@ -1,20 +1,18 @@
-// The game's ships: the list of them, and what can be done with the one that is picked.
+// Lists the game's ships, and offers what can be done with the one that is picked.
 
-import { distance } from "../../lib/geometry.js";
+import { BySide } from "../panels/ShipList.js";
 import { Badge } from "../../lib/icons.js";
 import { isGear } from "../../lib/pieces.js";
 import { classes, html, useState } from "../../lib/ui.js";
 import { putOnChart } from "./TurnTasks.js";
 import { TaskList, Heading, Pill } from "../../lib/panelParts.js";
 
-/** @import {Ruler} from "../../lib/format.js" */
-/** @import {Problem, Range, Selection} from "../../lib/types.js" */
-/** @import {Play} from "./playContext.js" */
-/** @typedef {{play: Play, ranges: Map<number, Range>, lengths: Ruler, onTap: (tag: number) => void}} Listing */
+/** @import {Navigation, Play} from "./playContext.js" */
+/** @typedef {{play: Play, ranges: Map<number, api.Range>, lengths: api.Ruler, onTap: (tag: number) => void}} Listing */
 
-/** @param {Listing & {selection: Selection, problems: Problem[]}} props */
+/** @param {Listing & {selection: api.Selection, problems: api.Problem[]}} props */
 export function Fleet({ play, selection, problems, ranges, lengths, onTap }) {
-  function row({ tag, name, type, at }) {
+  function row(/** @type {api.Piece} */ { tag, name, type, at }) {
     const card = play.cardOf(tag);
     const depth = play.view.submarines.find((boat) => boat.tag === tag)?.depth;
     const whereabouts =
@@ -28,30 +26,25 @@ export function Fleet({ play, selection, problems, ranges, lengths, onTap }) {
             ? "hidden"
             : "no place";
     const note = card && card.status !== "afloat" ? card.status : whereabouts;
-    const [health] = card?.stats ?? [];
+    const [health, range] = [card?.stats[0], ranges.get(tag)];
     return html`<button key=${tag} class=${classes("row", { stale: at?.stale, sunk: card?.status === "sunk" })}
       aria-pressed=${tag === selection.from || tag === selection.to} onClick=${() => onTap(tag)}>
-      <bdi>${name}</bdi><small>${note}${card?.effects.length > 0 && " · damaged"}</small>
-      <b>${ranges.has(tag) ? lengths.text(ranges.get(tag).range) : health && `${health.value} ${health.label}`}</b>
+      <bdi>${name}</bdi><small>${note}${Boolean(card?.effects.length) && " · damaged"}</small>
+      <b>${range ? lengths.text(range.range) : health && `${health.value} ${health.label}`}</b>
     </button>`;
   }
-  const ships = play.pieces.filter((piece) => !isGear(piece));
   const gear = play.pieces.filter(isGear);
   return html`
-    ${[...new Set(ships.map((ship) => ship.side))].map((side) => {
-      const members = ships.filter((ship) => ship.side === side);
-      return html`<section class="side" key=${side}>
-        <h3><${Badge} livery=${members[0].livery} /><bdi>${side || "No side"}</bdi></h3>${members.map(row)}
-      </section>`;
-    })}
+    <${BySide} ships=${play.pieces.filter((piece) => !isGear(piece))} row=${row} />
     ${gear.length > 0 && html`<details class="gear"><summary>Markers and torpedoes</summary>${gear.map(row)}</details>`}
   `;
 }
 
-/** @param {{play: Play, tag: number, onSelect: Function, onSheet: Function, latest: unknown, readout: unknown, fleet: unknown}} props */
+/** @param {Navigation & {play: Play, tag: number, latest: unknown, readout: unknown, fleet: unknown}} props */
 export function Picked({ play, tag, onSelect, onSheet, latest, readout, fleet }) {
-  const [open, setOpen] = useState(undefined);
+  const [open, setOpen] = useState(/** @type {string | undefined} */ (undefined));
   const [piece, card] = [play.pieceOf(tag), play.cardOf(tag)];
+  if (!piece) return null;
   const orders = (card && play.controls?.ordersFor(play, card)) || [];
   const order = orders.find(({ title }) => title === open);
   if (order) {
@@ -62,14 +55,12 @@ export function Picked({ play, tag, onSelect, onSheet, latest, readout, fleet })
     `;
   }
   // From the chart, since ranges that arrived later would shuffle the buttons under a finger.
-  const reach = (/** @type {{tag: number}} */ other) =>
-    piece.at && play.pointOf(other.tag) ? distance(play.pointOf(tag), play.pointOf(other.tag)) : Number.MAX_VALUE;
+  const reach = (/** @type {{tag: number}} */ other) => play.gapTo(other.tag, play.pointOf(tag));
   const targets = (card?.status === "afloat" ? (play.controls?.targetsFor(play, card) ?? []) : [])
     .sort((a, b) => reach(a) - reach(b))
     .map(
-      (
-        other,
-      ) => html`<${Pill} key=${other.tag} label="Fire at ${other.name}" onClick=${() => onSelect({ from: tag, to: other.tag })}>
+      (other) => html`<${Pill} key=${other.tag} label="Fire at ${other.name}"
+        onClick=${() => onSelect({ from: tag, to: other.tag })}>
         <bdi>${other.name}</bdi>${reach(other) < Number.MAX_VALUE && html`<small>${play.lengths.text(reach(other))}</small>`}
       <//>`,
     );

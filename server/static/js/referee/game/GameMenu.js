@@ -1,4 +1,4 @@
-// The game's sheets, and the menu that leads to those seldom needed.
+// Opens the game's sheets, and the menu that leads to those seldom needed.
 
 import { Sheet } from "../../lib/Sheet.js";
 import { PhonesSheet } from "./PhonesSheet.js";
@@ -9,12 +9,15 @@ import { LogSheet } from "./LogSheet.js";
 import { TaskList, Pill, openReview } from "../../lib/panelParts.js";
 import { canSpeak, say } from "../../lib/speech.js";
 
-/** @import {Play} from "./playContext.js" */
+/** @import {OpenSheet} from "../RefereePage.js" */
+/** @import {PanelProps, Play} from "./playContext.js" */
+/** @typedef {api.Preferring & {play: Play, camera: boolean, onSheet: (sheet?: OpenSheet) => void}} MenuProps */
 
-/** @param {api.Preferring & {play: Play, sheet: any, camera: boolean, onSheet: (sheet?: object) => void}} props */
+/** @param {MenuProps & {sheet: OpenSheet}} props */
 export function GameSheet({ sheet, ...props }) {
   const { play, onSheet } = props;
   const close = () => onSheet(undefined);
+  /** @param {string | undefined} title @param {unknown} body */
   const framed = (title, body) =>
     html`<${Sheet} key=${title} title=${title} onClose=${close}><div class="stack">${body}</div><//>`;
   switch (sheet.name) {
@@ -27,7 +30,7 @@ export function GameSheet({ sheet, ...props }) {
     case "ruling":
       return framed(
         sheet.title,
-        html`<${play.controls.rulings(play)[sheet.title] ?? "p"} play=${play} onDone=${close} />`,
+        html`<${play.controls?.rulings(play)[sheet.title ?? ""] ?? "p"} play=${play} onDone=${close} />`,
       );
     case "end":
       return framed("End the game", html`<${Ending} play=${play} onDone=${close} />`);
@@ -40,17 +43,23 @@ export function GameSheet({ sheet, ...props }) {
   }
 }
 
+/** @param {MenuProps} props */
 function Menu({ play, camera, onSheet, preferences, prefer }) {
   const { settings, redo } = play.page;
   const { sides, turn, outcome } = play.view.public;
-  const resettle = (changes) => play.ask("/settings", { settings: { ...settings, ...changes } }, { method: "PUT" });
+  const resettle = (/** @type {Partial<api.Settings>} */ changes) =>
+    play.ask("/settings", { settings: { ...settings, ...changes } }, { method: "PUT" });
+  /** @param {string} title @param {unknown[]} pills */
   const group = (title, pills) =>
     html`<${TaskList} title=${title} rows=${[html`<div class="pills">${pills}</div>`]} />`;
+  /** @param {string} label @param {OpenSheet} sheet */
   const leadTo = (label, sheet) => html`<${Pill} onClick=${() => onSheet(sheet)}>${label}<//>`;
+  /** @param {string} label @param {boolean} pressed @param {() => void} onClick */
   const toggle = (label, pressed, onClick) => html`<${Pill} pressed=${pressed} onClick=${onClick}>${label}<//>`;
+  /** @param {string} label @param {{turn?: number}} moment */
   const putBack = (label, moment) =>
     html`<${Pill} onClick=${async () => (await play.ask("/put-back", moment, { review: label })) && onSheet(undefined)}>${label}<//>`;
-  const throws = (side) => settings.real_dice.includes(side);
+  const throws = (/** @type {string} */ side) => settings.real_dice.includes(side);
   const speaking = preferences.speech === "on";
   // A phone lets a page speak only once it has done so in answer to a tap.
   const speak = () => {
@@ -91,6 +100,7 @@ function Menu({ play, camera, onSheet, preferences, prefer }) {
   ];
 }
 
+/** @param {PanelProps} props */
 function Releasing({ play, onDone }) {
   const { settings } = play.page;
   const change = async () =>
@@ -105,6 +115,7 @@ function Releasing({ play, onDone }) {
   `;
 }
 
+/** @param {PanelProps} props */
 function Ending({ play, onDone }) {
   const fields = [
     {
@@ -114,7 +125,8 @@ function Ending({ play, onDone }) {
     },
     { key: "reason", label: "Reason, for everybody to hear", text: true },
   ];
-  const end = async ({ winner, reason }) => (await play.ask("/end", { winner, reason: reason ?? "" })) && onDone();
+  const end = async (/** @type {api.Action} */ { winner, reason }) =>
+    (await play.ask("/end", { winner, reason: reason ?? "" })) && onDone();
   return html`
     <${Form} fields=${fields} notation=${play.notation} submit="End the game" onSubmit=${end} />
     <p class="aside">The game is kept, and Undo takes it up again.</p>

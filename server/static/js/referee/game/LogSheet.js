@@ -1,4 +1,4 @@
-// The log: every entry with its working, and the means to correct or withdraw it.
+// Shows the game's log: every entry with its working, and the means to correct or withdraw it.
 
 import { Sheet } from "../../lib/Sheet.js";
 import { classes, html, useState } from "../../lib/ui.js";
@@ -7,18 +7,18 @@ import { Form } from "../../lib/orders/Form.js";
 import { useFetched } from "../../lib/fetching.js";
 import { Pill, capital } from "../../lib/panelParts.js";
 
-/** @import {LogLine} from "../../lib/types.js" */
 /** @import {Play} from "./playContext.js" */
 
 const PAGE = 60;
 const SHIP_KEYS = ["firer", "target", "ship", "boat", "observer"];
+/** @type {Record<string, string>} */
 const LABELS = { after_in: "How far into her move", dp: "DP" };
 
 /** @param {{play: Play, entry?: number, onClose: () => void}} props */
 export function LogSheet({ play, entry, onClose }) {
   const [open, setOpen] = useState(entry);
   const [moves, setMoves] = useState(false);
-  const [before, setBefore] = useState(undefined);
+  const [before, setBefore] = useState(/** @type {number | undefined} */ (undefined));
   const { undo, redo, entries } = play.page;
   const lines = useFetched(
     `/game/log?limit=${PAGE}&moves=${moves}${before ? `&before=${before}` : ""}`,
@@ -31,8 +31,8 @@ export function LogSheet({ play, entry, onClose }) {
   }
   return html`<${Sheet} title="Log" onClose=${onClose}>
     <div class="pills log-tools">
-      <${Pill} disabled=${!undo} onClick=${() => play.ask("/undo", { entry: undo.entry })}>Undo<//>
-      <${Pill} disabled=${!redo} onClick=${() => play.ask("/redo", { entry: redo.entry })}>Redo<//>
+      <${Pill} disabled=${!undo} onClick=${() => play.ask("/undo", { entry: undo?.entry })}>Undo<//>
+      <${Pill} disabled=${!redo} onClick=${() => play.ask("/redo", { entry: redo?.entry })}>Redo<//>
       <${Pill} pressed=${moves} onClick=${() => setMoves(!moves)}>Every move<//>
       ${before && html`<${Pill} onClick=${() => setBefore(undefined)}>Newest<//>`}
     </div>
@@ -46,17 +46,18 @@ export function LogSheet({ play, entry, onClose }) {
         </button>
       `,
     )}
-    ${lines?.length === PAGE && html`<div class="pills log-tools"><${Pill} onClick=${() => setBefore(lines.at(-1).entry)}>Earlier<//></div>`}
+    ${lines?.length === PAGE && html`<div class="pills log-tools"><${Pill} onClick=${() => setBefore(lines[PAGE - 1].entry)}>Earlier<//></div>`}
   <//>`;
 }
 
-/** The parts of an action that can be retyped, and then its dice. @param {Play} play @param {LogLine} line */
-function fieldsOf(play, { action, kind, dice }) {
+/** Returns fields for the parts of an action that can be retyped, and then its dice. @param {Play} play @param {api.LogLine} line @param {api.Action} action */
+function fieldsOf(play, { kind, dice }, action) {
   const ships = play.view.cards.map(({ tag, name }) => [tag, name]);
   const keys =
     play.controls?.CORRECTABLE[kind] ??
     Object.keys(action).filter((key) => action[key] !== null || ["range_in", "bearing_rad"].includes(key));
-  const fields = keys.flatMap((key) => {
+  /** @param {string} key @returns {import("../../lib/orders/Form.js").Field[]} */
+  function fieldFor(key) {
     const value = action[key];
     const field = { key, value, label: LABELS[key] ?? capital(key.replace(/_(in|rad)$/, "")) };
     if (SHIP_KEYS.includes(key))
@@ -67,20 +68,12 @@ function fieldsOf(play, { action, kind, dice }) {
     if (words) return [{ ...field, options: words.map((word) => [word, capital(String(word ?? "as measured"))]) }];
     if (key === "answer") return [{ ...field, text: true, required: true }];
     if (typeof value === "boolean" && key !== "force" && kind !== "move")
-      return [
-        {
-          ...field,
-          options: [
-            [true, "Yes"],
-            [false, "No"],
-          ],
-        },
-      ];
+      return [{ ...field, options: [true, false].map((yes) => [yes, yes ? "Yes" : "No"]) }];
     const figure = (value === null || typeof value === "number") && !["tag", "torpedo"].includes(key);
     return figure ? [{ ...field, signed: /^(north|east|speed|turn|bearing)_/.test(key), hint: "As it was" }] : [];
-  });
+  }
   return [
-    ...fields,
+    ...keys.flatMap(fieldFor),
     ...dice.map(({ roll, value }) => ({
       key: `die:${roll.key}:`,
       label: `${roll.label} (D${roll.sides})`,
@@ -95,10 +88,12 @@ function Entry({ play, entry, onOpen, onClose }) {
   const line = useFetched(`/game/log/${entry}`, play.page.entries);
   if (!line) return html`<p class="aside padded">Reading the log…</p>`;
   const { action, standing, by, results, first_results } = line;
+  /** @param {string} path @param {api.Action} body @param {string} review */
   const amend = async (path, body, review) => (await play.ask(path, body, { review })) && onClose();
-  const fields = action && standing !== "undone" ? fieldsOf(play, line) : [];
+  const fields = action && standing !== "undone" ? fieldsOf(play, line, action) : [];
   const counts = ["stands", "set_aside"].includes(standing);
 
+  /** @param {api.Action} _ @param {api.Action} changed */
   function correct(_, changed) {
     const parts = Object.entries(changed);
     const dice = parts.filter(([key]) => key.startsWith("die:")).map(([key, value]) => [key.slice(4, -1), value]);
@@ -114,7 +109,7 @@ function Entry({ play, entry, onOpen, onClose }) {
     <p class="headline">${results.map((result) => result.summary).join(" ") || line.text}</p>
     <p class="aside">
       ${[`Turn ${line.turn}`, by.name || by.side || capital(by.role), STANDINGS[standing]].filter(Boolean).join(" · ")}
-      ${first_results?.length > 0 && counts && html`<br />At first: ${first_results[0].summary}`}
+      ${first_results?.[0] && counts && html`<br />At first: ${first_results[0].summary}`}
     </p>
     <${Warnings} warnings=${[line.reason, ...line.warnings].filter(Boolean)} />
     ${fields.length > 0 && html`<${Form} fields=${fields} notation=${play.notation} submit="Correct it" onSubmit=${correct} />`}

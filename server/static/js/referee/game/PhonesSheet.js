@@ -1,12 +1,12 @@
 // Lets players' phones, the board and outside programs in, and puts them out.
 
+import { SideBadge } from "../../lib/icons.js";
 import { usePolled, useWork } from "../../lib/fetching.js";
 import { Problem } from "../../lib/fields.js";
 import { ask, send } from "../../lib/api.js";
 import { QrCode } from "../panels/Invitation.js";
 import { Sheet } from "../../lib/Sheet.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
-import { SideBadge } from "../../players/turnText.js";
 
 const LOOK_AGAIN_MS = 1500;
 

@@ -1,10 +1,9 @@
-// What came of an entry, with its arithmetic.
+// Shows what came of a log entry: its warnings, its working and what it changed.
 
 import { Icon } from "../../lib/icons.js";
 import { html } from "../../lib/ui.js";
 
-/** @import {Result} from "../../lib/types.js" */
-
+/** @type {Record<string, string>} */
 export const STANDINGS = {
   undone: "undone",
   withdrawn: "withdrawn",
@@ -13,16 +12,16 @@ export const STANDINGS = {
   set_aside: "set aside",
 };
 
-/** @param {Result[]} results @param {string} [audience] @returns {string[]} */
+/** @param {api.Result[]} results @param {string} [audience] @returns {string[]} */
 export const saidTo = (results, audience = "everybody") =>
   results.flatMap((result) =>
     result.announcements.filter((said) => said.audience === audience).map((said) => said.text),
   );
 
-/** @param {Result[]} results */
+/** @param {api.Result[]} results */
 export const salvoIn = (results) => results.flatMap((result) => result.facts).find((each) => each.fact === "salvo");
 
-/** More than two are folded, so as not to bury the turn's business. @param {{warnings: string[]}} props */
+/** More than two are shut away, so as not to bury the turn's business. @param {{warnings: string[]}} props */
 export function Warnings({ warnings }) {
   const icon = html`<${Icon} name="warning" />`;
   if (warnings.length <= 2) return warnings.map((text) => html`<p class="warning">${icon}<span>${text}</span></p>`);
@@ -32,7 +31,7 @@ export function Warnings({ warnings }) {
   </details>`;
 }
 
-/** @param {{results: Result[]}} props */
+/** @param {{results: api.Result[]}} props */
 export function Working({ results }) {
   /** @type {{kind: string, text: string, rule?: string}[]} */
   const lines = results.flatMap((result) => [
@@ -47,7 +46,7 @@ export function Working({ results }) {
   </ol>`;
 }
 
-/** @param {{receipt: any}} props */
+/** @param {{receipt: api.Receipt}} props */
 export function Changes({ receipt: { changes, cards } }) {
   const told = changes.filter(({ before, after, reason }) => before.length || after.length || reason);
   return html`<ul class="changes" aria-label="What changes">

@@ -1,9 +1,9 @@
-// The turn's business, in the order that it falls due.
+// Lists what the referee has to do in this turn, in the order that it falls due.
 
 import { html } from "../../lib/ui.js";
 import { TaskList, Pill, Task, capital } from "../../lib/panelParts.js";
 
-/** @import {Play} from "./playContext.js" */
+/** @import {Navigation, Play} from "./playContext.js" */
 
 /** Close calls, which wait for the referee while play goes on. @param {{play: Play}} props */
 export function Questions({ play }) {
@@ -20,7 +20,7 @@ export function Questions({ play }) {
   );
 }
 
-/** @param {{play: Play, onSelect: (selection: object) => void, onSheet: (sheet: object) => void}} props */
+/** @param {Navigation & {play: Play}} props */
 export function TurnTasks({ play, onSelect, onSheet }) {
   const { page, view, nameOf } = play;
   const setAside = page.set_aside.map(
@@ -71,8 +71,8 @@ export function TurnTasks({ play, onSelect, onSheet }) {
 
 /** Waits for a tap on the chart, and puts a piece there. @param {Play} play @param {number} tag */
 export function putOnChart(play, tag) {
-  const { side, at } = play.pieceOf(tag);
-  const heading = at?.heading ?? play.pieces.find((piece) => piece.side === side && piece.at)?.at.heading ?? 0;
+  const { side, at } = play.pieceOf(tag) ?? {};
+  const heading = at?.heading ?? play.pieces.find((piece) => piece.side === side && piece.at)?.at?.heading ?? 0;
   play.setPointing({
     title: `Tap the chart where ${play.nameOf(tag)} lies`,
     take([x_in, y_in]) {

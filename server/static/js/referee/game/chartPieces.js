@@ -1,13 +1,11 @@
-// The game's pieces and sea, in the chart's terms.
+// Puts the game's pieces, sea and ranges into the chart's terms.
 
-import { RADIANS, boxAround } from "../../lib/geometry.js";
+import { USUAL_FLOOR_IN } from "../scenario/draft.js";
+import { RADIANS, boxAround, cornersOf } from "../../lib/geometry.js";
 import { INCHES } from "../../lib/format.js";
-import { LIVERIES } from "../../lib/pieces.js";
+import { liveryOf } from "../../lib/pieces.js";
 
-/** @import * as api from "../../lib/types.js" */
 /** @import {Game} from "./gameState.js" */
-
-const USUAL_SEA_IN = [240, 144];
 
 /** Whether the camera has any say in this game. @param {Game} game @param {api.Chart} chart */
 export const isWatched = (game, chart) => Boolean(chart.floor && game.page.settings.camera);
@@ -17,18 +15,12 @@ export function plainSea({ setup, page }, units) {
   const { size_in, areas } = setup.scenario;
   const points_in = [
     [0, 0],
-    size_in ?? USUAL_SEA_IN,
+    size_in ?? USUAL_FLOOR_IN,
     ...areas.flatMap((area) => area.corners_in),
     ...page.floor.map((place) => [place.x_in, place.y_in]),
   ];
-  const [west, south, east, north] = boxAround(points_in).map((edge) => edge / INCHES[units]);
-  const coverage = [
-    [west, south],
-    [east, south],
-    [east, north],
-    [west, north],
-  ];
-  return { coverage, bounds: [west, south, east, north], anchors: [], unwatched: true };
+  const bounds = boxAround(points_in).map((edge) => edge / INCHES[units]);
+  return { coverage: cornersOf(bounds), bounds, anchors: [], unwatched: true };
 }
 
 /**
@@ -67,14 +59,14 @@ export function gamePieces({ setup, page }, units, seen, live) {
       side,
       type,
       outline: outline_in.map((offset) => offset.map((length) => length / inches)),
-      livery: side ? sides.indexOf(side) % LIVERIES : LIVERIES,
+      livery: liveryOf(sides, side),
       gone: true,
       at: at && card?.status === "sunk" ? { ...at, sunk: true } : at,
     };
   });
 }
 
-/** The game's ranges, as the camera would give them. @param {api.GameRanges} answer @param {api.Units} units */
+/** The game's ranges, as the camera would give them. @param {api.GameRanges | undefined} answer @param {api.Units} units */
 export function gameRanges(answer, units) {
   return new Map(
     (answer?.ranges ?? []).map((line) => [

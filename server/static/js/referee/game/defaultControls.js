@@ -1,4 +1,4 @@
-// The referee's controls for a rule set that describes its own orders. One with pages may replace any of these.
+// Gives the referee's controls for a rule set that describes its own orders. One with pages may replace any of them.
 
 import { RADIANS } from "../../lib/geometry.js";
 import { Order } from "../../lib/orders/Order.js";
@@ -7,8 +7,20 @@ import { html, useState } from "../../lib/ui.js";
 import { useFetched } from "../../lib/fetching.js";
 import { TaskList, Heading, Pill } from "../../lib/panelParts.js";
 
-/** @import * as api from "../../lib/types.js" */
-/** @import {Play} from "./playContext.js" */
+/** @import {PanelProps, Play, ShotProps} from "./playContext.js" */
+
+/**
+ * @typedef {object} Controls
+ * @property {(play: Play) => Record<string, Function>} rulings Panels for rulings that belong to no one ship, by title.
+ * @property {Record<string, string[]>} CORRECTABLE The fields that a correction always offers, by action.
+ * @property {(play: Play, card: api.Card) => {title: string, Panel: Function, repeats?: boolean}[]} ordersFor
+ * @property {(play: Play, card: api.Card) => {tag: number, name: string}[]} targetsFor
+ * @property {(play: Play, tag: number) => number} shipFor The ship that a tapped piece stands for.
+ * @property {Function} Override Edits a card.
+ * @property {Function} Due Shows the orders that play is waiting for.
+ * @property {Function} [Chores] Shows the turn's other tasks.
+ * @property {Function} Shot Shows all that one ship could do to another.
+ */
 
 const isOverride = (/** @type {api.Order} */ order) => order.action.type === "set_card";
 const keyOf = (/** @type {api.Order} */ order) => `${order.title} ${order.ship} ${order.note}`;
@@ -19,7 +31,7 @@ const panels = new Map();
 function keptPanel(ship, title) {
   const key = `${ship} ${title}`;
   if (!panels.has(key)) {
-    panels.set(key, (/** @type {{play: Play, onDone: () => void}} */ { play, onDone }) => {
+    panels.set(key, (/** @type {PanelProps} */ { play, onDone }) => {
       const order = play.view.orders.find((each) => each.ship === ship && each.title === title);
       const send = async (/** @type {object} */ action) => (await play.act(action)) && onDone();
       return order && html`<${Order} order=${order} notation=${play.notation} titled=${false} onSend=${send} />`;
@@ -28,28 +40,28 @@ function keptPanel(ship, title) {
   return panels.get(key);
 }
 
-/** Panels for rulings that belong to no one ship, by title. @param {Play} play */
+/** @type {Controls["rulings"]} */
 export const rulings = ({ view }) =>
   Object.fromEntries(
     view.orders.filter((each) => each.ship === null && !each.due).map(({ title }) => [title, keptPanel(null, title)]),
   );
 
-/** The fields that a correction offers, by action, even where the entry left them empty. */
 export const CORRECTABLE = {};
 
-/** @param {Play} play @param {api.Card} card @returns {{title: string, Panel: Function, repeats?: boolean}[]} */
+/** @type {Controls["ordersFor"]} */
 export const ordersFor = ({ view }, { tag }) =>
   view.orders
     .filter((each) => each.ship === tag && !isOverride(each))
     .map(({ title }) => ({ title, Panel: keptPanel(tag, title) }));
 
-/** @param {Play} play @param {api.Card} card */
-export const targetsFor = (play, { tag }) => (play.view.targets[tag] ?? []).map(play.pieceOf);
+/** @type {Controls["targetsFor"]} */
+export const targetsFor = (play, { tag }) =>
+  (play.view.targets[tag] ?? []).flatMap((target) => play.pieceOf(target) ?? []);
 
-/** The ship that a tapped piece stands for. @param {Play} _ @param {number} tag */
+/** @type {Controls["shipFor"]} */
 export const shipFor = (_, tag) => tag;
 
-/** @param {{play: Play, card: api.Card, onDone: () => void}} props */
+/** @param {PanelProps & {card: api.Card}} props */
 export function Override({ play, card, onDone }) {
   return html`<${keptPanel(card.tag, "Override")} play=${play} onDone=${onDone} />`;
 }
@@ -57,36 +69,30 @@ export function Override({ play, card, onDone }) {
 /** The orders that play is waiting for, and those of a side rather than a ship. @param {{play: Play}} props */
 export function Due({ play }) {
   const { orders } = play.view;
-  const named = (order) =>
+  const named = (/** @type {api.Order} */ order) =>
     order.ship === null ? order : { ...order, note: `${play.nameOf(order.ship)}. ${order.note}` };
-  const form = (order) =>
+  const form = (/** @type {api.Order} */ order) =>
     html`<${Order} key=${keyOf(order)} order=${named(order)} notation=${play.notation} onSend=${play.act} />`;
   const ofSides = orders.filter((each) => !each.due && each.ship === null && "side" in each.action);
   return html`<${TaskList} title="Due now" rows=${[...orders.filter((each) => each.due), ...ofSides].map(form)} />`;
 }
 
-/** The turn's other business, which these rules put under `Due`. */
-export const Chores = undefined;
-
-/** All that one ship could do to another. @param {{play: Play, firer: number, target: number, onClose: () => void}} props */
+/** All that one ship could do to another. @param {ShotProps} props */
 export function Shot({ play, firer, target, onClose }) {
   const aim = useFetched(`/game/aim/${firer}/${target}`, play.page.entries);
   const [taping, setTaping] = useState(false);
   const { lengths } = play;
-  const name = (/** @type {number} */ tag) =>
-    html`<${Badge} livery=${play.pieceOf(tag).livery} /><bdi>${play.nameOf(tag)}</bdi>`;
   const send = async (/** @type {object} */ action) => (await play.act(action)) && onClose();
   const degrees = Math.round((aim?.relative_bearing_rad ?? 0) / RADIANS);
   const orders = [...(aim?.orders ?? [])].sort((one, other) => Number(!other.obstacle) - Number(!one.obstacle));
   return html`<section class="slip" aria-label="Shot">
-    <${Heading} label="Cancel the shot" onClose=${onClose}>${name(firer)}<${Icon} name="arrow" />${name(target)}<//>
+    <${ShotHeading} play=${play} firer=${firer} target=${target} onClose=${onClose} />
     <p class="true-range">
       <span>
         ${!aim && "Measuring…"}${aim?.range_in === null && "No range. Tape it."}
         ${
-          aim?.range_in >= 0 &&
-          aim.range_in !== null &&
-          html`Range <b>${lengths.text(aim.range_in)}</b> ${aim.sigma_in > 0 && lengths.error(aim.sigma_in)} · ${Math.abs(degrees)}° to ${degrees < 0 ? "port" : "starboard"}`
+          typeof aim?.range_in === "number" &&
+          html`Range <b>${lengths.text(aim.range_in)}</b> ${aim.sigma_in ? lengths.error(aim.sigma_in) : ""} · ${Math.abs(degrees)}° to ${degrees < 0 ? "port" : "starboard"}`
         }
       </span>
       ${orders.length > 0 && html`<${Pill} pressed=${taping} onClick=${() => setTaping(!taping)}>Tape it<//>`}
@@ -94,4 +100,11 @@ export function Shot({ play, firer, target, onClose }) {
     ${aim && !orders.length && html`<p class="aside">${aim.obstacle ?? "She has nothing to use against that."}</p>`}
     ${orders.map((order) => html`<${Order} key=${keyOf(order)} order=${order} notation=${play.notation} taping=${taping} onSend=${send} />`)}
   </section>`;
+}
+
+/** @param {ShotProps} props */
+export function ShotHeading({ play, firer, target, onClose }) {
+  const name = (/** @type {number} */ tag) =>
+    html`<${Badge} livery=${play.liveryOf(tag)} /><bdi>${play.nameOf(tag)}</bdi>`;
+  return html`<${Heading} label="Cancel the shot" onClose=${onClose}>${name(firer)}<${Icon} name="arrow" />${name(target)}<//>`;
 }

@@ -1,6 +1,7 @@
-// Everything that the game's controls share.
+// Gathers everything that the controls of a game in play share, as one `play` object.
 
-import { RADIANS } from "../../lib/geometry.js";
+import { LIVERIES } from "../../lib/pieces.js";
+import { RADIANS, distance } from "../../lib/geometry.js";
 import { INCHES, ruler } from "../../lib/format.js";
 import { useMemo, useState } from "../../lib/ui.js";
 import { gamePieces, isWatched } from "./chartPieces.js";
@@ -8,8 +9,11 @@ import { useFetched } from "../../lib/fetching.js";
 import { useRequests } from "./requests.js";
 import { useSpeech } from "./readAloud.js";
 
-/** @import * as api from "../../lib/types.js" */
 /** @typedef {NonNullable<ReturnType<typeof usePlay>>} Play */
+/** @typedef {{play: Play, onDone: () => void}} PanelProps */
+/** @typedef {{play: Play, firer: number, target: number, onClose: () => void}} ShotProps */
+/** @typedef {{onSelect: (selection: api.Selection) => void, onSheet: (sheet?: import("../RefereePage.js").OpenSheet) => void}} Navigation */
+/** @typedef {{take: (point_in: api.Point) => void, title?: string, line_in?: api.Point[] | null}} Pointing */
 
 /**
  * @param {object} given
@@ -17,16 +21,18 @@ import { useSpeech } from "./readAloud.js";
  * @param {api.Chart} given.chart
  * @param {api.Piece[]} given.seen
  * @param {boolean} given.watching Whether the camera is measuring.
- * @param {import("../../lib/format.js").Notation} given.notation
- * @param {import("../../lib/preferences.js").Preferences} given.preferences
+ * @param {api.Notation} given.notation
+ * @param {api.Preferences} given.preferences
  */
 export function usePlay({ game, chart, seen, watching, notation, preferences }) {
   const requests = useRequests(game);
   const lines = useFetched(game ? "/game/log?moves=false&limit=30" : undefined, game?.page.entries)?.entries;
   useSpeech(lines, preferences.speech === "on");
   const lengths = useMemo(() => ruler("in", notation), [notation]);
-  const [guide, setGuide] = useState(undefined);
-  const [pointing, setPointing] = useState(undefined);
+  const [guide, setGuide] = useState(
+    /** @type {import("./PlacementGuide.js").Goal | {putBack: number} | undefined} */ (undefined),
+  );
+  const [pointing, setPointing] = useState(/** @type {Pointing | undefined} */ (undefined));
   const [carrying, setCarrying] = useState(false);
   if (!game) return undefined;
 
@@ -34,7 +40,7 @@ export function usePlay({ game, chart, seen, watching, notation, preferences }) 
   const watched = isWatched(game, chart);
   const live = watched && watching;
   const pieces = gamePieces(game, chart.units, watched ? seen : [], live);
-  const pieceOf = (/** @type {number} */ tag) => pieces.find((piece) => piece.tag === tag);
+  const pieceOf = (/** @type {number | null} */ tag) => pieces.find((piece) => piece.tag === tag);
   const inches = INCHES[chart.units];
   const steaming = page.view.public.turn > 0 && !carrying;
   return {
@@ -55,11 +61,17 @@ export function usePlay({ game, chart, seen, watching, notation, preferences }) 
     pieces,
     pieceOf,
     nameOf: (/** @type {number} */ tag) => pieceOf(tag)?.name ?? `Tag ${tag}`,
+    liveryOf: (/** @type {number} */ tag) => pieceOf(tag)?.livery ?? LIVERIES,
     cardOf: (/** @type {number} */ tag) => page.view.cards.find((card) => card.tag === tag),
     /** Where a piece is on the chart, in inches. @param {number} tag */
     pointOf(tag) {
       const at = pieceOf(tag)?.at;
       return at && [at.x * inches, at.y * inches];
+    },
+    /** How far a piece is from a point, in inches. With no place it is furthest. @param {number} tag @param {api.Point} [point_in] */
+    gapTo(tag, point_in) {
+      const at = pieceOf(tag)?.at;
+      return at && point_in ? distance([at.x * inches, at.y * inches], point_in) : Number.MAX_VALUE;
     },
     /** The place that a hand is being guided to. */
     guide,

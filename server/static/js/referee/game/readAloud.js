@@ -4,14 +4,14 @@ import { say } from "../../lib/speech.js";
 import { useEffect, useRef } from "../../lib/ui.js";
 import { saidTo } from "./Results.js";
 
-/** @import {LogLine} from "../../lib/types.js" */
-
-/** @param {LogLine[] | undefined} lines The end of the log, newest first. @param {boolean} wanted */
+/** @param {api.LogLine[] | undefined} lines The end of the log, newest first. @param {boolean} wanted */
 export function useSpeech(lines, wanted) {
-  const heard = useRef(undefined);
+  const heard = useRef(/** @type {number | undefined} */ (undefined));
   useEffect(() => {
     if (!lines) return;
-    const fresh = lines.filter((line) => line.entry > heard.current && line.standing === "stands").reverse();
+    const fresh = lines
+      .filter((line) => line.entry > (heard.current ?? Infinity) && line.standing === "stands")
+      .reverse();
     heard.current = Math.max(heard.current ?? 0, lines[0]?.entry ?? 0);
     const words = saidTo(fresh.flatMap((line) => line.results)).join(" ");
     if (wanted && words) say(words);

@@ -1,46 +1,43 @@
-// Putting things to the game: once only, with real dice when they are due, and past a ban if need be.
+// Sends the referee's requests to the game: once only, with real dice when they are due, and past a ban if need be.
 
-import { freshId, send } from "../../lib/api.js";
+import { useDialog } from "../../lib/Sheet.js";
+import { PreviewSheet, RefusalSheet } from "./RequestSheets.js";
+import { DiceSheet } from "../../lib/orders/DiceSheet.js";
+import { asRefusal, freshId, send } from "../../lib/api.js";
 import { useRef, useState } from "../../lib/ui.js";
 
 /** @import {Game} from "./gameState.js" */
 
 /** @param {Game | undefined} game */
 export function useRequests(game) {
-  const [query, setQuery] = useState(undefined);
-  const [receipt, setReceipt] = useState(undefined);
+  const { dialog, consult } = useDialog();
+  const [receipt, setReceipt] = useState(/** @type {api.Receipt | undefined} */ (undefined));
   const [busy, setBusy] = useState(false);
   const underWay = useRef(new Set()).current;
 
-  /** Asks the referee, and gives the reply, or nothing if the sheet was closed. @param {object} asked */
-  const consult = (asked) =>
-    new Promise((resolve) =>
-      setQuery({
-        ...asked,
-        key: freshId(),
-        reply: (reply) => {
-          setQuery(undefined);
-          resolve(reply);
-        },
-      }),
-    );
-
-  /** Sends until it is answered or given up. What the referee adds on the way is kept in `body`. */
+  /**
+   * Sends until it is answered or given up. What the referee adds on the way is kept in `body`.
+   * @param {string} method
+   * @param {string} path
+   * @param {{id: string, action?: api.Action, dice?: object}} body
+   * @returns {Promise<api.Receipt | undefined>}
+   */
   async function press(method, path, body) {
     for (let tries = 1; ; tries++) {
       try {
         return await (await send(method, `/game${path}`, body)).json();
-      } catch (refusal) {
+      } catch (error) {
+        const refusal = asRefusal(error);
         if (!refusal.status && tries === 1) continue;
         if (refusal.problem?.code === "dice_needed") {
-          const thrown = await consult({ kind: "dice", rolls: refusal.problem.dice });
+          const thrown = await consult(DiceSheet, { rolls: refusal.problem.dice ?? [] });
           if (!thrown) return undefined;
           Object.assign(body, { dice: { ...body.dice, ...thrown.dice }, roll_rest: thrown.rest });
           continue;
         }
         const lost = !refusal.status || refusal.status >= 500;
         const banned = refusal.problem?.code === "refused" && body.action?.force === false;
-        if (!(await consult({ kind: "refusal", message: refusal.message, lost, banned }))) return undefined;
+        if (!(await consult(RefusalSheet, { message: refusal.message, lost, banned }))) return undefined;
         if (banned) body.action = { ...body.action, force: true };
       }
     }
@@ -48,21 +45,21 @@ export function useRequests(game) {
 
   /**
    * @param {string} path Under /api/game.
-   * @param {object} [asked]
+   * @param {api.Action} [asked]
    * @param {{method?: string, review?: string}} [how] With `review`, its consequences are shown first, under that title.
-   * @returns {Promise<object | undefined>} The receipt, unless it was refused or given up.
+   * @returns {Promise<api.Receipt | undefined>} The receipt, unless it was refused or given up.
    */
   async function ask(path, asked = {}, { method = "POST", review } = {}) {
     // A second tap must not become a second request.
     const same = JSON.stringify([path, asked]);
-    if (underWay.has(same)) return undefined;
+    if (!game || underWay.has(same)) return undefined;
     underWay.add(same);
     setBusy(true);
     try {
       const body = { ...asked, id: freshId(), game: game.id, seen: game.page.entries, preview: Boolean(review) };
       if (review) {
         const foreseen = await press(method, path, body);
-        if (!foreseen || !(await consult({ kind: "review", title: review, receipt: foreseen }))) return undefined;
+        if (!foreseen || !(await consult(PreviewSheet, { title: review, receipt: foreseen }))) return undefined;
         body.preview = false;
       }
       const answer = await press(method, path, body);
@@ -76,7 +73,7 @@ export function useRequests(game) {
   }
 
   return {
-    query,
+    dialog,
     receipt,
     busy,
     ask,
@@ -84,12 +81,13 @@ export function useRequests(game) {
     act: (action) => ask("/actions", { action }),
     /** For an alert, whose route takes typed dice, or null to roll them. @param {(dice: object | null) => Promise<unknown>} put */
     async withDice(put) {
-      for (let dice = {}; ; ) {
+      for (let dice = /** @type {object | null} */ ({}); ; ) {
         try {
           return await put(dice);
-        } catch (refusal) {
+        } catch (error) {
+          const refusal = asRefusal(error);
           if (refusal.problem?.code !== "dice_needed") throw refusal;
-          const thrown = await consult({ kind: "dice", rolls: refusal.problem.dice });
+          const thrown = await consult(DiceSheet, { rolls: refusal.problem.dice ?? [] });
           if (!thrown) throw new Error("The hit is waiting for its dice.");
           dice = thrown.rest ? null : { ...dice, ...thrown.dice };
         }

@@ -7,15 +7,17 @@ import { Badge } from "../../lib/icons.js";
 
 /** @param {api.Measuring & {pieces: api.Piece[], problems: api.Problem[], onTap: (tag: number) => void}} props */
 export function ShipList({ pieces, problems, onTap, ...measuring }) {
-  const ships = pieces.filter((piece) => !isTorpedo(piece));
+  const row = (/** @type {api.Piece} */ ship) =>
+    html`<${Row} key=${ship.tag} ship=${ship} problem=${problems.find(({ tag }) => tag === ship.tag)} onTap=${onTap} ...${measuring} />`;
+  return html`<${BySide} ships=${pieces.filter((piece) => !isTorpedo(piece))} row=${row} />`;
+}
+
+/** @param {{ships: api.Piece[], row: (ship: api.Piece) => unknown}} props */
+export function BySide({ ships, row }) {
   return [...new Set(ships.map((ship) => ship.side))].map((side) => {
     const members = ships.filter((ship) => ship.side === side);
     return html`<section class="side" key=${side}>
-      <h3><${Badge} livery=${members[0].livery} /><bdi>${side || "No side"}</bdi></h3>
-      ${members.map(
-        (ship) => html`<${Row} key=${ship.tag} ship=${ship} problem=${problems.find(({ tag }) => tag === ship.tag)}
-        onTap=${onTap} ...${measuring} />`,
-      )}
+      <h3><${Badge} livery=${members[0].livery} /><bdi>${side || "No side"}</bdi></h3>${members.map(row)}
     </section>`;
   });
 }

@@ -1,20 +1,17 @@
-// What to tell the players before the present game, on one page. It shows no secrets.
+// Shows what to tell the players before the present game, on one page with no secrets.
 
+import { useWork } from "../../lib/fetching.js";
+import { capital } from "../../lib/panelParts.js";
 import { get } from "../../lib/api.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
 import { ORDERS, WEATHERS } from "./draft.js";
 import { Problem } from "../../lib/fields.js";
-import { inWords } from "./HouseRules.js";
 
-/** @import {GameSetup} from "../../lib/types.js" */
-
-/** @param {{hall: import("./draft.js").Hall, onBack: () => void, onCopy: (setup: GameSetup, settings: any) => void}} props */
+/** @param {{hall: import("./draft.js").Hall, onBack: () => void, onCopy: (setup: api.GameSetup, settings?: api.Settings) => void}} props */
 export function Briefing({ hall, onBack, onCopy }) {
-  const [[setup, state], setLoaded] = useState([undefined, undefined]);
-  const [problem, setProblem] = useState("");
-  useEffect(() => {
-    Promise.all([get("/game/setup"), get("/game")]).then(setLoaded, (refusal) => setProblem(refusal.message));
-  }, []);
+  const [[setup, state], setLoaded] = useState(/** @type {[api.GameSetup?, api.GameState?]} */ ([]));
+  const { run, problem } = useWork();
+  useEffect(() => void run(() => Promise.all([get("/game/setup"), get("/game")]).then(setLoaded)), []);
   return html`
     <div class="games-page for-players">
       <${Problem} text=${problem} />
@@ -22,15 +19,16 @@ export function Briefing({ hall, onBack, onCopy }) {
     </div>
     <footer>
       <button class="secondary" onClick=${onBack}>Back</button>
-      <button class="secondary" disabled=${!setup || hall.pieces.length === 0} onClick=${() => onCopy(setup, state.game.settings)}>
+      <button class="secondary" disabled=${!setup || hall.pieces.length === 0} onClick=${() => setup && onCopy(setup, state?.game?.settings)}>
         Set up another like it
       </button>
     </footer>
   `;
 }
 
+/** @param {{setup: api.GameSetup, terms: string[]}} props */
 function Terms({ setup: { scenario, house_rules, credit }, terms }) {
-  const figure = ({ name, suggested }) =>
+  const figure = (/** @type {api.HouseRule} */ { name, suggested }) =>
     suggested === null ? "" : `: ${scenario.house_rules[name] === true ? suggested : scenario.house_rules[name]}`;
   return html`
     ${scenario.name && html`<h3 class="form-heading"><bdi>${scenario.name}</bdi></h3>`}
@@ -42,7 +40,7 @@ function Terms({ setup: { scenario, house_rules, credit }, terms }) {
     <section>
       <h3>House rules</h3>
       ${house_rules.length === 0 && html`<p class="aside">None. Every ruling has its default.</p>`}
-      ${house_rules.map((rule) => html`<p><b>${inWords(rule.name)}${figure(rule)}</b><small>${rule.description}</small></p>`)}
+      ${house_rules.map((rule) => html`<p><b>${capital(rule.name)}${figure(rule)}</b><small>${rule.description}</small></p>`)}
     </section>
     <p class="aside">${credit}</p>
   `;

@@ -1,6 +1,6 @@
-// Listing, resuming and starting games.
+// Lists the games, and resumes or starts one.
 
-import { freshId, get, send } from "../../lib/api.js";
+import { asRefusal, freshId, get, send } from "../../lib/api.js";
 import { Sheet } from "../../lib/Sheet.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
 import { Briefing } from "./Briefing.js";
@@ -10,7 +10,7 @@ import { keepDraft, keptDraft } from "./draftStorage.js";
 import { SavedGame, SavedGames } from "./SavedGames.js";
 import { NewGame } from "./NewGame.js";
 
-/** @import {Hall} from "./draft.js" */
+/** @import {Hall, Rules} from "./draft.js" */
 
 async function load() {
   const [options, { games }, deleted, chart, state] = await Promise.all([
@@ -23,11 +23,11 @@ async function load() {
   return { hall: { ...options, chart, positions: state.pieces }, games, deleted: deleted.games };
 }
 
-/** @typedef {{rules?: import("./draft.js").Rules, briefing?: boolean, filing?: import("../../lib/types.js").Listing}} Page */
+/** @typedef {{rules?: Rules, briefing?: boolean, saved?: api.Listing}} Page */
 
 /** @param {{onClose: () => void}} props */
 export function GamesSheet({ onClose }) {
-  const [loaded, setLoaded] = useState(undefined);
+  const [loaded, setLoaded] = useState(/** @type {Awaited<ReturnType<typeof load>> | undefined} */ (undefined));
   const [problem, setProblem] = useState("");
   const [busy, setBusy] = useState(false);
   const [page, setPage] = useState(/** @type {Page} */ ({}));
@@ -46,7 +46,7 @@ export function GamesSheet({ onClose }) {
       onClose();
       return "";
     } catch (refusal) {
-      return refusal.message;
+      return asRefusal(refusal).message;
     } finally {
       setBusy(false);
     }
@@ -64,39 +64,41 @@ export function GamesSheet({ onClose }) {
       </div>`;
     }
     const { hall, games, deleted } = loaded;
-    if (page.filing)
-      return html`<${SavedGame} game=${page.filing} onDone=${() => {
+    if (page.saved)
+      return html`<${SavedGame} game=${page.saved} onDone=${() => {
         home();
         refresh();
       }} />`;
     if (page.briefing) {
-      return html`<${Briefing} hall=${hall} onBack=${home} onCopy=${(setup, settings) => {
+      /** @param {api.GameSetup} setup @param {api.Settings} [settings] */
+      const copy = (setup, settings) => {
         const rules = hall.rules.find((each) => each.name === setup.rules);
-        keepDraft(rules.name, draftFrom(hall, rules, setup, settings));
+        if (rules) keepDraft(rules.name, draftFrom(hall, rules, setup, settings));
         setPage({ rules });
-      }} />`;
+      };
+      return html`<${Briefing} hall=${hall} onBack=${home} onCopy=${copy} />`;
     }
     if (page.rules) {
       const { rules } = page;
       const kept = keptDraft(rules.name);
       const first = kept ? refitted(hall, kept) : draftFrom(hall, rules);
       return html`<${NewGame} hall=${hall} rules=${rules} first=${first}
-        busy=${busy} onChange=${(draft) => keepDraft(rules.name, draft)} onStart=${start} onBack=${home} />`;
+        busy=${busy} onChange=${(/** @type {typeof first} */ draft) => keepDraft(rules.name, draft)} onStart=${start} onBack=${home} />`;
     }
     return html`<div class="games-page">
       <${Problem} text=${problem} />
       <${RuleSetList} hall=${hall} playing=${games.some((game) => game.current)} busy=${busy}
-        onChoose=${(rules) => setPage({ rules })} onStart=${(body) => start(body).then(setProblem)} />
+        onChoose=${(/** @type {Rules} */ rules) => setPage({ rules })} onStart=${(/** @type {{rules: string}} */ body) => start(body).then(setProblem)} />
       <${SavedGames} hall=${hall} games=${games} deleted=${deleted} busy=${busy} onChange=${refresh}
-        onFile=${(filing) => setPage({ filing })} onBrief=${() => setPage({ briefing: true })} onPlay=${onClose}
+        onFile=${(/** @type {api.Listing} */ saved) => setPage({ saved })} onBrief=${() => setPage({ briefing: true })} onPlay=${onClose}
         onResume=${(game) => takeUp("PUT", "/games/current", { game }).then(setProblem)} />
     </div>`;
   }
-  const title = page.rules?.title ?? (page.briefing ? "Briefing" : page.filing ? "Saved game" : "Games");
+  const title = page.rules?.title ?? (page.briefing ? "Briefing" : page.saved ? "Saved game" : "Games");
   return html`<${Sheet} title=${title} onClose=${onClose}><div class="games forms">${content()}</div><//>`;
 }
 
-/** @param {{hall: Hall, playing: boolean, busy: boolean, onChoose: Function, onStart: Function}} props */
+/** @param {{hall: Hall, playing: boolean, busy: boolean, onChoose: (rules: Rules) => void, onStart: (request: object) => void}} props */
 function RuleSetList({ hall, playing, busy, onChoose, onStart }) {
   const hasFleet = hall.pieces.length > 0;
   const ruleSets = hall.rules.filter((rules) => rules.name !== "measuring");

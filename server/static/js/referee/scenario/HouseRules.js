@@ -1,34 +1,35 @@
+// Lets the referee switch a scenario's house rules on and off.
+
+import { capital } from "../../lib/panelParts.js";
 import { html } from "../../lib/ui.js";
 import { withEntry } from "./draft.js";
 import { NumberInput, Checkbox } from "../../lib/fields.js";
 
 /** @import {Editing} from "./draft.js" */
 
-/** @param {string} name As the rules spell it, such as no_backfire. */
-export const inWords = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
-
 /** @type {import("./NewGame.js").Page} */
 export const HOUSE_RULES = {
   title: "House rules",
-  summary: ({ draft }) => Object.keys(draft.house_rules).map(inWords).join(", ") || "None",
+  summary: ({ draft }) => Object.keys(draft.house_rules).map(capital).join(", ") || "None",
   Editor: HouseRules,
   mends: /house rule/,
 };
 
 /** @param {Editing} props */
 function HouseRules({ rules, draft, change }) {
+  /** @param {string} name @param {boolean | number | undefined} value */
   const set = (name, value) => change({ house_rules: withEntry(draft.house_rules, name, value) });
-  function rule({ name, description, ruling, suggested, least, most }) {
+  function rule(/** @type {api.HouseRule} */ { name, description, ruling, suggested, least, most }) {
     const value = draft.house_rules[name];
     return html`<div class="form-rule">
-      <${Checkbox} checked=${value !== undefined} onChange=${(on) => set(name, on || undefined)}>
-        <b>${inWords(name)}</b><small>${description} (${ruling})</small>
+      <${Checkbox} checked=${value !== undefined} onChange=${(/** @type {boolean} */ on) => set(name, on || undefined)}>
+        <b>${capital(name)}</b><small>${description} (${ruling})</small>
       <//>
       ${
         suggested !== null &&
         value !== undefined &&
-        html`<${NumberInput} aria-label="${inWords(name)}: how many" min=${least} max=${most} step="any"
-          value=${value === true ? suggested : value} onChange=${(number) => set(name, number ?? true)} />`
+        html`<${NumberInput} aria-label="${capital(name)}: how many" min=${least} max=${most} step="any"
+          value=${value === true ? suggested : value} onChange=${(/** @type {number | undefined} */ number) => set(name, number ?? true)} />`
       }
     </div>`;
   }

@@ -1,4 +1,4 @@
-// The scenario's first page, whose defaults are ready to start, and the way to the others.
+// Shows a new game's first page, whose defaults are ready to start, and leads to the others.
 
 import { useRuleSetPages } from "../../lib/ruleSetPages.js";
 import { html, useLayoutEffect, useRef, useState } from "../../lib/ui.js";
@@ -30,9 +30,9 @@ import { SIDES } from "./Sides.js";
  */
 export function NewGame({ hall, rules, first, busy, onChange, onStart, onBack }) {
   const [draft, setDraft] = useState(first);
-  const [page, setPage] = useState(undefined);
+  const [page, setPage] = useState(/** @type {Page | undefined} */ (undefined));
   const [problem, setProblem] = useState("");
-  const form = useRef(null);
+  const form = useRef(/** @type {HTMLFormElement | null} */ (null));
   const pages = [
     SIDES,
     TERRAIN,
@@ -40,9 +40,9 @@ export function NewGame({ hall, rules, first, busy, onChange, onStart, onBack })
     ...(useRuleSetPages(rules.has_pages ? rules.name : undefined, "scenario", defaults)?.PAGES ?? []),
   ];
   useLayoutEffect(() => {
-    const fault = form.current.querySelector(".form-fault");
+    const fault = form.current?.querySelector(".form-fault");
     if (fault) fault.scrollIntoView({ block: "center" });
-    else if (!problem) form.current.scrollIntoView();
+    else if (!problem) form.current?.scrollIntoView();
   }, [page, problem]);
 
   /** @param {Partial<Draft>} changes */
@@ -52,7 +52,7 @@ export function NewGame({ hall, rules, first, busy, onChange, onStart, onBack })
   }
 
   async function start() {
-    if (!form.current.reportValidity()) return;
+    if (!form.current?.reportValidity()) return;
     const refusal = await onStart(requestFor(hall, rules, draft));
     setProblem(refusal);
     setPage(pages.find((each) => each.mends?.test(refusal)) ?? page);
@@ -60,7 +60,7 @@ export function NewGame({ hall, rules, first, busy, onChange, onStart, onBack })
 
   function back() {
     if (!page) return onBack();
-    if (!form.current.reportValidity()) return;
+    if (!form.current?.reportValidity()) return;
     setProblem("");
     setPage(undefined);
   }
@@ -68,7 +68,7 @@ export function NewGame({ hall, rules, first, busy, onChange, onStart, onBack })
   // Starting fixes the scenario, so it must not be the obvious way out of an inner page.
   const canStart = !page || Boolean(problem);
   const editing = { hall, rules, draft, change, problem };
-  return html`<form ref=${form} onSubmit=${(event) => event.preventDefault()}>
+  return html`<form ref=${form} onSubmit=${(/** @type {Event} */ event) => event.preventDefault()}>
     <div class="games-page">
       ${
         page
@@ -94,6 +94,7 @@ export function NewGame({ hall, rules, first, busy, onChange, onStart, onBack })
 /** @param {{editing: Editing, pages: Page[], onOpen: (page: Page) => void}} props */
 function Overview({ editing, pages, onOpen }) {
   const { rules, draft, change } = editing;
+  /** @param {keyof Draft} key @param {string} legend @param {Record<string, string>} options */
   const term = (key, legend, options) =>
     rules.scenario_terms.includes(key) &&
     html`<${Options} legend=${legend} options=${options} chosen=${draft[key]} onChange=${(value) => change({ [key]: value })} />`;
@@ -113,9 +114,8 @@ function Overview({ editing, pages, onOpen }) {
           draft.real_dice.length > 0 &&
           html`<div>
             ${draft.sides.map(
-              (
-                side,
-              ) => html`<${Checkbox} checked=${draft.real_dice.includes(side)} onChange=${(real) => typing(side, real)}>
+              (side) => html`<${Checkbox} checked=${draft.real_dice.includes(side)}
+                onChange=${(/** @type {boolean} */ real) => typing(side, real)}>
                 <bdi>${side}</bdi> throws real dice
               <//>`,
             )}
@@ -135,9 +135,9 @@ function Overview({ editing, pages, onOpen }) {
     <div class="form-columns">
       <${Field} label="Last turn">
         <${NumberInput} min="1" max="999" placeholder=${rules.usual_last_turn ?? "None"} value=${draft.last_turn}
-          onChange=${(turn) => change({ last_turn: turn ?? null })} />
+          onChange=${(/** @type {number | undefined} */ turn) => change({ last_turn: turn ?? null })} />
       <//>
-      <${Checkbox} checked=${draft.fight_to_finish} onChange=${(fight_to_finish) => change({ fight_to_finish })}>
+      <${Checkbox} checked=${draft.fight_to_finish} onChange=${(/** @type {boolean} */ fight_to_finish) => change({ fight_to_finish })}>
         End the game when one side is left
       <//>
     </div>

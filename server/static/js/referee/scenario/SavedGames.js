@@ -1,4 +1,4 @@
-// The saved games: resuming, reviewing, renaming, moving and deleting them.
+// Lists the saved games, to be resumed, reviewed, renamed, moved or deleted.
 
 import { useWork } from "../../lib/fetching.js";
 import { send } from "../../lib/api.js";
@@ -8,17 +8,16 @@ import { Field, Problem, Text, Upload } from "../../lib/fields.js";
 import { Icon } from "../../lib/icons.js";
 import { html, useState } from "../../lib/ui.js";
 
-/** @import {Listing} from "../../lib/types.js" */
 /** @import {Hall} from "./draft.js" */
 
 const pathOf = (/** @type {{id: string}} */ game, folder = "games") =>
   `/library/${folder}/${encodeURIComponent(game.id)}`;
 
-/** @param {{hall: Hall, game: Listing}} props */
+/** @param {{hall: Hall, game: api.Listing}} props */
 function Title({ hall, game }) {
   const title = hall.rules.find((rules) => rules.name === game.rules)?.title ?? game.rules;
   const stage = game.over ? "finished" : game.turn ? `turn ${game.turn}` : "not begun";
-  const day = new Date((game.played_s ?? game.created_s) * 1000).toLocaleString(undefined, {
+  const day = new Date((game.played_s ?? game.created_s ?? 0) * 1000).toLocaleString(undefined, {
     dateStyle: "medium",
     timeStyle: "short",
   });
@@ -26,9 +25,14 @@ function Title({ hall, game }) {
   return html`<span><bdi>${game.name || title || game.id}</bdi><small>${game.trouble ?? facts}</small></span>`;
 }
 
+/**
+ * @param {{hall: Hall, games: api.Listing[], deleted: api.Listing[], busy: boolean, onResume: (id: string) => void,
+ *   onPlay: () => void, onBrief: () => void, onFile: (game: api.Listing) => void, onChange: () => void}} props
+ */
 export function SavedGames({ hall, games, deleted, busy, onResume, onPlay, onBrief, onFile, onChange }) {
   const work = useWork();
   const [deleting, setDeleting] = useState("");
+  /** @param {string} method @param {string} path @param {object} [body] */
   const change = (method, path, body) => work.run(() => send(method, path, body).then(onChange));
   return html`<section>
     <h3>Saved games</h3>
@@ -68,16 +72,17 @@ export function SavedGames({ hall, games, deleted, busy, onResume, onPlay, onBri
       }
     </div>
     <${Problem} text=${work.problem} />
-    <${Upload} disabled=${work.busy} onFile=${(file) => change("PUT", `/library/games?${new URLSearchParams({ name: file.name })}`, file)}>
+    <${Upload} disabled=${work.busy} onFile=${(/** @type {File} */ file) => change("PUT", `/library/games?${new URLSearchParams({ name: file.name })}`, file)}>
       ${work.busy ? "Working…" : "Add a game from a file"}
     <//>
   </section>`;
 }
 
-/** @param {{game: Listing, onDone: () => void}} props */
+/** @param {{game: api.Listing, onDone: () => void}} props */
 export function SavedGame({ game, onDone }) {
   const [name, setName] = useState(game.name);
   const { run, busy, problem } = useWork();
+  /** @param {string} method @param {object} [body] */
   const change = (method, body) => run(() => send(method, pathOf(game), body, { slow: true }).then(onDone));
   return html`<div class="games-page"><section>
     <${Problem} text=${problem || game.trouble} />

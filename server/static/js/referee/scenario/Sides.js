@@ -1,8 +1,9 @@
-// Who plays, in what order, with which ships, and who follows whom.
+// Edits who plays in a scenario, in what order, with which ships, and who follows whom.
 
+import { liveryOf } from "../../lib/pieces.js";
 import { Badge } from "../../lib/icons.js";
 import { html } from "../../lib/ui.js";
-import { counted, isShip, liveryOf, shipsOf, spliced, withEntry } from "./draft.js";
+import { counted, isShip, shipsOf, spliced, withEntry } from "./draft.js";
 import { IconButton } from "../../lib/buttons.js";
 import { NumberInput, Text, Checkbox } from "../../lib/fields.js";
 
@@ -41,7 +42,7 @@ function Sides(editing) {
     ${draft.sides.map(
       (side, index) => html`<section key=${side} aria-label=${side}>
         <div class="games-side">
-          <h4><${Badge} livery=${liveryOf(hall, side)} /><bdi>${side}</bdi></h4>
+          <h4><${Badge} livery=${liveryOf(hall.sides, side)} /><bdi>${side}</bdi></h4>
           ${
             index > 0 &&
             html`<button type="button" class="secondary"
@@ -67,14 +68,14 @@ function Ship({ ship: { tag, name, type, card }, draft, change }) {
   const absent = draft.absent.includes(tag);
   return html`
     <${Checkbox} checked=${!absent}
-      onChange=${(on) => change({ absent: on ? draft.absent.filter((each) => each !== tag) : [...draft.absent, tag] })}>
+      onChange=${(/** @type {boolean} */ on) => change({ absent: on ? draft.absent.filter((each) => each !== tag) : [...draft.absent, tag] })}>
       <bdi>${name}</bdi><small>${type}</small>
     <//>
     <${Text} aria-label="Player of ${name}" disabled=${absent} placeholder="Anyone"
       value=${draft.cards[tag]?.player ?? card.player}
       onChange=${(text) => change({ cards: { ...draft.cards, [tag]: { ...draft.cards[tag], player: text.trim() } } })} />
     <${NumberInput} aria-label="Entry turn of ${name}" disabled=${absent} min="1" max="999" placeholder="1" value=${draft.entry_turns[tag]}
-      onChange=${(turn) => change({ entry_turns: withEntry(draft.entry_turns, tag, turn === 1 ? undefined : turn) })} />
+      onChange=${(/** @type {number | undefined} */ turn) => change({ entry_turns: withEntry(draft.entry_turns, tag, turn === 1 ? undefined : turn) })} />
   `;
 }
 
@@ -82,18 +83,20 @@ function Ship({ ship: { tag, name, type, card }, draft, change }) {
 function Divisions({ side, hall, draft, change }) {
   const own = shipsOf(hall, draft).filter((ship) => ship.side === side);
   const free = own.filter((ship) => !draft.divisions.some((division) => division.ships.includes(ship.tag)));
-  const membersOf = (division) => division.ships.flatMap((tag) => own.filter((ship) => ship.tag === tag));
+  const membersOf = (/** @type {api.Division} */ division) =>
+    division.ships.flatMap((tag) => own.filter((ship) => ship.tag === tag));
   const count = draft.divisions.filter((division) => membersOf(division).length > 0).length;
   const picker = (/** @type {string} */ label, /** @type {(tag: number) => void} */ onPick) =>
     free.length > 0 &&
-    html`<select aria-label=${label} value="" onChange=${(event) => onPick(Number(event.target.value))}>
+    html`<select aria-label=${label} value="" onChange=${(/** @type {api.FieldEvent} */ event) => onPick(Number(event.target.value))}>
       <option value="">${label}…</option>
       ${free.map((ship) => html`<option key=${ship.tag} value=${ship.tag}>${ship.name}</option>`)}
     </select>`;
   return html`
     ${draft.divisions.map((division, index) => {
       const members = membersOf(division);
-      const set = (changes) => change({ divisions: spliced(draft.divisions, index, 1, { ...division, ...changes }) });
+      const set = (/** @type {Partial<api.Division>} */ changes) =>
+        change({ divisions: spliced(draft.divisions, index, 1, { ...division, ...changes }) });
       const disband = () => change({ divisions: spliced(draft.divisions, index, 1) });
       const without = (/** @type {number} */ tag) => division.ships.filter((each) => each !== tag);
       return (

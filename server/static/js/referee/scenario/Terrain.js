@@ -1,12 +1,12 @@
-// Drawing land and shallows.
+// Lets the referee draw a scenario's land and shallows.
 
 import { INCHES } from "../../lib/format.js";
 import { html, useState } from "../../lib/ui.js";
-import { counted, spliced, unitsOf } from "./draft.js";
+import { USUAL_FLOOR_IN, counted, spliced, unitsOf } from "./draft.js";
 import { LinkRow, Field, Length, Options, Text } from "../../lib/fields.js";
 import { FloorPlan, FloorSize } from "./FloorPlan.js";
 
-/** @import {Area, Editing, Point} from "./draft.js" */
+/** @import {Area, Editing} from "./draft.js" */
 
 const KINDS = { land: "Land", shallows: "Shallows", fog: "Fog", river: "River", minefield: "Minefield" };
 
@@ -18,7 +18,7 @@ export const TERRAIN = {
     const names = drawn.map((area) => area.name || KINDS[area.kind]).join(", ") || "Open sea";
     if (hall.chart.floor) return names;
     const unit = unitsOf(hall).large;
-    const size = draft.size_in.map((length) => Number((length / INCHES[unit]).toFixed(1)));
+    const size = (draft.size_in ?? USUAL_FLOOR_IN).map((length) => Number((length / INCHES[unit]).toFixed(1)));
     return `${names} · a floor of ${size.join(" by ")} ${unit}`;
   },
   Editor: Terrain,
@@ -28,15 +28,14 @@ export const TERRAIN = {
 /** @param {Editing} editing */
 function Terrain(editing) {
   const { hall, rules, draft, change } = editing;
-  const [{ index, corner, drawing }, choose] = useState(
+  const [{ index = -1, corner = -1, drawing }, choose] = useState(
     /** @type {{index?: number, corner?: number, drawing?: boolean}} */ ({}),
   );
-  /** @type {Area | undefined} */
   const area = draft.areas[index];
   const corners = area?.corners_in ?? [];
   const set = (/** @type {Partial<Area>} */ changes) =>
     change({ areas: spliced(draft.areas, index, 1, { ...area, ...changes }) });
-  const splice = (/** @type {number} */ at, /** @type {number} */ count, /** @type {Point[]} */ ...fresh) =>
+  const splice = (/** @type {number} */ at, /** @type {number} */ count, /** @type {api.Point[]} */ ...fresh) =>
     set({ corners_in: spliced(corners, at, count, ...fresh) });
 
   /** @param {Area["kind"]} kind */
@@ -56,7 +55,7 @@ function Terrain(editing) {
     at,
     kind: number === corner ? "games-corner games-chosen" : "games-corner",
     onPress: () => (drawing ? number === 0 && finish() : choose({ index, corner: number })),
-    onDrag: (/** @type {Point} */ to) => splice(number, 1, to),
+    onDrag: (/** @type {api.Point} */ to) => splice(number, 1, to),
   }));
   const middles = (drawing ? [] : corners).map(([x, y], number) => {
     const [nextX, nextY] = corners[(number + 1) % corners.length];
@@ -69,11 +68,12 @@ function Terrain(editing) {
         splice(number + 1, 0, at);
         choose({ index, corner: number + 1 });
       },
-      onDrag: (/** @type {Point} */ to) => splice(number + 1, 1, to),
+      onDrag: (/** @type {api.Point} */ to) => splice(number + 1, 1, to),
     };
   });
-  const tap = (/** @type {Point} */ at, /** @type {number | undefined} */ tapped) =>
+  const tap = (/** @type {api.Point} */ at, /** @type {number | undefined} */ tapped) =>
     drawing ? splice(corners.length, 0, at) : choose({ index: tapped });
+  /** @param {string} label @param {() => void} onClick */
   const button = (label, onClick, disabled = false, look = "secondary") =>
     html`<button type="button" class=${look} disabled=${disabled} onClick=${onClick}>${label}</button>`;
 
@@ -113,13 +113,13 @@ function Terrain(editing) {
       ${
         x !== undefined &&
         html`<div class="form-fields">
-          <${Length} label="Corner, east" unit=${unit} inches=${x} onChange=${(east) => splice(corner, 1, [east, y])} />
-          <${Length} label="Corner, north" unit=${unit} inches=${y} onChange=${(north) => splice(corner, 1, [x, north])} />
+          <${Length} label="Corner, east" unit=${unit} inches=${x} onChange=${(/** @type {number} */ east) => splice(corner, 1, [east, y])} />
+          <${Length} label="Corner, north" unit=${unit} inches=${y} onChange=${(/** @type {number} */ north) => splice(corner, 1, [x, north])} />
         </div>`
       }
       <div class="form-columns">
         <${Field} label="Name"><${Text} value=${area.name} placeholder="Optional" onChange=${(name) => set({ name })} /><//>
-        <${Options} legend="Kind" options=${Object.fromEntries(rules.area_kinds.map((kind) => [kind, KINDS[kind]]))} chosen=${area.kind} onChange=${(kind) => set({ kind })} />
+        <${Options} legend="Kind" options=${Object.fromEntries(rules.area_kinds.map((kind) => [kind, KINDS[kind]]))} chosen=${area.kind} onChange=${(/** @type {Area["kind"]} */ kind) => set({ kind })} />
       </div>`;
   }
   return html`<${FloorPlan} hall=${hall} draft=${draft} handles=${[...middles, ...handles]} chosen=${index} onTap=${tap} />

@@ -1,12 +1,17 @@
-// The scenario's pages for a rule set that describes its own cards and tables.
+// Edits a scenario's ship cards and tables, for a rule set that describes its own.
 
+import { liveryOf } from "../../lib/pieces.js";
 import { IconButton } from "../../lib/buttons.js";
 import { Field, Select, Text } from "../../lib/fields.js";
 import { Badge } from "../../lib/icons.js";
 import { classes, html } from "../../lib/ui.js";
-import { counted, liveryOf, setTable, shipsOf, spliced, withEntry } from "./draft.js";
+import { counted, setTable, shipsOf, spliced, withEntry } from "./draft.js";
 
 /** @import {Editing} from "./draft.js" */
+/** @typedef {Record<string, string | number>} Row */
+
+/** @param {Pick<Editing, "rules" | "draft">} editing @param {string} name */
+const rowsOf = ({ rules, draft }, name) => /** @type {Row[]} */ (draft.tables[name] ?? rules.tables[name] ?? []);
 
 /** @type {import("./NewGame.js").Page[]} */
 export const PAGES = [
@@ -37,15 +42,16 @@ export const PAGES = [
 
 /** @param {Editing} editing */
 function Cards({ hall, rules, draft, change, problem }) {
-  const classNames = (draft.tables.ships ?? rules.tables.ships)?.map((row) => row.name) ?? [];
-  function card(ship) {
+  const classNames = rowsOf({ rules, draft }, "ships").map((row) => row.name);
+  function card(/** @type {api.GamePiece} */ ship) {
     const [own, place] = [draft.cards[ship.tag] ?? {}, `The card of ${ship.name}`];
     const cell = (/** @type {string} */ key) => own[key] ?? ship.card[key] ?? "";
+    /** @param {string} key @param {string} text */
     const set = (key, text) =>
       change({
         cards: { ...draft.cards, [ship.tag]: withEntry(own, key, text === (ship.card[key] ?? "") ? undefined : text) },
       });
-    function field({ key, label, words }) {
+    function field(/** @type {api.CardColumn} */ { key, label, words }) {
       const [choices, look] = [
         key === "class" ? classNames : words,
         classes("", { "form-fault": problem.startsWith(`${place} (${key})`) }),
@@ -64,7 +70,7 @@ function Cards({ hall, rules, draft, change, problem }) {
     }
     return html`<details key=${ship.tag} open=${problem.startsWith(`${place} (`) || undefined}>
       <summary>
-        <span><b><${Badge} livery=${liveryOf(hall, ship.side)} /> <bdi>${ship.name}</bdi></b><small>${cell("class") || ship.type}${Object.keys(own).length > 0 && " · changed"}</small></span>
+        <span><b><${Badge} livery=${liveryOf(hall.sides, ship.side)} /> <bdi>${ship.name}</bdi></b><small>${cell("class") || ship.type}${Object.keys(own).length > 0 && " · changed"}</small></span>
       </summary>
       <div class="form-fields">${rules.card_columns.map(field)}</div>
     </details>`;
@@ -78,9 +84,9 @@ function Cards({ hall, rules, draft, change, problem }) {
 /** @param {Editing} editing */
 function Tables(editing) {
   const { rules, draft, problem } = editing;
-  function table(layout) {
+  function table(/** @type {api.TableLayout} */ layout) {
     const { name, title, rule, authors, note, open_ended, covers } = layout;
-    const rows = draft.tables[name] ?? rules.tables[name];
+    const rows = rowsOf(editing, name);
     const faulty =
       /^(,| has| must)/.test(problem.slice(`The table ${title}`.length)) && problem.startsWith(`The table ${title}`);
     const whose =
@@ -89,7 +95,7 @@ function Tables(editing) {
         : authors.length
           ? "Partly Foretop's defaults, not the author's"
           : "Foretop's defaults, not the author's";
-    const set = (changed) => setTable(editing, name, changed);
+    const set = (/** @type {unknown} */ changed) => setTable(editing, name, changed);
     return html`<details key=${name} open=${faulty || undefined}>
       <summary><span><b>${title}</b><small>${rule} · ${whose}${name in draft.tables && " · changed"}</small></span></summary>
       ${note && html`<p class="aside">${note}</p>`}
@@ -106,7 +112,12 @@ function Tables(editing) {
   `;
 }
 
+/**
+ * @param {{layout: api.TableLayout, rows: Row[], usual: Row[], fault: number | false, onChange: (rows: Row[]) =>
+ *   void}} props
+ */
 function Rows({ layout: { title, columns, authors, open_ended, covers }, rows, usual, fault, onChange }) {
+  /** @param {Row} row @param {number} index @param {api.TableColumn} column */
   function cell(row, index, { key, label, kind, words }) {
     const listed =
       authors === "all" || [`${index + 1}.${key}`, `${index + 1}.*`, `*.${key}`].some((each) => authors.includes(each));
@@ -114,7 +125,7 @@ function Rows({ layout: { title, columns, authors, open_ended, covers }, rows, u
       "aria-label": `${title}, row ${index + 1}, ${label}`,
       class: classes(`cell-${kind}`, { authors: listed && row[key] === usual[index]?.[key] }),
     };
-    const set = (value) => onChange(spliced(rows, index, 1, { ...row, [key]: value }));
+    const set = (/** @type {string | number} */ value) => onChange(spliced(rows, index, 1, { ...row, [key]: value }));
     if (kind === "choice")
       return html`<${Select} ...${given} options=${Object.fromEntries(words.map((word) => [word, word]))} chosen=${row[key]} onChange=${set} />`;
     // Whatever is not a number goes as it was typed, so that the refusal names its row.

@@ -1,34 +1,28 @@
-// A game that is being set up, and the request that starts it. Lengths are in inches.
+// Holds a game that is being set up, and makes the request that starts it. Lengths are in inches.
 
-import { LIVERIES } from "../../lib/pieces.js";
+import { isGear } from "../../lib/pieces.js";
 
-/** @typedef {import("../../lib/types.js").Point} Point */
-/** @typedef {{kind: string, name: string, corners_in: Point[]}} Area */
-/** @typedef {import("../../lib/types.js").GamePiece} Piece */
-/** @typedef {import("../../lib/types.js").RulesOnOffer} Rules */
+/** @typedef {Omit<api.Area, "corners_in"> & {corners_in: api.Point[]}} Area */
+/** @typedef {api.GamePiece} Piece */
+/** @typedef {api.RulesOnOffer} Rules */
+/** @typedef {api.Options & {chart: api.Chart, positions: api.Position[]}} Hall What a game can be made of. */
 /**
- * What a game can be made of.
- * @typedef {{units: string, rules: Rules[], pieces: Piece[], sides: string[], chart: import("../../lib/types.js").Chart, positions: import("../../lib/types.js").Position[]}} Hall
- */
-/**
- * The API's scenario, with what else the referee chooses.
- * @typedef {Record<string, any> & {absent: number[], cards: Record<number, Record<string, string>>, real_dice: string[]}} Draft
+ * @typedef {Omit<api.Scenario, "areas"> & {areas: Area[], absent: number[], real_dice: string[],
+ *   cards: Record<number, Record<string, string>>}} Draft The API's scenario, with what else the referee chooses.
  */
 /** @typedef {{hall: Hall, rules: Rules, draft: Draft, change: (changes: Partial<Draft>) => void, problem: string}} Editing */
 
 export const WEATHERS = { fine: "Fine", average: "Average", poor: "Poor", bad: "Bad" };
 export const ORDERS = { in_turn: "Move and fire in turn", move_then_fire: "All move, then all fire" };
-const USUAL_FLOOR_IN = [240, 144];
+/** @type {[number, number]} */
+export const USUAL_FLOOR_IN = [240, 144];
 
 /** @param {Piece} piece */
-export const isShip = (piece) => !["torpedo", "periscope", "marker"].includes(piece.type);
+export const isShip = (piece) => !isGear(piece);
 
 /** @param {Hall} hall @param {Draft} draft */
 export const shipsOf = (hall, draft) =>
   hall.pieces.filter((piece) => isShip(piece) && !draft.absent.includes(piece.tag));
-
-/** @param {Hall} hall @param {string} side */
-export const liveryOf = (hall, side) => (side ? hall.sides.indexOf(side) % LIVERIES : LIVERIES);
 
 /** The units for typing a place, and a floor's size. @param {Hall} hall */
 export const unitsOf = (hall) =>
@@ -37,11 +31,16 @@ export const unitsOf = (hall) =>
 /** @param {number} count @param {string} thing */
 export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
 
-/** A copy with one entry set, or removed if the value is undefined. @param {object} entries */
+/**
+ * Returns a copy with one entry set, or removed if the value is undefined.
+ * @template T
+ * @param {Record<string, T>} entries
+ * @param {string | number} key
+ * @param {T | undefined} value
+ */
 export function withEntry(entries, key, value) {
-  const copy = { ...entries, [key]: value };
-  if (value === undefined) delete copy[key];
-  return copy;
+  const { [key]: _, ...others } = entries;
+  return value === undefined ? others : { ...entries, [key]: value };
 }
 
 /** @template T @param {T[]} items @param {number} index @param {number} count @param {T[]} fresh */
@@ -51,22 +50,28 @@ export const spliced = (items, index, count, ...fresh) => [
   ...items.slice(index + count),
 ];
 
-/** Keeps a table only while it differs from the default. @param {Editing} editing @param {string} name */
+/**
+ * Keeps a table only while it differs from the default.
+ * @param {Editing} editing
+ * @param {string} name
+ * @param {unknown} table
+ */
 export function setTable({ rules, draft, change }, name, table) {
   change({ tables: withEntry(draft.tables, name, isSame(table, rules.tables[name]) ? undefined : table) });
 }
 
+/** @param {unknown} a @param {unknown} b @returns {boolean} */
 function isSame(a, b) {
   if (!a || !b || typeof a !== "object" || typeof b !== "object") return a === b;
-  return Object.keys({ ...a, ...b }).every((key) => isSame(a[key], b[key]));
+  return Object.keys({ ...a, ...b }).every((key) => isSame(Reflect.get(a, key), Reflect.get(b, key)));
 }
 
 /**
  * The fleet as it stands, or set up like an earlier game.
  * @param {Hall} hall
  * @param {Rules} rules
- * @param {import("../../lib/types.js").GameSetup} [setup]
- * @param {import("../../lib/types.js").RefereePage["settings"]} [settings]
+ * @param {api.GameSetup} [setup]
+ * @param {api.RefereePage["settings"]} [settings]
  * @returns {Draft}
  */
 export function draftFrom(hall, rules, setup, settings) {

@@ -35,7 +35,7 @@ export function Coverage({ plan, lengths }) {
     </svg>
     <figcaption>
       <small>The ring is the camera, and squares are anchors.${!several && plan.share_seen < 0.995 && " Hatching is out of sight."}
-        ${several && ` From the south-west corner, along and across: ${cameras.map(({ x, y }) => `${lengths.text(x)} by ${y < 0 ? "−" : ""}${lengths.text(Math.abs(y))}`).join("; ")}.`}
+        ${several && ` From the south-west corner, along and across: ${cameras.map(({ x, y }) => `${lengths.text(x)} by ${lengths.signed(y)}`).join("; ")}.`}
       </small>
       ${plan.cameras.length > 1 && html`<${Checkbox} checked=${wanted} onChange=${setWanted}>Show ${plan.cameras.length} cameras<//>`}
     </figcaption>

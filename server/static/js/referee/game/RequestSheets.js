@@ -1,0 +1,35 @@
+// Asks the referee whether to insist on a refused request, or whether its consequences are wanted.
+
+import { Icon } from "../../lib/icons.js";
+import { Sheet } from "../../lib/Sheet.js";
+import { html } from "../../lib/ui.js";
+import { Changes } from "./Results.js";
+
+/** @param {{message: string, lost: boolean, banned: boolean, reply: (again?: boolean) => void}} props */
+export function RefusalSheet({ message, lost, banned, reply }) {
+  return html`<${Sheet} title=${lost ? "No answer" : "Not done"} onClose=${() => reply()}>
+    <div class="stack">
+      <p class="warning" role="alert"><${Icon} name="warning" /><span>${message}</span></p>
+      ${lost && html`<p class="aside">It may have got through. Trying again from here will not do it twice.</p>`}
+      <div class="buttons-row">
+        <button class="secondary" onClick=${() => reply()}>Go back</button>
+        ${(lost || banned) && html`<button class="primary" onClick=${() => reply(true)}>${lost ? "Try again" : "Allow it anyway"}</button>`}
+      </div>
+    </div>
+  <//>`;
+}
+
+/** @param {{title: string, receipt: api.Receipt, reply: (wanted?: boolean) => void}} props */
+export function PreviewSheet({ title, receipt, reply }) {
+  const same = !receipt.changes.length && !receipt.cards.length;
+  return html`<${Sheet} title=${title} onClose=${() => reply()}>
+    <div class="stack">
+      <p class="aside">${same ? "No result and no card changes." : "This is what changes. Everyone keeps their dice."}</p>
+      <${Changes} receipt=${receipt} />
+      <div class="buttons-row">
+        <button class="secondary" onClick=${() => reply()}>Go back</button>
+        <button class="primary" onClick=${() => reply(true)}>Confirm</button>
+      </div>
+    </div>
+  <//>`;
+}
