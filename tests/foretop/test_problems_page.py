@@ -60,7 +60,7 @@ def test_a_stale_ship_is_named_explained_and_shown(tmp_path):
         laptop.reload()
         button(laptop, "Look at Warspite").click()
         expect(laptop.get_by_role("img", name="What the camera sees")).to_have_count(2)
-        expect(laptop.locator("figcaption")).to_have_text([re.compile(f"{each} .+ of .+") for each in "AB"])
+        expect(laptop.locator("figcaption")).to_have_text([re.compile(f"{each}: .+ of .+") for each in "AB"])
         expect(laptop.locator(".problem-mark")).to_have_text(["Warspite A", "Warspite B"])
         assert not any(
             overlap(mark, laptop.get_by_role("dialog")) for mark in laptop.locator(".problem-mark").all()

@@ -33,3 +33,13 @@ export function IconButton({ icon, label, turned, onClick }) {
   return html`<button type="button" class=${turned ? "round form-turned" : "round"} aria-label=${label} title=${label}
     onClick=${onClick}><${Icon} name=${icon} /></button>`;
 }
+
+/**
+ * A bin, which turns into the button that deletes.
+ * @param {{label: string, confirm: string, look?: string, onDelete: () => void}} props
+ */
+export function DeleteButton({ label, confirm, look = "secondary", onDelete }) {
+  const [sure, setSure] = useState(false);
+  if (sure) return html`<button class=${look} onClick=${onDelete}>${confirm}</button>`;
+  return html`<${IconButton} icon="bin" label=${label} onClick=${() => setSure(true)} />`;
+}

@@ -1,56 +1,67 @@
-// Listens to an event stream, and opens it afresh when a phone wakes or finds its network again.
+// Follows one of the server's views by its event stream, and polls while the server has no stream to spare.
 
-import { address } from "./api.js";
+import { address, get } from "./api.js";
 
-/** Its times are the wall clock's, because the other one stops while a phone sleeps. */
-export class EventStream {
+const STREAM_DEAD_MS = 2500;
+const STREAM_RETRY_MS = 10000;
+
+/**
+ * Listens until the function that it returns is called. The stream is opened afresh when a phone wakes.
+ * @template {string} P
+ * @param {{events: string, name: string, poll: P, pollMs: number}} source A stream, its event, and where to poll.
+ * @param {(value: api.Reply<`GET ${P}`>) => void} onValue
+ * @param {{onBeat?: () => void, onRefusal?: (status: number) => void}} [others]
+ */
+export function follow({ events, name, poll, pollMs }, onValue, { onBeat, onRefusal } = {}) {
   /** @type {EventSource | undefined} */
-  #source;
-  #openedAt = 0;
-  #aliveAt = 0;
-  #waking = new AbortController();
-  #path;
-  #handlers;
+  let stream;
+  // These are by the wall clock, because the other one stops while a phone sleeps.
+  let [openedAt, aliveAt] = [0, 0];
+  let [streamed, polling] = [0, false];
+  const stop = new AbortController();
+  const isClosed = () => stream?.readyState === EventSource.CLOSED;
 
-  /** @param {string} path @param {Record<string, (event: MessageEvent) => void>} handlers By the event's name. */
-  constructor(path, handlers) {
-    this.#path = path;
-    this.#handlers = handlers;
-    const { signal } = this.#waking;
-    document.addEventListener("visibilitychange", () => this.#open(), { signal });
-    window.addEventListener("online", () => this.#open(), { signal });
-    this.#open();
-  }
-
-  #open() {
-    this.#source?.close();
+  function open() {
+    stream?.close();
     // A browser allows six connections to one server, so a tab in the background gives up its stream.
-    if (document.hidden) return;
-    this.#openedAt = this.#aliveAt = Date.now();
-    this.#source = new EventSource(address(this.#path));
-    for (const [name, handle] of Object.entries(this.#handlers)) this.#source.addEventListener(name, handle);
+    if (document.hidden || stop.signal.aborted) return;
+    openedAt = aliveAt = Date.now();
+    stream = new EventSource(address(events));
+    stream.addEventListener("error", () => isClosed() && check());
+    stream.addEventListener("beat", () => {
+      aliveAt = Date.now();
+      onBeat?.();
+    });
+    stream.addEventListener(name, (event) => {
+      aliveAt = Date.now();
+      streamed += 1;
+      onValue(JSON.parse(event.data));
+    });
   }
 
-  get closed() {
-    return this.#source?.readyState === EventSource.CLOSED;
+  function check() {
+    if (document.hidden || polling || (!isClosed() && Date.now() - aliveAt < STREAM_DEAD_MS)) return;
+    polling = true;
+    // A slow answer must not replace what the stream has said since.
+    const before = streamed;
+    get(poll)
+      .then(
+        (value) => {
+          if (streamed === before) onValue(value);
+          if (Date.now() - openedAt > STREAM_RETRY_MS) open();
+        },
+        (refusal) => streamed === before && onRefusal?.(refusal.status),
+      )
+      .finally(() => (polling = false));
   }
 
-  markAlive() {
-    this.#aliveAt = Date.now();
-  }
-
-  /** @param {number} withinMs */
-  isAlive(withinMs) {
-    return !this.closed && Date.now() - this.#aliveAt < withinMs;
-  }
-
-  /** @param {number} ageMs */
-  reopenIfOlder(ageMs) {
-    if (Date.now() - this.#openedAt > ageMs) this.#open();
-  }
-
-  close() {
-    this.#waking.abort();
-    this.#source?.close();
-  }
+  document.addEventListener("visibilitychange", open, { signal: stop.signal });
+  window.addEventListener("online", open, { signal: stop.signal });
+  open();
+  const timer = setInterval(check, pollMs);
+  return () => {
+    clearInterval(timer);
+    stop.abort();
+    stream?.close();
+  };
 }

@@ -1,45 +1,11 @@
 // Follows the live state of the floor, by a stream when the server has one to spare, and by polling otherwise.
 
+import { follow } from "../lib/eventStream.js";
 import { get } from "../lib/api.js";
-import { EventStream } from "../lib/eventStream.js";
 import { useEffect, useRef, useState } from "../lib/ui.js";
 
-const POLL_MS = 500;
-const STREAM_DEAD_MS = 2500;
-const STREAM_RETRY_MS = 15000;
+export const POLL_MS = 500;
 const CONTACT_LOST_MS = 4000;
-
-/**
- * @template {string} P
- * @param {(state: api.Reply<`GET ${P}`>) => void} hear
- * @param {{events: string, name: string, poll: P}} source A stream, its event, and where to ask for the same.
- * @returns {() => void} Stops listening.
- */
-export function listen(hear, { events, name, poll }) {
-  let polling = false;
-  const stream = new EventStream(events, {
-    beat: () => stream.markAlive(),
-    [name](event) {
-      stream.markAlive();
-      hear(JSON.parse(event.data));
-    },
-  });
-
-  function check() {
-    if (document.hidden || stream.isAlive(STREAM_DEAD_MS) || polling) return;
-    stream.reopenIfOlder(STREAM_RETRY_MS);
-    polling = true;
-    get(poll)
-      .then(hear, () => {})
-      .finally(() => (polling = false));
-  }
-
-  const timer = setInterval(check, POLL_MS);
-  return () => {
-    clearInterval(timer);
-    stream.close();
-  };
-}
 
 /**
  * Fetches again whenever `trigger` changes, one request at a time, and never returns another path's answer.
@@ -78,7 +44,7 @@ export function useFloor() {
   const [, tick] = useState(0);
   useEffect(() => {
     const hear = (/** @type {api.FloorState} */ state) => setHeard({ state, at: Date.now() });
-    const stop = listen(hear, { events: "/events", name: "state", poll: "/state" });
+    const stop = follow({ events: "/events", name: "state", poll: "/state", pollMs: POLL_MS }, hear);
     const age = () => tick(Date.now());
     const timer = setInterval(age, 1000);
     document.addEventListener("visibilitychange", age);

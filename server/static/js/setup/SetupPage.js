@@ -59,10 +59,8 @@ export function SetupPage({ preferences }) {
       <${Brand} />
       <nav aria-label="Steps">
         ${Object.entries(STEPS).map(
-          (
-            [each, { title, isDone }],
-            index,
-          ) => html`<a href="#${each}" aria-current=${each === name ? "step" : undefined}>
+          ([each, { title, isDone }], index) => html`<a href="#${each}"
+            aria-current=${each === name ? "step" : undefined}>
             ${progress && isDone(progress) ? html`<i class="done" role="img" aria-label="Done"><${Icon} name="tick" /></i>` : html`<i>${index + 1}</i>`}
             ${title}
           </a>`,

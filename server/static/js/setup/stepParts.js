@@ -1,9 +1,9 @@
 // Draws the headings, footers and lists that the set-up steps share.
 
-import { IconButton } from "../lib/buttons.js";
+import { DeleteButton } from "../lib/buttons.js";
 import { LinkRow, Problem } from "../lib/fields.js";
 import { Icon } from "../lib/icons.js";
-import { html, useState } from "../lib/ui.js";
+import { html } from "../lib/ui.js";
 
 /** @param {{title: string, children: unknown}} props The children say in a sentence what the step is for. */
 export function Heading({ title, children }) {
@@ -29,16 +29,11 @@ export function Tiles({ tiles }) {
 
 /** @param {{saved: api.Saved[], busy?: boolean, onOpen: (saved: api.Saved) => void, onForget: (key: string) => void}} props */
 export function SavedList({ saved, busy, onOpen, onForget }) {
-  const [deleting, setDeleting] = useState("");
   return html`<div class="form-list">
     ${saved.map(
       (each) => html`<div class="setup-saved" key=${each.key}>
         <${LinkRow} title=${each.name} note=${each.summary} disabled=${busy} onClick=${() => onOpen(each)} />
-        ${
-          deleting === each.key
-            ? html`<button class="secondary" onClick=${() => onForget(each.key)}>Delete</button>`
-            : html`<${IconButton} icon="bin" label="Delete ${each.name}" onClick=${() => setDeleting(each.key)} />`
-        }
+        <${DeleteButton} label="Delete ${each.name}" confirm="Delete" onDelete=${() => onForget(each.key)} />
       </div>`,
     )}
   </div>`;

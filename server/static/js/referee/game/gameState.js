@@ -1,7 +1,8 @@
 // Follows the game in play. Here a name ending `_in` is in inches, whatever the chart's units.
 
+import { follow } from "../../lib/eventStream.js";
 import { get } from "../../lib/api.js";
-import { listen } from "../floorState.js";
+import { POLL_MS } from "../floorState.js";
 import { useFetched } from "../../lib/fetching.js";
 import { useRuleSetPages } from "../../lib/ruleSetPages.js";
 import { useEffect, useState } from "../../lib/ui.js";
@@ -24,7 +25,7 @@ export function useGame() {
     setState((last) =>
       last?.game && last.id === next.id && next.game && last.game.entries > next.game.entries ? last : next,
     );
-  useEffect(() => listen(hear, { events: "/game/events", name: "game", poll: "/game" }), []);
+  useEffect(() => follow({ events: "/game/events", name: "game", poll: "/game", pollMs: POLL_MS }, hear), []);
   const setup = useFetched(state?.id ? `/game/setup?${encodeURIComponent(state.id)}` : undefined);
   const controls = useRuleSetPages(state?.game?.has_pages ? state.game.rules : undefined, "referee", defaults);
   const refresh = () => get("/game").then(hear, () => {});

@@ -3,7 +3,7 @@
 import { useWork } from "../../lib/fetching.js";
 import { send } from "../../lib/api.js";
 import { openReview } from "../../lib/panelParts.js";
-import { IconButton } from "../../lib/buttons.js";
+import { DeleteButton, IconButton } from "../../lib/buttons.js";
 import { Field, Problem, Text, Upload } from "../../lib/fields.js";
 import { Icon } from "../../lib/icons.js";
 import { html, useState } from "../../lib/ui.js";
@@ -31,7 +31,6 @@ function Title({ hall, game }) {
  */
 export function SavedGames({ hall, games, deleted, busy, onResume, onPlay, onBrief, onFile, onChange }) {
   const work = useWork();
-  const [deleting, setDeleting] = useState("");
   /** @param {string} method @param {string} path @param {object} [body] */
   const change = (method, path, body) => work.run(() => send(method, path, body).then(onChange));
   return html`<section>
@@ -61,11 +60,8 @@ export function SavedGames({ hall, games, deleted, busy, onResume, onPlay, onBri
             (game) => html`<div class="form-saved" key=${game.id}>
               <${Title} hall=${hall} game=${game} />
               <button class="secondary" onClick=${() => change("POST", `${pathOf(game, "deleted")}/restore`, {})}>Restore</button>
-              ${
-                deleting === game.id
-                  ? html`<button class="primary" onClick=${() => change("DELETE", pathOf(game, "deleted"))}>For good</button>`
-                  : html`<${IconButton} icon="bin" label="Remove for good" onClick=${() => setDeleting(game.id)} />`
-              }
+              <${DeleteButton} label="Remove for good" confirm="For good" look="primary"
+                onDelete=${() => change("DELETE", pathOf(game, "deleted"))} />
             </div>`,
           )}
         </details>`

@@ -1,7 +1,7 @@
 // Pairs further cameras. Nodes are heard only while this is open.
 
 import { ask, get } from "../../lib/api.js";
-import { IconButton } from "../../lib/buttons.js";
+import { DeleteButton } from "../../lib/buttons.js";
 import { Problem, Text } from "../../lib/fields.js";
 import { html, useState } from "../../lib/ui.js";
 import { useRepeated } from "../../lib/fetching.js";
@@ -9,7 +9,6 @@ import { useRepeated } from "../../lib/fetching.js";
 /** @param {{work: import("../../lib/fetching.js").Work, onChange: () => void}} props */
 export function Cameras({ work, onChange }) {
   const [open, setOpen] = useState(false);
-  const [deleting, setDeleting] = useState("");
   const { answer } = useRepeated(() => get("/nodes"), open);
   /** @param {string} method @param {string} id @param {object} [body] */
   const change = (method, id, body) =>
@@ -30,11 +29,7 @@ export function Cameras({ work, onChange }) {
               onFocusOut=${(/** @type {api.FieldEvent} */ { target }) => target.value.trim() && target.value !== name && change("PUT", id, { name: target.value })} />
             <small>${fault ?? `In touch, at ${frames_per_second} frames a second`}</small>
           </span>
-          ${
-            deleting === id
-              ? html`<button class="secondary" onClick=${() => change("DELETE", id)}>Remove</button>`
-              : html`<${IconButton} icon="bin" label="Remove ${name}" onClick=${() => setDeleting(id)} />`
-          }
+          <${DeleteButton} label="Remove ${name}" confirm="Remove" onDelete=${() => change("DELETE", id)} />
         </div>`,
       )}
       ${knocking.map(

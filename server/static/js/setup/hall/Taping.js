@@ -49,11 +49,9 @@ export function Taping({ form, change, scene, anchors, progress, work, onActive 
   return html`
     <section>
       ${form.tapes.map(
-        (
-          tape,
-          index,
-        ) => html`<${TapeRow} key=${index} anchors=${anchors} tape=${tape} units=${form.units} simulated=${progress.simulated} work=${work}
-          onFocus=${() => onActive(index)} onChange=${(/** @type {api.TapeRow} */ changed) => change({ tapes: form.tapes.map((each) => (each === tape ? changed : each)) })} />`,
+        (tape, index) => html`<${TapeRow} key=${index} anchors=${anchors} tape=${tape} units=${form.units}
+          simulated=${progress.simulated} work=${work} onFocus=${() => onActive(index)}
+          onChange=${(/** @type {api.TapeRow} */ changed) => change({ tapes: form.tapes.map((each) => (each === tape ? changed : each)) })} />`,
       )}
       <small>${form.units === "in" ? "Type 12' 3 1/2, or 147.5 in inches" : `Bare numbers are in ${form.units}`}. One left empty is left out.</small>
       <div class="setup-tools">
