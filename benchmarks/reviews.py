@@ -40,7 +40,7 @@ def play(path: Path, turns: int, *, pictured: bool) -> None:
     scenario = sample.setup.scenario.model_copy(update={"last_turn": turns, "fight_to_finish": False})
     setup = sample.setup.model_copy(update={"pieces": pieces, "scenario": scenario})
     hall = DemoHall(Fleet(sample.setup.pieces), sample.size_in, {}, playing=False)
-    darkroom, frames = PictureMaker(hall.watch().calibration), hall.open_camera().frames()
+    maker, frames = PictureMaker(hall.watch().calibration), hall.open_camera().frames()
     with (
         Game.create(path, setup, seed="benchmark", clock=itertools.count(0.0).__next__) as game,
         game.together(),
@@ -55,9 +55,7 @@ def play(path: Path, turns: int, *, pictured: bool) -> None:
                     for piece in hall.fleet:
                         fix_now = game.draft.now.floor.get(piece.tag)
                         hall.put(piece.tag, fix_now.pose if fix_now else None)
-                    game.attach_picture(
-                        entry, darkroom.develop(next(frames).pixels, PictureKind.FLOOR) or b""
-                    )
+                    game.attach_picture(entry, maker.make_jpeg(next(frames).pixels, PictureKind.FLOOR) or b"")
             for tag, presence in rules.presences(game.draft.now.state).items():
                 if presence.status == "sunk" and not game.draft.outcome:
                     game.act(Adjust(ship=tag, dp=_DP))

@@ -11,7 +11,7 @@ from calibration import Calibration, read_calibration
 from tabletop import Fleet, InputError, Units, read_fleet
 from vision import Rangefinder
 from vision.cameras import Camera
-from vision.lookout import Lookout, Watch
+from vision.lookout import FloorWatcher, Watch
 
 
 class HallFiles:
@@ -60,7 +60,7 @@ class HallFiles:
             partial(self._open_camera, lens_position=lens_position), calibration, fleet, tuple(wanting)
         )
 
-    def follow(self, lookout: Lookout, warn: Callable[[str], None], stopping: threading.Event) -> None:
+    def follow(self, lookout: FloorWatcher, warn: Callable[[str], None], stopping: threading.Event) -> None:
         """Passes changes on to the lookout, and tells of each new trouble once."""
         told: tuple[str, ...] = ()
         while not stopping.is_set():

@@ -15,7 +15,7 @@ from server import Access, Host, close_games, create_app, referee_path
 from server.services import Demo
 from server.setup.plan_choices import read_choices
 from server.setup.setup_files import SetupFiles
-from vision.lookout import Lookout, Outlook, Watch
+from vision.lookout import FloorWatcher, Lookout, Outlook, Watch
 from vision.network.hub import Hub
 
 port_option = click.option(
@@ -37,7 +37,7 @@ class Server:
     host: Host
     app: Flask
     access: Access
-    lookout: Lookout
+    lookout: FloorWatcher
 
     def announce(self, link_lasts_s: float, terms: str) -> str:
         """Prints the ways to sign in, and returns the link for this computer."""
@@ -95,7 +95,7 @@ def run_server(
     def mains_hz() -> int | None:
         return read_choices(data_folder).mains_hz
 
-    lookout = (
+    lookout: FloorWatcher = (
         Hub(watch, data_folder / "nodes.json", host.address, broker_port, mains_hz)
         if camera
         else _NoLookout(watch)

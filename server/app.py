@@ -48,7 +48,7 @@ from server.web.openapi import complete_document
 from server.web.routing import open_to
 from server.web.streams import Streams
 from tabletop import InputError
-from vision.lookout import Lookout
+from vision.lookout import FloorWatcher
 
 _ROUTE_FILES = (
     page_routes,
@@ -73,7 +73,7 @@ _ROUTE_FILES = (
 
 
 def create_app(
-    lookout: Lookout,
+    lookout: FloorWatcher,
     access: Access,
     data_folder: Path,
     *,
@@ -87,7 +87,6 @@ def create_app(
     passes = Passes(data_folder / "passes.json", access.cookie_name)
     library = Library(data_folder / "games", clock=time.time, new_seed=secrets.token_hex)
     auth, feed = Auth(access, passes, library, clock), Feed(library, lookout, log)
-    lookout.subscribe(feed.hear)
     tag_finder = TagFinder(lookout)
     app = OpenAPI(
         "server",
@@ -145,6 +144,7 @@ def referee_path(app: Flask, lasts_s: float) -> str:
 
 
 def close_games(app: Flask) -> None:
-    """Lets go of the game's file, once the app has stopped answering."""
+    """Saves the camera's last reports and closes the game's file. Call it once all else has stopped."""
     using: Services = app.extensions["foretop"]
+    using.feed.close()
     using.library.close()

@@ -18,7 +18,7 @@ from tabletop import Fleet, InputError, Units
 from tabletop.files.json_store import JsonStore, StoredModel
 from tabletop.files.saving import save
 from tabletop.geometry.interceptions import Verdict
-from vision.lookout import Lookout, Watch
+from vision.lookout import FloorWatcher, Watch
 from vision.lookout.page_pictures import close_up
 from vision.tracking import Arrival, Departure, Interception, Move, Report
 
@@ -47,7 +47,7 @@ def _spends(call: Call) -> bool:
 class Log:
     """Any thread may call it. A disk that fails costs only the calls' survival through a restart."""
 
-    def __init__(self, folder: Path, lookout: Lookout) -> None:
+    def __init__(self, folder: Path, lookout: FloorWatcher) -> None:
         self._folder, self._lookout = folder, lookout
         self._store = JsonStore(folder / "calls.json", _StoredCalls, indent=None)
         self._lock = threading.RLock()

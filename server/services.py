@@ -19,7 +19,7 @@ from server.setup.surveyor import Surveyor
 from server.setup.tag_finder import TagFinder
 from server.web.streams import Streams
 from tabletop import Pose
-from vision.lookout import Lookout
+from vision.lookout import FloorWatcher
 
 
 class Demo(Protocol):
@@ -38,7 +38,7 @@ class Demo(Protocol):
 class Services:
     """The state of one running server. `create_app` makes it, and a route gets it from `services()`."""
 
-    lookout: Lookout
+    lookout: FloorWatcher
     library: Library
     streams: Streams
     clock: Callable[[], float]

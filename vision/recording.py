@@ -70,7 +70,11 @@ def begin(folder: Path, calibration: Calibration, fleet: Fleet, known: Report) -
 
 
 def append(
-    folder: Path, frame: Frame, skipped: int, rulings: Sequence[TrackerCommand], calls: Sequence[Interception]
+    folder: Path,
+    frame: Frame,
+    skipped: int,
+    commands: Sequence[TrackerCommand],
+    calls: Sequence[Interception],
 ) -> None:
     """Adds a frame, with what was skipped, ruled and called since the last. Raises `OSError`."""
     height, width = frame.pixels.shape
@@ -83,7 +87,7 @@ def append(
     line = {
         "time_s": frame.time_s,
         "skipped": skipped,
-        "rulings": [asdict(ruling) for ruling in rulings],
+        "rulings": [asdict(command) for command in commands],
         "calls": [
             {"verdict": c.verdict, "torpedo": c.torpedo, "ship": c.ship, "margin_in": c.margin_in}
             for c in calls
@@ -138,8 +142,8 @@ class _Replayer(Tracker):
         try:
             pieces = {at["tag"]: _whereabouts(at) for at in camera.header["pieces"] if at["tag"] in fleet}
             spent = frozenset(tag for tag in camera.header["spent"] if tag in fleet)
-            self._rulings = [
-                [TrackerCommand(**ruling) for ruling in line["rulings"]] for line in camera.index
+            self._commands = [
+                [TrackerCommand(**command) for command in line["rulings"]] for line in camera.index
             ]
         except (*_MALFORMED, InputError):
             raise damaged(camera.folder) from None
@@ -147,8 +151,8 @@ class _Replayer(Tracker):
         super().__init__(calibration, fleet, resume=Report(-1, 0.0, pieces, health, spent=spent))
 
     def update(self, frame: Frame) -> Report:
-        for ruling in self._rulings[frame.number]:
-            ruling.apply(self)
+        for command in self._commands[frame.number]:
+            command.apply(self)
         return super().update(frame)
 
 

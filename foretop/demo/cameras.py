@@ -19,13 +19,13 @@ def pair(folder: Path, count: int) -> dict[str, str]:
     passwords = {
         node_id(each): each for each in (own_password(folder / f"camera-{n}") for n in range(2, count + 2))
     }
-    roster = PairedNodes(folder / "nodes.json")
-    roster.knocking()
-    for node in roster.members.keys() - passwords.keys():
-        roster.unpair(node)
+    paired = PairedNodes(folder / "nodes.json")
+    paired.waiting()
+    for node in paired.nodes.keys() - passwords.keys():
+        paired.unpair(node)
     for number, (node, password) in enumerate(passwords.items(), 2):
-        roster.knock(password, "", "")
-        roster.pair(node, f"Camera {number}")
+        paired.ask_to_pair(password, "", "")
+        paired.pair(node, f"Camera {number}")
     return passwords
 
 

@@ -5,10 +5,10 @@ from server.checkup.findings import Checkup
 from server.checkup.machine import Machine
 from server.setup.setup_files import SetupFiles
 from server.setup.tag_finder import TagFinder
-from vision.lookout import Lookout
+from vision.lookout import FloorWatcher
 
 
-def examine(lookout: Lookout, tag_finder: TagFinder, setup_files: SetupFiles) -> Checkup:
+def examine(lookout: FloorWatcher, tag_finder: TagFinder, setup_files: SetupFiles) -> Checkup:
     machine = Machine()
     findings = [
         machine.installation(setup_files.camera_source),

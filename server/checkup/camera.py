@@ -7,7 +7,7 @@ from server.checkup.findings import Finding, finding, graded
 from server.setup.tag_finder import Look, TagFinder
 from tabletop import InputError, format_length
 from vision.lookout import Outlook, Watch
-from vision.lookout.messages import Post
+from vision.lookout.messages import CameraSummary
 from vision.reading.clarity import Clarity
 
 _LEAST_TAG_PX, _SAFE_TAG_PX = 12.0, 14.0
@@ -30,23 +30,23 @@ def camera_findings(outlook: Outlook, tag_finder: TagFinder, *, wanted: bool) ->
         *clarity_findings(look.clarity),
         _tag_size(outlook.watch, look),
         _frame_rate(outlook),
-        *map(_further, outlook.posts[1:]),
+        *map(_further, outlook.cameras[1:]),
     ]
 
 
-def _further(post: Post) -> Finding:
-    if post.fault:
-        cause, _, cure = post.fault.partition(". ")
-        return finding(post.name, "fault", cause.rstrip(".") + ".", cure)
-    if not post.surveyed:
+def _further(camera: CameraSummary) -> Finding:
+    if camera.fault:
+        cause, _, cure = camera.fault.partition(". ")
+        return finding(camera.name, "fault", cause.rstrip(".") + ".", cure)
+    if not camera.surveyed:
         return finding(
-            post.name, "warning", "It is paired, but the hall in use leaves it out.", "Calibrate again."
+            camera.name, "warning", "It is paired, but the hall in use leaves it out.", "Calibrate again."
         )
-    dropped = f"Dropped messages: {post.late} late, {post.malformed} malformed."
-    words = f"{post.frames_per_second:g} frames a second. {dropped}"
+    dropped = f"Dropped messages: {camera.late} late, {camera.malformed} malformed."
+    words = f"{camera.frames_per_second:g} frames a second. {dropped}"
     return finding(
-        post.name,
-        graded(post.frames_per_second, warning_below=4, fault_below=1.5),
+        camera.name,
+        graded(camera.frames_per_second, warning_below=4, fault_below=1.5),
         words,
         "Cool that Pi, or run its camera at half size.",
     )

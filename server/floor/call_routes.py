@@ -8,13 +8,14 @@ from server.auth.roles import REFEREE_OR_TOKEN
 from server.floor.call_models import Answer, LogJson
 from server.floor.referee_view import units_of
 from server.play.models import Refusal
-from server.play.requests import referee
+from server.play.requests import referee, wait_for_reports
 from server.services import services
 from server.web.models import ApiModel, ErrorJson
 from server.web.replies import reply
 from server.web.routing import JPEG, Routes
 
 routes = Routes(__name__, "/api", roles=REFEREE_OR_TOKEN)
+routes.before_request(wait_for_reports)
 
 
 class CallPath(ApiModel):

@@ -2,7 +2,7 @@
 
 import threading
 
-from vision.lookout import Lookout
+from vision.lookout import FloorWatcher
 from vision.lookout.messages import CloseUp
 from vision.problems import lasting_problems
 
@@ -13,7 +13,7 @@ _LEAST_REACH_IN, _REACH_IN_TAGS = 7.0, 2.0
 
 
 class CloseUps:
-    def __init__(self, lookout: Lookout) -> None:
+    def __init__(self, lookout: FloorWatcher) -> None:
         self._lookout = lookout
         self._places = threading.BoundedSemaphore(MOST_AT_ONCE)
 

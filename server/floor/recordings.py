@@ -11,7 +11,7 @@ from zipstream import ZipStream
 
 from server.web.models import ApiModel
 from tabletop import InputError
-from vision.lookout import Lookout
+from vision.lookout import FloorWatcher
 from vision.lookout.recorder import SPARE_BYTES, has_room
 from vision.recording import Recording
 
@@ -38,7 +38,7 @@ class Recordings(ApiModel):
 class RecordingsFolder:
     """An unknown name raises `KeyError`, and that of a recording under way `InputError`."""
 
-    def __init__(self, folder: Path, lookout: Lookout) -> None:
+    def __init__(self, folder: Path, lookout: FloorWatcher) -> None:
         self._folder, self._lookout = folder, lookout
 
     def start(self, seconds: float) -> None:

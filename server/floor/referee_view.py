@@ -14,7 +14,7 @@ from server.web.models import Point
 from tabletop import Units, range_between
 from tabletop.arrays import Array
 from vision.lookout import Outlook, Watch
-from vision.lookout.messages import Post
+from vision.lookout.messages import CameraSummary
 from vision.lookout.page_pictures import floor_bounds_in
 from vision.problems import HIDDEN_S, is_routine, lasting_problems
 from vision.tracking import Footing, Health, State, Whereabouts, wording
@@ -84,7 +84,7 @@ def state(outlook: Outlook, now_s: float, log_edition: str, hands: bool | None) 
         problems=_problems(outlook) if camera.condition == "watching" else [],
         contacts=contacts,
         calibration=_calibration(report.health, units) if report else None,
-        cameras=camera_posts(outlook.posts),
+        cameras=cameras_json(outlook.cameras),
         masts=[
             models.WrongMast(
                 tag=tag, stated=_length(fleet[tag].tag_height_in, units), measured=_length(height_in, units)
@@ -98,8 +98,8 @@ def state(outlook: Outlook, now_s: float, log_edition: str, hands: bool | None) 
     )
 
 
-def camera_posts(posts: Sequence[Post]) -> list[models.CameraPost]:
-    return [models.CameraPost(**asdict(post)) for post in posts]
+def cameras_json(cameras: Sequence[CameraSummary]) -> list[models.CameraPost]:
+    return [models.CameraPost(**asdict(each)) for each in cameras]
 
 
 def ranges_from(tag: int, outlook: Outlook, now_s: float) -> models.Ranges | None:

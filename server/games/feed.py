@@ -13,9 +13,10 @@ from game.storage.library import Library
 from rules import MeasuredPose, OutOfTurnError, RefusalError, Result, TorpedoContact
 from rules.results import TorpedoRun
 from server.floor.call_models import Answer, Call
+from server.games.report_queue import ReportQueue
 from server.log import Log
 from tabletop import InputError
-from vision.lookout import Lookout, PictureKind, Watch
+from vision.lookout import FloorWatcher, PictureKind, Watch
 from vision.lookout.recorder import has_room
 from vision.tracking import Arrival, Departure, Interception, Move, Report, State
 
@@ -30,7 +31,7 @@ Sighted = tuple[rules.MoveAction | rules.Lift | TorpedoCall, bytes | None]
 class Feed:
     """Any thread may call it."""
 
-    def __init__(self, library: Library, lookout: Lookout, log: Log) -> None:
+    def __init__(self, library: Library, lookout: FloorWatcher, log: Log) -> None:
         self._library, self._lookout, self._log = library, lookout, log
         self._lock = threading.RLock()
         self.trouble: str | None = None
@@ -38,9 +39,17 @@ class Feed:
         self._heard: tuple[Watch, Report] | None = None
         self._spent: set[int] = set()
         self._unpictured: list[tuple[Game, int]] = []
+        # The announcement tells the pages at once that the log of calls has changed.
+        self.reports = ReportQueue(self._hear, lambda *_: lookout.announce())
+        lookout.subscribe(self.reports.put)
 
-    def hear(self, watch: Watch, report: Report) -> None:
-        """The lookout's listener."""
+    def close(self) -> None:
+        """Saves all that the camera has reported. Call it once the lookout has stopped."""
+        self.reports.close()
+        with contextlib.suppress(StorageError):
+            self.catch_up()
+
+    def _hear(self, watch: Watch, report: Report) -> None:
         calls = iter(self._log.hear(watch, report))
         sighted: list[Sighted] = []
         for event in report.events:
@@ -62,10 +71,11 @@ class Feed:
 
     def take_stock(self) -> None:
         """Tells a game that has just been taken up where the pieces rest."""
+        outlook = self._lookout.outlook
+        self.reports.wait()
         with self._lock:
-            outlook = self._lookout.outlook
             report = outlook.report
-            # A listener hears a report a moment before the outlook shows it.
+            # A later report may have been heard meanwhile.
             if self._heard and self._heard[0] is outlook.watch:
                 report = max(filter(None, [report, self._heard[1]]), key=lambda each: each.time_s)
             self._enter(
@@ -172,9 +182,9 @@ class Feed:
         if self._lookout.outlook.report is not None and entry not in game.pictured and _has_room(game):
             self._unpictured.append((game, entry))
             if len(self._unpictured) == 1:
-                threading.Thread(target=self._develop, name="evidence", daemon=True).start()
+                threading.Thread(target=self._attach_pictures, name="evidence", daemon=True).start()
 
-    def _develop(self) -> None:
+    def _attach_pictures(self) -> None:
         while True:
             wanted = list(self._unpictured)
             jpeg = self._lookout.picture(PictureKind.FLOOR)

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Callable
 from typing import TypeVar
 
+import flask
 from flask import Response
 from pydantic import BaseModel, ValidationError
 
@@ -25,14 +26,21 @@ from server.web.routing import Routes
 from tabletop import InputError, Piece, Units, parse_length
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
+_READ_WAITS_S = 1.0
 
 
 def game_routes(module: str, prefix: str, *, roles: Roles) -> Routes:
     """Returns a blueprint whose answers are in the floor's units, unless `?form=stored` is asked for."""
     routes = Routes(module, prefix, roles=roles, errors={404: ErrorJson, 409: Refusal})
     routes.before_request(check_form)
+    routes.before_request(wait_for_reports)
     routes.after_request(reform)
     return routes
+
+
+def wait_for_reports() -> None:
+    """Puts a request after all that the camera has reported. A read waits only briefly for a slow disk."""
+    services().feed.reports.wait(_READ_WAITS_S if flask.request.method == "GET" else None)
 
 
 def read(model: type[ModelT], name: str, data: object, units: Units) -> ModelT:
@@ -75,8 +83,11 @@ def _request(asking: Asking, game: Game) -> Request:
 def rule(asking: Asking, do: Callable[[Game, Request], Receipt]) -> Response:
     """Puts one of the referee's requests to the game."""
     game, feed = current_game(asking.game), services().feed
+    request = _request(asking, game)
+    # A piece that the request takes to be at rest must have had its move entered.
+    feed.reports.wait()
     feed.catch_up()
-    receipt = do(game, _request(asking, game))
+    receipt = do(game, request)
     feed.follow(game, receipt)
     return reply(receipt)
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from server.auth.roles import ANYBODY, REFEREE
 from server.floor.models import CameraPost
-from server.floor.referee_view import camera_posts
+from server.floor.referee_view import cameras_json
 from server.services import services
 from server.web.models import ApiModel, ErrorJson, Label, Naming
 from server.web.replies import reply
@@ -58,21 +58,21 @@ def _hub() -> Hub:
 
 
 def _listing(hub: Hub) -> Response:
-    roster, broker = hub.exchange.roster, hub.exchange.broker
+    paired, broker = hub.connection.paired, hub.connection.broker
     knocking = [
-        Stranger(id=node, name=knock.member.name, code=code_of(node), address=knock.address)
-        for node, knock in roster.knocking().items()
+        Stranger(id=node, name=asked.camera.name, code=code_of(node), address=asked.address)
+        for node, asked in paired.waiting().items()
     ]
-    trouble = roster.trouble or (broker.trouble if broker else None if mosquitto() else NOT_INSTALLED)
-    return reply(Nodes(cameras=camera_posts(hub.posts()), knocking=knocking, trouble=trouble))
+    trouble = paired.trouble or (broker.trouble if broker else None if mosquitto() else NOT_INSTALLED)
+    return reply(Nodes(cameras=cameras_json(hub.cameras()), knocking=knocking, trouble=trouble))
 
 
 @routes.post("/knocks", roles=ANYBODY, responses={200: Admission})
-def knock(body: Knocking) -> Response:
+def ask_to_pair(body: Knocking) -> Response:
     """A node asks to be paired, or where the broker is"""
-    exchange = _hub().exchange
-    paired = exchange.roster.knock(body.password, body.name, request.remote_addr or "")
-    return reply(Admission(broker_port=exchange.broker.port if paired and exchange.broker else None))
+    connection = _hub().connection
+    paired = connection.paired.ask_to_pair(body.password, body.name, request.remote_addr or "")
+    return reply(Admission(broker_port=connection.broker.port if paired and connection.broker else None))
 
 
 @routes.get("", responses={200: Nodes})
@@ -87,14 +87,14 @@ def pair(path: NodePath, body: Naming) -> Response:
     """Pair a node, or rename it"""
     if not mosquitto():
         raise InputError(NOT_INSTALLED)
-    _hub().exchange.roster.pair(path.id, body.name)
+    _hub().connection.paired.pair(path.id, body.name)
     return _listing(_hub())
 
 
 @routes.delete("/<id>", responses={200: Nodes})
 def unpair(path: NodePath) -> Response:
     """Shut a node out"""
-    _hub().exchange.roster.unpair(path.id)
+    _hub().connection.paired.unpair(path.id)
     return _listing(_hub())
 
 

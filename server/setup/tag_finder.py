@@ -10,7 +10,7 @@ from calibration.calibration import OWN_CAMERA
 from calibration.floor import DEFAULT_DICTIONARY
 from tabletop import InputError
 from tabletop.arrays import Array
-from vision.lookout import Lookout, PictureKind
+from vision.lookout import FloorWatcher, PictureKind
 from vision.lookout.messages import Rig
 from vision.network.hub import OWN_NAME, Hub
 from vision.pictures import decode_picture
@@ -44,7 +44,7 @@ class Look:
 
 
 class TagFinder:
-    def __init__(self, lookout: Lookout) -> None:
+    def __init__(self, lookout: FloorWatcher) -> None:
         self._lookout, self._hub = lookout, lookout if isinstance(lookout, Hub) else None
         self._busy = threading.Lock()
 
@@ -52,7 +52,7 @@ class TagFinder:
         """Of the server's own camera and each paired one, by id."""
         hub = self._hub
         return (
-            {each: hub.name_of(each) for each in (OWN_CAMERA, *hub.exchange.roster.members)}
+            {each: hub.name_of(each) for each in (OWN_CAMERA, *hub.connection.paired.nodes)}
             if hub
             else {OWN_CAMERA: OWN_NAME}
         )
@@ -68,7 +68,7 @@ class TagFinder:
             if jpeg is None:
                 starting = "The camera is starting. It takes a few seconds to focus."
                 faults = (
-                    f"{post.name}: {post.fault or starting}" for post in outlook.posts if post.id == camera
+                    f"{each.name}: {each.fault or starting}" for each in outlook.cameras if each.id == camera
                 )
                 raise InputError(next(faults, outlook.fault or starting))
             usual = outlook.watch.calibration.dictionary if outlook.watch.calibration else DEFAULT_DICTIONARY

@@ -156,11 +156,9 @@ def test_the_plan_and_what_was_saved_by_name(referee, data):
 
 
 def test_a_node_is_still_paired(samples, data):
-    roster = PairedNodes(data / "nodes.json")
-    assert roster.knock(own_password(samples), "", "192.0.2.8")
-    assert_whole(
-        stored(data / "nodes.json")["nodes"], {id: dict(each) for id, each in roster.members.items()}
-    )
+    paired = PairedNodes(data / "nodes.json")
+    assert paired.ask_to_pair(own_password(samples), "", "192.0.2.8")
+    assert_whole(stored(data / "nodes.json")["nodes"], {id: dict(each) for id, each in paired.nodes.items()})
 
 
 def test_the_hotspot(samples):

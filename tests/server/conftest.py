@@ -40,8 +40,13 @@ class StillLookout:
     def subscribe(self, listener):
         self._listener = listener
 
-    def tell(self, *events):
+    def report(self, *events):
         self._listener(self.outlook.watch, replace(self.outlook.report, events=events))
+
+    def tell(self, *events):
+        """Reports, and waits until the server's queue has dealt with it."""
+        self.report(*events)
+        self._listener.__self__.wait()
 
     def record(self, folder, seconds):
         self.recorded.append(folder)

@@ -71,15 +71,26 @@ def call(verdict=Verdict.HIT):
     )
 
 
-def amend_reports(lookout):
-    """Gives a function that sets the problems and the health in a running lookout's reports from then on."""
+def placed(tag, pose):
+    return Placement(tag, pose, np.eye(2) * 0.002)
+
+
+def moved(tag, start, end):
+    return Move(
+        tag, placed(tag, start), placed(tag, end), 0, 1, LikelyPaths(Track.direct(start, end), seen=True)
+    )
+
+
+def amend_reports(hub):
+    """Gives a function that sets the problems and the health in a running hub's reports from then on."""
+    lookout = hub._own
     pass_on, wanted = lookout._pass_on, {"problems": (), "health": {}}
 
-    def amended(watch, bulletin, heard_s):
-        if report := bulletin.report:
+    def amended(watch, update, heard_s):
+        if report := update.report:
             health = replace(report.health, **wanted["health"])
-            bulletin = replace(bulletin, report=replace(report, problems=wanted["problems"], health=health))
-        pass_on(watch, bulletin, heard_s)
+            update = replace(update, report=replace(report, problems=wanted["problems"], health=health))
+        pass_on(watch, update, heard_s)
 
     lookout._pass_on = amended
     return lambda *problems, **health: wanted.update(problems=problems, health=health)

@@ -129,7 +129,7 @@ class Venue:
     def until(self, condition):
         deadline_s = time.monotonic() + PATIENCE_S
         while not (found := condition()):
-            assert time.monotonic() < deadline_s, f"it never came to that: {self.hub.posts()}"
+            assert time.monotonic() < deadline_s, f"it never came to that: {self.hub.cameras()}"
             time.sleep(0.1)
         return found
 

@@ -20,9 +20,9 @@ from tabletop import InputError
 from tabletop.arrays import Array
 from vision.cameras import Camera, CameraError, Frame
 from vision.lookout.messages import (
-    Bulletin,
+    Command,
     Fault,
-    Order,
+    FrameUpdate,
     Picture,
     Rig,
     StartRecording,
@@ -38,13 +38,13 @@ from vision.tracking.sources.node_reader import NodeReader
 
 CLOSING_S = 2.0
 """How long the camera is given to close."""
-_BULLETIN_EVERY_S = 0.13
+_UPDATE_EVERY_S = 0.13
 """A phone gains nothing by redrawing for every frame."""
 _RATE_OVER_FRAMES = 30
 _PR_SET_PDEATHSIG = 1
 
 
-def keep_watch(watch: Watch, earlier: Report | None, orders: Connection, reports: Connection) -> None:
+def run_camera(watch: Watch, earlier: Report | None, commands: Connection, reports: Connection) -> None:
     """The process's whole life. It ends when the camera fails, so that the next one starts afresh."""
     # Ctrl-C reaches the whole process group, and the server decides when to stop.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -55,9 +55,9 @@ def keep_watch(watch: Watch, earlier: Report | None, orders: Connection, reports
     cv2.setNumThreads(1)
     with contextlib.suppress(BrokenPipeError, _HungUpError):
         try:
-            post = _Post(watch, earlier, orders, reports)
-            with watch.open_camera() as camera, contextlib.closing(post):
-                post.watch(camera)
+            loop = _CameraLoop(watch, earlier, commands, reports)
+            with watch.open_camera() as camera, contextlib.closing(loop):
+                loop.run(camera)
         except (CameraError, InputError) as error:
             reports.send(Fault(str(error)))
 
@@ -75,22 +75,24 @@ class _HungUpError(Exception):
     """The server has closed its end of the pipe."""
 
 
-class _Post:
-    def __init__(self, watch: Watch, earlier: Report | None, orders: Connection, reports: Connection) -> None:
+class _CameraLoop:
+    def __init__(
+        self, watch: Watch, earlier: Report | None, commands: Connection, reports: Connection
+    ) -> None:
         self._watch, self._reports, self._report = watch, reports, earlier
         self._wanted: queue.SimpleQueue[Subject | None] = queue.SimpleQueue()
-        self._orders: queue.SimpleQueue[tuple[int, Order]] = queue.SimpleQueue()
-        self._obeyed = 0
+        self._commands: queue.SimpleQueue[tuple[int, Command]] = queue.SimpleQueue()
+        self._last_command = 0
         self._calibration = watch.calibration.cameras[OWN_CAMERA] if watch.calibration else None
-        self._darkroom = PictureMaker(self._calibration)
+        self._picture_maker = PictureMaker(self._calibration)
         self._node_reader: NodeReader | None = None
         self._kept: Array | None = None
         self._tracker: Tracker | None = None
         self._recorder: Recorder | None = None
         self._measured_s: deque[float] = deque(maxlen=_RATE_OVER_FRAMES)
-        threading.Thread(target=self._listen, args=(orders,), daemon=True).start()
+        threading.Thread(target=self._listen, args=(commands,), daemon=True).start()
 
-    def watch(self, camera: Camera) -> None:
+    def run(self, camera: Camera) -> None:
         """A live camera drops whatever frames arrive while one is being measured."""
         self._reports.send(Rig(camera.mode, camera.lens_position))
         watch, calibration = self._watch, self._calibration
@@ -130,10 +132,10 @@ class _Post:
                 if self._node_reader
                 else self._measure(frame, camera.mode)
             )
-            eventful = isinstance(news, Bulletin) and news.report is not None and news.report.events
+            eventful = isinstance(news, FrameUpdate) and news.report is not None and news.report.events
             if eventful or (self._node_reader and self._node_reader.stirred) or time.monotonic() >= due_s:
                 self._reports.send(news)
-                unsent, due_s = None, time.monotonic() + _BULLETIN_EVERY_S
+                unsent, due_s = None, time.monotonic() + _UPDATE_EVERY_S
             self._rest(frame.pixels, until_s=0)
         if unsent:
             self._reports.send(unsent)
@@ -142,44 +144,44 @@ class _Post:
         if self._recorder:
             self._recorder.stop(wait_s=CLOSING_S / 2)
 
-    def _measure(self, frame: Frame, mode: str | None) -> Bulletin | Fault:
+    def _measure(self, frame: Frame, mode: str | None) -> FrameUpdate | Fault:
         tracker = self._tracker
         if tracker is None:
-            return Bulletin(None, self._rate(), self._obeyed, None)
+            return FrameUpdate(None, self._rate(), self._last_command, None)
         if fault := _wrong_mode(mode, tracker.calibration):
             return fault
-        while not self._orders.empty():
-            self._obeyed, order = self._orders.get()
-            self._obey(order, tracker)
+        while not self._commands.empty():
+            self._last_command, command = self._commands.get()
+            self._apply(command, tracker)
         try:
             self._report = tracker.update(frame)
         except InputError as error:
             # The camera itself works, and the referee needs its pictures to calibrate again.
             return Fault(str(error))
-        self._darkroom.aim(tracker.calibration.camera)
+        self._picture_maker.aim(tracker.calibration.camera)
         if self._recorder:
             self._recorder.offer(frame, self._report)
         progress = self._recorder.progress if self._recorder else None
-        return Bulletin(self._report, self._rate(), self._obeyed, progress)
+        return FrameUpdate(self._report, self._rate(), self._last_command, progress)
 
-    def _spot(self, frame: Frame, camera: Camera, node_reader: NodeReader) -> Bulletin | Fault:
+    def _spot(self, frame: Frame, camera: Camera, node_reader: NodeReader) -> FrameUpdate | Fault:
         if fault := _wrong_mode(camera.mode, node_reader.calibration):
             return fault
         try:
             sightings = node_reader.look(frame.pixels, frame.time_s if camera.live else time.monotonic())
         except InputError as error:
             return Fault(str(error))
-        self._darkroom.aim(node_reader.calibration.camera)
-        return Bulletin(None, self._rate(), self._obeyed, None, sightings)
+        self._picture_maker.aim(node_reader.calibration.camera)
+        return FrameUpdate(None, self._rate(), self._last_command, None, sightings)
 
-    def _obey(self, order: Order, tracker: Tracker) -> None:
-        match order:
+    def _apply(self, command: Command, tracker: Tracker) -> None:
+        match command:
             case TrackerCommand():
-                order.apply(tracker)
+                command.apply(tracker)
                 if self._recorder:
-                    self._recorder.note(order)
+                    self._recorder.note(command)
             case StartRecording() if self._report:
-                self._recorder = Recorder(order, tracker.calibration, tracker.fleet, self._report)
+                self._recorder = Recorder(command, tracker.calibration, tracker.fleet, self._report)
             case StopRecording() if self._recorder:
                 self._recorder.stop()
 
@@ -195,19 +197,19 @@ class _Post:
                 view = self._wanted.get(timeout=max(until_s - time.monotonic(), 0))
                 if view is None:
                     raise _HungUpError
-                jpeg = None if pixels is None else self._darkroom.develop(pixels, view)
+                jpeg = None if pixels is None else self._picture_maker.make_jpeg(pixels, view)
                 self._reports.send(Picture(view, jpeg))
                 if time.monotonic() >= until_s:
                     return
 
-    def _listen(self, orders: Connection) -> None:
+    def _listen(self, commands: Connection) -> None:
         with contextlib.suppress(EOFError, OSError):
             while True:
-                message = orders.recv()
+                message = commands.recv()
                 if isinstance(message, Subject):
                     self._wanted.put(message)
                 else:
-                    self._orders.put(message)
+                    self._commands.put(message)
         self._wanted.put(None)
         time.sleep(CLOSING_S)
         os._exit(0)

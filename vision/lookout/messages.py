@@ -15,7 +15,7 @@ from vision.tracking.sources.node_reader import Sightings
 
 @dataclass(frozen=True, eq=False)
 class Watch:
-    """The lookout's orders. Without a calibration and a fleet it only takes pictures."""
+    """The lookout's commands. Without a calibration and a fleet it only takes pictures."""
 
     open_camera: Callable[[], Camera]
     """Called in the camera's process, so it must survive pickling."""
@@ -29,7 +29,7 @@ class Watch:
 
 @dataclass(frozen=True)
 class StartRecording:
-    """An order to record into a folder that does not exist yet."""
+    """A command to record into a folder that does not exist yet."""
 
     folder: Path
     seconds: float
@@ -40,11 +40,11 @@ class StopRecording:
     pass
 
 
-Order = TrackerCommand | StartRecording | StopRecording
+Command = TrackerCommand | StartRecording | StopRecording
 
 
 @dataclass(frozen=True)
-class Progress:
+class RecordingProgress:
     """Of the latest recording."""
 
     name: str
@@ -56,15 +56,15 @@ class Progress:
 
 
 @dataclass(frozen=True, eq=False)
-class Bulletin:
+class FrameUpdate:
     """Sent for every frame that settles something, and several times a second besides."""
 
     report: Report | None
     """None when there is nothing to measure with."""
     frames_per_second: float
-    obeyed: int
-    """The number of the last order that the report allows for."""
-    recording: Progress | None
+    last_command: int
+    """The number of the last command that the report allows for."""
+    recording: RecordingProgress | None
     sightings: Sightings | None = None
 
 
@@ -117,7 +117,7 @@ Subject = PictureKind | Crop | CloseUp
 
 
 @dataclass(frozen=True)
-class Post:
+class CameraSummary:
     """How one of several cameras is doing."""
 
     id: str

@@ -93,7 +93,7 @@ class PictureMaker:
         if camera is not self._camera:
             self._camera, self._sources = camera, None
 
-    def develop(self, pixels: Array, view: Subject) -> bytes | None:
+    def make_jpeg(self, pixels: Array, view: Subject) -> bytes | None:
         """None for a floor view or a close-up without a calibration that fits the (height, width) frame."""
         if isinstance(view, Crop):
             part = pixels[view.top : view.bottom, view.left : view.right]

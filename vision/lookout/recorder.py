@@ -10,7 +10,7 @@ from calibration import Calibration
 from tabletop import Fleet, InputError
 from vision import recording
 from vision.cameras import Frame
-from vision.lookout.messages import Progress, StartRecording
+from vision.lookout.messages import RecordingProgress, StartRecording
 from vision.recording import TrackerCommand
 from vision.tracking import Interception, Report
 
@@ -32,21 +32,23 @@ def has_room(folder: Path, wanted_bytes: int) -> bool:
 class Recorder:
     """The tracker's thread only copies a frame, or skips it if the disk is behind."""
 
-    def __init__(self, order: StartRecording, calibration: Calibration, fleet: Fleet, known: Report) -> None:
+    def __init__(
+        self, command: StartRecording, calibration: Calibration, fleet: Fleet, known: Report
+    ) -> None:
         """`known` is the tracker's latest report."""
-        self.progress = Progress(order.folder.name, order.seconds)
-        self._folder, self._began_s = order.folder, known.time_s
+        self.progress = RecordingProgress(command.folder.name, command.seconds)
+        self._folder, self._began_s = command.folder, known.time_s
         self._backlog: queue.SimpleQueue[_Entry | None] = queue.SimpleQueue()
         self._stopped = False
         self._taken = self._skipped = 0
-        self._rulings: list[TrackerCommand] = []
+        self._commands: list[TrackerCommand] = []
         self._calls: list[Interception] = []
         self._writer = threading.Thread(target=self._write, args=(calibration, fleet, known), daemon=True)
         self._writer.start()
 
-    def note(self, ruling: TrackerCommand) -> None:
+    def note(self, command: TrackerCommand) -> None:
         if not self._stopped:
-            self._rulings.append(ruling)
+            self._commands.append(command)
 
     def offer(self, frame: Frame, report: Report) -> None:
         time_s = frame.time_s - self._began_s
@@ -60,8 +62,8 @@ class Recorder:
             self._skipped += 1
             return
         kept = Frame(frame.pixels.copy(), self._taken, time_s)
-        self._backlog.put((kept, self._skipped, self._rulings, self._calls))
-        self._taken, self._skipped, self._rulings, self._calls = self._taken + 1, 0, [], []
+        self._backlog.put((kept, self._skipped, self._commands, self._calls))
+        self._taken, self._skipped, self._commands, self._calls = self._taken + 1, 0, [], []
 
     def stop(self, wait_s: float = 0.0) -> None:
         """The backlog is still written."""

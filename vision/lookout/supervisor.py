@@ -2,29 +2,28 @@
 
 import contextlib
 import itertools
-import logging
 import multiprocessing
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Self
 
 from tabletop import InputError
-from vision.lookout.camera_process import CLOSING_S, keep_watch
+from vision.lookout.camera_process import CLOSING_S, run_camera
+from vision.lookout.interface import Listener, Outlook, tell_listeners
 from vision.lookout.messages import (
-    Bulletin,
+    Command,
     Fault,
-    Order,
+    FrameUpdate,
     Picture,
     PictureKind,
-    Post,
-    Progress,
+    RecordingProgress,
     Rig,
     StartRecording,
     StopRecording,
@@ -32,7 +31,7 @@ from vision.lookout.messages import (
     Watch,
 )
 from vision.recording import TrackerCommand
-from vision.tracking import Report
+from vision.tracking.sources.node_reader import Sightings
 
 _STALLED = (
     "The camera has stopped sending pictures, and is being restarted. If this goes on, check its cable."
@@ -41,33 +40,9 @@ _DIED = "The camera's process stopped unexpectedly, and is being restarted."
 _LONGEST_RETRY_S = 15.0
 _PICTURE_KEEPS_S, _PART_KEEPS_S = 0.5, 2.0
 
-Listener = Callable[[Watch, Report], None]
-"""Hears each report that has events, with the orders that it was measured under."""
-
-
-@dataclass(frozen=True)
-class Outlook:
-    """All that the lookout knows at one moment."""
-
-    watch: Watch
-    number: int = 0
-    """Rises with every change."""
-    report: Report | None = None
-    """The latest, however old, and without its events: those go to listeners."""
-    fault: str | None = None
-    """Why no newer report is coming, and the cure."""
-    frames_per_second: float = 0.0
-    heard_s: float | None = None
-    """When the latest frame was heard of, on the monotonic clock. A report's times are the camera's own."""
-    recording: Progress | None = None
-    rig: Rig | None = None
-    """None until the camera has opened."""
-    posts: tuple[Post, ...] = ()
-    """Each camera, if there are several."""
-
 
 class Lookout:
-    """Keeps one camera process running for the length of a `with` block. Any thread may call it."""
+    """Keeps one camera's process running. It is a `FloorWatcher`, which describes its methods."""
 
     def __init__(
         self, watch: Watch, *, start_s: float = 60.0, stall_s: float = 20.0, retry_s: float = 1.0
@@ -82,12 +57,13 @@ class Lookout:
         self._changed = threading.Condition()
         self._closing = self._worked = self._faulted = False
         self._heard_at_s: float | None = None
-        self._orders: Connection | None = None
+        self._commands: Connection | None = None
         self._pictures: dict[Subject, tuple[float, bytes | None]] = {}
         self._asked: set[Subject] = set()
         self._listeners: list[Listener] = []
+        self._sightings_listeners: list[Callable[[Watch, Sightings], None]] = []
         self._numbers = itertools.count(1)
-        self._unobeyed: dict[int, Order] = {}
+        self._pending: dict[int, Command] = {}
         self._supervisor = threading.Thread(target=self._supervise, name="lookout", daemon=True)
 
     def __enter__(self) -> Self:
@@ -105,81 +81,72 @@ class Lookout:
         return self._outlook
 
     def wait(self, after: int, timeout_s: float) -> Outlook:
-        """The first outlook whose number is not `after`, or the same one when the time is up."""
         with self._changed:
             self._changed.wait_for(lambda: self._outlook.number != after, timeout_s)
             return self._outlook
 
     def subscribe(self, listener: Listener) -> None:
-        """From now on, `listener` hears every event once and in order. Subscribe before the `with` block.
-
-        It is called on the lookout's thread, before `outlook` shows the report, and may call the lookout.
-        While it works the camera's process waits and drops frames, so nothing piles up. What it raises is
-        logged, and the other listeners still hear.
-        """
         self._listeners.append(listener)
 
+    def subscribe_to_sightings(self, listener: Callable[[Watch, Sightings], None]) -> None:
+        """Has `listener` hear the tags that are read when this camera is one of several, and tracks none."""
+        self._sightings_listeners.append(listener)
+
     def announce(self) -> None:
-        """Wakes everybody in `wait`, for a change that is not the camera's."""
         self._publish(self._outlook.watch)
 
     def set_spent(self, torpedo: int, spent: bool) -> None:
-        """As the tracker's. If the camera's process is down, the next one is told."""
-        self._order(TrackerCommand(torpedo, spent))
+        self._command(TrackerCommand(torpedo, spent))
 
     def clear(self, tag: int) -> None:
-        """The referee's word that a hidden piece has left the floor."""
-        self._order(TrackerCommand(tag, None))
+        self._command(TrackerCommand(tag, None))
 
     def record(self, folder: Path, seconds: float) -> None:
-        """Raises `InputError` if nothing is being measured, or a recording is under way."""
         with self._changed:
             outlook = self._outlook
             if outlook.fault or outlook.report is None:
                 raise InputError("There is nothing to record until the camera is measuring.")
             if outlook.recording and outlook.recording.running:
                 raise InputError("A recording is already under way. Stop it first.")
-            self._order(StartRecording(folder, seconds))
-            self._publish(outlook.watch, recording=Progress(folder.name, seconds))
+            self._command(StartRecording(folder, seconds))
+            self._publish(outlook.watch, recording=RecordingProgress(folder.name, seconds))
 
     def stop_recording(self) -> None:
-        self._order(StopRecording())
+        self._command(StopRecording())
 
-    def _order(self, order: Order) -> None:
+    def _command(self, command: Command) -> None:
         with self._changed:
             number = next(self._numbers)
-            self._unobeyed = {n: old for n, old in self._unobeyed.items() if old != order} | {number: order}
-            self._send((number, order))
+            self._pending = {n: old for n, old in self._pending.items() if old != command} | {number: command}
+            self._send((number, command))
 
-    def _send(self, message: Subject | tuple[int, Order]) -> None:
-        if self._orders is not None:
+    def _send(self, message: Subject | tuple[int, Command]) -> None:
+        if self._commands is not None:
             with contextlib.suppress(OSError):
-                self._orders.send(message)
+                self._commands.send(message)
 
     def assign(self, watch: Watch) -> None:
-        """Starts again under new orders. Places measured under the old ones are forgotten."""
         with self._changed:
             self._outlook = Outlook(watch, self._outlook.number + 1)
-            self._orders = None
+            self._commands = None
             self._pictures.clear()
-            self._unobeyed.clear()
+            self._pending.clear()
             self._changed.notify_all()
 
     def picture(self, view: Subject, timeout_s: float = 5.0) -> bytes | None:
-        """A fresh JPEG, or None if there is none to be had. Callers at the same moment share one."""
         since_s = time.monotonic() - _PICTURE_KEEPS_S
 
         def arrived() -> bool:
             return view in self._pictures and self._pictures[view][0] >= since_s
 
         with self._changed:
-            orders = self._orders
-            if orders is None or self._heard_at_s is None:
+            commands = self._commands
+            if commands is None or self._heard_at_s is None:
                 return None
             if not arrived() and view not in self._asked:
                 self._asked.add(view)
                 self._send(view)
-            self._changed.wait_for(lambda: arrived() or self._orders is not orders, timeout_s)
+            self._changed.wait_for(lambda: arrived() or self._commands is not commands, timeout_s)
             return self._pictures[view][1] if arrived() else None
 
     def _supervise(self) -> None:
@@ -197,43 +164,43 @@ class Lookout:
             self._pause(before.watch, pause_s)
             pause_s = min(pause_s * 2, _LONGEST_RETRY_S)
 
-    def _relieved(self, watch: Watch) -> bool:
+    def _is_unwanted(self, watch: Watch) -> bool:
         return self._closing or self._outlook.watch is not watch
 
     def _pause(self, watch: Watch, pause_s: float) -> None:
         with self._changed:
-            self._changed.wait_for(lambda: self._relieved(watch), pause_s)
+            self._changed.wait_for(lambda: self._is_unwanted(watch), pause_s)
 
     def _run_child(self, watch: Watch) -> None:
         # A forked process would inherit libcamera's state and the server's threads.
         context = multiprocessing.get_context("spawn")
-        their_orders, orders = context.Pipe(duplex=False)
+        their_commands, commands = context.Pipe(duplex=False)
         reports, their_reports = context.Pipe(duplex=False)
-        with orders, reports:
-            arguments = (watch, self._outlook.report, their_orders, their_reports)
-            process = context.Process(target=keep_watch, args=arguments, name="lookout", daemon=True)
+        with commands, reports:
+            arguments = (watch, self._outlook.report, their_commands, their_reports)
+            process = context.Process(target=run_camera, args=arguments, name="lookout", daemon=True)
             try:
-                with their_orders, their_reports:
+                with their_commands, their_reports:
                     process.start()
             except OSError as error:
                 self._publish(watch, fault=f"The camera's process could not be started: {error}.")
                 return
             with self._changed:
-                self._orders, self._heard_at_s = orders, None
+                self._commands, self._heard_at_s = commands, None
                 self._asked.clear()
-                self._unobeyed = {
-                    n: old for n, old in self._unobeyed.items() if isinstance(old, TrackerCommand)
+                self._pending = {
+                    n: old for n, old in self._pending.items() if isinstance(old, TrackerCommand)
                 }
-                for numbered in self._unobeyed.items():
+                for numbered in self._pending.items():
                     self._send(numbered)
             # Reading has its own thread, because a process can freeze halfway through a message.
             listener = threading.Thread(target=self._listen, args=(watch, reports), daemon=True)
             listener.start()
             stalled = self._await_end(watch, listener)
             with self._changed:
-                self._orders = None
+                self._commands = None
                 self._changed.notify_all()
-            orders.close()
+            commands.close()
             process.join(0 if stalled else CLOSING_S)
             process.kill()
             process.join()
@@ -248,7 +215,7 @@ class Lookout:
     def _await_end(self, watch: Watch, listener: threading.Thread) -> bool:
         """Returns once the process has ended, is no longer wanted, or (with True) has stalled."""
         started_s = time.monotonic()
-        while listener.is_alive() and not self._relieved(watch):
+        while listener.is_alive() and not self._is_unwanted(watch):
             heard_at_s = self._heard_at_s
             deadline_s = started_s + self._start_s if heard_at_s is None else heard_at_s + self._stall_s
             if time.monotonic() > deadline_s:
@@ -261,7 +228,7 @@ class Lookout:
             while True:
                 self._hear(watch, reports.recv())
 
-    def _hear(self, watch: Watch, message: Bulletin | Fault | Picture | Rig) -> None:
+    def _hear(self, watch: Watch, message: FrameUpdate | Fault | Picture | Rig) -> None:
         if isinstance(message, Rig):
             self._publish(watch, rig=message)
             return
@@ -286,25 +253,22 @@ class Lookout:
             self._worked, self._faulted = True, False
             self._pass_on(watch, message, heard_s)
 
-    def _pass_on(self, watch: Watch, bulletin: Bulletin, heard_s: float) -> None:
-        report = bulletin.report
-        if report and report.events:
-            for listener in self._listeners:
-                try:
-                    listener(watch, report)
-                except Exception:
-                    logging.getLogger(__name__).exception("A listener failed on frame %d.", report.frame)
-            report = replace(report, events=())
+    def _pass_on(self, watch: Watch, update: FrameUpdate, heard_s: float) -> None:
+        report = update.report and tell_listeners(self._listeners, watch, update.report)
+        if update.sightings:
+            for listener in self._sightings_listeners:
+                listener(watch, update.sightings)
         with self._changed:
-            self._unobeyed = {n: order for n, order in self._unobeyed.items() if n > bulletin.obeyed}
-            starting = any(isinstance(order, StartRecording) for order in self._unobeyed.values())
+            self._pending = {n: command for n, command in self._pending.items() if n > update.last_command}
+            starting = any(isinstance(command, StartRecording) for command in self._pending.values())
             self._publish(
                 watch,
+                wake=update.sightings is None,  # sightings change nothing that a page shows
                 report=report,
                 fault=None,
-                frames_per_second=bulletin.frames_per_second,
+                frames_per_second=update.frames_per_second,
                 heard_s=heard_s,
-                recording=(None if starting else bulletin.recording) or self._outlook.recording,
+                recording=(None if starting else update.recording) or self._outlook.recording,
             )
 
     def _fail(self, watch: Watch, fault: str) -> None:
@@ -314,8 +278,9 @@ class Lookout:
                 recording = replace(recording, running=False, trouble="The recording ended with the camera.")
             self._publish(watch, fault=fault, recording=recording)
 
-    def _publish(self, watch: Watch, **changes: Any) -> None:
+    def _publish(self, watch: Watch, *, wake: bool = True, **changes: Any) -> None:
         with self._changed:
-            if not self._relieved(watch):
-                self._outlook = replace(self._outlook, number=self._outlook.number + 1, **changes)
+            if not self._is_unwanted(watch):
+                number = self._outlook.number + 1 if wake else self._outlook.number
+                self._outlook = replace(self._outlook, number=number, **changes)
                 self._changed.notify_all()

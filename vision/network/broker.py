@@ -14,7 +14,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from vision.network.messages import HUB, MOST_PICTURE_BYTES, from_node, to_node
-from vision.network.paired_nodes import Member, broker_key
+from vision.network.paired_nodes import PairedNode, broker_key
 
 NOT_INSTALLED = (
     "Further cameras need Mosquitto. On a Pi, run sudo deploy/install --several-cameras. "
@@ -30,7 +30,7 @@ def mosquitto() -> str | None:
 
 
 class Broker:
-    """Call `tend` often, from one thread, and `close` at the end."""
+    """Call `maintain` often, from one thread, and `close` at the end."""
 
     def __init__(self, address: str, port: int) -> None:
         """Port 0 takes any that is free."""
@@ -39,14 +39,14 @@ class Broker:
         self.process: subprocess.Popen[bytes] | None = None
         self.trouble: str | None = None
         self._folder = tempfile.TemporaryDirectory(prefix="foretop-broker-")
-        self._members: Mapping[str, Member] | None = None
+        self._nodes: Mapping[str, PairedNode] | None = None
         self._started_s = 0.0
 
     @property
     def local_address(self) -> tuple[str, int]:
         return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.address, self.address), self.port
 
-    def tend(self, members: Mapping[str, Member]) -> None:
+    def maintain(self, nodes: Mapping[str, PairedNode]) -> None:
         running, young = (
             self.process is not None and self.process.poll() is None,
             time.monotonic() - self._started_s < _RETRY_S,
@@ -54,16 +54,16 @@ class Broker:
         try:
             if running and not young:
                 self.trouble = None
-            if self.process and running and not young and members is not self._members:
-                self._configure(members)
+            if self.process and running and not young and nodes is not self._nodes:
+                self._configure(nodes)
                 # It reads the files again, and hangs up on whoever is no longer in them.
                 self.process.send_signal(signal.SIGHUP)
             elif not running and not young:
-                self._start(members)
+                self._start(nodes)
         except OSError as error:
             self.trouble = f"Mosquitto cannot be started ({error.strerror}). Check the disk."
 
-    def _start(self, members: Mapping[str, Member]) -> None:
+    def _start(self, nodes: Mapping[str, PairedNode]) -> None:
         self._started_s = time.monotonic()
         if (program := mosquitto()) is None:
             self.trouble = NOT_INSTALLED
@@ -72,16 +72,16 @@ class Broker:
             self.trouble = (
                 f"Mosquitto has stopped, and is being restarted. If this goes on, free port {self.port}."
             )
-        command = [program, "-c", str(self._configure(members))]
+        command = [program, "-c", str(self._configure(nodes))]
         # Or it would outlive a server that was killed, and hold the port against the next.
         if setpriv := shutil.which("setpriv"):
             command = [setpriv, "--pdeathsig", "KILL", *command]
         self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
 
-    def _configure(self, members: Mapping[str, Member]) -> Path:
+    def _configure(self, nodes: Mapping[str, PairedNode]) -> Path:
         folder, keys = (
             Path(self._folder.name),
-            {HUB: broker_key(self.password)} | {node: each.key for node, each in members.items()},
+            {HUB: broker_key(self.password)} | {node: each.key for node, each in nodes.items()},
         )
         files = {
             "passwords": [f"{name}:{key}" for name, key in keys.items()],
@@ -108,7 +108,7 @@ class Broker:
         for name, lines in files.items():
             (folder / name).touch(0o600)
             (folder / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
-        self._members = members
+        self._nodes = nodes
         return folder / "mosquitto.conf"
 
     def close(self) -> None:

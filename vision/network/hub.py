@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -16,7 +17,8 @@ import numpy as np
 from calibration.calibration import OWN_CAMERA
 from tabletop import InputError
 from vision.lookout import Lookout, PictureKind, Watch
-from vision.lookout.messages import Bulletin, CloseUp, Crop, Order, Post, Rig, Subject
+from vision.lookout.interface import Listener, Outlook, tell_listeners
+from vision.lookout.messages import CameraSummary, CloseUp, Crop, Rig, Subject
 from vision.lookout.page_pictures import mosaic
 from vision.network.hub_connection import HubConnection
 from vision.network.paired_nodes import PairedNodes
@@ -31,7 +33,7 @@ from vision.tracking.tracker import FloorTracker
 
 USUAL_BROKER_PORT = 1884
 OWN_NAME = "Main camera"
-_STEP_S, _IDLE_S, _BULLETIN_S = 0.04, 0.25, 0.13
+_STEP_S, _IDLE_S, _UPDATE_S = 0.04, 0.25, 0.13
 _CLOSE_UP_S, _MOSAIC_KEEPS_S = 1.0, 1.0
 _SILENT = "It is not being heard. Check its power and its Wi-Fi. It rejoins by itself."
 _ADRIFT = "It has been knocked, and cannot see enough anchors. Uncover them, or calibrate again."
@@ -42,49 +44,93 @@ def _is_joint(watch: Watch) -> bool:
     return bool(watch.calibration and watch.calibration.further and watch.fleet is not None)
 
 
-class Hub(Lookout):
-    """With one camera it is an ordinary lookout, and starts no broker."""
+class Hub:
+    """The `FloorWatcher` of a server that may have further cameras.
+
+    With one camera it passes everything to that camera's `Lookout`, and starts no broker. With several,
+    that lookout only reads tags, as the nodes do, and the hub tracks from them all.
+    """
 
     def __init__(
         self,
         watch: Watch,
-        roster_path: Path,
+        nodes_path: Path,
         address: str = "127.0.0.1",
         port: int = 0,
         mains_hz: Callable[[], int | None] = lambda: None,
     ) -> None:
         """The broker listens at `address` and `port`."""
-        super().__init__(watch)
-        self.exchange = HubConnection(PairedNodes(roster_path), address, port, mains_hz)
+        self._own = Lookout(watch)
+        self.connection = HubConnection(PairedNodes(nodes_path), address, port, mains_hz)
+        self._own.subscribe_to_sightings(partial(self.connection.add_sightings, OWN_CAMERA))
+        self._listeners: list[Listener] = []
+        self._tracked = Outlook(watch)
+        self._cameras: tuple[CameraSummary, ...] = ()
         self._joint: tuple[Watch, SeveralCameras, FloorTracker] | None = None
-        self._rulings: queue.SimpleQueue[TrackerCommand] = queue.SimpleQueue()
-        self._own_fault: str | None = None
-        self._own_rate = self._told_s = 0.0
+        self._commands: queue.SimpleQueue[TrackerCommand] = queue.SimpleQueue()
+        self._closing, self._told_s = False, 0.0
         self._mosaic: tuple[float, bytes | None] = (0.0, None)
-        self._piecing = threading.Lock()
+        self._mosaic_lock = threading.Lock()
         self._thread = threading.Thread(target=self._run, name="hub", daemon=True)
 
     def __enter__(self) -> Self:
         self._thread.start()
-        return super().__enter__()
+        self._own.__enter__()
+        return self
 
     def __exit__(self, *_: object) -> None:
-        super().__exit__()
-        self.exchange.stirred.set()
+        self._own.__exit__()
+        self._closing = True
+        self.connection.has_news.set()
         self._thread.join()
 
+    @property
+    def outlook(self) -> Outlook:
+        # The own lookout's number counts the hub's changes too, since the hub announces each one.
+        own, tracked = self._own.outlook, self._tracked
+        if not _is_joint(own.watch):
+            return replace(own, cameras=self._cameras)
+        shown = tracked if tracked.watch is own.watch else Outlook(own.watch)
+        return replace(shown, number=own.number, rig=own.rig, cameras=self._cameras)
+
+    def wait(self, after: int, timeout_s: float) -> Outlook:
+        self._own.wait(after, timeout_s)
+        return self.outlook
+
+    def announce(self) -> None:
+        self._own.announce()
+
+    def subscribe(self, listener: Listener) -> None:
+        self._own.subscribe(listener)
+        self._listeners.append(listener)
+
+    def assign(self, watch: Watch) -> None:
+        self._own.assign(watch)
+
+    def set_spent(self, torpedo: int, spent: bool) -> None:
+        if _is_joint(self.outlook.watch):
+            self._commands.put(TrackerCommand(torpedo, spent))
+        else:
+            self._own.set_spent(torpedo, spent)
+
+    def clear(self, tag: int) -> None:
+        if _is_joint(self.outlook.watch):
+            self._commands.put(TrackerCommand(tag, None))
+        else:
+            self._own.clear(tag)
+
     def name_of(self, camera: str) -> str:
-        member = self.exchange.roster.members.get(camera)
-        return member.name if member else OWN_NAME if camera == OWN_CAMERA else "A camera that was removed"
+        node = self.connection.paired.nodes.get(camera)
+        return node.name if node else OWN_NAME if camera == OWN_CAMERA else "A camera that was removed"
 
     def rig_of(self, camera: str) -> Rig | None:
-        heard = self.exchange.heard.get(camera)
+        heard = self.connection.heard.get(camera)
         return heard.status.rig if heard else self.outlook.rig if camera == OWN_CAMERA else None
 
     def picture_from(self, camera: str, view: Subject, timeout_s: float = 10.0) -> bytes | None:
         if camera == OWN_CAMERA:
-            return super().picture(view, timeout_s)
-        return self.exchange.picture(camera, view, timeout_s) if self._is_heard(camera) else None
+            return self._own.picture(view, timeout_s)
+        return self.connection.picture(camera, view, timeout_s) if self._is_heard(camera) else None
 
     def picture(self, view: Subject, timeout_s: float = 5.0) -> bytes | None:
         watch = self.outlook.watch
@@ -92,8 +138,8 @@ class Hub(Lookout):
             camera = self._best_camera(view)
             return self.picture_from(camera, view, timeout_s) if camera else None
         if view is not PictureKind.FLOOR or not _is_joint(watch) or watch.calibration is None:
-            return super().picture(view, timeout_s)
-        with self._piecing, ThreadPoolExecutor(len(watch.calibration.cameras)) as pool:
+            return self._own.picture(view, timeout_s)
+        with self._mosaic_lock, ThreadPoolExecutor(len(watch.calibration.cameras)) as pool:
             if time.monotonic() - self._mosaic[0] > _MOSAIC_KEEPS_S:
                 jpegs = pool.map(
                     lambda camera: self.picture_from(camera, view, timeout_s), watch.calibration.cameras
@@ -105,15 +151,18 @@ class Hub(Lookout):
     def record(self, folder: Path, seconds: float) -> None:
         if _is_joint(self.outlook.watch):
             raise InputError("A recording holds one camera's frames, and this hall has several.")
-        super().record(folder, seconds)
+        self._own.record(folder, seconds)
 
-    def posts(self) -> tuple[Post, ...]:
+    def stop_recording(self) -> None:
+        self._own.stop_recording()
+
+    def cameras(self) -> tuple[CameraSummary, ...]:
         """Every camera that is paired or surveyed. There are none if the server's own is the only one."""
         calibration = self.outlook.watch.calibration
         further = dict.fromkeys(
-            [*self.exchange.roster.members, *(calibration.further if calibration else ())]
+            [*self.connection.paired.nodes, *(calibration.further if calibration else ())]
         )
-        return tuple(map(self._post, (OWN_CAMERA, *further))) if further else ()
+        return tuple(map(self._summary, (OWN_CAMERA, *further))) if further else ()
 
     def _best_camera(self, view: CloseUp) -> str | None:
         """Of the working cameras, the nearest that has the place in its picture, or else the nearest."""
@@ -127,60 +176,37 @@ class Hub(Lookout):
         return min(live, key=rank).name if live else None
 
     def _is_heard(self, node: str) -> bool:
-        heard = self.exchange.heard.get(node)
+        heard = self.connection.heard.get(node)
         return (
             heard is not None
-            and node in self.exchange.roster.members
+            and node in self.connection.paired.nodes
             and time.monotonic() - heard.time_s < SILENT_S
         )
 
-    def _post(self, camera: str) -> Post:
-        exchange, joint = self.exchange, self._joint
-        remote, heard = joint[1].cameras.get(camera) if joint else None, exchange.heard.get(camera)
-        fault, rate = (
-            (self._own_fault, self._own_rate)
-            if joint
-            else (self.outlook.fault, self.outlook.frames_per_second)
-        )
+    def _summary(self, camera: str) -> CameraSummary:
+        connection, joint = self.connection, self._joint
+        remote, heard = joint[1].cameras.get(camera) if joint else None, connection.heard.get(camera)
+        fault, rate = self._own.outlook.fault, self._own.outlook.frames_per_second
         if camera != OWN_CAMERA and heard and self._is_heard(camera):
             fault, rate = heard.status.fault, heard.status.frames_per_second
-        elif camera not in (OWN_CAMERA, *exchange.roster.members):
+        elif camera not in (OWN_CAMERA, *connection.paired.nodes):
             fault = "It is no longer paired. Pair it again, or calibrate without it."
         elif camera != OWN_CAMERA:
-            fault = (exchange.broker.trouble if exchange.broker else None) or _SILENT
+            fault = (connection.broker.trouble if connection.broker else None) or _SILENT
         if remote and remote.is_live(time.monotonic()):
             fault = None
         elif remote and not fault:
             adrift = remote.latest and remote.latest.health.footing is Footing.LOST
             fault = _ADRIFT if adrift else "It is starting, or its sightings are coming too late."
-        return Post(
+        return CameraSummary(
             camera,
             self.name_of(camera),
             remote is not None,
             fault,
             0 if fault else round(rate),
-            exchange.malformed[camera],
-            exchange.late[camera],
+            connection.malformed[camera],
+            connection.late[camera],
         )
-
-    def _order(self, order: Order) -> None:
-        if isinstance(order, TrackerCommand) and _is_joint(self.outlook.watch):
-            self._rulings.put(order)
-        else:
-            super()._order(order)
-
-    def _pass_on(self, watch: Watch, bulletin: Bulletin, heard_s: float) -> None:
-        if bulletin.sightings is None:
-            super()._pass_on(watch, bulletin, heard_s)
-        else:
-            self._own_fault, self._own_rate = None, bulletin.frames_per_second
-            self.exchange.post(OWN_CAMERA, watch, bulletin.sightings)
-
-    def _fail(self, watch: Watch, fault: str) -> None:
-        if _is_joint(watch):
-            self._own_fault = fault
-        else:
-            super()._fail(watch, fault)
 
     def _run(self) -> None:
         try:
@@ -190,16 +216,17 @@ class Hub(Lookout):
                 except Exception:
                     logging.getLogger(__name__).exception("The hub failed to take in its sightings.")
                 time.sleep(_STEP_S)
-                self.exchange.stirred.wait(_IDLE_S)
-                self.exchange.stirred.clear()
+                self.connection.has_news.wait(_IDLE_S)
+                self.connection.has_news.clear()
         finally:
-            self.exchange.close()
+            self.connection.close()
 
     def _step(self, watch: Watch) -> None:
-        self.exchange.tend(watch)
+        self.connection.maintain(watch)
         if not (_is_joint(watch) and watch.calibration and watch.fleet is not None):
             self._joint = None
         elif self._joint is None or self._joint[0] is not watch:
+            self._tracked = Outlook(watch)
             self._joint = (
                 watch,
                 SeveralCameras(watch.calibration, watch.fleet, self._photograph),
@@ -207,35 +234,40 @@ class Hub(Lookout):
             )
         if self._joint:
             self._track(*self._joint)
-        if (posts := self.posts()) != self.outlook.posts:
-            self._publish(watch, posts=posts)
+        if (cameras := self.cameras()) != self._cameras:
+            self._cameras = cameras
+            self.announce()
 
     def _track(self, watch: Watch, source: SeveralCameras, tracker: FloorTracker) -> None:
-        exchange = self.exchange
-        while exchange.inbox:
-            camera, orders, sightings, came_s = exchange.inbox.popleft()
+        connection = self.connection
+        while connection.inbox:
+            camera, orders, sightings, came_s = connection.inbox.popleft()
             try:
                 if (
                     orders is not watch
                     or camera not in source.cameras
                     or not source.hear(camera, sightings, came_s)
                 ):
-                    exchange.late[camera] += 1
+                    connection.late[camera] += 1
             except ValueError:
-                exchange.malformed[camera] += 1
-        while not self._rulings.empty():
-            if (ruling := self._rulings.get()).tag in tracker.fleet:
-                ruling.apply(tracker)
+                connection.malformed[camera] += 1
+        while not self._commands.empty():
+            self._commands.get().apply(tracker)
         now_s = time.monotonic()
         source.look(now_s)
         report = replace(tracker.step(source, 0, now_s), masts_in=source.masts_in)
         heard = [each for each in source.cameras.values() if now_s - each.time_s < SILENT_S]
-        if report.events or (heard and now_s - self._told_s >= _BULLETIN_S):
-            rates = [post.frames_per_second for post in self.posts() if post.surveyed and not post.fault]
+        if report.events or (heard and now_s - self._told_s >= _UPDATE_S):
+            rates = [each.frames_per_second for each in self.cameras() if each.surveyed and not each.fault]
             self._told_s = now_s
-            super()._pass_on(watch, Bulletin(report, min(rates, default=0), 0, None), now_s)
-        elif not heard and self.outlook.fault is None and (self.outlook.report or self._own_fault):
-            self._publish(watch, fault=_ALL_SILENT)
+            report = tell_listeners(self._listeners, watch, report)
+            self._show(Outlook(watch, report=report, frames_per_second=min(rates, default=0), heard_s=now_s))
+        elif not heard and self._tracked.fault is None and (self._tracked.report or self._own.outlook.fault):
+            self._show(replace(self._tracked, fault=_ALL_SILENT))
+
+    def _show(self, tracked: Outlook) -> None:
+        self._tracked = tracked
+        self.announce()
 
     def _photograph(self, remote: RemoteCamera, place_in: tuple[float, float]) -> Snapshot | None:
         crop = Crop(*window_px(remote.calibration.camera, place_in))
@@ -249,5 +281,5 @@ class Hub(Lookout):
                 else None
             )
         except InputError:
-            self.exchange.malformed[remote.name] += 1
+            self.connection.malformed[remote.name] += 1
             return None

@@ -30,34 +30,34 @@ class ReceivedStatus:
 
 
 class HubConnection:
-    """One thread calls `tend` and `close`. There is no broker until a node is paired."""
+    """One thread calls `maintain` and `close`. There is no broker until a node is paired."""
 
     def __init__(
-        self, roster: PairedNodes, address: str, port: int, mains_hz: Callable[[], int | None]
+        self, paired: PairedNodes, address: str, port: int, mains_hz: Callable[[], int | None]
     ) -> None:
-        self.roster, self._listening, self._mains_hz = roster, (address, port), mains_hz
+        self.paired, self._listening, self._mains_hz = paired, (address, port), mains_hz
         self.broker: Broker | None = None
         self.heard: dict[str, ReceivedStatus] = {}
         self.malformed, self.late = Counter[str](), Counter[str]()
         self.inbox: deque[tuple[str, Watch, Sightings, float]] = deque(maxlen=_MOST_WAITING)
         """Each with its camera, its orders, and when it came."""
-        self.stirred = threading.Event()
+        self.has_news = threading.Event()
         self._client: mqtt.Client | None = None
         self._open = contextlib.ExitStack()
         self._epoch, self._beat_s = secrets.token_hex(4), 0.0
         self._orders: tuple[Watch, str] | None = None
         self._pictures: dict[tuple[str, str], queue.SimpleQueue[bytes]] = {}
 
-    def tend(self, watch: Watch) -> None:
+    def maintain(self, watch: Watch) -> None:
         if self._orders is None or self._orders[0] is not watch:
             self._orders = watch, secrets.token_hex(4)
-        members = self.roster.members
-        if not (members or self.broker) or time.monotonic() - self._beat_s < _BEAT_S:
+        nodes = self.paired.nodes
+        if not (nodes or self.broker) or time.monotonic() - self._beat_s < _BEAT_S:
             return
         self._beat_s = time.monotonic()
         if self.broker is None:
             self.broker = self._open.enter_context(contextlib.closing(Broker(*self._listening)))
-        self.broker.tend(members)
+        self.broker.maintain(nodes)
         if self._client is None and self.broker.process:
             joining = wire.connection(
                 self.broker.local_address,
@@ -67,7 +67,7 @@ class HubConnection:
                 self._hear,
             )
             self._client = self._open.enter_context(joining)
-        for node in members:
+        for node in nodes:
             self._send(node, "beat", wire.Heartbeat(epoch=self._epoch, time_s=time.monotonic()))
             if (
                 node in self.heard
@@ -111,7 +111,7 @@ class HubConnection:
 
     def _hear(self, topic: str, payload: bytes) -> None:
         now_s, (node, kind, key) = time.monotonic(), (*topic.split("/")[2:], "", "")[:3]
-        if node not in self.roster.members or self._orders is None:
+        if node not in self.paired.nodes or self._orders is None:
             return
         try:
             if kind == "picture":
@@ -123,12 +123,12 @@ class HubConnection:
             else:
                 news, (watch, edition) = wire.SightingsMessage.model_validate_json(payload), self._orders
                 if (news.epoch, news.edition) == (self._epoch, edition):
-                    self.post(node, watch, news.sightings)
+                    self.add_sightings(node, watch, news.sightings)
                 else:
                     self.late[node] += 1
         except ValidationError:
             self.malformed[node] += 1
 
-    def post(self, camera: str, watch: Watch, sightings: Sightings) -> None:
+    def add_sightings(self, camera: str, watch: Watch, sightings: Sightings) -> None:
         self.inbox.append((camera, watch, sightings, time.monotonic()))
-        self.stirred.set()
+        self.has_news.set()

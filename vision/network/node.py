@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.client import HTTPException
 from pathlib import Path
+from typing import Self
 from urllib.parse import urlsplit
 
 import paho.mqtt.client as mqtt
@@ -23,12 +24,11 @@ from tabletop.files.json_store import JsonStore, StoredModel
 from tabletop.files.saving import lock_for
 from vision.cameras import Camera
 from vision.lookout import Lookout, Watch
-from vision.lookout.messages import Bulletin
 from vision.network import messages as wire
 from vision.network.paired_nodes import code_of, node_id
-from vision.tracking.sources.node_reader import Message
+from vision.tracking.sources.node_reader import Message, Sightings
 
-_STATUS_S, _KNOCK_S, _GIVE_UP_S = 0.4, 1.5, 6.0
+_STATUS_S, _ASK_EVERY_S, _GIVE_UP_S = 0.4, 1.5, 6.0
 _BEATS_KEPT = 20
 
 
@@ -61,8 +61,8 @@ class HubClock:
         self.epoch, self.lead_s = beat.epoch, max(self._leads_s)
 
 
-class Node(Lookout):
-    """Enter it, and then call `serve`."""
+class Node:
+    """Runs a further camera's lookout, and passes its sightings to the hub. Enter it, and call `serve`."""
 
     def __init__(
         self, server: str, password: str, open_camera: Callable[..., Camera], name: str = ""
@@ -78,12 +78,20 @@ class Node(Lookout):
             raise InputError(
                 f"{server[:80]!r} is not the main Pi's address. Give one such as http://10.42.0.1:8000."
             )
-        super().__init__(Watch(partial(open_camera, lens_position=None, mains_hz=None), relay=True))
+        self._lookout = Lookout(Watch(partial(open_camera, lens_position=None, mains_hz=None), relay=True))
+        self._lookout.subscribe_to_sightings(self._send_sightings)
         self.id, self._password, self._name = node_id(password), password, name or socket.gethostname()
         self._open_camera, self._clock = open_camera, HubClock()
-        self._edition: tuple[str, Watch] = "", self.outlook.watch
+        self._edition: tuple[str, Watch] = "", self._lookout.outlook.watch
         self._client: mqtt.Client | None = None
         self._trouble: str | None = None
+
+    def __enter__(self) -> Self:
+        self._lookout.__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._lookout.__exit__()
 
     def serve(self, stopping: threading.Event, tell: Callable[[str], None] = lambda _: None) -> None:
         """Pairs, connects, and does both again whenever it must. `tell` hears each change once."""
@@ -94,17 +102,17 @@ class Node(Lookout):
             if text != told:
                 tell(told := text)
 
-        with ThreadPoolExecutor(1) as darkroom:
+        with ThreadPoolExecutor(1) as picture_thread:
             while not stopping.is_set():
-                if port := self._knock(say):
-                    hear = partial(self._hear_hub, darkroom)
+                if port := self._ask_to_pair(say):
+                    hear = partial(self._hear_hub, picture_thread)
                     with wire.connection(
                         (self._host, port), self.id, self._password, wire.to_node(self.id, "#"), hear
                     ) as self._client:
                         self._keep_in_touch(self._client, stopping, say)
-                stopping.wait(_KNOCK_S)
+                stopping.wait(_ASK_EVERY_S)
 
-    def _knock(self, say: Callable[[str], None]) -> int | None:
+    def _ask_to_pair(self, say: Callable[[str], None]) -> int | None:
         body = json.dumps({"password": self._password, "name": self._name[:40]}).encode()
         asking = urllib.request.Request(
             f"{self.server}/api/nodes/knocks", body, {"Content-Type": "application/json"}
@@ -131,7 +139,7 @@ class Node(Lookout):
         touched_s = time.monotonic()
         while not stopping.wait(_STATUS_S) and time.monotonic() - touched_s < _GIVE_UP_S:
             if client.is_connected():
-                touched_s, outlook = time.monotonic(), self.outlook
+                touched_s, outlook = time.monotonic(), self._lookout.outlook
                 fault = self._trouble or outlook.fault
                 say(fault or "Paired, and in touch.")
                 rate = min(outlook.frames_per_second, 1000)
@@ -152,7 +160,7 @@ class Node(Lookout):
                 message if isinstance(message, bytes) else message.model_dump_json(),
             )
 
-    def _hear_hub(self, darkroom: ThreadPoolExecutor, topic: str, payload: bytes) -> None:
+    def _hear_hub(self, picture_thread: ThreadPoolExecutor, topic: str, payload: bytes) -> None:
         now_s = time.monotonic()
         try:
             match topic.rpartition("/")[2]:
@@ -161,12 +169,12 @@ class Node(Lookout):
                 case "orders":
                     self._obey(wire.Orders.model_validate_json(payload))
                 case "picture":
-                    wanted = wire.PictureWanted.model_validate_json(payload)
-                    darkroom.submit(
-                        lambda: self._send_hub(f"picture/{wanted.key}", self.picture(wanted.view) or b"")
-                    )
+                    picture_thread.submit(self._send_picture, wire.PictureWanted.model_validate_json(payload))
         except (InputError, ValidationError):
             self._trouble = "It cannot read its orders. Install the same version of Foretop on every Pi."
+
+    def _send_picture(self, wanted: wire.PictureWanted) -> None:
+        self._send_hub(f"picture/{wanted.key}", self._lookout.picture(wanted.view) or b"")
 
     def _obey(self, orders: wire.Orders) -> None:
         if orders.edition == self._edition[0]:
@@ -183,13 +191,12 @@ class Node(Lookout):
             opener, calibration, None if orders.pieces is None else Fleet(orders.pieces), relay=True
         )
         self._edition, self._trouble = (orders.edition, watch), None
-        self.assign(watch)
+        self._lookout.assign(watch)
 
-    def _pass_on(self, watch: Watch, bulletin: Bulletin, heard_s: float) -> None:
+    def _send_sightings(self, watch: Watch, seen: Sightings) -> None:
         edition, ordered = self._edition
-        if (seen := bulletin.sightings) and watch is ordered and self._clock.epoch:
+        if watch is ordered and self._clock.epoch:
             timed = seen.model_copy(update={"time_s": seen.time_s + self._clock.lead_s})
             self._send_hub(
                 "sightings", wire.SightingsMessage(edition=edition, epoch=self._clock.epoch, sightings=timed)
             )
-        super()._pass_on(watch, bulletin, heard_s)

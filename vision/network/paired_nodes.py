@@ -18,7 +18,7 @@ from tabletop.files.saving import keep_previous
 from vision.tracking.sources.node_reader import Message
 
 MOST_NODES = 15
-_OPEN_S, _KNOCK_LASTS_S, _MOST_KNOCKS = 30.0, 8.0, 20
+_OPEN_S, _REQUEST_LASTS_S, _MOST_REQUESTS = 30.0, 8.0, 20
 _ROUNDS = 101  # Mosquitto's own. The passwords are random, so more would add nothing.
 
 
@@ -39,18 +39,18 @@ def broker_key(password: str) -> str:
     return f"$7${_ROUNDS}${base64.b64encode(salt).decode()}${base64.b64encode(digest).decode()}"
 
 
-class Member(Message):
+class PairedNode(Message):
     name: str
     key: Annotated[str, Field(pattern=r"^[\w$+/=]+$")]
 
 
 class _StoredNodes(StoredModel):
-    nodes: dict[Annotated[str, Field(pattern="^[0-9a-f]+$")], Member] = Field(default_factory=dict)
+    nodes: dict[Annotated[str, Field(pattern="^[0-9a-f]+$")], PairedNode] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Knock:
-    member: Member
+class PairingRequest:
+    camera: PairedNode
     address: str
     time_s: float
 
@@ -61,54 +61,60 @@ class PairedNodes:
     def __init__(self, path: Path, clock: Callable[[], float] = time.monotonic) -> None:
         self._store = JsonStore(path, _StoredNodes, cure="Pair the cameras again.")
         self._clock, self._lock = clock, threading.Lock()
-        self._knocks: dict[str, Knock] = {}
+        self._requests: dict[str, PairingRequest] = {}
         self._open_until_s = 0.0
-        self.members: dict[str, Member] = {}
+        self.nodes: dict[str, PairedNode] = {}
         """By id. It is replaced whole when it changes."""
         self.trouble: str | None = None
         try:
-            self.members = (self._store.read() or _StoredNodes()).nodes
+            self.nodes = (self._store.read() or _StoredNodes()).nodes
         except InputError as error:
             self.trouble = str(error)
 
-    def knock(self, password: str, name: str, address: str) -> bool:
+    def ask_to_pair(self, password: str, name: str, address: str) -> bool:
         """Whether it is paired. If not, it is listed, but only while the referee is looking for it."""
         node, now_s = node_id(password), self._clock()
         with self._lock:
-            self._knocks = {
-                each: knock for each, knock in self._knocks.items() if now_s - knock.time_s < _KNOCK_LASTS_S
+            self._requests = {
+                each: asked
+                for each, asked in self._requests.items()
+                if now_s - asked.time_s < _REQUEST_LASTS_S
             }
-            has_room = node in self._knocks or len(self._knocks) < _MOST_KNOCKS
-            if node not in self.members and now_s < self._open_until_s and has_room:
-                self._knocks[node] = Knock(Member(name=name, key=broker_key(password)), address, now_s)
-            return node in self.members
+            has_room = node in self._requests or len(self._requests) < _MOST_REQUESTS
+            if node not in self.nodes and now_s < self._open_until_s and has_room:
+                self._requests[node] = PairingRequest(
+                    PairedNode(name=name, key=broker_key(password)), address, now_s
+                )
+            return node in self.nodes
 
-    def knocking(self) -> dict[str, Knock]:
+    def waiting(self) -> dict[str, PairingRequest]:
         """Asking also opens the door for a while."""
         now_s = self._clock()
         self._open_until_s = now_s + _OPEN_S
         with self._lock:
             return {
-                node: knock for node, knock in self._knocks.items() if now_s - knock.time_s < _KNOCK_LASTS_S
+                node: asked
+                for node, asked in self._requests.items()
+                if now_s - asked.time_s < _REQUEST_LASTS_S
             }
 
     def pair(self, node: str, name: str) -> None:
         """Or renames one that is paired. Raises `InputError`."""
         with self._lock:
-            member = self.members.get(node) or (self._knocks[node].member if node in self._knocks else None)
-            if member is None:
+            camera = self.nodes.get(node) or (self._requests[node].camera if node in self._requests else None)
+            if camera is None:
                 raise InputError("That camera has stopped asking to be paired. Check that it is switched on.")
-            if node not in self.members and len(self.members) >= MOST_NODES:
+            if node not in self.nodes and len(self.nodes) >= MOST_NODES:
                 raise InputError(f"Foretop takes {MOST_NODES} further cameras. Remove one first.")
-            self._replace(self.members | {node: member.model_copy(update={"name": name})})
-            self._knocks.pop(node, None)
+            self._replace(self.nodes | {node: camera.model_copy(update={"name": name})})
+            self._requests.pop(node, None)
 
     def unpair(self, node: str) -> None:
         with self._lock:
-            self._replace({each: member for each, member in self.members.items() if each != node})
+            self._replace({each: camera for each, camera in self.nodes.items() if each != node})
 
-    def _replace(self, members: dict[str, Member]) -> None:
+    def _replace(self, nodes: dict[str, PairedNode]) -> None:
         if self.trouble:
             keep_previous(self._store.path)
-        self._store.write(_StoredNodes(nodes=members))
-        self.members, self.trouble = members, None
+        self._store.write(_StoredNodes(nodes=nodes))
+        self.nodes, self.trouble = nodes, None

@@ -4,19 +4,16 @@ import json
 import math
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from game import StorageError
 from server.play.side_routes import SideState
-from tabletop import Placement, Pose
+from tabletop import Pose
 from tabletop.geometry.interceptions import Verdict
-from tabletop.geometry.motion import Path
-from tabletop.geometry.paths import LikelyPaths
 from tests.support.games import DART, DOWEL, EMBER, LION, OTTER, POSES, TIGER
-from tests.support.lookouts import call, eventually
+from tests.support.lookouts import call, eventually, moved, placed
 from tests.support.routes import act, begin, join, place, post
-from vision.tracking import Arrival, Move, State, Whereabouts
+from vision.tracking import Arrival, State, Whereabouts
 
 SHOT = {"type": "fire", "firer": LION, "target": TIGER, "estimate_in": 78}
 
@@ -34,16 +31,6 @@ def page(referee):
 
 def dp(referee, tag):
     return next(card for card in page(referee)["view"]["cards"] if card["tag"] == tag)["stats"][0]["value"]
-
-
-def placed(tag, pose):
-    return Placement(tag, pose, np.eye(2) * 0.002)
-
-
-def moved(tag, start, end):
-    return Move(
-        tag, placed(tag, start), placed(tag, end), 0, 1, LikelyPaths(Path.direct(start, end), seen=True)
-    )
 
 
 def test_the_options_offer_each_rule_set_with_the_fleets_cards(referee):

@@ -99,10 +99,10 @@ def test_killing_a_node_and_the_broker_in_mid_move_loses_nothing(hall):
     lay_and_settle(hall, {RUNNER: Pose(225, 40, EAST), SHIP: Pose(400, 40, 0), 1: Pose(60, 40, 0)})
     post(hall.referee, "/api/games", rules="measuring")
     act(hall.referee, "next_turn")
-    broker = hall.hub.exchange.broker.process
+    broker = hall.hub.connection.broker.process
     slide(hall, RUNNER, 45, midway=lambda: (hall.kill(1), broker.kill()))
     hall.until(lambda: hall.place(SHIP)["stale"] and hall.faults() == ["Pi 1"])
-    assert hall.hub.exchange.broker.process is not broker
+    assert hall.hub.connection.broker.process is not broker
     slide(hall, 1, 10)
     hall.until(lambda: hall.rests_at(1, hall.poses[1]))
     assert hall.state["camera"]["condition"] == "watching"
@@ -119,13 +119,13 @@ def test_killing_a_node_and_the_broker_in_mid_move_loses_nothing(hall):
 
 def test_the_broker_admits_only_paired_nodes_each_to_its_own_topics_and_bad_messages_are_counted(tmp_path):
     with venue(tmp_path, two_cameras()[0]) as hall:
-        exchange, stranger = hall.hub.exchange, hall.server.app.test_client()
+        connection, stranger = hall.hub.connection, hall.server.app.test_client()
         mine, theirs, unpaired = passwords = [letter * 32 for letter in "abc"]
 
         def knock(password):
             return post(stranger, "/api/nodes/knocks", password=password, name="A Pi")["broker_port"]
 
-        assert (knock(mine), hall.referee.get("/api/nodes").json["knocking"], exchange.broker) == (
+        assert (knock(mine), hall.referee.get("/api/nodes").json["knocking"], connection.broker) == (
             None,
             [],
             None,
@@ -154,12 +154,12 @@ def test_the_broker_admits_only_paired_nodes_each_to_its_own_topics_and_bad_mess
                 ("what", ""),
             ):
                 client.publish(wire.from_node(me, kind), payload)
-            hall.until(lambda: exchange.malformed[me] == 4)
-            assert exchange.malformed[other] == 0
+            hall.until(lambda: connection.malformed[me] == 4)
+            assert connection.malformed[other] == 0
             hall.until(lambda: [each["malformed"] for each in hall.state["cameras"]] == [0, 4, 0])
             hall.referee.delete(f"/api/nodes/{me}")
             hall.until(lambda: not client.is_connected())
-        assert list(PairedNodes(tmp_path / "nodes.json").members) == [other]
+        assert list(PairedNodes(tmp_path / "nodes.json").nodes) == [other]
         assert theirs not in (tmp_path / "nodes.json").read_text()
 
 
