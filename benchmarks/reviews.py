@@ -22,7 +22,7 @@ from game import Game
 from game.review import review_of
 from rules import Lift, MoveAction, rule_set
 from rules.sampson.actions import Adjust
-from server.review.single_file import keepsake
+from server.review.single_file import review_html
 from tabletop import Fleet
 from tabletop.files.pdf import Paper
 from vision.lookout import PictureKind
@@ -86,7 +86,9 @@ def row(path: Path) -> list[float]:
             times_s.append(time.perf_counter() - began_s)
             if len(times_s) == 3:
                 began_s = time.perf_counter()
-                path.with_suffix(".html").write_bytes(keepsake(game.record, review, game.picture, Paper.A4))
+                path.with_suffix(".html").write_bytes(
+                    review_html(game.record, review, game.picture, Paper.A4)
+                )
                 counts, writing_s = (
                     [len(game.record.entries), len(game.pictured)],
                     time.perf_counter() - began_s,

@@ -1,4 +1,4 @@
-"""Routes, sign-in, event streams and pages."""
+"""The web server: its routes, sign-in, event streams and pages."""
 
 from server.app import close_games, create_app, referee_path
 from server.auth.access import Access

@@ -82,7 +82,7 @@ def create_app(
     demo: Demo | None = None,
     setup_files: SetupFiles | None = None,
 ) -> Flask:
-    """Call it before the lookout starts, so as to miss no event. `clock` must agree with the lookout's."""
+    """Builds the app. Call it before the lookout starts, and give it a `clock` that agrees with its own."""
     log = Log(data_folder / "calls", lookout)
     passes = Passes(data_folder / "passes.json", access.cookie_name)
     library = Library(data_folder / "games", clock=time.time, new_seed=secrets.token_hex)
@@ -138,7 +138,7 @@ def create_app(
 
 
 def referee_path(app: Flask, lasts_s: float) -> str:
-    """The path of a link that signs in whoever opens it in time."""
+    """Returns the path of a link that signs in whoever opens it in time."""
     using: Services = app.extensions["foretop"]
     return f"/join/{using.auth.referee_links.issue(Role.REFEREE, lasts_s)}"
 

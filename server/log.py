@@ -1,4 +1,4 @@
-"""Recent calls and wakes. Calls are kept on disk, with their pictures and the referee's answers."""
+"""Keeps recent torpedo calls, with their pictures and the referee's answers, and ships' wakes."""
 
 import contextlib
 import logging
@@ -28,7 +28,7 @@ _SAME_PLACE_IN = 0.5
 
 
 class _StoredCalls(StoredModel):
-    """calls.json. Lengths are in inches."""
+    """The contents of calls.json. Lengths are in inches."""
 
     last_id: int = 0
     calls: dict[int, Call] = Field(default_factory=dict)
@@ -45,7 +45,7 @@ def _spends(call: Call) -> bool:
 
 
 class Log:
-    """Any thread may call it. A disk that fails costs only the calls' survival through a restart."""
+    """Holds calls in memory and on disk, so a failed disk loses them only at a restart. It is thread-safe."""
 
     def __init__(self, folder: Path, lookout: FloorWatcher) -> None:
         self._folder, self._lookout = folder, lookout
@@ -109,7 +109,7 @@ class Log:
         was: Answer | None,
         agree: Callable[[Call], None],
     ) -> None:
-        """Raises `KeyError` for an unknown call, and `InputError` if it is no longer as `was` says.
+        """Answers a call. Raises `KeyError` if it is unknown, and `InputError` if it is not as `was` says.
 
         `agree` is told first, and by raising leaves the call as it was.
         """

@@ -1,4 +1,4 @@
-"""What the routes work with."""
+"""Holds the running server's state, which every route reaches through `services()`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,11 +23,11 @@ from vision.lookout import FloorWatcher
 
 
 class Demo(Protocol):
-    """A simulated floor."""
+    """The controls of a simulated floor, which the demo's routes use."""
 
     @property
     def playing(self) -> bool:
-        """Whether its own players are moving pieces."""
+        """Returns whether the simulated players are moving pieces."""
 
     def play(self, playing: bool) -> None: ...
 

@@ -1,4 +1,4 @@
-"""A stretch of play kept in a folder, with all that the tracker needs to make the same calls again."""
+"""Writes and replays a recording: a folder with all that the tracker needs to make its calls again."""
 
 import json
 import os
@@ -34,7 +34,7 @@ _MALFORMED = (AttributeError, KeyError, TypeError, ValueError)
 
 @dataclass(frozen=True)
 class TrackerCommand:
-    """The referee's word to the tracker."""
+    """A command from the referee to the tracker."""
 
     tag: int
     spent: bool | None
@@ -98,7 +98,7 @@ def append(
 
 
 class Recording:
-    """Raises `InputError` for a folder that is not a sound recording."""
+    """A recording that has been opened. Raises `InputError` for a folder that is not a sound one."""
 
     def __init__(self, folder: Path) -> None:
         self.camera = RecordedFrames(folder)
@@ -117,13 +117,13 @@ class Recording:
             raise damaged(folder / INDEX_NAME) from None
 
     def replay(self) -> Iterator[Report]:
-        """A report for each frame, under the recording's own calibration and fleet."""
+        """Yields a report for each frame, under the recording's own calibration and fleet."""
         calibration = read_calibration(self.camera.folder / CALIBRATION_NAME)
         fleet = read_fleet(self.camera.folder / FLEET_NAME, calibration.units)
         return map(tracker_for(self.camera, calibration, fleet).update, self.camera.frames())
 
     def replayed_calls(self) -> list[tuple[Verdict, int, int]]:
-        """What the tracker makes of it today, in the form of `live_calls`."""
+        """Returns the calls that the tracker makes of it today, in the form of `live_calls`."""
         events = (event for report in self.replay() for event in report.events)
         return [(e.verdict, e.torpedo, e.ship) for e in events if isinstance(e, Interception)]
 
@@ -131,7 +131,7 @@ class Recording:
 def tracker_for(
     camera: Camera, calibration: Calibration, fleet: Fleet, resume: Report | None = None
 ) -> Tracker:
-    """For a recording, one that knows what the live tracker knew, and hears the referee when it did."""
+    """Returns a tracker. A recording's starts as the live one did, and gets the same commands."""
     if isinstance(camera, RecordedFrames):
         return _Replayer(camera, calibration, fleet)
     return Tracker(calibration, fleet, resume=resume if camera.live else None)

@@ -10,7 +10,7 @@ from foretop.commands.options import refuse_to_overwrite
 from game import Game
 from game.review import review_of
 from game.storage.library import SUFFIX
-from server.review.downloads import make_paper
+from server.review.downloads import make_download
 from tabletop import InputError
 from tabletop.files.pdf import Paper
 from tabletop.files.saving import save
@@ -27,5 +27,5 @@ def write_downloads(game_path: Path, wanted: Mapping[str, Path], size: Paper = P
     with Game.open(game_path, clock=time.time, writable=False) as game:
         review = review_of(game.record, game.pictured)
         for name, path in wanted.items():
-            save(path, make_paper(name, game.record, review, game.picture, size))
+            save(path, make_download(name, game.record, review, game.picture, size))
             click.echo(f"Saved {path}.")

@@ -1,4 +1,4 @@
-"""The folder of games, and which of them is being played."""
+"""Keeps the folder of games, and remembers which of them is being played."""
 
 import contextlib
 import os
@@ -47,7 +47,7 @@ class _CurrentGame(GameModel, StoredModel):
 
 
 class Library:
-    """Safe to share between threads. It opens the game that was being played, or says why it cannot."""
+    """The folder of games. It resumes the one that was in play, or says why it cannot. It is thread-safe."""
 
     def __init__(self, folder: Path, *, clock: Clock, new_seed: Callable[[], str]) -> None:
         self.folder, self._clock, self._new_seed = folder, clock, new_seed
@@ -103,13 +103,13 @@ class Library:
                 return self._make_current(self._open(game_id))
 
     def listings(self, *, deleted: bool = False) -> list[Listing]:
-        """The newest first, without replaying any."""
+        """Lists the games, newest first, without replaying any."""
         folder = self._bin if deleted else self.folder
         return [self._listing(folder / f"{id}{SUFFIX}") for id in sorted(self._ids(folder), reverse=True)]
 
     @contextlib.contextmanager
     def borrowed(self, game_id: str, *, writable: bool = False) -> Iterator[Game]:
-        """Any game, in play or not. Raises `InputError` if it cannot be opened."""
+        """Yields any game, in play or not. Raises `InputError` if it cannot be opened."""
         with self._lock:
             if self.current and self.current.path.stem == game_id:
                 yield self.current
@@ -122,7 +122,7 @@ class Library:
             game.resettle(game.record.settings.model_copy(update={"name": name}))
 
     def copy(self, game_id: str, path: Path) -> None:
-        """Even a damaged game can be taken away, to be looked at elsewhere."""
+        """Copies a game's file, even a damaged one, so that it can be looked at elsewhere."""
         with self._lock:
             if self.current and self.current.path.stem == game_id:
                 self.current.copy_to(path)
@@ -151,7 +151,7 @@ class Library:
                     return draft.rename(self._fresh_path(created_s)).stem
 
     def delete(self, game_id: str) -> None:
-        """Moves it to a folder called deleted, from which it can be restored."""
+        """Moves a game to a folder called deleted, from which it can be restored."""
         with self._lock, _storing(self._bin):
             path = self.path_of(game_id)
             self._bin.mkdir(mode=0o700, exist_ok=True)
@@ -165,12 +165,12 @@ class Library:
             _move(self.path_of(game_id, deleted=True), self.folder)
 
     def destroy(self, game_id: str) -> None:
-        """Only a game that has been deleted, and for good."""
+        """Removes for good a game that has been deleted."""
         with self._lock, _storing(self._bin):
             self.path_of(game_id, deleted=True).unlink()
 
     def wait(self, edition: int, timeout_s: float) -> int:
-        """The edition, as soon as it differs from the one given."""
+        """Returns the edition, as soon as it differs from the one given."""
         with self._changed:
             self._changed.wait_for(lambda: self.edition != edition, timeout_s)
             return self.edition
@@ -189,7 +189,7 @@ class Library:
         return [path.stem for path in folder.glob(f"[!.]*{SUFFIX}")]
 
     def path_of(self, game_id: str, *, deleted: bool = False) -> Path:
-        """Raises `NoSuchGameError`."""
+        """Returns a game's file. Raises `NoSuchGameError`."""
         folder = self._bin if deleted else self.folder
         if game_id not in self._ids(folder):
             raise NoSuchGameError(f"{folder} has no game called {game_id[:80]!r}. Choose one from the list.")

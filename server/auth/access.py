@@ -1,4 +1,4 @@
-"""The referee's passphrase and signed-in devices, kept as hashes in the data folder."""
+"""Keeps the referee's passphrase and signed-in devices, as hashes in access.json."""
 
 import contextlib
 import hashlib
@@ -30,7 +30,7 @@ def digest(token: str) -> str:
 
 
 class Access:
-    """Raises `InputError` when the folder's access.json is damaged or cannot be written."""
+    """Checks the passphrase and sessions. Raises `InputError` if its file is damaged or cannot be written."""
 
     def __init__(self, data_folder: Path, *, reset: bool = False) -> None:
         """Makes a passphrase if there is none. `reset` makes one regardless, and signs everybody out."""
@@ -49,7 +49,7 @@ class Access:
 
     @property
     def cookie_name(self) -> str:
-        """Browsers share cookies between ports, so a demo must not use the real server's name."""
+        """Returns this data folder's own cookie name, since browsers share cookies between ports."""
         return f"foretop-{self._keys.name}"
 
     def is_passphrase(self, typed: str) -> bool:
@@ -58,7 +58,7 @@ class Access:
             return check_password_hash(self._keys.passphrase_hash, canonical(typed))
 
     def open_session(self) -> str:
-        """If the disk is full it lasts only until a restart, but the referee can get in to clear it."""
+        """Signs a device in, and returns its token. On a full disk the session lasts until a restart."""
         token = secrets.token_urlsafe(32)
         with self._lock, contextlib.suppress(InputError):
             self._store_sessions((*self._keys.session_hashes, digest(token))[-MOST_SESSIONS:])

@@ -1,4 +1,4 @@
-"""The limit on guessing the passphrase."""
+"""Limits how often the passphrase may be guessed."""
 
 import threading
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Telling who sent a request."""
+"""Identifies who sent a request, from its cookies or its bearer token."""
 
 from collections.abc import Callable
 
@@ -27,11 +27,11 @@ class Auth:
 
     @property
     def side_cookie(self) -> str:
-        """Apart from the referee's, so that one browser can be both."""
+        """Returns the name of a side's cookie. It is not the referee's, so one browser can be both."""
         return f"{self.access.cookie_name}-side"
 
     def identify(self, role: Role) -> Caller | None:
-        """The sender of the present request, if it has that role."""
+        """Returns the sender of the present request, if it has that role."""
         bearer = request.authorization
         secret = {
             Role.REFEREE: request.cookies.get(self.access.cookie_name),
@@ -42,7 +42,7 @@ class Auth:
         return claimed if self.is_admitted(claimed) else None
 
     def is_admitted(self, caller: Caller) -> bool:
-        """Needs no request, so that a stream can ask again."""
+        """Returns whether a caller's secret is still good. It needs no request, so a stream can ask."""
         if caller.role is Role.ANYBODY:
             return True
         if caller.role is Role.REFEREE:
@@ -56,6 +56,6 @@ class Auth:
 
 
 def caller() -> Caller:
-    """Whom the guard let in to the present request."""
+    """Returns the caller whom the guard let in to the present request."""
     found: Caller = g.caller
     return found

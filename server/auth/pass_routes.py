@@ -1,4 +1,4 @@
-"""The referee lets players' phones and outside programs in, and puts them out."""
+"""The routes by which the referee admits and revokes players' phones and outside programs' tokens."""
 
 from flask import Response, abort
 
@@ -59,7 +59,7 @@ class PassPath(ApiModel):
 
 @routes.post("/phones/invitations", responses={200: SideInvitation})
 def invite_side(body: SideInviting) -> Response:
-    """Make the link that a side's players join by. Show it to them alone"""
+    """Make the link that a side's players join by. Show it to them alone."""
     using, game = services(), current_game()
     sides = game.record.rules.public_view(game.record.now.state).sides
     if body.side not in sides:
@@ -76,14 +76,14 @@ def invite_side(body: SideInviting) -> Response:
 
 @routes.get("/phones", responses={200: Phones})
 def phones() -> Response:
-    """The phones that have joined this game"""
+    """List the phones that have joined this game."""
     origin = services().phone_origin()
     return reply(Phones(phones=joined_phones(services()), board_link=origin and f"{origin}/board"))
 
 
 @routes.delete("/phones/<id>", responses={204: None})
 def revoke_phone(path: PassPath) -> Response:
-    """Put a phone out, end its streams, and withdraw its side's links so that it cannot walk back in"""
+    """Revoke a phone, end its streams, and withdraw its side's links so that it cannot join again."""
     using = services()
     game_id = current_game().path.stem
     phone = next((each for each in using.auth.passes.of_game(game_id) if each.id == path.id), None)
@@ -96,21 +96,21 @@ def revoke_phone(path: PassPath) -> Response:
 
 @routes.get("/tokens", responses={200: Tokens})
 def tokens() -> Response:
-    """The tokens of outside programs"""
+    """List the tokens of outside programs."""
     held = services().auth.passes.of_game(None)
     return reply(Tokens(tokens=[Token(id=each.id, name=each.name) for each in held]))
 
 
 @routes.post("/tokens", responses={200: NewToken})
 def make_token(body: Naming) -> Response:
-    """Make a token, which sees all that the referee sees and can play the game"""
+    """Make a token, which sees all that the referee sees and can play the game."""
     made, secret = services().auth.passes.issue(body.name)
     return reply(NewToken(id=made.id, name=made.name, token=secret))
 
 
 @routes.delete("/tokens/<id>", responses={204: None})
 def revoke_token(path: PassPath) -> Response:
-    """Revoke a token, and end its streams"""
+    """Revoke a token, and end its streams."""
     passes = services().auth.passes
     token = next((each for each in passes.of_game(None) if each.id == path.id), None)
     passes.revoke(token or abort(404, "There is no such token."))

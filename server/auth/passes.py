@@ -1,4 +1,4 @@
-"""Players' phones and outside programs' tokens, kept as hashes in the data folder."""
+"""Keeps the passes of players' phones and of outside programs, as hashes in passes.json."""
 
 import secrets
 import threading
@@ -20,7 +20,7 @@ class Pass(BaseModel, frozen=True):
     id: str
     name: str
     side: str | None = None
-    """None for a token."""
+    """The phone's side, or None for a token."""
     game: str | None = None
     """A phone sits out every other game, in which its player may be on another side."""
 
@@ -39,10 +39,10 @@ class _StoredPasses(StoredModel):
 
 
 class Passes:
-    """Raises `InputError` when the file is damaged or cannot be written."""
+    """Issues, finds and revokes passes. Raises `InputError` if its file is damaged or cannot be written."""
 
     def __init__(self, path: Path, owner: str) -> None:
-        """Passes that were issued under another `owner` are void, so a new passphrase revokes them all."""
+        """Opens the file. Passes of another `owner` are void, so a new passphrase revokes them all."""
         cure = "Move it away, then invite the players and make any tokens again."
         self._store, self._lock = JsonStore(path, _StoredPasses, cure=cure), threading.Lock()
         found = self._store.read()
@@ -52,11 +52,11 @@ class Passes:
         return self._kept.by_hash.get(digest(secret))
 
     def of_game(self, game: str | None) -> list[Pass]:
-        """A game's phones, or with None the tokens, oldest first."""
+        """Returns a game's phones, or with None the tokens, oldest first."""
         return [each for each in self._kept.by_hash.values() if each.game == game]
 
     def issue(self, name: str, side: str | None = None, game: str | None = None) -> tuple[Pass, str]:
-        """The pass and its secret, which cannot be had again."""
+        """Returns a new pass and its secret, which cannot be had again."""
         issued, secret = (
             Pass(id=secrets.token_hex(6), name=name, side=side, game=game),
             secrets.token_urlsafe(32),
@@ -75,7 +75,7 @@ class Passes:
         return issued, secret
 
     def revoke(self, *revoked: Pass) -> None:
-        """It takes effect even if the disk then fails."""
+        """Revokes passes. That takes effect even if the disk then fails."""
         with self._lock:
             kept = {key: each for key, each in self._kept.by_hash.items() if each not in revoked}
             self._kept = self._kept.model_copy(update={"by_hash": kept})

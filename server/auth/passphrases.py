@@ -1,4 +1,4 @@
-"""Passphrases that can be read aloud once and typed with a thumb."""
+"""Makes passphrases that can be read aloud once and typed with a thumb."""
 
 import re
 import secrets
@@ -26,10 +26,10 @@ WORDS = tuple(_WORDS.split())
 
 
 def new_passphrase() -> str:
-    """Four words: over 32 bits, which limited attempts put centuries away."""
+    """Returns four random words. They hold over 32 bits, which would take centuries to guess."""
     return " ".join(secrets.choice(WORDS) for _ in range(4))
 
 
 def canonical(typed: str) -> str:
-    """Forgives the capitals, spaces and full stops that a phone's keyboard adds."""
+    """Returns a passphrase without the capitals, spaces and stops that a phone's keyboard adds."""
     return re.sub("[^a-z]", "", typed.lower())

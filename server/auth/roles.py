@@ -25,4 +25,4 @@ class Caller:
     role: Role
     secret: str = ""
     holds: Pass | None = None
-    """A phone's or a token's."""
+    """The pass of a phone or of a token."""

@@ -1,4 +1,4 @@
-"""Signing in and out."""
+"""The routes by which the referee signs in and out."""
 
 import math
 from typing import Literal
@@ -38,13 +38,13 @@ class Invitation(ApiModel):
 
 @routes.get("/api/session", roles=ANYBODY, responses={200: Session})
 def show() -> Response:
-    """Who this device is signed in as"""
+    """Get the role in which this device is signed in."""
     return reply(Session(role="referee" if services().auth.identify(Role.REFEREE) else None))
 
 
 @routes.post("/api/session", roles=ANYBODY, responses={200: Session, 401: ErrorJson, 429: ErrorJson})
 def sign_in(body: SignIn) -> Response:
-    """Sign in with the passphrase"""
+    """Sign in with the passphrase."""
     address = request.remote_addr or ""
     if wait_s := math.ceil(services().auth.attempts.claim(address)):
         raise TooManyRequests(f"Too many wrong tries. Wait {wait_s} seconds.", retry_after=wait_s)
@@ -56,7 +56,7 @@ def sign_in(body: SignIn) -> Response:
 
 @routes.delete("/api/session", responses={200: Session, 401: ErrorJson})
 def sign_out() -> Response:
-    """Sign this device out"""
+    """Sign this device out."""
     services().auth.access.close_session(caller().secret)
     response = reply(Session(role=None))
     response.delete_cookie(services().auth.access.cookie_name)
@@ -65,7 +65,7 @@ def sign_out() -> Response:
 
 @routes.post("/api/invitations", responses={200: Invitation, 401: ErrorJson, 409: ErrorJson})
 def invite() -> Response:
-    """Make a link that signs in one more of the referee's devices"""
+    """Make a link that signs in one more of the referee's devices."""
     origin = services().phone_origin()
     if origin is None:
         abort(409, "Only this computer can reach Foretop. Join a network, and start it with --host 0.0.0.0.")
@@ -75,7 +75,7 @@ def invite() -> Response:
 
 @routes.get("/join/<key>", roles=ANYBODY, responses={303: None})
 def join(path: KeyPath) -> Response:
-    """Sign in with a link, and go to the page"""
+    """Sign in with a link, and go to the page."""
     invited = services().auth.referee_links.redeem(path.key)
     if services().auth.identify(Role.REFEREE):
         return redirect("/", 303)

@@ -1,4 +1,4 @@
-"""The doctor's examination, for the page and `foretop doctor`."""
+"""Checks the installation, the camera and the computer, for the set-up page and `foretop doctor`."""
 
 from server.checkup.camera import camera_findings
 from server.checkup.findings import Checkup

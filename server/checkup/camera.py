@@ -1,4 +1,4 @@
-"""The camera, its focus and light, the size of the tags, and the frame rate."""
+"""Checks the camera, its focus and light, the size of the tags, and the frame rate."""
 
 import numpy as np
 

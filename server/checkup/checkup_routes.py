@@ -1,4 +1,4 @@
-"""The check-up, the card for the door, and shutting down."""
+"""The routes for the check-up, the card for the door, and shutting down."""
 
 from flask import Response, request
 from pydantic import Field
@@ -37,7 +37,7 @@ class Powering(ApiModel):
 
 @routes.get("/checkup", responses={200: Examination})
 def checkup() -> Response:
-    """What `foretop doctor` finds"""
+    """Get what `foretop doctor` finds."""
     using = services()
     hotspot = read_hotspot(using.setup_files.hotspot_path)
     return reply(
@@ -51,7 +51,7 @@ def checkup() -> Response:
 
 @routes.post("/card", responses={200: {"content": {"application/pdf": {}}}})
 def card(body: Carding) -> Response:
-    """A page of QR codes for the Wi-Fi and for Foretop. It signs nobody in"""
+    """Get a page of QR codes for the Wi-Fi and for Foretop. It signs nobody in."""
     origin, name, password = services().phone_origin(), body.wifi_name, body.wifi_password
     if not name and (hotspot := read_hotspot(services().setup_files.hotspot_path)):
         # The card may be printed at home, before the hotspot is up.
@@ -68,6 +68,6 @@ def card(body: Carding) -> Response:
 
 @routes.post("/power", responses={204: None})
 def power(body: Powering) -> Response:
-    """Shut the Pi down, or restart it"""
+    """Shut the Pi down, or restart it."""
     ask_for_power(services().setup_files.power_folder, body.action)
     return Response(status=204)

@@ -1,15 +1,15 @@
-"""What the doctor says."""
+"""The findings of a check-up, and how a measured value is graded."""
 
 from typing import Literal
 
 from server.web.models import ApiModel
 
-Verdict = Literal["good", "warning", "fault", "unknown"]
+Grade = Literal["good", "warning", "fault", "unknown"]
 
 
 class Finding(ApiModel):
     topic: str
-    verdict: Verdict
+    verdict: Grade
     text: str
     cure: str = ""
 
@@ -22,10 +22,10 @@ class Checkup(ApiModel):
     findings: list[Finding]
 
 
-def finding(topic: str, verdict: Verdict, text: str, cure: str = "") -> Finding:
-    """All is well with a good one, so it has no cure."""
+def finding(topic: str, verdict: Grade, text: str, cure: str = "") -> Finding:
+    """Returns a finding, without its cure if the verdict is good."""
     return Finding(topic=topic, verdict=verdict, text=text, cure="" if verdict == "good" else cure)
 
 
-def graded(value: float, *, warning_below: float, fault_below: float) -> Verdict:
+def graded(value: float, *, warning_below: float, fault_below: float) -> Grade:
     return "fault" if value < fault_below else "warning" if value < warning_below else "good"

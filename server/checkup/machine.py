@@ -1,4 +1,4 @@
-"""The installation, and the computer's heat, power and disk."""
+"""Checks the installation, and the computer's heat, power and disk."""
 
 import contextlib
 import os

@@ -1,4 +1,4 @@
-"""What the installed service can learn of its Pi, and ask of it. See deploy/."""
+"""Reads the Pi's hotspot settings, and asks the Pi to shut down or restart. See deploy/."""
 
 import time
 from pathlib import Path
@@ -25,7 +25,7 @@ def read_hotspot(path: Path | None) -> Hotspot | None:
 
 
 def ask_for_power(folder: Path | None, wanted: Power, patience_s: float = _PATIENCE_S) -> None:
-    """The server has no privileges, so it leaves a file that systemd watches for and takes away."""
+    """Asks for a shutdown or restart, by leaving a file that systemd watches for and takes away."""
     if folder is None:
         raise InputError("Only an installed Foretop can shut its computer down. Stop this one with Ctrl-C.")
     request, deadline_s = folder / wanted, time.monotonic() + patience_s

@@ -11,19 +11,19 @@ Answer = Literal["accepted", "dismissed"]
 
 
 class Sketch(ApiModel):
-    """What to draw over a call's picture."""
+    """The shapes to draw over a call's picture."""
 
     bounds: tuple[float, float, float, float]
     """West, south, east and north edges of the picture."""
     hull: list[Point]
-    """At first contact, or at the closest approach."""
+    """The hull's outline at first contact, or at the closest approach."""
     hull_at_rest: list[Point]
     dowel: tuple[Point, Point]
-    """Tail and tip, at rest."""
+    """The torpedo's tail and tip, at rest."""
     path: list[Point]
-    """Of the mast or the tip, whichever moved."""
+    """The path of the mast or the tip, whichever moved."""
     place: Point
-    """Of the tip, at first contact or at the closest approach."""
+    """The tip's place at first contact, or at the closest approach."""
 
 
 class Call(ApiModel):
@@ -61,7 +61,7 @@ class LogJson(ApiModel):
     now: float
     """Unix time, by the server's clock."""
     calls: list[Call]
-    """Oldest first."""
+    """The recent calls, oldest first."""
     wakes: list[Wake]
     """Each ship's latest moves, oldest first."""
     trouble: str | None

@@ -1,4 +1,4 @@
-"""Torpedo calls, their pictures and the referee's answers."""
+"""The routes for torpedo calls, their pictures and the referee's answers."""
 
 from flask import Response, abort
 from pydantic import Field
@@ -33,14 +33,14 @@ class Answering(ApiModel):
 
 @routes.get("/log", responses={200: LogJson})
 def log() -> Response:
-    """Unanswered alerts, other recent calls, and each ship's latest moves"""
+    """List unanswered alerts, other recent calls, and each ship's latest moves."""
     watch = services().lookout.outlook.watch
     return reply(services().log.view(watch, units_of(watch)))
 
 
 @routes.put("/calls/<int:id>", responses={204: None, 404: ErrorJson, 409: Refusal})
 def answer(path: CallPath, body: Answering) -> Response:
-    """Accept a call as a hit, dismiss it, or take the answer back"""
+    """Accept a call as a hit, dismiss it, or take the answer back."""
     using, asking = services(), Request(by=referee(), dice=body.dice or {}, roll_rest=body.dice is None)
     try:
         using.log.answer(
@@ -53,7 +53,7 @@ def answer(path: CallPath, body: Answering) -> Response:
 
 @routes.get("/calls/<int:id>/picture.jpg", responses={200: JPEG, 404: ErrorJson})
 def picture(path: CallPath) -> Response:
-    """The floor when the call was made, north up, spanning its sketch's bounds"""
+    """Get a picture of the floor when the call was made, north up, spanning its sketch's bounds."""
     jpeg = services().log.picture(path.id)
     if jpeg is None:
         abort(404, f"There is no picture of call {path.id}.")

@@ -1,4 +1,4 @@
-"""A tracker's calls and moves as the page draws them, in inches."""
+"""Turns the tracker's calls and moves into the shapes that the page draws, in inches."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Moving pieces in the simulated hall. Only the demo has these routes."""
+"""The routes that move pieces in the simulated hall. Only the demo has them."""
 
 import math
 
@@ -27,7 +27,7 @@ class HandsSwitch(ApiModel):
 
 @routes.put("/ships/<int:tag>", responses={204: None, 404: ErrorJson})
 def move(path: TagPath, body: DemoPlace) -> Response:
-    """Put a ship somewhere in the simulated hall, for the camera to find"""
+    """Put a ship somewhere in the simulated hall, for the camera to find."""
     watch, demo = services().lookout.outlook.watch, services().demo
     if not (demo and watch.calibration and watch.fleet and path.tag in watch.fleet):
         abort(404, f"No ship has tag {path.tag}.")
@@ -44,7 +44,7 @@ def move(path: TagPath, body: DemoPlace) -> Response:
 
 @routes.put("/hands", responses={204: None})
 def hands(body: HandsSwitch) -> Response:
-    """Set the simulated players going, or have them finish their moves and stand back"""
+    """Set the simulated players going, or have them finish their moves and stand back."""
     if demo := services().demo:
         demo.play(body.playing)
     services().lookout.announce()

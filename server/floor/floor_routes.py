@@ -1,4 +1,4 @@
-"""The chart, positions, ranges and pictures."""
+"""The routes for the chart, the floor's state and its stream, ranges and pictures."""
 
 from collections.abc import Iterator
 
@@ -29,25 +29,25 @@ class PlacePath(TagPath):
 
 @routes.get("/chart", responses={200: Chart})
 def chart() -> Response:
-    """The floor's outline, the anchors and the fleet"""
+    """Get the floor's outline, the anchors and the fleet."""
     return reply(referee_view.chart(services().lookout.outlook.watch, demo=services().demo is not None))
 
 
 @routes.get("/state", responses={200: FloorState})
 def state() -> Response:
-    """Where every piece is, and how the camera is doing"""
+    """Get where every piece is, and how the camera is doing."""
     return reply(_state(services(), services().lookout.outlook))
 
 
 @routes.get("/events", responses={200: EVENT_STREAM, 503: ErrorJson})
 def stream() -> Response:
-    """A `state` event for each change, and at least once a second as a heartbeat"""
+    """Stream a `state` event for each change, and at least once a second as a heartbeat."""
     return services().streams.open(caller(), _events(services()), "/api/state")
 
 
 @routes.get("/ranges/<int:tag>", responses={200: Ranges, 404: ErrorJson})
 def ranges(path: TagPath) -> Response:
-    """Ranges and bearings from one piece to every other that is not a torpedo"""
+    """Get ranges and bearings from one piece to every other that is not a torpedo."""
     found = referee_view.ranges_from(path.tag, services().lookout.outlook, services().clock())
     if found is None:
         abort(404, f"No piece with tag {path.tag} is on the floor.")
@@ -56,7 +56,7 @@ def ranges(path: TagPath) -> Response:
 
 @routes.delete("/pieces/<int:tag>", roles=REFEREE, responses={204: None, 404: ErrorJson, 409: ErrorJson})
 def clear(path: TagPath) -> Response:
-    """Say that a hidden piece has left the floor"""
+    """Say that a hidden piece has left the floor."""
     lookout = services().lookout
     report = lookout.outlook.report
     if report is None or path.tag not in report.pieces:
@@ -69,7 +69,7 @@ def clear(path: TagPath) -> Response:
 
 @routes.get("/pictures/<view>.jpg", responses={200: JPEG, 503: ErrorJson})
 def picture(path: ViewPath) -> Response:
-    """The camera's latest picture"""
+    """Get the camera's latest picture."""
     lookout = services().lookout
     jpeg = lookout.picture(path.view)
     if jpeg is None:
@@ -83,7 +83,7 @@ def picture(path: ViewPath) -> Response:
     responses={200: JPEG, 404: ErrorJson, 503: ErrorJson},
 )
 def close_up(path: PlacePath) -> Response:
-    """A live close-up of a place where a tag is not being measured, north up"""
+    """Get a live close-up of a place where a tag is not being measured, north up."""
     close_ups = services().close_ups
     view = close_ups.view_of(path.tag, path.place)
     if view is None:

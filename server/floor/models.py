@@ -31,7 +31,7 @@ class ChartFloor(ApiModel):
     expected_error: float
     """The sigma of a typical range."""
     cameras: list[ChartCamera]
-    """Each one's part, if there are several."""
+    """Each camera's part, if there are several."""
 
 
 class ChartPiece(ApiModel):
@@ -44,7 +44,7 @@ class ChartPiece(ApiModel):
 
 
 class Chart(ApiModel):
-    """What stays the same during a game."""
+    """The parts of the floor's chart that stay the same during a game."""
 
     edition: str
     """Changes whenever anything else here does."""
@@ -65,14 +65,14 @@ class PositionJson(ApiModel):
     heading: float
     sigma: float
     age_s: float
-    """Since its tag was last read."""
+    """The time since its tag was last read."""
     stale: bool
     """This is only its last known place."""
     state: tracking.State
-    """Never `off_floor`."""
+    """It is never `off_floor`."""
     lifted: bool
     spent: bool
-    """A torpedo that can hit nothing more until it is laid again."""
+    """Whether it is a torpedo that can hit nothing more until it is laid again."""
 
 
 class Touch(ApiModel):
@@ -104,7 +104,7 @@ class CalibrationStatus(ApiModel):
 
 
 class TagProblem(ApiModel):
-    """Why one tag is not measured."""
+    """The reason why one tag is not measured, and the cure."""
 
     tag: int
     name: str
@@ -119,7 +119,7 @@ class TagProblem(ApiModel):
 
 
 class CameraPost(ApiModel):
-    """One of several cameras."""
+    """The state of one of several cameras."""
 
     id: str
     name: str
@@ -155,32 +155,32 @@ class CameraStatus(ApiModel):
     message: str | None
     """Why it is not measuring, and the cure."""
     age_s: float | None
-    """Since the last measured frame."""
+    """The time since the last measured frame."""
     frames_per_second: float
 
 
 class FloorState(ApiModel):
-    """The floor now."""
+    """The present state of the pieces and the camera."""
 
     edition: str
-    """Of the chart that this belongs on."""
+    """The edition of the chart that this belongs on."""
     units: Units
     camera: CameraStatus
     pieces: list[PositionJson]
-    """Those on the floor, in view or not."""
+    """The pieces on the floor, in view or not."""
     off_floor: list[int]
     duplicates: list[int]
     """Tags that are on the floor twice, and so are in doubt."""
     problems: list[TagProblem]
-    """Of stale and missing pieces, and of tags that should not be in view. Empty unless `watching`."""
+    """Why pieces are stale or missing, and which tags should not be in view. Empty unless `watching`."""
     contacts: list[Touch]
     calibration: CalibrationStatus | None
     cameras: list[CameraPost]
-    """Empty if there is only one."""
+    """Each camera's state, if there are several."""
     masts: list[WrongMast]
     """The tags that two cameras find are not at their stated height."""
     recording: RecordingStatus | None
-    """The latest."""
+    """The latest recording."""
     log_edition: str
     """Changes whenever the log does."""
     hands: bool | None
@@ -191,13 +191,13 @@ class RangeJson(ApiModel):
     from_tag: int = Field(serialization_alias="from")
     to_tag: int = Field(serialization_alias="to")
     range: float
-    """Mast to mast."""
+    """The distance from mast to mast."""
     sigma: float
     bearing: float
-    """From north, 0 to 360."""
+    """The bearing from north, 0 to 360."""
     bearing_sigma: float
     relative_bearing: float
-    """Off the first ship's bow, -180 to 180, positive to starboard."""
+    """The bearing off the first ship's bow, -180 to 180, positive to starboard."""
     relative_bearing_sigma: float
     stale: bool
     """One end or both is only a last known place."""

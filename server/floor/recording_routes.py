@@ -1,4 +1,4 @@
-"""Recording a stretch of frames, and fetching it to replay."""
+"""The routes that record a stretch of frames, and fetch it to replay."""
 
 from flask import Response, abort
 from pydantic import Field
@@ -29,7 +29,7 @@ class NamePath(ApiModel):
 
 @routes.put("/recorder", responses={204: None, 409: ErrorJson})
 def switch(body: RecorderJson) -> Response:
-    """Start or stop recording"""
+    """Start or stop recording."""
     if body.running:
         services().recordings.start(body.seconds)
     else:
@@ -39,7 +39,7 @@ def switch(body: RecorderJson) -> Response:
 
 @routes.get("/recordings", responses={200: Recordings})
 def listing() -> Response:
-    """The finished recordings"""
+    """List the finished recordings."""
     return reply(services().recordings.view())
 
 
@@ -48,7 +48,7 @@ def listing() -> Response:
     responses={200: {"content": {"application/zip": {}}}, 404: ErrorJson, 409: ErrorJson},
 )
 def download(path: NamePath) -> Response:
-    """A recording's folder, as a ZIP file"""
+    """Download a recording's folder, as a ZIP file."""
     try:
         response = Response(services().recordings.archive(path.name), mimetype="application/zip")
     except KeyError:
@@ -59,7 +59,7 @@ def download(path: NamePath) -> Response:
 
 @routes.delete("/recordings/<name>", responses={204: None, 404: ErrorJson, 409: ErrorJson})
 def delete(path: NamePath) -> Response:
-    """Delete a recording"""
+    """Delete a recording."""
     try:
         services().recordings.delete(path.name)
     except KeyError:

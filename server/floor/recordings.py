@@ -1,4 +1,4 @@
-"""The recordings in the data folder."""
+"""Starts, lists, zips and deletes the recordings in the data folder."""
 
 import contextlib
 import itertools
@@ -31,18 +31,18 @@ class RecordingJson(ApiModel):
 
 class Recordings(ApiModel):
     recordings: list[RecordingJson]
-    """Newest first."""
+    """The finished recordings, newest first."""
     free_bytes: int
 
 
 class RecordingsFolder:
-    """An unknown name raises `KeyError`, and that of a recording under way `InputError`."""
+    """The folder of recordings. An unknown name raises `KeyError`, and one under way `InputError`."""
 
     def __init__(self, folder: Path, lookout: FloorWatcher) -> None:
         self._folder, self._lookout = folder, lookout
 
     def start(self, seconds: float) -> None:
-        """Raises `InputError` if the disk is short, or the lookout cannot record."""
+        """Starts a recording. Raises `InputError` if the disk is short, or the lookout cannot record."""
         calibration = self._lookout.outlook.watch.calibration
         width, height = calibration.camera.size_px if calibration else (0, 0)
         least_bytes = _LEAST_FRAMES * width * height

@@ -1,4 +1,4 @@
-"""The referee's view of the floor, built from what the lookout knows. None of it may reach a player."""
+"""Builds the referee's view of the floor from what the lookout knows. None of it may reach a player."""
 
 import math
 from collections.abc import Sequence
@@ -103,7 +103,7 @@ def cameras_json(cameras: Sequence[CameraSummary]) -> list[models.CameraPost]:
 
 
 def ranges_from(tag: int, outlook: Outlook, now_s: float) -> models.Ranges | None:
-    """To every other piece on the floor, torpedoes apart. None if this one is not on the floor."""
+    """Returns a piece's ranges to all others but torpedoes, or None if it is not on the floor."""
     units, pieces, fleet = units_of(outlook.watch), _on_floor(outlook), outlook.watch.fleet
     if fleet is None or tag not in pieces:
         return None
@@ -131,7 +131,7 @@ def ranges_from(tag: int, outlook: Outlook, now_s: float) -> models.Ranges | Non
 
 
 def resting_tags(outlook: Outlook, now_s: float) -> set[int]:
-    """The pieces that the camera can vouch for: in view, or only just hidden, and not being moved."""
+    """Returns the pieces that are in view, or only just hidden, and are not being moved."""
     still = {tag for tag, piece in _on_floor(outlook).items() if piece.state is not State.MOVING}
     return still - _stale_tags(outlook, now_s)
 

@@ -1,1 +1,1 @@
-"""What joins the game to the camera and to the API."""
+"""Connects the camera to the game in play."""

@@ -1,4 +1,4 @@
-"""The camera's moves and calls go into the game, and the game's word on torpedoes goes back."""
+"""Enters the camera's moves and calls in the game, and tells the tracker which torpedoes are spent."""
 
 import contextlib
 import math
@@ -23,13 +23,13 @@ from vision.tracking import Arrival, Departure, Interception, Move, Report, Stat
 _MOST_UNSAVED = 5000
 _SAME_HIT_IN = 1.5
 MOST_PICTURED_BYTES = 400_000_000
-"""Well under the limit on uploads, so that any game can be brought back."""
+"""This is well under the limit on uploads, so that any game can be brought back."""
 
 Sighted = tuple[rules.MoveAction | rules.Lift | TorpedoCall, bytes | None]
 
 
 class Feed:
-    """Any thread may call it."""
+    """Listens to the lookout on behalf of the game in play. Any thread may call it."""
 
     def __init__(self, library: Library, lookout: FloorWatcher, log: Log) -> None:
         self._library, self._lookout, self._log = library, lookout, log
@@ -93,7 +93,7 @@ class Feed:
                     raise StorageError(self.trouble)
 
     def follow(self, game: Game, receipt: Receipt) -> None:
-        """Does what a request leaves for the camera to do."""
+        """Updates the tracker and the alerts after a request, and has a picture taken for its entry."""
         if receipt.entry is not None:
             with self._lock:
                 self._tell_tracker(game.record)
@@ -104,8 +104,8 @@ class Feed:
 
     def _match_alert(self, record: Record, entry: int) -> None:
         """An answer that is undone reopens its alert, and one that is restored closes it again."""
-        deed = record.entries[entry - 1].deed
-        if isinstance(deed, Act) and (evidence := deed.call) and evidence.alert is not None:
+        content = record.entries[entry - 1].deed
+        if isinstance(content, Act) and (evidence := content.call) and evidence.alert is not None:
             ruling = _ruling_on(record, evidence)
             action = record.step(ruling).action if ruling else None
             answer: Answer | None = None
@@ -178,7 +178,7 @@ class Feed:
         self._spent = known - live
 
     def _photograph(self, game: Game, entry: int) -> None:
-        """In the background, so that no answer waits for the camera."""
+        """Attaches a picture to an entry in the background, so that no answer waits for the camera."""
         if self._lookout.outlook.report is not None and entry not in game.pictured and _has_room(game):
             self._unpictured.append((game, entry))
             if len(self._unpictured) == 1:
@@ -224,7 +224,7 @@ def _torpedo_call(call: Call) -> TorpedoCall:
 
 
 def _struck_in(record: Record, call: TorpedoCall) -> int | None:
-    """The entry of this turn in which the rules found the same hit by themselves."""
+    """Returns the entry of this turn in which the rules found the same hit by themselves."""
     for number, step in enumerate(record.steps, 1):
         facts = (fact for result in step.results if result.turn == record.now.turn for fact in result.facts)
         places_in = (
@@ -237,7 +237,7 @@ def _struck_in(record: Record, call: TorpedoCall) -> int | None:
 
 def _ruling_on(record: Record, call: TorpedoCall) -> int | None:
     for number in range(len(record.entries), 0, -1):
-        deed = record.entries[number - 1].deed
-        if isinstance(deed, Act) and deed.call == call and number not in record.amendments.struck:
+        content = record.entries[number - 1].deed
+        if isinstance(content, Act) and content.call == call and number not in record.amendments.struck:
             return number
     return None

@@ -1,4 +1,4 @@
-"""Changing the game in play, as its referee."""
+"""The routes by which the referee changes the game in play."""
 
 from typing import Annotated
 
@@ -10,7 +10,7 @@ from rules import EndGame
 from rules.model import Inches, Name, Radians, Tag
 from server.auth.roles import REFEREE, REFEREE_OR_TOKEN
 from server.play.models import AnyAction, Asking, EntryPath, Moment, Number
-from server.play.requests import game_routes, read, read_action, rule
+from server.play.requests import game_routes, put_to_game, read, read_action
 from server.services import services
 from server.web.models import Body
 from tabletop import Pose
@@ -67,13 +67,13 @@ class Resettling(Asking):
 
 @routes.post("/actions", responses={200: Receipt})
 def act(body: Acting) -> Response:
-    """Fire, launch, rule, start the next turn, or take any other of the rules' actions"""
-    return rule(body, lambda game, request: game.act(read_action(game.record, body.action), request))
+    """Fire, launch, rule, start the next turn, or take any other of the rules' actions."""
+    return put_to_game(body, lambda game, request: game.act(read_action(game.record, body.action), request))
 
 
 @routes.post("/places", responses={200: Receipt})
 def place(body: Placing) -> Response:
-    """Place a piece by hand"""
+    """Place a piece by hand."""
 
     def do(game: Game, request: Request) -> Receipt:
         pose = None
@@ -82,63 +82,63 @@ def place(body: Placing) -> Response:
             pose = Pose(at.x_in, at.y_in, at.heading_rad)
         return game.place(body.tag, pose, request, steamed=body.steamed)
 
-    return rule(body, do)
+    return put_to_game(body, do)
 
 
 @routes.post("/undo", responses={200: Receipt})
 def undo(body: Undoing) -> Response:
-    """Take back the referee's last action"""
-    return rule(body, lambda game, request: game.undo(request, entry=body.entry))
+    """Take back the referee's last action."""
+    return put_to_game(body, lambda game, request: game.undo(request, entry=body.entry))
 
 
 @routes.post("/redo", responses={200: Receipt})
 def redo(body: Undoing) -> Response:
-    """Restore what was last undone"""
-    return rule(body, lambda game, request: game.redo(request, entry=body.entry))
+    """Restore what was last undone."""
+    return put_to_game(body, lambda game, request: game.redo(request, entry=body.entry))
 
 
 @routes.post("/log/<int:entry>/correct", responses={200: Receipt})
 def correct(path: EntryPath, body: Correcting) -> Response:
-    """Change an earlier entry's action or dice, keeping every other die"""
+    """Change an earlier entry's action or dice, keeping every other die."""
 
     def do(game: Game, request: Request) -> Receipt:
         action = None if body.action is None else read_action(game.record, body.action)
         return game.correct(path.entry, action, request)
 
-    return rule(body, do)
+    return put_to_game(body, do)
 
 
 @routes.post("/log/<int:entry>/withdraw", responses={200: Receipt})
 def withdraw(path: EntryPath, body: Asking) -> Response:
-    """Strike out an earlier entry, or rule one of the camera's moves a kick"""
-    return rule(body, lambda game, request: game.withdraw(path.entry, request))
+    """Strike out an earlier entry, or rule one of the camera's moves a kick."""
+    return put_to_game(body, lambda game, request: game.withdraw(path.entry, request))
 
 
 @routes.post("/put-back", responses={200: Receipt})
 def put_back(body: PuttingBack) -> Response:
-    """Strike out pieces' moves since an entry or a turn, and guide them back"""
-    return rule(
+    """Strike out pieces' moves since an entry or a turn, and guide them back."""
+    return put_to_game(
         body, lambda game, request: game.put_back(request, entry=body.entry, turn=body.turn, tags=body.tags)
     )
 
 
 @routes.post("/leave", responses={200: Receipt})
 def leave(body: Choosing) -> Response:
-    """Take pieces that were to be put back where they lie"""
-    return rule(body, lambda game, request: game.leave(request, tags=body.tags))
+    """Take pieces that were to be put back where they lie."""
+    return put_to_game(body, lambda game, request: game.leave(request, tags=body.tags))
 
 
 @routes.post("/end", responses={200: Receipt})
 def end(body: Ending) -> Response:
-    """End the game. It can be undone"""
-    return rule(
+    """End the game. It can be undone."""
+    return put_to_game(
         body, lambda game, request: game.act(EndGame(winner=body.winner, reason=body.reason), request)
     )
 
 
 @routes.put("/settings", roles=REFEREE, responses={200: Receipt})
 def resettle(body: Resettling) -> Response:
-    """Rename the game, change who throws real dice, or stop heeding the camera"""
-    answer = rule(body, lambda game, request: game.resettle(body.settings, request))
+    """Rename the game, change who throws real dice, or stop heeding the camera."""
+    answer = put_to_game(body, lambda game, request: game.resettle(body.settings, request))
     services().feed.take_stock()
     return answer

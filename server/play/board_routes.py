@@ -17,12 +17,12 @@ routes = game_routes(__name__, "/api", roles=ANYBODY)
 
 @routes.get("/board", responses={200: BoardState})
 def show() -> Response:
-    """The turn, and what has been announced to everybody"""
+    """Get the turn, and what has been announced to everybody."""
     return reply_json(board_json(services()))
 
 
 @routes.get("/board/events", responses={200: EVENT_STREAM, 503: ErrorJson})
 def stream() -> Response:
-    """A `board` event with the board whenever it changes, and a `beat` each second"""
+    """Stream a `board` event with the board whenever it changes, and a `beat` each second."""
     using = services()
     return using.streams.open(caller(), follow("board", lambda: board_json(using)), "/api/board")

@@ -1,4 +1,4 @@
-"""Starting, listing and resuming games."""
+"""The routes that start, list and resume games."""
 
 from dataclasses import replace
 from typing import Any
@@ -29,7 +29,7 @@ routes = game_routes(__name__, "/api", roles=REFEREE)
 class NewGame(Body):
     id: RequestId | None = None
     rules: Name
-    """`measuring` needs nothing else."""
+    """The rule set's name. `measuring` needs nothing else."""
     scenario: SkipValidation[Scenario | None] = None
     settings: Settings | None = None
     tags: list[Tag] | None = None
@@ -57,9 +57,9 @@ class RulesOnOffer(ApiModel):
     card_columns: tuple[CardColumn, ...]
     table_layouts: tuple[TableLayout, ...]
     tables: dict[str, JsonValue]
-    """The defaults. Send back in the scenario any that are changed."""
+    """The default tables. Send back in the scenario any that are changed."""
     cards: list[Card]
-    """The fleet's, under these rules."""
+    """The fleet's cards under these rules."""
     trouble: str | None
     """Why the fleet cannot be played under these rules as it stands."""
 
@@ -73,7 +73,7 @@ class Options(ApiModel):
 
 @routes.get("/games/options", responses={200: Options})
 def options() -> Response:
-    """What a new game can be made of: rule sets, house rules, default tables, and the fleet with its cards"""
+    """Get what a new game can be made of: rule sets, house rules, tables, and the fleet with its cards."""
     watch = services().lookout.outlook.watch
     setup = Setup(pieces=tuple(watch.fleet or ()), units=units_of(watch))
     sides = dict.fromkeys(piece.side for piece in setup.pieces if piece.is_ship and piece.side)
@@ -89,13 +89,13 @@ def options() -> Response:
 
 @routes.get("/games", responses={200: Games})
 def listing() -> Response:
-    """Every game in the data folder"""
+    """List every game in the data folder."""
     return reply(Games(games=services().library.listings()))
 
 
 @routes.post("/games", responses={200: GameState})
 def create(body: NewGame) -> Response:
-    """Start a game, at turn 0. The one being played is kept, and can be resumed"""
+    """Start a game, at turn 0. The one being played is kept, and can be resumed."""
     using = services()
     try:
         sample = rules_called(body.rules).sample() if body.sample else None
@@ -120,7 +120,7 @@ def create(body: NewGame) -> Response:
 
 @routes.put("/games/current", responses={200: GameState})
 def resume(body: Resuming) -> Response:
-    """Take up another game"""
+    """Take up another game."""
     using = services()
     using.library.resume(body.game)
     using.feed.take_stock()

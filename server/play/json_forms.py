@@ -1,4 +1,4 @@
-"""The two forms of the game's JSON.
+"""Converts the game's JSON between its stored form and the floor's units.
 
 The rules and the game's file keep inches and radians, and say so in each name: `range_in`, `heading_rad`.
 That is the stored form. Unless a request asks for it, the API speaks in the floor's units and degrees, under
@@ -33,7 +33,7 @@ def floor_name(name: str) -> str:
 
 
 def in_floor_form(stored: Any, units: Units) -> Any:
-    """A whole answer. A part that names its own `units` is given in those."""
+    """Converts an answer to the floor's units. A part that names its own `units` is given in those."""
     if isinstance(stored, list):
         return [in_floor_form(each, units) for each in stored]
     if not isinstance(stored, dict):
@@ -59,7 +59,7 @@ def in_floor_form(stored: Any, units: Units) -> Any:
 
 
 def in_stored_form(sent: Any, kind: Any, units: Units) -> Any:
-    """What was sent for a model or annotation, in either form. Whatever is wrong is left for its checks."""
+    """Converts what was sent, in either form, for a model or annotation. Faults are left for its checks."""
     origin, parts = get_origin(kind), get_args(kind)
     if origin is Annotated:
         return in_stored_form(sent, parts[0], units)
@@ -134,5 +134,5 @@ def _degrees(angle_rad: float) -> float:
 
 
 def _tidy(number: float) -> float:
-    """So that 1800 mm does not come back as 1800.0000000000002."""
+    """Rounds a number, so that 1800 mm does not come back as 1800.0000000000002."""
     return round(number, 9)

@@ -1,4 +1,4 @@
-"""Renaming, downloading, uploading and deleting games."""
+"""The routes that rename, download, upload and delete games."""
 
 import os
 import tempfile
@@ -34,14 +34,14 @@ class Admitted(ApiModel):
 
 @routes.patch("/games/<game>", responses={204: None})
 def rename(path: GamePath, body: Renaming) -> Response:
-    """Rename a game"""
+    """Rename a game."""
     services().library.rename(path.game, body.name.strip())
     return Response(status=204)
 
 
 @routes.get("/games/<game>", responses={200: {"content": {"application/vnd.sqlite3": {}}}})
 def download(path: GamePath) -> Response:
-    """A game's file, which holds every secret and the seed of its dice"""
+    """Download a game's file, which holds every secret and the seed of its dice."""
     library = services().library
     size_bytes = library.path_of(path.game).stat().st_size
     # Beside the games if it can be, since a Pi's temporary folder may be in its memory.
@@ -65,33 +65,33 @@ def download(path: GamePath) -> Response:
 
 @routes.put("/games", responses={200: Admitted}, openapi_extensions=FILE_BODY)
 def upload(query: FileQuery) -> Response:
-    """Add a game's file. One that is damaged, foreign or from a newer Foretop is refused"""
+    """Add a game's file. One that is damaged, foreign or from a newer Foretop is refused."""
     return reply(Admitted(id=services().library.admit(upload_stream(MOST_UPLOAD_BYTES), query.name)))
 
 
 @routes.delete("/games/<game>", responses={204: None})
 def delete(path: GamePath) -> Response:
-    """Delete a game, so that it can be restored"""
+    """Delete a game, so that it can be restored."""
     services().library.delete(path.game)
     return Response(status=204)
 
 
 @routes.get("/deleted", responses={200: Games})
 def deleted() -> Response:
-    """The games that can be restored"""
+    """List the games that can be restored."""
     return reply(Games(games=services().library.listings(deleted=True)))
 
 
 @routes.post("/deleted/<game>/restore", responses={204: None})
 def restore(path: GamePath) -> Response:
-    """Bring a deleted game back"""
+    """Bring a deleted game back."""
     services().library.restore(path.game)
     return Response(status=204)
 
 
 @routes.delete("/deleted/<game>", responses={204: None})
 def destroy(path: GamePath) -> Response:
-    """Remove a deleted game for good"""
+    """Remove a deleted game for good."""
     using = services()
     # The file goes first, since a full disk would take no other change.
     using.library.destroy(path.game)

@@ -61,9 +61,9 @@ class Asking(Body):
 
 class Moment(Body):
     entry: Number | None = None
-    """Just after this entry."""
+    """The moment just after this entry."""
     turn: Number | None = None
-    """As this turn began. With neither, after the last piece of play, or before named pieces last moved."""
+    """The start of this turn. With neither, it is after the last play, or before named pieces last moved."""
 
 
 _piece_fields: dict[str, Any] = {field.name: (field.type, ...) for field in dataclasses.fields(Piece)}
@@ -79,7 +79,7 @@ class GamePiece(_PieceFields):  # type: ignore[misc, valid-type]
 
 class Games(ApiModel):
     games: list[Listing]
-    """Newest first."""
+    """The games, newest first."""
 
 
 class EntryPath(ApiModel):

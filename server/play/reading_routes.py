@@ -1,4 +1,4 @@
-"""Reading the game in play, as its referee."""
+"""The routes by which the referee reads the game in play."""
 
 import itertools
 
@@ -27,7 +27,7 @@ routes = game_routes(__name__, "/api", roles=REFEREE_OR_TOKEN)
 
 
 class GameSetup(ApiModel):
-    """What stays the same throughout a game."""
+    """The parts of a game that stay the same throughout it."""
 
     id: str
     rules: str
@@ -35,7 +35,7 @@ class GameSetup(ApiModel):
     units: Units
     scenario: Scenario
     house_rules: list[HouseRule]
-    """Those in force."""
+    """The house rules that are in force."""
     choices: dict[str, dict[str, list[JsonValue]]]
     """By type of action, the fields that take one of a few values."""
     pieces: list[GamePiece]
@@ -80,25 +80,25 @@ class LogQuery(Body):
 
 class GameLog(ApiModel):
     entries: list[LogLine]
-    """Newest first."""
+    """The entries, newest first."""
 
 
 @routes.get("/game", responses={200: GameState})
 def show() -> Response:
-    """The referee's view of the game"""
+    """Get the referee's view of the game."""
     return reply_json(referee_json(services()))
 
 
 @routes.get("/game/events", responses={200: EVENT_STREAM, 503: ErrorJson})
 def stream() -> Response:
-    """A `game` event with the referee's view whenever it changes, and a `beat` each second"""
+    """Stream a `game` event with the referee's view whenever it changes, and a `beat` each second."""
     using = services()
     return using.streams.open(caller(), follow("game", lambda: referee_json(using)), "/api/game")
 
 
 @routes.get("/game/setup", responses={200: GameSetup})
 def setup() -> Response:
-    """The scenario, the tables and the pieces"""
+    """Get the scenario, the tables and the pieces."""
     game = current_game()
     rules, made = game.record.rules, game.record.header.setup
     chosen = made.scenario.house_rules
@@ -118,7 +118,7 @@ def setup() -> Response:
 
 @routes.get("/game/floor", responses={200: FloorThen})
 def floor(query: MomentQuery) -> Response:
-    """Where every piece stood after an entry, or as a turn began"""
+    """Get where every piece stood after an entry, or as a turn began."""
     record = current_game().record
     entry = record.moment(query.entry, query.turn)
     turn = record.step(entry).after.turn if entry else 0
@@ -127,7 +127,7 @@ def floor(query: MomentQuery) -> Response:
 
 @routes.get("/game/ranges/<int:tag>", responses={200: GameRanges})
 def ranges(path: TagPath) -> Response:
-    """From one piece to every other but torpedoes, by the game's own places"""
+    """Get the ranges from one piece to every other but torpedoes, by the game's own places."""
     record = current_game().record
     settled = _settled(record)
     if path.tag not in settled:
@@ -154,7 +154,7 @@ def ranges(path: TagPath) -> Response:
 
 @routes.get("/game/aim/<int:firer>/<int:target>", responses={200: Aim})
 def aim(path: AimPath) -> Response:
-    """The range, the guns that bear, and any sealed estimate"""
+    """Get the range, the guns that bear, and any sealed estimate."""
     record = current_game().record
     if path.firer == path.target:
         raise RefusalError("Choose two different ships.")
@@ -163,7 +163,7 @@ def aim(path: AimPath) -> Response:
 
 @routes.get("/game/log", responses={200: GameLog})
 def log(query: LogQuery) -> Response:
-    """Entries with their working, dice and later corrections"""
+    """List entries with their working, dice and later corrections."""
     game = current_game()
     record = game.record
     last = len(record.entries) if query.before is None else min(query.before - 1, len(record.entries))
@@ -174,14 +174,14 @@ def log(query: LogQuery) -> Response:
 
 @routes.get("/game/log/<int:entry>", responses={200: LogLine})
 def entry(path: EntryPath) -> Response:
-    """One entry"""
+    """Get one entry."""
     game = current_game()
     return reply(log_line(game.record, path.entry, game.pictured))
 
 
 @routes.get("/game/log/<int:entry>/picture.jpg", responses={200: JPEG})
 def picture(path: EntryPath) -> Response:
-    """What the camera saw at the time"""
+    """Get what the camera saw at the time."""
     jpeg = current_game().picture(path.entry)
     if jpeg is None:
         abort(404, f"There is no picture of entry {path.entry}.")

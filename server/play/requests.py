@@ -1,4 +1,4 @@
-"""What the game's routes share: finding the game, reading an action, and answering a refusal."""
+"""Finds the game, reads an action and answers a refusal, for all of the game's routes."""
 
 import dataclasses
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from server.auth.callers import caller
 from server.auth.roles import Roles
 from server.play.json_forms import floor_name, in_stored_form
 from server.play.models import Asking, GamePiece, Refusal
-from server.play.responses import check_form, reform
+from server.play.responses import check_form, convert
 from server.play.role_views import stale_tags
 from server.services import services
 from server.web.models import ErrorJson
@@ -34,7 +34,7 @@ def game_routes(module: str, prefix: str, *, roles: Roles) -> Routes:
     routes = Routes(module, prefix, roles=roles, errors={404: ErrorJson, 409: Refusal})
     routes.before_request(check_form)
     routes.before_request(wait_for_reports)
-    routes.after_request(reform)
+    routes.after_request(convert)
     return routes
 
 
@@ -44,7 +44,7 @@ def wait_for_reports() -> None:
 
 
 def read(model: type[ModelT], name: str, data: object, units: Units) -> ModelT:
-    """A field that was sent in either form. Raises `RefusalError`, naming what is wrong."""
+    """Validates a field that was sent in either form. Raises `RefusalError`, naming what is wrong."""
     try:
         return model.model_validate(in_stored_form(data, model, units))
     except ValidationError as error:
@@ -63,7 +63,7 @@ def current_game(meant: str | None = None) -> Game:
 
 
 def referee() -> Author:
-    """The referee, or the outside program that acts as one."""
+    """Returns an entry's author: the referee, or the outside program that acts as one."""
     holds = caller().holds
     return Author(role="referee", name=holds.name if holds else "")
 
@@ -80,7 +80,7 @@ def _request(asking: Asking, game: Game) -> Request:
     )
 
 
-def rule(asking: Asking, do: Callable[[Game, Request], Receipt]) -> Response:
+def put_to_game(asking: Asking, do: Callable[[Game, Request], Receipt]) -> Response:
     """Puts one of the referee's requests to the game."""
     game, feed = current_game(asking.game), services().feed
     request = _request(asking, game)
@@ -93,7 +93,7 @@ def rule(asking: Asking, do: Callable[[Game, Request], Receipt]) -> Response:
 
 
 def read_action(record: Record, data: object) -> Action:
-    """Raises `RefusalError`, naming the bad field."""
+    """Returns the action that was sent. Raises `RefusalError`, naming the bad field."""
     if not isinstance(data, dict):
         raise RefusalError("The action must be an object with a type.")
     units, lengths = record.header.setup.units, {}

@@ -27,22 +27,22 @@ def asked_form() -> Form:
 
 
 def check_form() -> None:
-    """Before the route, so that a request that is refused changes nothing."""
+    """Refuses an unknown form before the route runs, so that nothing is changed."""
     asked_form()
 
 
-def reform(response: Response) -> Response:
+def convert(response: Response) -> Response:
     if response.status_code == 200 and response.is_json:
-        response.set_data(_reformer()(response.get_data(as_text=True)))
+        response.set_data(_converter()(response.get_data(as_text=True)))
     return response
 
 
 def follow(name: str, read: Callable[[], str | None]) -> Iterator[str]:
-    return services().views.follow(name, read, _reformer())
+    return services().views.follow(name, read, _converter())
 
 
-def _reformer() -> Callable[[str], str]:
-    """It may outlive the request."""
+def _converter() -> Callable[[str], str]:
+    """Returns a function that converts JSON to the form asked for. It may outlive the request."""
     using = services()
     if asked_form() is Form.STORED:
         return lambda stored: stored

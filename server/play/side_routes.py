@@ -1,4 +1,4 @@
-"""All that players and the public can reach. No answer here may depend on a secret, failures included."""
+"""The routes for players' phones. No answer here may depend on a secret, failures included."""
 
 import contextlib
 from collections.abc import Iterator
@@ -54,7 +54,7 @@ class Heard(ApiModel):
 
 @routes.post("/side", roles=ANYBODY, responses={200: SideState, 401: ErrorJson})
 def join(body: Joining) -> Response:
-    """Join a side, with the key from the referee's link"""
+    """Join a side, with the key from the referee's link."""
     using = services()
     game_id, side = using.auth.side_links.redeem(body.key) or (None, None)
     if game_id is None or game_id != using.library.current_id:
@@ -70,20 +70,20 @@ def join(body: Joining) -> Response:
 
 @routes.get("/side", responses={200: SideState})
 def show() -> Response:
-    """This side's cards, orders and news"""
+    """Get this side's cards, orders and news."""
     return reply_json(side_json(services(), _phone()) or abort(401, JOIN_AGAIN))
 
 
 @routes.get("/side/events", responses={200: EVENT_STREAM, 503: ErrorJson})
 def stream() -> Response:
-    """A `side` event with this side's view whenever it changes, and a `beat` each second"""
+    """Stream a `side` event with this side's view whenever it changes, and a `beat` each second."""
     using, phone = services(), _phone()
     return using.streams.open(caller(), follow("side", lambda: side_json(using, phone)), "/api/side")
 
 
 @routes.post("/side/actions", responses={200: Heard})
 def act(body: SideOrder) -> Response:
-    """Give one of the orders that the rules allow a side"""
+    """Give one of the orders that the rules allow a side."""
     phone = _phone()
     game = current_game(phone.game)
     data = {"side": phone.side} | body.action if isinstance(body.action, dict) else {}
@@ -100,7 +100,7 @@ def act(body: SideOrder) -> Response:
 
 @routes.delete("/side", responses={204: None})
 def leave() -> Response:
-    """Leave the side"""
+    """Leave the side."""
     with _discreetly():
         services().auth.passes.revoke(_phone())
     response = Response(status=204)
@@ -114,7 +114,7 @@ def _phone() -> Pass:
 
 @contextlib.contextmanager
 def _discreetly() -> Iterator[None]:
-    """The rules word their refusals for players. The disk's troubles are the referee's business."""
+    """Hides the disk's troubles from players. The rules' refusals are worded for them, and pass."""
     try:
         yield
     except RefusalError:

@@ -1,4 +1,4 @@
-"""Each role's view as JSON, made once however many devices want it, and sent only when it changes."""
+"""Caches each role's view, so that it is made once for all devices, and streams it when it changes."""
 
 import threading
 from collections.abc import Callable, Hashable, Iterator
@@ -17,16 +17,16 @@ class ViewCache:
         self._made: dict[Hashable, tuple[object, object]] = {}
 
     def get(self, audience: Hashable, source: object, make: Callable[[], ViewT]) -> ViewT:
-        """What `make` gave for this audience, until `source` changes."""
+        """Returns what `make` gave for this audience, until `source` changes."""
         with self._lock:
             if audience not in self._made or self._made[audience][0] != source:
                 self._made[audience] = source, make()
             return cast(ViewT, self._made[audience][1])
 
     def follow(
-        self, name: str, read: Callable[[], str | None], reform: Callable[[str], str]
+        self, name: str, read: Callable[[], str | None], convert: Callable[[str], str]
     ) -> Iterator[str]:
-        """An event whenever what `read` gives has changed, and a `beat` on the second. None ends it.
+        """Yields an event when what `read` gives changes, and a `beat` each second. None ends it.
 
         The library wakes this for secrets too, so a wake that changes nothing must not move the next beat.
         """
@@ -38,7 +38,7 @@ class ViewCache:
                 return
             if view != sent:
                 sent = view
-                yield event(name, reform(view))
+                yield event(name, convert(view))
             if self._clock() >= beat_s:
                 beat_s += HEARTBEAT_S * (1 + (self._clock() - beat_s) // HEARTBEAT_S)
                 yield event("beat", "{}")

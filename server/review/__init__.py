@@ -1,1 +1,1 @@
-"""A review as the things that people take away: a page, a chart and tables."""
+"""Serves a game's review, and makes the files that people take away: a page, a chart and tables."""

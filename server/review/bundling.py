@@ -17,7 +17,7 @@ def data_url(data: bytes, mimetype: str) -> str:
 
 
 def import_map(entry: str) -> dict[str, str]:
-    """A module and all that it needs, by their paths under static/, each as a data URL."""
+    """Returns a module and all that it needs, by their paths under static/, each as a data URL."""
     modules: dict[str, str] = {}
     waiting = [entry]
     while waiting:
@@ -35,7 +35,7 @@ def import_map(entry: str) -> dict[str, str]:
 
 
 def styles_of(page: Page) -> str:
-    """The style sheets that a page links to, with their fonts inside them."""
+    """Returns the style sheets that a page links to, with their fonts inside them."""
 
     def inlined(found: re.Match[str]) -> str:
         return f'url("{data_url((STATIC / found[1]).read_bytes(), "font/woff2")}")'
@@ -44,6 +44,6 @@ def styles_of(page: Page) -> str:
 
 
 def licences() -> str:
-    """Of the vendored code and type that a bundle carries."""
+    """Returns the licences of the vendored code and typeface that a bundle carries."""
     paths = [STATIC / "vendor" / f"{name}.LICENSE" for name in ("preact", "htm", "barlow")]
     return "\n\n".join(path.read_text(encoding="utf-8") for path in paths)

@@ -1,4 +1,4 @@
-"""Everything that can be made of a review, by the name of its file."""
+"""Makes each file that can be downloaded from a review, by the file's name."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -8,10 +8,10 @@ from game.review import Review
 from game.review.chart.drawing import track_chart
 from game.review.chart.printing import chart_pdf, chart_png, chart_svg
 from game.review.exports import exported
-from server.review.single_file import keepsake
+from server.review.single_file import review_html
 from tabletop.files.pdf import Paper
 
-PaperName = Literal[
+DownloadName = Literal[
     "review.json",
     "review.html",
     "chart.svg",
@@ -33,15 +33,17 @@ MIMETYPES = {
 _CHARTS = {"svg": chart_svg, "png": chart_png, "pdf": chart_pdf}
 
 
-def make_paper(
+def make_download(
     name: str, record: Record, review: Review, picture: Callable[[int], bytes | None], size: Paper = Paper.A4
 ) -> bytes:
-    """`name` is a `PaperName`."""
+    """Returns the contents of the file that `name`, a `DownloadName`, stands for."""
     what, _, form = name.partition(".")
     if what == "chart":
         return _CHARTS[form](track_chart(review, size))
     if what == "review":
         return (
-            keepsake(record, review, picture, size) if form == "html" else review.model_dump_json().encode()
+            review_html(record, review, picture, size)
+            if form == "html"
+            else review.model_dump_json().encode()
         )
     return exported(review, "tracks" if what == "tracks" else "events", "json" if form == "json" else "csv")

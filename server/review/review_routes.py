@@ -1,4 +1,4 @@
-"""A game's review: any game's for the referee, and their own for the players once it is open to them."""
+"""The routes for reviews: any game's for the referee, and their own for players once it is open."""
 
 import json
 
@@ -11,7 +11,7 @@ from server.auth.callers import caller
 from server.auth.roles import REFEREE, SIDE
 from server.play.models import Refusal
 from server.play.requests import current_game
-from server.review.downloads import MIMETYPES, PaperName
+from server.review.downloads import MIMETYPES, DownloadName
 from server.services import services
 from server.web.models import ApiModel, ErrorJson
 from server.web.replies import reply_file
@@ -21,12 +21,12 @@ from tabletop.files.pdf import Paper
 routes = Routes(__name__, "/api", roles=REFEREE, errors={404: ErrorJson, 409: Refusal})
 
 
-class PaperPath(ApiModel):
-    paper: PaperName
+class DownloadPath(ApiModel):
+    paper: DownloadName
     """`review.json` is described below, in inches. The rest are files to keep."""
 
 
-class GamePaperPath(PaperPath):
+class GameDownloadPath(DownloadPath):
     game: str
 
 
@@ -43,26 +43,26 @@ class PaperQuery(ApiModel):
 
 
 @routes.get("/reviews/<game>/<paper>", responses={200: Review})
-def paper(path: GamePaperPath, query: PaperQuery) -> Response:
-    """A game's review, track chart, tracks or events"""
-    return _paper(path.game, path.paper, query.size)
+def download(path: GameDownloadPath, query: PaperQuery) -> Response:
+    """Get a game's review, track chart, tracks or events."""
+    return _download(path.game, path.paper, query.size)
 
 
 @routes.get("/reviews/<game>/pictures/<int:entry>", responses={200: JPEG})
 def picture(path: GamePicturePath) -> Response:
-    """What the camera saw at a ruling. The header Foretop-Bounds gives its west, south, east and north"""
+    """Get a ruling's picture. The header Foretop-Bounds gives its west, south, east and north edges."""
     return _picture(path.game, path.entry)
 
 
 @routes.get("/side/review/<paper>", roles=SIDE, responses={200: Review})
-def side_paper(path: PaperPath, query: PaperQuery) -> Response:
-    """The same for this side's game, once the referee has ended or released it"""
-    return _paper(_released(), path.paper, query.size)
+def side_download(path: DownloadPath, query: PaperQuery) -> Response:
+    """Get the review of this side's game, once the referee has ended or released it."""
+    return _download(_released(), path.paper, query.size)
 
 
 @routes.get("/side/review/pictures/<int:entry>", roles=SIDE, responses={200: JPEG})
 def side_picture(path: PicturePath) -> Response:
-    """A ruling's picture, on the same terms"""
+    """Get a ruling's picture from this side's game, once the referee has ended or released it."""
     return _picture(_released(), path.entry)
 
 
@@ -74,8 +74,8 @@ def _released() -> str:
     return game.path.stem
 
 
-def _paper(game_id: str, name: str, size: Paper) -> Response:
-    data, title = services().reviews.paper(game_id, name, size)
+def _download(game_id: str, name: str, size: Paper) -> Response:
+    data, title = services().reviews.download(game_id, name, size)
     return reply_file(data, MIMETYPES[name.partition(".")[2]], f"{title} {name}")
 
 

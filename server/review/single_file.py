@@ -1,4 +1,4 @@
-"""The whole review as one HTML file that needs no network."""
+"""Makes the whole review as one HTML file that needs no network."""
 
 import base64
 import gzip
@@ -25,8 +25,10 @@ _ENTRY = "js/review/singleFile.js"
 _PER_PICTURE_BYTES = 200  # its entry, its bounds and the head of its URL
 
 
-def keepsake(record: Record, review: Review, picture: Callable[[int], bytes | None], paper: Paper) -> bytes:
-    """The pictures take whatever room the rest leaves."""
+def review_html(
+    record: Record, review: Review, picture: Callable[[int], bytes | None], paper: Paper
+) -> bytes:
+    """Returns the review as a page. Its pictures take whatever room the rest leaves."""
     drawing, modules = track_chart(review, paper), json.dumps({"imports": import_map(_ENTRY)})
     template = jinja2.Template(
         Path(__file__).with_suffix(".html").read_text(encoding="utf-8"), autoescape=True
@@ -43,14 +45,14 @@ def keepsake(record: Record, review: Review, picture: Callable[[int], bytes | No
         chart=data_url(chart_svg(drawing), "image/svg+xml"),
         licences=licences() + "\n\n" + font_file("Regular").with_name("LICENSE").read_text(encoding="utf-8"),
     )
-    cargo = {
+    embedded = {
         "review": data_url(gzip.compress(review.model_dump_json().encode(), 6, mtime=0), "application/gzip"),
         "pdf": data_url(chart_pdf(drawing), "application/pdf"),
     }
     pictured = sum(each.pictured for each in review.evidence)
-    spare = MOST_BYTES - len(render(cargo=cargo).encode()) - _PER_PICTURE_BYTES * min(pictured, 1000)
+    spare = MOST_BYTES - len(render(embedded=embedded).encode()) - _PER_PICTURE_BYTES * min(pictured, 1000)
     pictures = {
         entry: {"address": data_url(made.webp, "image/webp"), "bounds_in": made.bounds_in}
         for entry, made in prints_within(spare * 3 // 4, record, review, picture).items()
     }
-    return str(render(cargo=cargo | {"pictures": pictures})).encode()
+    return str(render(embedded=embedded | {"pictures": pictures})).encode()

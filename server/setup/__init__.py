@@ -1,1 +1,1 @@
-"""What lies behind the set-up page: the plan, the fleet, the kit, the hall and the check-up."""
+"""The routes and state of the set-up page: the plan, the fleet, the kit, the hall and further cameras."""

@@ -1,4 +1,4 @@
-"""The fleet editor."""
+"""The routes of the fleet editor, and of fleets saved by name."""
 
 from typing import Literal
 
@@ -48,9 +48,9 @@ class CardLayout(ApiModel):
     title: str
     columns: list[CardColumn]
     defaults: JsonValue
-    """By type, with lengths in inches."""
+    """Each type's usual card, with lengths in inches."""
     types: dict[str, PieceType]
-    """Those that these rules are usually played with."""
+    """The types that these rules are usually played with."""
 
 
 class PieceColumn(ApiModel):
@@ -71,12 +71,12 @@ class Editor(ApiModel):
 
 class FleetCheck(Sheet):
     rules: str = RULE_SETS[0]
-    """Whose cards to check."""
+    """The rule set whose cards are to be checked."""
 
 
 class Importing(FileQuery):
     units: Units = Units.INCHES
-    """Of the bare numbers."""
+    """The units of the bare numbers."""
 
 
 class Exporting(Sheet):
@@ -89,7 +89,7 @@ class NamedSheet(Sheet):
 
 class Shown(ApiModel):
     tags: list[int]
-    """The one that looks largest first."""
+    """The tags in view, with the one that looks largest first."""
 
 
 class Mast(ApiModel):
@@ -101,7 +101,7 @@ class Mast(ApiModel):
 
 class Masts(ApiModel):
     anchors: list[int]
-    """Those far enough from the camera to measure on, the best first."""
+    """The anchors that are far enough from the camera to measure on, the best first."""
     masts: list[Mast]
 
 
@@ -115,13 +115,13 @@ def _editor_units() -> Units:
     return Units.CENTIMETRES if units.is_metric else Units.INCHES
 
 
-def _locker() -> SavedItems[Sheet]:
+def _saved_fleets() -> SavedItems[Sheet]:
     return SavedItems(services().setup_files.data_folder / "fleets", Sheet)
 
 
 @routes.get("/fleet", responses={200: Editor})
 def show() -> Response:
-    """The fleet in use, as cells, with each type's own sizes and cards"""
+    """Get the fleet in use, as cells, with each type's own sizes and cards."""
     path, watch = services().setup_files.fleet_path, services().lookout.outlook.watch
     fleet, trouble = watch.fleet or Fleet(()), None
     try:
@@ -145,7 +145,7 @@ def show() -> Response:
 
 @routes.put("/fleet", responses={204: None})
 def save(body: Sheet) -> Response:
-    """Put a fleet in use. A game under way keeps its own"""
+    """Put a fleet in use. A game under way keeps its own."""
     setup_files, calibration = services().setup_files, services().lookout.outlook.watch.calibration
     setup_files.check_changeable()
     fleet = fleet_of(body)
@@ -157,7 +157,7 @@ def save(body: Sheet) -> Response:
 
 @routes.post("/fleet/checks", responses={200: Remarks})
 def check(body: FleetCheck) -> Response:
-    """What is wrong with a fleet, cell by cell"""
+    """List what is wrong with a fleet, cell by cell."""
     (pieces, remarks), rules = read_sheet(body), rule_set(body.rules)
     for row, piece in pieces.items():
         try:
@@ -176,14 +176,14 @@ def check(body: FleetCheck) -> Response:
 
 @routes.put("/fleet/import", responses={200: Sheet}, openapi_extensions=FILE_BODY)
 def upload(query: Importing) -> Response:
-    """Read a CSV file or a workbook into cells. Nothing is saved"""
+    """Read a CSV file or a workbook into cells. Nothing is saved."""
     fleet = decode_fleet(uploaded(MAX_TEXT_BYTES), query.name, query.units)
     return reply(sheet_of(with_card_units(fleet, query.units), _editor_units()))
 
 
 @routes.post("/fleet/export", responses={200: {"content": {"text/csv": {}, _XLSX: {}}}})
 def export(body: Exporting) -> Response:
-    """A fleet as a file"""
+    """Download a fleet as a file."""
     fleet = fleet_of(body)
     if body.format == "xlsx":
         return reply_file(fleet_workbook(fleet, body.units), _XLSX, "fleet.xlsx")
@@ -193,26 +193,26 @@ def export(body: Exporting) -> Response:
 
 @routes.get("/fleets", responses={200: SavedList})
 def saved() -> Response:
-    """The fleets saved for another night"""
-    return reply(_locker().listing())
+    """List the fleets saved for another night."""
+    return reply(_saved_fleets().listing())
 
 
 @routes.post("/fleets", responses={200: SavedList})
 def keep(body: NamedSheet) -> Response:
-    """Save a fleet by name, finished or not"""
+    """Save a fleet by name, finished or not."""
     count, sides = (
         len(body.rows),
         dict.fromkeys(filter(None, (row.get("side", "")[:80] for row in body.rows))),
     )
     summary = " · ".join([f"{count} piece{'s' * (count != 1)}", *list(sides)[:4]])
-    _locker().put(body.name, summary, Sheet(units=body.units, rows=body.rows))
-    return reply(_locker().listing())
+    _saved_fleets().put(body.name, summary, Sheet(units=body.units, rows=body.rows))
+    return reply(_saved_fleets().listing())
 
 
 @routes.get("/fleets/<key>", responses={200: Sheet})
 def take(path: KeyPath) -> Response:
-    """A saved fleet's cells, in the editor's units if it is finished"""
-    _, sheet = _locker().take(path.key)
+    """Get a saved fleet's cells, in the editor's units if it is finished."""
+    _, sheet = _saved_fleets().take(path.key)
     if sheet.units is not _editor_units() and len(read_sheet(sheet)[0]) == len(sheet.rows) > 0:
         sheet = sheet_of(fleet_of(sheet), _editor_units())
     return reply(sheet)
@@ -220,21 +220,21 @@ def take(path: KeyPath) -> Response:
 
 @routes.delete("/fleets/<key>", responses={200: SavedList})
 def forget(path: KeyPath) -> Response:
-    """Delete a saved fleet"""
-    _locker().forget(path.key)
-    return reply(_locker().listing())
+    """Delete a saved fleet."""
+    _saved_fleets().forget(path.key)
+    return reply(_saved_fleets().listing())
 
 
 @routes.get("/tags", responses={200: Shown})
 def tags() -> Response:
-    """Every tag that the camera can read just now"""
+    """List every tag that the camera can read just now."""
     sightings = sorted(services().tag_finder.look().sightings, key=lambda sighting: -sighting.size_px)
     return reply(Shown(tags=list(dict.fromkeys(sighting.tag for sighting in sightings))))
 
 
 @routes.get("/masts", responses={200: Masts})
 def masts() -> Response:
-    """The height of each tag that stands over an anchor far from the camera"""
+    """Measure the height of each tag that stands over an anchor far from the camera."""
     calibration = services().lookout.outlook.watch.calibration
     if calibration is None:
         raise InputError("Masts are measured against the anchors, so calibrate the hall first.")

@@ -1,4 +1,4 @@
-"""A fleet as the editor holds it: cells of text, in which a blank stands for the type's own value."""
+"""Converts between a fleet and the editor's cells of text, in which a blank means the type's own value."""
 
 import contextlib
 import re
@@ -23,14 +23,14 @@ _BARE = re.compile(r"[\d\s.,/¼-¾⅛-⅞]*\d[\d\s.,/¼-¾⅛-⅞]*|[¼-¾⅛-�
 
 class Sheet(ApiModel):
     units: Units
-    """Of the bare numbers."""
+    """The units of the bare numbers."""
     rows: list[Cells] = Field(max_length=2000)
-    """Keyed by the fleet file's columns."""
+    """Each piece's cells, by the fleet file's columns."""
 
 
 class Remark(ApiModel):
     row: int
-    """From 0."""
+    """The row's number, from 0."""
     key: str
     text: str
     blocks: bool
@@ -74,7 +74,7 @@ def with_card_units(fleet: Fleet, units: Units) -> Fleet:
 
 
 def read_sheet(sheet: Sheet) -> tuple[dict[int, Piece], list[Remark]]:
-    """The sound pieces by row, and what is wrong with the others."""
+    """Returns the sound pieces by row, and what is wrong with the others."""
     pieces: dict[int, Piece] = {}
     by_tag: dict[int, Piece] = {}
     remarks = []
@@ -101,7 +101,7 @@ def read_sheet(sheet: Sheet) -> tuple[dict[int, Piece], list[Remark]]:
 
 
 def fleet_of(sheet: Sheet) -> Fleet:
-    """Raises `InputError` for the first fault."""
+    """Returns the fleet that a sheet describes. Raises `InputError` for the first fault."""
     pieces, remarks = read_sheet(sheet)
     for remark in (remark for remark in remarks if remark.blocks):
         name = sheet.rows[remark.row].get("name", "").strip()[:80] or f"Piece {remark.row + 1}"
@@ -112,7 +112,7 @@ def fleet_of(sheet: Sheet) -> Fleet:
 
 
 def write_fleet(fleet: Fleet, units: Units, path: Path) -> None:
-    """In the form that the name implies, keeping a copy of the file that it replaces."""
+    """Saves a fleet in the format that the name implies, and keeps a copy of the file that it replaces."""
     suffix = path.suffix.lower()
     if suffix in (".xls", ".ods"):
         raise InputError(f"Foretop cannot write {path}. Start it with an .xlsx or .csv fleet, or with none.")

@@ -1,4 +1,4 @@
-"""What the referee types to calibrate: the floor file, as a form."""
+"""The form that the referee fills in to calibrate, which converts to and from a floor file."""
 
 from collections.abc import Collection
 from typing import Annotated, Self
@@ -54,7 +54,7 @@ class HallForm(ApiModel):
     dictionary: Typed = DEFAULT_DICTIONARY
     anchor_size: Typed = ""
     anchors: list[AnchorRow] = Field([], max_length=MAX_ANCHORS)
-    """Those with a size or a place of their own, or numbered below 200. The rest are found unasked."""
+    """The anchors with a size or place of their own, or numbered below 200. The rest are found unasked."""
     tapes: list[TapeRow] = Field([], max_length=MAX_TAPES)
     camera_model: Typed = ""
     camera_height: Typed = ""
@@ -83,7 +83,7 @@ class HallForm(ApiModel):
         )
 
     def floor(self, found: Collection[int]) -> Floor:
-        """`found` are the anchors in view. Raises `InputError`, naming the box at fault."""
+        """Returns the floor, given the anchors in view. Raises `InputError`, naming the box at fault."""
         if self.camera_model and self.camera_model not in CAMERA_MODELS:
             raise InputError(f"There is no camera called {self.camera_model!r}. Choose one from the list.")
         tapes = tuple(row.tape(self.units) for row in self.tapes if row.length.strip())

@@ -1,4 +1,4 @@
-"""A hall with several cameras from above, as the main camera's picture lies: overlaps, gaps and anchors."""
+"""Maps a hall with several cameras from above, to show its overlaps, gaps and anchors."""
 
 import itertools
 from collections.abc import Mapping
@@ -29,20 +29,20 @@ class MappedAnchor(ApiModel):
 
 
 class HallMap(ApiModel):
-    """x runs right and y down, from 0 up to `size`."""
+    """A plan of the hall that lies as the main camera's picture does: x runs right and y down, to `size`."""
 
     size: Point
     cameras: list[MappedCamera]
     anchors: list[MappedAnchor]
     overlaps: list[list[Point]]
     gaps: list[list[Point]]
-    """Among the anchors, where no camera sees."""
+    """The areas among the anchors that no camera sees."""
 
 
 def rough_places(
     seen: Mapping[str, Mapping[int, Array]], sizes_px: Mapping[str, tuple[int, int]]
 ) -> tuple[dict[int, Array], dict[str, Array]]:
-    """Anchors, and the outline of each picture that can be joined on, in the main camera's pixels."""
+    """Returns the anchors, and the outline of each picture that joins on, in the main camera's pixels."""
     ids, corners, outlines = list(seen), dict[int, Array](), {}
     for camera in (ids[index] for index in linked(list(seen.values()), 1)):
         own = {tag: at @ np.array([1, 1j]) for tag, at in seen[camera].items()}

@@ -1,4 +1,4 @@
-"""The calibration wizard, and saved halls."""
+"""The routes of the calibration wizard, and of halls saved by name."""
 
 from dataclasses import replace
 from functools import partial
@@ -51,7 +51,7 @@ class Focusing(ApiModel):
 
 class Aiming(ApiModel):
     camera: str = OWN_CAMERA
-    """Which to take a new picture with."""
+    """The camera to take a new picture with."""
 
 
 class Checking(TapeRow):
@@ -72,7 +72,7 @@ class Adopting(ApiModel):
     key: str
     name: str = Field(max_length=80)
     north: Literal["unchanged", "before", "top", "right", "bottom", "left"] = "unchanged"
-    """As surveyed, as on the chart now in use, or towards a side of the picture."""
+    """North is as surveyed, as on the chart now in use, or towards a side of the picture."""
     along: Pair | None = None
     """Two anchors in line with a wall, to square the grid to. The first becomes the origin."""
 
@@ -83,12 +83,12 @@ class SavedHall(ApiModel):
     form: HallForm
 
 
-def _locker() -> SavedItems[SavedHall]:
+def _saved_halls() -> SavedItems[SavedHall]:
     return SavedItems(services().setup_files.data_folder / "halls", SavedHall)
 
 
 def _look(form: HallForm, afresh: str | None = None) -> tuple[dict[str, Scene], dict[str, dict[int, Array]]]:
-    """Each camera's scene and anchors. Naming one camera spares the others a new picture."""
+    """Returns each camera's scene and anchors. Naming one camera spares the others a new picture."""
     surveyor, dictionary = services().surveyor, dictionary_name(form.dictionary)
     scenes = {
         camera: surveyor.scene(dictionary, camera, afresh=afresh in (None, camera))
@@ -137,7 +137,7 @@ def _as_before(calibration: Calibration) -> Calibration | None:
 
 @routes.post("/hall/looks", responses={200: SceneView})
 def look(query: Aiming, body: HallForm) -> Response:
-    """The anchors in view, where to add one, and which distances to tape"""
+    """Get the anchors in view, where to add one, and which distances to tape."""
     scenes, seen = _look(body, query.camera)
     camera = query.camera if query.camera in scenes else OWN_CAMERA
     view = scene_view(scenes[camera], seen[camera], read_choices(services().setup_files.data_folder))
@@ -148,14 +148,14 @@ def look(query: Aiming, body: HallForm) -> Response:
 
 @routes.put("/hall/photo", responses={204: None}, openapi_extensions=FILE_BODY)
 def upload(query: FileQuery) -> Response:
-    """Calibrate from a photograph in place of the camera"""
+    """Calibrate from a photograph in place of the camera."""
     services().surveyor.use_photo(decode_picture(uploaded(MAX_PICTURE_BYTES), query.name))
     return Response(status=204)
 
 
 @routes.get("/hall/photo", responses={200: JPEG, 404: ErrorJson})
 def photo() -> Response:
-    """That photograph, reduced"""
+    """Get the uploaded photograph, reduced."""
     return Response(
         services().surveyor.photo_jpeg or abort(404, "There is no photograph."), mimetype="image/jpeg"
     )
@@ -163,14 +163,14 @@ def photo() -> Response:
 
 @routes.delete("/hall/photo", responses={204: None})
 def drop_photo() -> Response:
-    """Go back to the camera"""
+    """Go back to the camera."""
     services().surveyor.use_photo(None)
     return Response(status=204)
 
 
 @routes.post("/hall/focus", responses={204: None})
 def focus(body: Focusing) -> Response:
-    """Focus and meter afresh, and lock both. Nothing is measured until a hall is accepted or reopened"""
+    """Focus and meter afresh, and lock both. Nothing is measured until a hall is accepted or reopened."""
     setup_files, lookout = services().setup_files, services().lookout
     setup_files.check_changeable()
     change_choices(setup_files.data_folder, mains_hz=body.mains_hz)
@@ -185,7 +185,7 @@ def focus(body: Focusing) -> Response:
 
 @routes.post("/hall/surveys", responses={200: ProposalView})
 def survey(body: HallForm) -> Response:
-    """Work out the camera from the anchors in view and the form. Nothing is saved"""
+    """Work out the camera from the anchors in view and the form. Nothing is saved."""
     scenes, seen = _look(body)
     anchors = set().union(*seen.values())
     if len(anchors) < 3:
@@ -206,7 +206,7 @@ def survey(body: HallForm) -> Response:
 
 @routes.post("/hall/checks", responses={200: Checked})
 def check(body: Checking) -> Response:
-    """Compare a fresh tape with the camera's figure, which is given only now so that it cannot sway"""
+    """Compare a fresh tape with the camera's figure, which is given only now so that it cannot sway."""
     calibration = services().surveyor.proposal(body.key).calibration
     taped_in, found = body.tape(calibration.units).length_in, span(calibration, body.from_tag, body.to_tag)
     return reply(
@@ -216,7 +216,7 @@ def check(body: Checking) -> Response:
 
 @routes.post("/hall/tape", responses={200: TapedLength})
 def tape(body: Pair) -> Response:
-    """In a simulated hall, what a tape reads between two anchors"""
+    """Read a simulated hall's tape between two anchors."""
     if (tape_in := services().setup_files.tape_in) is None:
         raise InputError("This hall is real, so its tape is yours to read.")
     return reply(TapedLength(length_in=tape_in(body.from_tag, body.to_tag)))
@@ -224,7 +224,7 @@ def tape(body: Pair) -> Response:
 
 @routes.put("/hall", responses={204: None})
 def adopt(body: Adopting) -> Response:
-    """Put a surveyed or reopened hall in use, and save it by name"""
+    """Put a surveyed or reopened hall in use, and save it by name."""
     setup_files, proposal = services().setup_files, services().surveyor.proposal(body.key)
     setup_files.check_changeable()
     calibration: Calibration | None = proposal.calibration
@@ -239,7 +239,7 @@ def adopt(body: Adopting) -> Response:
     height = format_length(round(float(calibration.camera.position_in[2])), calibration.units)
     error = format_sigma(calibration.expected_error_in, calibration.units)
     hall = SavedHall(calibration=calibration_json(calibration).decode(), form=proposal.form)
-    _locker().put(
+    _saved_halls().put(
         body.name, f"Camera {height} up · {len(calibration.hall_anchors)} anchors · ± {error}", hall
     )
     with lock_for(setup_files.calibration_path):
@@ -250,13 +250,13 @@ def adopt(body: Adopting) -> Response:
 
 @routes.put("/hall/floor", responses={200: HallForm}, openapi_extensions=FILE_BODY)
 def upload_floor(query: FileQuery) -> Response:
-    """Read a floor file into the form"""
+    """Read a floor file into the form."""
     return reply(HallForm.of(decode_floor(uploaded(MAX_TEXT_BYTES), query.name)))
 
 
 @routes.post("/hall/floor", responses={200: {"content": {"application/toml": {}}}})
 def export_floor(body: HallForm) -> Response:
-    """The form and the anchors in view, as a floor file"""
+    """Download the form and the anchors in view, as a floor file."""
     return reply_file(
         floor_toml(body.floor(set().union(*_look(body)[1].values()))).encode(),
         "application/toml",
@@ -266,14 +266,14 @@ def export_floor(body: HallForm) -> Response:
 
 @routes.get("/halls", responses={200: SavedList})
 def saved() -> Response:
-    """The halls saved for another night"""
-    return reply(_locker().listing())
+    """List the halls saved for another night."""
+    return reply(_saved_halls().listing())
 
 
 @routes.post("/halls/<key>/fits", responses={200: ProposalView})
 def reopen(path: KeyPath) -> Response:
-    """Check that a saved hall still fits the camera. Nothing is saved"""
-    name, hall = _locker().take(path.key)
+    """Check that a saved hall still fits the camera. Nothing is saved."""
+    name, hall = _saved_halls().take(path.key)
     calibration = decode_calibration(hall.calibration.encode(), name)
     names = services().surveyor.names()
     if not calibration.cameras.keys() <= names.keys():
@@ -302,6 +302,6 @@ def reopen(path: KeyPath) -> Response:
 
 @routes.delete("/halls/<key>", responses={200: SavedList})
 def forget(path: KeyPath) -> Response:
-    """Delete a saved hall"""
-    _locker().forget(path.key)
-    return reply(_locker().listing())
+    """Delete a saved hall."""
+    _saved_halls().forget(path.key)
+    return reply(_saved_halls().listing())

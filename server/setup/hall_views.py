@@ -1,4 +1,4 @@
-"""What the calibration wizard shows. Places in the picture are shares of its width and height."""
+"""Builds what the calibration wizard shows. Places in a picture are shares of its width and height."""
 
 import math
 from collections.abc import Collection, Mapping, Sequence
@@ -31,7 +31,7 @@ class SeenAnchor(ApiModel):
     tag: int
     corners: list[Point]
     hidden: bool
-    """Seen earlier, and remembered."""
+    """Whether it is only remembered from an earlier look."""
 
 
 class SceneView(ApiModel):
@@ -39,22 +39,22 @@ class SceneView(ApiModel):
     is_photo: bool
     lens_position: float | None
     camera_model: str
-    """The likeliest, or blank."""
+    """The likeliest model, or blank."""
     anchors: list[SeenAnchor]
     bare_spots: list[Point]
     """Where another anchor would help most."""
     tapes: list[Pair]
-    """The best to take, in order."""
+    """The best distances to tape, in order."""
     advice: list[str]
     cameras: dict[str, str]
-    """Their names, by id. All that comes before is for the one that was asked for, apart from the tapes."""
+    """The cameras' names, by id. The fields above, but for the tapes, are of the one that was asked for."""
     hall: HallMap | None = None
-    """Roughly, if there are several."""
+    """A rough map, if there are several cameras."""
 
 
 class ProposalView(ApiModel):
     key: str
-    """Names it in a check, and to accept it."""
+    """The key by which to check or accept this survey."""
     name: str
     form: HallForm
     findings: list[str]
@@ -73,7 +73,7 @@ class ProposalView(ApiModel):
     can_keep_frame: bool
     """Whether enough anchors have lain still to keep the chart that is in use."""
     hall: HallMap | None
-    """If there are several cameras."""
+    """The hall's map, if there are several cameras."""
 
 
 def anchors_in(scene: Scene, form: HallForm, fleet_tags: Collection[int]) -> dict[int, Array]:
@@ -107,7 +107,7 @@ def scene_view(scene: Scene, anchors: dict[int, Array], choices: Choices) -> Sce
 def with_neighbours(
     view: SceneView, scenes: Mapping[str, Scene], seen: Mapping[str, dict[int, Array]], names: dict[str, str]
 ) -> SceneView:
-    """What several cameras add to one's view."""
+    """Returns one camera's view with the map, tapes and advice that several cameras add."""
     places, outlines = rough_places(seen, {camera: scene.look.size_px for camera, scene in scenes.items()})
     ids, tied = list(seen), linked(list(seen.values()), ENOUGH_SHARED)
     advice = [
@@ -178,7 +178,7 @@ def _shares(pixels_px: Array, size_px: tuple[int, int]) -> list[Point]:
 
 
 def _likeliest_model(scene: Scene, choices: Choices) -> str:
-    """The plan's counts only if the picture is of its very size, since a wrong one spoils every range."""
+    """Guesses the camera's model. The plan's counts only if the picture is of its very size."""
     if sensed := model_of_sensor(scene.look.rig.mode or ""):
         return sensed
     if venue := choices.venue:
@@ -189,7 +189,7 @@ def _likeliest_model(scene: Scene, choices: Choices) -> str:
 
 
 def _in_play_px(size_px: tuple[int, int], choices: Choices) -> Array:
-    """The picture's corners, drawn in to a planned table's so that no anchor is asked for beside it."""
+    """Returns the picture's corners, drawn in to a planned table's so that no anchor is asked for off it."""
     low, high = np.full(2, _INSET), np.full(2, 1 - _INSET)
     if (venue := choices.venue) and venue.mount is Mount.CEILING:
         camera = best_single(venue).camera

@@ -1,4 +1,4 @@
-"""A kit for a fleet, with ship cards as a rule set reads them."""
+"""Makes a fleet's printed kit, with ship cards as a rule set reads them."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -15,7 +15,7 @@ from tabletop import Fleet, InputError, Piece, Units, format_length
 def make_kit(
     fleet: Fleet, floor: Floor, rules: RuleSet[Any], parts: Collection[Part]
 ) -> tuple[Kit, list[str]]:
-    """With sentences of warning. The floor gives the anchors, the units and the dictionary."""
+    """Returns a kit and any warnings. The floor gives the anchors, the units and the dictionary."""
     warnings = [
         f"{piece.name} has tag {piece.tag}, which floors and clothes can be mistaken for. Give it another."
         for piece in fleet
@@ -41,7 +41,7 @@ def make_kit(
 
 
 def opening_card(ship: Piece, rules: RuleSet[Any], units: Units) -> Card:
-    """As a game would begin it. Raises `InputError` if the rules cannot read it."""
+    """Returns a ship's card as a game would begin it. Raises `InputError` if the rules cannot read it."""
     # Its consorts are not here to be named.
     own = {key: cell for key, cell in ship.card.items() if key != "periscope"}
     setup = Setup(rules=rules.name, pieces=(replace(ship, side=ship.side or "-", card=own),), units=units)

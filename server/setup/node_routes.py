@@ -1,4 +1,4 @@
-"""Pairing further cameras."""
+"""The routes that pair further cameras."""
 
 from typing import Annotated
 
@@ -23,7 +23,7 @@ routes = Routes(__name__, "/api/nodes", roles=REFEREE, errors={409: ErrorJson})
 
 class Knocking(ApiModel):
     password: Annotated[str, Field(pattern="^[0-9a-f]{32,128}$")]
-    """The node's own, made at random."""
+    """The node's own password, which it made at random."""
     name: Label
 
 
@@ -69,7 +69,7 @@ def _listing(hub: Hub) -> Response:
 
 @routes.post("/knocks", roles=ANYBODY, responses={200: Admission})
 def ask_to_pair(body: Knocking) -> Response:
-    """A node asks to be paired, or where the broker is"""
+    """Ask, as a node, to be paired, or where the broker is."""
     connection = _hub().connection
     paired = connection.paired.ask_to_pair(body.password, body.name, request.remote_addr or "")
     return reply(Admission(broker_port=connection.broker.port if paired and connection.broker else None))
@@ -77,14 +77,14 @@ def ask_to_pair(body: Knocking) -> Response:
 
 @routes.get("", responses={200: Nodes})
 def listing() -> Response:
-    """The cameras, and the nodes that are asking to join. Those are heard for half a minute after this"""
+    """List the cameras, and the nodes that ask to join. Those are heard for half a minute after this."""
     hub = services().lookout
     return _listing(hub) if isinstance(hub, Hub) else reply(Nodes(cameras=[], knocking=[], trouble=None))
 
 
 @routes.put("/<id>", responses={200: Nodes})
 def pair(path: NodePath, body: Naming) -> Response:
-    """Pair a node, or rename it"""
+    """Pair a node, or rename it."""
     if not mosquitto():
         raise InputError(NOT_INSTALLED)
     _hub().connection.paired.pair(path.id, body.name)
@@ -93,13 +93,13 @@ def pair(path: NodePath, body: Naming) -> Response:
 
 @routes.delete("/<id>", responses={200: Nodes})
 def unpair(path: NodePath) -> Response:
-    """Shut a node out"""
+    """Shut a node out."""
     _hub().connection.paired.unpair(path.id)
     return _listing(_hub())
 
 
 @routes.get("/<id>/picture.jpg", responses={200: JPEG, 503: ErrorJson})
 def picture(path: NodePath) -> Response:
-    """What a node sees, reduced"""
+    """Get what a node sees, reduced."""
     jpeg = _hub().picture_from(path.id, PictureKind.CAMERA, timeout_s=5)
     return Response(jpeg or abort(503, "That camera has sent no picture."), mimetype="image/jpeg")

@@ -1,4 +1,4 @@
-"""What the referee settled when planning, from which the later steps take their first values."""
+"""Keeps the referee's choices in plan.json, from which the later steps take their first values."""
 
 from pathlib import Path
 from typing import Literal
@@ -25,7 +25,7 @@ class Choices(ApiModel, StoredModel):
     anchor_size_in: float = 6.0
     anchor_count: int = 15
     mains_hz: Literal[50, 60] | None = None
-    """For the lights' flicker. It is chosen when the camera is focused."""
+    """The mains frequency, for the lights' flicker. It is chosen when the camera is focused."""
 
     @property
     def venue(self) -> Venue | None:
@@ -36,7 +36,7 @@ class Choices(ApiModel, StoredModel):
 
 
 def read_choices(data_folder: Path) -> Choices:
-    """The usual ones, if there are none that can be read. They are only first values for forms."""
+    """Returns the saved choices, or the defaults if none can be read. They only fill in forms."""
     try:
         return _store(data_folder).read() or Choices()
     except InputError:

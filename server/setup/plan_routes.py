@@ -1,4 +1,4 @@
-"""How far setting up has come, the plan, and the kit."""
+"""The routes for set-up's progress, the plan and the kit."""
 
 from flask import Response
 from pydantic import Field
@@ -32,18 +32,18 @@ class SetupProgress(ApiModel):
     choices: Choices
     planned: bool
     pieces: int
-    """In the fleet that is in use."""
+    """How many pieces the fleet in use has."""
     calibrated: bool
     fixed: str | None
     """Why the hall and the fleet may not be changed, if they may not."""
     simulated: bool
     """Whether this is a rehearsal, in which the server holds the tape."""
     camera_models: dict[str, str]
-    """Their titles."""
+    """Each camera model's title, by its name."""
 
 
 class Planning(ApiModel):
-    """Lengths are as a person types them."""
+    """The planning form, with its lengths as a person types them."""
 
     units: Units = Units.INCHES
     height: Typed
@@ -51,7 +51,7 @@ class Planning(ApiModel):
     depth: Typed
     mast: Typed = ""
     model: Typed = ""
-    """The shortest."""
+    """The length of the shortest model."""
     camera_model: str = "pi3-wide"
     mount: Mount = Mount.CEILING
 
@@ -74,12 +74,12 @@ class Printing(ApiModel):
     tags: list[int] | None = Field(None, max_length=2000)
     """Only these of the fleet's pieces."""
     rules: str = RULE_SETS[0]
-    """Whose ship cards."""
+    """The rule set whose ship cards are to be printed."""
 
 
 @routes.get("", responses={200: SetupProgress})
 def progress() -> Response:
-    """Which steps are done, and what was chosen in the plan"""
+    """Get which steps are done, and what was chosen in the plan."""
     setup_files, watch = services().setup_files, services().lookout.outlook.watch
     choices = read_choices(setup_files.data_folder)
     if choices.venue is None and watch.calibration:
@@ -99,13 +99,13 @@ def progress() -> Response:
 
 @routes.post("/plans", responses={200: PlanView})
 def plan(body: Planning) -> Response:
-    """What a camera would see, what to print, and how well it would measure. Nothing is saved"""
+    """Work out what a camera would see, what to print, and how well it would measure. Nothing is saved."""
     return reply(plan_view(body.plan(), body.units))
 
 
 @routes.put("/plan", responses={200: PlanView})
 def choose(body: Planning) -> Response:
-    """Settle on a plan, from which the later steps take their first values"""
+    """Settle on a plan, from which the later steps take their first values."""
     made = body.plan()
     venue = made.venue
     change_choices(
@@ -126,7 +126,7 @@ def choose(body: Planning) -> Response:
 
 @routes.post("/kit", responses={200: {"content": {"application/pdf": {}}}})
 def kit(body: Printing) -> Response:
-    """The tags and cards of the fleet in use, and the anchors, at true size"""
+    """Print the tags and cards of the fleet in use, and the anchors, at true size."""
     setup_files, watch = services().setup_files, services().lookout.outlook.watch
     units, path = read_choices(setup_files.data_folder).units, setup_files.fleet_path
     # The file is newer than the watch for a moment after it is saved.

@@ -1,4 +1,4 @@
-"""A plan as JSON, for the page and `foretop plan`."""
+"""Turns a hall's plan into JSON, for the page and `foretop plan`."""
 
 import shapely
 
@@ -21,7 +21,7 @@ class PlannedCamera(ApiModel):
 
 
 class PlanView(ApiModel):
-    """The surface runs from (0, 0) to (width, depth). Sizes and errors are for the `single` camera."""
+    """A plan for a surface from (0, 0) to (width, depth). Sizes and errors are for the `single` camera."""
 
     units: Units
     height: float
@@ -32,7 +32,7 @@ class PlanView(ApiModel):
     camera_title: str
     mount: Mount
     cameras: list[PlannedCamera]
-    """The fewest that see the whole surface. There are none if no layout within reason does."""
+    """The fewest cameras that see the whole surface. There are none if no layout within reason does."""
     single: PlannedCamera
     share_seen: float
     tag_size: float
@@ -40,7 +40,7 @@ class PlanView(ApiModel):
     anchor_size: float
     anchors: list[Point]
     hall_anchors: list[Point]
-    """For all of `cameras`, if there are several."""
+    """The anchors for all of `cameras`, if there are several."""
     typical_error: float
     """The median sigma of a range."""
     worst_error: float

@@ -1,4 +1,4 @@
-"""Things saved by name for another night: fleets and halls."""
+"""Keeps the fleets and halls that are saved by name for another night."""
 
 import hashlib
 import re
@@ -34,7 +34,7 @@ class _StoredItem(StoredModel):
 
 
 class SavedItems(Generic[ContentT]):
-    """A file to each. Whatever is replaced or forgotten stays beside it, as KEY.previous.json."""
+    """A folder with a file for each item. One that is replaced or deleted stays as KEY.previous.json."""
 
     def __init__(self, folder: Path, kind: type[ContentT]) -> None:
         self._folder, self._kind = folder, kind
@@ -50,7 +50,7 @@ class SavedItems(Generic[ContentT]):
         return SavedList(saved=sorted(found, key=lambda saved: saved.name.casefold()))
 
     def put(self, name: str, summary: str, content: ContentT) -> None:
-        """Replaces any of the same name, whatever its capitals."""
+        """Saves an item in place of any of the same name, whatever its capitals."""
         name = " ".join(unicodedata.normalize("NFC", name).split())
         if not name:
             raise InputError("Give it a name, to find it by next time.")

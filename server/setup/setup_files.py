@@ -1,4 +1,4 @@
-"""What the set-up page works on. Whoever runs the server watches its files, and measures with them."""
+"""Names the files that the set-up page changes. Whoever runs the server watches and measures with them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ class SetupFiles:
     fixed: str | None = None
     """Why the calibration and the fleet in use may not be changed, if they may not."""
     camera_source: str = ""
-    """As given to `--camera`."""
+    """The camera, as it was given to `--camera`."""
     power_folder: Path | None = None
     """Where the installed service asks systemd to shut the Pi down."""
     hotspot_path: Path | None = None

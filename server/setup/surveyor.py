@@ -22,7 +22,7 @@ _STILL_PX = 0.6
 @dataclass(frozen=True, eq=False)
 class Scene:
     look: Look
-    """The latest."""
+    """The latest look."""
     corners_px: dict[int, Array]
     """Its tags, and those hidden since an earlier look from the very same place."""
     is_photo: bool
@@ -49,17 +49,17 @@ class Surveyor:
         return self._photo[1] if self._photo else None
 
     def use_photo(self, pixels: Array | None) -> None:
-        """In place of the camera, until given None."""
+        """Surveys from a photograph in place of the camera, until it is given None."""
         with self._lock:
             self._photo = None if pixels is None else (pixels, reduced_jpeg(pixels))
             self._scenes, self._first_px = {}, {}
 
     def names(self) -> dict[str, str]:
-        """Of the cameras to be surveyed, by id. A photograph stands for a hall with one."""
+        """Returns the cameras' names, by id. A photograph stands for a hall with one."""
         return dict(list(self._tag_finder.names().items())[: 1 if self._photo else None])
 
     def scene(self, dictionary: str, camera: str = OWN_CAMERA, *, afresh: bool = True) -> Scene:
-        """Raises `InputError` if there is no picture."""
+        """Returns the tags that a camera has shown. Raises `InputError` if there is no picture."""
         with self._lock:
             last = self._scenes.get(camera)
             if last and last.look.dictionary == dictionary and (self._photo or not afresh):

@@ -39,7 +39,7 @@ class Look:
 
     @cached_property
     def corners_px(self) -> dict[int, Array]:
-        """Of each tag that is there once."""
+        """Returns the corners of each tag that is in the picture once."""
         return {each.tag: each.corners_px for each in self.sightings if each.tag not in self.twice}
 
 
@@ -49,7 +49,7 @@ class TagFinder:
         self._busy = threading.Lock()
 
     def names(self) -> dict[str, str]:
-        """Of the server's own camera and each paired one, by id."""
+        """Returns the names of the server's own camera and each paired one, by id."""
         hub = self._hub
         return (
             {each: hub.name_of(each) for each in (OWN_CAMERA, *hub.connection.paired.nodes)}
@@ -58,7 +58,7 @@ class TagFinder:
         )
 
     def look(self, dictionary: str | None = None, camera: str = OWN_CAMERA) -> Look:
-        """Takes a second or more, one caller at a time. Raises `InputError` if there is no picture."""
+        """Reads a new picture, which takes a second or more. Raises `InputError` if there is none."""
         with self._busy:
             hub = self._hub if camera != OWN_CAMERA else None
             jpeg = (

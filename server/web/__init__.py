@@ -1,1 +1,1 @@
-"""What every route shares: hosting, errors, guards, streams and the pages."""
+"""The web machinery that every route shares: hosting, roles, errors, guards, streams and the pages."""

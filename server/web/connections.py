@@ -1,4 +1,4 @@
-"""How waitress treats each connection."""
+"""Adjusts how waitress treats each connection, for large uploads and long streams."""
 
 import copy
 from typing import Any
@@ -18,7 +18,7 @@ def channel_class(app: Flask) -> type[HTTPChannel]:
 
     class Parser(HTTPRequestParser):
         def parse_header(self, header_plus: bytes) -> None:
-            """Waitress stores a whole body before any route is asked, so only the referee's may be large."""
+            """Allows a large body only from the referee, since waitress stores it before a route is asked."""
             super().parse_header(header_plus)
             session = parse_cookie(self.headers.get("COOKIE", "")).get(access.cookie_name, "")
             if header_plus.startswith(b"PUT ") and access.is_session(session):
@@ -29,7 +29,7 @@ def channel_class(app: Flask) -> type[HTTPChannel]:
         parser_class = Parser
 
         def write_soon(self, data: Any) -> int:
-            """Waitress keeps what a stream has sent until its watermark, so say that this is reached.
+            """Makes waitress free what a stream has sent, by saying that its watermark is reached.
 
             Lowering the watermark instead would make a thread wait on every phone that has vanished.
             """

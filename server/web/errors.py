@@ -1,4 +1,4 @@
-"""Every failure is answered as JSON, with a sentence that a page can show."""
+"""Answers every failure as JSON, with a sentence that a page can show."""
 
 from flask import Response
 from pydantic import ValidationError

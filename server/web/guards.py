@@ -1,4 +1,4 @@
-"""Checks that every request passes before its route, and headers that every answer gets after it."""
+"""Checks every request before its route runs, and adds security headers to every answer."""
 
 from flask import Response, abort, current_app, g, request
 from pydantic_core import from_json
@@ -50,7 +50,7 @@ def require_role() -> None:
 
 
 def require_sound_json() -> None:
-    """Python's own parser lets through half a character, which cannot be stored, and overflows on nesting."""
+    """Refuses JSON that Python's parser would let through or overflow on: half characters, deep nesting."""
     if request.path.startswith("/api/setup/"):
         request.max_content_length = MAX_TEXT_BYTES  # a whole fleet is one form
     if request.is_json and (body := request.get_data()):

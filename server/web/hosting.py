@@ -1,4 +1,4 @@
-"""The listening socket, the addresses that reach it, and waitress."""
+"""Opens the listening socket, finds the addresses that reach it, and runs waitress."""
 
 import contextlib
 import errno
@@ -25,7 +25,7 @@ _VIRTUAL_ADAPTERS = ("br-", "docker", "tailscale", "tun", "utun", "veth", "virbr
 
 
 def network_addresses() -> list[str]:
-    """This computer's IPv4 addresses on its networks, the likeliest for a phone first."""
+    """Returns this computer's IPv4 addresses on its networks, the likeliest for a phone first."""
     found = []
     for adapter in ifaddr.get_adapters():
         for entry in adapter.ips:
@@ -55,7 +55,7 @@ class Host:
 
     @property
     def local_origin(self) -> str:
-        """Where a browser on this computer finds the server."""
+        """Returns the address at which a browser on this computer finds the server."""
         loopback = "::1" if self._address.version == 6 else "127.0.0.1"
         return self._origin(loopback if self._address.is_unspecified else str(self._address))
 
@@ -64,7 +64,7 @@ class Host:
         return str(self._address)
 
     def phone_origin(self) -> str | None:
-        """Where a phone finds it, by number, since some cannot look up .local names. None if it cannot."""
+        """Returns a numeric address for phones, since some cannot look up .local names, or else None."""
         if self._address.is_loopback:
             return None
         if not self._address.is_unspecified:

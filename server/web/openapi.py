@@ -1,4 +1,4 @@
-"""What the OpenAPI document must say that the routes' models do not."""
+"""Adds to the OpenAPI document what the routes' models cannot say."""
 
 import json
 import re
@@ -19,7 +19,7 @@ _HAS_FORMS = re.compile("/api/(games?|side|board)(?!/review)(/|$)")
 def complete_document(app: OpenAPI) -> None:
     _describe_roles(app)
     _describe_invalid_requests(app)
-    _describe_papers(app)
+    _describe_downloads(app)
     _describe_forms(app)
 
 
@@ -42,8 +42,8 @@ def _describe_invalid_requests(app: OpenAPI) -> None:
             content["schema"] = content["schema"].get("items", content["schema"])
 
 
-def _describe_papers(app: OpenAPI) -> None:
-    """One route gives the review, and every file that is made from it."""
+def _describe_downloads(app: OpenAPI) -> None:
+    """Describes the one route that gives the review and every file that is made from it."""
     export = {"type": "object", "required": ["format", "version", "units"], "title": "Tracks or events"}
     for path, operations in app.api_doc["paths"].items():
         if path.endswith("/{paper}"):
@@ -59,9 +59,12 @@ def _describe_forms(app: OpenAPI) -> None:
     paths, schemas = app.api_doc["paths"], app.api_doc["components"]["schemas"]
     of_game = {path: operations for path, operations in paths.items() if _HAS_FORMS.match(path)}
     others = paths.keys() - of_game.keys()
-    reformed, kept = schemas_under(of_game, schemas), schemas_under([paths[path] for path in others], schemas)
+    converted, kept = (
+        schemas_under(of_game, schemas),
+        schemas_under([paths[path] for path in others], schemas),
+    )
     # A model that serves both, as a salvo does a game and its review, needs a schema for each.
-    twins = {name for name in reformed & kept if _has_measures(name, schemas)}
+    twins = {name for name in converted & kept if _has_measures(name, schemas)}
 
     def as_stored(part: Any) -> Any:
         return json.loads(
@@ -69,9 +72,9 @@ def _describe_forms(app: OpenAPI) -> None:
         )
 
     paths |= {path: as_stored(paths[path]) for path in others}
-    schemas |= {name: as_stored(schemas[name]) for name in kept - reformed}
+    schemas |= {name: as_stored(schemas[name]) for name in kept - converted}
     schemas |= {f"Stored{name}": as_stored(schemas[name]) for name in twins}
-    describe_floor_form({name: schemas[name] for name in reformed})
+    describe_floor_form({name: schemas[name] for name in converted})
     for operations in of_game.values():
         for operation in operations.values():
             own = [given for given in operation.get("parameters", []) if given["name"] != "form"]
@@ -84,7 +87,7 @@ def _has_measures(name: str, schemas: dict[str, Any]) -> bool:
 
 
 def schemas_under(part: Any, schemas: dict[str, Any]) -> set[str]:
-    """The names of all that a part of the document refers to, however indirectly."""
+    """Returns the names of all that a part of the document refers to, however indirectly."""
     found: set[str] = set()
     while fresh := set(_REFERENCE.findall(json.dumps(part))) - found:
         found |= fresh

@@ -1,4 +1,4 @@
-"""The pages, and the two documents that anybody may read."""
+"""The routes for the pages, the health check and the OpenAPI document, all open to anybody."""
 
 from typing import Literal, cast
 
@@ -47,7 +47,7 @@ class RulesFile(ApiModel):
 
 @routes.get("/static/rules/<rules>/<path:filename>", doc_ui=False)
 def rules_file(path: RulesFile) -> Response:
-    """A rule set's own controls."""
+    """Sends one of a rule set's own scripts or style sheets."""
     folder = next((each.pages for each in rule_sets() if each.name == path.rules), None)
     return send_from_directory(folder or abort(404), path.filename)
 
@@ -58,7 +58,7 @@ class HealthJson(ApiModel):
 
 @routes.get("/healthz", responses={200: HealthJson})
 def health() -> Response:
-    """Whether the server is answering, whatever the camera is doing"""
+    """Check whether the server is answering, whatever the camera is doing."""
     return reply(HealthJson(status="ok"))
 
 

@@ -1,4 +1,4 @@
-"""Event streams. Each holds a thread, so every role has its own few and none lasts long."""
+"""Sends event streams. Each holds a thread, so every role has its own few and none lasts long."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -16,7 +16,7 @@ LIFETIME_S = 120.0
 """A phone that sleeps never hangs up, so streams end by themselves and the wakeful reconnect."""
 
 EVENT_STREAM: dict[str, Any] = {"content": {"text/event-stream": {}}}
-"""How the OpenAPI document describes one."""
+"""This describes a stream in a route's `responses`."""
 
 
 @dataclass(eq=False)
@@ -36,7 +36,7 @@ class Streams:
         self._open: list[_Stream] = []
 
     def listening(self) -> frozenset[str]:
-        """The ids of the passes that have a stream."""
+        """Returns the ids of the passes that have a stream."""
         with self._lock:
             return frozenset(each.caller.holds.id for each in self._open if each.caller.holds)
 

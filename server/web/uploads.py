@@ -1,4 +1,4 @@
-"""Files that the referee sends as the body of a PUT, which alone may pass the usual limit."""
+"""Reads a file that the referee sends as the body of a PUT, which alone may pass the usual limit."""
 
 import io
 from typing import Any, BinaryIO, cast
@@ -15,16 +15,16 @@ FILE_BODY: dict[str, Any] = {
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
     }
 }
-"""A route's `openapi_extensions`."""
+"""This describes an upload in a route's `openapi_extensions`."""
 
 
 class FileQuery(ApiModel):
     name: str = Field("The file", max_length=255)
-    """For messages."""
+    """The file's name, for use in messages."""
 
 
 def uploaded(most_bytes: int) -> bytes:
-    """The present request's body."""
+    """Returns the present request's body."""
     return upload_stream(most_bytes).read()
 
 

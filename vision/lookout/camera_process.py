@@ -45,7 +45,7 @@ _PR_SET_PDEATHSIG = 1
 
 
 def run_camera(watch: Watch, earlier: Report | None, commands: Connection, reports: Connection) -> None:
-    """The process's whole life. It ends when the camera fails, so that the next one starts afresh."""
+    """Runs the camera's process. It ends when the camera fails, so that the next one starts afresh."""
     # Ctrl-C reaches the whole process group, and the server decides when to stop.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform == "linux":
@@ -93,7 +93,7 @@ class _CameraLoop:
         threading.Thread(target=self._listen, args=(commands,), daemon=True).start()
 
     def run(self, camera: Camera) -> None:
-        """A live camera drops whatever frames arrive while one is being measured."""
+        """Measures frames until the camera ends. A live one drops those that arrive meanwhile."""
         self._reports.send(Rig(camera.mode, camera.lens_position))
         watch, calibration = self._watch, self._calibration
         if calibration and watch.calibration and watch.fleet is not None:
@@ -116,7 +116,7 @@ class _CameraLoop:
             self._rest(self._kept, until_s=time.monotonic() + 1)
 
     def _paced(self, camera: Camera) -> Iterator[Frame]:
-        """A recording plays at its own speed, or slower. It keeps its own times, and so its calls."""
+        """Yields a recording's frames at its own speed, or slower. They keep their own times."""
         began_s = None
         for frame in camera.frames():
             began_s = time.monotonic() - frame.time_s if began_s is None else began_s

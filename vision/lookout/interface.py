@@ -19,9 +19,9 @@ class Outlook:
 
     watch: Watch
     number: int = 0
-    """Rises with every change."""
+    """It rises with every change that a page could show."""
     report: Report | None = None
-    """The latest, however old, and without its events: those go to listeners."""
+    """The latest report, however old, and without its events: those go to listeners."""
     fault: str | None = None
     """Why no newer report is coming, and the cure."""
     frames_per_second: float = 0.0
@@ -29,13 +29,13 @@ class Outlook:
     """When the latest frame was heard of, on the monotonic clock. A report's times are the camera's own."""
     recording: RecordingProgress | None = None
     rig: Rig | None = None
-    """None until the camera has opened."""
+    """The camera's settings, or None until it has opened."""
     cameras: tuple[CameraSummary, ...] = ()
     """Each camera, if there are several."""
 
 
 class FloorWatcher(Protocol):
-    """What the server needs of its cameras. `Lookout` provides it for one camera, and `Hub` for several.
+    """The server's interface to its cameras. `Lookout` provides it for one, and `Hub` for several.
 
     It works for the length of a `with` block, and any thread may call it.
     """

@@ -1,4 +1,4 @@
-"""What passes between the server and the camera's process."""
+"""The messages that pass between the server and the camera's process."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,10 +15,10 @@ from vision.tracking.sources.node_reader import Sightings
 
 @dataclass(frozen=True, eq=False)
 class Watch:
-    """The lookout's commands. Without a calibration and a fleet it only takes pictures."""
+    """The camera, calibration and fleet to measure with. With only a camera, a lookout takes pictures."""
 
     open_camera: Callable[[], Camera]
-    """Called in the camera's process, so it must survive pickling."""
+    """It is called in the camera's process, so it must survive pickling."""
     calibration: Calibration | None = None
     fleet: Fleet | None = None
     wanting: tuple[str, ...] = ()
@@ -45,7 +45,7 @@ Command = TrackerCommand | StartRecording | StopRecording
 
 @dataclass(frozen=True)
 class RecordingProgress:
-    """Of the latest recording."""
+    """The progress of the latest recording."""
 
     name: str
     limit_s: float
@@ -57,7 +57,7 @@ class RecordingProgress:
 
 @dataclass(frozen=True, eq=False)
 class FrameUpdate:
-    """Sent for every frame that settles something, and several times a second besides."""
+    """The news of one frame. It is sent when something settles, and several times a second besides."""
 
     report: Report | None
     """None when there is nothing to measure with."""
@@ -70,7 +70,7 @@ class FrameUpdate:
 
 @dataclass(frozen=True)
 class Rig:
-    """How the camera is set, sent once it has opened. A calibration holds only for its own."""
+    """The camera's settings, sent once it has opened. A calibration holds only for its own."""
 
     mode: str | None = None
     lens_position: float | None = None
@@ -78,18 +78,18 @@ class Rig:
 
 @dataclass(frozen=True)
 class Fault:
-    """Why there is no report, and the cure."""
+    """The reason why there is no report, and the cure."""
 
     message: str
 
 
 class PictureKind(StrEnum):
     FLOOR = "floor"
-    """Redrawn as if from straight above, north up."""
+    """The floor, redrawn as if from straight above, north up."""
     CAMERA = "camera"
-    """As the camera sees it, reduced for a phone."""
+    """The frame as the camera sees it, reduced for a phone."""
     FULL = "full"
-    """Every pixel, fit to calibrate from."""
+    """The frame with every pixel, fit to calibrate from."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ class CloseUp:
     x_in: float
     y_in: float
     reach_in: float
-    """From the point to each edge."""
+    """The distance from the point to each edge."""
 
 
 Subject = PictureKind | Crop | CloseUp
@@ -118,7 +118,7 @@ Subject = PictureKind | Crop | CloseUp
 
 @dataclass(frozen=True)
 class CameraSummary:
-    """How one of several cameras is doing."""
+    """The state of one of several cameras."""
 
     id: str
     name: str

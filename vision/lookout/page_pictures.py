@@ -1,4 +1,4 @@
-"""JPEGs for the referee's page."""
+"""Makes the JPEGs that the referee's page shows: the floor from above, close-ups and the plain frame."""
 
 import contextlib
 from collections.abc import Sequence
@@ -23,20 +23,20 @@ _MOSAIC_PX = 2400
 
 
 def floor_bounds_in(calibration: Calibration) -> Bounds:
-    """West, south, east and north limits of the camera's coverage, and so of the floor view."""
+    """Returns the west, south, east and north limits of the camera's coverage, and of the floor view."""
     (west, south), (east, north) = calibration.hall_coverage_in.min(0), calibration.hall_coverage_in.max(0)
     return float(west), float(south), float(east), float(north)
 
 
 def close_up(snapshot: Snapshot, bounds_in: Bounds, side_px: int = _CLOSE_UP_PX) -> bytes:
-    """A JPEG of a square of floor, as if from straight above, north up."""
+    """Returns a JPEG of a square of floor, as if from straight above, north up."""
     across, down = _sources_px(snapshot.camera, bounds_in, side_px // 8, side_px // 8)
     left, top = snapshot.corner_px
     return _jpeg(cv2.remap(snapshot.pixels, across - left, down - top, cv2.INTER_CUBIC), quality=85)
 
 
 def mosaic(calibration: Calibration, jpegs: Sequence[bytes | None]) -> bytes | None:
-    """Each camera's floor view, or None, made into the hall's. Each spot is from the nearest camera."""
+    """Joins each camera's floor view, or None, into the hall's. Each spot is from the nearest camera."""
     west, south, east, north = bounds_in = floor_bounds_in(calibration)
     scale = _MOSAIC_PX / max(east - west, north - south)
     size = round((east - west) * scale), round((north - south) * scale)
@@ -78,7 +78,7 @@ def mosaic(calibration: Calibration, jpegs: Sequence[bytes | None]) -> bytes | N
 
 
 def reduced_jpeg(pixels: Array) -> bytes:
-    """Small enough for a phone."""
+    """Returns a JPEG that is small enough for a phone."""
     return _jpeg(_reduce(pixels), quality=80)
 
 
@@ -94,7 +94,7 @@ class PictureMaker:
             self._camera, self._sources = camera, None
 
     def make_jpeg(self, pixels: Array, view: Subject) -> bytes | None:
-        """None for a floor view or a close-up without a calibration that fits the (height, width) frame."""
+        """Returns a view of a (height, width) frame, or None if that needs a calibration and none fits."""
         if isinstance(view, Crop):
             part = pixels[view.top : view.bottom, view.left : view.right]
             return _jpeg(part, quality=92) if part.size else None
@@ -123,7 +123,7 @@ class PictureMaker:
 
 
 def _sources_px(camera: CameraGeometry, bounds_in: Bounds, columns: int, rows: int) -> tuple[Array, Array]:
-    """Where each pixel of an overhead view lies in the frame. It has eight to each column and row."""
+    """Returns where each pixel of an overhead view lies in the frame, with eight to a column and row."""
     west, south, east, north = bounds_in
     # The lens bends smoothly, so projecting every eighth pixel is enough.
     x = west + (np.arange(-1, columns + 1) + 0.5) * (east - west) / columns

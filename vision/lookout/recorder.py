@@ -17,7 +17,7 @@ from vision.tracking import Interception, Report
 LONGEST_S = 120.0
 LARGEST_BYTES = 4 * 10**9
 SPARE_BYTES = 500 * 10**6
-"""Always left free, for the game's own files."""
+"""This much is always left free, for the game's own files."""
 _BACKLOG_BYTES = 40 * 10**6
 _KEPT_FOR_EVENTS = 2
 """Further places in the backlog, for frames in which something was settled."""
@@ -30,12 +30,12 @@ def has_room(folder: Path, wanted_bytes: int) -> bool:
 
 
 class Recorder:
-    """The tracker's thread only copies a frame, or skips it if the disk is behind."""
+    """Writes one recording. The tracker's thread only copies a frame, or skips it if the disk is behind."""
 
     def __init__(
         self, command: StartRecording, calibration: Calibration, fleet: Fleet, known: Report
     ) -> None:
-        """`known` is the tracker's latest report."""
+        """Starts the recording from `known`, the tracker's latest report."""
         self.progress = RecordingProgress(command.folder.name, command.seconds)
         self._folder, self._began_s = command.folder, known.time_s
         self._backlog: queue.SimpleQueue[_Entry | None] = queue.SimpleQueue()
@@ -66,7 +66,7 @@ class Recorder:
         self._taken, self._skipped, self._commands, self._calls = self._taken + 1, 0, [], []
 
     def stop(self, wait_s: float = 0.0) -> None:
-        """The backlog is still written."""
+        """Stops taking frames. The backlog is still written."""
         if not self._stopped:
             self._stopped = True
             self._backlog.put(None)

@@ -1,4 +1,4 @@
-"""The server's side of the lookout: it starts the camera's process, hears it, and replaces it at need."""
+"""Starts the camera's process, listens to it, and replaces it when it dies or stalls."""
 
 import contextlib
 import itertools

@@ -1,4 +1,4 @@
-"""A Mosquitto of Foretop's own, which admits the paired nodes and keeps each to its own topics."""
+"""Runs a Mosquitto of Foretop's own, which admits the paired nodes and keeps each to its own topics."""
 
 import contextlib
 import getpass
@@ -30,7 +30,7 @@ def mosquitto() -> str | None:
 
 
 class Broker:
-    """Call `maintain` often, from one thread, and `close` at the end."""
+    """Keeps Mosquitto running. Call `maintain` often, from one thread, and `close` at the end."""
 
     def __init__(self, address: str, port: int) -> None:
         """Port 0 takes any that is free."""

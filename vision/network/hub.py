@@ -1,4 +1,4 @@
-"""The server's lookout. In a hall surveyed with several cameras, it tracks from all their sightings."""
+"""Tracks the floor from every camera's sightings, in a hall that was surveyed with several."""
 
 import logging
 import math
@@ -157,7 +157,7 @@ class Hub:
         self._own.stop_recording()
 
     def cameras(self) -> tuple[CameraSummary, ...]:
-        """Every camera that is paired or surveyed. There are none if the server's own is the only one."""
+        """Returns the state of every paired or surveyed camera, or nothing if there is only the main one."""
         calibration = self.outlook.watch.calibration
         further = dict.fromkeys(
             [*self.connection.paired.nodes, *(calibration.further if calibration else ())]
@@ -165,7 +165,7 @@ class Hub:
         return tuple(map(self._summary, (OWN_CAMERA, *further))) if further else ()
 
     def _best_camera(self, view: CloseUp) -> str | None:
-        """Of the working cameras, the nearest that has the place in its picture, or else the nearest."""
+        """Returns the nearest working camera that has the place in its picture, or else the nearest."""
         joint, now_s, place_in = self._joint, time.monotonic(), (view.x_in, view.y_in)
 
         def rank(remote: RemoteCamera) -> tuple[bool, float]:

@@ -1,4 +1,4 @@
-"""The hub's end of the wire: the broker, the clock, orders, pictures, and what the nodes say."""
+"""Sends the nodes the hub's clock and their orders, and receives their sightings and pictures."""
 
 import contextlib
 import queue
@@ -30,7 +30,7 @@ class ReceivedStatus:
 
 
 class HubConnection:
-    """One thread calls `maintain` and `close`. There is no broker until a node is paired."""
+    """The hub's MQTT client, which starts a broker once a node is paired. One thread maintains it."""
 
     def __init__(
         self, paired: PairedNodes, address: str, port: int, mains_hz: Callable[[], int | None]
@@ -40,7 +40,7 @@ class HubConnection:
         self.heard: dict[str, ReceivedStatus] = {}
         self.malformed, self.late = Counter[str](), Counter[str]()
         self.inbox: deque[tuple[str, Watch, Sightings, float]] = deque(maxlen=_MOST_WAITING)
-        """Each with its camera, its orders, and when it came."""
+        """The sightings that await the hub, each with its camera, its watch, and when it came."""
         self.has_news = threading.Event()
         self._client: mqtt.Client | None = None
         self._open = contextlib.ExitStack()
@@ -80,7 +80,7 @@ class HubConnection:
         self._open.close()
 
     def picture(self, node: str, view: Subject, timeout_s: float) -> bytes | None:
-        """Any thread may ask."""
+        """Asks a node for a picture, and returns it or None. Any thread may call it."""
         key, answer = secrets.token_hex(8), queue.SimpleQueue[bytes]()
         self._pictures[node, key] = answer
         try:

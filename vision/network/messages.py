@@ -13,7 +13,7 @@ from vision.lookout.messages import Rig, Subject
 from vision.tracking.sources.node_reader import Message, Sightings
 
 HUB = "hub"
-"""Its name at the broker. A node's is its id."""
+"""The hub's name at the broker. A node's is its id."""
 MOST_NEWS_BYTES = 256 * 1024
 MOST_PICTURE_BYTES = 24 * 1024 * 1024
 _KEEPALIVE_S = 5
@@ -28,7 +28,7 @@ def from_node(node: str, kind: str) -> str:
 
 
 class Heartbeat(Message):
-    """The hub's clock, which is the only one that counts."""
+    """A reading of the hub's clock, which is the only one that counts."""
 
     epoch: str
     """Changes when that clock starts again."""
@@ -47,7 +47,7 @@ class Orders(Message):
 class Status(Message):
     version: Literal[1] = 1
     edition: Annotated[str, Field(max_length=40)]
-    """Of the orders that it has."""
+    """The edition of the orders that the node has."""
     fault: Annotated[str, Field(max_length=1000)] | None
     rig: Rig | None
     frames_per_second: Annotated[float, Field(ge=0, le=1000)]
@@ -70,7 +70,7 @@ class PictureWanted(Message):
 def connection(
     address: tuple[str, int], name: str, password: str, topics: str, hear: Callable[[str, bytes], None]
 ) -> Iterator[mqtt.Client]:
-    """Keeps trying for as long as it is open. Nothing is queued meanwhile, since old news is no use."""
+    """Yields an MQTT client that keeps reconnecting. It queues nothing, since old news is no use."""
     client = mqtt.Client(CallbackAPIVersion.VERSION2, client_id=name)
     client.username_pw_set(name, password)
     client.reconnect_delay_set(1, 2)

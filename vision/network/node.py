@@ -1,4 +1,4 @@
-"""A further camera. It reads tags itself, and sends a picture only when it is asked for one."""
+"""Runs a further camera, which reads tags itself and sends a picture only when it is asked for one."""
 
 import json
 import secrets
@@ -37,7 +37,7 @@ class _Identity(StoredModel):
 
 
 def own_password(folder: Path) -> str:
-    """Made on first use. Raises `InputError` if its file cannot be read or written."""
+    """Returns this node's password, made on first use. Raises `InputError` if its file is unusable."""
     store = JsonStore(folder / "node.json", _Identity, cure="Delete it, and pair again.")
     with lock_for(store.path):
         if (identity := store.read()) is None:
@@ -46,13 +46,13 @@ def own_password(folder: Path) -> str:
 
 
 class HubClock:
-    """The hub's clock, as it can be told from beats that were each delayed by an unknown time."""
+    """Estimates the hub's clock from heartbeats that were each delayed by an unknown time."""
 
     def __init__(self) -> None:
         self.epoch = ""
         self._leads_s: deque[float] = deque(maxlen=_BEATS_KEPT)
         self.lead_s = 0.0
-        """Over this computer's monotonic clock. It errs low, so that news never seems fresher than it is."""
+        """Its lead over this computer's clock. It errs low, so that news never seems fresher than it is."""
 
     def hear(self, beat: wire.Heartbeat, now_s: float) -> None:
         if beat.epoch != self.epoch:

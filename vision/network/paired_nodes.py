@@ -1,4 +1,4 @@
-"""The nodes that the referee has paired, and those that are asking to be."""
+"""Keeps the nodes that the referee has paired in nodes.json, and lists those that are asking to be."""
 
 import base64
 import hashlib
@@ -23,17 +23,17 @@ _ROUNDS = 101  # Mosquitto's own. The passwords are random, so more would add no
 
 
 def node_id(password: str) -> str:
-    """It follows from the password, so no other node can claim it."""
+    """Returns a node's id, which follows from its password so that no other node can claim it."""
     return hashlib.sha256(password.encode()).hexdigest()[:24]
 
 
 def code_of(node: str) -> str:
-    """For the referee to tell one node from another."""
+    """Returns the short code by which the referee tells one node from another."""
     return node[:6].upper()
 
 
 def broker_key(password: str) -> str:
-    """As Mosquitto's password file holds it."""
+    """Returns a password's hash, as Mosquitto's password file holds it."""
     salt = secrets.token_bytes(12)
     digest = hashlib.pbkdf2_hmac("sha512", password.encode(), salt, _ROUNDS)
     return f"$7${_ROUNDS}${base64.b64encode(salt).decode()}${base64.b64encode(digest).decode()}"
@@ -56,7 +56,7 @@ class PairingRequest:
 
 
 class PairedNodes:
-    """Any thread may call it."""
+    """The paired nodes, and the requests to be paired. Any thread may call it."""
 
     def __init__(self, path: Path, clock: Callable[[], float] = time.monotonic) -> None:
         self._store = JsonStore(path, _StoredNodes, cure="Pair the cameras again.")
@@ -64,7 +64,7 @@ class PairedNodes:
         self._requests: dict[str, PairingRequest] = {}
         self._open_until_s = 0.0
         self.nodes: dict[str, PairedNode] = {}
-        """By id. It is replaced whole when it changes."""
+        """The paired nodes, by id. It is replaced whole when it changes."""
         self.trouble: str | None = None
         try:
             self.nodes = (self._store.read() or _StoredNodes()).nodes
@@ -72,7 +72,7 @@ class PairedNodes:
             self.trouble = str(error)
 
     def ask_to_pair(self, password: str, name: str, address: str) -> bool:
-        """Whether it is paired. If not, it is listed, but only while the referee is looking for it."""
+        """Returns whether a node is paired. If not, it is listed, but only while the referee looks."""
         node, now_s = node_id(password), self._clock()
         with self._lock:
             self._requests = {
@@ -88,7 +88,7 @@ class PairedNodes:
             return node in self.nodes
 
     def waiting(self) -> dict[str, PairingRequest]:
-        """Asking also opens the door for a while."""
+        """Returns the nodes that are asking to be paired, and accepts new requests for a while."""
         now_s = self._clock()
         self._open_until_s = now_s + _OPEN_S
         with self._lock:
@@ -99,7 +99,7 @@ class PairedNodes:
             }
 
     def pair(self, node: str, name: str) -> None:
-        """Or renames one that is paired. Raises `InputError`."""
+        """Pairs a node that is asking, or renames one that is paired. Raises `InputError`."""
         with self._lock:
             camera = self.nodes.get(node) or (self._requests[node].camera if node in self._requests else None)
             if camera is None:
