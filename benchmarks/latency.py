@@ -25,7 +25,7 @@ from foretop.serving import run_server
 from server import Access, Host, referee_path
 from tabletop import Pose
 from vision.cameras import Camera
-from vision.lookout import Lookout, Watch
+from vision.lookout import FloorWatcher, Watch
 from vision.simulator import Cover, Hall, Optics, SimulatedCamera
 
 OPTICS = Optics(position_in=(108.0, 60.0, 92.0), tilt_deg=(1.0, -1.0, 0.5), size_px=(2304, 1296))
@@ -109,7 +109,7 @@ class Client:
         return self._hits > before and bool(self.get(f"/api/calls/{self._hits}/picture.jpg"))
 
 
-def trial(stage: Stage, client: Client, lookout: Lookout) -> dict[str, float]:
+def trial(stage: Stage, client: Client, lookout: FloorWatcher) -> dict[str, float]:
     waits_s = {}
     stage.newcomer_x_in.value, stage.run_in.value = random.uniform(80, 130), 0.0
     waits_s["Tag placed, to reported"] = client.await_that(lambda: client.doing(NEWCOMER) is not None)

@@ -80,7 +80,8 @@ class RecordingsFolder:
 
     def archive(self, name: str) -> Iterator[bytes]:
         """Returns a recording as a ZIP file, which is made as it is sent."""
-        return iter(ZipStream.from_path(self._finished(name)))
+        chunks: Iterator[bytes] = iter(ZipStream.from_path(self._finished(name)))
+        return chunks
 
     def _folders(self) -> dict[str, Path]:
         return {path.name: path for path in self._folder.glob("*") if path.is_dir()}
