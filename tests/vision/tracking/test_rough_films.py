@@ -171,3 +171,9 @@ def test_a_torpedo_picked_up_from_beside_a_hull_has_left(set_out):
     film.wait(0.3)
     film.hall.remove(100)
     assert film.wait(3.2).pieces[100].state is State.OFF_FLOOR
+
+
+def test_the_first_piece_on_an_empty_floor_is_found_even_on_an_anchor(set_out):
+    film = set_out({})
+    film.hall.place(100, film.hall.anchors[207].ahead(3.5))
+    assert film.wait(1.2).pieces[100].state is State.RESTING

@@ -123,7 +123,11 @@ class Follower:
             self.looked_s = time_s
             movers = [(each.centre_px, _HULL_TAGS * each.size_px) for each in chased.values()]
             windows += self._changes.windows(frame, movers)
-        known = [*(spot.sighting for spot in held if spot not in self.doubtful), *chased.values(), *near]
+        # A piece may stand on an anchor, so a far larger tag does not account for what lies on it.
+        unsure = self.doubtful + [
+            s for s in self.unwanted if s.sighting.size_px > 1.5 * reader.size_range_px[1]
+        ]
+        known = [*(spot.sighting for spot in held if spot not in unsure), *chased.values(), *near]
         squares = self._new_squares(frame, windows, known)
         if again:
             squares = np.concatenate([warps_of(frame.corners_px(again), reader.book.cells), squares])
