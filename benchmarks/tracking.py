@@ -106,7 +106,7 @@ def memory_rows(calibration: Calibration, minutes: float) -> list[list[object]]:
         film.events.clear()
         if film.frames >= (len(rows) + 1) * minutes * 60 * FPS / 6:
             peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-            rows.append([f"{film.frames / FPS / 60:.0f}", film.frames, moves, f"{peak_mb:.0f} MB"])
+            rows.append([f"{film.frames / FPS / 60:.1f}", film.frames, moves, f"{peak_mb:.0f} MB"])
             if len(rows) == 6:
                 break
     return rows
