@@ -51,6 +51,6 @@ def _readings(card: Card, units: Units) -> dict[str, str]:
             stat.label: format_length(stat.value, units) if stat.is_length else f"{stat.value:g}"
             for stat in card.stats
         },
-        **{mount.name: f"{mount.guns} of {mount.full} guns" for mount in card.mounts},
+        **card.further_figures(),
         "Effects": "; ".join(effect.text for effect in card.effects) or "none",
     }

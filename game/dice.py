@@ -11,16 +11,14 @@ from rules import Action, DiceNeededError, RefusalError, Roll
 Throws = Mapping[str, Mapping[str, Die]]
 """By throw, and then by the roll's key."""
 
-# Who does what to whom. Estimates and other figures are left out, so that retyping one rerolls nothing.
-_SUBJECTS = ("tag", "ship", "firer", "target", "boat", "question")
 # A torpedo strikes in the course of whichever action comes next, so it has dice of its own.
 _TORPEDOES = "torpedo"
 
 
 def name_throw(action: Action, turn: int, taken: Container[str]) -> str:
     """The same for the same deed in the same turn, unless an entry that still stands has taken it."""
-    subjects = (str(getattr(action, subject)) for subject in _SUBJECTS if hasattr(action, subject))
-    stem = "/".join([str(turn), action.type, *subjects])
+    # Estimates and other figures are left out, so that retyping one rerolls nothing.
+    stem = "/".join([str(turn), action.type, *map(str, action.subjects)])
     return next(name for number in count(1) if (name := f"{stem}#{number}") not in taken)
 
 

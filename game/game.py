@@ -29,10 +29,9 @@ from game.entries import (
     TorpedoCall,
 )
 from game.garbage_collection import uncollected
-from game.measuring import rules_called
 from game.record import Record
 from game.storage.game_file import GameFile, damaged
-from rules import Action, Lift, MoveAction, NotYoursError, OutOfTurnError, RefusalError, Setup
+from rules import Action, Lift, MoveAction, NotYoursError, OutOfTurnError, RefusalError, Setup, rule_set
 from tabletop import InputError, Pose
 
 Clock = Callable[[], float]
@@ -92,7 +91,7 @@ class Game:
     ) -> Self:
         """The seed decides the dice, so players must not know it. Raises `InputError`, leaving no file."""
         header = Header(
-            setup=rules_called(setup.rules).with_tables(setup),
+            setup=rule_set(setup.rules).with_tables(setup),
             settings=(settings or Settings(name=setup.scenario.name)).model_copy(update={"released": False}),
             seed=seed,
             created_s=clock(),

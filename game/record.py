@@ -8,9 +8,8 @@ from typing import Any, Self
 from game.amendments import Amendments
 from game.dice import Cup
 from game.entries import Act, Entry, Header, Resettle, Settings, TorpedoCall
-from game.measuring import rules_called
 from game.replay import Position, ReplayedEntry, step
-from rules import Floor, Lift, MoveAction, Outcome, RefusalError, RuleSet
+from rules import Floor, Lift, MoveAction, Outcome, RefusalError, RuleSet, rule_set
 from tabletop import Fleet
 
 
@@ -34,7 +33,7 @@ class Record:
     @classmethod
     def replay(cls, header: Header, entries: Sequence[Entry] = ()) -> Self:
         """Raises `InputError` for a setup that the rules refuse."""
-        rules = rules_called(header.setup.rules)
+        rules = rule_set(header.setup.rules)
         changes = [entry.deed.settings for entry in entries if isinstance(entry.deed, Resettle)]
         return cls(
             header=header,

@@ -21,7 +21,8 @@ from game.entries import (
 )
 from game.model import GameModel
 from game.record import Record
-from rules import Floor, MeasuredPose, RefereeView, Result
+from rules import Floor, MeasuredPose, Result
+from rules.views import AnyRefereeView
 from tabletop import Units
 
 LATEST_LINES = 12
@@ -87,7 +88,7 @@ class RefereePage(GameModel):
     """Whether the rules bring controls of their own."""
     units: Units
     settings: Settings
-    view: RefereeView
+    view: AnyRefereeView
     floor: tuple[Place, ...]
     """Where the game has the pieces, camera or no camera."""
     put_back: tuple[Errand, ...]

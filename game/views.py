@@ -6,9 +6,9 @@ the rules draw a chart of it.
 
 from game.model import GameModel
 from game.record import Record
-from rules import PublicView, SideView
+from rules import PublicView
 from rules.results import heard_by
-from rules.views import PlayersChart
+from rules.views import AnySideView, PlayersChart
 from tabletop import Units
 
 LATEST_NEWS = 100
@@ -44,7 +44,7 @@ class SidePage(GameModel):
     rules: str
     title: str
     units: Units
-    view: SideView
+    view: AnySideView
     chart: PlayersChart | None
     has_pages: bool
     """Whether the rules bring controls of their own."""

@@ -1,6 +1,6 @@
 """The actions that every rule set takes. Each adds its own."""
 
-from typing import Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field
 
@@ -15,6 +15,13 @@ class Action(RulesModel):
     """One entry in a game's log, told from the others by its `type`."""
 
     type: str
+
+    subject_fields: ClassVar[tuple[str, ...]] = ("tag", "ship", "firer", "target", "question")
+    """The fields that say who does what to whom, where an action has them. Its dice are named by these."""
+
+    @property
+    def subjects(self) -> list[Any]:
+        return [getattr(self, name) for name in self.subject_fields if hasattr(self, name)]
 
     def may_be_sent_by(self, side: str | None) -> bool:
         """Whether a side, or the referee (None), may send this. Check it before `apply`."""

@@ -9,7 +9,9 @@ from rules.interface import RuleSet
 from tabletop import InputError
 
 RULE_SETS = ("sampson", "one-hour", "hms", "jutland", "sailpower")
-"""Foretop's own."""
+"""Foretop's own rules for battles."""
+MEASURING = "measuring"
+"""The rule set that only measures. It has no cards, sample or captains, so most lists leave it out."""
 ENTRY_POINTS = "foretop.rules"
 
 
@@ -17,20 +19,21 @@ ENTRY_POINTS = "foretop.rules"
 def _sources() -> dict[str, EntryPoint]:
     own = {
         name: EntryPoint(name, f"rules.{name.replace('-', '_')}.rule_set:RULES", ENTRY_POINTS)
-        for name in RULE_SETS
+        for name in (*RULE_SETS, MEASURING)
     }
     return own | {point.name: point for point in entry_points(group=ENTRY_POINTS) if point.name not in own}
 
 
 def rule_set_names() -> tuple[str, ...]:
-    return tuple(_sources())
+    return tuple(name for name in _sources() if name != MEASURING)
 
 
 @cache
 def rule_set(name: str) -> RuleSet[Any]:
     """Raises `InputError` if there is none of that name, or it will not load."""
     if name not in _sources():
-        raise InputError(f"There are no rules called {name[:40]!r}. Choose from: {', '.join(_sources())}.")
+        known = ", ".join(rule_set_names())
+        raise InputError(f"There are no rules called {name[:40]!r}. Choose from: {known}.")
     source = _sources()[name]
     try:
         found = source.load()
@@ -45,9 +48,14 @@ def rule_set(name: str) -> RuleSet[Any]:
 def rule_sets() -> tuple[RuleSet[Any], ...]:
     """All that will load. A club's broken one must not stop a game of another."""
     found = []
-    for name in _sources():
+    for name in rule_set_names():
         try:
             found.append(rule_set(name))
         except InputError as error:
             logging.getLogger(__name__).warning("%s", error)
     return tuple(found)
+
+
+def rules_on_offer() -> tuple[RuleSet[Any], ...]:
+    """Returns every rule set under which a game can be started, with measuring only last."""
+    return (*rule_sets(), rule_set(MEASURING))

@@ -1,14 +1,27 @@
 """The base of everything that the rules store or send."""
 
-from typing import Annotated
+from dataclasses import dataclass
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, GetJsonSchemaHandler
+from pydantic_core import core_schema
 
 
 class RulesModel(BaseModel):
     """Immutable, JSON-able, and strict about unknown fields and infinite numbers."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+@dataclass(frozen=True)
+class OrSubclass:
+    """An annotation that makes a field's JSON Schema list a model's subclasses as well as the model."""
+
+    model: type[BaseModel]
+
+    def __get_pydantic_json_schema__(self, _: object, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        kinds = (self.model, *self.model.__subclasses__())
+        return handler(core_schema.union_schema([kind.__pydantic_core_schema__ for kind in kinds]))
 
 
 Tag = Annotated[int, Field(ge=0, le=9999)]

@@ -1,13 +1,12 @@
 """What each role sees. Every view is built from scratch, never by hiding another's fields."""
 
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from pydantic import Field
+from pydantic import Field, SerializeAsAny
 
 from rules.controls import BoxRow, Counter, Mark, Order
-from rules.model import Point, RulesModel
-from rules.results import Salvo
-from rules.scenario import Area, Offset
+from rules.model import OrSubclass, Point, RulesModel
+from rules.scenario import Area
 
 Status = Literal["waiting", "afloat", "sunk", "gone"]
 """A ship is `gone` if it has been taken, or has left the battle."""
@@ -38,16 +37,6 @@ class Stat(RulesModel):
     """Whether it is a count that runs down, which a printed card gives boxes to cross off."""
 
 
-class GunMount(RulesModel):
-    """A turret."""
-
-    index: int
-    name: str
-    guns: int
-    full: int
-    fired: bool = False
-
-
 class Effect(RulesModel):
     """Something that lasts."""
 
@@ -64,7 +53,6 @@ class Card(RulesModel):
     division: str
     status: Status
     stats: tuple[Stat, ...]
-    mounts: tuple[GunMount, ...]
     effects: tuple[Effect, ...]
     limits: tuple[str, ...]
     """All that binds the ship now, effects included, in plain words."""
@@ -72,6 +60,10 @@ class Card(RulesModel):
     """For a card that is drawn."""
     elsewhere: bool = False
     """Whether a marker stands for her, so that her model belongs off the floor."""
+
+    def further_figures(self) -> dict[str, str]:
+        """Returns a subclass's own figures in words, by label, for printed cards and lists of changes."""
+        return {}
 
 
 class Presence(NamedTuple):
@@ -99,28 +91,7 @@ class Vessel(RulesModel):
     type: str
 
 
-class SealedEstimate(RulesModel):
-    firer: int
-    target: int
-    estimate_in: float
-    battery: str
-    turrets: tuple[int, ...] | None
-
-
-class Submarine(RulesModel):
-    tag: int
-    depth: str
-    offset: Offset | None
-    """Only while it is submerged."""
-    ordered: bool
-    """Whether it has had its order for this turn."""
-
-
-class HiddenSubmarine(Submarine):
-    place_in: Point | None
-
-
-class Torpedo(RulesModel):
+class TorpedoView(RulesModel):
     id: str
     firer: int
     tag: int | None
@@ -143,14 +114,6 @@ class Question(RulesModel):
     place_in: Point | None = None
 
 
-class SpottingView(RulesModel):
-    side: str
-    ship: int
-    spotted: bool
-    chance: int | None
-    """The side's best percentage as the floor stands, if it has not spotted the ship and can be measured."""
-
-
 class Aim(RulesModel):
     """For the referee, before a shot."""
 
@@ -159,15 +122,8 @@ class Aim(RulesModel):
     range_in: float | None
     sigma_in: float | None
     relative_bearing_rad: float | None
-    turrets: tuple[int, ...] = ()
-    """The indices of those that work, bear and have not fired. With no bearing, all are taken to bear."""
-    guns: int = 0
-    secondary: bool = False
-    """Whether the secondary gun may fire at this target."""
-    sealed: SealedEstimate | None = None
     obstacle: str | None
-    """Why the main guns may not fire."""
-    warnings: tuple[str, ...] = ()
+    """The reason why she may not fire, if there is one."""
     orders: tuple[Order, ...] = ()
     """What the firer could do to the target, under rules that describe their orders."""
 
@@ -187,9 +143,6 @@ class SideView(RulesModel):
     side: str
     public: PublicView
     cards: tuple[Card, ...]
-    estimates: tuple[SealedEstimate, ...] = ()
-    submarines: tuple[Submarine, ...] = ()
-    spotted: tuple[Vessel, ...] = ()
 
 
 class RefereeView(RulesModel):
@@ -200,15 +153,8 @@ class RefereeView(RulesModel):
     to_move: tuple[int, ...] = ()
     """The ships of this go that have yet to move."""
     questions: tuple[Question, ...] = ()
-    torpedoes: tuple[Torpedo, ...] = ()
-    effects_due: tuple[str, ...] = ()
-    """What the start of the next turn will bring."""
-    spotting: tuple[SpottingView, ...] = ()
+    torpedoes: tuple[TorpedoView, ...] = ()
     cards: tuple[Card, ...] = ()
-    estimates: tuple[SealedEstimate, ...] = ()
-    submarines: tuple[HiddenSubmarine, ...] = ()
-    salvos: tuple[Salvo, ...] = ()
-    """This turn's, with their splash points."""
     orders: tuple[Order, ...] = ()
     """All but those that need a target, which `Aim` gives."""
     targets: dict[int, tuple[int, ...]] = Field(default_factory=dict)
@@ -225,3 +171,10 @@ class PlayersChart(RulesModel):
     size_in: Point | None
     orders: tuple[Order, ...]
     """What this side may do now."""
+
+
+# A rule set with pages of its own may add fields to these four, by subclassing them.
+AnyCard = Annotated[SerializeAsAny[Card], OrSubclass(Card)]
+AnyAim = Annotated[SerializeAsAny[Aim], OrSubclass(Aim)]
+AnySideView = Annotated[SerializeAsAny[SideView], OrSubclass(SideView)]
+AnyRefereeView = Annotated[SerializeAsAny[RefereeView], OrSubclass(RefereeView)]

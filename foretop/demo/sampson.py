@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from game import Game
 from rules import MoveAction, NextTurn
 from rules.sampson.actions import Launch, Spot, SubmarineOrder
+from rules.sampson.rule_set import RULES
 from tabletop import Pose
 from tabletop.geometry.motion import Leg, Path
 
@@ -36,7 +37,7 @@ def open_battle(game: Game, poses: Mapping[int, Pose | None] | None = None) -> N
     if poses is None:
         _play_first_turn(game)
     now = game.draft.now
-    for contact in game.draft.rules.referee_view(now.state, now.floor).spotting:
+    for contact in RULES.referee_view(now.state, now.floor).spotting:
         if not contact.spotted and contact.ship in now.floor:
             game.act(Spot(side=contact.side, ship=contact.ship))
 
@@ -46,13 +47,12 @@ def _speed_in(game: Game, tag: int) -> float:
 
 
 def _play_first_turn(game: Game) -> None:
-    rules = game.draft.rules
     for tag in STATIONS:
         game.act(MoveAction.along(tag, Path(game.draft.now.floor[tag].pose, (Leg(_speed_in(game, tag)),))))
     for launch in _LAUNCHES:
         game.act(launch)
     game.act(SubmarineOrder(side="Blue", boat=_BLUE_BOAT, depth="periscope"))
-    view = rules.referee_view(game.draft.now.state, game.draft.now.floor)
+    view = RULES.referee_view(game.draft.now.state, game.draft.now.floor)
     for boat in view.submarines:
         if boat.tag == _BLUE_BOAT and boat.place_in:
             game.place(_BLUE_PERISCOPE, Pose(*boat.place_in, math.radians(135)), steamed=False)

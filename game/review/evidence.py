@@ -143,7 +143,7 @@ def _spots(
         elif isinstance(fact, DepthChargeRun):
             yield from (*fact.points_in, *map(places.get, fact.hits))
     yield from (point[:2] for leg in passage.legs for point in leg.points)
-    named = (getattr(step.action, role, None) for role in ("tag", "ship", "firer", "target", "boat"))
+    named = step.action.subjects if step.action else ()
     yield from (places.get(tag) for tag in named if isinstance(tag, int))
 
 

@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from rules.controls import Order
-from rules.errors import RefusalError
 from rules.floor import Floor
 from rules.hms import damage, grid
 from rules.hms.actions import MOST_DICE, Broadside, Melee
-from rules.hms.state import Blow, SeaFight, Umpire, Vessel, effects_of
+from rules.hms.state import Blow, Clerk, SeaFight, Vessel, effects_of
 from rules.toolkit import Plan, Shot, Sight, first_of, offers, settle
-from rules.toolkit.geometry import grounds, wake_of
+from rules.toolkit.geometry import is_behind_land
 from rules.toolkit.orders import choice, how_many
-from rules.toolkit.shots import note_salvo
+from rules.toolkit.shots import note_salvo, opponents
 from tabletop.wording import counted
 
 HANDFUL = how_many("dice", "Dice", range(1, MOST_DICE + 1), 6)
@@ -29,8 +28,7 @@ def half_arc_deg(state: SeaFight) -> float:
 
 
 def _gun_planner(state: SeaFight, floor: Floor, ship: Vessel, target: Vessel) -> Callable[[Sight], Fire]:
-    book, ends = state.book, [floor[each.tag].point_in for each in (ship, target) if each.tag in floor]
-    blocked = len(ends) == 2 and any(wake_of(ends).intersects(land) for _, land in grounds(book, "land"))
+    book, blocked = state.book, is_behind_land(state.book, floor, ship.tag, target.tag)
 
     def plan(line: Sight) -> Fire:
         squares = grid.squares(book, line)
@@ -66,61 +64,59 @@ def _melee_planner(state: SeaFight, ship: Vessel, target: Vessel) -> Callable[[S
     )
 
 
-def _parties(umpire: Umpire, shot: Shot) -> tuple[Vessel, Vessel, Sight | None]:
-    ship, target = umpire.state.fighter(shot.firer, shot.side), umpire.state.fighter(shot.target)
-    if ship.side == target.side:
-        raise RefusalError(f"{target.name} is on her own side.")
-    return ship, target, grid.sight(umpire.state, umpire.floor, ship.tag, target.tag)
+def _parties(clerk: Clerk, shot: Shot) -> tuple[Vessel, Vessel, Sight | None]:
+    ship, target = opponents(clerk.state, shot)
+    return ship, target, grid.sight(clerk.state, clerk.floor, ship.tag, target.tag)
 
 
-def broadside(umpire: Umpire, shot: Broadside) -> None:
-    ship, target, line = _parties(umpire, shot)
-    umpire.declare("shot", "H8", f"{ship.name} fires at {target.name}.")
-    plan, line = settle(umpire, shot, line, _gun_planner(umpire.state, umpire.floor, ship, target), "H8")
-    umpire.step("note", "H1", f"That is {counted(round(grid.squares(umpire.book, line), 1), 'square')}")
+def broadside(clerk: Clerk, shot: Broadside) -> None:
+    ship, target, line = _parties(clerk, shot)
+    clerk.declare("shot", "H8", f"{ship.name} fires at {target.name}.")
+    plan, line = settle(clerk, shot, line, _gun_planner(clerk.state, clerk.floor, ship, target), "H8")
+    clerk.step("note", "H1", f"That is {counted(round(grid.squares(clerk.book, line), 1), 'square')}")
     for each in (ship, target) if shot.range_in is None else ():
-        if unsure := grid.doubt(umpire.book, each, umpire.floor[each.tag]):
-            umpire.warn(unsure)
-    rolls = umpire.throw("H3", "guns", f"{ship.name}'s broadside", shot.dice, side=ship.side)
+        if unsure := grid.doubt(clerk.book, each, clerk.floor[each.tag]):
+            clerk.warn(unsure)
+    rolls = clerk.throw("H3", "guns", f"{ship.name}'s broadside", shot.dice, side=ship.side)
     hits = rolls.count(6)
     for holds, reason in ((plan.close, "Within two squares"), (target.full_sails, "Target under full sails")):
         if holds and 6 in rolls:
-            umpire.step("modifier", "H8", f"{reason}: +1", 1)
+            clerk.step("modifier", "H8", f"{reason}: +1", 1)
             hits += 1
     ship.fired, ship.duties, target.under_fire = ship.fired | {line.hand}, ship.duties | {"fight"}, True
-    note_salvo(umpire, ship, target.tag, line, shot.dice, hits)
-    damage.hit(umpire, target, shot.at, hits, "gunfire", ship.tag)
-    _mishaps(umpire, ship, rolls.count(1), "guns")
+    note_salvo(clerk, ship, target.tag, line, shot.dice, hits)
+    damage.hit(clerk, target, shot.at, hits, "gunfire", ship.tag)
+    _mishaps(clerk, ship, rolls.count(1), "guns")
 
 
-def _mishaps(umpire: Umpire, ship: Vessel, ones: int, combat: str) -> None:
+def _mishaps(clerk: Clerk, ship: Vessel, ones: int, combat: str) -> None:
     damage.suffer(
-        umpire,
+        clerk,
         ship,
-        effects_of(umpire, "combat_ones", "H9", ship.grades["combat"], ones, f"{ship.name}'s ones"),
+        effects_of(clerk, "combat_ones", "H9", ship.grades["combat"], ones, f"{ship.name}'s ones"),
         combat,
     )
 
 
-def melee(umpire: Umpire, shot: Melee) -> None:
-    ship, target, line = _parties(umpire, shot)
-    umpire.declare("melee", "H10", f"{ship.name} boards {target.name}.")
-    settle(umpire, shot, line, _melee_planner(umpire.state, ship, target), "H10")
+def melee(clerk: Clerk, shot: Melee) -> None:
+    ship, target, line = _parties(clerk, shot)
+    clerk.declare("melee", "H10", f"{ship.name} boards {target.name}.")
+    settle(clerk, shot, line, _melee_planner(clerk.state, ship, target), "H10")
     ship.has_fought, ship.duties = True, ship.duties | {"fight"}
     if target.struck:
         target.status = "gone"
-        umpire.report(f"{target.name} is taken.")
+        clerk.report(f"{target.name} is taken.")
         return
     ship.under_fire = target.under_fire = True
-    _swing(umpire, ship, target, shot.dice)
-    if target.has_fought or umpire.state.why_busy(target, "fight"):
-        _resolve(umpire, ship)
+    _swing(clerk, ship, target, shot.dice)
+    if target.has_fought or clerk.state.why_busy(target, "fight"):
+        _resolve(clerk, ship)
     else:
-        umpire.tell_side(target.side, f"{target.name} must answer in melee.")
+        clerk.tell_side(target.side, f"{target.name} must answer in melee.")
 
 
-def _swing(umpire: Umpire, ship: Vessel, target: Vessel, dice: int) -> None:
-    rolls = umpire.throw("H3", f"melee/{ship.tag}", f"{ship.name}'s melee", dice, side=ship.side)
+def _swing(clerk: Clerk, ship: Vessel, target: Vessel, dice: int) -> None:
+    rolls = clerk.throw("H3", f"melee/{ship.tag}", f"{ship.name}'s melee", dice, side=ship.side)
     ship.blow, ship.has_fought, ship.duties = (
         Blow(target.tag, rolls.count(6), rolls.count(1)),
         True,
@@ -128,9 +124,9 @@ def _swing(umpire: Umpire, ship: Vessel, target: Vessel, dice: int) -> None:
     )
 
 
-def _resolve(umpire: Umpire, ship: Vessel) -> None:
+def _resolve(clerk: Clerk, ship: Vessel) -> None:
     """HR7: her blow and those that await it land together, and only then do the ones count."""
-    ships = umpire.state.ships
+    ships = clerk.state.ships
     blows = [
         (each, each.blow)
         for each in ships.values()
@@ -138,9 +134,9 @@ def _resolve(umpire: Umpire, ship: Vessel) -> None:
     ]
     for each, blow in blows:
         each.blow = None
-        damage.hit(umpire, ships[blow.target], "crew", blow.sixes, "melee", each.tag)
+        damage.hit(clerk, ships[blow.target], "crew", blow.sixes, "melee", each.tag)
     for each, blow in blows:
-        _mishaps(umpire, each, blow.ones, "melee")
+        _mishaps(clerk, each, blow.ones, "melee")
 
 
 def attacker_of(state: SeaFight, ship: Vessel) -> Vessel | None:
@@ -165,19 +161,19 @@ def compelled(state: SeaFight, floor: Floor, ship: Vessel) -> Broadside | Melee 
     return None
 
 
-def finish(umpire: Umpire) -> None:
+def finish(clerk: Clerk) -> None:
     """Whoever had to roll, and has not, rolls one die."""
-    state = umpire.state
+    state = clerk.state
     for ship in state.ships.values():
-        if ship.afloat and (shot := compelled(state, umpire.floor, ship)):
-            with umpire.keys_under(f"again/{ship.tag}"):
-                broadside(umpire, shot) if isinstance(shot, Broadside) else melee(umpire, shot)
+        if ship.afloat and (shot := compelled(state, clerk.floor, ship)):
+            with clerk.keys_under(f"again/{ship.tag}"):
+                broadside(clerk, shot) if isinstance(shot, Broadside) else melee(clerk, shot)
     for ship in state.ships.values():
         if attacker := attacker_of(state, ship):
-            umpire.declare("melee", "H10", f"{ship.name} defends herself.")
+            clerk.declare("melee", "H10", f"{ship.name} defends herself.")
             if ship.afloat and not ship.has_fought and not state.why_busy(ship, "fight"):
-                _swing(umpire, ship, attacker, 1)
-            _resolve(umpire, ship)
+                _swing(clerk, ship, attacker, 1)
+            _resolve(clerk, ship)
 
 
 def shots(state: SeaFight, floor: Floor, ship: Vessel, tag: int) -> Iterator[Order]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rules.hms import grid
 from rules.hms.actions import MOST_DICE, Rally
-from rules.hms.state import SeaFight, Umpire, Vessel, effects_of, rows_for
+from rules.hms.state import Clerk, SeaFight, Vessel, effects_of, rows_for
 from rules.toolkit import Book, Sight, first_of
 from tabletop.wording import counted
 
@@ -27,47 +27,47 @@ def reaches(book: Book, ship: Vessel, line: Sight) -> bool:
     return grid.squares(book, line) <= reach(ship)
 
 
-def hit(umpire: Umpire, ship: Vessel, part: str, hits: int, cause: str, by: int | None = None) -> None:
+def hit(clerk: Clerk, ship: Vessel, part: str, hits: int, cause: str, by: int | None = None) -> None:
     ship.hull_hits += hits * (part == "hull")
     ship.crew_hits += hits * (part == "crew")
     ship.hit_by = by if hits and by is not None else ship.hit_by
-    umpire.wound(ship, hits, cause, by)
-    umpire.report(f"{counted(hits, f'{part} hit')} on {ship.name}." if hits else f"No hits on {ship.name}.")
+    clerk.wound(ship, hits, cause, by)
+    clerk.report(f"{counted(hits, f'{part} hit')} on {ship.name}." if hits else f"No hits on {ship.name}.")
 
 
-def suffer(umpire: Umpire, ship: Vessel, effects: Iterable[str], occasion: str) -> None:
+def suffer(clerk: Clerk, ship: Vessel, effects: Iterable[str], occasion: str) -> None:
     """`occasion` keeps apart the keys of any further dice, and is the combat that `again` means."""
     for effect in effects:
         if effect == "strike or break off":
             effect = "strike" if ship.under_fire or "fight" in ship.duties else "break off"
         if effect in _STATES and not getattr(ship, _STATES[effect][0]):
             setattr(ship, _STATES[effect][0], True)
-            umpire.report(f"{ship.name} {_STATES[effect][1]}.")
+            clerk.report(f"{ship.name} {_STATES[effect][1]}.")
         elif effect == "again":
             ship.again = occasion
-            umpire.report(f"{ship.name} must {'fire' if occasion == 'guns' else 'fight'} again next turn.")
+            clerk.report(f"{ship.name} must {'fire' if occasion == 'guns' else 'fight'} again next turn.")
         elif effect in ("hull hit", "crew hit"):
-            hit(umpire, ship, effect.split()[0], 1, "a mishap")
+            hit(clerk, ship, effect.split()[0], 1, "a mishap")
         elif effect == "damage rolls":
-            roll_for_damage(umpire, ship, occasion)
+            roll_for_damage(clerk, ship, occasion)
         elif effect == "crew roll":
-            _roll(umpire, ship, "crew", f"{occasion}/shaken")
+            _roll(clerk, ship, "crew", f"{occasion}/shaken")
 
 
-def roll_for_damage(umpire: Umpire, ship: Vessel, occasion: str) -> None:
+def roll_for_damage(clerk: Clerk, ship: Vessel, occasion: str) -> None:
     for part in ("hull", "crew"):
-        _roll(umpire, ship, part, occasion)
+        _roll(clerk, ship, part, occasion)
 
 
-def _roll(umpire: Umpire, ship: Vessel, part: str, occasion: str) -> None:
+def _roll(clerk: Clerk, ship: Vessel, part: str, occasion: str) -> None:
     dice = min(ship.hull_hits if part == "hull" else ship.crew_hits, MOST_DICE)
-    ones = umpire.throw(
+    ones = clerk.throw(
         "H11", f"{occasion}/{ship.tag}/{part}", f"{ship.name}'s {part} damage", dice, side=ship.side
     ).count(1)
     suffer(
-        umpire,
+        clerk,
         ship,
-        effects_of(umpire, f"{part}_damage", "H11", ship.grades[part], ones, f"{part.title()} ones"),
+        effects_of(clerk, f"{part}_damage", "H11", ship.grades[part], ones, f"{part.title()} ones"),
         occasion,
     )
 
@@ -84,49 +84,49 @@ def needs_rally(ship: Vessel) -> bool:
     return bool(ship.hull_hits or ship.crew_hits or any(troubles))
 
 
-def rally(umpire: Umpire, action: Rally) -> None:
-    ship = umpire.state.fighter(action.ship, action.side)
-    umpire.declare("rally", "H13", f"{ship.name} rallies.")
-    umpire.forbid(why_no_rally(umpire.state, ship), force=action.force)
+def rally(clerk: Clerk, action: Rally) -> None:
+    ship = clerk.state.fighter(action.ship, action.side)
+    clerk.declare("rally", "H13", f"{ship.name} rallies.")
+    clerk.forbid(why_no_rally(clerk.state, ship), force=action.force)
     rolls, grade = (
-        umpire.throw("H3", "rally", f"{ship.name}'s rally", action.dice, side=ship.side),
+        clerk.throw("H3", "rally", f"{ship.name}'s rally", action.dice, side=ship.side),
         ship.grades["control"],
     )
     ship.duties |= {"rally"}
-    fixes = effects_of(umpire, "rally", "H13", grade, rolls.count(6), "Sixes")
-    repairs = sum(row[f"{grade}_repairs"] for row in rows_for(umpire.book, "rally", rolls.count(6)))
+    fixes = effects_of(clerk, "rally", "H13", grade, rolls.count(6), "Sixes")
+    repairs = sum(row[f"{grade}_repairs"] for row in rows_for(clerk.book, "rally", rolls.count(6)))
     if fixes and ship.sail_damage:
         ship.sail_damage = False
-        umpire.report("Her sails are mended.")
+        clerk.report("Her sails are mended.")
     if "fix all" in fixes:
-        _fix_all(umpire, ship)
+        _fix_all(clerk, ship)
     part = f"{action.mend}_hits"
     if mended := min(repairs, getattr(ship, part)):
         setattr(ship, part, getattr(ship, part) - mended)
-        umpire.report(f"She repairs {counted(mended, f'{action.mend} hit')}.")
+        clerk.report(f"She repairs {counted(mended, f'{action.mend} hit')}.")
     if ship.sinking and (repairs or "fix all" in fixes):
         ship.kept_afloat, ship.sinking = True, ship.hull_hits > 0
-        umpire.report("She stays afloat for this turn." if ship.sinking else "She is saved.")
-    suffer(umpire, ship, effects_of(umpire, "rally_ones", "H14", grade, rolls.count(1), "Ones"), "rally")
+        clerk.report("She stays afloat for this turn." if ship.sinking else "She is saved.")
+    suffer(clerk, ship, effects_of(clerk, "rally_ones", "H14", grade, rolls.count(1), "Ones"), "rally")
 
 
-def _fix_all(umpire: Umpire, ship: Vessel) -> None:
+def _fix_all(clerk: Clerk, ship: Vessel) -> None:
     ship.disordered = ship.stopping = False
-    umpire.report("Order is restored.")
+    clerk.report("Order is restored.")
     if not ship.struck and not ship.breaking_off:
         return
     lines = (
-        (foe, grid.sight(umpire.state, umpire.floor, foe.tag, ship.tag))
-        for foe in umpire.state.foes(ship)
+        (foe, grid.sight(clerk.state, clerk.floor, foe.tag, ship.tag))
+        for foe in clerk.state.foes(ship)
         if not foe.struck
     )
-    pursued = any(line and line.off_bow_deg <= 45 and reaches(umpire.book, foe, line) for foe, line in lines)
+    pursued = any(line and line.off_bow_deg <= 45 and reaches(clerk.book, foe, line) for foe, line in lines)
     if why := first_of(
         (ship.has_recovered, "has recovered once already"),
         (ship.under_fire, "is under fire"),
         (pursued, "is pursued"),
     ):
-        umpire.step("note", "H16", f"She cannot return to the fight, because she {why}")
+        clerk.step("note", "H16", f"She cannot return to the fight, because she {why}")
     else:
         ship.struck, ship.breaking_off, ship.has_recovered = False, False, True
-        umpire.report("She returns to the fight.")
+        clerk.report("She returns to the fight.")

@@ -4,7 +4,7 @@ import math
 from functools import cache
 
 from rules.floor import Floor, MeasuredPose
-from rules.hms.state import SeaFight, Umpire, Vessel
+from rules.hms.state import Clerk, SeaFight, Vessel
 from rules.toolkit import Book, Sight
 from rules.toolkit.geometry import bearing, centre_of
 from tabletop.geometry.poses import wrap
@@ -84,26 +84,26 @@ def reachable(start: int, most_squares: int, most_turns: int) -> frozenset[tuple
     return frozenset(found)
 
 
-def windward_order(umpire: Umpire) -> tuple[int, ...]:
+def windward_order(clerk: Clerk) -> tuple[int, ...]:
     """Ships that the floor does not show come last, as they are listed."""
-    state, (east, north) = umpire.state, STEPS[umpire.state.wind]
+    state, (east, north) = clerk.state, STEPS[clerk.state.wind]
     ranks: dict[tuple[int, int, bool], list[Vessel]] = {}
-    for ship in (ship for ship in state.afloat() if ship.tag in umpire.floor):
-        x, y = square_of(umpire.book, ship, umpire.floor[ship.tag])
+    for ship in (ship for ship in state.afloat() if ship.tag in clerk.floor):
+        x, y = square_of(clerk.book, ship, clerk.floor[ship.tag])
         ranks.setdefault((-x * east - y * north, ship.size, ship.grades["sailing"] != "good"), []).append(
             ship
         )
-    placed = [ship.tag for _, level in sorted(ranks.items()) for ship in _diced(umpire, level, 1)]
-    return (*placed, *(ship.tag for ship in state.afloat() if ship.tag not in umpire.floor))
+    placed = [ship.tag for _, level in sorted(ranks.items()) for ship in _diced(clerk, level, 1)]
+    return (*placed, *(ship.tag for ship in state.afloat() if ship.tag not in clerk.floor))
 
 
-def _diced(umpire: Umpire, level: list[Vessel], attempt: int) -> list[Vessel]:
+def _diced(clerk: Clerk, level: list[Vessel], attempt: int) -> list[Vessel]:
     if len(level) < 2 or attempt > _MOST_TIES:
         return level
     rolls = [
-        umpire.roll("HR9", f"tie/{ship.tag}/{attempt}", f"{ship.name}, to break a tie", 6) for ship in level
+        clerk.roll("HR9", f"tie/{ship.tag}/{attempt}", f"{ship.name}, to break a tie", 6) for ship in level
     ]
     ties = (
         [ship for ship, roll in zip(level, rolls, strict=True) if roll == face] for face in range(6, 0, -1)
     )
-    return [ship for tie in ties for ship in _diced(umpire, tie, attempt + 1)]
+    return [ship for tie in ties for ship in _diced(clerk, tie, attempt + 1)]

@@ -10,7 +10,7 @@ from rules.dice import Chance
 from rules.floor import Floor
 from rules.hms import captain, combat, damage, grid, sailing, views
 from rules.hms.actions import MOST_DICE, Broadside, Melee, Rally, Sail, Wind
-from rules.hms.state import GRADES, QUALITIES, SeaFight, Umpire, Vessel, vessel
+from rules.hms.state import GRADES, QUALITIES, Clerk, SeaFight, Vessel, vessel
 from rules.scenario import CardColumn, HouseRule, Sample
 from rules.toolkit import Book, CardFace, PhasedRules, Sight
 from rules.toolkit.captains import first_allowed, pass_on
@@ -24,7 +24,7 @@ class Hms(PhasedRules[SeaFight]):
     name, title = "hms", "His Majesties' Sailing Rules"
     summary = "The age of sail, on a grid"
     credit = "Chris Engle's HMS Rules, from Experimental Games Group 25, 1993"
-    templates, strength_label, pivots = captain.TEMPLATES, "hits", True
+    templates, strength_label, move_style = captain.TEMPLATES, "hits", "pivot"
     tables_file = Path(__file__).with_name("tables.toml")
     house_rules = (
         HouseRule(
@@ -105,7 +105,7 @@ class Hms(PhasedRules[SeaFight]):
     def goes(self, state: SeaFight) -> tuple[Go, ...]:
         return tuple(Go(side="", phase=phase) for phase in ("move_and_fire", "melee", "rally"))
 
-    def start_turn(self, clerk: Umpire) -> None:
+    def start_turn(self, clerk: Clerk) -> None:
         for ship in clerk.state.ships.values():
             ship.rallying, ship.dead_in_water = ship.disordered, ship.stopping
             ship.committed = "" if ship.rallying or ship.struck else ship.again
@@ -116,7 +116,7 @@ class Hms(PhasedRules[SeaFight]):
             f"Ships move in this order: {listed([clerk.state.ships[tag].name for tag in clerk.state.order])}."
         )
 
-    def end_go(self, clerk: Umpire, go: Go) -> None:
+    def end_go(self, clerk: Clerk, go: Go) -> None:
         if go.phase == "melee":
             combat.finish(clerk)
             for ship in (ship for ship in clerk.state.afloat() if ship.hull_hits or ship.crew_hits):
@@ -129,12 +129,12 @@ class Hms(PhasedRules[SeaFight]):
         ]
         return f"{listed(names)} must rally now, or sink." if names else None
 
-    def end_turn(self, clerk: Umpire) -> None:
+    def end_turn(self, clerk: Clerk) -> None:
         for ship in (ship for ship in clerk.state.afloat() if ship.sinking and not ship.kept_afloat):
             clerk.open("sinking", "H15")
             clerk.sink(ship, "her damage", ship.hit_by)
 
-    def moved(self, clerk: Umpire, ship: Vessel) -> None:
+    def moved(self, clerk: Clerk, ship: Vessel) -> None:
         sailing.check(clerk, ship)
 
     def is_fighting(self, ship: Vessel) -> bool:

@@ -4,7 +4,7 @@ from rules.errors import MeasurementNeededError
 from rules.floor import Floor, MeasuredPose
 from rules.hms import damage, grid
 from rules.hms.actions import Sail, Wind
-from rules.hms.state import SeaFight, Umpire, Vessel, effects_of
+from rules.hms.state import Clerk, SeaFight, Vessel, effects_of
 from rules.toolkit import first_of
 from rules.toolkit.geometry import grounds, wake_of
 from tabletop.wording import counted, listed
@@ -53,22 +53,22 @@ def why_no_roll(state: SeaFight, ship: Vessel, dice: int) -> str | None:
     ) or (state.why_busy(ship, "sail") if dice else None)
 
 
-def sail(umpire: Umpire, action: Sail) -> None:
-    state, fix = umpire.state, umpire.floor.get(action.ship)
+def sail(clerk: Clerk, action: Sail) -> None:
+    state, fix = clerk.state, clerk.floor.get(action.ship)
     ship = state.fighter(action.ship, action.side)
-    umpire.open("sail", "H4")
-    umpire.forbid(why_no_roll(state, ship, action.dice), force=action.force)
+    clerk.open("sail", "H4")
+    clerk.forbid(why_no_roll(state, ship, action.dice), force=action.force)
     ship.full_sails = action.full_sails
     if not action.dice:
-        umpire.report(f"{ship.name} is under {'full' if ship.full_sails else 'fighting'} sails.")
+        clerk.report(f"{ship.name} is under {'full' if ship.full_sails else 'fighting'} sails.")
         return
     angle = off_wind(state, fix) if fix and action.off_wind is None else action.off_wind
     if angle is None:
         raise MeasurementNeededError(
             "The floor does not show her. The referee must give her angle to the wind."
         )
-    umpire.step("note", "H5", f"She lies {angle}° to the wind")
-    rolls = umpire.throw("H3", "sail", f"{ship.name}'s sailing", action.dice, side=ship.side)
+    clerk.step("note", "H5", f"She lies {angle}° to the wind")
+    rolls = clerk.throw("H3", "sail", f"{ship.name}'s sailing", action.dice, side=ship.side)
     ship.sixes, ship.duties = rolls.count(6), ship.duties | {"sail"}
     for holds, reason, change in (
         (angle == 45, "Close to the wind", -1),
@@ -76,23 +76,23 @@ def sail(umpire: Umpire, action: Sail) -> None:
         (ship.full_sails, "Full sails", 1),
     ):
         if holds and 6 in rolls:
-            umpire.step("modifier", "H5", f"{reason}: {change:+}", change)
+            clerk.step("modifier", "H5", f"{reason}: {change:+}", change)
             ship.sixes += change
     irons = " in irons," * (angle == 0)
-    umpire.report(
+    clerk.report(
         f"{ship.name},{irons} with {counted(ship.sixes, 'six', 'sixes')}, has "
         f"{in_words(allowances(state, ship, in_irons=not angle))}."
     )
     damage.suffer(
-        umpire,
+        clerk,
         ship,
-        effects_of(umpire, "sailing_ones", "H7", ship.grades["sailing"], rolls.count(1), "Ones"),
+        effects_of(clerk, "sailing_ones", "H7", ship.grades["sailing"], rolls.count(1), "Ones"),
         "sail",
     )
 
 
-def check(umpire: Umpire, ship: Vessel) -> None:
-    state, book, passage = umpire.state, umpire.book, ship.passage
+def check(clerk: Clerk, ship: Vessel) -> None:
+    state, book, passage = clerk.state, clerk.book, ship.passage
     assert passage
     (x, y), there = (grid.square_of(book, ship, fix) for fix in (passage.start, passage.end))
     start, end, in_irons = (
@@ -101,41 +101,39 @@ def check(umpire: Umpire, ship: Vessel) -> None:
         not off_wind(state, passage.start),
     )
     made, choices = (there[0] - x, there[1] - y, end), allowances(state, ship, in_irons=in_irons)
-    umpire.step("note", "H1", f"From square {x}, {y} to {there[0]}, {there[1]}, facing {grid.POINTS[end]}")
+    clerk.step("note", "H1", f"From square {x}, {y} to {there[0]}, {there[1]}, facing {grid.POINTS[end]}")
     if not any(made in grid.reachable(start, *choice) for choice in [(0, 0), *choices]):
-        umpire.warn(f"She cannot get there{' from irons' * in_irons}: she has {in_words(choices)}.")
+        clerk.warn(f"She cannot get there{' from irons' * in_irons}: she has {in_words(choices)}.")
     elif (
         made[:2] != (0, 0)
         and grid.points_between(start, end) >= 2
         and (*made[:2], start) in grid.reachable(start, 6, 0)
     ):
-        umpire.step("note", "H6", "Turning 90° after moving is discouraged")
+        clerk.step("note", "H6", "Turning 90° after moving is discouraged")
     if unsure := grid.doubt(book, ship, passage.end):
-        umpire.warn(unsure)
+        clerk.warn(unsure)
     earlier = state.order[: state.order.index(ship.tag)] if ship.tag in state.order else ()
     if waiting := [
-        other.name
-        for other in state.afloat()
-        if other.tag in earlier and can_move(state, umpire.floor, other)
+        other.name for other in state.afloat() if other.tag in earlier and can_move(state, clerk.floor, other)
     ]:
-        umpire.step("note", "H2", f"To windward, and yet to move: {listed(waiting)}")
+        clerk.step("note", "H2", f"To windward, and yet to move: {listed(waiting)}")
     for name, ground in grounds(book, "land", "shallows"):
         if wake_of(passage.points_in).intersects(ground):
-            umpire.warn(f"She cannot enter {name}.")
-    for other in (other for other in state.afloat() if other is not ship and other.tag in umpire.floor):
+            clerk.warn(f"She cannot enter {name}.")
+    for other in (other for other in state.afloat() if other is not ship and other.tag in clerk.floor):
         before, after = (
-            grid.sight(state, {**umpire.floor, ship.tag: fix}, other.tag, ship.tag)
+            grid.sight(state, {**clerk.floor, ship.tag: fix}, other.tag, ship.tag)
             for fix in (passage.start, passage.end)
         )
         if not before or not after or not after.range_in:
-            umpire.warn(f"{other.name} is in that square.")
+            clerk.warn(f"{other.name} is in that square.")
         elif (
             ship.breaking_off
             and other.side != ship.side
             and after.range_in < before.range_in
             and damage.reaches(book, other, after)
         ):
-            umpire.warn(f"She is breaking off, and may not close with {other.name}.")
+            clerk.warn(f"She is breaking off, and may not close with {other.name}.")
 
 
 def can_move(state: SeaFight, floor: Floor, ship: Vessel) -> bool:
@@ -143,6 +141,6 @@ def can_move(state: SeaFight, floor: Floor, ship: Vessel) -> bool:
     return ship.afloat and not ship.passage and bool(allowances(state, ship, in_irons=in_irons))
 
 
-def shift_wind(umpire: Umpire, action: Wind) -> None:
-    umpire.state.wind = action.point
-    umpire.declare("wind", "H2", f"The wind is from the {grid.POINTS[action.point]}.")
+def shift_wind(clerk: Clerk, action: Wind) -> None:
+    clerk.state.wind = action.point
+    clerk.declare("wind", "H2", f"The wind is from the {grid.POINTS[action.point]}.")

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rules.toolkit import Battle, Book, Clerk, Ship
+from rules import toolkit
+from rules.toolkit import Battle, Book, Ship
 from rules.toolkit.cards import Cells
 from rules.toolkit.tables import Row
 from tabletop import Piece
@@ -91,7 +92,7 @@ class SeaFight(Battle[Vessel]):
         return "Her crew must fight again this turn." if ship.committed and duty != "fight" else None
 
 
-Umpire = Clerk[SeaFight]
+Clerk = toolkit.Clerk[SeaFight]
 
 
 def vessel(book: Book, piece: Piece) -> Vessel:
@@ -111,8 +112,8 @@ def rows_for(book: Book, table: str, count: int) -> list[Row]:
     ]
 
 
-def effects_of(umpire: Umpire, table: str, rule: str, grade: str, count: int, of: str) -> list[str]:
-    found = list(dict.fromkeys(word for row in rows_for(umpire.book, table, count) for word in row[grade]))
+def effects_of(clerk: Clerk, table: str, rule: str, grade: str, count: int, of: str) -> list[str]:
+    found = list(dict.fromkeys(word for row in rows_for(clerk.book, table, count) for word in row[grade]))
     if count:
-        umpire.step("row", rule, f"{of}: {count}, on the {grade} column: {', '.join(found) or 'nothing'}")
+        clerk.step("row", rule, f"{of}: {count}, on the {grade} column: {', '.join(found) or 'nothing'}")
     return found

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from rules.actions import Action, Lift
+from rules.actions import Action, MoveAction
 from rules.dice import Chance
 from rules.floor import Floor
-from rules.jutland.state import FleetAction, gun_rate
+from rules.jutland.state import FleetAction, Warship, gun_rate
 from rules.scenario import Sample, Scenario
-from rules.toolkit.captains import facing_fleets, steer
+from rules.toolkit.captains import facing_fleets, handle_models, steer
 from tabletop.fleet.piece_types import PieceType
 
 TEMPLATES = {
@@ -21,25 +21,12 @@ TEMPLATES = {
 
 
 def handling(state: FleetAction, floor: Floor, to_move: list[int], chance: Chance) -> Iterator[Action]:
-    taken = dict(floor)
-    for ship in (ship for ship in state.ships.values() if ship.tag in floor):
-        if ship.status in ("sunk", "gone"):
-            yield Lift(tag=ship.tag)
-        elif ship.tag in to_move:
-            fighting_in = (
-                8 if ship.salvos else 0.7 * gun_rate(state.book, ship.calibres["main"])["single"]
-            ) * state.book.scale
-            move = steer(
-                state,
-                taken,
-                ship,
-                ship.speed * state.book.scale,
-                0 if ship.jammed else 1.2,
-                fighting_in,
-                chance,
-            )
-            taken[ship.tag] = move.end
-            yield move
+    def move(taken: Floor, ship: Warship) -> MoveAction:
+        scale, most_rad = state.book.scale, 0 if ship.jammed else 1.2
+        fighting = 8 if ship.salvos else 0.7 * gun_rate(state.book, ship.calibres["main"])["single"]
+        return steer(state, taken, ship, ship.speed * scale, most_rad, fighting * scale, chance)
+
+    return handle_models(state, floor, to_move, move)
 
 
 def sample() -> Sample:

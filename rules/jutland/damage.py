@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rules.errors import RefusalError
 from rules.jutland.actions import CrossOff
-from rules.jutland.state import BATTERIES, BOXES, HANDS, FleetAction, Umpire, Warship
+from rules.jutland.state import BATTERIES, BOXES, HANDS, Clerk, FleetAction, Warship
 from tabletop.wording import counted, listed
 
 _ENDS = ("aft", "fore")
@@ -39,10 +39,10 @@ def why_not_now(state: FleetAction) -> str | None:
     )
 
 
-def cross_off(umpire: Umpire, action: CrossOff) -> None:
-    ship = umpire.state.fighter(action.ship, action.side)
-    umpire.open("damage", "J9")
-    umpire.forbid(why_not_now(umpire.state), force=action.force)
+def cross_off(clerk: Clerk, action: CrossOff) -> None:
+    ship = clerk.state.fighter(action.ship, action.side)
+    clerk.open("damage", "J9")
+    clerk.forbid(why_not_now(clerk.state), force=action.force)
     if not (allowed := eligible(ship)):
         raise RefusalError(f"{ship.name} has nothing to cross off.")
     if action.box and action.box not in allowed:
@@ -59,8 +59,8 @@ def cross_off(umpire: Umpire, action: CrossOff) -> None:
         for box, count in before.items()
         if count != ship.left(box)
     ]
-    umpire.report(f"{ship.name} loses {listed(lost)}.")
-    _see_if_she_floats(umpire, ship, "gunfire", by)
+    clerk.report(f"{ship.name} loses {listed(lost)}.")
+    _see_if_she_floats(clerk, ship, "gunfire", by)
 
 
 def _cross(ship: Warship, box: str) -> int | None:
@@ -76,41 +76,41 @@ def _cross(ship: Warship, box: str) -> int | None:
     return owed.by
 
 
-def flood(umpire: Umpire, ship: Warship, boxes: int, cause: str, by: int) -> None:
+def flood(clerk: Clerk, ship: Warship, boxes: int, cause: str, by: int) -> None:
     ship.protection = max(ship.protection - boxes, 0)
-    umpire.wound(ship, boxes, cause, by, ship.protection)
-    umpire.report(f"{ship.name} loses {boxes} protection.")
-    _see_if_she_floats(umpire, ship, cause, by)
+    clerk.wound(ship, boxes, cause, by, ship.protection)
+    clerk.report(f"{ship.name} loses {boxes} protection.")
+    _see_if_she_floats(clerk, ship, cause, by)
 
 
-def _see_if_she_floats(umpire: Umpire, ship: Warship, cause: str, by: int | None) -> None:
+def _see_if_she_floats(clerk: Clerk, ship: Warship, cause: str, by: int | None) -> None:
     if not ship.protection:
         ship.owed, ship.turrets_owed = (), 0
-        umpire.sink(ship, cause, by)
+        clerk.sink(ship, cause, by)
 
 
-def suffer_criticals(umpire: Umpire, ship: Warship) -> None:
+def suffer_criticals(clerk: Clerk, ship: Warship) -> None:
     criticals, ship.criticals = ship.criticals, ()
     for roll, by in criticals:
         if not ship.afloat:
             return
-        row = umpire.book.tables["criticals"].covering(roll)
-        umpire.open("critical", "J15")
-        umpire.step("row", "J15", f"{roll}: {row['effect']}")
+        row = clerk.book.tables["criticals"].covering(roll)
+        clerk.open("critical", "J15")
+        clerk.step("row", "J15", f"{roll}: {row['effect']}")
         match row["effect"]:
             case "magazine":
-                umpire.sink(ship, "a magazine explosion", by, "blows up")
+                clerk.sink(ship, "a magazine explosion", by, "blows up")
             case "flooding":
-                flood(umpire, ship, row["amount"], "flooding", by)
+                flood(clerk, ship, row["amount"], "flooding", by)
             case "steering":
                 ship.jammed = max(ship.jammed, row["amount"])
-                umpire.report(f"{ship.name}'s steering is jammed for {counted(row['amount'], 'move')}.")
+                clerk.report(f"{ship.name}'s steering is jammed for {counted(row['amount'], 'move')}.")
             case "turret":
                 ship.turrets_owed += row["amount"]
-                umpire.report(f"{ship.name} must cross off {counted(row['amount'], 'turret')}.")
+                clerk.report(f"{ship.name} must cross off {counted(row['amount'], 'turret')}.")
             case "engines":
                 ship.speed = max(ship.speed - row["amount"], 0)
-                umpire.report(f"{ship.name}'s speed falls to {ship.speed}.")
+                clerk.report(f"{ship.name}'s speed falls to {ship.speed}.")
             case _:
                 ship.fire_control_hit = True
-                umpire.report(f"{ship.name}'s fire control is wrecked.")
+                clerk.report(f"{ship.name}'s fire control is wrecked.")

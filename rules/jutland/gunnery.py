@@ -9,11 +9,11 @@ from rules.controls import Order
 from rules.errors import RefusalError
 from rules.floor import Floor
 from rules.jutland.actions import ChooseDamage, FireBattery
-from rules.jutland.state import BATTERIES, FleetAction, Owed, Straddle, Umpire, Warship, gun_rate
+from rules.jutland.state import BATTERIES, Clerk, FleetAction, Owed, Straddle, Warship, gun_rate
 from rules.toolkit import Book, Plan, Shot, Sight, first_of, offers, settle, sight_of
 from rules.toolkit.geometry import base_of, grounds, wake_of
 from rules.toolkit.orders import choice, order
-from rules.toolkit.shots import note_salvo
+from rules.toolkit.shots import note_salvo, opponents
 from tabletop.wording import counted
 
 BANDS = {"treble": 3, "double": 2, "single": 1, "half": 0.5}
@@ -75,11 +75,9 @@ def _planner(state: FleetAction, floor: Floor, shot: FireBattery) -> Callable[[S
     return plan
 
 
-def parties(umpire: Umpire, shot: Shot) -> tuple[Warship, Warship, Sight | None]:
-    ship, target = umpire.state.fighter(shot.firer, shot.side), umpire.state.fighter(shot.target)
-    if ship.side == target.side:
-        raise RefusalError(f"{target.name} is on her own side.")
-    return ship, target, sight_of(umpire.floor.get(ship.tag), umpire.floor.get(target.tag))
+def parties(clerk: Clerk, shot: Shot) -> tuple[Warship, Warship, Sight | None]:
+    ship, target = opponents(clerk.state, shot)
+    return ship, target, sight_of(clerk.floor.get(ship.tag), clerk.floor.get(target.tag))
 
 
 def _engaged(floor: Floor, shot: FireBattery) -> str:
@@ -94,49 +92,49 @@ def _engaged(floor: Floor, shot: FireBattery) -> str:
     )
 
 
-def salvo(umpire: Umpire, shot: FireBattery) -> None:
-    ship, target, line = parties(umpire, shot)
-    umpire.declare("shot", "J5", f"{ship.name} fires her {shot.battery} guns at {target.name}.")
-    pool, line = settle(umpire, shot, line, _planner(umpire.state, umpire.floor, shot), "J5")
+def salvo(clerk: Clerk, shot: FireBattery) -> None:
+    ship, target, line = parties(clerk, shot)
+    clerk.declare("shot", "J5", f"{ship.name} fires her {shot.battery} guns at {target.name}.")
+    pool, line = settle(clerk, shot, line, _planner(clerk.state, clerk.floor, shot), "J5")
     if not pool.dice:
         raise RefusalError("That salvo would have no dice. Give a range and a bearing at which it has some.")
-    umpire.step("row", "J13", pool.note)
+    clerk.step("row", "J13", pool.note)
     ship.fired |= {pool.mount}
-    first = rolls = umpire.throw("J6", "hit", f"{ship.name}'s salvo", pool.dice, side=ship.side)
+    first = rolls = clerk.throw("J6", "hit", f"{ship.name}'s salvo", pool.dice, side=ship.side)
     every = list(first)
-    for round_ in range(1, 2) if "no_chain" in umpire.book.options else itertools.count(1):
-        if not (rolls := umpire.throw("J6", f"extra/{round_}", "For a six", rolls.count(6), side=ship.side)):
+    for round_ in range(1, 2) if "no_chain" in clerk.book.options else itertools.count(1):
+        if not (rolls := clerk.throw("J6", f"extra/{round_}", "For a six", rolls.count(6), side=ship.side)):
             break
         every += rolls
     hits = sum(roll >= 4 for roll in every) + every.count(6)
-    note_salvo(umpire, ship, target.tag, line, pool.dice, hits)
-    straddle = Straddle(target.tag, ship.calibres[shot.battery], hits, _engaged(umpire.floor, shot))
-    umpire.report(f"{counted(hits, 'hit')}." if hits else "No hits.")
-    if (every if "extras_count" in umpire.book.options else first).count(6) >= 2:
+    note_salvo(clerk, ship, target.tag, line, pool.dice, hits)
+    straddle = Straddle(target.tag, ship.calibres[shot.battery], hits, _engaged(clerk.floor, shot))
+    clerk.report(f"{counted(hits, 'hit')}." if hits else "No hits.")
+    if (every if "extras_count" in clerk.book.options else first).count(6) >= 2:
         ship.straddles += (straddle,)
-        umpire.report("With two sixes, she may take a critical instead.")
+        clerk.report("With two sixes, she may take a critical instead.")
     else:
-        _roll_damage(umpire, ship, straddle)
+        _roll_damage(clerk, ship, straddle)
 
 
-def _roll_damage(umpire: Umpire, ship: Warship, straddle: Straddle) -> None:
-    book, target, boxes = umpire.book, umpire.state.ships[straddle.target], straddle.hits
+def _roll_damage(clerk: Clerk, ship: Warship, straddle: Straddle) -> None:
+    book, target, boxes = clerk.book, clerk.state.ships[straddle.target], straddle.hits
     if not boxes:
         return
     if "hits_are_damage" not in book.options:
         rate = gun_rate(book, straddle.calibre)["name"]
         needs, bonus = book.tables["damage"][rate][target.rate], straddle.calibre >= _BIG_GUN
-        umpire.step("row", "J14", f"A {rate} gun against a {target.rate} ship needs: {needs}")
+        clerk.step("row", "J14", f"A {rate} gun against a {target.rate} ship needs: {needs}")
         if bonus:
-            umpire.step("modifier", "J8", "Guns of 15 inches or more: +1", 1)
-        rolls = umpire.throw(
+            clerk.step("modifier", "J8", "Guns of 15 inches or more: +1", 1)
+        rolls = clerk.throw(
             "J14", "damage", f"Damage to {target.name}", boxes * (needs != "never"), side=ship.side
         )
         boxes = sum(roll > 1 and roll + bonus >= needs for roll in rolls)
-    umpire.wound(target, boxes, "gunfire", ship.tag)
+    clerk.wound(target, boxes, "gunfire", ship.tag)
     if boxes:
         target.owed += (Owed(boxes, straddle.engaged, ship.tag),)
-    umpire.report(
+    clerk.report(
         f"{target.name} must cross off {counted(boxes, 'box', 'boxes')}, from "
         f"{straddle.engaged.replace('either', 'either side')}."
         if boxes
@@ -144,23 +142,23 @@ def _roll_damage(umpire: Umpire, ship: Warship, straddle: Straddle) -> None:
     )
 
 
-def choose(umpire: Umpire, action: ChooseDamage) -> None:
-    ship = umpire.state.ship(action.ship, action.side)
+def choose(clerk: Clerk, action: ChooseDamage) -> None:
+    ship = clerk.state.ship(action.ship, action.side)
     if not ship.straddles:
         raise RefusalError(f"{ship.name} has no such choice to make.")
     straddle, ship.straddles = ship.straddles[0], ship.straddles[1:]
-    target = umpire.state.ships[straddle.target]
-    umpire.declare(
+    target = clerk.state.ships[straddle.target]
+    clerk.declare(
         "damage",
         "J7",
         f"{ship.name} takes {'a critical' if action.critical else 'her hits'} on {target.name}.",
     )
     if action.critical:
-        roll = sum(umpire.throw("J15", "critical", "The critical", 2, side=ship.side))
+        roll = sum(clerk.throw("J15", "critical", "The critical", 2, side=ship.side))
         target.criticals += ((roll, ship.tag),)
-        umpire.report(f"It is {roll}: {umpire.book.tables['criticals'].covering(roll)['effect']}.")
+        clerk.report(f"It is {roll}: {clerk.book.tables['criticals'].covering(roll)['effect']}.")
     else:
-        _roll_damage(umpire, ship, straddle)
+        _roll_damage(clerk, ship, straddle)
 
 
 def choices(state: FleetAction, ship: Warship) -> Iterator[Order]:

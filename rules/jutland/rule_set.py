@@ -9,7 +9,7 @@ from rules.controls import Mark, Order
 from rules.dice import Chance
 from rules.floor import Floor
 from rules.jutland import actions, captain, damage, gunnery, movement, torpedoes, views
-from rules.jutland.state import BATTERIES, BOXES, RATES, FleetAction, Umpire, Warship, warship
+from rules.jutland.state import BATTERIES, BOXES, RATES, Clerk, FleetAction, Warship, warship
 from rules.scenario import CardColumn, HouseRule, Sample
 from rules.toolkit import Book, CardFace, PhasedRules
 from rules.toolkit.captains import first_allowed, obey, pass_on
@@ -103,11 +103,11 @@ class Jutland(PhasedRules[FleetAction]):
         moves = [Go(side=side, phase="move") for side in sides[first:] + sides[:first]]
         return (*moves, *(Go(side="", phase=phase) for phase in ("fire", "mark_damage", "launch_torpedoes")))
 
-    def start_turn(self, clerk: Umpire) -> None:
+    def start_turn(self, clerk: Clerk) -> None:
         for ship in clerk.state.ships.values():
             ship.fired = frozenset()
 
-    def end_go(self, clerk: Umpire, go: Go) -> None:
+    def end_go(self, clerk: Clerk, go: Go) -> None:
         state = clerk.state
         if go.phase == "move":
             movement.check_columns(clerk, go.side)
@@ -131,10 +131,10 @@ class Jutland(PhasedRules[FleetAction]):
             else None
         )
 
-    def end_turn(self, clerk: Umpire) -> None:
+    def end_turn(self, clerk: Clerk) -> None:
         torpedoes.resolve_earlier(clerk, last_chance=True)
 
-    def moved(self, clerk: Umpire, ship: Warship) -> None:
+    def moved(self, clerk: Clerk, ship: Warship) -> None:
         movement.check(clerk, ship)
 
     def to_move(self, state: FleetAction) -> list[int]:

@@ -4,9 +4,10 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from rules import toolkit
 from rules.floor import MeasuredPose
 from rules.model import Point
-from rules.toolkit import Battle, Book, Clerk, Ship
+from rules.toolkit import Battle, Book, Ship
 from rules.toolkit.cards import Cells
 from rules.toolkit.tables import Row
 from tabletop import Piece
@@ -95,7 +96,7 @@ class FleetAction(Battle[Warship]):
     running: tuple[Running, ...] = ()
 
 
-Umpire = Clerk[FleetAction]
+Clerk = toolkit.Clerk[FleetAction]
 
 
 def gun_rate(book: Book, calibre: float) -> Row:

@@ -8,7 +8,7 @@ from rules.errors import RefusalError
 from rules.floor import Floor
 from rules.jutland import damage, gunnery
 from rules.jutland.actions import LaunchTorpedoes, ResolveTorpedoes
-from rules.jutland.state import FleetAction, Running, Umpire, Warship
+from rules.jutland.state import Clerk, FleetAction, Running, Warship
 from rules.results import TorpedoRun
 from rules.toolkit import Book, Plan, Sight, first_of, offers, settle, sight_of
 from rules.toolkit.shots import readings
@@ -52,40 +52,40 @@ def _run_planner(book: Book) -> Callable[[Sight], Run]:
     return plan
 
 
-def launch(umpire: Umpire, shot: LaunchTorpedoes) -> None:
-    state = umpire.state
-    ship, target, line = gunnery.parties(umpire, shot)
-    umpire.declare("torpedo", "J11", f"{ship.name} launches torpedoes at {target.name}.")
-    settle(umpire, shot, line, _launch_planner(state, umpire.floor, ship, target.tag), "J16")
+def launch(clerk: Clerk, shot: LaunchTorpedoes) -> None:
+    state = clerk.state
+    ship, target, line = gunnery.parties(clerk, shot)
+    clerk.declare("torpedo", "J11", f"{ship.name} launches torpedoes at {target.name}.")
+    settle(clerk, shot, line, _launch_planner(state, clerk.floor, ship, target.tag), "J16")
     ship.salvos = max(ship.salvos - 1, 0)
-    state.running += (Running(ship.tag, target.tag, umpire.floor.get(ship.tag), state.turn),)
+    state.running += (Running(ship.tag, target.tag, clerk.floor.get(ship.tag), state.turn),)
 
 
 def ripe(state: FleetAction) -> list[Running]:
     return [each for each in state.running if each.turn < state.turn and state.phase != "move"]
 
 
-def resolve(umpire: Umpire, shot: ResolveTorpedoes) -> None:
-    state = umpire.state
+def resolve(clerk: Clerk, shot: ResolveTorpedoes) -> None:
+    state = clerk.state
     found = next(
         (each for each in state.running if (each.firer, each.target) == (shot.firer, shot.target)), None
     )
     if found is None:
         raise RefusalError("No such torpedoes are running.")
-    ship, target, end = state.ships[found.firer], state.ships[found.target], umpire.floor.get(found.target)
+    ship, target, end = state.ships[found.firer], state.ships[found.target], clerk.floor.get(found.target)
     index = state.running.index(found)
     state.running = state.running[:index] + state.running[index + 1 :]
-    umpire.open("torpedo", "J16")
+    clerk.open("torpedo", "J16")
     if not target.afloat:
-        umpire.report(f"{ship.name}'s torpedoes have lost their target.")
+        clerk.report(f"{ship.name}'s torpedoes have lost their target.")
         return
-    run, _ = settle(umpire, shot, sight_of(found.start, end), _run_planner(umpire.book), "J16")
-    umpire.step("row", "J16", run.note)
+    run, _ = settle(clerk, shot, sight_of(found.start, end), _run_planner(clerk.book), "J16")
+    clerk.step("row", "J16", run.note)
     hit = (
         run.needs is not None
-        and umpire.roll("J16", "run", f"{ship.name}'s torpedoes", 6, ship.side) >= run.needs
+        and clerk.roll("J16", "run", f"{ship.name}'s torpedoes", 6, ship.side) >= run.needs
     )
-    umpire.fact(
+    clerk.fact(
         TorpedoRun(
             torpedo=f"{ship.tag}/{found.turn}",
             firer=ship.tag,
@@ -96,10 +96,10 @@ def resolve(umpire: Umpire, shot: ResolveTorpedoes) -> None:
             to_in=end.point_in if end else None,
         )
     )
-    umpire.report(f"{ship.name}'s torpedoes {'hit' if hit else 'miss'} {target.name}.")
+    clerk.report(f"{ship.name}'s torpedoes {'hit' if hit else 'miss'} {target.name}.")
     if hit:
         damage.flood(
-            umpire, target, umpire.roll("J16", "flood", "Torpedo damage", 6, ship.side), "a torpedo", ship.tag
+            clerk, target, clerk.roll("J16", "flood", "Torpedo damage", 6, ship.side), "a torpedo", ship.tag
         )
 
 
@@ -109,19 +109,19 @@ def _ruling(state: FleetAction, running: Running, *, force: bool = False) -> Res
     )
 
 
-def resolve_earlier(umpire: Umpire, *, last_chance: bool) -> None:
+def resolve_earlier(clerk: Clerk, *, last_chance: bool) -> None:
     """Those that the camera can call. At the last chance, the rest go as it leans, or else are lost."""
-    state = umpire.state
+    state = clerk.state
     for index, running in enumerate([each for each in state.running if each.turn < state.turn]):
-        line = sight_of(running.start, umpire.floor.get(running.target))
-        clear = line and (last_chance or len(readings(line, _run_planner(umpire.book))) == 1)
+        line = sight_of(running.start, clerk.floor.get(running.target))
+        clear = line and (last_chance or len(readings(line, _run_planner(clerk.book))) == 1)
         if clear or not state.ships[running.target].afloat:
-            with umpire.keys_under(f"running/{running.firer}/{index}/{last_chance:d}"):
-                resolve(umpire, _ruling(state, running, force=last_chance))
+            with clerk.keys_under(f"running/{running.firer}/{index}/{last_chance:d}"):
+                resolve(clerk, _ruling(state, running, force=last_chance))
         elif last_chance:
             state.running = tuple(each for each in state.running if each is not running)
-            umpire.open("torpedo", "J16", f"{state.ships[running.firer].name}'s torpedoes are lost.")
-            umpire.warn("Nobody gave their range. Undo this turn to resolve them.")
+            clerk.open("torpedo", "J16", f"{state.ships[running.firer].name}'s torpedoes are lost.")
+            clerk.warn("Nobody gave their range. Undo this turn to resolve them.")
 
 
 def rulings(state: FleetAction, floor: Floor) -> list[Order]:

@@ -7,7 +7,7 @@ from rules.controls import Order
 from rules.errors import RefusalError
 from rules.one_hour import attacks, hits, pools
 from rules.one_hour.actions import AirfieldStrike, AirStrike, CallAircraft
-from rules.one_hour.state import Engagement, Umpire, Unit
+from rules.one_hour.state import Clerk, Engagement, Unit
 from rules.toolkit import first_of
 from rules.toolkit.orders import choice, order
 from tabletop.wording import counted
@@ -36,39 +36,39 @@ def _open_to_the_air(state: Engagement, side: str) -> list[int]:
     return [ship.tag for ship in ships if ship.seen and not ship.submerged and ship.melee_with is None]
 
 
-def call(umpire: Umpire, action: CallAircraft) -> None:
-    umpire.require_play()
-    umpire.open("aircraft", "O12")
-    umpire.forbid(_why_no_call(umpire.state, action.side), force=action.force)
-    strikes = (umpire.roll("O12", "targets", "Aircover", 6, action.side) + 1) // 2
-    umpire.state.air_strikes, umpire.state.air_side = strikes, action.side
-    umpire.report(f"{action.side}'s aircraft may strike {counted(strikes, 'target')}.")
+def call(clerk: Clerk, action: CallAircraft) -> None:
+    clerk.state.require_play()
+    clerk.open("aircraft", "O12")
+    clerk.forbid(_why_no_call(clerk.state, action.side), force=action.force)
+    strikes = (clerk.roll("O12", "targets", "Aircover", 6, action.side) + 1) // 2
+    clerk.state.air_strikes, clerk.state.air_side = strikes, action.side
+    clerk.report(f"{action.side}'s aircraft may strike {counted(strikes, 'target')}.")
 
 
 def _attack(
-    umpire: Umpire, side: str, tag: int, attack: str, rule: str, by: int | None, *, force: bool
+    clerk: Clerk, side: str, tag: int, attack: str, rule: str, by: int | None, *, force: bool
 ) -> None:
-    target = attacks.check_target(umpire.state, side, tag)
-    umpire.forbid(
-        None if tag in _open_to_the_air(umpire.state, side) else "Aircraft cannot get at that.", force=force
+    target = attacks.check_target(clerk.state, side, tag)
+    clerk.forbid(
+        None if tag in _open_to_the_air(clerk.state, side) else "Aircraft cannot get at that.", force=force
     )
-    umpire.report(f"{side}'s aircraft strike at {umpire.state.called(tag)}.")
+    clerk.report(f"{side}'s aircraft strike at {clerk.state.called(tag)}.")
     scored = hits.score(
-        umpire, pools.from_the_air(umpire.book, attack, target), rule, "hit", "The air strike", side
+        clerk, pools.from_the_air(clerk.book, attack, target), rule, "hit", "The air strike", side
     )
-    attacks.land_hits(umpire, tag, scored, "aircraft", by)
+    attacks.land_hits(clerk, tag, scored, "aircraft", by)
 
 
-def strike(umpire: Umpire, action: AirStrike) -> None:
-    state = umpire.state
-    umpire.open("shot", "O12")
+def strike(clerk: Clerk, action: AirStrike) -> None:
+    state = clerk.state
+    clerk.open("shot", "O12")
     if not state.air_strikes or state.air_side != action.side:
         raise RefusalError(f"{action.side} has no aircraft overhead.")
-    umpire.forbid(
+    clerk.forbid(
         "Each target is struck only once." if action.target in state.air_targets else None, force=action.force
     )
     attack = "aircraft" if _battleships(state)[action.side] else "aircraft, with no battleship"
-    _attack(umpire, action.side, action.target, attack, "O12", None, force=action.force)
+    _attack(clerk, action.side, action.target, attack, "O12", None, force=action.force)
     state.air_strikes, state.air_targets = state.air_strikes - 1, state.air_targets | {action.target}
 
 
@@ -80,12 +80,12 @@ def _why_grounded(state: Engagement, field: Unit) -> str | None:
     )
 
 
-def from_airfield(umpire: Umpire, action: AirfieldStrike) -> None:
-    field = umpire.state.fighter(action.firer, action.side)
-    umpire.open("shot", "O15")
-    umpire.forbid(_why_grounded(umpire.state, field), force=action.force)
-    _attack(umpire, action.side, action.target, "airfield", "O15", field.tag, force=action.force)
-    field.strikes, field.last_strike_turn = field.strikes + 1, umpire.turn
+def from_airfield(clerk: Clerk, action: AirfieldStrike) -> None:
+    field = clerk.state.fighter(action.firer, action.side)
+    clerk.open("shot", "O15")
+    clerk.forbid(_why_grounded(clerk.state, field), force=action.force)
+    _attack(clerk, action.side, action.target, "airfield", "O15", field.tag, force=action.force)
+    field.strikes, field.last_strike_turn = field.strikes + 1, clerk.turn
 
 
 def orders(state: Engagement) -> Iterator[Order]:

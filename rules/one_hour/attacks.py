@@ -8,7 +8,7 @@ from rules.errors import RefusalError
 from rules.floor import Floor
 from rules.one_hour import hits, pools, sighting, submarines
 from rules.one_hour.actions import Assault, Flare, Guns, Torpedoes
-from rules.one_hour.state import Engagement, Umpire, Unit
+from rules.one_hour.state import Clerk, Engagement, Unit
 from rules.toolkit import Plan, Shot, Sight, first_of, offers, settle
 from rules.toolkit.shots import note_salvo
 
@@ -24,90 +24,86 @@ def check_target(state: Engagement, side: str, tag: int) -> Unit:
     return state.unit_at(tag)
 
 
-def _parties(umpire: Umpire, shot: Shot) -> tuple[Unit, Unit, Sight | None]:
-    state = umpire.state
+def _parties(clerk: Clerk, shot: Shot) -> tuple[Unit, Unit, Sight | None]:
+    state = clerk.state
     ship, target = state.fighter(shot.firer, shot.side), check_target(state, shot.side, shot.target)
-    return ship, target, sighting.sight(state, umpire.floor, shot.firer, shot.target)
+    return ship, target, sighting.sight(state, clerk.floor, shot.firer, shot.target)
 
 
-def land_hits(umpire: Umpire, tag: int, scored: int, cause: str, by: int | None) -> None:
+def land_hits(clerk: Clerk, tag: int, scored: int, cause: str, by: int | None) -> None:
     """On a ship, or on whatever a marker turns out to be."""
-    target = umpire.state.unit_at(tag)
+    target = clerk.state.unit_at(tag)
     if scored and tag not in (target.tag, target.cover):
-        submarines.remove_dummy(umpire, tag)
+        submarines.remove_dummy(clerk, tag)
     else:
-        hits.strike(umpire, target, scored, cause, by)
+        hits.strike(clerk, target, scored, cause, by)
 
 
-def fire(umpire: Umpire, shot: Guns | Torpedoes) -> None:
-    state, book, guns = umpire.state, umpire.book, isinstance(shot, Guns)
-    ship, target, line = _parties(umpire, shot)
+def fire(clerk: Clerk, shot: Guns | Torpedoes) -> None:
+    state, book, guns = clerk.state, clerk.book, isinstance(shot, Guns)
+    ship, target, line = _parties(clerk, shot)
     if not (ship.row["range"] if guns else pools.torpedoes_of(book, ship)):
         raise RefusalError(f"{ship.name} has no {shot.type}.")
     rule = "O6" if guns else "O7"
-    umpire.open("shot", rule)
-    pool, line = settle(umpire, shot, line, pools.planner(state, umpire.floor, shot), "O5")
+    clerk.open("shot", rule)
+    pool, line = settle(clerk, shot, line, pools.planner(state, clerk.floor, shot), "O5")
     ship.used |= {shot.type}
     if isinstance(shot, Guns):
         ship.gun_dice_used, ship.targets = ship.gun_dice_used + shot.dice, ship.targets | {shot.target}
     if (
         pool.dark
         and "night_die" in book.options
-        and not _peer(umpire, ship, line, "O21", "night", book.options["night"])
+        and not _peer(clerk, ship, line, "O21", "night", book.options["night"])
     ):
-        umpire.open("note", "O21", text := f"{ship.name} cannot make out {state.called(shot.target)}.")
-        umpire.tell_side(ship.side, text)
+        clerk.open("note", "O21", text := f"{ship.name} cannot make out {state.called(shot.target)}.")
+        clerk.tell_side(ship.side, text)
         return
     ship.salvos_fired += not guns
     ship.flashed = ship.seen = True
-    umpire.report(f"{ship.name} fires {shot.type} at {state.called(shot.target)}.")
-    submarines.give_away(umpire, ship)
+    clerk.report(f"{ship.name} fires {shot.type} at {state.called(shot.target)}.")
+    submarines.give_away(clerk, ship)
     if (
         pool.veiled
         and "variable_obscurants" in book.options
-        and not _peer(umpire, ship, line, "O18", "murk", 0)
+        and not _peer(clerk, ship, line, "O18", "murk", 0)
     ):
         pool = replace(pool, modifiers=(*pool.modifiers, ("O18", "Lost in the murk", -1)))
-    scored = hits.score(umpire, pool, rule, "hit", f"{ship.name}'s {shot.type}", ship.side)
+    scored = hits.score(clerk, pool, rule, "hit", f"{ship.name}'s {shot.type}", ship.side)
     real = shot.target in (target.tag, target.cover)
-    note_salvo(umpire, ship, shot.target, line, pools.dice_in(book, pool), scored * real)
-    land_hits(umpire, shot.target, scored, shot.type, ship.tag)
+    note_salvo(clerk, ship, shot.target, line, pools.dice_in(book, pool), scored * real)
+    land_hits(clerk, shot.target, scored, shot.type, ship.tag)
     if scored and not guns and "crippling" in book.options:
         # A traditional score is one torpedo's damage, not a count of torpedoes.
-        hits.cripple(umpire, target, 1 if "traditional" in book.options else scored, ship.side)
+        hits.cripple(clerk, target, 1 if "traditional" in book.options else scored, ship.side)
 
 
-def _peer(umpire: Umpire, ship: Unit, line: Sight, rule: str, key: str, beyond: float) -> bool:
-    return umpire.book.within(
-        line.range_in, beyond + umpire.roll(rule, key, "How far she sees", 6, ship.side)
-    )
+def _peer(clerk: Clerk, ship: Unit, line: Sight, rule: str, key: str, beyond: float) -> bool:
+    return clerk.book.within(line.range_in, beyond + clerk.roll(rule, key, "How far she sees", 6, ship.side))
 
 
-def assault(umpire: Umpire, shot: Assault) -> None:
-    ship, target, line = _parties(umpire, shot)
-    umpire.declare(
-        "shot", "O20", f"{umpire.state.called(ship.tag)} assaults {umpire.state.called(target.tag)}."
-    )
-    pool, line = settle(umpire, shot, line, pools.assault_planner(umpire.state, shot), "O20")
+def assault(clerk: Clerk, shot: Assault) -> None:
+    ship, target, line = _parties(clerk, shot)
+    clerk.declare("shot", "O20", f"{clerk.state.called(ship.tag)} assaults {clerk.state.called(target.tag)}.")
+    pool, line = settle(clerk, shot, line, pools.assault_planner(clerk.state, shot), "O20")
     ship.used |= {"assault"}
     if target.redoubt and not ship.delayed_turn:
-        ship.delayed_turn = umpire.turn
-        umpire.report("The redoubt holds up the landing for a turn.")
+        ship.delayed_turn = clerk.turn
+        clerk.report("The redoubt holds up the landing for a turn.")
         return
-    scored = hits.score(umpire, pool, "O20", "hit", f"{ship.name}'s assault", ship.side)
-    note_salvo(umpire, ship, shot.target, line, pool.dice, scored)
+    scored = hits.score(clerk, pool, "O20", "hit", f"{ship.name}'s assault", ship.side)
+    note_salvo(clerk, ship, shot.target, line, pool.dice, scored)
     if ship.kind == "troops":
         ship.melee_with, target.melee_with = target.tag, ship.tag
         answer = hits.score(
-            umpire,
-            pools.plain(umpire.book, "melee"),
+            clerk,
+            pools.plain(clerk.book, "melee"),
             "O20",
             "answer",
             f"{target.name}'s defence",
             target.side,
         )
-        hits.strike(umpire, ship, answer, "melee", target.tag)
-    land_hits(umpire, shot.target, scored, "an assault", ship.tag)
+        hits.strike(clerk, ship, answer, "melee", target.tag)
+    land_hits(clerk, shot.target, scored, "an assault", ship.tag)
 
 
 def _flare_planner(state: Engagement, ship: Unit) -> Callable[[Sight], Plan]:
@@ -121,17 +117,17 @@ def _flare_planner(state: Engagement, ship: Unit) -> Callable[[Sight], Plan]:
     )
 
 
-def flare(umpire: Umpire, shot: Flare) -> None:
-    state = umpire.state
-    ship, _, line = _parties(umpire, shot)
-    if "night" not in umpire.book.options:
+def flare(clerk: Clerk, shot: Flare) -> None:
+    state = clerk.state
+    ship, _, line = _parties(clerk, shot)
+    if "night" not in clerk.book.options:
         raise RefusalError("Flares are for games at night.")
-    umpire.declare("flare", "O21", f"A flare bursts over {state.called(shot.target)}.")
-    settle(umpire, shot, line, _flare_planner(state, ship), "O21")
+    clerk.declare("flare", "O21", f"A flare bursts over {state.called(shot.target)}.")
+    settle(clerk, shot, line, _flare_planner(state, ship), "O21")
     ship.used |= {"flare"}
-    if place := sighting.place_of(state, umpire.floor, shot.target):
+    if place := sighting.place_of(state, clerk.floor, shot.target):
         state.flares_in += (place,)
-    sighting.look_out(umpire)
+    sighting.look_out(clerk)
 
 
 def shots(state: Engagement, floor: Floor, ship: Unit, target: int) -> Iterator[Order]:

@@ -4,57 +4,55 @@ import math
 
 from rules.one_hour import pools, sighting
 from rules.one_hour.pools import Pool
-from rules.one_hour.state import Umpire, Unit
+from rules.one_hour.state import Clerk, Unit
 from rules.toolkit.geometry import base_of, towards
 from tabletop.wording import counted
 
 _SLICK = 3
 
 
-def score(umpire: Umpire, pool: Pool, rule: str, key: str, label: str, side: str | None) -> int:
+def score(clerk: Clerk, pool: Pool, rule: str, key: str, label: str, side: str | None) -> int:
     for modifier_rule, reason, change in pool.modifiers:
-        umpire.step("modifier", modifier_rule, f"{reason}: {change:+}", change)
-    if "traditional" in umpire.book.options:
-        bonus = pools.traditional_bonus(umpire.book, pool)
-        umpire.step("row", "O22", f"A {pool.needs}+ weapon, so modified, scores D6{bonus:+}")
-        return max(umpire.throw("O22", key, label, 1, side=side)[0] + bonus, 0)
-    dice = pools.dice_in(umpire.book, pool)
-    umpire.step("row", rule, f"{dice}@{pool.needs}+")
-    return sum(die >= pool.needs for die in umpire.throw(rule, key, label, dice, side=side))
+        clerk.step("modifier", modifier_rule, f"{reason}: {change:+}", change)
+    if "traditional" in clerk.book.options:
+        bonus = pools.traditional_bonus(clerk.book, pool)
+        clerk.step("row", "O22", f"A {pool.needs}+ weapon, so modified, scores D6{bonus:+}")
+        return max(clerk.throw("O22", key, label, 1, side=side)[0] + bonus, 0)
+    dice = pools.dice_in(clerk.book, pool)
+    clerk.step("row", rule, f"{dice}@{pool.needs}+")
+    return sum(die >= pool.needs for die in clerk.throw(rule, key, label, dice, side=side))
 
 
-def strike(umpire: Umpire, ship: Unit, hits: int, cause: str, by: int | None = None) -> None:
-    state = umpire.state
+def strike(clerk: Clerk, ship: Unit, hits: int, cause: str, by: int | None = None) -> None:
+    state = clerk.state
     name, ship.hits = state.called(ship.tag if ship.cover is None else ship.cover), ship.hits + hits
-    umpire.report(f"{counted(hits, 'hit')} on {name}." if hits else "No hits.")
-    umpire.wound(ship, hits, cause, by, state.strength(ship))
+    clerk.report(f"{counted(hits, 'hit')} on {name}." if hits else "No hits.")
+    clerk.wound(ship, hits, cause, by, state.strength(ship))
     if hits and not state.strength(ship) and ship.ashore:
-        _lose(umpire, ship, cause, by, "is destroyed")
+        _lose(clerk, ship, cause, by, "is destroyed")
     elif hits and not state.strength(ship) and not ship.sinking:
         ship.sinking, ship.struck_by = True, by
-        umpire.report(f"{name} is sinking.")
+        clerk.report(f"{name} is sinking.")
 
 
-def cripple(umpire: Umpire, ship: Unit, hits: int, side: str) -> None:
-    lost = sum(umpire.throw("O14", "crippling", "Movement lost", hits, side=side)) / (
-        2 if ship.armored else 1
-    )
+def cripple(clerk: Clerk, ship: Unit, hits: int, side: str) -> None:
+    lost = sum(clerk.throw("O14", "crippling", "Movement lost", hits, side=side)) / (2 if ship.armored else 1)
     ship.slowed += lost
-    umpire.report(
-        f"She loses {lost:g} of her movement{'' if umpire.state.speed(ship) else ', and is Stationary'}."
+    clerk.report(
+        f"She loses {lost:g} of her movement{'' if clerk.state.speed(ship) else ', and is Stationary'}."
     )
 
 
-def _lose(umpire: Umpire, ship: Unit, cause: str, by: int | None, verb: str) -> None:
-    umpire.sink(ship, cause, by, verb)
-    umpire.state.contacts = tuple(each for each in umpire.state.contacts if each.boat != ship.tag)
-    for other in umpire.state.ships.values():
+def _lose(clerk: Clerk, ship: Unit, cause: str, by: int | None, verb: str) -> None:
+    clerk.sink(ship, cause, by, verb)
+    clerk.state.contacts = tuple(each for each in clerk.state.contacts if each.boat != ship.tag)
+    for other in clerk.state.ships.values():
         other.melee_with = None if ship.tag in (other.tag, other.melee_with) else other.melee_with
 
 
-def incidents(umpire: Umpire, side: str) -> None:
+def incidents(clerk: Clerk, side: str) -> None:
     """At the end of a side's go. A ship of its own rolls only if she has just begun to sink."""
-    state = umpire.state
+    state = clerk.state
     for ship in state.ships.values():
         ship.smoke_in = ship.smoke_in if ship.side == side else ()
         ship.sinking = ship.sinking or (ship.afloat and not ship.ashore and not state.strength(ship))
@@ -63,45 +61,45 @@ def incidents(umpire: Umpire, side: str) -> None:
         return ship.sinking and ship.rolled_turn < state.turn and (ship.side != side or not ship.rolled_turn)
 
     while ship_due := next(filter(is_due, state.afloat()), None):
-        _roll_for_sinking(umpire, ship_due)
+        _roll_for_sinking(clerk, ship_due)
 
 
-def _roll_for_sinking(umpire: Umpire, ship: Unit) -> None:
-    umpire.open("sinking", "O8")
-    ship.rolled_turn = umpire.turn
-    roll = umpire.roll("O8", f"sinking/{ship.tag}", f"{ship.name}, sinking", 6, ship.side)
-    fate = umpire.book.tables["sinking"].covering(roll)["fate"]
+def _roll_for_sinking(clerk: Clerk, ship: Unit) -> None:
+    clerk.open("sinking", "O8")
+    ship.rolled_turn = clerk.turn
+    roll = clerk.roll("O8", f"sinking/{ship.tag}", f"{ship.name}, sinking", 6, ship.side)
+    fate = clerk.book.tables["sinking"].covering(roll)["fate"]
     if fate in ("floats", "burns"):
         ship.burning = ship.burning or fate == "burns"
-        umpire.report(f"{umpire.state.called(ship.tag if ship.cover is None else ship.cover)} {fate}.")
+        clerk.report(f"{clerk.state.called(ship.tag if ship.cover is None else ship.cover)} {fate}.")
         return
-    near = _near(umpire, ship) if fate == "explodes" else []
-    _lose(umpire, ship, "her damage", ship.struck_by, fate)
-    if fate == "explodes" and (placed := umpire.state.placed(umpire.floor, ship.tag)):
-        middle, half_in = base_of(*placed).centroid, _SLICK * umpire.book.scale / math.sqrt(2)
+    near = _near(clerk, ship) if fate == "explodes" else []
+    _lose(clerk, ship, "her damage", ship.struck_by, fate)
+    if fate == "explodes" and (placed := clerk.state.placed(clerk.floor, ship.tag)):
+        middle, half_in = base_of(*placed).centroid, _SLICK * clerk.book.scale / math.sqrt(2)
         corners = (
             towards((middle.x, middle.y), placed[1].heading_rad + math.pi / 4 * odd, half_in)
             for odd in (1, 3, 5, 7)
         )
-        umpire.state.slicks_in += (tuple(corners),)
+        clerk.state.slicks_in += (tuple(corners),)
     for other in near:
-        pool = pools.plain(umpire.book, "explosion")
+        pool = pools.plain(clerk.book, "explosion")
         strike(
-            umpire,
+            clerk,
             other,
             score(
-                umpire, pool, "O8", f"blast/{ship.tag}/{other.tag}", f"The blast, at {other.name}", ship.side
+                clerk, pool, "O8", f"blast/{ship.tag}/{other.tag}", f"The blast, at {other.name}", ship.side
             ),
             "an explosion",
             ship.tag,
         )
 
 
-def _near(umpire: Umpire, ship: Unit) -> list[Unit]:
-    state, reach = umpire.state, umpire.book.tables["attacks"]["explosion"]["range"]
+def _near(clerk: Clerk, ship: Unit) -> list[Unit]:
+    state, reach = clerk.state, clerk.book.tables["attacks"]["explosion"]["range"]
     lines = (
-        (other, sighting.sight(state, umpire.floor, ship.tag, other.tag))
+        (other, sighting.sight(state, clerk.floor, ship.tag, other.tag))
         for other in state.afloat()
         if other is not ship and not other.ashore
     )
-    return [other for other, line in lines if line and umpire.book.within(line.range_in, reach)]
+    return [other for other, line in lines if line and clerk.book.within(line.range_in, reach)]

@@ -7,7 +7,7 @@ import shapely
 from rules.errors import RefusalError
 from rules.one_hour import hits, pools
 from rules.one_hour.actions import LaySmoke, Mines
-from rules.one_hour.state import Engagement, Umpire, Unit
+from rules.one_hour.state import Clerk, Engagement, Unit
 from rules.toolkit import first_of
 from rules.toolkit.battle import Passage
 from rules.toolkit.geometry import base_of, bearing, grounds, wake_of
@@ -18,31 +18,31 @@ LEAST_MOVE = 2
 _CIRCLING = (3, 6)
 
 
-def check(umpire: Umpire, tag: int, passage: Passage) -> None:
+def check(clerk: Clerk, tag: int, passage: Passage) -> None:
     """`tag` is the ship's own, or that of a marker which moves as she does."""
-    state, book, ship = umpire.state, umpire.book, umpire.state.unit_at(tag)
+    state, book, ship = clerk.state, clerk.book, clerk.state.unit_at(tag)
     wake, go = wake_of(passage.points_in), state.present_go
     in_fog_in = wake.intersection(shapely.union_all([fog for _, fog in grounds(book, "fog")])).length
     used_in, most_in = passage.length_in + in_fog_in, state.speed(ship) * book.scale
     fog = f", with the {book.length(in_fog_in)} in fog counted twice" * (in_fog_in > 0)
-    umpire.step("measurement", "O3", f"Her move comes to {book.length(used_in)}{fog}", used_in)
+    clerk.step("measurement", "O3", f"Her move comes to {book.length(used_in)}{fog}", used_in)
     if go and go.side != ship.side:
-        umpire.warn(f"It is not {ship.side}'s go.")
+        clerk.warn(f"It is not {ship.side}'s go.")
     if used_in > most_in + SLACK_IN:
-        umpire.warn(f"She has used {book.length(used_in)}, and may move {book.length(most_in)}.")
+        clerk.warn(f"She has used {book.length(used_in)}, and may move {book.length(most_in)}.")
     elif used_in < (least_in := least_move_in(state, ship)) - SLACK_IN:
-        umpire.warn(f"She must move at least {book.length(least_in)}.")
+        clerk.warn(f"She must move at least {book.length(least_in)}.")
     if fault := _wrong_pivot(ship, passage):
-        umpire.warn(fault)
-    _check_ground(umpire, tag, ship, passage)
+        clerk.warn(fault)
+    _check_ground(clerk, tag, ship, passage)
     if "blundering" in book.options and not state.sighted:
-        _check_circling(umpire, passage)
+        _check_circling(clerk, passage)
     if "smoke" in ship.used:
         ship.smoke_in = passage.points_in
     crossed = any(wake.intersects(field) for _, field in grounds(book, "minefield"))
     if crossed and tag in (ship.tag, ship.cover) and "mines" not in ship.used and not ship.ashore:
         ship.mined = True
-        umpire.tell_referee(f"{ship.name} has run into a minefield.")
+        clerk.tell_referee(f"{ship.name} has run into a minefield.")
 
 
 def least_move_in(state: Engagement, ship: Unit) -> float:
@@ -68,24 +68,24 @@ def _wrong_pivot(ship: Unit, passage: Passage) -> str | None:
     )
 
 
-def _check_ground(umpire: Umpire, tag: int, ship: Unit, passage: Passage) -> None:
-    book, wake, base = umpire.book, wake_of(passage.points_in), base_of(umpire.book.pieces[tag], passage.end)
+def _check_ground(clerk: Clerk, tag: int, ship: Unit, passage: Passage) -> None:
+    book, wake, base = clerk.book, wake_of(passage.points_in), base_of(clerk.book.pieces[tag], passage.end)
     shallow = ship.row["size"] == "small" and "closed_shallows" not in book.options
     for name, ground in grounds(book, "land", "river", *(() if shallow else ("shallows",))):
         if not ship.ashore and (wake.intersects(ground) or base.buffer(-0.05).intersects(ground)):
-            umpire.warn(f"She cannot enter {name}.")
-    for other in umpire.state.afloat():
-        if other is ship or other.submerged or ship.submerged or other.tag not in umpire.floor:
+            clerk.warn(f"She cannot enter {name}.")
+    for other in clerk.state.afloat():
+        if other is ship or other.submerged or ship.submerged or other.tag not in clerk.floor:
             continue
-        theirs = base_of(other.piece, umpire.floor[other.tag])
+        theirs = base_of(other.piece, clerk.floor[other.tag])
         if base.buffer(-0.05).intersects(theirs):
-            umpire.warn(f"Her base overlaps that of {other.name}.")
+            clerk.warn(f"Her base overlaps that of {other.name}.")
         elif "ships_block" in book.options and wake.intersects(theirs):
-            umpire.warn(f"She cannot pass through {other.name}.")
+            clerk.warn(f"She cannot pass through {other.name}.")
 
 
-def _check_circling(umpire: Umpire, passage: Passage) -> None:
-    book, islands = umpire.book, [land for _, land in grounds(umpire.book, "land")]
+def _check_circling(clerk: Clerk, passage: Passage) -> None:
+    book, islands = clerk.book, [land for _, land in grounds(clerk.book, "land")]
     if not islands:
         return
     size_in = book.scenario.size_in
@@ -94,7 +94,7 @@ def _check_circling(umpire: Umpire, passage: Passage) -> None:
     was_in, now_in = (island.distance(shapely.Point(passage.points_in[end])) for end in (0, -1))
     least_in, most_in = (limit * book.scale for limit in _CIRCLING)
     if now_in < least_in - SLACK_IN or now_in > max(most_in + SLACK_IN, was_in - SLACK_IN):
-        umpire.warn(
+        clerk.warn(
             f"Until the enemy is sighted she must close the island, and circle it {book.length(least_in)} to "
             f"{book.length(most_in)} off."
         )
@@ -112,23 +112,23 @@ def why_no_smoke(state: Engagement, ship: Unit) -> str | None:
     )
 
 
-def lay_smoke(umpire: Umpire, action: LaySmoke) -> None:
-    ship = umpire.state.fighter(action.ship, action.side)
-    if "smoke" not in umpire.book.options:
+def lay_smoke(clerk: Clerk, action: LaySmoke) -> None:
+    ship = clerk.state.fighter(action.ship, action.side)
+    if "smoke" not in clerk.book.options:
         raise RefusalError("This game has no smoke screens.")
-    umpire.declare("smoke", "O18", f"{umpire.state.called(ship.tag)} lays smoke.")
-    umpire.forbid(why_no_smoke(umpire.state, ship), force=action.force)
+    clerk.declare("smoke", "O18", f"{clerk.state.called(ship.tag)} lays smoke.")
+    clerk.forbid(why_no_smoke(clerk.state, ship), force=action.force)
     ship.used, ship.smoke_in = ship.used | {"smoke"}, ship.passage.points_in if ship.passage else ()
 
 
-def mines(umpire: Umpire, action: Mines) -> None:
-    ship = umpire.state.fighter(action.ship, action.side)
-    umpire.open("mines", "O19")
-    umpire.forbid(None if ship.mined else "She has not crossed a minefield.", force=action.force)
+def mines(clerk: Clerk, action: Mines) -> None:
+    ship = clerk.state.fighter(action.ship, action.side)
+    clerk.open("mines", "O19")
+    clerk.forbid(None if ship.mined else "She has not crossed a minefield.", force=action.force)
     ship.mined, ship.used = False, ship.used | {"mines"}
     scored = hits.score(
-        umpire,
-        pools.plain(umpire.book, "mines"),
+        clerk,
+        pools.plain(clerk.book, "mines"),
         "O19",
         f"mines/{ship.tag}",
         f"Mines, at {ship.name}",
@@ -136,8 +136,8 @@ def mines(umpire: Umpire, action: Mines) -> None:
     )
     # A marker that came to no harm might as well have been a dummy.
     if scored or ship.cover is None:
-        umpire.report("Mines!")
-        hits.strike(umpire, ship, scored, "mines")
+        clerk.report("Mines!")
+        hits.strike(clerk, ship, scored, "mines")
     else:
-        umpire.open("note", "O19", text := f"{ship.name} passes through the mines unharmed.")
-        umpire.tell_side(ship.side, text)
+        clerk.open("note", "O19", text := f"{ship.name} passes through the mines unharmed.")
+        clerk.tell_side(ship.side, text)

@@ -11,7 +11,7 @@ from rules.dice import Chance
 from rules.floor import Floor
 from rules.one_hour import actions, aircraft, attacks, captain, hits, movement, sighting, submarines, views
 from rules.one_hour.options import OPTIONS
-from rules.one_hour.state import NAVIES, Engagement, Umpire, Unit, unit
+from rules.one_hour.state import NAVIES, Clerk, Engagement, Unit, unit
 from rules.scenario import CardColumn, Sample
 from rules.toolkit import Book, CardFace, PhasedRules, Sight, moves
 from rules.toolkit.captains import first_allowed, pass_on
@@ -28,7 +28,7 @@ class OneHour(PhasedRules[Engagement]):
     house_rules, templates, strength_label = OPTIONS, captain.TEMPLATES, "hits"
     area_kinds = ("land", "shallows", "fog", "river", "minefield")
     tables_file = Path(__file__).with_name("tables.toml")
-    pivots, usual_last_turn = True, 15
+    move_style, usual_last_turn = "pivot", 15
     card_columns = (
         CardColumn(key="class", label="Class"),
         CardColumn(key="navy", label="Navy", words=NAVIES),
@@ -59,7 +59,7 @@ class OneHour(PhasedRules[Engagement]):
     def fresh(self, book: Book, ships: list[Piece]) -> Engagement:
         return Engagement(book=book, ships={piece.tag: unit(book, piece) for piece in ships})
 
-    def start_turn(self, clerk: Umpire) -> None:
+    def start_turn(self, clerk: Clerk) -> None:
         state = clerk.state
         state.contacts = tuple(
             replace(each, passage=None) for each in state.contacts if state.ships[each.boat].afloat
@@ -78,13 +78,13 @@ class OneHour(PhasedRules[Engagement]):
             clerk.report(f"{side} keeps the island to {hand}.")
         self._begin_go(clerk, clerk.book.sides[0])
 
-    def _begin_go(self, clerk: Umpire, side: str) -> None:
+    def _begin_go(self, clerk: Clerk, side: str) -> None:
         clerk.state.flares_in = ()
         for ship in clerk.state.ships.values():
             ship.flashed = ship.flashed and ship.side != side
         sighting.look_out(clerk)
 
-    def end_go(self, clerk: Umpire, go: Go) -> None:
+    def end_go(self, clerk: Clerk, go: Go) -> None:
         state = clerk.state
         idle = [state.ships[tag] for tag in self.to_move(state) if tag in state.ships and tag in clerk.floor]
         if names := [ship.name for ship in idle if movement.least_move_in(state, ship)]:
@@ -108,14 +108,14 @@ class OneHour(PhasedRules[Engagement]):
                 clerk.open("note", "O21", "The lookouts report.")
             self._begin_go(clerk, following[0].side)
 
-    def move(self, clerk: Umpire, move: MoveAction) -> None:
+    def move(self, clerk: Clerk, move: MoveAction) -> None:
         state, contact = clerk.state, clerk.state.contact(move.tag)
         if contact is None:
             if move.tag in state.ships and state.ships[move.tag].cover is None:
                 super().move(clerk, move)
         elif move.start and not moves.is_nudge(move.start, move.end):
             passage, track = moves.follow(
-                clerk.book.pieces[move.tag], move, move.start, contact.passage, pivots=True
+                clerk.book.pieces[move.tag], move, move.start, contact.passage, self.move_style
             )
             state.contacts = tuple(
                 replace(each, passage=passage) if each is contact else each for each in state.contacts
@@ -127,7 +127,7 @@ class OneHour(PhasedRules[Engagement]):
             submarines.hunt(clerk)
             sighting.look_out(clerk)
 
-    def moved(self, clerk: Umpire, ship: Unit) -> None:
+    def moved(self, clerk: Clerk, ship: Unit) -> None:
         assert ship.passage
         movement.check(clerk, ship.tag, ship.passage)
         submarines.hunt(clerk)

@@ -8,7 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from rules.floor import Floor
 from rules.model import Point
-from rules.one_hour.state import Engagement, Umpire, Unit
+from rules.one_hour.state import Clerk, Engagement, Unit
 from rules.toolkit import Sight, sight_of
 from rules.toolkit.geometry import base_of, bearing, centre_of, grounds, is_screened, rim_of, towards, wake_of
 from tabletop.geometry.poses import wrap
@@ -112,20 +112,20 @@ def sees(state: Engagement, floor: Floor, firer: int, target: int) -> bool:
     return not lost_in_fog and not is_blocked(state, floor, firer, target)
 
 
-def look_out(umpire: Umpire) -> None:
+def look_out(clerk: Clerk) -> None:
     """Brings up to date who has been made out in the dark, and whether blundering is over."""
-    state, options = umpire.state, umpire.book.options
+    state, options = clerk.state, clerk.book.options
 
     def is_seen(ship: Unit) -> bool:
-        return any(sees(state, umpire.floor, foe.tag, ship.tag) for foe in state.foes(ship))
+        return any(sees(state, clerk.floor, foe.tag, ship.tag) for foe in state.foes(ship))
 
     for ship in state.afloat() if "night" in options else ():
-        was, ship.seen = ship.seen, ship.flashed or (ship.tag in umpire.floor and is_seen(ship))
+        was, ship.seen = ship.seen, ship.flashed or (ship.tag in clerk.floor and is_seen(ship))
         if ship.seen and not was and ship.cover is None:
-            umpire.tell_all(f"Marker {ship.tag} is {ship.name}.")
+            clerk.tell_all(f"Marker {ship.tag} is {ship.name}.")
     if "blundering" in options and not state.sighted and any(map(is_seen, state.afloat())):
         state.sighted = True
-        umpire.tell_all("The fleets have sighted each other, and may steer as they please.")
+        clerk.tell_all("The fleets have sighted each other, and may steer as they please.")
 
 
 def place_of(state: Engagement, floor: Floor, tag: int) -> Point | None:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from rules import toolkit
 from rules.floor import Floor, MeasuredPose
 from rules.model import Point
-from rules.toolkit import Battle, Book, Clerk, Ship
+from rules.toolkit import Battle, Book, Ship
 from rules.toolkit.battle import Passage
 from rules.toolkit.cards import Cells
 from rules.toolkit.tables import Row
@@ -128,7 +129,7 @@ class Engagement(Battle[Unit]):
         return max(float(ship.row["move"]) / (2 if ship.submerged else 1) - ship.slowed, 0.0)
 
 
-Umpire = Clerk[Engagement]
+Clerk = toolkit.Clerk[Engagement]
 
 
 def unit(book: Book, piece: Piece) -> Unit:

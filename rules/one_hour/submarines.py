@@ -3,19 +3,19 @@
 from rules.errors import RefusalError
 from rules.one_hour import sighting
 from rules.one_hour.actions import Dive
-from rules.one_hour.state import Contact, Engagement, Umpire, Unit
+from rules.one_hour.state import Clerk, Contact, Engagement, Unit
 from rules.toolkit import first_of
 
 _MARKERS, _FOUND_WITHIN = 3, 2
 
 
-def hide(umpire: Umpire) -> None:
+def hide(clerk: Clerk) -> None:
     """Each boat that has just entered takes up to three of her side's periscope markers."""
-    state = umpire.state
+    state = clerk.state
     for boat in state.afloat():
-        if not boat.submerged or max(umpire.book.scenario.entry_turns.get(boat.tag, 1), 1) != state.turn:
+        if not boat.submerged or max(boat.entry_turn, 1) != state.turn:
             continue
-        pieces = umpire.book.pieces.values()
+        pieces = clerk.book.pieces.values()
         free = [
             p.tag
             for p in pieces
@@ -23,41 +23,41 @@ def hide(umpire: Umpire) -> None:
         ]
         if markers := free[:_MARKERS]:
             which = (
-                umpire.roll("O11", f"cover/{boat.tag}", "Which marker she is", len(markers), secret=True)
+                clerk.roll("O11", f"cover/{boat.tag}", "Which marker she is", len(markers), secret=True)
                 if markers[1:]
                 else 1
             )
             boat.cover = markers[which - 1]
             state.contacts += tuple(Contact(tag, boat.tag) for tag in markers)
             state.markers_used |= set(markers)
-            umpire.tell_side(boat.side, text := f"{boat.name} is marker {boat.cover}.")
-            umpire.tell_referee(text)
+            clerk.tell_side(boat.side, text := f"{boat.name} is marker {boat.cover}.")
+            clerk.tell_referee(text)
 
 
-def remove_dummy(umpire: Umpire, tag: int) -> None:
-    umpire.state.contacts = tuple(each for each in umpire.state.contacts if each.tag != tag)
-    umpire.report(f"Marker {tag} was a dummy. Take it away.")
+def remove_dummy(clerk: Clerk, tag: int) -> None:
+    clerk.state.contacts = tuple(each for each in clerk.state.contacts if each.tag != tag)
+    clerk.report(f"Marker {tag} was a dummy. Take it away.")
 
 
-def give_away(umpire: Umpire, boat: Unit) -> None:
-    for contact in umpire.state.contacts:
+def give_away(clerk: Clerk, boat: Unit) -> None:
+    for contact in clerk.state.contacts:
         if contact.boat == boat.tag and contact.tag != boat.cover:
-            remove_dummy(umpire, contact.tag)
+            remove_dummy(clerk, contact.tag)
 
 
-def hunt(umpire: Umpire) -> None:
-    state = umpire.state
+def hunt(clerk: Clerk) -> None:
+    state = clerk.state
     for contact in state.contacts:
         boat = state.ships[contact.boat]
         lines = (
-            sighting.sight(state, umpire.floor, foe.tag, contact.tag)
+            sighting.sight(state, clerk.floor, foe.tag, contact.tag)
             for foe in state.foes(boat)
             if foe.kind == "destroyer"
         )
         if contact.tag != boat.cover and any(
-            line and umpire.book.within(line.range_in, _FOUND_WITHIN) for line in lines
+            line and clerk.book.within(line.range_in, _FOUND_WITHIN) for line in lines
         ):
-            remove_dummy(umpire, contact.tag)
+            remove_dummy(clerk, contact.tag)
 
 
 def why_not_dive(state: Engagement, boat: Unit) -> str | None:
@@ -72,18 +72,18 @@ def why_not_dive(state: Engagement, boat: Unit) -> str | None:
     )
 
 
-def dive(umpire: Umpire, action: Dive) -> None:
-    state = umpire.state
+def dive(clerk: Clerk, action: Dive) -> None:
+    state = clerk.state
     boat = state.fighter(action.ship, action.side)
     if boat.kind != "submarine" or (action.to != "leave" and boat.submerged == (action.to == "submerge")):
         raise RefusalError(f"{boat.name} cannot {action.to}.")
-    umpire.open("submarine", "O11")
-    umpire.forbid(why_not_dive(state, boat), force=action.force)
+    clerk.open("submarine", "O11")
+    clerk.forbid(why_not_dive(state, boat), force=action.force)
     words = {"surface": "surfaces", "submerge": "submerges", "leave": "leaves the battle"}[action.to]
-    umpire.report(f"{state.called(boat.tag)} {words}.")
-    give_away(umpire, boat)
+    clerk.report(f"{state.called(boat.tag)} {words}.")
+    give_away(clerk, boat)
     if boat.cover is not None:
-        umpire.report(
+        clerk.report(
             f"Take marker {boat.cover} away{', and put her in its place' * (action.to == 'surface')}."
         )
     state.contacts = tuple(each for each in state.contacts if each.boat != boat.tag)

@@ -9,8 +9,8 @@ from rules.floor import Floor
 from rules.one_hour import pools
 from rules.one_hour.state import Engagement, Unit
 from rules.toolkit import CardFace
-from rules.toolkit.base import counter
 from rules.toolkit.geometry import base_corners, centre_of, rim_of, wake_of, wedge
+from rules.toolkit.views import counter
 from rules.views import Stat
 
 

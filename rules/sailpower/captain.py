@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from rules.actions import Action, Lift
+from rules.actions import Action, MoveAction
 from rules.dice import Chance
 from rules.floor import Floor
-from rules.sailpower.state import Cruise, on_floor_in
+from rules.sailpower.state import Cruise, SailingShip, on_floor_in
 from rules.scenario import Sample, Scenario
-from rules.toolkit.captains import facing_fleets, steer
-from rules.toolkit.orders import SetCard
+from rules.toolkit.captains import facing_fleets, handle_models, steer
+from rules.toolkit.overrides import SetCard
 from tabletop.fleet.piece_types import PieceType
 
 TEMPLATES = {
@@ -23,22 +23,12 @@ _STOUTNESS = {"small": 10, "medium": 16, "frigate": 26, "larger": 40}
 
 
 def handling(state: Cruise, floor: Floor, to_move: list[int], chance: Chance) -> Iterator[Action]:
-    taken = dict(floor)
-    for ship in (ship for ship in state.ships.values() if ship.tag in floor):
-        if ship.status in ("sunk", "gone"):
-            yield Lift(tag=ship.tag)
-        elif ship.tag in to_move:
-            move = steer(
-                state,
-                taken,
-                ship,
-                max(on_floor_in(state.book, 12), 1),
-                0.9,
-                on_floor_in(state.book, 28),
-                chance,
-            )
-            taken[ship.tag] = move.end
-            yield move
+    run_in, fighting_in = max(on_floor_in(state.book, 12), 1), on_floor_in(state.book, 28)
+
+    def move(taken: Floor, ship: SailingShip) -> MoveAction:
+        return steer(state, taken, ship, run_in, 0.9, fighting_in, chance)
+
+    return handle_models(state, floor, to_move, move)
 
 
 def sinkings(state: Cruise) -> list[SetCard]:

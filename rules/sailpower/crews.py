@@ -2,7 +2,7 @@
 
 from rules.errors import RefusalError
 from rules.sailpower.actions import MastFalls, Punish, RollHeadings, Spyglass
-from rules.sailpower.state import Cruise, SailingShip, Umpire, value
+from rules.sailpower.state import Clerk, Cruise, SailingShip, value
 from rules.toolkit import first_of
 from tabletop.wording import counted
 
@@ -15,34 +15,34 @@ _SIZES = {
 }
 
 
-def mast_falls(umpire: Umpire, action: MastFalls) -> None:
-    ship = umpire.state.fighter(action.ship)
+def mast_falls(clerk: Clerk, action: MastFalls) -> None:
+    ship = clerk.state.fighter(action.ship)
     if not ship.masts:
         raise RefusalError(f"{ship.name} has no mast standing.")
     at_risk = lost = ship.aloft // ship.masts
-    umpire.declare(
+    clerk.declare(
         "mast",
         "P7",
-        f"{umpire.state.called(ship.tag)} loses a mast, with {counted(at_risk, 'man', 'men')} on it.",
+        f"{clerk.state.called(ship.tag)} loses a mast, with {counted(at_risk, 'man', 'men')} on it.",
     )
-    if at_risk and "mast_rescue" in umpire.book.options:
-        tenths = (umpire.roll("P7", "rescue", "The rescue", 20, ship.side) - 1) % 10 + 1
-        umpire.step("row", "PR5", f"{tenths}0% of {at_risk}, rounded down")
+    if at_risk and "mast_rescue" in clerk.book.options:
+        tenths = (clerk.roll("P7", "rescue", "The rescue", 20, ship.side) - 1) % 10 + 1
+        clerk.step("row", "PR5", f"{tenths}0% of {at_risk}, rounded down")
         lost -= at_risk * tenths // 10
-        umpire.report(f"{at_risk - lost} saved, and {lost} lost.")
+        clerk.report(f"{at_risk - lost} saved, and {lost} lost.")
     ship.masts, ship.aloft, ship.crew = ship.masts - 1, ship.aloft - at_risk, max(ship.crew - lost, 0)
 
 
-def roll_headings(umpire: Umpire, _: RollHeadings) -> None:
-    if "random_headings" not in umpire.book.options:
+def roll_headings(clerk: Clerk, _: RollHeadings) -> None:
+    if "random_headings" not in clerk.book.options:
         raise RefusalError("This game has no random headings.")
-    umpire.open("headings", "P8")
-    umpire.state.headings_rolled = True
-    for ship in umpire.state.afloat():
-        row = umpire.book.tables["wind"].covering(
-            umpire.roll("P8", f"heading/{ship.tag}", f"{ship.name}'s heading", 20, ship.side)
+    clerk.open("headings", "P8")
+    clerk.state.headings_rolled = True
+    for ship in clerk.state.afloat():
+        row = clerk.book.tables["wind"].covering(
+            clerk.roll("P8", f"heading/{ship.tag}", f"{ship.name}'s heading", 20, ship.side)
         )
-        umpire.report(f"{umpire.state.called(ship.tag)} starts on {row['heading']:03}°.")
+        clerk.report(f"{clerk.state.called(ship.tag)} starts on {row['heading']:03}°.")
 
 
 def why_no_look(state: Cruise, ship: SailingShip) -> str | None:
@@ -53,17 +53,17 @@ def why_no_look(state: Cruise, ship: SailingShip) -> str | None:
     )
 
 
-def look(umpire: Umpire, action: Spyglass) -> None:
-    state, book = umpire.state, umpire.book
+def look(clerk: Clerk, action: Spyglass) -> None:
+    state, book = clerk.state, clerk.book
     ship, target = (
         state.fighter(action.ship, action.side),
         None if action.target is None else state.ships.get(action.target),
     )
     if action.target is not None and target not in state.foes(ship):
         raise RefusalError(f"{ship.side} has no stranger with tag {action.target} to look at.")
-    result = umpire.open("spotting", "P12")
-    umpire.forbid(why_no_look(state, ship), force=action.force)
-    total: float = umpire.roll("P12", "look", f"{ship.name}'s lookout", 20, ship.side)
+    result = clerk.open("spotting", "P12")
+    clerk.forbid(why_no_look(state, ship), force=action.force)
+    total: float = clerk.roll("P12", "look", f"{ship.name}'s lookout", 20, ship.side)
     ship.looks += 1
     if total == 1:
         ship.blunders |= {(ship.looks, state.turn)}
@@ -74,23 +74,23 @@ def look(umpire: Umpire, action: Spyglass) -> None:
         (ship.punished, "P13", "After a punishment", 4),
     ):
         if holds:
-            umpire.step("modifier", rule, f"{reason}: +{bonus:g}", bonus)
+            clerk.step("modifier", rule, f"{reason}: +{bonus:g}", bonus)
             total += bonus
     ship.punished, level = False, book.tables["spotting"].covering(total)["sees"]
-    umpire.step("row", "P15", f"{total:g}: {level}")
+    clerk.step("row", "P15", f"{total:g}: {level}")
     seen = (
-        _describe(umpire, ship, target, _LEVELS.index(level)) if target else f"Ask the referee for: {level}."
+        _describe(clerk, ship, target, _LEVELS.index(level)) if target else f"Ask the referee for: {level}."
     )
     result.summary = f"{ship.name}'s lookout makes {total:g}. {seen}"
-    umpire.tell_side(ship.side, result.summary)
+    clerk.tell_side(ship.side, result.summary)
 
 
-def _describe(umpire: Umpire, ship: SailingShip, target: SailingShip, level: int) -> str:
-    fix = umpire.floor.get(target.tag)
+def _describe(clerk: Clerk, ship: SailingShip, target: SailingShip, level: int) -> str:
+    fix = clerk.floor.get(target.tag)
     if level >= _LEVELS.index("true colours"):
         target.known_to |= {ship.side}
     learned = (
-        f"{umpire.state.called(target.tag)} is "
+        f"{clerk.state.called(target.tag)} is "
         f"{_SIZES[target.size]}{f', heading {fix.pose.heading_deg:03.0f}°' if fix else ''}.",
         f"She is a {target.kind} of {counted(2 * target.guns, 'gun')}.",
         f"Her true colours are {target.true_colours}.",
@@ -106,14 +106,14 @@ def may_punish(state: Cruise, ship: SailingShip) -> bool:
     return "punishment" in state.book.options and twice and ship.crew > 0
 
 
-def punish(umpire: Umpire, action: Punish) -> None:
-    ship = umpire.state.fighter(action.ship, action.side)
-    umpire.open(
+def punish(clerk: Clerk, action: Punish) -> None:
+    ship = clerk.state.fighter(action.ship, action.side)
+    clerk.open(
         "spotting", "P13", text := f"{ship.name} spends an action, and a man, on punishing her lookout."
     )
-    umpire.forbid(
-        None if may_punish(umpire.state, ship) else "No lookout has rolled a one in two turns running.",
+    clerk.forbid(
+        None if may_punish(clerk.state, ship) else "No lookout has rolled a one in two turns running.",
         force=action.force,
     )
     ship.crew, ship.punished, ship.blunders = max(ship.crew - 1, 0), True, frozenset()
-    umpire.tell_side(ship.side, text)
+    clerk.tell_side(ship.side, text)

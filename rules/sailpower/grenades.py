@@ -9,7 +9,7 @@ from rules.errors import RefusalError
 from rules.floor import Floor
 from rules.sailpower import gunnery
 from rules.sailpower.actions import Grenades, Hatches
-from rules.sailpower.state import HANDS, Cruise, SailingShip, Umpire, value, within
+from rules.sailpower.state import HANDS, Clerk, Cruise, SailingShip, value, within
 from rules.toolkit import Plan, Sight, first_of, offers, settle, sight_of
 from rules.toolkit.geometry import centre_of
 from rules.toolkit.orders import order
@@ -71,46 +71,46 @@ def _why_not(state: Cruise, ship: SailingShip, shot: Grenades | None) -> str | N
     )
 
 
-def throw(umpire: Umpire, shot: Grenades) -> None:
-    ship, target, _ = gunnery.parties(umpire, shot, "throws grenades", "P5")
-    umpire.forbid(_why_not(umpire.state, ship, shot), force=shot.force)
+def throw(clerk: Clerk, shot: Grenades) -> None:
+    ship, target, _ = gunnery.parties(clerk, shot, "throws grenades", "P5")
+    clerk.forbid(_why_not(clerk.state, ship, shot), force=shot.force)
     if shot.aloft:
-        line, fault = _alongside(umpire.floor, ship, target)
-        settle(umpire, shot, line, _planner(umpire.state, target, fault), "P4")
+        line, fault = _alongside(clerk.floor, ship, target)
+        settle(clerk, shot, line, _planner(clerk.state, target, fault), "P4")
     low = shot.from_deck + shot.boarding + shot.boarding_armed
     ship.grenades, ship.used = max(ship.grenades - low - shot.aloft, 0), ship.used | {"grenades"}
-    hits = umpire.throw("P5", "grenade", "Grenades", low, 20, ship.side).count(20)
-    if from_aloft := umpire.throw("P5", "aloft", "Grenades from aloft", shot.aloft, 20, ship.side).count(20):
-        umpire.step(
+    hits = clerk.throw("P5", "grenade", "Grenades", low, 20, ship.side).count(20)
+    if from_aloft := clerk.throw("P5", "aloft", "Grenades from aloft", shot.aloft, 20, ship.side).count(20):
+        clerk.step(
             "modifier", "PR3", f"{counted(from_aloft, 'hit')} from aloft, halved to {max(from_aloft // 2, 1)}"
         )
         hits += max(from_aloft // 2, 1)
-    save = _SPANISH_SAVE if target.navy == "spanish" else value(umpire.book, "critical save")
-    umpire.step("row", "P15", f"Her critical save is {save:g}+")
-    bursts = sum(roll < save for roll in umpire.throw("P5", "save", "Critical saves", hits, 20, target.side))
+    save = _SPANISH_SAVE if target.navy == "spanish" else value(clerk.book, "critical save")
+    clerk.step("row", "P15", f"Her critical save is {save:g}+")
+    bursts = sum(roll < save for roll in clerk.throw("P5", "save", "Critical saves", hits, 20, target.side))
     charge = _CHARGES[target.size]
-    umpire.report(
+    clerk.report(
         f"{counted(hits, 'hit')}, and {counted(bursts, charge)} of powder {'goes' if bursts == 1 else 'go'} "
         "up."
         if hits
         else "No hits."
     )
-    if bursts > 3 and umpire.roll("P5", "last-save", "The save against blowing up", 20, target.side) < save:
-        umpire.sink(target, "grenades", ship.tag, "blows up")
+    if bursts > 3 and clerk.roll("P5", "last-save", "The save against blowing up", 20, target.side) < save:
+        clerk.sink(target, "grenades", ship.tag, "blows up")
     elif bursts:
         damage = sum(
-            umpire.throw(
+            clerk.throw(
                 "P15",
                 "burst",
                 f"The {charge}s",
-                bursts * int(value(umpire.book, f"{charge} dice")),
+                bursts * int(value(clerk.book, f"{charge} dice")),
                 6,
                 ship.side,
             )
         )
         target.hits += damage
-        umpire.wound(target, damage, "grenades", ship.tag)
-        umpire.report(f"{damage} damage.")
+        clerk.wound(target, damage, "grenades", ship.tag)
+        clerk.report(f"{damage} damage.")
 
 
 def why_hatches_stay(ship: SailingShip) -> str | None:
@@ -118,14 +118,14 @@ def why_hatches_stay(ship: SailingShip) -> str | None:
     return "She is using her deck cannon." if used_cannon and not ship.hatches_shut else None
 
 
-def hatches(umpire: Umpire, action: Hatches) -> None:
-    ship = umpire.state.fighter(action.ship, action.side)
+def hatches(clerk: Clerk, action: Hatches) -> None:
+    ship = clerk.state.fighter(action.ship, action.side)
     if ship.hatches_shut == action.shut:
         raise RefusalError("Her hatches are like that already.")
-    umpire.declare(
-        "hatches", "P4", f"{umpire.state.called(ship.tag)} {'shuts' if action.shut else 'opens'} her hatches."
+    clerk.declare(
+        "hatches", "P4", f"{clerk.state.called(ship.tag)} {'shuts' if action.shut else 'opens'} her hatches."
     )
-    umpire.forbid(why_hatches_stay(ship), force=action.force)
+    clerk.forbid(why_hatches_stay(ship), force=action.force)
     ship.hatches_shut = action.shut
 
 

@@ -9,9 +9,9 @@ from rules.errors import MeasurementNeededError, RefusalError
 from rules.floor import Floor
 from rules.model import Point
 from rules.sailpower.actions import Cannon, MarkGun, RailGuns, SmallArms
-from rules.sailpower.state import HANDS, Cloud, Cruise, Gunport, SailingShip, Umpire, value, within
+from rules.sailpower.state import HANDS, Clerk, Cloud, Cruise, Gunport, SailingShip, value, within
 from rules.toolkit import Plan, Shot, Sight, first_of, offers, settle, sight_of
-from rules.toolkit.geometry import grounds, towards, wake_of
+from rules.toolkit.geometry import is_behind_land, towards
 from rules.toolkit.orders import choice, yes_no
 from rules.toolkit.shots import note_salvo
 from tabletop.wording import counted
@@ -53,9 +53,7 @@ def _bears(keel: list[Point], hand: str, ahead_in: float, half_deg: float) -> bo
 
 
 def _blocked(state: Cruise, floor: Floor, shot: Shot) -> str | None:
-    ends = [floor[tag].point_in for tag in (shot.firer, shot.target) if tag in floor]
-    hidden = len(ends) == 2 and any(wake_of(ends).intersects(land) for _, land in grounds(state.book, "land"))
-    return "Land is in the way." if hidden else None
+    return "Land is in the way." if is_behind_land(state.book, floor, shot.firer, shot.target) else None
 
 
 def _cannon_planner(state: Cruise, floor: Floor, shot: Cannon) -> Callable[[Sight], Volley]:
@@ -100,59 +98,57 @@ def _cannon_planner(state: Cruise, floor: Floor, shot: Cannon) -> Callable[[Sigh
     return plan
 
 
-def parties(
-    umpire: Umpire, shot: Shot, deed: str, rule: str
-) -> tuple[SailingShip, SailingShip, Sight | None]:
+def parties(clerk: Clerk, shot: Shot, deed: str, rule: str) -> tuple[SailingShip, SailingShip, Sight | None]:
     """Opens the result. A ship that attacks shows her true colours."""
-    ship, target = umpire.state.fighter(shot.firer, shot.side), umpire.state.ships.get(shot.target)
-    if target is None or target not in umpire.state.foes(ship):
+    ship, target = clerk.state.fighter(shot.firer, shot.side), clerk.state.ships.get(shot.target)
+    if target is None or target not in clerk.state.foes(ship):
         raise RefusalError(f"{ship.side} has no target with tag {shot.target}.")
-    umpire.open("shot", rule)
+    clerk.open("shot", rule)
     if ship.false_colours:
-        umpire.report(f"{umpire.state.called(ship.tag)} runs up her true colours.")
+        clerk.report(f"{clerk.state.called(ship.tag)} runs up her true colours.")
     ship.false_colours = ""
-    umpire.report(f"{ship.name} {deed} at {umpire.state.called(target.tag)}.")
-    return ship, target, sight_of(umpire.floor.get(ship.tag), umpire.floor.get(target.tag))
+    clerk.report(f"{ship.name} {deed} at {clerk.state.called(target.tag)}.")
+    return ship, target, sight_of(clerk.floor.get(ship.tag), clerk.floor.get(target.tag))
 
 
 def _score(
-    umpire: Umpire, ship: SailingShip, target: SailingShip, line: Sight, dice: int, hits: int, cause: str
+    clerk: Clerk, ship: SailingShip, target: SailingShip, line: Sight, dice: int, hits: int, cause: str
 ) -> None:
     target.hits += hits * (cause == "cannon")
     target.crew_hits += hits * (cause != "cannon")
-    note_salvo(umpire, ship, target.tag, line, dice, hits)
-    umpire.wound(target, hits, cause, ship.tag)
-    umpire.report(f"{counted(hits, 'hit')}." if hits else "No hits.")
+    note_salvo(clerk, ship, target.tag, line, dice, hits)
+    clerk.wound(target, hits, cause, ship.tag)
+    clerk.report(f"{counted(hits, 'hit')}." if hits else "No hits.")
 
 
-def cannon(umpire: Umpire, shot: Cannon) -> None:
-    state, book = umpire.state, umpire.book
-    ship, target, line = parties(umpire, shot, "fires her cannon", "P11")
-    volley, line = settle(umpire, shot, line, _cannon_planner(state, umpire.floor, shot), "P14")
+def cannon(clerk: Clerk, shot: Cannon) -> None:
+    state, book = clerk.state, clerk.book
+    ship, target, line = parties(clerk, shot, "fires her cannon", "P11")
+    volley, line = settle(clerk, shot, line, _cannon_planner(state, clerk.floor, shot), "P14")
     guns = shot.guns or len(volley.ready)
-    umpire.forbid(
+    clerk.forbid(
         f"She has only {counted(len(volley.ready), 'gun')} ready to bear."
         if not 0 < guns <= len(volley.ready)
         else None,
         force=shot.force,
     )
-    umpire.step("row", "P15", f"{counted(guns, 'gun')}, each needing {volley.needs:g}")
+    clerk.step("row", "P15", f"{counted(guns, 'gun')}, each needing {volley.needs:g}")
     hits = sum(
         roll >= volley.needs
-        for roll in umpire.throw("P15", "gun", f"{ship.name}'s cannon", guns, 20, ship.side)
+        for roll in clerk.throw("P15", "gun", f"{ship.name}'s cannon", guns, 20, ship.side)
     )
     ship.fired, ship.hatches_shut = ship.fired | set(volley.ready[:guns]), False
-    _score(umpire, ship, target, line, guns, hits, "cannon")
+    _score(clerk, ship, target, line, guns, hits, "cannon")
     spent = volley.in_arc - len(volley.ready) + guns
     if (
         "gunsmoke" in book.options
         and guns
         and 100 * spent >= book.options.get("smoke_threshold", 70) * volley.in_arc
     ):
-        row = book.tables["smoke"].covering(umpire.roll("P2", "smoke", "Gunsmoke", 20, ship.side))
+        row = book.tables["smoke"].covering(clerk.roll("P2", "smoke", "Gunsmoke", 20, ship.side))
         cloud = Cloud(_between(state, ship, target), row["penalty"], row["boarders_only"] == "yes")
         state.clouds += (cloud,)
-        umpire.report(
+        clerk.report(
             f"Smoke: {'no small arms between them, and boarders' if cloud.boarders_only else 'small arms'} "
             f"at {cloud.penalty}."
         )
@@ -197,12 +193,12 @@ def _musket_planner(state: Cruise, floor: Floor, shot: SmallArms) -> Callable[[S
     return plan
 
 
-def small_arms(umpire: Umpire, shot: SmallArms) -> None:
-    state, men = umpire.state, shot.men + shot.marksmen
-    ship, target, line = parties(umpire, shot, "fires small arms", "P15")
-    volley, line = settle(umpire, shot, line, _musket_planner(state, umpire.floor, shot), "P14")
+def small_arms(clerk: Clerk, shot: SmallArms) -> None:
+    state, men = clerk.state, shot.men + shot.marksmen
+    ship, target, line = parties(clerk, shot, "fires small arms", "P15")
+    volley, line = settle(clerk, shot, line, _musket_planner(state, clerk.floor, shot), "P14")
     free = max(ship.crew - ship.men_fired, 0)
-    umpire.forbid(
+    clerk.forbid(
         None if 0 < men <= free else f"She has {counted(free, 'man', 'men')} yet to fire.", force=shot.force
     )
     if _needs_ruling(state, ship, target) and not shot.boarding:
@@ -210,20 +206,20 @@ def small_arms(umpire: Umpire, shot: SmallArms) -> None:
             raise MeasurementNeededError(
                 "Her deck stands higher. The referee must say whether it can be seen."
             )
-        if shot.sees_deck == "no" or (shot.sees_deck == "roll" and not _wins_roll_off(umpire, ship, target)):
-            umpire.report("Her men cannot see that deck.")
+        if shot.sees_deck == "no" or (shot.sees_deck == "roll" and not _wins_roll_off(clerk, ship, target)):
+            clerk.report("Her men cannot see that deck.")
             return
     bonus = 2 if ship.navy in ("united states", "colonial american") else 1
     marksmen = men if ship.navy == "colonial american" else shot.marksmen
-    umpire.step("row", "P2", volley.note or f"Each man needs {volley.needs:g}")
+    clerk.step("row", "P2", volley.note or f"Each man needs {volley.needs:g}")
     if marksmen:
-        umpire.step(
+        clerk.step(
             "modifier", "P9", f"The first {counted(marksmen, 'marksman', 'marksmen')}: +{bonus}", bonus
         )
-    rolls = umpire.throw("P15", "man", f"{ship.name}'s small arms", men, 20, ship.side)
+    rolls = clerk.throw("P15", "man", f"{ship.name}'s small arms", men, 20, ship.side)
     ship.men_fired += men
     _score(
-        umpire,
+        clerk,
         ship,
         target,
         line,
@@ -233,12 +229,12 @@ def small_arms(umpire: Umpire, shot: SmallArms) -> None:
     )
 
 
-def _wins_roll_off(umpire: Umpire, ship: SailingShip, target: SailingShip, attempt: int = 1) -> bool:
+def _wins_roll_off(clerk: Clerk, ship: SailingShip, target: SailingShip, attempt: int = 1) -> bool:
     own, other = (
-        umpire.roll("P10", f"roll-off/{attempt}/{each.tag}", f"{each.side}'s roll-off", 20, each.side)
+        clerk.roll("P10", f"roll-off/{attempt}/{each.tag}", f"{each.side}'s roll-off", 20, each.side)
         for each in (ship, target)
     )
-    return own > other if own != other else _wins_roll_off(umpire, ship, target, attempt + 1)
+    return own > other if own != other else _wins_roll_off(clerk, ship, target, attempt + 1)
 
 
 def _top_planner(state: Cruise, floor: Floor, shot: RailGuns) -> Callable[[Sight], Volley]:
@@ -277,26 +273,26 @@ def _top_planner(state: Cruise, floor: Floor, shot: RailGuns) -> Callable[[Sight
     return plan
 
 
-def rail_guns(umpire: Umpire, shot: RailGuns) -> None:
-    ship, target, line = parties(umpire, shot, "fires from her tops", "P6")
-    volley, line = settle(umpire, shot, line, _top_planner(umpire.state, umpire.floor, shot), "P6")
-    rolls = umpire.throw("P6", "top", f"{ship.name}'s rail guns", len(volley.ready), 20, ship.side)
+def rail_guns(clerk: Clerk, shot: RailGuns) -> None:
+    ship, target, line = parties(clerk, shot, "fires from her tops", "P6")
+    volley, line = settle(clerk, shot, line, _top_planner(clerk.state, clerk.floor, shot), "P6")
+    rolls = clerk.throw("P6", "top", f"{ship.name}'s rail guns", len(volley.ready), 20, ship.side)
     ship.fired |= set(volley.ready)
-    _score(umpire, ship, target, line, len(rolls), sum(roll >= volley.needs for roll in rolls), "rail guns")
+    _score(clerk, ship, target, line, len(rolls), sum(roll >= volley.needs for roll in rolls), "rail guns")
 
 
-def mark_gun(umpire: Umpire, action: MarkGun) -> None:
-    ship = umpire.state.ship(action.ship, action.side)
+def mark_gun(clerk: Clerk, action: MarkGun) -> None:
+    ship = clerk.state.ship(action.ship, action.side)
     if action.gunport > ship.guns:
         raise RefusalError(f"{ship.name} has {counted(ship.guns, 'gunport')} a side.")
     port = {(action.hand, action.gunport)}
     ship.lost = ship.lost | port if action.lost else ship.lost - port
-    umpire.open(
+    clerk.open(
         "card",
         "P11",
         text := f"{ship.name} {'loses' if action.lost else 'mounts'} {action.hand} gun {action.gunport}.",
     )
-    umpire.tell_side(ship.side, text)
+    clerk.tell_side(ship.side, text)
 
 
 def shots(state: Cruise, floor: Floor, ship: SailingShip, tag: int) -> Iterator[Order]:

@@ -11,7 +11,7 @@ from rules.dice import Chance
 from rules.floor import Floor
 from rules.sailpower import actions, captain, crews, grenades, gunnery, views
 from rules.sailpower.options import OPTIONS
-from rules.sailpower.state import NAVIES, Cruise, SailingShip, Umpire, sailing_ship, scale_row
+from rules.sailpower.state import NAVIES, Clerk, Cruise, SailingShip, sailing_ship, scale_row
 from rules.scenario import Area, CardColumn, Sample
 from rules.toolkit import Book, CardFace, PhasedRules
 from rules.toolkit.captains import first_allowed, pass_on
@@ -81,12 +81,12 @@ class Sailpower(PhasedRules[Cruise]):
         scale_row(book)
         return Cruise(book=book, ships={piece.tag: sailing_ship(book, piece) for piece in ships})
 
-    def start_turn(self, clerk: Umpire) -> None:
+    def start_turn(self, clerk: Clerk) -> None:
         clerk.state.clouds = ()
         for ship in clerk.state.ships.values():
             ship.fired, ship.used, ship.men_fired, ship.looks = frozenset(), frozenset(), 0, 0
 
-    def moved(self, clerk: Umpire, ship: SailingShip) -> None:
+    def moved(self, clerk: Clerk, ship: SailingShip) -> None:
         passage = ship.passage
         assert passage
         turned_deg = math.degrees(abs(wrap(passage.end.heading_rad - passage.start.heading_rad)))

@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from rules.toolkit import Battle, Book, Clerk, Ship
+from rules import toolkit
+from rules.toolkit import Battle, Book, Ship
 from rules.toolkit.cards import Cells
 from rules.toolkit.tables import Row
 from tabletop import InputError, Piece
@@ -78,7 +79,7 @@ class Cruise(Battle[SailingShip]):
         return f"Stranger {tag}" if ship.false_colours else ship.name
 
 
-Umpire = Clerk[Cruise]
+Clerk = toolkit.Clerk[Cruise]
 
 
 def value(book: Book, name: str) -> float:

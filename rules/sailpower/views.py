@@ -8,8 +8,8 @@ from rules.floor import Floor
 from rules.sailpower.actions import MarkGun
 from rules.sailpower.state import GRENADES_EACH, HANDS, Cruise, SailingShip, on_floor_in, value
 from rules.toolkit import CardFace
-from rules.toolkit.base import counter
 from rules.toolkit.geometry import centre_of, rim_of, wake_of, wedge
+from rules.toolkit.views import counter
 from rules.views import Stat
 
 _NATIONAL = {

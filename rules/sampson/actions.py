@@ -81,6 +81,8 @@ class SubmarineOrder(SideAction):
     north_in: Inches = 0.0
     east_in: Inches = 0.0
 
+    subject_fields = ("boat",)
+
 
 class DepthCharge(Action):
     """An attack along the move that the ship has made this turn, so send it after the move."""

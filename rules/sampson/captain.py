@@ -20,12 +20,13 @@ from rules.sampson.actions import (
     SealEstimate,
     SubmarineOrder,
 )
-from rules.sampson.geometry import bearing, length_of, stations, towards
+from rules.sampson.passages import length_of, places_along
 from rules.sampson.piloting import steer
-from rules.sampson.state import Ship, State
+from rules.sampson.state import State, Warship
 from rules.sampson.steering import helm_for
-from rules.sampson.turns import present_go, ships_of
-from rules.sampson.umpire import absence, fix_of
+from rules.toolkit import sight_of
+from rules.toolkit.geometry import bearing, towards
+from rules.toolkit.torpedoes import ASTRAY_IN, computed_tip, running
 from tabletop import Pose
 from tabletop.geometry.poses import wrap
 
@@ -41,24 +42,24 @@ _SLOWEST_IN = 0.25
 def next_actions(state: State, floor: Floor, chance: Chance) -> list[Action]:
     if state.outcome:
         return []
-    if state.pending:
-        question = state.pending[0].question
+    if state.open_questions:
+        question = state.open_questions[0].question
         return [Ruling(question=question.id, answer=question.suggested)]
     if chores := list(_tidy(state, floor)):
         return chores
-    for fish in torpedoes.live(state):
-        tip_in = torpedoes.computed_tip(fish, state.turn)
-        if fish.tag is not None and tip_in and fish.bearing_rad is not None:
-            dowel = floor.get(fish.tag)
-            if fish.due or dowel is None or math.dist(dowel.point_in, tip_in) > torpedoes.ASTRAY_IN:
+    for torpedo in running(state):
+        tip_in = computed_tip(torpedo, state.turn)
+        if torpedo.tag is not None and tip_in and torpedo.bearing_rad is not None:
+            dowel = floor.get(torpedo.tag)
+            if torpedo.due or dowel is None or math.dist(dowel.point_in, tip_in) > ASTRAY_IN:
                 return [
                     MoveAction(
-                        tag=fish.tag, start=dowel, end=MeasuredPose.at(Pose(*tip_in, fish.bearing_rad))
+                        tag=torpedo.tag, start=dowel, end=MeasuredPose.at(Pose(*tip_in, torpedo.bearing_rad))
                     )
                 ]
-    if (go := present_go(state)) is None:
+    if (go := state.present_go) is None:
         return [NextTurn()]
-    ships = ships_of(state, go)
+    ships = state.ships_of(go)
     for phase, decide in (("move", _move), ("fire", _attack)):
         for ship in ships if phase in go.phase else ():
             if actions := decide(state, floor, ship, chance):
@@ -68,20 +69,20 @@ def next_actions(state: State, floor: Floor, chance: Chance) -> list[Action]:
 
 def _tidy(state: State, floor: Floor) -> Iterator[Action]:
     """Takes up what has left the game, and puts down what has entered it."""
-    running = {fish.tag for fish in torpedoes.live(state)}
+    in_use = {torpedo.tag for torpedo in running(state)}
     for tag in floor:
-        if tag in state.book.pieces and state.book.pieces[tag].is_torpedo and tag not in running:
+        if tag in state.book.pieces and state.book.pieces[tag].is_torpedo and tag not in in_use:
             yield Lift(tag=tag)
     for number, ship in enumerate(state.ships.values()):
-        tags = [tag for tag in (ship.tag, state.book.periscopes.get(ship.tag)) if tag is not None]
-        shown = state.shown_by(ship) if aiming.as_armed(state, ship).in_play(state.turn or 1) else None
+        tags = [tag for tag in (ship.tag, ship.periscope) if tag is not None]
+        shown = ship.shown_by if aiming.as_armed(state, ship).afloat else None
         if shown is not None and shown not in floor:
             yield MoveAction(tag=shown, end=_entrance(state, floor, ship, number, tags))
         if shown is not None or ship.sunk or ship.depth == "submerged":
             yield from (Lift(tag=tag) for tag in tags if tag != shown and tag in floor)
 
 
-def _entrance(state: State, floor: Floor, ship: Ship, number: int, tags: list[int]) -> MeasuredPose:
+def _entrance(state: State, floor: Floor, ship: Warship, number: int, tags: list[int]) -> MeasuredPose:
     if other := next((floor[tag] for tag in tags if tag in floor), None):
         return MeasuredPose.at(other.pose)
     if place_in := state.hidden_place(ship):
@@ -93,24 +94,28 @@ def _entrance(state: State, floor: Floor, ship: Ship, number: int, tags: list[in
     return MeasuredPose.at(Pose(width_in * (0.9 if east else 0.1), y_in, math.pi / 2 + east * math.pi))
 
 
-def _enemies(state: State, floor: Floor, ship: Ship, place_in: Point) -> list[tuple[Ship, MeasuredPose]]:
+def _enemies(
+    state: State, floor: Floor, ship: Warship, place_in: Point
+) -> list[tuple[Warship, MeasuredPose]]:
     """Those on the floor, nearest first."""
     shown = [
         (other, fix)
         for other in state.ships.values()
-        if other.side != ship.side and not absence(other, state.turn) and (fix := fix_of(state, floor, other))
+        if other.side != ship.side and not other.absence and (fix := other.fix(floor))
     ]
     return sorted(shown, key=lambda each: math.dist(each[1].point_in, place_in))
 
 
-def _nearest(state: State, floor: Floor, ship: Ship, place_in: Point) -> tuple[Ship, MeasuredPose] | None:
+def _nearest(
+    state: State, floor: Floor, ship: Warship, place_in: Point
+) -> tuple[Warship, MeasuredPose] | None:
     return next(
         (each for each in _enemies(state, floor, ship, place_in) if each[0].depth == "surfaced"), None
     )
 
 
-def _dive(state: State, floor: Floor, boat: Ship, chance: Chance) -> SubmarineOrder:
-    fix = fix_of(state, floor, boat)
+def _dive(state: State, floor: Floor, boat: Warship, chance: Chance) -> SubmarineOrder:
+    fix = boat.fix(floor)
     place_in = fix.point_in if fix else state.hidden_place(boat)
     enemy = _nearest(state, floor, boat, place_in) if place_in else None
     range_in = math.dist(place_in, enemy[1].point_in) if place_in and enemy else math.inf
@@ -126,12 +131,12 @@ def _dive(state: State, floor: Floor, boat: Ship, chance: Chance) -> SubmarineOr
     return SubmarineOrder(side=boat.side, boat=boat.tag, depth=depth, north_in=north_in, east_in=east_in)
 
 
-def _quarry(state: State, floor: Floor, ship: Ship, fix: MeasuredPose) -> Point | None:
+def _quarry(state: State, floor: Floor, ship: Warship, fix: MeasuredPose) -> Point | None:
     """A nearby enemy boat that has shown itself. Once it has dived, only its square of sea is guessed."""
     for boat in state.ships.values():
         if boat.side == ship.side or boat.depth == "surfaced" or boat.sunk or not boat.up_since:
             continue
-        periscope = fix_of(state, floor, boat) if (ship.side, boat.tag) in state.spotted else None
+        periscope = boat.fix(floor) if (ship.side, boat.tag) in state.spotted else None
         place_in = periscope.point_in if periscope else state.hidden_place(boat)
         if place_in and not periscope:
             place_in = round(place_in[0] / _HUNCH_IN) * _HUNCH_IN, round(place_in[1] / _HUNCH_IN) * _HUNCH_IN
@@ -140,7 +145,7 @@ def _quarry(state: State, floor: Floor, ship: Ship, fix: MeasuredPose) -> Point 
     return None
 
 
-def _course(state: State, floor: Floor, ship: Ship, fix: MeasuredPose) -> float:
+def _course(state: State, floor: Floor, ship: Warship, fix: MeasuredPose) -> float:
     if ship.depth_attacks and (boat_in := _quarry(state, floor, ship, fix)):
         return bearing(fix.point_in, boat_in)
     if (enemy := _nearest(state, floor, ship, fix.point_in)) is None:
@@ -152,30 +157,30 @@ def _course(state: State, floor: Floor, ship: Ship, fix: MeasuredPose) -> float:
     return min(beams, key=lambda course_rad: abs(wrap(course_rad - fix.heading_rad)))
 
 
-def _move(state: State, floor: Floor, ship: Ship, chance: Chance) -> list[Action]:
-    if absence(ship, state.turn) or ship.doings.paths:
+def _move(state: State, floor: Floor, ship: Warship, chance: Chance) -> list[Action]:
+    if ship.absence or ship.paths:
         return []
-    if ship.card.is_submarine and not ship.doings.ordered:
+    if ship.card.is_submarine and not ship.ordered:
         return [_dive(state, floor, ship, chance)]
-    tag, fix = state.shown_by(ship), fix_of(state, floor, ship)
+    tag, fix = ship.shown_by, ship.fix(floor)
     if tag is None or fix is None or abs(helm_for(state, ship).most_in) < _SLOWEST_IN:
         return []
     course_rad = _course(state, floor, ship, fix)
     path = steer(state, floor, ship, fix, course_rad, chance)
     actions: list[Action] = [MoveAction.along(tag, path)]
     if ship.total(state.turn, "late_orders"):
-        most_rad = ship.speed_in / (ship.card.piece.turning_radius_in or 1) / 2
+        most_rad = ship.speed_in / (ship.piece.turning_radius_in or 1) / 2
         turn_rad = min(max(wrap(course_rad - path.end.heading_rad), -most_rad), most_rad)
         actions.append(HelmOrder(ship=ship.tag, speed_in=ship.max_speed_in, turn_rad=turn_rad))
     return actions
 
 
-def _attack(state: State, floor: Floor, ship: Ship, chance: Chance) -> list[Action]:
-    fix = fix_of(state, floor, ship)
-    if fix is None or absence(aiming.as_armed(state, ship), state.turn):
+def _attack(state: State, floor: Floor, ship: Warship, chance: Chance) -> list[Action]:
+    fix = ship.fix(floor)
+    if fix is None or aiming.as_armed(state, ship).absence:
         return []
     boat_in = _quarry(state, floor, ship, fix) if ship.depth_attacks else None
-    if boat_in and math.dist(boat_in, fix.point_in) < 12 and not ship.doings.attacks:
+    if boat_in and math.dist(boat_in, fix.point_in) < 12 and not ship.attacks:
         return [] if submarines.attack_obstacle(state, ship) else [DepthCharge(ship=ship.tag)]
     enemies = [
         each
@@ -186,9 +191,13 @@ def _attack(state: State, floor: Floor, ship: Ship, chance: Chance) -> list[Acti
 
 
 def _launch(
-    state: State, ship: Ship, fix: MeasuredPose, enemies: list[tuple[Ship, MeasuredPose]], chance: Chance
+    state: State,
+    ship: Warship,
+    fix: MeasuredPose,
+    enemies: list[tuple[Warship, MeasuredPose]],
+    chance: Chance,
 ) -> list[Action]:
-    launched, paths = len(ship.doings.launches), ship.doings.paths
+    launched, paths = len(ship.launches), ship.paths
     after_in = length_of(paths) - launching.SPACING_IN * (_SPREAD - 1 - launched)
     if launched >= _SPREAD or not paths or after_in < 0 or launching.obstacle(state, ship):
         return []
@@ -196,7 +205,7 @@ def _launch(
         range_in = math.dist(fix.point_in, place.point_in)
         if range_in > _TORPEDO_RANGE_IN or enemy.depth != "surfaced":
             continue
-        x_in, y_in = stations(paths, np.array([after_in]), ship.card.piece.length_in / 2)[0][0].tolist()
+        x_in, y_in = places_along(paths, np.array([after_in]), ship.piece.length_in / 2)[0][0].tolist()
         lead_in = enemy.speed_in * max(range_in / torpedoes.RUN_IN - 1, 0) * 0.7
         bearing_rad: float | None = bearing((x_in, y_in), towards(place.point_in, place.heading_rad, lead_in))
         if ship.card.is_submarine:
@@ -205,16 +214,20 @@ def _launch(
             bearing_rad = None
         elif bearing_rad is not None:
             bearing_rad += chance.gauss(0, 0.08)
-        running = {fish.tag for fish in torpedoes.live(state)}
-        free = (tag for tag, piece in state.book.pieces.items() if piece.is_torpedo and tag not in running)
+        in_use = {torpedo.tag for torpedo in running(state)}
+        free = (tag for tag, piece in state.book.pieces.items() if piece.is_torpedo and tag not in in_use)
         return [Launch(ship=ship.tag, torpedo=next(free, None), bearing_rad=bearing_rad, after_in=after_in)]
     return []
 
 
 def _shoot(
-    state: State, ship: Ship, fix: MeasuredPose, enemies: list[tuple[Ship, MeasuredPose]], chance: Chance
+    state: State,
+    ship: Warship,
+    fix: MeasuredPose,
+    enemies: list[tuple[Warship, MeasuredPose]],
+    chance: Chance,
 ) -> list[Action]:
-    shots = list(ship.doings.shots)
+    shots = list(ship.shots)
     batteries: tuple[tuple[Battery, float], ...]
     batteries = (("main", ship.range_in), ("secondary", ship.card.secondary_range_in))
     for battery, reach_in in batteries:
@@ -225,11 +238,11 @@ def _shoot(
                 break
             if aiming.card_obstacle(state, ship, shots, enemy.tag, battery, None):
                 continue
-            line = aiming.line_between(fix, place)
+            line = sight_of(fix, place)
             if not (
                 aiming.ready_turrets(state, ship, enemy.tag, line)
                 if battery == "main"
-                else aiming.in_arc(state, state.book.tables.arcs["secondary"], line)
+                else aiming.in_arc(state, state.tables.arcs["secondary"], line)
             ):
                 continue
             dice = aiming.as_armed(state, ship).total(state.turn, "bad_estimates") + 2 * (

@@ -44,7 +44,6 @@ class Turret:
 
 @dataclass(frozen=True)
 class ShipCard:
-    piece: Piece
     player: str
     speed_in: float
     submerged_speed_in: float
@@ -62,10 +61,6 @@ class ShipCard:
     @property
     def is_submarine(self) -> bool:
         return self.submerged_speed_in > 0
-
-    @property
-    def is_aircraft(self) -> bool:
-        return self.piece.type == "aircraft"
 
 
 def _value(key: str, cell: object, units: Units) -> Any:
@@ -134,7 +129,6 @@ def _card(piece: Piece, defaults: dict[str, Any], tables: Tables, units: Units) 
     if turrets and not (values.get("bore") and values.get("range")):
         raise InputError(f"{place}: its turrets need a bore and a range. Add those columns.")
     return ShipCard(
-        piece=piece,
         player=piece.card.get("player", ""),
         speed_in=values["speed"],
         submerged_speed_in=values.get("submerged_speed", 0.0),

@@ -10,12 +10,14 @@ from rules.model import Point
 from rules.sampson import torpedoes
 from rules.sampson.actions import Launch
 from rules.sampson.aiming import as_armed
-from rules.sampson.geometry import bearing, length_of, stations, towards
-from rules.sampson.state import Fish, Ship, State
-from rules.sampson.steering import SLACK_RAD
-from rules.sampson.torpedoes import ASTRAY_IN, RUN_IN
-from rules.sampson.umpire import Umpire, absence
+from rules.sampson.passages import length_of, places_along
+from rules.sampson.state import Clerk, State, Warship
+from rules.sampson.torpedoes import RUN_IN
 from rules.sampson.wording import banned
+from rules.toolkit.battle import Torpedo
+from rules.toolkit.geometry import bearing, towards
+from rules.toolkit.moves import SLACK_RAD
+from rules.toolkit.torpedoes import ASTRAY_IN, running, update
 from tabletop import Pose
 from tabletop.geometry.poses import wrap
 
@@ -24,14 +26,14 @@ SPACING_IN = 1.0
 _SPACING_SLACK_IN = 0.25
 
 
-def launches_allowed(state: State, ship: Ship) -> int:
+def launches_allowed(state: State, ship: Warship) -> int:
     return max(MOST_LAUNCHES - ship.total(state.turn, "fewer_torpedoes"), 0)
 
 
-def obstacle(state: State, ship: Ship) -> str | None:
+def obstacle(state: State, ship: Warship) -> str | None:
     """Why a ship may not launch now."""
     armed = as_armed(state, ship)
-    if reason := absence(armed, state.turn) or banned(state, armed, "no_firing", "no_torpedoes"):
+    if reason := armed.absence or banned(state, armed, "no_firing", "no_torpedoes"):
         return reason
     if ship.torpedoes <= 0:
         return f"{ship.name} has no torpedoes."
@@ -39,17 +41,19 @@ def obstacle(state: State, ship: Ship) -> str | None:
         return f"{ship.name} cannot launch while submerged (S19)."
     if ship.depth == "periscope" and ship.up_since >= state.turn:
         return f"{ship.name} must show its periscope for a turn before it launches (S19)."
-    if len(ship.doings.launches) >= (allowed := launches_allowed(state, ship)):
+    if len(ship.launches) >= (allowed := launches_allowed(state, ship)):
         return f"{ship.name} may launch only {allowed} in a turn (S14)."
     return None
 
 
-def _bow(umpire: Umpire, ship: Ship, action: Launch, dowel: MeasuredPose | None) -> tuple[Pose, float] | None:
+def _bow(
+    clerk: Clerk, ship: Warship, action: Launch, dowel: MeasuredPose | None
+) -> tuple[Pose, float] | None:
     """Where the bow was at the launch, and how far along the move that is."""
-    piece, paths = ship.card.piece, ship.doings.paths
+    piece, paths = ship.piece, ship.paths
     surfaced = ship.depth == "surfaced"
     if not paths:
-        fix = umpire.fix(ship)
+        fix = ship.fix(clerk.floor)
         return (fix.pose.ahead(piece.tag_from_bow_in * surfaced), 0.0) if fix else None
     travelled_in = length_of(paths)
     laid_in = action.tip_in or (dowel.point_in if dowel else None)
@@ -58,7 +62,7 @@ def _bow(umpire: Umpire, ship: Ship, action: Launch, dowel: MeasuredPose | None)
     else:
         after_in = travelled_in if action.after_in is None else min(action.after_in, travelled_in)
         distances_in = np.array([after_in])
-    bows_in, headings = stations(paths, distances_in, piece.length_in / 2 * surfaced)
+    bows_in, headings = places_along(paths, distances_in, piece.length_in / 2 * surfaced)
     best = 0
     if dowel:
         best = int(np.hypot(*(bows_in - towards(dowel.point_in, dowel.heading_rad, -RUN_IN)).T).argmin())
@@ -68,20 +72,20 @@ def _bow(umpire: Umpire, ship: Ship, action: Launch, dowel: MeasuredPose | None)
     return Pose(x_in, y_in, float(headings[best])), float(distances_in[best])
 
 
-def launch(umpire: Umpire, action: Launch) -> None:
-    umpire.require_play()
-    ship, tag = umpire.ship(action.ship), action.torpedo
-    if tag is not None and not (tag in umpire.book.pieces and umpire.book.pieces[tag].is_torpedo):
+def launch(clerk: Clerk, action: Launch) -> None:
+    clerk.state.require_play()
+    ship, tag = clerk.state.ship(action.ship), action.torpedo
+    if tag is not None and not (tag in clerk.book.pieces and clerk.book.pieces[tag].is_torpedo):
         raise RefusalError(f"No torpedo in the fleet has tag {tag}.")
-    if tag is not None and any(fish.tag == tag for fish in torpedoes.live(umpire.state)):
+    if tag is not None and any(torpedo.tag == tag for torpedo in running(clerk.state)):
         raise RefusalError(f"Torpedo {tag} is still running. Use another dowel, or remove that one.")
-    draft = umpire.open("launch", "S14", f"{ship.name} launches a torpedo.")
-    umpire.forbid(obstacle(umpire.state, ship), force=action.force)
-    umpire.tell_all(draft.summary)
-    dowel = umpire.floor.get(tag) if tag is not None else None
+    draft = clerk.open("launch", "S14", f"{ship.name} launches a torpedo.")
+    clerk.forbid(obstacle(clerk.state, ship), force=action.force)
+    clerk.tell_all(draft.summary)
+    dowel = clerk.floor.get(tag) if tag is not None else None
     if dowel and (dowel.stale or action.tip_in or action.bearing_rad is not None):
         dowel = None
-    found = _bow(umpire, ship, action, dowel)
+    found = _bow(clerk, ship, action, dowel)
     tip_in, bearing_rad = action.tip_in or (dowel.point_in if dowel else None), action.bearing_rad
     origin_in: Point | None = None
     if found:
@@ -90,41 +94,45 @@ def launch(umpire: Umpire, action: Launch) -> None:
             bearing_rad = bearing(origin_in, tip_in)
         elif bearing_rad is None and ship.card.is_submarine:
             bearing_rad = found[0].heading_rad
-        _check(umpire, ship, *found, bearing_rad, tip_in)
+        _check(clerk, ship, *found, bearing_rad, tip_in)
     elif tip_in and (bearing_rad := dowel.heading_rad if dowel else bearing_rad) is not None:
         origin_in = towards(tip_in, bearing_rad, -RUN_IN)
-    number = len(ship.doings.launches) + 1
-    umpire.refit(ship.tag, torpedoes=max(ship.torpedoes - 1, 0))
-    umpire.record(ship.tag, launches=(*ship.doings.launches, (found[1] if found else None, bearing_rad)))
-    fish = Fish(f"{umpire.turn}-{ship.tag}-{number}", ship.tag, tag, umpire.turn, None, None, None)
+    ship.torpedoes = max(ship.torpedoes - 1, 0)
+    ship.launches += ((found[1] if found else None, bearing_rad),)
+    torpedo = Torpedo(f"{clerk.turn}-{ship.tag}-{len(ship.launches)}", ship.tag, tag, clerk.turn, RUN_IN)
     if origin_in is None or bearing_rad is None:
-        torpedoes.update(umpire, fish)
-        umpire.warn("Its run is not known, so move its dowel by hand and record any hit.")
+        update(clerk.state, torpedo)
+        clerk.warn("Its run is not known, so move its dowel by hand and record any hit.")
         return
     sigma_in = dowel.sigma_in if dowel else 0.0
-    fish = torpedoes.update(
-        umpire, fish, origin_in=origin_in, bearing_rad=bearing_rad, tip_in=origin_in, sigma_in=sigma_in
+    torpedo = update(
+        clerk.state,
+        torpedo,
+        origin_in=origin_in,
+        bearing_rad=bearing_rad,
+        tip_in=origin_in,
+        sigma_in=sigma_in,
     )
-    if tip_in is None or "computed_torpedoes" in umpire.book.house_rules:
-        torpedoes.run(umpire, fish, towards(origin_in, bearing_rad, RUN_IN), computed=True)
+    if tip_in is None or "computed_torpedoes" in clerk.book.options:
+        torpedoes.run(clerk, torpedo, towards(origin_in, bearing_rad, RUN_IN), computed=True)
     else:
         near = abs(math.dist(origin_in, tip_in) - RUN_IN) <= RUN_IN / 3
-        torpedoes.run(umpire, fish, tip_in, computed=False, trusted=near)
+        torpedoes.run(clerk, torpedo, tip_in, computed=False, trusted=near)
 
 
 def _check(
-    umpire: Umpire, ship: Ship, bow: Pose, after_in: float, bearing_rad: float | None, tip_in: Point | None
+    clerk: Clerk, ship: Warship, bow: Pose, after_in: float, bearing_rad: float | None, tip_in: Point | None
 ) -> None:
-    length, earlier = umpire.book.length, ship.doings.launches
-    umpire.step("measurement", "S14", f"Launched {length(after_in)} along the move", after_in)
+    length, earlier = clerk.book.length, ship.launches
+    clerk.step("measurement", "S14", f"Launched {length(after_in)} along the move", after_in)
     if any(at is not None and abs(at - after_in) < SPACING_IN - _SPACING_SLACK_IN for at, _ in earlier):
-        umpire.warn(f"{ship.name} must travel {length(SPACING_IN)} between launches (S14).")
+        clerk.warn(f"{ship.name} must travel {length(SPACING_IN)} between launches (S14).")
     if tip_in and abs((laid_in := math.dist((bow.x_in, bow.y_in), tip_in)) - RUN_IN) > ASTRAY_IN:
-        umpire.warn(f"The tip lies {length(laid_in)} from the bow, not {length(RUN_IN)} (S14).")
+        clerk.warn(f"The tip lies {length(laid_in)} from the bow, not {length(RUN_IN)} (S14).")
     if bearing_rad is None:
         return
     if ship.card.is_submarine and abs(wrap(bearing_rad - bow.heading_rad)) > SLACK_RAD:
-        umpire.warn(f"{ship.name} may launch only dead ahead (S19).")
+        clerk.warn(f"{ship.name} may launch only dead ahead (S19).")
     ways = sorted(way % math.tau for way in (bearing_rad, *(way for _, way in earlier)) if way is not None)
     if max(np.diff([*ways, ways[0] + math.tau])) < math.pi - 1e-9:
-        umpire.warn(f"The torpedoes of {ship.name} must all run within one arc of 180° (S14).")
+        clerk.warn(f"The torpedoes of {ship.name} must all run within one arc of 180° (S14).")

@@ -2,127 +2,88 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 import shapely
 
 from rules.actions import MoveAction
 from rules.errors import RefusalError
-from rules.floor import MeasuredPose
 from rules.results import MoveFact
 from rules.sampson import steering, torpedoes
 from rules.sampson.actions import HelmOrder
-from rules.sampson.damage import limit_speed
-from rules.sampson.geometry import ground
-from rules.sampson.state import Ship
+from rules.sampson.state import Clerk, Warship
 from rules.sampson.submarines import note_place
-from rules.sampson.umpire import Umpire, absence
+from rules.toolkit import moves
+from rules.toolkit.battle import Passage
+from rules.toolkit.geometry import ground
 from tabletop import Piece, Pose
-from tabletop.geometry.paths import LikelyPaths, likely_paths
-from tabletop.geometry.poses import wrap
-
-_NUDGE_IN = 0.2
-_NUDGE_RAD = math.radians(3)
-_DRAG_SIGMA_IN = 0.1
-_DRAG_SIGMA_RAD = math.radians(1)
-_LONGEST_MOVE_IN = 600.0
 
 
-@lru_cache(maxsize=4096)
-def _inferred(piece: Piece, start: Pose, end: Pose, sigma_in: float, sigma_rad: float) -> LikelyPaths:
-    """Remembered, because the search is slow and a game is folded again at every undo."""
-    return likely_paths(piece, start, end, sigma_in=sigma_in, heading_sigma_rad=sigma_rad)
-
-
-def _paths(piece: Piece, action: MoveAction, start: MeasuredPose) -> LikelyPaths:
-    end = action.end
-    runs_in = [sum(math.hypot(leg[0], leg[2]) for leg in course.legs) for course in action.courses]
-    if max([math.dist(start.point_in, end.point_in), *runs_in]) > _LONGEST_MOVE_IN:
-        raise RefusalError(f"{piece.name} cannot have steamed so far. Put it down there instead.")
-    if action.courses:
-        best, *rivals = (course.path(start, end, piece.centre_ahead_in) for course in action.courses)
-        return LikelyPaths(best, tuple(rivals), action.seen, action.legal)
-    sigma_in, sigma_rad = end.sigma_in or _DRAG_SIGMA_IN, end.heading_sigma_rad or _DRAG_SIGMA_RAD
-    return _inferred(piece, start.pose, end.pose, sigma_in, sigma_rad)
-
-
-def _is_nudge(action: MoveAction, start: MeasuredPose) -> bool:
-    near = math.dist(start.point_in, action.end.point_in) < _NUDGE_IN
-    return near and abs(wrap(action.end.heading_rad - start.heading_rad)) < _NUDGE_RAD
-
-
-def move(umpire: Umpire, action: MoveAction) -> None:
-    book, start = umpire.book, action.start
-    if action.tag not in book.pieces:
-        raise RefusalError(f"No piece in this game has tag {action.tag}.")
-    piece = book.pieces[action.tag]
+def move(clerk: Clerk, action: MoveAction) -> None:
+    state, piece, start = clerk.state, clerk.book.piece(action.tag), action.start
     if piece.is_torpedo:
-        torpedoes.dowel_moved(umpire, piece.tag, action.end)
+        torpedoes.dowel_moved(clerk, piece.tag, action.end)
         return
     if piece.type == "marker":
-        if book.scenario.marker_in is None and umpire.turn > 0 and umpire.state.marker_in is None:
-            umpire.change(marker_in=action.end.point_in)
+        if clerk.turn > 0 and state.marker_in is None:
+            state.marker_in = action.end.point_in
         return
-    owner = next((boat for boat, tag in book.periscopes.items() if tag == piece.tag), piece.tag)
-    ship = umpire.state.ships.get(owner)
-    if ship is None or ship.sunk or ship.card.is_aircraft:
+    ship = next((each for each in state.ships.values() if piece.tag in (each.tag, each.periscope)), None)
+    if ship is None or ship.sunk or ship.is_aircraft:
         return
-    shown = umpire.state.shown_by(ship) == piece.tag
+    shown = ship.shown_by == piece.tag
     if shown:
-        note_place(umpire, ship.tag, action.end)
-    if start is None or umpire.turn == 0 or _is_nudge(action, start):
+        note_place(state, ship, action.end)
+    if start is None or clerk.turn == 0 or moves.is_nudge(start, action.end):
         return
-    if reason := absence(ship, umpire.turn) or (None if shown else f"{ship.name} is {ship.depth} (S19)."):
-        umpire.open("move", "S3", f"{piece.name} moved, which does not count.")
-        umpire.warn(reason)
+    if reason := ship.absence or (None if shown else f"{ship.name} is {ship.depth} (S19)."):
+        clerk.open("move", "S3", f"{piece.name} moved, which does not count.")
+        clerk.warn(reason)
         return
     # Torpedoes run at the turn's start, so they meet this ship where it was.
-    umpire.floor = {**umpire.floor, piece.tag: start}
-    torpedoes.run_those_due(umpire)
-    umpire.floor = {**umpire.floor, piece.tag: action.end}
-    if not umpire.ship(ship.tag).sunk:
-        _steam(umpire, umpire.ship(ship.tag), _paths(piece, action, start), action.end)
+    after, clerk.floor = clerk.floor, {**clerk.floor, piece.tag: start}
+    torpedoes.run_those_due(clerk)
+    clerk.floor = after
+    if not ship.sunk:
+        ship.passage, track = moves.follow(piece, action, start, ship.passage, "steered")
+        _steam(clerk, ship, ship.passage, track)
 
 
-def _steam(umpire: Umpire, ship: Ship, paths: LikelyPaths, end: MeasuredPose) -> None:
-    path, helm = paths.best, steering.helm_for(umpire.state, ship)
-    ship = umpire.record(ship.tag, paths=(*ship.doings.paths, path), helm=helm, reviewed=False)
-    length = umpire.book.length(path.length_in)
-    draft = umpire.open("move", "S3", f"{ship.name} moves {length}{' astern' * path.is_astern}.")
+def _steam(clerk: Clerk, ship: Warship, passage: Passage, track: MoveFact) -> None:
+    paths, helm = passage.moves[-1], steering.helm_for(clerk.state, ship)
+    ship.helm, ship.move_reviewed = helm, False
+    length, sigma_in = clerk.book.length(track.length_in), math.sqrt(2) * passage.end.sigma_in
+    draft = clerk.open("move", "S3", f"{ship.name} moves {length}{' astern' * paths.best.is_astern}.")
     how = "seen" if paths.seen else "inferred (SR3)"
-    umpire.step("measurement", "S3", f"Path of {length}, {how}", path.length_in, math.sqrt(2) * end.sigma_in)
-    draft.warnings += steering.excesses(umpire.state, ship)
+    clerk.step("measurement", "S3", f"Path of {length}, {how}", track.length_in, sigma_in)
+    draft.warnings += steering.excesses(clerk.state, ship)
     if not paths.legal:
-        umpire.warn(f"No legal path takes {ship.name} there. If it was kicked, undo this (S4).")
-    speed_in = ship.doings.travelled_in
+        clerk.warn(f"No legal path takes {ship.name} there. If it was kicked, undo this (S4).")
+    speed_in = ship.travelled_in
     if helm.least_in - steering.SLACK_IN <= speed_in <= helm.most_in + steering.SLACK_IN:
         speed_in = min(max(speed_in, helm.least_in), helm.most_in)
-    limit_speed(umpire, ship.tag, speed_in=round(speed_in, 6))
-    poses = path.poses(1.0)
-    points_in = tuple((round(pose.x_in, 3), round(pose.y_in, 3)) for pose in poses)
-    umpire.fact(MoveFact(ship=ship.tag, points_in=points_in, length_in=path.length_in, seen=paths.seen))
+    ship.speed_in = round(speed_in, 6)
+    ship.limit_speed()
+    # A periscope's track is its boat's.
+    clerk.fact(track.model_copy(update={"ship": ship.tag}))
     if ship.depth == "surfaced":
-        draft.warnings += _collisions(umpire, ship, poses)
-        torpedoes.sweep_ship(umpire, ship, paths, end)
+        draft.warnings += _collisions(clerk, ship, paths.best.poses(1.0))
+        torpedoes.sweep_ship(clerk, ship, paths, passage.end)
 
 
-def _collisions(umpire: Umpire, ship: Ship, poses: Sequence[Pose]) -> Iterator[str]:
-    piece, middle = ship.card.piece, poses[len(poses) // 2]
+def _collisions(clerk: Clerk, ship: Warship, poses: Sequence[Pose]) -> Iterator[str]:
+    piece, middle = ship.piece, poses[len(poses) // 2]
     reach_in = max(middle.distance_to(pose) for pose in poses) + _reach(piece)
     obstacles = [
         (area.name or f"the {area.kind}", outline)
-        for area in umpire.book.scenario.areas
+        for area in clerk.book.scenario.areas
         if (outline := ground(area)).distance(shapely.Point(middle.x_in, middle.y_in)) <= reach_in
     ]
-    for other in umpire.state.ships.values():
-        fix = umpire.floor.get(other.tag)
-        near = fix and math.dist(fix.point_in, (middle.x_in, middle.y_in)) <= reach_in + _reach(
-            other.card.piece
-        )
-        if fix and near and other.tag != ship.tag and other.has_hull_showing(umpire.turn):
-            outline = shapely.Polygon(fix.pose.floor_from_local(other.card.piece.outline_in))
+    for other in clerk.state.ships.values():
+        fix = clerk.floor.get(other.tag)
+        near = fix and math.dist(fix.point_in, (middle.x_in, middle.y_in)) <= reach_in + _reach(other.piece)
+        if fix and near and other.tag != ship.tag and other.has_hull_showing:
+            outline = shapely.Polygon(fix.pose.floor_from_local(other.piece.outline_in))
             obstacles.append((other.name, outline))
     if obstacles:
         hulls = shapely.polygons(np.array([pose.floor_from_local(piece.outline_in) for pose in poses[1:]]))
@@ -135,24 +96,24 @@ def _reach(piece: Piece) -> float:
     return max(piece.tag_from_bow_in, piece.length_in - piece.tag_from_bow_in) + piece.beam_in / 2
 
 
-def queue_order(umpire: Umpire, action: HelmOrder) -> None:
-    ship = umpire.ship(action.ship)
-    if not (delay := ship.total(umpire.turn, "late_orders")):
+def queue_order(clerk: Clerk, action: HelmOrder) -> None:
+    ship = clerk.state.ship(action.ship)
+    if not (delay := ship.total(clerk.turn, "late_orders")):
         raise RefusalError(f"{ship.name} gets its orders on time. Just move it.")
-    due = umpire.turn + delay
+    due = clerk.turn + delay
     kept = tuple(order for order in ship.helm_orders if order[0] != due)
-    umpire.refit(ship.tag, helm_orders=(*kept, (due, action.speed_in, action.turn_rad)))
-    speed, course = umpire.book.length(action.speed_in), steering.ordered_course(action.turn_rad)
-    draft = umpire.open("order", "SR19", f"In turn {due}, {ship.name} will move {speed} and {course}.")
-    umpire.tell_side(ship.side, draft.summary)
+    ship.helm_orders = (*kept, (due, action.speed_in, action.turn_rad))
+    speed, course = clerk.book.length(action.speed_in), steering.ordered_course(action.turn_rad)
+    draft = clerk.open("order", "SR19", f"In turn {due}, {ship.name} will move {speed} and {course}.")
+    clerk.tell_side(ship.side, draft.summary)
 
 
-def review_moves(umpire: Umpire, ships: Sequence[Ship]) -> None:
+def review_moves(clerk: Clerk, ships: Sequence[Warship]) -> None:
     """Warns, once, of moves that ended up too short or off their orders."""
     for ship in ships:
-        if ship.doings.reviewed or absence(ship, umpire.turn):
+        if ship.move_reviewed or ship.absence:
             continue
-        if ship.doings.paths or ((fix := umpire.fix(ship)) and not fix.stale):
-            for warning in steering.shortfalls(umpire.state, umpire.floor, ship):
-                umpire.warn(warning)
-            umpire.refit(ship.tag, doings=replace(ship.doings, reviewed=True))
+        if ship.paths or ((fix := ship.fix(clerk.floor)) and not fix.stale):
+            for warning in steering.shortfalls(clerk.state, clerk.floor, ship):
+                clerk.warn(warning)
+            ship.move_reviewed = True

@@ -1,59 +1,49 @@
-"""From a setup to the first state."""
+"""Builds the state with which a Sampson game starts."""
 
-from typing import Literal
-
-from rules.house_rules import read_house_rules
 from rules.sampson.cards import ShipCard, read_cards
-from rules.sampson.house_rules import HOUSE_RULES
-from rules.sampson.state import Book, Ship, State
+from rules.sampson.state import State, Warship
 from rules.sampson.tables import read_tables
-from rules.scenario import Scenario, Setup
+from rules.toolkit import Book
+from rules.toolkit.phased_rules import check_ship_tags
 from rules.views import Go
 from tabletop import InputError, Piece
 
 
-def first_state(setup: Setup) -> State:
-    scenario = setup.scenario
-    pieces = {piece.tag: piece for piece in setup.pieces}
-    if len(pieces) != len(setup.pieces):
-        raise InputError("Two pieces in the fleet have the same tag. Give each its own.")
+def first_state(book: Book, pieces: list[Piece]) -> State:
+    scenario = book.scenario
     tables = read_tables(scenario.tables)
-    cards = read_cards([piece for piece in setup.pieces if piece.is_ship], tables, setup.units)
-    sides = scenario.sides or tuple(dict.fromkeys(card.piece.side for card in cards.values()))
-    _check(scenario, cards, sides)
-    house_rules = read_house_rules(HOUSE_RULES, scenario.house_rules)
-    periscopes, goes = _periscopes(pieces, cards), _goes(scenario, cards, sides)
-    book = Book(scenario, setup.units, tables, house_rules, pieces, cards, periscopes, sides, goes)
-    ships = {tag: _fresh(card, scenario) for tag, card in cards.items()}
-    return State(book, ships, scenario.weather, scenario.marker_in)
+    cards = read_cards(pieces, tables, book.units)
+    _check(book, cards)
+    periscopes = _periscopes(book, [piece for piece in pieces if cards[piece.tag].is_submarine])
+    ships = {piece.tag: _fresh(book, piece, cards[piece.tag], periscopes.get(piece.tag)) for piece in pieces}
+    return State(
+        book=book,
+        ships=ships,
+        goes=_goes(book, list(ships.values())),
+        tables=tables,
+        weather=scenario.weather,
+        marker_in=scenario.marker_in,
+    )
 
 
-def _check(scenario: Scenario, cards: dict[int, ShipCard], sides: tuple[str, ...]) -> None:
-    if not cards:
-        raise InputError("The fleet has no ships. Add some.")
-    if len(set(sides)) != len(sides):
-        raise InputError("The scenario names a side twice. Remove one.")
-    for card in cards.values():
-        if not card.piece.side or card.piece.side not in sides:
-            raise InputError(f"{card.piece.name} is on none of the scenario's sides. Give it a side.")
+def _check(book: Book, cards: dict[int, ShipCard]) -> None:
+    scenario, pieces = book.scenario, book.pieces
+    check_ship_tags(pieces, list(scenario.submerged))
+    for tag in scenario.submerged:
+        if not cards[tag].is_submarine:
+            raise InputError(f"{pieces[tag].name} cannot start submerged. Only submarines can.")
     in_divisions = [tag for division in scenario.divisions for tag in division.ships]
-    for tag in (*in_divisions, *scenario.entry_turns, *scenario.submerged):
-        if tag not in cards:
-            raise InputError(f"The scenario names tag {tag}, which is not a ship in the fleet. Remove it.")
+    for tag in in_divisions:
         if in_divisions.count(tag) > 1:
-            raise InputError(f"{cards[tag].piece.name} is in the divisions twice. Keep it in one place.")
-        if tag in scenario.submerged and not cards[tag].is_submarine:
-            raise InputError(f"{cards[tag].piece.name} cannot start submerged. Only submarines can.")
+            raise InputError(f"{pieces[tag].name} is in the divisions twice. Keep it in one place.")
     for division in scenario.divisions:
-        if len({cards[tag].piece.side for tag in division.ships}) > 1:
+        if len({pieces[tag].side for tag in division.ships}) > 1:
             raise InputError(f"The division {division.name} has ships of two sides. Split it.")
-    scenario.check_areas(("land", "shallows"))
 
 
-def _periscopes(pieces: dict[int, Piece], cards: dict[int, ShipCard]) -> dict[int, int]:
-    """A boat has the marker in its `periscope` column, or else its side's next free one."""
-    free = {tag: piece for tag, piece in pieces.items() if piece.type == "periscope"}
-    boats = [card.piece for card in cards.values() if card.is_submarine]
+def _periscopes(book: Book, boats: list[Piece]) -> dict[int, int]:
+    """Gives each boat the marker in its `periscope` column, or else its side's next free one."""
+    free = {tag: piece for tag, piece in book.pieces.items() if piece.type == "periscope"}
     chosen = {}
     for boat in sorted(boats, key=lambda boat: "periscope" not in boat.card):
         if (named := boat.card.get("periscope")) is not None:
@@ -67,20 +57,21 @@ def _periscopes(pieces: dict[int, Piece], cards: dict[int, ShipCard]) -> dict[in
     return chosen
 
 
-def _goes(scenario: Scenario, cards: dict[int, ShipCard], sides: tuple[str, ...]) -> tuple[Go, ...]:
-    """One go for each player (S2), sunk or not, so that the order of play betrays nothing."""
+def _goes(book: Book, ships: list[Warship]) -> tuple[Go, ...]:
+    """Gives each player a go (S2), sunk or not, so that the order of play betrays nothing."""
     players = dict.fromkeys(
-        (side, card.player) for side in sides for card in cards.values() if card.piece.side == side
+        (side, ship.card.player) for side in book.sides for ship in ships if ship.side == side
     )
-    phases: tuple[Literal["move_and_fire", "move", "fire"], ...]
-    phases = ("move_and_fire",) if scenario.order_of_play == "in_turn" else ("move", "fire")
+    phases = ["move_and_fire"] if book.scenario.order_of_play == "in_turn" else ["move", "fire"]
     return tuple(Go(side=side, player=player, phase=phase) for phase in phases for side, player in players)
 
 
-def _fresh(card: ShipCard, scenario: Scenario) -> Ship:
-    offset = scenario.submerged.get(card.piece.tag)
-    return Ship(
+def _fresh(book: Book, piece: Piece, card: ShipCard, periscope: int | None) -> Warship:
+    offset = book.scenario.submerged.get(piece.tag)
+    return Warship(
+        piece=piece,
         card=card,
+        periscope=periscope,
         dp=card.dp,
         armor=card.armor,
         bore=card.bore,
@@ -92,7 +83,6 @@ def _fresh(card: ShipCard, scenario: Scenario) -> Ship:
         max_speed_in=card.speed_in,
         submerged_speed_in=card.submerged_speed_in,
         speed_in=card.submerged_speed_in if offset else card.start_speed_in,
-        entry_turn=scenario.entry_turns.get(card.piece.tag, 0),
         depth="submerged" if offset else "surfaced",
         offset=offset,
     )

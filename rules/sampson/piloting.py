@@ -7,10 +7,9 @@ import shapely
 from rules.dice import Chance
 from rules.floor import Floor, MeasuredPose
 from rules.model import Point
-from rules.sampson.geometry import bearing, ground, towards
-from rules.sampson.state import Ship, State
+from rules.sampson.state import State, Warship
 from rules.sampson.steering import helm_for
-from rules.sampson.umpire import fix_of
+from rules.toolkit.geometry import bearing, ground, towards
 from tabletop import Pose
 from tabletop.geometry.motion import Leg, Path
 from tabletop.geometry.poses import wrap
@@ -25,9 +24,9 @@ def _after(pose: Pose, run_in: float, turn_rad: float) -> Pose:
     return Pose(*point_in, pose.heading_rad + turn_rad)
 
 
-def _danger(state: State, ship: Ship, pose: Pose, others: list[tuple[Point, float]]) -> float:
+def _danger(state: State, ship: Warship, pose: Pose, others: list[tuple[Point, float]]) -> float:
     """How badly a pose crowds other ships, the land or the edge of the floor."""
-    piece, scenario = ship.card.piece, state.book.scenario
+    piece, scenario = ship.piece, state.book.scenario
     here_in = pose.x_in, pose.y_in
     bow_in = towards(here_in, pose.heading_rad, piece.length_in / 2 + 3)
     cost = sum(
@@ -45,12 +44,12 @@ def _danger(state: State, ship: Ship, pose: Pose, others: list[tuple[Point, floa
 
 
 def steer(
-    state: State, floor: Floor, ship: Ship, fix: MeasuredPose, course_rad: float, chance: Chance
+    state: State, floor: Floor, ship: Warship, fix: MeasuredPose, course_rad: float, chance: Chance
 ) -> Path:
     """The legal move that best makes good a course."""
-    helm, piece = helm_for(state, ship), ship.card.piece
+    helm, piece = helm_for(state, ship), ship.piece
     radius_in = piece.turning_radius_in or 1.0
-    if helm.leader is not None and (leader := fix_of(state, floor, state.ships[helm.leader])):
+    if helm.leader is not None and (leader := state.ships[helm.leader].fix(floor)):
         course_rad = bearing(fix.point_in, leader.point_in)
     speed_in = helm.most_in
     forced_in = math.copysign(min(helm.forced_in, abs(speed_in)), speed_in)
@@ -63,10 +62,10 @@ def steer(
     if helm.ordered_turn_rad is not None:
         turns = [helm.ordered_turn_rad]
     others = [
-        (place.point_in, other.card.piece.length_in / 2 + 3)
+        (place.point_in, other.piece.length_in / 2 + 3)
         for other in state.ships.values()
         if other is not ship
-        and other.has_hull_showing(state.turn)
+        and other.has_hull_showing
         and (place := floor.get(other.tag))
         and math.dist(place.point_in, fix.point_in) < 45
     ]

@@ -1,17 +1,14 @@
-"""Sampson, behind the interface that every rule set shares."""
+"""Joins Sampson's actions, turn and views to the toolkit."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from types import MappingProxyType
 
-from pydantic import JsonValue, ValidationError
+from pydantic import JsonValue
 
-from rules.actions import Action, EndGame, EndGo, Lift, MoveAction, NextTurn, Ruling, TorpedoContact
-from rules.dice import Chance, Dice
-from rules.errors import OutOfTurnError, RefusalError
+from rules.actions import Action, EndGo, MoveAction, NextTurn, Ruling, TorpedoContact
+from rules.dice import Chance
 from rules.floor import Floor
-from rules.interface import RuleSet
-from rules.results import Result
 from rules.sampson import actions as own
 from rules.sampson import (
     aiming,
@@ -30,49 +27,49 @@ from rules.sampson.cards import CARD_COLUMNS
 from rules.sampson.house_rules import HOUSE_RULES
 from rules.sampson.opening import first_state
 from rules.sampson.sample import sample_battle
-from rules.sampson.state import State
+from rules.sampson.state import Clerk, State, Warship
 from rules.sampson.tables import default_tables
-from rules.sampson.umpire import Umpire
-from rules.scenario import Sample, Setup
-from rules.views import Aim, Outcome, Presence, PublicView, RefereeView, SideView
+from rules.sampson.view_models import SampsonAim, SampsonCard, SampsonRefereeView, SampsonSideView
+from rules.scenario import Sample
+from rules.toolkit import Book, CardFace, PhasedRules, questions
+from rules.toolkit.overrides import SetCard
+from rules.toolkit.torpedoes import running
+from rules.views import Go, Presence
+from tabletop import Piece
 
-_HANDLERS: dict[type[Action], Callable[[Umpire, Any], None] | None] = {
-    MoveAction: movement.move,
-    Lift: None,
-    TorpedoContact: torpedoes.contact,
-    Ruling: overrides.answer,
-    EndGo: turns.end_go,
-    NextTurn: turns.next_turn,
-    EndGame: turns.end_game,
-    own.SealEstimate: gunnery.seal,
-    own.Fire: gunnery.fire,
-    own.Launch: launching.launch,
-    own.RemoveTorpedo: torpedoes.remove,
-    own.SubmarineOrder: submarines.order,
-    own.DepthCharge: submarines.depth_charge,
-    own.HelmOrder: movement.queue_order,
-    own.Spot: spotting.spot,
-    own.Adjust: overrides.adjust,
-    own.SetWeather: overrides.set_weather,
-}
 # A side's secret orders are not among these: running the torpedoes would show that one had been sent.
 _AFTER_TORPEDOES = (EndGo, NextTurn, own.Fire, own.Launch, own.DepthCharge)
 
 
-class Sampson(RuleSet[State]):
-    name = "sampson"
-    title = "Sampson Ships WWII"
+class Sampson(PhasedRules[State]):
+    name, title = "sampson", "Sampson Ships WWII"
     summary = "Guess the range, dodge torpedoes, hunt submarines"
     credit = (
         "Sampson Ships WWII Ship Rules, from the Sampson workshop. The rulings and most of the ship cards "
         "are Foretop's defaults, not the author's."
     )
-    house_rules = HOUSE_RULES
+    house_rules, card_columns, strength_label = HOUSE_RULES, CARD_COLUMNS, "DP"
     scenario_terms = ("weather", "order_of_play")
     pages = Path(__file__).with_name("pages")
-    actions = tuple(_HANDLERS)
-    strength_label = "DP"
-    card_columns = CARD_COLUMNS
+    turn_rule_ids = MappingProxyType({"go": "S2", "turn": "SR1", "end": "SR36"})
+    omitted_actions = (SetCard,)
+    handlers = MappingProxyType(
+        {
+            MoveAction: movement.move,
+            TorpedoContact: torpedoes.contact,
+            Ruling: questions.answer,
+            own.SealEstimate: gunnery.seal,
+            own.Fire: gunnery.fire,
+            own.Launch: launching.launch,
+            own.RemoveTorpedo: torpedoes.remove,
+            own.SubmarineOrder: submarines.order,
+            own.DepthCharge: submarines.depth_charge,
+            own.HelmOrder: movement.queue_order,
+            own.Spot: spotting.spot,
+            own.Adjust: overrides.adjust,
+            own.SetWeather: overrides.set_weather,
+        }
+    )
 
     def default_tables(self) -> dict[str, JsonValue]:
         return default_tables()
@@ -81,61 +78,88 @@ class Sampson(RuleSet[State]):
         cards = default_tables()["cards"]
         return cards if isinstance(cards, dict) else {}
 
-    def start(self, setup: Setup) -> State:
-        return first_state(setup)
+    def fresh(self, book: Book, ships: list[Piece]) -> State:
+        return first_state(book, ships)
 
-    def apply(
-        self, state: State, action: Action, floor: Floor, dice: Dice
-    ) -> tuple[State, tuple[Result, ...]]:
-        if type(action) not in _HANDLERS:
-            raise RefusalError(f"{self.title} has no action called {action.type}.")
-        if state.outcome:
-            raise OutOfTurnError("The game is over.")
-        umpire = Umpire(state, floor, dice)
+    def handle(self, clerk: Clerk, action: Action) -> None:
+        """Runs the torpedoes that are due, and then the action, unless they sank one of its ships."""
         if isinstance(action, _AFTER_TORPEDOES):
-            torpedoes.run_those_due(umpire)
-        if (sunk := _sunk_meanwhile(state, umpire.state, action)) is not None:
-            # A refusal would discard the torpedo's dice, and the next action would roll them afresh.
-            umpire.open("note", "SR1", f"A torpedo sank {sunk} first, so nothing more happens.")
-        elif handler := _HANDLERS[type(action)]:
-            try:
-                handler(umpire, action)
-            except ValidationError:
-                raise RefusalError("That would put something far off the floor. Check the numbers.") from None
-        return umpire.state, umpire.results()
+            ships = [clerk.state.ships[tag] for tag in action.subjects if tag in clerk.state.ships]
+            unsunk = [ship for ship in ships if not ship.sunk]
+            torpedoes.run_those_due(clerk)
+            if sunk := next((ship for ship in unsunk if ship.sunk), None):
+                # A refusal would discard the torpedo's dice, and the next action would roll them afresh.
+                clerk.open("note", "SR1", f"A torpedo sank {sunk.name} first, so nothing more happens.")
+                return
+        super().handle(clerk, action)
 
-    def outcome(self, state: State) -> Outcome | None:
-        return state.outcome
+    def goes(self, state: State) -> tuple[Go, ...]:
+        return state.goes
 
-    def public_view(self, state: State) -> PublicView:
-        return views.public_view(state)
+    def refresh(self, state: State, ship: Warship) -> None:
+        turns.refresh(state, ship)
 
-    def side_view(self, state: State, side: str) -> SideView:
-        return views.side_view(state, side)
+    def start_turn(self, clerk: Clerk) -> None:
+        turns.start_turn(clerk)
 
-    def referee_view(self, state: State, floor: Floor) -> RefereeView:
-        return views.referee_view(state, floor)
+    def review_go(self, clerk: Clerk, go: Go) -> None:
+        if go.phase != "fire":
+            movement.review_moves(clerk, clerk.state.ships_of(go))
 
-    def presences(self, state: State) -> Mapping[int, Presence]:
-        return {tag: views.presence(state, ship) for tag, ship in state.ships.items()}
+    def end_turn(self, clerk: Clerk) -> None:
+        turns.end_turn(clerk)
 
-    def aim(self, state: State, floor: Floor, firer: int, target: int) -> Aim:
-        return aiming.aim(state, floor, firer, target)
+    def combatants(self, state: State, side: str) -> list[Warship]:
+        """Returns a side's surface ships or, if it never had any, its submarines (SR36)."""
+        ships = [ship for ship in state.ships.values() if ship.side == side and not ship.is_aircraft]
+        return [ship for ship in ships if not ship.card.is_submarine] or ships
+
+    def prompt(self, state: State) -> str:
+        if state.turn == 0:
+            return "Lay out the ships, then start the first turn."
+        return "Advance the torpedoes." if any(each.due for each in running(state)) else super().prompt(state)
+
+    def to_move(self, state: State) -> list[int]:
+        go = state.present_go
+        return [
+            ship.tag
+            for ship in (state.ships_of(go) if go and go.phase != "fire" else ())
+            if not ship.absence and not (ship.ordered if ship.depth == "submerged" else ship.passage)
+        ]
+
+    def targets(self, state: State, ship: Warship) -> list[int]:
+        armed = ship.guns and ship.depth != "submerged"
+        return [foe.tag for foe in state.foes(ship) if armed and foe.depth != "submerged"]
+
+    def weather(self, state: State) -> str:
+        return state.weather
+
+    def presence(self, state: State, ship: Warship) -> Presence:
+        return views.presence(state, ship)
+
+    def face(self, state: State, ship: Warship) -> CardFace:
+        return views.face(state, ship)
+
+    def card(self, state: State, ship: Warship, side: str | None = None) -> SampsonCard:
+        return views.card(state, ship, super().card(state, ship, side))
+
+    def side_view(self, state: State, side: str) -> SampsonSideView:
+        return views.side_view(state, super().side_view(state, side))
+
+    def referee_view(self, state: State, floor: Floor) -> SampsonRefereeView:
+        return views.referee_view(state, floor, super().referee_view(state, floor))
+
+    def players_chart(self, state: State, floor: Floor, side: str | None) -> None:
+        return None
+
+    def aim(self, state: State, floor: Floor, firer: int, target: int) -> SampsonAim:
+        return aiming.aim(state, floor, state.ship(firer), state.ship(target))
 
     def captain(self, state: State, floor: Floor, chance: Chance) -> Sequence[Action]:
         return next_actions(state, floor, chance)
 
     def sample(self) -> Sample:
         return sample_battle()
-
-
-def _sunk_meanwhile(before: State, after: State, action: Action) -> str | None:
-    """The name of a ship that the action concerns, if it has just sunk."""
-    for role in ("ship", "firer", "target"):
-        ship = after.ships.get(getattr(action, role, -1))
-        if ship and ship.sunk and not before.ships[ship.tag].sunk:
-            return ship.name
-    return None
 
 
 RULES = Sampson()

@@ -1,43 +1,24 @@
-"""A game at one moment. Nothing here is ever changed in place."""
+"""Holds a Sampson game's state: each ship's figures and lasting effects, and who has seen whom."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from rules import toolkit
+from rules.floor import Floor, MeasuredPose
 from rules.model import Point
 from rules.results import Salvo, Step
 from rules.sampson.actions import Battery, Depth
 from rules.sampson.cards import ShipCard
 from rules.sampson.tables import Tables
-from rules.scenario import Offset, Scenario, Weather
-from rules.views import Go, Outcome, Question, SealedEstimate
-from tabletop import Piece, Units, format_length
+from rules.sampson.view_models import SealedEstimate
+from rules.scenario import Offset, Weather
+from rules.views import Go
 from tabletop.geometry.motion import Path
 
 
 @dataclass(frozen=True)
-class Book:
-    """What stays the same all game."""
-
-    scenario: Scenario
-    units: Units
-    tables: Tables
-    house_rules: Mapping[str, float]
-    pieces: Mapping[int, Piece]
-    cards: Mapping[int, ShipCard]
-    periscopes: Mapping[int, int]
-    """The tag of each boat's marker."""
-    sides: tuple[str, ...]
-    goes: tuple[Go, ...]
-
-    def length(self, length_in: float) -> str:
-        if self.units.is_metric:
-            return format_length(length_in, self.units)
-        return f"{round(length_in, 2):zg} in"
-
-
-@dataclass(frozen=True)
 class Condition:
-    """A lasting effect."""
+    """A lasting effect on a ship."""
 
     id: str
     kind: str
@@ -50,6 +31,8 @@ class Condition:
 
 @dataclass(frozen=True)
 class Shot:
+    """The guns that a ship has turned on one target in this turn."""
+
     target: int
     battery: Battery
     turrets: tuple[int, ...]
@@ -57,7 +40,7 @@ class Shot:
 
 @dataclass(frozen=True)
 class Helm:
-    """What a ship's move must be like. Speeds are negative astern."""
+    """The limits on a ship's move. Speeds are negative astern."""
 
     least_in: float
     most_in: float
@@ -69,32 +52,16 @@ class Helm:
     no_starboard: bool = False
     ordered_turn_rad: float | None = None
     leader: int | None = None
-    """Whom it must follow."""
+    """The ship that it must follow."""
 
 
-@dataclass(frozen=True)
-class Doings:
-    """What a ship has done in this turn."""
+@dataclass(kw_only=True)
+class Warship(toolkit.Ship):
+    """A ship's figures as they now stand, and what it has done in this turn."""
 
-    paths: tuple[Path, ...] = ()
-    helm: Helm | None = None
-    """As it stood when the move began."""
-    reviewed: bool = False
-    shots: tuple[Shot, ...] = ()
-    launches: tuple[tuple[float | None, float | None], ...] = ()
-    """How far along the move, and on what bearing."""
-    attacks: int = 0
-    ordered: bool = False
-
-    @property
-    def travelled_in(self) -> float:
-        """Negative astern."""
-        return sum(-path.length_in if path.is_astern else path.length_in for path in self.paths)
-
-
-@dataclass(frozen=True)
-class Ship:
     card: ShipCard
+    periscope: int | None
+    """The tag of a boat's periscope marker."""
     dp: int
     armor: int
     bore: float
@@ -106,7 +73,6 @@ class Ship:
     max_speed_in: float
     submerged_speed_in: float
     speed_in: float
-    entry_turn: int
     depth: Depth = "surfaced"
     offset: Offset | None = None
     up_since: int = 0
@@ -114,64 +80,82 @@ class Ship:
     sunk_secretly: bool = False
     conditions: tuple[Condition, ...] = ()
     helm_orders: tuple[tuple[int, float, float], ...] = ()
-    """The turn in which each comes due, its speed and its change of heading."""
-    doings: Doings = Doings()
+    """Each late order's turn of coming due, its speed and its change of heading."""
+    helm: Helm | None = None
+    """The limits as they stood when this turn's move began."""
+    move_reviewed: bool = False
+    shots: tuple[Shot, ...] = ()
+    launches: tuple[tuple[float | None, float | None], ...] = ()
+    """Each launch's distance along the move, and its bearing."""
+    attacks: int = 0
+    ordered: bool = False
 
     @property
-    def tag(self) -> int:
-        return self.card.piece.tag
-
-    @property
-    def name(self) -> str:
-        return self.card.piece.name
-
-    @property
-    def side(self) -> str:
-        return self.card.piece.side
+    def is_aircraft(self) -> bool:
+        return self.piece.type == "aircraft"
 
     @property
     def sunk(self) -> bool:
-        return self.dp <= 0
+        return self.status == "sunk"
 
     @property
     def known_sunk(self) -> bool:
         return self.sunk and not self.sunk_secretly
 
     @property
+    def has_acted(self) -> bool:
+        return bool(self.passage or self.shots)
+
+    @property
+    def has_hull_showing(self) -> bool:
+        return self.afloat and self.depth == "surfaced" and not self.is_aircraft
+
+    @property
+    def absence(self) -> str | None:
+        """The reason why it can take no part, if there is one."""
+        if self.sunk:
+            return f"{self.name} has sunk."
+        if not self.afloat:
+            return f"{self.name} does not enter until turn {self.entry_turn} (S2)."
+        return f"{self.name} only spots and is spotted (SR29)." if self.is_aircraft else None
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        """The likeliest path of each of this turn's moves."""
+        return tuple(each.best for each in self.passage.moves) if self.passage else ()
+
+    @property
+    def travelled_in(self) -> float:
+        """The distance that it has moved in this turn, which is negative astern."""
+        return sum(-path.length_in if path.is_astern else path.length_in for path in self.paths)
+
+    @property
     def top_speed_in(self) -> float:
         return self.max_speed_in if self.depth == "surfaced" else self.submerged_speed_in
 
-    def in_play(self, turn: int) -> bool:
-        return not self.sunk and self.entry_turn <= turn
+    @property
+    def shown_by(self) -> int | None:
+        """The tag that stands for it on the floor."""
+        if self.depth == "periscope" and self.periscope is not None:
+            return self.periscope
+        return None if self.depth == "submerged" else self.tag
 
-    def has_hull_showing(self, turn: int) -> bool:
-        return self.in_play(turn) and self.depth == "surfaced" and not self.card.is_aircraft
+    def fix(self, floor: Floor) -> MeasuredPose | None:
+        """Returns the place of its model or its periscope."""
+        return None if self.shown_by is None else floor.get(self.shown_by)
+
+    def limit_speed(self) -> None:
+        """Drops its speed at once to a lowered maximum, which is never below 0 (SR2, SR34)."""
+        self.max_speed_in = max(self.max_speed_in, 0)
+        self.submerged_speed_in = max(self.submerged_speed_in, 0)
+        self.speed_in = min(max(self.speed_in, -self.top_speed_in / 4), self.top_speed_in)
 
     def under(self, turn: int, *kinds: str) -> list[Condition]:
-        """The conditions of some kinds that bind it in a turn, oldest first."""
+        """Returns the conditions of some kinds that bind it in a turn, oldest first."""
         return [each for each in self.conditions if each.kind in kinds and each.first_turn <= turn]
 
     def total(self, turn: int, kind: str) -> int:
         return int(sum(each.amount for each in self.under(turn, kind)))
-
-
-@dataclass(frozen=True)
-class Fish:
-    """A torpedo. Its places are None if it was launched where the floor showed nothing."""
-
-    id: str
-    firer: int
-    tag: int | None
-    launch_turn: int
-    origin_in: Point | None
-    bearing_rad: float | None
-    tip_in: Point | None
-    sigma_in: float = 0.0
-    due: bool = False
-    """Whether this turn's advance awaits its dowel."""
-    spent_turn: int | None = None
-    cleared: tuple[int, ...] = ()
-    """The ships that the referee says it has missed in this turn."""
 
 
 @dataclass(frozen=True)
@@ -188,47 +172,34 @@ class Plot:
     steps: tuple[Step, ...] = ()
 
 
-@dataclass(frozen=True)
-class Pending:
-    """A question, and the salvo, torpedo or depth-charging ship that it is about."""
+@dataclass(kw_only=True)
+class State(toolkit.Battle[Warship]):
+    """A Sampson game at one moment."""
 
-    question: Question
-    plot: Plot | None = None
-    torpedo: str | None = None
-
-
-@dataclass(frozen=True)
-class State:
-    book: Book = field(repr=False)
-    ships: Mapping[int, Ship]
+    tables: Tables = field(repr=False)
     weather: Weather
     marker_in: Point | None
-    turn: int = 0
-    go: int = 0
-    torpedoes: Mapping[str, Fish] = field(default_factory=dict)
     estimates: tuple[SealedEstimate, ...] = ()
     spotted: frozenset[tuple[str, int]] = frozenset()
-    pending: tuple[Pending, ...] = ()
     salvos: tuple[Salvo, ...] = ()
-    unshelled: Mapping[int, Ship] = field(default_factory=dict)
-    """With simultaneous fire, ships as they were before this turn's first shell struck them."""
-    outcome: Outcome | None = None
+    unshelled: Mapping[int, Warship] = field(default_factory=dict)
+    """With simultaneous fire, copies of ships as they were before this turn's first shell struck them."""
 
-    def shown_by(self, ship: Ship) -> int | None:
-        """The tag that stands for a ship on the floor."""
-        if ship.depth == "periscope":
-            return self.book.periscopes.get(ship.tag, ship.tag)
-        return None if ship.depth == "submerged" else ship.tag
-
-    def hidden_place(self, ship: Ship) -> Point | None:
+    def hidden_place(self, ship: Warship) -> Point | None:
         if self.marker_in is None or ship.offset is None:
             return None
         return self.marker_in[0] + ship.offset.east_in, self.marker_in[1] + ship.offset.north_in
 
-    def go_of(self, ship: Ship, phase: str) -> int:
-        """The index of the go in which a ship does its `move` or its `fire`."""
+    def ships_of(self, go: Go) -> list[Warship]:
+        return [ship for ship in self.ships.values() if (ship.side, ship.card.player) == (go.side, go.player)]
+
+    def go_of(self, ship: Warship, phase: str) -> int:
+        """Returns the index of the go in which a ship does its `move` or its `fire`."""
         return next(
             index
-            for index, go in enumerate(self.book.goes)
+            for index, go in enumerate(self.goes)
             if (go.side, go.player) == (ship.side, ship.card.player) and phase in go.phase
         )
+
+
+Clerk = toolkit.Clerk[State]

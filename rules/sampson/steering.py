@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 
 from rules.floor import Floor
-from rules.sampson.state import Helm, Ship, State
-from rules.sampson.umpire import fix_of
+from rules.sampson.state import Helm, State, Warship
+from rules.toolkit.moves import SLACK_RAD
 from tabletop import Pose
 from tabletop.geometry.poses import wrap
 
@@ -14,24 +14,14 @@ DRIFT_IN = 0.5
 REVERSING_IN = 2.0
 SLACK_IN = 0.5
 """A hand is not expected to do better."""
-SLACK_RAD = math.radians(6)
 _FOLLOWING_RAD = math.radians(30)
-
-
-def leader_of(state: State, ship: Ship) -> Ship | None:
-    """The first of its division still in play, unless that is the ship itself."""
-    for division in state.book.scenario.divisions:
-        if ship.tag in division.ships:
-            ahead = division.ships[: division.ships.index(ship.tag)]
-            return next((state.ships[tag] for tag in ahead if state.ships[tag].in_play(state.turn)), None)
-    return None
 
 
 def drifted(speed_in: float) -> float:
     return math.copysign(max(abs(speed_in) - DRIFT_IN, 0), speed_in)
 
 
-def _speeds(ship: Ship, turn: int) -> tuple[float, float]:
+def _speeds(ship: Warship, turn: int) -> tuple[float, float]:
     speed_in, top_in = ship.speed_in, ship.top_speed_in
     if ship.under(turn, "surfaces_in_place"):
         return 0, 0
@@ -44,10 +34,10 @@ def _speeds(ship: Ship, turn: int) -> tuple[float, float]:
     return max(least_in, -top_in / 4), min(most_in, top_in)
 
 
-def helm_for(state: State, ship: Ship) -> Helm:
+def helm_for(state: State, ship: Warship) -> Helm:
     """For this turn's move, whether or not it has begun."""
-    if ship.doings.helm:
-        return ship.doings.helm
+    if ship.helm:
+        return ship.helm
     turn = state.turn
     least_in, most_in = _speeds(ship, turn)
     ordered_rad = None
@@ -62,10 +52,10 @@ def helm_for(state: State, ship: Ship) -> Helm:
         if each.kind.endswith("port") or not no_starboard:
             forced = -1 if each.kind.endswith("port") else 1
             forced_in = each.amount if each.kind.startswith("pulls") else math.inf
-    if ordered_rad and (radius_in := ship.card.piece.turning_radius_in):
+    if ordered_rad and (radius_in := ship.piece.turning_radius_in):
         most_rad = min(abs(most_in), turning_in or math.inf) / radius_in
         ordered_rad = min(max(ordered_rad, -most_rad), most_rad)
-    leader = leader_of(state, ship) if ship.under(turn, "radio_lost") else None
+    leader = next(iter(state.ahead_of(ship)), None) if ship.under(turn, "radio_lost") else None
     return Helm(
         least_in,
         most_in,
@@ -78,10 +68,10 @@ def helm_for(state: State, ship: Ship) -> Helm:
     )
 
 
-def _turn_within(ship: Ship, length_in: float) -> float:
+def _turn_within(ship: Warship, length_in: float) -> float:
     """The change of heading over the first part of its move."""
     turned = 0.0
-    for leg in (leg for path in ship.doings.paths for leg in path.legs):
+    for leg in (leg for path in ship.paths for leg in path.legs):
         turned += leg.turn_rad * min(length_in / leg.length_in, 1) if leg.length_in else leg.turn_rad
         length_in -= leg.length_in
         if length_in <= 0:
@@ -89,10 +79,10 @@ def _turn_within(ship: Ship, length_in: float) -> float:
     return turned
 
 
-def excesses(state: State, ship: Ship) -> Iterator[str]:
+def excesses(state: State, ship: Warship) -> Iterator[str]:
     """What is already wrong with a move that may not be over."""
     helm, length = helm_for(state, ship), state.book.length
-    travelled_in, radius_in = ship.doings.travelled_in, ship.card.piece.turning_radius_in
+    travelled_in, radius_in = ship.travelled_in, ship.piece.turning_radius_in
     if travelled_in > max(helm.most_in, 0) + SLACK_IN:
         yield f"{ship.name} moved {length(travelled_in)}, but may move {length(max(helm.most_in, 0))} (S3)."
     if travelled_in < min(helm.least_in, 0) - SLACK_IN:
@@ -100,9 +90,9 @@ def excesses(state: State, ship: Ship) -> Iterator[str]:
         yield f"{ship.name} went {length(-travelled_in)} astern, but may go {allowed} (S3, SR34)."
     if radius_in <= 0:
         return
-    if any(abs(leg.turn_rad) > leg.length_in / radius_in + SLACK_RAD for leg in ship.doings.paths[-1].legs):
+    if any(abs(leg.turn_rad) > leg.length_in / radius_in + SLACK_RAD for leg in ship.paths[-1].legs):
         yield f"{ship.name} turned tighter than its radius of {length(radius_in)} (S4)."
-    turns = [leg.turn_rad for path in ship.doings.paths for leg in path.legs]
+    turns = [leg.turn_rad for path in ship.paths for leg in path.legs]
     if helm.no_starboard and sum(turn for turn in turns if turn > 0) > SLACK_RAD:
         yield f"{ship.name} cannot turn to starboard (S17)."
     if helm.turning_in is not None and sum(map(abs, turns)) > helm.turning_in / radius_in + SLACK_RAD:
@@ -115,10 +105,10 @@ def excesses(state: State, ship: Ship) -> Iterator[str]:
             yield f"{ship.name} had to turn hard to {way} for {length(forced_in)} (SR19)."
 
 
-def shortfalls(state: State, floor: Floor, ship: Ship) -> Iterator[str]:
+def shortfalls(state: State, floor: Floor, ship: Warship) -> Iterator[str]:
     """What can be said against a move only once it is over."""
     helm, length = helm_for(state, ship), state.book.length
-    travelled_in, paths = ship.doings.travelled_in, ship.doings.paths
+    travelled_in, paths = ship.travelled_in, ship.paths
     needed_in = max(helm.least_in, -helm.most_in, 0)
     if abs(travelled_in) < needed_in - SLACK_IN:
         yield f"{ship.name} moved {length(abs(travelled_in))}, but had to move {length(needed_in)} (S3, SR2)."
@@ -128,11 +118,11 @@ def shortfalls(state: State, floor: Floor, ship: Ship) -> Iterator[str]:
     turned = end.heading_rad - paths[0].start.heading_rad
     if helm.ordered_turn_rad is not None and abs(wrap(turned - helm.ordered_turn_rad)) > SLACK_RAD:
         yield f"{ship.name} gets its orders late, and had to {ordered_course(helm.ordered_turn_rad)} (SR19)."
-    if helm.leader is not None and (fix := fix_of(state, floor, state.ships[helm.leader])):
+    if helm.leader is not None and (fix := state.ships[helm.leader].fix(floor)):
         yield from _strays(ship, end, state.ships[helm.leader], fix.pose)
 
 
-def _strays(ship: Ship, pose: Pose, leader: Ship, leaders: Pose) -> Iterator[str]:
+def _strays(ship: Warship, pose: Pose, leader: Warship, leaders: Pose) -> Iterator[str]:
     ways = (leaders.heading_rad, pose.bearing_to(leaders))
     if all(abs(wrap(pose.heading_rad - way)) > _FOLLOWING_RAD for way in ways):
         yield f"{ship.name} has no radio, and must follow {leader.name} (S12)."

@@ -1,21 +1,20 @@
 """Torpedoes in the water (S15 to S17, SR20 to SR22, SR32)."""
 
 import math
-from dataclasses import replace
-from typing import Any, Literal
 
 import shapely
 
 from rules.actions import TorpedoContact
-from rules.errors import RefusalError
 from rules.floor import MeasuredPose
 from rules.model import Point
 from rules.results import TorpedoRun
 from rules.sampson.actions import RemoveTorpedo
 from rules.sampson.damage import Blow, announce_losses, roll_on_table
-from rules.sampson.geometry import bearing, ground, towards
-from rules.sampson.state import Fish, Pending, Ship, State
-from rules.sampson.umpire import Umpire
+from rules.sampson.state import Clerk, State, Warship
+from rules.toolkit import questions
+from rules.toolkit.battle import OpenQuestion, Torpedo
+from rules.toolkit.geometry import bearing, grounds, towards
+from rules.toolkit.torpedoes import ASTRAY_IN, computed_tip, named, running, spend, title, update, with_dowel
 from rules.views import Question
 from tabletop import Pose
 from tabletop.geometry.interceptions import Approach, Verdict, judge, sweep_hull, sweep_tip
@@ -24,110 +23,70 @@ from tabletop.geometry.paths import LikelyPaths
 
 RUN_IN = 12.0
 ADVANCES = 3
-ASTRAY_IN = 1.0
 _KICKED_IN = 4.0
 """A dowel this far off its computed run may have been kicked, so the referee is asked about its hits."""
 
 
-def live(state: State) -> list[Fish]:
-    return [fish for fish in state.torpedoes.values() if fish.spent_turn is None]
-
-
-def computed_tip(fish: Fish, turn: int) -> Point | None:
-    if fish.origin_in is None or fish.bearing_rad is None:
-        return None
-    return towards(fish.origin_in, fish.bearing_rad, RUN_IN * (1 + turn - fish.launch_turn))
-
-
-def find(state: State, torpedo: int | str) -> Fish | None:
-    """By its id, or the latest to have had a dowel's tag."""
-    if isinstance(torpedo, str):
-        return state.torpedoes.get(torpedo)
-    return next((fish for fish in reversed(list(state.torpedoes.values())) if fish.tag == torpedo), None)
-
-
-def update(umpire: Umpire, fish: Fish, **fields: Any) -> Fish:
-    fish = replace(umpire.state.torpedoes.get(fish.id, fish), **fields)
-    umpire.change(torpedoes={**umpire.state.torpedoes, fish.id: fish})
-    return fish
-
-
-def title(state: State, fish: Fish) -> str:
-    return f"Torpedo {fish.id if fish.tag is None else fish.tag} from {state.ships[fish.firer].name}"
-
-
-def _can_hit(state: State, fish: Fish, ship: Ship) -> bool:
-    house_rules = state.book.house_rules
-    if state.turn == fish.launch_turn and (ship.tag == fish.firer or "arming_run" in house_rules):
+def _can_hit(state: State, torpedo: Torpedo, ship: Warship) -> bool:
+    options = state.book.options
+    if state.turn == torpedo.launch_turn and (ship.tag == torpedo.firer or "arming_run" in options):
         return False
-    if "no_friendly_torpedoes" in house_rules and ship.side == state.ships[fish.firer].side:
+    if "no_friendly_torpedoes" in options and ship.side == state.ships[torpedo.firer].side:
         return False
-    return ship.has_hull_showing(state.turn)
+    return ship.has_hull_showing
 
 
-def _sigma(fish: Fish, ship: Ship, fix: MeasuredPose) -> float:
-    return math.hypot(fish.sigma_in, fix.sigma_in, fix.heading_sigma_rad * ship.card.piece.length_in / 4)
+def _sigma(torpedo: Torpedo, ship: Warship, fix: MeasuredPose) -> float:
+    return math.hypot(torpedo.sigma_in, fix.sigma_in, fix.heading_sigma_rad * ship.piece.length_in / 4)
 
 
-def _spend(
-    umpire: Umpire,
-    fish: Fish,
-    outcome: Literal["hit", "aground", "expired"],
-    place_in: Point | None,
-    target: int | None = None,
-) -> None:
-    umpire.fact(
-        TorpedoRun(
-            torpedo=fish.id,
-            firer=fish.firer,
-            from_in=fish.tip_in,
-            to_in=place_in,
-            outcome=outcome,
-            target=target,
-        )
-    )
-    update(umpire, fish, spent_turn=umpire.turn, due=False, tip_in=place_in)
+def _strike(clerk: Clerk, torpedo: Torpedo, ship: Warship, place_in: Point | None) -> None:
+    spend(clerk, torpedo, "hit", place_in, ship.tag)
+    questions.close_all_about(clerk.state, torpedo.id)
+    clerk.tell_all(f"A torpedo hits {ship.name}.")
+    dp_before, blow = ship.dp, Blow(ship, "torpedo", "S17", f"torpedo/{torpedo.id}", torpedo.firer)
+    roll_on_table(clerk, blow, "torpedo", "Torpedo hit")
+    announce_losses(clerk, ship, dp_before)
 
 
-def _strike(umpire: Umpire, fish: Fish, ship: Ship, place_in: Point | None) -> None:
-    _spend(umpire, fish, "hit", place_in, ship.tag)
-    umpire.change(pending=tuple(each for each in umpire.state.pending if each.torpedo != fish.id))
-    umpire.tell_all(f"A torpedo hits {ship.name}.")
-    blow = Blow(ship.tag, "torpedo", "S17", f"torpedo/{fish.id}", fish.firer)
-    roll_on_table(umpire, blow, "torpedo", "Torpedo hit")
-    announce_losses(umpire, ship)
-
-
-def _meet(umpire: Umpire, fish: Fish, ship: Ship, approach: Approach, sigma_in: float, *, sure: bool) -> bool:
+def _meet(
+    clerk: Clerk, torpedo: Torpedo, ship: Warship, approach: Approach, sigma_in: float, *, sure: bool
+) -> bool:
     """Strikes, or else asks the referee. Says whether it struck."""
-    if not sure and ship.tag in fish.cleared:
+    if not sure and ship.tag in torpedo.cleared:
         return False
     earlier = any(
-        each.torpedo == fish.id and ship.tag not in each.question.ships for each in umpire.state.pending
+        each.about == torpedo.id and ship.tag not in each.question.ships
+        for each in clerk.state.open_questions
     )
-    sure = sure and not earlier and ship.tag not in fish.cleared
-    name = title(umpire.state, fish)
+    sure = sure and not earlier and ship.tag not in torpedo.cleared
+    name = title(clerk.state, torpedo)
     text = f"{name} hits {ship.name}." if sure else f"{name} and {ship.name}: too close to call."
-    umpire.open("torpedo" if sure else "question", "S16", text)
-    gap = f"{umpire.book.length(abs(approach.margin_in))} {'inside' if approach.touched else 'clear of'}"
-    umpire.step("measurement", "S16", f"The tip comes {gap} the hull", approach.margin_in, sigma_in)
+    clerk.open("torpedo" if sure else "question", "S16", text)
+    gap = f"{clerk.book.length(abs(approach.margin_in))} {'inside' if approach.touched else 'clear of'}"
+    clerk.step("measurement", "S16", f"The tip comes {gap} the hull", approach.margin_in, sigma_in)
     if sure:
-        _strike(umpire, fish, ship, approach.place_in)
+        _strike(clerk, torpedo, ship, approach.place_in)
         return True
     question = Question(
-        id=f"torpedo-{fish.id}-{ship.tag}",
+        id=f"torpedo-{torpedo.id}-{ship.tag}",
         text=text,
         answers=("hit", "miss"),
         suggested="hit" if approach.touched else "miss",
         ships=(ship.tag,),
         place_in=approach.place_in,
     )
-    umpire.ask(Pending(question, torpedo=fish.id))
+    questions.ask(clerk, OpenQuestion(question, _rule_on_contact, torpedo.id))
     return False
 
 
+def _rule_on_contact(clerk: Clerk, asked: OpenQuestion, answer: str) -> None:
+    ship, place_in = asked.question.ships[0], asked.question.place_in
+    contact(clerk, TorpedoContact(torpedo=asked.about, ship=ship, hit=answer == "hit", place_in=place_in))
+
+
 def _landfall(state: State, start_in: Point, end_in: Point) -> Point | None:
-    shores = [ground(area) for area in state.book.scenario.areas if area.kind == "land"]
+    shores = [land for _, land in grounds(state.book, "land")]
     if not shores or start_in == end_in:
         return None
     line = shapely.LineString([start_in, end_in])
@@ -135,134 +94,130 @@ def _landfall(state: State, start_in: Point, end_in: Point) -> Point | None:
     return min(points, key=lambda point: math.dist(point, start_in), default=None)
 
 
-def run(umpire: Umpire, fish: Fish, to_in: Point, *, computed: bool, trusted: bool = True) -> None:
+def run(clerk: Clerk, torpedo: Torpedo, to_in: Point, *, computed: bool, trusted: bool = True) -> None:
     """Sweeps the tip to a new place. Its first contact, or land, spends it (SR22)."""
-    from_in = fish.tip_in or to_in
-    ashore_in = _landfall(umpire.state, from_in, to_in)
+    from_in = torpedo.tip_in or to_in
+    ashore_in = _landfall(clerk.state, from_in, to_in)
     end_in = ashore_in or to_in
     length_in = math.dist(from_in, end_in)
     path = Path(Pose(*from_in, bearing(from_in, end_in)), (Leg(length_in),))
     middle_in = (from_in[0] + end_in[0]) / 2, (from_in[1] + end_in[1]) / 2
     near = [
-        (sweep_tip(path, ship.card.piece, fix.pose), ship, fix)
-        for ship in umpire.state.ships.values()
-        if (fix := umpire.floor.get(ship.tag))
-        and math.dist(fix.point_in, middle_in) <= length_in / 2 + ship.card.piece.length_in + 1
-        and _can_hit(umpire.state, fish, ship)
+        (sweep_tip(path, ship.piece, fix.pose), ship, fix)
+        for ship in clerk.state.ships.values()
+        if (fix := clerk.floor.get(ship.tag))
+        and math.dist(fix.point_in, middle_in) <= length_in / 2 + ship.piece.length_in + 1
+        and _can_hit(clerk.state, torpedo, ship)
     ]
-    running = TorpedoRun(torpedo=fish.id, firer=fish.firer, from_in=from_in, to_in=end_in, computed=computed)
+    whole_run = TorpedoRun(
+        torpedo=torpedo.id, firer=torpedo.firer, from_in=from_in, to_in=end_in, computed=computed
+    )
     for approach, ship, fix in sorted(near, key=lambda each: each[0].share):
-        sigma_in = _sigma(fish, ship, fix)
+        sigma_in = _sigma(torpedo, ship, fix)
         verdict = judge([approach], sigma_in)
         sure = verdict is Verdict.HIT and trusted
-        if verdict is not Verdict.MISS and _meet(umpire, fish, ship, approach, sigma_in, sure=sure):
+        if verdict is not Verdict.MISS and _meet(clerk, torpedo, ship, approach, sigma_in, sure=sure):
             return
-    name = title(umpire.state, fish)
+    name = title(clerk.state, torpedo)
     if ashore_in:
-        umpire.open("torpedo", "SR22", f"{name} runs aground.")
-        _spend(umpire, fish, "aground", ashore_in)
-        umpire.tell_all("A torpedo runs aground.")
+        clerk.open("torpedo", "SR22", f"{name} runs aground.")
+        spend(clerk, torpedo, "aground", ashore_in)
+        clerk.tell_all("A torpedo runs aground.")
     else:
-        umpire.open("torpedo_run", "S15", f"{name} runs {umpire.book.length(length_in)}.")
-        umpire.fact(running)
-        update(umpire, fish, tip_in=to_in, due=False)
+        clerk.open("torpedo_run", "S15", f"{name} runs {clerk.book.length(length_in)}.")
+        clerk.fact(whole_run)
+        update(clerk.state, torpedo, tip_in=to_in, due=False)
 
 
-def _run_as_computed(umpire: Umpire, fish: Fish) -> None:
-    if tip_in := computed_tip(fish, umpire.turn):
-        run(umpire, fish, tip_in, computed=True)
+def _run_as_computed(clerk: Clerk, torpedo: Torpedo) -> None:
+    if tip_in := computed_tip(torpedo, clerk.turn):
+        run(clerk, torpedo, tip_in, computed=True)
 
 
-def start_turn(umpire: Umpire) -> None:
+def start_turn(clerk: Clerk) -> None:
     """Removes the expired, and advances the rest, except those whose dowels are there to be moved."""
-    for fish in live(umpire.state):
-        if umpire.turn > fish.launch_turn + ADVANCES:
-            draft = umpire.open("torpedo_run", "S15", f"{title(umpire.state, fish)} has run out. Remove it.")
-            _spend(umpire, fish, "expired", fish.tip_in)
-            umpire.tell_referee(draft.summary)
-    for fish in live(umpire.state):
-        dowel = None if fish.tag is None else umpire.floor.get(fish.tag)
-        waits = bool(dowel and not dowel.stale) and "computed_torpedoes" not in umpire.book.house_rules
-        fish = update(umpire, fish, due=waits and fish.tip_in is not None, cleared=())
+    for torpedo in running(clerk.state):
+        if clerk.turn > torpedo.launch_turn + ADVANCES:
+            draft = clerk.open("torpedo_run", "S15", f"{title(clerk.state, torpedo)} has run out. Remove it.")
+            spend(clerk, torpedo, "expired", torpedo.tip_in)
+            clerk.tell_referee(draft.summary)
+    for torpedo in running(clerk.state):
+        dowel = None if torpedo.tag is None else clerk.floor.get(torpedo.tag)
+        waits = bool(dowel and not dowel.stale) and "computed_torpedoes" not in clerk.book.options
+        torpedo = update(clerk.state, torpedo, due=waits and torpedo.tip_in is not None, cleared=())
         if not waits:
-            _run_as_computed(umpire, fish)
+            _run_as_computed(clerk, torpedo)
 
 
-def run_those_due(umpire: Umpire) -> None:
+def run_those_due(clerk: Clerk) -> None:
     """Once play goes on, the computed run stands in for each dowel that has not been moved."""
-    for fish in live(umpire.state):
-        if fish.due:
-            _run_as_computed(umpire, fish)
+    for torpedo in running(clerk.state):
+        if torpedo.due:
+            _run_as_computed(clerk, torpedo)
 
 
-def dowel_moved(umpire: Umpire, tag: int, end: MeasuredPose) -> None:
-    fish = find(umpire.state, tag)
-    if fish is None or fish.spent_turn is not None:
+def dowel_moved(clerk: Clerk, tag: int, end: MeasuredPose) -> None:
+    torpedo = with_dowel(clerk.state, tag)
+    if torpedo is None or torpedo.spent_turn is not None:
         return
-    wanted_in = computed_tip(fish, umpire.turn)
+    wanted_in = computed_tip(torpedo, clerk.turn)
     if wanted_in is None:
         # First sight of a dowel whose launch the floor did not show.
-        origin_in = towards(end.point_in, end.heading_rad, -RUN_IN * (1 + umpire.turn - fish.launch_turn))
-        update(umpire, fish, origin_in=origin_in, bearing_rad=end.heading_rad, tip_in=end.point_in)
+        origin_in = towards(end.point_in, end.heading_rad, -RUN_IN * (1 + clerk.turn - torpedo.launch_turn))
+        update(clerk.state, torpedo, origin_in=origin_in, bearing_rad=end.heading_rad, tip_in=end.point_in)
         return
-    if fish.due and fish.tip_in is not None and math.dist(fish.tip_in, end.point_in) <= ASTRAY_IN:
+    if torpedo.due and torpedo.tip_in is not None and math.dist(torpedo.tip_in, end.point_in) <= ASTRAY_IN:
         # Seen afresh where it lay, as after a restart. Its advance is still to come.
         return
     off_in = math.dist(wanted_in, end.point_in)
     if off_in > ASTRAY_IN:
-        name = title(umpire.state, fish)
-        umpire.open("torpedo_run", "SR32", f"{name} is off its computed run.")
-        umpire.warn(f"{name} lies {umpire.book.length(off_in)} from where it belongs (SR32).")
-    if "computed_torpedoes" not in umpire.book.house_rules and fish.tip_in != end.point_in:
-        fish = update(umpire, fish, sigma_in=end.sigma_in)
-        run(umpire, fish, end.point_in, computed=False, trusted=off_in <= _KICKED_IN)
+        name = title(clerk.state, torpedo)
+        clerk.open("torpedo_run", "SR32", f"{name} is off its computed run.")
+        clerk.warn(f"{name} lies {clerk.book.length(off_in)} from where it belongs (SR32).")
+    if "computed_torpedoes" not in clerk.book.options and torpedo.tip_in != end.point_in:
+        torpedo = update(clerk.state, torpedo, sigma_in=end.sigma_in)
+        run(clerk, torpedo, end.point_in, computed=False, trusted=off_in <= _KICKED_IN)
 
 
-def sweep_ship(umpire: Umpire, ship: Ship, paths: LikelyPaths, end: MeasuredPose) -> None:
+def sweep_ship(clerk: Clerk, ship: Warship, paths: LikelyPaths, end: MeasuredPose) -> None:
     """A moving hull against resting tips. Where likely paths disagree, the referee is asked (SR3)."""
-    piece = ship.card.piece
+    piece = ship.piece
     reach_in = max(path.top_speed_in(0) for path in paths.all) + piece.length_in + 1
     met = []
-    for fish in live(umpire.state):
-        tip_in = fish.tip_in
-        if tip_in and math.dist(tip_in, end.point_in) <= reach_in and _can_hit(umpire.state, fish, ship):
+    for torpedo in running(clerk.state):
+        tip_in = torpedo.tip_in
+        if tip_in and math.dist(tip_in, end.point_in) <= reach_in and _can_hit(clerk.state, torpedo, ship):
             approaches = [sweep_hull(piece, path, tip_in) for path in paths.all]
-            if (verdict := judge(approaches, _sigma(fish, ship, end))) is not Verdict.MISS:
-                met.append((approaches[0], fish, verdict is Verdict.HIT and paths.legal))
-    for approach, fish, sure in sorted(met, key=lambda each: each[0].share):
-        if not (ship := umpire.ship(ship.tag)).sunk:
-            _meet(umpire, fish, ship, approach, _sigma(fish, ship, end), sure=sure)
+            if (verdict := judge(approaches, _sigma(torpedo, ship, end))) is not Verdict.MISS:
+                met.append((approaches[0], torpedo, verdict is Verdict.HIT and paths.legal))
+    for approach, torpedo, sure in sorted(met, key=lambda each: each[0].share):
+        if not ship.sunk:
+            _meet(clerk, torpedo, ship, approach, _sigma(torpedo, ship, end), sure=sure)
 
 
-def _named(umpire: Umpire, torpedo: int | str) -> Fish:
-    if fish := find(umpire.state, torpedo):
-        return fish
-    raise RefusalError(f"Torpedo {torpedo} has not been launched. Record its launch first.")
-
-
-def contact(umpire: Umpire, action: TorpedoContact) -> None:
-    fish, ship = _named(umpire, action.torpedo), umpire.ship(action.ship)
-    question, name = f"torpedo-{fish.id}-{ship.tag}", title(umpire.state, fish)
-    was_asked = any(each.question.id == question for each in umpire.state.pending)
-    umpire.drop_question(question)
-    if fish.spent_turn is not None and not was_asked:
-        umpire.open("torpedo", "SR22", f"{name} is already spent, so nothing more happens.")
-    elif not action.hit or not ship.has_hull_showing(umpire.turn):
-        umpire.open("torpedo", "S16", f"{name} misses {ship.name}.")
-        update(umpire, fish, cleared=(*fish.cleared, ship.tag))
+def contact(clerk: Clerk, action: TorpedoContact) -> None:
+    torpedo, ship = named(clerk.state, action.torpedo), clerk.state.ship(action.ship)
+    question, name = f"torpedo-{torpedo.id}-{ship.tag}", title(clerk.state, torpedo)
+    was_asked = questions.find(clerk.state, question)
+    questions.close(clerk.state, question)
+    if torpedo.spent_turn is not None and not was_asked:
+        clerk.open("torpedo", "SR22", f"{name} is already spent, so nothing more happens.")
+    elif not action.hit or not ship.has_hull_showing:
+        clerk.open("torpedo", "S16", f"{name} misses {ship.name}.")
+        update(clerk.state, torpedo, cleared=(*torpedo.cleared, ship.tag))
         if action.hit:
-            umpire.warn(f"{ship.name} is not on the surface, so no torpedo can hit it (SR22).")
+            clerk.warn(f"{ship.name} is not on the surface, so no torpedo can hit it (SR22).")
     else:
-        umpire.open("torpedo", "S16", f"{name} hits {ship.name}.")
-        umpire.step("note", "S16", "The referee rules that they touched")
-        if not _can_hit(umpire.state, fish, ship):
-            umpire.warn(f"By the rules in force, this torpedo could not hit {ship.name} now (SR21, SR22).")
-        _strike(umpire, fish, ship, action.place_in or fish.tip_in)
+        clerk.open("torpedo", "S16", f"{name} hits {ship.name}.")
+        clerk.step("note", "S16", "The referee rules that they touched")
+        if not _can_hit(clerk.state, torpedo, ship):
+            clerk.warn(f"By the rules in force, this torpedo could not hit {ship.name} now (SR21, SR22).")
+        _strike(clerk, torpedo, ship, action.place_in or torpedo.tip_in)
 
 
-def remove(umpire: Umpire, action: RemoveTorpedo) -> None:
-    fish = _named(umpire, action.torpedo)
-    umpire.open("torpedo_run", "S15", f"{title(umpire.state, fish)} is removed.")
-    umpire.change(pending=tuple(each for each in umpire.state.pending if each.torpedo != fish.id))
-    if fish.spent_turn is None:
-        _spend(umpire, fish, "expired", fish.tip_in)
+def remove(clerk: Clerk, action: RemoveTorpedo) -> None:
+    torpedo = named(clerk.state, action.torpedo)
+    clerk.open("torpedo_run", "S15", f"{title(clerk.state, torpedo)} is removed.")
+    questions.close_all_about(clerk.state, torpedo.id)
+    if torpedo.spent_turn is None:
+        spend(clerk, torpedo, "expired", torpedo.tip_in)

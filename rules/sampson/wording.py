@@ -1,7 +1,23 @@
-"""Lasting effects in plain words."""
+"""Puts a ship's figures and lasting effects into plain words."""
 
-from rules.sampson.state import Condition, Ship, State
+from rules.sampson.state import Condition, State, Warship
 
+FIGURES = {
+    "dp": "DP",
+    "speed_in": "Speed",
+    "max_speed_in": "Maximum speed",
+    "submerged_speed_in": "Dived speed",
+    "armor": "Armor",
+    "bore": "Bore",
+    "range_in": "Range",
+    "secondary": "Secondary bore",
+    "torpedoes": "Torpedoes",
+    "depth_attacks": "Depth-charge attacks",
+    "guns": "Guns",
+    "entry_turn": "Turn of entry",
+    "offset": "Place from the marker",
+}
+"""The labels of the figures that the referee may override."""
 _WORDS = {
     "smoke": "Smoking {until}.",
     "jammed_port": "Rudder jammed hard to port {until}.",
@@ -30,7 +46,7 @@ _WORDS = {
 }
 
 
-def describe(state: State, ship: Ship, condition: Condition) -> str:
+def describe(state: State, ship: Warship, condition: Condition) -> str:
     first, last = condition.first_turn, condition.last_turn
     if last == state.turn:
         until = "for this turn"
@@ -46,7 +62,7 @@ def describe(state: State, ship: Ship, condition: Condition) -> str:
     )
 
 
-def banned(state: State, ship: Ship, *kinds: str) -> str | None:
+def banned(state: State, ship: Warship, *kinds: str) -> str | None:
     """The first of some bans that binds a ship now."""
     bans = ship.under(state.turn, *kinds)
     return f"{ship.name}: {describe(state, ship, bans[0])}" if bans else None

@@ -1,12 +1,14 @@
 """What most rule sets have in common. docs/rules/writing.md shows how to build one from it."""
 
 from rules.controls import Order
-from rules.toolkit.base import CardFace, PhasedRules
-from rules.toolkit.battle import Battle, Book, Clerk, Ship
+from rules.toolkit.battle import Battle, Book, Ship
 from rules.toolkit.captains import facing_fleets, first_allowed, pass_on
 from rules.toolkit.cards import Cells
+from rules.toolkit.clerk import Clerk
 from rules.toolkit.orders import ShipOrder
+from rules.toolkit.phased_rules import PhasedRules
 from rules.toolkit.shots import Plan, Shot, Sight, first_of, note_salvo, offers, settle, sight_of
+from rules.toolkit.views import CardFace
 from rules.views import Stat
 
 __all__ = [

@@ -1,26 +1,23 @@
-"""A game's state, and the clerk who changes a copy of it."""
+"""Holds a game's state: its ships, its torpedoes, its open questions, and what never changes."""
 
-import contextlib
 import copy
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Self, TypeVar
 
-from rules.dice import Dice, Roll
 from rules.errors import NotYoursError, OutOfTurnError, RefusalError
-from rules.floor import Floor, MeasuredPose
+from rules.floor import MeasuredPose
 from rules.model import Point
-from rules.results import Damage, Sinking
 from rules.scenario import Scenario
 from rules.toolkit.tables import Table
-from rules.views import Go, Outcome, Status
-from rules.working import Scribe
+from rules.views import Go, Outcome, Question, Status
 from tabletop import Piece, Units, format_length
+from tabletop.geometry.paths import LikelyPaths
 
 
 @dataclass(frozen=True)
 class Book:
-    """What stays the same all game."""
+    """The facts that stay the same all game: the scenario, house rules, tables, pieces and sides."""
 
     scenario: Scenario
     units: Units
@@ -32,15 +29,25 @@ class Book:
 
     @property
     def scale(self) -> float:
-        """Inches of floor to an inch of the rules."""
+        """The inches of floor that stand for one inch of the rules."""
         return self.options.get("scale", 1.0)
 
+    def piece(self, tag: int | str) -> Piece:
+        """Returns the piece with a tag. Raises `RefusalError` if there is none."""
+        if not isinstance(tag, int) or tag not in self.pieces:
+            raise RefusalError(f"No piece in this game has tag {tag}.")
+        return self.pieces[tag]
+
+    def check_side(self, side: str) -> None:
+        if side not in self.sides:
+            raise RefusalError(f"There is no side called {side}.")
+
     def within(self, floor_in: float, limit: float) -> bool:
-        """Whether a length on the floor is inside a limit of the rules', or on it."""
+        """Says whether a length on the floor is inside one of the rules' limits, or on it."""
         return floor_in <= limit * self.scale + 1e-6
 
     def length(self, length_in: float) -> str:
-        """On the floor."""
+        """Writes a length on the floor in the game's units."""
         return (
             format_length(length_in, self.units) if self.units.is_metric else f"{round(length_in, 2):zg} in"
         )
@@ -53,16 +60,20 @@ class Passage:
     start: MeasuredPose
     end: MeasuredPose
     points_in: tuple[Point, ...]
-    """Of its hull's centre."""
+    """The track of its hull's centre."""
     length_in: float
+    moves: tuple[LikelyPaths, ...]
+    """The paths that each move may have taken. A piece that pivots has none."""
 
 
 @dataclass(kw_only=True)
 class Ship:
-    """A rule set adds fields, each holding something immutable."""
+    """One ship's state. A rule set's subclass adds fields, each holding something immutable."""
 
     piece: Piece
     status: Status = "afloat"
+    entry_turn: int = 0
+    """The turn in which she enters, if she is waiting."""
     passage: Passage | None = None
 
     @property
@@ -81,25 +92,74 @@ class Ship:
     def afloat(self) -> bool:
         return self.status == "afloat"
 
+    @property
+    def known_sunk(self) -> bool:
+        """Whether everybody knows that she has sunk."""
+        return self.status == "sunk"
+
+    @property
+    def has_acted(self) -> bool:
+        """Whether she has done anything on the floor in this turn."""
+        return self.passage is not None
+
 
 ShipT = TypeVar("ShipT", bound=Ship)
 
 
+@dataclass(frozen=True)
+class Torpedo:
+    """A torpedo that runs on the floor. Its places are None if the floor did not show its launch."""
+
+    id: str
+    firer: int
+    tag: int | None
+    """The tag of the dowel that stands for it, if it has one."""
+    launch_turn: int
+    run_in: float
+    """The distance that it runs in each turn."""
+    origin_in: Point | None = None
+    bearing_rad: float | None = None
+    tip_in: Point | None = None
+    sigma_in: float = 0.0
+    due: bool = False
+    """Whether this turn's advance awaits its dowel."""
+    spent_turn: int | None = None
+    cleared: tuple[int, ...] = ()
+    """The ships that the referee says it has missed in this turn."""
+
+
+@dataclass(frozen=True)
+class OpenQuestion:
+    """A question that awaits the referee's ruling, with the function that will act on the answer."""
+
+    question: Question
+    on_answer: Callable[[Any, "OpenQuestion", str], None]
+    """It is called with a `Clerk`, this question and the answer."""
+    about: Any = None
+    """Anything immutable that `on_answer` needs. A question about a torpedo has that torpedo's id."""
+
+
 @dataclass(kw_only=True)
 class Battle(Generic[ShipT]):
-    """Only a `Clerk`'s own copy is ever changed. A rule set adds fields, each holding something immutable."""
+    """A game's whole state. Only a `Clerk`'s own copy is ever changed.
+
+    A rule set's subclass adds fields, each holding something immutable.
+    """
 
     book: Book = field(repr=False)
     ships: dict[int, ShipT]
     turn: int = 0
     go: int = 0
     goes: tuple[Go, ...] = ()
-    """This turn's."""
+    """The goes of this turn, among which `go` counts."""
+    launched: Mapping[str, Torpedo] = field(default_factory=dict)
+    """Every torpedo that has run on the floor, by its id."""
+    open_questions: tuple[OpenQuestion, ...] = ()
     outcome: Outcome | None = None
 
     @property
     def present_go(self) -> Go | None:
-        return self.goes[self.go] if self.go < len(self.goes) and not self.outcome else None
+        return self.goes[self.go] if self.turn and self.go < len(self.goes) and not self.outcome else None
 
     @property
     def phase(self) -> str:
@@ -109,7 +169,7 @@ class Battle(Generic[ShipT]):
         return replace(self, ships={tag: copy.copy(ship) for tag, ship in self.ships.items()})
 
     def ship(self, tag: int, side: str | None = None) -> ShipT:
-        """Raises `RefusalError` if there is none, or if it is not that side's."""
+        """Returns the ship with a tag. Raises `RefusalError` if there is none, or she is not that side's."""
         ship = self.ships.get(tag)
         if side is not None and (ship is None or ship.side != side):
             raise NotYoursError(f"{side} has no ship with tag {tag}.")
@@ -118,13 +178,16 @@ class Battle(Generic[ShipT]):
         return ship
 
     def fighter(self, tag: int, side: str | None = None) -> ShipT:
-        """As `ship`, but she must be in play, in a game that has begun."""
+        """Returns a ship as `ship` does, but refuses unless she is in play and the game has begun."""
         ship = self.ship(tag, side)
-        if not self.turn:
-            raise OutOfTurnError("The game has not begun. Start the first turn.")
+        self.require_play()
         if not ship.afloat:
             raise RefusalError(f"{ship.name} is not in play.")
         return ship
+
+    def require_play(self) -> None:
+        if not self.turn:
+            raise OutOfTurnError("The game has not begun. Start the first turn.")
 
     def afloat(self) -> list[ShipT]:
         return [ship for ship in self.ships.values() if ship.afloat]
@@ -132,71 +195,11 @@ class Battle(Generic[ShipT]):
     def foes(self, ship: Ship) -> list[ShipT]:
         return [other for other in self.afloat() if other.side != ship.side]
 
+    def ahead_of(self, ship: Ship) -> list[ShipT]:
+        """Returns the ships in play that come before one in her division, its leader first."""
+        line = next((each.ships for each in self.book.scenario.divisions if ship.tag in each.ships), ())
+        ahead = line[: line.index(ship.tag)] if line else ()
+        return [self.ships[tag] for tag in ahead if self.ships[tag].afloat]
+
 
 BattleT = TypeVar("BattleT", bound=Battle[Any])
-
-
-class Clerk(Scribe, Generic[BattleT]):
-    """Works one action out on `state`, which is its own to change."""
-
-    def __init__(self, state: BattleT, floor: Floor, dice: Dice) -> None:
-        super().__init__(dice)
-        self.state, self.floor, self.book = state.copy(), floor, state.book
-        self._stem = ""
-
-    @contextlib.contextmanager
-    def keys_under(self, stem: str) -> Iterator[None]:
-        """For a deed that one action does several times over, so that each has dice of its own."""
-        was, self._stem = self._stem, f"{self._stem}{stem}/"
-        try:
-            yield
-        finally:
-            self._stem = was
-
-    def roll_together(self, rule: str, rolls: Sequence[Roll]) -> list[int]:
-        return super().roll_together(
-            rule,
-            [
-                roll.model_copy(update={"key": self._stem + roll.key}) if self._stem else roll
-                for roll in rolls
-            ],
-        )
-
-    @property
-    def turn(self) -> int:
-        return self.state.turn
-
-    def declare(self, kind: str, rule: str, text: str) -> None:
-        """Opens a result that everybody hears of."""
-        self.open(kind, rule, text)
-        self.tell_all(text)
-
-    def report(self, text: str) -> None:
-        """Adds to the present result's summary, and tells everybody."""
-        self._drafts[-1].summary = f"{self._drafts[-1].summary} {text}".strip()
-        self.tell_all(text)
-
-    def throw(
-        self, rule: str, key: str, label: str, count: int, sides: int = 6, side: str | None = None
-    ) -> list[int]:
-        """Some like dice together."""
-        rolls: Sequence[Roll] = [
-            Roll(
-                key=f"{key}/{die}",
-                label=f"{label}, die {die}" if count > 1 else label,
-                sides=sides,
-                side=side,
-            )
-            for die in range(1, count + 1)
-        ]
-        return self.roll_together(rule, rolls)
-
-    def wound(self, ship: Ship, points: int, cause: str, by: int | None, left: float | None = None) -> None:
-        """Notes damage for the review. The ship's own figures are the caller's to change."""
-        if points:
-            self.fact(Damage(ship=ship.tag, points=points, remaining=left, cause=cause, by=by))
-
-    def sink(self, ship: Ship, cause: str, by: int | None = None, verb: str = "sinks") -> None:
-        ship.status, fix = "sunk", self.floor.get(ship.tag)
-        self.fact(Sinking(ship=ship.tag, cause=cause, by=by, place_in=fix.point_in if fix else None))
-        self.report(f"{ship.name} {verb}.")

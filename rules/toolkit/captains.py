@@ -2,18 +2,18 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import shapely
 
-from rules.actions import Action, EndGo, MoveAction, NextTurn
+from rules.actions import Action, EndGo, Lift, MoveAction, NextTurn
 from rules.controls import Order
 from rules.dice import Chance
 from rules.floor import Floor, MeasuredPose
 from rules.interface import RuleSet
 from rules.scenario import Sample, Scenario, Setup
-from rules.toolkit.battle import Battle, Ship
+from rules.toolkit.battle import Battle, Ship, ShipT
 from rules.toolkit.geometry import base_of, bearing
 from tabletop import Piece
 from tabletop.fleet.piece_types import PieceType
@@ -41,6 +41,20 @@ def first_allowed(rules: RuleSet[Any], orders: Iterable[Order]) -> list[Action]:
 
 def pass_on(state: Battle[Any]) -> list[Action]:
     return [] if state.outcome else [EndGo() if state.present_go else NextTurn()]
+
+
+def handle_models(
+    state: Battle[ShipT], floor: Floor, to_move: list[int], move: Callable[[Floor, ShipT], MoveAction]
+) -> Iterator[Action]:
+    """Lifts the ships that have left the battle, and moves the others, each clear of those before her."""
+    taken = dict(floor)
+    for ship in (ship for ship in state.ships.values() if ship.tag in floor):
+        if ship.status in ("sunk", "gone"):
+            yield Lift(tag=ship.tag)
+        elif ship.tag in to_move:
+            made = move(taken, ship)
+            taken[ship.tag] = made.end
+            yield made
 
 
 def steer(

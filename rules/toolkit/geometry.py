@@ -8,14 +8,11 @@ from functools import lru_cache
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from rules.floor import MeasuredPose
+from rules.floor import Floor, MeasuredPose
 from rules.model import Point
 from rules.scenario import Area, AreaKind
 from rules.toolkit.battle import Book
 from tabletop import Piece, Pose
-
-EXACT = 1e-6
-"""Limits are inclusive, whatever rounding does."""
 
 
 def centre_of(piece: Piece, fix: MeasuredPose) -> Point:
@@ -68,6 +65,12 @@ def wake_of(points_in: Sequence[Point]) -> BaseGeometry:
 
 def rim_of(shape: BaseGeometry) -> tuple[Point, ...]:
     return tuple((round(x, 3), round(y, 3)) for x, y in shapely.get_coordinates(shape).tolist())
+
+
+def is_behind_land(book: Book, floor: Floor, firer: int, target: int) -> bool:
+    """Says whether land lies on the line between two masts that the floor shows."""
+    ends = [floor[tag].point_in for tag in (firer, target) if tag in floor]
+    return len(ends) == 2 and any(wake_of(ends).intersects(land) for _, land in grounds(book, "land"))
 
 
 def is_screened(starts: Sequence[Point], ends: Sequence[Point], screens: Iterable[BaseGeometry]) -> bool:

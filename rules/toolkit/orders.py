@@ -1,27 +1,12 @@
-"""Describing orders to the pages, and the one that every rule set shares."""
+"""Describes orders to the pages, with the blanks that must be filled in."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal
-
-from pydantic import Field
+from typing import Any
 
 from rules.actions import Action
 from rules.controls import Blank, Option, Order
-from rules.model import Name, Tag
+from rules.model import Tag
 from rules.toolkit.shots import Insistent
-from rules.views import Status
-
-
-class SetCard(Action):
-    """The referee overrides a card."""
-
-    type: Literal["set_card"] = "set_card"
-    ship: Tag
-    figures: dict[Name, bool | Annotated[float, Field(ge=0, le=9999)]] = Field(
-        default_factory=dict, max_length=50
-    )
-    """By their keys in the order that the referee's view describes."""
-    status: Status | None = None
 
 
 class ShipOrder(Insistent):

@@ -2,17 +2,19 @@
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from rules.actions import SideAction
 from rules.controls import Blank, Order
-from rules.errors import MeasurementNeededError
+from rules.errors import MeasurementNeededError, RefusalError
 from rules.floor import MeasuredPose
 from rules.model import Distance, Radians, Tag
 from rules.results import Salvo
-from rules.toolkit.battle import Book, Clerk, Ship
+from rules.toolkit.battle import Battle, Book, Ship, ShipT
+from rules.toolkit.clerk import Clerk
+from rules.views import Aim
 from tabletop import range_between
 from tabletop.geometry.poses import wrap
 
@@ -75,13 +77,35 @@ def sight_of(start: MeasuredPose | None, end: MeasuredPose | None) -> Sight | No
     if start is None or end is None:
         return None
     sigma_in, sigma_rad = 0.0, start.heading_sigma_rad
-    if start.sigma_in or end.sigma_in:
+    if start.sigma_in or end.sigma_in or start.shared_error_in or end.shared_error_in:
         line = range_between(start.placement(0), end.placement(1))
         sigma_in, sigma_rad = line.sigma_in, line.relative_bearing_sigma_rad
     bearing_rad = wrap(start.pose.bearing_to(end.pose) - start.heading_rad)
     return Sight(
         math.dist(start.point_in, end.point_in), bearing_rad, sigma_in, sigma_rad, start.stale or end.stale
     )
+
+
+def aim_along(
+    sight: Sight | None, firer: int, target: int, obstacle: str | None, orders: Iterable[Order] = ()
+) -> Aim:
+    return Aim(
+        firer=firer,
+        target=target,
+        range_in=sight.range_in if sight else None,
+        sigma_in=sight.sigma_in if sight else None,
+        relative_bearing_rad=sight.bearing_rad if sight else None,
+        obstacle=obstacle,
+        orders=tuple(orders),
+    )
+
+
+def opponents(state: Battle[ShipT], shot: Shot) -> tuple[ShipT, ShipT]:
+    """Returns a shot's firer and target. Raises `RefusalError` unless they are enemies, both in play."""
+    ship, target = state.fighter(shot.firer, shot.side), state.fighter(shot.target)
+    if ship.side == target.side:
+        raise RefusalError(f"{target.name} is on her own side.")
+    return ship, target
 
 
 def readings(sight: Sight, plan: Callable[[Sight], PlanT]) -> dict[PlanT, Sight]:

@@ -1,74 +1,124 @@
-"""Goes, turns and the end of a game, for rules that are played in phases."""
+"""Leads a game through its goes and turns, to its end."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, ClassVar
 
-from rules.actions import EndGame
-from rules.errors import OutOfTurnError, RefusalError
-from rules.toolkit.battle import Battle, Clerk
+from rules.actions import EndGame, EndGo, NextTurn
+from rules.errors import OutOfTurnError
+from rules.interface import RuleSet
+from rules.toolkit.battle import BattleT
+from rules.toolkit.clerk import Clerk
 from rules.views import Go, Outcome
 
-if TYPE_CHECKING:
-    from rules.toolkit.base import PhasedRules
+
+class TurnRules(RuleSet[BattleT]):
+    """The part of `PhasedRules` that plays goes and turns. A rule set overrides its public methods."""
+
+    turn_rule_ids: ClassVar[Mapping[str, str]] = MappingProxyType({})
+    """The ids of the rules that results of the kinds `go`, `turn` and `end` cite."""
+
+    def goes(self, state: BattleT) -> tuple[Go, ...]:
+        """Returns the goes of the turn that is starting."""
+        return tuple(Go(side=side) for side in state.book.sides)
+
+    def refresh(self, state: BattleT, ship: Any) -> None:
+        """Readies a ship for the next turn, while `state.turn` and her `passage` are still the old ones."""
+
+    def start_turn(self, clerk: Clerk[BattleT]) -> None:
+        """Does whatever a turn begins with. The turn's result is open."""
+
+    def end_go(self, clerk: Clerk[BattleT], go: Go) -> None:
+        """Does whatever a go ends with. Next turn calls this for each go that is left."""
+
+    def review_go(self, clerk: Clerk[BattleT], go: Go) -> None:
+        """Warns of what was left undone in a go that the referee has ended. The go's result is open."""
+
+    def pause(self, state: BattleT) -> str | None:
+        """Returns the reason why Next turn must stop at the go that it has just reached, if there is one."""
+        return None
+
+    def end_turn(self, clerk: Clerk[BattleT]) -> None:
+        """Does whatever a turn ends with, once every go is done."""
+
+    def combatants(self, state: BattleT, side: str) -> list[Any]:
+        """Returns the ships without which a side is out of the fight."""
+        return [ship for ship in state.ships.values() if ship.side == side]
+
+    def is_fighting(self, ship: Any) -> bool:
+        return bool(ship.afloat)
+
+    def verdict(self, state: BattleT) -> Outcome | None:
+        """Returns the outcome, if the turn that has just ended was the last."""
+        scenario = state.book.scenario
+        fleets = {side: ships for side in state.book.sides if (ships := self.combatants(state, side))}
+        left = [
+            side
+            for side, ships in fleets.items()
+            if any(ship.status == "waiting" or self.is_fighting(ship) for ship in ships)
+        ]
+        if scenario.fight_to_finish and len(left) <= 1 and len(left) < len(fleets):
+            reason = "No other side is left in the fight." if left else "No side is left in the fight."
+            return Outcome(winner=left[0] if left else None, reason=reason)
+        last_turn = scenario.last_turn or self.usual_last_turn
+        if last_turn is not None and state.turn >= last_turn:
+            return Outcome(winner=None, reason="The scenario's last turn has been played.")
+        return None
+
+    def outcome(self, state: BattleT) -> Outcome | None:
+        return state.outcome
+
+    def _on_end_go(self, clerk: Clerk[BattleT], _: EndGo) -> None:
+        clerk.state.require_play()
+        if (go := clerk.state.present_go) is None:
+            raise OutOfTurnError("Every go of this turn is done. Start the next turn.")
+        self.end_go(clerk, go)
+        clerk.state.go += 1
+        following = clerk.state.present_go
+        self._declare(clerk, "go", go_in_words(following) if following else "Every go is done.")
+        self.review_go(clerk, go)
+
+    def _on_next_turn(self, clerk: Clerk[BattleT], _: NextTurn) -> None:
+        state = clerk.state
+        if state.turn:
+            while go := state.present_go:
+                self.end_go(clerk, go)
+                state.go += 1
+                if reason := self.pause(state):
+                    clerk.declare("note", "", reason)
+                    return
+            self.end_turn(clerk)
+            if outcome := self.verdict(state):
+                self._finish(clerk, outcome)
+                return
+        for ship in state.ships.values():
+            self.refresh(state, ship)
+            ship.passage = None
+        state.turn, state.go = state.turn + 1, 0
+        state.goes = self.goes(state)
+        self._declare(clerk, "turn", f"Turn {state.turn}.")
+        for ship in state.ships.values():
+            if ship.status == "waiting" and ship.entry_turn <= state.turn:
+                ship.status = "afloat"
+                clerk.tell_side(ship.side, f"{ship.name} enters.")
+                clerk.tell_referee(f"{ship.name} enters.")
+        self.start_turn(clerk)
+
+    def _on_end_game(self, clerk: Clerk[BattleT], action: EndGame) -> None:
+        if action.winner is not None:
+            clerk.book.check_side(action.winner)
+        reason = action.reason or "The referee has ended it."
+        self._finish(clerk, Outcome(winner=action.winner, reason=reason))
+
+    def _finish(self, clerk: Clerk[BattleT], outcome: Outcome) -> None:
+        clerk.state.outcome = outcome
+        won = f" {outcome.winner} wins." if outcome.winner else ""
+        self._declare(clerk, "end", f"The game is over.{won} {outcome.reason}")
+
+    def _declare(self, clerk: Clerk[BattleT], kind: str, text: str) -> None:
+        clerk.declare(kind, self.turn_rule_ids.get(kind, ""), text)
 
 
 def go_in_words(go: Go) -> str:
-    return f"{go.side or 'Everybody'} to {go.phase.replace('_', ' ')}."
-
-
-def end_go(rules: "PhasedRules[Any]", clerk: Clerk[Any]) -> None:
-    clerk.require_play()
-    if (go := clerk.state.present_go) is None:
-        raise OutOfTurnError("Every go of this turn is done. Start the next turn.")
-    rules.end_go(clerk, go)
-    clerk.state.go += 1
-    following = clerk.state.present_go
-    clerk.declare("go", "", go_in_words(following) if following else "Every go is done.")
-
-
-def next_turn(rules: "PhasedRules[Any]", clerk: Clerk[Any]) -> None:
-    state = clerk.state
-    if state.turn:
-        while go := state.present_go:
-            rules.end_go(clerk, go)
-            state.go += 1
-            if reason := rules.pause(state):
-                clerk.declare("note", "", reason)
-                return
-        rules.end_turn(clerk)
-        if outcome := _verdict(rules, state):
-            _finish(clerk, outcome)
-            return
-    state.turn, state.go = state.turn + 1, 0
-    state.goes = rules.goes(state)
-    clerk.declare("turn", "", f"Turn {state.turn}.")
-    for ship in state.ships.values():
-        ship.passage = None
-        if ship.status == "waiting" and state.book.scenario.entry_turns.get(ship.tag, 0) <= state.turn:
-            ship.status = "afloat"
-            clerk.tell_side(ship.side, f"{ship.name} enters.")
-            clerk.tell_referee(f"{ship.name} enters.")
-    rules.start_turn(clerk)
-
-
-def end_game(clerk: Clerk[Any], action: EndGame) -> None:
-    if action.winner is not None and action.winner not in clerk.book.sides:
-        raise RefusalError(f"There is no side called {action.winner}.")
-    _finish(clerk, Outcome(winner=action.winner, reason=action.reason or "The referee has ended it."))
-
-
-def _finish(clerk: Clerk[Any], outcome: Outcome) -> None:
-    clerk.state.outcome = outcome
-    won = f" {outcome.winner} wins." if outcome.winner else ""
-    clerk.declare("end", "", f"The game is over.{won} {outcome.reason}")
-
-
-def _verdict(rules: "PhasedRules[Any]", state: Battle[Any]) -> Outcome | None:
-    scenario, ships = state.book.scenario, state.ships.values()
-    left = list({ship.side for ship in ships if ship.status == "waiting" or rules.is_fighting(ship)})
-    if scenario.fight_to_finish and len(left) <= 1 and len(left) < len({ship.side for ship in ships}):
-        reason = "No other side is left in the fight." if left else "No side is left in the fight."
-        return Outcome(winner=left[0] if left else None, reason=reason)
-    last_turn = scenario.last_turn or rules.usual_last_turn
-    if last_turn is not None and state.turn >= last_turn:
-        return Outcome(winner=None, reason="The scenario's last turn has been played.")
-    return None
+    who = f"{go.player} ({go.side})" if go.player else go.side or "Everybody"
+    return f"{who} to {go.phase.replace('_', ' ')}."

@@ -7,12 +7,12 @@ from flask import Response
 from pydantic import Field, JsonValue, SkipValidation
 
 from game import Request, Settings, StorageError
-from game.measuring import rules_called, rules_on_offer
 from rules import RefusalError, RuleSet, Scenario, Setup
+from rules.catalogue import rule_set, rules_on_offer
 from rules.controls import TableLayout
 from rules.model import Name, Tag
 from rules.scenario import AreaKind, CardColumn, HouseRule
-from rules.views import Card
+from rules.views import AnyCard
 from server.auth.roles import REFEREE
 from server.floor.referee_view import units_of
 from server.play.models import GamePiece, Games, RequestId
@@ -58,7 +58,7 @@ class RulesOnOffer(ApiModel):
     table_layouts: tuple[TableLayout, ...]
     tables: dict[str, JsonValue]
     """The default tables. Send back in the scenario any that are changed."""
-    cards: list[Card]
+    cards: list[AnyCard]
     """The fleet's cards under these rules."""
     trouble: str | None
     """Why the fleet cannot be played under these rules as it stands."""
@@ -98,7 +98,7 @@ def create(body: NewGame) -> Response:
     """Start a game, at turn 0. The one being played is kept, and can be resumed."""
     using = services()
     try:
-        sample = rules_called(body.rules).sample() if body.sample else None
+        sample = rule_set(body.rules).sample() if body.sample else None
         setup = _setup(body, sample.setup if sample else None)
         settings = body.settings or Settings(name=setup.scenario.name)
         if sample:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field, SkipValidation, create_model
 
-from game.measuring import rules_on_offer
 from game.storage.library import Listing
 from rules import Action, Roll
 from rules.actions import SideAction
+from rules.catalogue import rules_on_offer
 from rules.model import Name, Point
 from server.web.models import ApiModel, Body, ErrorJson
 from tabletop import Piece

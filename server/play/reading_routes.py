@@ -3,12 +3,13 @@
 import itertools
 
 from flask import Response, abort
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, RootModel
 
 from game import Record, log_line
 from game.referee_views import LogLine, Place, places
-from rules import Aim, Floor, RefusalError, Scenario
+from rules import Floor, RefusalError, Scenario
 from rules.scenario import HouseRule
+from rules.views import AnyAim
 from server.auth.callers import caller
 from server.auth.roles import REFEREE_OR_TOKEN
 from server.play.json_forms import Form
@@ -83,6 +84,10 @@ class GameLog(ApiModel):
     """The entries, newest first."""
 
 
+class AimJson(RootModel[AnyAim]):
+    """What one ship could do to another, with any fields of the rule set's own."""
+
+
 @routes.get("/game", responses={200: GameState})
 def show() -> Response:
     """Get the referee's view of the game."""
@@ -152,7 +157,7 @@ def ranges(path: TagPath) -> Response:
     return reply(GameRanges(ranges=found))
 
 
-@routes.get("/game/aim/<int:firer>/<int:target>", responses={200: Aim})
+@routes.get("/game/aim/<int:firer>/<int:target>", responses={200: AimJson})
 def aim(path: AimPath) -> Response:
     """Get the range, the guns that bear, and any sealed estimate."""
     record = current_game().record

@@ -58,7 +58,7 @@ def _card(ship: Piece, rules: RuleSet[Any], units: Units) -> ShipCard:
     ]
     if ship.turning_radius_in:
         facts.append(("Turning radius", format_length(ship.turning_radius_in, units)))
-    facts += [(mount.name.capitalize(), f"{mount.guns} gun{'s' * (mount.guns > 1)}") for mount in card.mounts]
+    facts += [(label.capitalize(), words) for label, words in card.further_figures().items()]
     about = " · ".join(filter(None, [f"{ship.side} {ship.type}".strip(), card.player, f"tag {ship.tag}"]))
     boxes = [(stat.label, int(stat.value)) for stat in tallied]
     boxes += [

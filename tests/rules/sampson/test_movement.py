@@ -48,7 +48,7 @@ def test_s4_sr3_example_7_a_dragged_turn_is_inferred():
 
 def test_a_piece_put_down_has_not_steamed():
     battle = cruiser().do(MoveAction(tag=1, end=at(30, 30)))
-    assert (battle.results, battle[1].doings.paths) == ((), ())
+    assert (battle.results, battle[1].paths) == ((), ())
 
 
 def test_s5_collisions_warn():

@@ -1,0 +1,1 @@
+"""Measuring only: a game with no rules, for ranges, torpedo alerts, turns and tracks."""

@@ -1,0 +1,86 @@
+"""Defines the fields that Sampson adds to the shared views, for its own pages."""
+
+from rules.model import Point, RulesModel
+from rules.results import Salvo
+from rules.scenario import Offset
+from rules.views import Aim, Card, RefereeView, SideView, Vessel
+from tabletop.wording import counted
+
+
+class GunMount(RulesModel):
+    """One turret on a ship's card."""
+
+    index: int
+    name: str
+    guns: int
+    full: int
+    fired: bool = False
+
+
+class SampsonCard(Card):
+    mounts: tuple[GunMount, ...]
+
+    def further_figures(self) -> dict[str, str]:
+        return {
+            mount.name: f"{mount.guns} of {mount.full} guns"
+            if mount.guns != mount.full
+            else counted(mount.guns, "gun")
+            for mount in self.mounts
+        }
+
+
+class SealedEstimate(RulesModel):
+    firer: int
+    target: int
+    estimate_in: float
+    battery: str
+    turrets: tuple[int, ...] | None
+
+
+class Submarine(RulesModel):
+    tag: int
+    depth: str
+    offset: Offset | None
+    """Its place from the reference marker, which is given only while it is submerged."""
+    ordered: bool
+    """Whether it has had its order for this turn."""
+
+
+class HiddenSubmarine(Submarine):
+    place_in: Point | None
+
+
+class SpottingView(RulesModel):
+    side: str
+    ship: int
+    spotted: bool
+    chance: int | None
+    """The side's best percentage as the floor stands, if it has not spotted the ship and can be measured."""
+
+
+class SampsonAim(Aim):
+    turrets: tuple[int, ...]
+    """The indices of those that work, bear and have not fired. With no bearing, all are taken to bear."""
+    guns: int
+    secondary: bool
+    """Whether the secondary gun may fire at this target."""
+    sealed: SealedEstimate | None
+    warnings: tuple[str, ...]
+
+
+class SampsonSideView(SideView):
+    cards: tuple[SampsonCard, ...]
+    estimates: tuple[SealedEstimate, ...]
+    submarines: tuple[Submarine, ...]
+    spotted: tuple[Vessel, ...]
+
+
+class SampsonRefereeView(RefereeView):
+    cards: tuple[SampsonCard, ...]
+    effects_due: tuple[str, ...]
+    """The effects that the start of the next turn will bring."""
+    spotting: tuple[SpottingView, ...]
+    estimates: tuple[SealedEstimate, ...]
+    submarines: tuple[HiddenSubmarine, ...]
+    salvos: tuple[Salvo, ...]
+    """This turn's salvos, with their splash points."""

@@ -1,0 +1,154 @@
+"""Works out one action: changes a copy of the battle, rolls the dice, and writes down the results."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, Literal
+
+from rules.dice import Dice, Roll
+from rules.errors import RefusalError
+from rules.floor import Floor
+from rules.results import Announcement, Damage, Fact, Result, Sinking, Step
+from rules.toolkit.battle import BattleT, Ship
+
+
+@dataclass
+class Draft:
+    """A `Result` that is still being written."""
+
+    kind: str
+    rule: str
+    turn: int
+    summary: str
+    steps: list[Step] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+    announcements: list[Announcement] = field(default_factory=list)
+
+
+class Clerk(Generic[BattleT]):
+    """Works one action out on `state`, which is its own to change."""
+
+    def __init__(self, state: BattleT, floor: Floor, dice: Dice) -> None:
+        self.state, self.floor, self.book = state.copy(), floor, state.book
+        self._before, self._dice = state, dice
+        self._drafts: list[Draft] = []
+        self._key_prefix = ""
+
+    @property
+    def turn(self) -> int:
+        return self.state.turn
+
+    @property
+    def draft(self) -> Draft:
+        """The result that was opened last."""
+        return self._drafts[-1]
+
+    def finish(self) -> tuple[BattleT, tuple[Result, ...]]:
+        """Returns the new state and the results."""
+        # A game keeps its state after every entry, so unchanged ships are shared to save memory.
+        for tag, ship in self._before.ships.items():
+            if self.state.ships.get(tag) == ship:
+                self.state.ships[tag] = ship
+        return self.state, tuple(Result(**vars(draft)) for draft in self._drafts)
+
+    def open(self, kind: str, rule: str, summary: str = "") -> Draft:
+        """Starts the result to which steps, warnings, facts and announcements then go."""
+        self._drafts.append(Draft(kind, rule, self.turn, summary))
+        return self.draft
+
+    def declare(self, kind: str, rule: str, text: str) -> None:
+        """Opens a result that everybody hears of."""
+        self.open(kind, rule, text)
+        self.tell_all(text)
+
+    def report(self, text: str) -> None:
+        """Adds to the present result's summary, and tells everybody."""
+        self.draft.summary = f"{self.draft.summary} {text}".strip()
+        self.tell_all(text)
+
+    def step(
+        self,
+        kind: Literal["measurement", "modifier", "row", "note"],
+        rule: str,
+        text: str,
+        value: float | None = None,
+        sigma_in: float | None = None,
+    ) -> None:
+        self.draft.steps.append(Step(kind=kind, rule=rule, text=text, value=value, sigma_in=sigma_in))
+
+    def warn(self, text: str) -> None:
+        self.draft.warnings.append(text)
+
+    def forbid(self, obstacle: str | None, *, force: bool = False) -> None:
+        """Refuses if there is an obstacle, or only warns if the referee insists."""
+        if obstacle and not force:
+            raise RefusalError(obstacle)
+        if obstacle:
+            self.warn(obstacle)
+
+    def fact(self, fact: Fact) -> None:
+        self.draft.facts.append(fact)
+
+    def tell_all(self, text: str) -> None:
+        self.draft.announcements.append(Announcement(audience="everybody", text=text))
+
+    def tell_side(self, side: str, text: str) -> None:
+        self.draft.announcements.append(Announcement(audience="side", side=side, text=text))
+
+    def tell_referee(self, text: str) -> None:
+        self.draft.announcements.append(Announcement(audience="referee", text=text))
+
+    @contextlib.contextmanager
+    def keys_under(self, prefix: str) -> Iterator[None]:
+        """Prefixes the keys of the block's dice, so that a thing done several times has dice of its own."""
+        was, self._key_prefix = self._key_prefix, f"{self._key_prefix}{prefix}/"
+        try:
+            yield
+        finally:
+            self._key_prefix = was
+
+    def roll_together(self, rule: str, rolls: Sequence[Roll]) -> list[int]:
+        """Rolls some dice in one throw, and writes each into the working."""
+        if self._key_prefix:
+            rolls = [roll.model_copy(update={"key": self._key_prefix + roll.key}) for roll in rolls]
+        values = list(self._dice.roll(rolls)) if rolls else []
+        for roll, value in zip(rolls, values, strict=True):
+            if not 1 <= value <= roll.sides:
+                raise RefusalError(f"{roll.label}: a D{roll.sides} cannot roll {value}.")
+            text = f"{roll.label}: D{roll.sides} rolls {value}"
+            self.draft.steps.append(Step(kind="roll", rule=rule, text=text, value=value, roll=roll))
+        return values
+
+    def roll(
+        self, rule: str, key: str, label: str, sides: int, side: str | None = None, *, secret: bool = False
+    ) -> int:
+        """Rolls one die."""
+        roll = Roll(key=key, label=label, sides=sides, side=side, secret=secret)
+        return self.roll_together(rule, [roll])[0]
+
+    def throw(
+        self, rule: str, key: str, label: str, count: int, sides: int = 6, side: str | None = None
+    ) -> list[int]:
+        """Rolls a number of like dice together."""
+        rolls = [
+            Roll(
+                key=f"{key}/{die}",
+                label=f"{label}, die {die}" if count > 1 else label,
+                sides=sides,
+                side=side,
+            )
+            for die in range(1, count + 1)
+        ]
+        return self.roll_together(rule, rolls)
+
+    def wound(self, ship: Ship, points: int, cause: str, by: int | None, left: float | None = None) -> None:
+        """Notes damage for the review. The ship's own figures are the caller's to change."""
+        if points:
+            self.fact(Damage(ship=ship.tag, points=points, remaining=left, cause=cause, by=by))
+
+    def sink(self, ship: Ship, cause: str, by: int | None = None, verb: str = "sinks") -> None:
+        """Sinks a ship, notes that for the review, and tells everybody."""
+        ship.status, fix = "sunk", self.floor.get(ship.tag)
+        self.fact(Sinking(ship=ship.tag, cause=cause, by=by, place_in=fix.point_in if fix else None))
+        self.report(f"{ship.name} {verb}.")

@@ -1,0 +1,127 @@
+"""Defines the base class of every rule set, which starts a battle and hands each action to its handler."""
+
+import copy
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, ClassVar
+
+from pydantic import JsonValue, ValidationError
+
+from rules.actions import Action, EndGame, EndGo, Lift, MoveAction, NextTurn
+from rules.dice import Dice
+from rules.errors import OutOfTurnError, RefusalError
+from rules.floor import Floor
+from rules.results import Result
+from rules.scenario import Setup
+from rules.toolkit import moves
+from rules.toolkit.battle import BattleT, Book
+from rules.toolkit.clerk import Clerk
+from rules.toolkit.house_rules import read_house_rules
+from rules.toolkit.overrides import SetCard, set_card
+from rules.toolkit.tables import read_defaults, read_tables
+from rules.toolkit.turns import TurnRules
+from rules.toolkit.views import ViewRules
+from tabletop import InputError, Piece
+
+Handler = Callable[[Any, Any], None]
+"""A function that takes a `Clerk` and an action."""
+
+
+class PhasedRules(TurnRules[BattleT], ViewRules[BattleT]):
+    """A rule set that is played in goes and turns, and describes its own orders and cards to the pages.
+
+    A subclass gives `fresh`, `face` and `handlers`, and whichever of the other hooks it needs.
+    """
+
+    handlers: ClassVar[Mapping[type[Action], Handler]] = MappingProxyType({})
+    """The rule set's own actions. One that the toolkit handles too is taken over."""
+    omitted_actions: ClassVar[tuple[type[Action], ...]] = ()
+    """The toolkit's actions that these rules have no use for."""
+    tables_file: Path | None = None
+    move_style: moves.MoveStyle = "direct"
+
+    def __init__(self) -> None:
+        self._handlers: dict[type[Action], Handler] = {
+            MoveAction: self.move,
+            Lift: lambda clerk, action: None,
+            EndGo: self._on_end_go,
+            NextTurn: self._on_next_turn,
+            EndGame: self._on_end_game,
+            SetCard: lambda clerk, action: set_card(clerk, action, self.figures),
+            **self.handlers,
+        }
+        self.actions = tuple(kind for kind in self._handlers if kind not in self.omitted_actions)
+        self.table_layouts = read_defaults(self.tables_file)[0] if self.tables_file else ()
+
+    @abstractmethod
+    def fresh(self, book: Book, ships: list[Piece]) -> BattleT:
+        """Returns the opening battle, with a `Ship` for each piece. Raises `InputError` for a bad card."""
+
+    def moved(self, clerk: Clerk[BattleT], ship: Any) -> None:
+        """Checks a ship's move. Her `passage` has grown, and the move's result is open."""
+
+    def default_tables(self) -> dict[str, JsonValue]:
+        tables: dict[str, Any] = read_defaults(self.tables_file)[1] if self.tables_file else {}
+        return copy.deepcopy(tables)
+
+    def start(self, setup: Setup) -> BattleT:
+        scenario, pieces = setup.scenario, {piece.tag: piece for piece in setup.pieces}
+        ships = [piece for piece in setup.pieces if piece.is_ship]
+        sides = scenario.sides or tuple(dict.fromkeys(ship.side for ship in ships))
+        if len(pieces) != len(setup.pieces):
+            raise InputError("Two pieces in the fleet have the same tag. Give each its own.")
+        if not ships:
+            raise InputError("The fleet has no ships. Add some.")
+        if len(set(sides)) != len(sides):
+            raise InputError("The scenario names a side twice. Remove one.")
+        if stray := next((ship for ship in ships if not ship.side or ship.side not in sides), None):
+            raise InputError(f"{stray.name} is on none of the scenario's sides. Give it a side.")
+        in_divisions = (tag for division in scenario.divisions for tag in division.ships)
+        check_ship_tags(pieces, [*scenario.entry_turns, *in_divisions])
+        scenario.check_areas(self.area_kinds)
+        tables = read_tables(self.tables_file, scenario.tables) if self.tables_file else {}
+        options = read_house_rules(self.house_rules, scenario.house_rules)
+        state = self.fresh(Book(scenario, setup.units, options, tables, pieces, sides), ships)
+        for ship in state.ships.values():
+            ship.entry_turn = scenario.entry_turns.get(ship.tag, 0)
+            if ship.entry_turn > 1:
+                ship.status = "waiting"
+        return state
+
+    def apply(
+        self, state: BattleT, action: Action, floor: Floor, dice: Dice
+    ) -> tuple[BattleT, tuple[Result, ...]]:
+        if type(action) not in self.actions:
+            raise RefusalError(f"{self.title} has no action called {action.type}.")
+        if state.outcome:
+            raise OutOfTurnError("The game is over.")
+        if isinstance(action, MoveAction):
+            floor = {**floor, action.tag: action.end}
+        clerk = Clerk(state, floor, dice)
+        try:
+            self.handle(clerk, action)
+        except ValidationError:
+            raise RefusalError("That would put something far off the floor. Check the numbers.") from None
+        return clerk.finish()
+
+    def handle(self, clerk: Clerk[BattleT], action: Action) -> None:
+        """Passes an action to its handler."""
+        self._handlers[type(action)](clerk, action)
+
+    def move(self, clerk: Clerk[BattleT], move: MoveAction) -> None:
+        """Adds a move to a ship's passage, unless she was only put down or nudged."""
+        ship, start = clerk.state.ships.get(move.tag), move.start
+        if ship and ship.afloat and start and clerk.turn and not moves.is_nudge(start, move.end):
+            ship.passage, track = moves.follow(ship.piece, move, start, ship.passage, self.move_style)
+            clerk.open("move", "", f"{ship.name} moves {clerk.book.length(track.length_in)}.")
+            clerk.fact(track)
+            self.moved(clerk, ship)
+
+
+def check_ship_tags(pieces: Mapping[int, Piece], tags: list[int]) -> None:
+    """Raises `InputError` if a scenario names a tag that is not a ship's."""
+    for tag in tags:
+        if tag not in pieces or not pieces[tag].is_ship:
+            raise InputError(f"The scenario names tag {tag}, which is not a ship in the fleet. Remove it.")

@@ -1,0 +1,101 @@
+"""Keeps track of the torpedoes that run on the floor. A rule set says what they can hit, and how hard."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Literal
+
+from rules.errors import RefusalError
+from rules.floor import Floor
+from rules.model import Point
+from rules.results import TorpedoRun
+from rules.toolkit.battle import Battle, Torpedo
+from rules.toolkit.clerk import Clerk
+from rules.toolkit.geometry import towards
+from rules.views import TorpedoView
+
+ASTRAY_IN = 1.0
+"""A dowel further than this from its computed place is not where it belongs."""
+
+
+def running(state: Battle[Any]) -> list[Torpedo]:
+    return [torpedo for torpedo in state.launched.values() if torpedo.spent_turn is None]
+
+
+def computed_tip(torpedo: Torpedo, turn: int) -> Point | None:
+    """Returns the place to which a straight run brings a torpedo's tip in a turn, if that is known."""
+    if torpedo.origin_in is None or torpedo.bearing_rad is None:
+        return None
+    return towards(torpedo.origin_in, torpedo.bearing_rad, torpedo.run_in * (1 + turn - torpedo.launch_turn))
+
+
+def with_dowel(state: Battle[Any], tag: int) -> Torpedo | None:
+    """Returns the latest torpedo for which a dowel has stood."""
+    return next((each for each in reversed(list(state.launched.values())) if each.tag == tag), None)
+
+
+def named(state: Battle[Any], name: int | str) -> Torpedo:
+    """Returns a torpedo by its id or its dowel's tag. Raises `RefusalError` if there is none."""
+    if torpedo := state.launched.get(name) if isinstance(name, str) else with_dowel(state, name):
+        return torpedo
+    raise RefusalError(f"Torpedo {name} has not been launched. Record its launch first.")
+
+
+def title(state: Battle[Any], torpedo: Torpedo) -> str:
+    number = torpedo.id if torpedo.tag is None else torpedo.tag
+    return f"Torpedo {number} from {state.ships[torpedo.firer].name}"
+
+
+def update(state: Battle[Any], torpedo: Torpedo, **fields: Any) -> Torpedo:
+    """Changes some of a torpedo's fields, or adds a new torpedo, and returns it as it now is."""
+    torpedo = replace(state.launched.get(torpedo.id, torpedo), **fields)
+    state.launched = {**state.launched, torpedo.id: torpedo}
+    return torpedo
+
+
+def spend(
+    clerk: Clerk[Any],
+    torpedo: Torpedo,
+    outcome: Literal["hit", "aground", "expired"],
+    place_in: Point | None,
+    target: int | None = None,
+) -> None:
+    """Ends a torpedo's run at a place, and notes that for the review."""
+    clerk.fact(
+        TorpedoRun(
+            torpedo=torpedo.id,
+            firer=torpedo.firer,
+            from_in=torpedo.tip_in,
+            to_in=place_in,
+            outcome=outcome,
+            target=target,
+        )
+    )
+    update(clerk.state, torpedo, spent_turn=clerk.turn, due=False, tip_in=place_in)
+
+
+def torpedo_views(state: Battle[Any], floor: Floor) -> Iterator[TorpedoView]:
+    """Yields the torpedoes that the referee must still look after, each with what its dowel needs."""
+    for torpedo in state.launched.values():
+        if task := _task(state, floor, torpedo):
+            yield TorpedoView(
+                id=torpedo.id,
+                firer=torpedo.firer,
+                tag=torpedo.tag,
+                tip_in=torpedo.tip_in,
+                put_at_in=None if task == "remove" else computed_tip(torpedo, state.turn),
+                heading_rad=torpedo.bearing_rad,
+                task=task,
+            )
+
+
+def _task(state: Battle[Any], floor: Floor, torpedo: Torpedo) -> Literal["none", "advance", "remove"] | None:
+    tag = torpedo.tag
+    dowel = None if tag is None else floor.get(tag)
+    if torpedo.spent_turn is not None:
+        lifted = tag is not None and (dowel is None or with_dowel(state, tag) is not torpedo)
+        return None if lifted or torpedo.spent_turn < state.turn - bool(dowel) else "remove"
+    if dowel and (put_at_in := computed_tip(torpedo, state.turn)):
+        return "advance" if math.dist(dowel.point_in, put_at_in) > ASTRAY_IN else "none"
+    begun = state.go or any(ship.has_acted for ship in state.ships.values())
+    return "advance" if state.turn > torpedo.launch_turn and not begun else "none"
