@@ -1,5 +1,6 @@
-// What a Sampson game adds to a player's phone.
+// Adds Sampson's guns and submarines to a player's phone.
 
+import { classes, html } from "/static/js/lib/ui.js";
 import { Guns, isArmed } from "./player/Guns.js";
 import { Submarines } from "./player/Submarines.js";
 
@@ -10,7 +11,7 @@ const SUBMARINES = {
   Panel: Submarines,
 };
 
-/** @type {import("/static/js/players/defaultControls.js").Controls["tabs"]} */
+/** @param {api.SampsonSideView} view */
 export const tabs = ({ cards, submarines, public: { turn, outcome } }) => [
   ...(cards.some(isArmed) ? [GUNS] : []),
   ...(submarines.length
@@ -27,4 +28,16 @@ export const tabs = ({ cards, submarines, public: { turn, outcome } }) => [
 export function read(text) {
   const [, shot, verdict] = /^(.* fires at .*): (hit|short|over)\.$/.exec(text) ?? [];
   return { text: shot ?? text, verdict };
+}
+
+/** @param {{card: api.SampsonCard}} props */
+export const CardFooter = ({ card }) =>
+  card.mounts.length > 0 && html`<ul class="mounts">${card.mounts.map((mount) => html`<${Mount} ...${mount} />`)}</ul>`;
+
+/** @param {api.GunMount} mount */
+function Mount({ name, guns, full, fired }) {
+  return html`<li class=${classes("", { fired })}>
+    <span role="img" aria-label="${guns} of ${full} guns">${Array.from({ length: full }, (_, gun) => html`<i class=${classes("", { lost: gun >= guns })} />`)}</span>
+    ${name}${fired && ", fired"}
+  </li>`;
 }

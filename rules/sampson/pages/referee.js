@@ -1,14 +1,18 @@
-// All that the referee's page needs of Sampson. These replace the names in game/defaultControls.js.
+// Gives the referee's page Sampson's controls, which replace those in game/defaultControls.js.
 
+import { capital } from "/static/js/lib/panelParts.js";
+import { html } from "/static/js/lib/ui.js";
+import { Gauge } from "/static/js/referee/game/CardSheet.js";
 import { Spotting, Torpedoes, Weather } from "./referee/Chores.js";
 import { DepthCharges, Dive, Helm, Launch, statOf } from "./referee/orders.js";
 
-export { Chores } from "./referee/Chores.js";
+export { Chores, Outlook } from "./referee/Chores.js";
 export { Dowels as Due } from "./referee/Dowels.js";
+export { Marks, SplashButton as ResultButtons } from "./referee/marks.js";
 export { Override } from "./referee/Override.js";
 export { Shot } from "./referee/Shot.js";
 
-/** @import {Play} from "/static/js/referee/game/playContext.js" */
+/** @import {Play} from "./referee/types.js" */
 
 /** Panels for rulings that belong to no one ship, by title. */
 export const rulings = () => ({ Spotting, Weather, "Torpedo by hand": Torpedoes });
@@ -30,13 +34,29 @@ export function ordersFor(play, card) {
   ].filter(Boolean);
 }
 
-/** @param {Play} play @param {api.Card} card */
-export function targetsFor({ view }, card) {
-  const dived = (/** @type {number} */ tag) =>
-    view.submarines.some((boat) => boat.tag === tag && boat.depth === "submerged");
-  if (!view.public.turn || !card.mounts.length || dived(card.tag)) return [];
-  return view.cards.filter((other) => other.side !== card.side && other.status === "afloat" && !dived(other.tag));
+/** @param {Play} play @param {number} tag */
+export const hiddenAs = ({ view }, tag) =>
+  view.submarines.find((boat) => boat.tag === tag && boat.depth !== "surfaced")?.depth;
+
+/** @param {Play} play */
+export function hiddenBoats({ view: { submarines } }) {
+  if (!submarines.length) return undefined;
+  return submarines.flatMap(({ tag, depth, place_in }) => (depth === "submerged" && place_in ? { tag, place_in } : []));
 }
+
+/** A depth charge's hit and its miss must look alike until the working is opened. @param {api.LogLine} line */
+export function secrecyOf({ kind, results }) {
+  const secret = results.some((result) => ["depth_charge", "submarine"].includes(result.kind));
+  const notesOutside = kind !== "depth_charge" && !(secret && kind === "ruling");
+  return { secret, notesOutside, notesInside: secret && kind !== "submarine_order" };
+}
+
+/** @param {{card: api.SampsonCard}} props */
+export const CardFigures = ({ card }) =>
+  card.mounts.map(
+    ({ name, guns, full, fired }) =>
+      html`<${Gauge} label=${capital(name) + (fired ? ", fired" : "")} value=${guns} full=${full} />`,
+  );
 
 /** The ship that a tapped piece stands for: a periscope is its boat. @param {Play} play @param {number} tag */
 export function shipFor(play, tag) {

@@ -1,4 +1,4 @@
-// What Sampson adds to the setting up of a scenario.
+// Adds Sampson's pages to the setting up of a scenario.
 
 import { CARDS } from "./scenario/Cards.js";
 import { SUBMARINES } from "./scenario/Submarines.js";

@@ -1,4 +1,4 @@
-// Sealed range estimates (S8).
+// Lets a player seal range estimates (S8).
 
 import { SideBadge } from "/static/js/lib/icons.js";
 import { Sheet } from "/static/js/lib/Sheet.js";
@@ -9,14 +9,14 @@ import { LengthPad } from "/static/js/players/LengthPad.js";
 import { Options } from "/static/js/lib/fields.js";
 import { useOrders } from "/static/js/players/sendOrders.js";
 
-/** @param {api.Card} card */
+/** @param {api.SampsonCard} card */
 export const isArmed = (card) => card.mounts.length > 0 || statOf(card, "secondary") > 0;
 
-/** @param {{view: api.SideView, lengths: api.Ruler}} props */
+/** @param {{view: api.SampsonSideView, lengths: api.Ruler}} props */
 export function Guns({ view, lengths }) {
   const [aiming, setAiming] = useState(/** @type {{firer: number, target?: number} | undefined} */ (undefined));
   const { turn, outcome } = view.public;
-  const isDived = (/** @type {api.Card} */ card) =>
+  const isDived = (/** @type {api.SampsonCard} */ card) =>
     view.submarines.some((boat) => boat.tag === card.tag && boat.depth !== "surfaced");
   const ships = view.cards.filter((card) => card.status === "afloat" && isArmed(card) && !isDived(card));
   if (outcome) return html`<p class="nothing">The game is over.</p>`;
@@ -66,13 +66,13 @@ export function Guns({ view, lengths }) {
   `;
 }
 
-/** @param {api.Card} card @param {api.SealedEstimate} estimate */
+/** @param {api.SampsonCard} card @param {api.SealedEstimate} estimate */
 function gunsInWords(card, { battery, turrets }) {
   if (battery === "secondary") return "Secondary gun";
   return turrets ? turrets.map((index) => card.mounts[index].name).join(", ") : "All that bear";
 }
 
-/** @param {{view: api.SideView, onChoose: (tag: number) => void}} props */
+/** @param {{view: api.SampsonSideView, onChoose: (tag: number) => void}} props */
 function Targets({ view, onChoose }) {
   if (!view.spotted.length) return html`<p class="nothing">No enemy is in sight.</p>`;
   return view.spotted.map(
@@ -83,7 +83,7 @@ function Targets({ view, onChoose }) {
 }
 
 /**
- * @param {{firer: api.Card, target: number, sealed?: api.SealedEstimate, lengths: api.Ruler, onDone: () => void}}
+ * @param {{firer: api.SampsonCard, target: number, sealed?: api.SealedEstimate, lengths: api.Ruler, onDone: () => void}}
  *   props
  */
 function Estimate({ firer, target, sealed, lengths, onDone }) {

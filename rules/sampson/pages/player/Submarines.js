@@ -1,4 +1,4 @@
-// Steering a submarine in secret (S18, S19). Its owner has offsets from the marker, and never a chart.
+// Lets a player steer a submarine in secret (S18, S19), by offsets from the marker and with no chart.
 
 import { bearing } from "/static/js/lib/format.js";
 import { html, useState } from "/static/js/lib/ui.js";
@@ -12,7 +12,7 @@ const DEPTHS = { surfaced: "Surface", periscope: "Periscope", submerged: "Submer
 const ROSE = { NW: 315, N: 0, NE: 45, W: 270, Stay: null, E: 90, SW: 225, S: 180, SE: 135 };
 const COURSE_STEP_DEG = 5;
 
-/** @param {{view: api.SideView, lengths: api.Ruler}} props */
+/** @param {{view: api.SampsonSideView, lengths: api.Ruler}} props */
 export function Submarines({ view, lengths }) {
   const { turn, outcome } = view.public;
   return html`<div class="plates">
@@ -43,7 +43,7 @@ function inWords({ north_in, east_in }, lengths) {
   return `${part(north_in, "north", "south")}, ${part(east_in, "east", "west")}`;
 }
 
-/** @param {{boat: api.Submarine, card: api.Card, lengths: api.Ruler}} props */
+/** @param {{boat: api.Submarine, card: api.SampsonCard, lengths: api.Ruler}} props */
 function Helm({ boat, card, lengths }) {
   const most = statOf(card, "submerged_speed_in");
   const [depth, setDepth] = useState(boat.depth);

@@ -1,10 +1,10 @@
-// Sampson's part of the turn's business: sealed estimates, torpedoes, spotting and submarines.
+// Lists Sampson's tasks in a turn: sealed estimates, torpedoes, spotting and submarines.
 
 import { html } from "/static/js/lib/ui.js";
 import { Form } from "/static/js/lib/orders/Form.js";
 import { TaskList, Pill, Task, capital } from "/static/js/lib/panelParts.js";
 
-/** @import {Navigation, PanelProps, Play} from "/static/js/referee/game/playContext.js" */
+/** @import {Navigation, PanelProps, Play} from "./types.js" */
 
 /** @param {Navigation & {play: Play}} props */
 export function Chores({ play, onSelect, onSheet }) {
@@ -26,7 +26,7 @@ export function Chores({ play, onSelect, onSheet }) {
       <//>`;
     });
 
-  function torpedo(/** @type {api.Torpedo} */ { id, tag, firer, task, put_at_in, heading_rad }) {
+  function torpedo(/** @type {api.TorpedoView} */ { id, tag, firer, task, put_at_in, heading_rad }) {
     const name = tag === null ? `${nameOf(firer)}’s torpedo` : nameOf(tag);
     const guide = () => put_at_in && play.setGuide({ title: `Advance ${name}`, tag, point_in: put_at_in, heading_rad });
     const note =
@@ -59,6 +59,12 @@ export function Chores({ play, onSelect, onSheet }) {
     <${TaskList} title="Spotting" rows=${unseen} />
     <${TaskList} title="Boats awaiting orders" rows=${boats} />
   `;
+}
+
+/** @param {{play: Play}} props */
+export function Outlook({ play }) {
+  const rows = play.view.effects_due.map((text) => html`<${Task} text=${text} />`);
+  return html`<${TaskList} title="As the next turn starts" rows=${rows} />`;
 }
 
 /** @param {Play} play @returns {[number, string][]} */
@@ -107,7 +113,7 @@ export function Weather({ play, onDone }) {
 export function Torpedoes({ play, onDone }) {
   const running = play.view.torpedoes.filter(({ task }) => task !== "remove");
   if (!running.length) return html`<p class="aside">No torpedo is running.</p>`;
-  /** @param {api.Torpedo} torpedo @param {number} index */
+  /** @param {api.TorpedoView} torpedo @param {number} index */
   const named = ({ id, tag, firer }, index) => [
     id,
     `${tag === null ? `No. ${index + 1}` : play.nameOf(tag)}, from ${play.nameOf(firer)}`,

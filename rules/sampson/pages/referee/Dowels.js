@@ -1,4 +1,4 @@
-// A dowel that has been laid off a ship's bow is launched in one tap.
+// Offers to launch, in one tap, a dowel that has been laid off a ship's bow.
 
 import { isPlaced } from "/static/js/lib/pieces.js";
 import { distanceToSegment, floorFromLocal } from "/static/js/lib/geometry.js";
@@ -6,7 +6,7 @@ import { TaskList, Pill, Task } from "/static/js/lib/panelParts.js";
 import { html } from "/static/js/lib/ui.js";
 import { RUN_IN, statOf } from "./orders.js";
 
-/** @import {Play} from "/static/js/referee/game/playContext.js" */
+/** @import {Play} from "./types.js" */
 
 /** How far from a bow's track a run may seem to start, for her to be offered as its firer. */
 const OFF_TRACK_IN = 5;

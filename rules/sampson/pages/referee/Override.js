@@ -1,4 +1,4 @@
-// Changing any number on a Sampson card.
+// Lets the referee change any number on a Sampson card.
 
 import { html, useState } from "/static/js/lib/ui.js";
 import { Form } from "/static/js/lib/orders/Form.js";
@@ -31,7 +31,7 @@ const EFFECTS = {
 /** A card leaves these out for a ship that never had any. */
 const EXTRAS = { secondary: "Secondary bore", torpedoes: "Torpedoes", depth_attacks: "Depth-charge attacks" };
 
-/** @param {{play: import("/static/js/referee/game/playContext.js").Play, card: api.Card, onDone: () => void}} props */
+/** @param {{play: import("./types.js").Play, card: api.SampsonCard, onDone: () => void}} props */
 export function Override({ play, card, onDone }) {
   const [effect, setEffect] = useState(/** @type {string | undefined} */ (undefined));
   const adjust = async (/** @type {api.Action} */ changes) =>

@@ -1,4 +1,4 @@
-// One salvo: the guns that bear, the estimate, and Fire.
+// Fires one salvo: it shows the guns that bear, and takes the estimate.
 
 import { ShotHeading } from "/static/js/referee/game/defaultControls.js";
 import { classes, html, useLayoutEffect, useRef, useState } from "/static/js/lib/ui.js";
@@ -12,12 +12,11 @@ import { Pill, capital } from "/static/js/lib/panelParts.js";
 /** @type {Record<string, number>} */
 const ASPECTS = { "Broadside on": Math.PI / 2, Angled: Math.PI / 4, "End on": 0 };
 
-/** @param {import("/static/js/referee/game/playContext.js").ShotProps} props */
+/** @param {import("./types.js").ShotProps} props */
 export function Shot({ play, firer, target, onClose }) {
   const { notation, lengths } = play;
-  const aim = useFetched(
-    `/game/aim/${firer}/${target}`,
-    `${play.page.entries} ${play.page.floor.map((place) => place.stale)}`,
+  const aim = /** @type {api.SampsonAim | undefined} */ (
+    useFetched(`/game/aim/${firer}/${target}`, `${play.page.entries} ${play.page.floor.map((place) => place.stale)}`)
   );
   const [texts, setTexts] = useState({ estimate: "", tape: "" });
   const [field, setField] = useState(/** @type {keyof typeof texts} */ ("estimate"));

@@ -1,10 +1,10 @@
-// A ship's orders other than gunfire. Each panel takes `play`, her `card` and `onDone`.
+// Gives the panels for a ship's orders other than gunfire. Each takes `play`, her `card` and `onDone`.
 
 import { RADIANS, distance, floorFromLocal } from "/static/js/lib/geometry.js";
 import { html, useEffect, useState } from "/static/js/lib/ui.js";
 import { Form } from "/static/js/lib/orders/Form.js";
 
-/** @import {PanelProps, Play} from "/static/js/referee/game/playContext.js" */
+/** @import {PanelProps, Play} from "./types.js" */
 /** @typedef {PanelProps & {card: api.Card}} OrderProps */
 
 export const RUN_IN = 12;

@@ -1,4 +1,4 @@
-// Ship cards (S24): a default for each type, which the fleet file and then this page override ship by ship.
+// Edits ship cards (S24): each type has a default, which the fleet file and then this page override ship by ship.
 
 import { liveryOf } from "/static/js/lib/pieces.js";
 import { Badge } from "/static/js/lib/icons.js";

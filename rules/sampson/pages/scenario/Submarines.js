@@ -1,4 +1,4 @@
-// Where the boats that start submerged lie, measured from the reference marker (S18).
+// Places the boats that start submerged, measured from the reference marker (S18).
 
 import { liveryOf } from "/static/js/lib/pieces.js";
 import { Badge } from "/static/js/lib/icons.js";

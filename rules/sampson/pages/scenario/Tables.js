@@ -1,4 +1,4 @@
-// The rule set's tables. The server checks them, and its refusal names the row.
+// Edits Sampson's tables. The server checks them, and its refusal names the row.
 
 import { capital } from "/static/js/lib/panelParts.js";
 import { classes, html } from "/static/js/lib/ui.js";

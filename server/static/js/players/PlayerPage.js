@@ -46,7 +46,7 @@ export function PlayerPage({ player, game, lost, preferences, prefer }) {
       <${IconButton} icon="settings" label="Settings" onClick=${() => setSetting(true)} />
     </header>
     ${lost && html`<p class="warning" role="alert">Out of touch with Foretop, so this may be old. Trying again…</p>`}
-    <main key=${tab.name} tabindex="0"><${tab.Panel} view=${view} chart=${game.chart} lengths=${lengths} /></main>
+    <main key=${tab.name} tabindex="0"><${tab.Panel} view=${view} chart=${game.chart} lengths=${lengths} CardFooter=${controls.CardFooter} /></main>
     <${News} news=${game.news} read=${controls.read} />
     <${Latest} news=${game.news} read=${controls.read} locked=${aloud && voice === "locked"} onClick=${() => choose(NEWS.name)} />
     <nav>

@@ -7,10 +7,10 @@ import { useOrders } from "./sendOrders.js";
 /** @param {api.Card} card @param {string} key */
 export const statOf = (card, key) => card.stats.find((stat) => stat.key === key)?.value ?? 0;
 
-/** @param {{view: api.SideView, lengths: api.Ruler}} props */
-export function Cards({ view, lengths }) {
+/** @param {{view: api.SideView, lengths: api.Ruler, CardFooter?: Function}} props */
+export function Cards({ view, lengths, CardFooter }) {
   if (!view.cards.length) return html`<p class="nothing">Your side has no ships in this game.</p>`;
-  return html`<div class="plates">${view.cards.map((card) => html`<${Card} key=${card.tag} card=${card} lengths=${lengths} />`)}</div>`;
+  return html`<div class="plates">${view.cards.map((card) => html`<${Card} key=${card.tag} card=${card} lengths=${lengths} CardFooter=${CardFooter} />`)}</div>`;
 }
 
 /** @param {{card: api.Card, children?: unknown}} props */
@@ -24,8 +24,8 @@ export function Nameplate({ card, children }) {
   </header>`;
 }
 
-/** @param {{card: api.Card, lengths: api.Ruler}} props */
-function Card({ card, lengths }) {
+/** @param {{card: api.Card, lengths: api.Ruler, CardFooter?: Function}} props */
+function Card({ card, lengths, CardFooter }) {
   const { give, problem } = useOrders();
   if (["sunk", "gone"].includes(card.status))
     return html`<article class="plate sunk" aria-label=${card.name}><${Nameplate} card=${card}><b>${card.status === "sunk" ? "Sunk" : "Gone"}</b><//></article>`;
@@ -45,14 +45,6 @@ function Card({ card, lengths }) {
     <dl>
       ${stats.map((stat) => html`<div><dt>${stat.label}</dt><dd>${show(stat, stat.value)}${stat.full !== null && stat.value < stat.full && html` <s>${show(stat, stat.full)}</s>`}</dd></div>`)}
     </dl>
-    ${card.mounts.length > 0 && html`<ul class="mounts">${card.mounts.map((mount) => html`<${Mount} ...${mount} />`)}</ul>`}
+    ${CardFooter && html`<${CardFooter} card=${card} />`}
   </article>`;
-}
-
-/** @param {api.GunMount} mount */
-function Mount({ name, guns, full, fired }) {
-  return html`<li class=${classes("", { fired })}>
-    <span role="img" aria-label="${guns} of ${full} guns">${Array.from({ length: full }, (_, gun) => html`<i class=${classes("", { lost: gun >= guns })} />`)}</span>
-    ${name}${fired && ", fired"}
-  </li>`;
 }

@@ -9,6 +9,7 @@ import { SeaChart } from "./SeaChart.js";
  * @typedef {object} Controls
  * @property {(view: api.SideView, chart: api.PlayersChart | null) => Tab[]} tabs
  * @property {(text: string) => {text: string, verdict?: string}} read Picks the fall of shot out of an announcement.
+ * @property {Function} [CardFooter] Shows more at the foot of a ship's card.
  */
 
 const ORDERS = { name: "Orders", icon: "M12 5a7 7 0 1 0 .01 0M12 2v6m0 8v6M2 12h6m8 0h6", Panel: Orders };

@@ -11,9 +11,7 @@ export const isStray = ({ cause }) => cause === "twice" || cause === "not_in_fle
  * @param {number} tag
  */
 function isExcused(play, tag) {
-  const card = play.cardOf(tag);
-  const dived = play.view.submarines.some((boat) => boat.tag === tag && boat.depth !== "surfaced");
-  return !play.pieceOf(tag) || dived || card?.status === "sunk" || Boolean(card?.elsewhere);
+  return !play.pieceOf(tag) || play.cardOf(tag)?.status === "sunk" || Boolean(play.controls?.hiddenAs(play, tag));
 }
 
 /**

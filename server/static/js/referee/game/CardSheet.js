@@ -10,12 +10,7 @@ export function CardSheet({ play, tag, onClose }) {
   const [editing, setEditing] = useState(false);
   const card = play.cardOf(tag);
   if (!card) return null;
-  /** @param {{label: string, value: number, full: number | null, is_length?: boolean}} stat */
-  function gauge({ label, value, full, is_length }) {
-    const figure = (/** @type {number} */ amount) => (is_length ? play.lengths.signed(amount) : amount);
-    const amiss = full !== null && value < full;
-    return html`<p class=${classes("gauge", { amiss })}><b>${figure(value)}${amiss && html`<small> of ${figure(full)}</small>`}</b>${label}</p>`;
-  }
+  const CardFigures = play.controls?.CardFigures;
   return html`<${Sheet} title=${card.name} onClose=${onClose}>
     <div class="stack">
       ${
@@ -26,12 +21,18 @@ export function CardSheet({ play, tag, onClose }) {
             <ul class="limits large" aria-label="What limits her now">${card.limits.map((limit) => html`<li>${limit}</li>`)}</ul>
             <${DamageBoxes} rows=${card.boxes} onTap=${play.act} />
             <div class="card-figures">
-              ${card.stats.map(gauge)}
-              ${card.mounts.map(({ name, guns, full, fired }) => gauge({ label: capital(name) + (fired ? ", fired" : ""), value: guns, full }))}
+              ${card.stats.map((stat) => html`<${Gauge} ...${stat} write=${stat.is_length ? play.lengths.signed : undefined} />`)}
+              ${CardFigures && html`<${CardFigures} card=${card} />`}
             </div>
             ${!play.view.public.outcome && html`<button class="secondary" onClick=${() => setEditing(true)}>Override</button>`}
           `
       }
     </div>
   <//>`;
+}
+
+/** @param {{label: string, value: number, full: number | null, write?: (amount: number) => string}} props */
+export function Gauge({ label, value, full, write = String }) {
+  const amiss = full !== null && value < full;
+  return html`<p class=${classes("gauge", { amiss })}><b>${write(value)}${amiss && html`<small> of ${write(full)}</small>`}</b>${label}</p>`;
 }

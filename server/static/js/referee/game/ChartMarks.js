@@ -28,10 +28,7 @@ export function Areas({ play, view, picked }) {
 }
 
 /** @param {Play} play */
-const divedBoats = (play) =>
-  play.view.submarines.flatMap(({ tag, depth, place_in }) =>
-    depth === "submerged" && place_in ? { tag, place_in } : [],
-  );
+const divedBoats = (play) => play.controls?.hiddenBoats?.(play) ?? [];
 
 /** What the submerged boats and their names cover, for other names to keep off. @param {Play} play @param {api.Projection} view */
 export function boatBoxes(play, view) {
@@ -45,13 +42,9 @@ export function boatBoxes(play, view) {
 export function ChartMarks({ play, view, boats }) {
   const screen = projector(play, view);
   const at = (/** @type {api.Point | undefined} */ point_in) => point_in && `translate(${screen(point_in).join(" ")})`;
-  const { torpedoes, salvos, questions, to_move } = play.view;
+  const { torpedoes, questions, to_move } = play.view;
   const hidden = boats ? divedBoats(play) : [];
-  const runs = play.lines
-    .filter((each) => each.turn === play.view.public.turn && each.standing === "stands")
-    .flatMap((each) => each.results.flatMap((result) => result.facts))
-    .filter((fact) => fact.fact === "depth_charge_run")
-    .filter((run) => run.points_in.length);
+  const Marks = play.controls?.Marks;
   const guide = goalOf(play);
   const guided = guide && guidedPiece(play, guide);
 
@@ -61,7 +54,7 @@ export function ChartMarks({ play, view, boats }) {
     const pose = { x: place.x_in / play.inches, y: place.y_in / play.inches, heading: place.heading_rad / RADIANS };
     return html`<path class="put-back" d="${line(shapeOf(piece, view, pose).outline)}z" />`;
   }
-  function torpedo(/** @type {api.Torpedo} */ { firer, tag, tip_in, put_at_in, heading_rad, task }) {
+  function torpedo(/** @type {api.TorpedoView} */ { firer, tag, tip_in, put_at_in, heading_rad, task }) {
     const point_in = put_at_in ?? tip_in;
     if (!point_in || heading_rad === null || task === "remove" || (play.pieceOf(tag)?.at && task === "none"))
       return null;
@@ -72,17 +65,13 @@ export function ChartMarks({ play, view, boats }) {
     </g>`;
   }
   return html`<g class="marks">
-    ${runs.map(({ points_in }) => html`<path class="attack" d="${line(points_in.map(screen))}h0" />`)}
+    ${Marks && html`<${Marks} play=${play} screen=${screen} />`}
     ${to_move.map((tag) => play.pointOf(tag) && html`<circle class="to-move" r="9" transform=${at(play.pointOf(tag))} />`)}
     ${torpedoes.map(torpedo)}
     ${hidden.map(
       ({ tag, place_in }) => html`<g class="dived livery-${play.liveryOf(tag)}" transform=${at(place_in)}>
         <circle r="8" /><path d="M-4 0h8M0 0v-4h2" /><text x="12">${play.nameOf(tag)}</text>
       </g>`,
-    )}
-    ${salvos.map(
-      ({ splash_in }) =>
-        splash_in && html`<g class="splash" transform=${at(splash_in)}><circle r="6" /><circle r="2" /></g>`,
     )}
     ${questions.map(({ place_in }) => place_in && html`<circle class="doubt" r="9" transform=${at(place_in)} />`)}
     ${play.page.put_back.map(ghost)}

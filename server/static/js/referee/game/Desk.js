@@ -1,10 +1,10 @@
 // Shows the referee's desk beside the chart: the turn, the latest result, and whatever is being done now.
 
-import { distance } from "../../lib/geometry.js";
 import { Badge } from "../../lib/icons.js";
 import { html, useLayoutEffect, useRef, useState } from "../../lib/ui.js";
 import { Changes, Warnings, Working, saidTo, salvoIn } from "./Results.js";
 import { TurnTasks, Questions } from "./TurnTasks.js";
+import { secrecyOf } from "./defaultControls.js";
 import { Fleet, Picked } from "./Fleet.js";
 import { PlacementGuide } from "./PlacementGuide.js";
 import { Heading, Pill, openReview } from "../../lib/panelParts.js";
@@ -38,16 +38,6 @@ function TurnBar({ play }) {
   </section>`;
 }
 
-/** @param {Play} play @param {api.Salvo} salvo */
-function splashGoal(play, { target, verdict, splash_in, target_in }) {
-  if (!splash_in) return undefined;
-  const way = `${verdict === "short" ? "short of" : "beyond"} ${play.nameOf(target)}’s mast`;
-  const hint = target_in
-    ? `${play.lengths.text(distance(splash_in, target_in))} ${way}, on the line of fire.`
-    : undefined;
-  return { title: "Splash marker", point_in: splash_in, hint };
-}
-
 /** Whose go it is belongs to the turn bar, where it cannot go out of date. @param {api.Result[]} results */
 const newsIn = (results) => saidTo(results.filter((result) => result.kind !== "go"));
 
@@ -69,8 +59,8 @@ function Latest({ play, line, expanded, onExpand, onOpen }) {
   const { results, kind, entry } = line;
   const salvo = salvoIn(results);
   const [said, aside] = [newsIn(results), saidTo(results, "referee")];
-  // The attacker may be looking over a shoulder, so a hit and a miss must look alike until this is opened.
-  const secret = results.some((result) => ["depth_charge", "submarine"].includes(result.kind));
+  const { secret, notesOutside, notesInside } = (play.controls?.secrecyOf ?? secrecyOf)(line);
+  const ResultButtons = play.controls?.ResultButtons;
   const plain = kind === "end_go" ? "At the end of a go:" : line.text;
   const headline = said.join(" ") || (secret ? "Noted in secret." : plain);
   const hasWorking = results.some((result) => result.steps.length);
@@ -83,9 +73,9 @@ function Latest({ play, line, expanded, onExpand, onOpen }) {
     <p class="headline" role="status">
       ${salvo && html`<b class="verdict verdict-${salvo.verdict}">${salvo.verdict}</b>`}<span>${headline}</span>
     </p>
-    ${kind !== "depth_charge" && !(secret && kind === "ruling") && html`${asides}<${Warnings} warnings=${line.warnings} />`}
+    ${notesOutside && html`${asides}<${Warnings} warnings=${line.warnings} />`}
     <div class="pills">
-      ${salvo?.splash_in && html`<${Pill} onClick=${() => play.setGuide(splashGoal(play, salvo))}>Place the splash<//>`}
+      ${ResultButtons && html`<${ResultButtons} play=${play} line=${line} />`}
       ${line.by.role === "camera" && kind === "move" && html`<${Pill} onClick=${ruleKick}>It was a kick<//>`}
       ${kind === "undo" && redo && html`<${Pill} onClick=${() => play.ask("/redo", { entry: redo.entry })}>Redo<//>`}
       ${line.action && !["next_turn", "end_go"].includes(kind) && html`<${Pill} onClick=${() => onOpen(entry)}>Correct<//>`}
@@ -95,7 +85,7 @@ function Latest({ play, line, expanded, onExpand, onOpen }) {
       (secret || hasWorking) &&
       html`<details open=${expanded && !secret} onToggle=${(/** @type {api.ToggleEvent} */ event) => secret || onExpand(event.target.open)}>
         <summary>${secret ? "For your eyes only" : "Working"}</summary>
-        ${secret && kind !== "submarine_order" && html`${asides}<${Warnings} warnings=${line.warnings} />`}
+        ${notesInside && html`${asides}<${Warnings} warnings=${line.warnings} />`}
         <${Working} results=${results} />
       </details>`
     }

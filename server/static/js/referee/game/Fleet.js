@@ -14,17 +14,8 @@ import { TaskList, Heading, Pill } from "../../lib/panelParts.js";
 export function Fleet({ play, selection, problems, ranges, lengths, onTap }) {
   function row(/** @type {api.Piece} */ { tag, name, type, at }) {
     const card = play.cardOf(tag);
-    const depth = play.view.submarines.find((boat) => boat.tag === tag)?.depth;
-    const whereabouts =
-      depth && depth !== "surfaced"
-        ? depth
-        : at
-          ? at.stale
-            ? (problems.find((each) => each.tag === tag)?.label ?? "out of view")
-            : type
-          : card?.elsewhere
-            ? "hidden"
-            : "no place";
+    const unseen = at?.stale && (problems.find((each) => each.tag === tag)?.label ?? "out of view");
+    const whereabouts = play.controls?.hiddenAs(play, tag) ?? (at ? unseen || type : "no place");
     const note = card && card.status !== "afloat" ? card.status : whereabouts;
     const [health, range] = [card?.stats[0], ranges.get(tag)];
     return html`<button key=${tag} class=${classes("row", { stale: at?.stale, sunk: card?.status === "sunk" })}
@@ -56,7 +47,8 @@ export function Picked({ play, tag, onSelect, onSheet, latest, readout, fleet })
   }
   // From the chart, since ranges that arrived later would shuffle the buttons under a finger.
   const reach = (/** @type {{tag: number}} */ other) => play.gapTo(other.tag, play.pointOf(tag));
-  const targets = (card?.status === "afloat" ? (play.controls?.targetsFor(play, card) ?? []) : [])
+  const targets = (play.view.targets[tag] ?? [])
+    .flatMap((target) => play.pieceOf(target) ?? [])
     .sort((a, b) => reach(a) - reach(b))
     .map(
       (other) => html`<${Pill} key=${other.tag} label="Fire at ${other.name}"

@@ -93,7 +93,7 @@ function Menu({ play, camera, onSheet, preferences, prefer }) {
     ]),
     group("This device", [
       canSpeak && toggle("Speak results", speaking, speak),
-      play.view.submarines.length > 0 &&
+      play.controls?.hiddenBoats?.(play) &&
         toggle("Show hidden boats", preferences.boats, () => prefer({ boats: !preferences.boats })),
       leadTo("Settings", { name: "settings" }),
     ]),

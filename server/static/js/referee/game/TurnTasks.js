@@ -40,8 +40,7 @@ export function TurnTasks({ play, onSelect, onSheet }) {
       !at &&
       !["torpedo", "periscope"].includes(type) &&
       (play.cardOf(tag)?.status ?? "afloat") === "afloat" &&
-      !play.cardOf(tag)?.elsewhere &&
-      !view.submarines.some((boat) => boat.tag === tag && boat.depth !== "surfaced"),
+      !play.controls?.hiddenAs(play, tag),
   );
   const pick = (/** @type {number} */ tag) =>
     html`<${Pill} key=${tag} onClick=${() => onSelect({ from: tag })}>${nameOf(tag)}<//>`;
@@ -51,14 +50,14 @@ export function TurnTasks({ play, onSelect, onSheet }) {
       ? pick(tag)
       : html`<${Pill} label="Put ${nameOf(tag)} on the chart" onClick=${() => putOnChart(play, tag)}>${nameOf(tag)}<//>`,
   );
-  const Chores = play.controls?.Chores;
+  const { Chores, Outlook } = play.controls ?? {};
   return html`
     <${TaskList} title="Set aside by a correction" rows=${setAside} />
     <${TaskList} title="To put back" rows=${errands} />
     ${Chores && html`<${Chores} play=${play} onSelect=${onSelect} onSheet=${onSheet} />`}
     <${TaskList} title="Still to move" rows=${pills(view.to_move.map(pick))} />
     <${TaskList} title=${play.live ? "Not on the floor" : "To put on the chart"} rows=${pills(absent)} />
-    <${TaskList} title="As the next turn starts" rows=${view.effects_due.map((text) => html`<${Task} text=${text} />`)} />
+    ${Outlook && html`<${Outlook} play=${play} />`}
     ${
       !view.public.outcome &&
       html`<p class="aside">

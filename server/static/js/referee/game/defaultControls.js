@@ -14,12 +14,25 @@ import { TaskList, Heading, Pill } from "../../lib/panelParts.js";
  * @property {(play: Play) => Record<string, Function>} rulings Panels for rulings that belong to no one ship, by title.
  * @property {Record<string, string[]>} CORRECTABLE The fields that a correction always offers, by action.
  * @property {(play: Play, card: api.Card) => {title: string, Panel: Function, repeats?: boolean}[]} ordersFor
- * @property {(play: Play, card: api.Card) => {tag: number, name: string}[]} targetsFor
  * @property {(play: Play, tag: number) => number} shipFor The ship that a tapped piece stands for.
+ * @property {(play: Play, tag: number) => string | undefined} hiddenAs A word for a ship that belongs off the floor.
+ * @property {(line: api.LogLine) => Secrecy} secrecyOf
+ * @property {(play: Play) => {tag: number, place_in: api.Point}[] | undefined} [hiddenBoats] The places that only the
+ *   referee knows, in a game that may have any.
+ * @property {Function} [Marks] Draws more on the chart.
+ * @property {Function} [CardFigures] Shows more figures on a card.
+ * @property {Function} [ResultButtons] Offers more to do with the latest result.
+ * @property {Function} [Outlook] Shows what is to come, after the turn's tasks.
  * @property {Function} Override Edits a card.
  * @property {Function} Due Shows the orders that play is waiting for.
  * @property {Function} [Chores] Shows the turn's other tasks.
  * @property {Function} Shot Shows all that one ship could do to another.
+ */
+/**
+ * @typedef {object} Secrecy How the desk shows a result, since a player may be looking over a shoulder.
+ * @property {boolean} secret Whether its working stays shut until it is asked for.
+ * @property {boolean} notesOutside Whether the referee's notes and warnings show at once.
+ * @property {boolean} notesInside Whether they show in the working.
  */
 
 const isOverride = (/** @type {api.Order} */ order) => order.action.type === "set_card";
@@ -54,12 +67,17 @@ export const ordersFor = ({ view }, { tag }) =>
     .filter((each) => each.ship === tag && !isOverride(each))
     .map(({ title }) => ({ title, Panel: keptPanel(tag, title) }));
 
-/** @type {Controls["targetsFor"]} */
-export const targetsFor = (play, { tag }) =>
-  (play.view.targets[tag] ?? []).flatMap((target) => play.pieceOf(target) ?? []);
-
 /** @type {Controls["shipFor"]} */
 export const shipFor = (_, tag) => tag;
+
+/** @type {Controls["hiddenAs"]} */
+export const hiddenAs = (play, tag) => (play.cardOf(tag)?.elsewhere ? "hidden" : undefined);
+
+/** @type {Controls["secrecyOf"]} */
+export function secrecyOf({ results }) {
+  const secret = results.some((result) => result.kind === "submarine");
+  return { secret, notesOutside: true, notesInside: secret };
+}
 
 /** @param {PanelProps & {card: api.Card}} props */
 export function Override({ play, card, onDone }) {
