@@ -172,6 +172,7 @@ class Entry(GameModel):
     """Since 1970, by a clock that may be wrong or jump. Only the order of the entries counts."""
     by: Author
     deed: Deed
+    """The entry's content, under the name by which the file stores it."""
     dice: tuple[Die, ...] = ()
     """Those that it used, and any that a correction called for further on."""
     request: tuple[str, str] | None = None
@@ -181,6 +182,12 @@ class Entry(GameModel):
     turn: int = 0
     over: bool = False
     """The turn and this are as the game then stood, so that it can be listed without being replayed."""
+
+    @property
+    def call(self) -> TorpedoCall | None:
+        """The camera's call that this entry records or rules on."""
+        content = self.deed.call if isinstance(self.deed, Act) else self.deed
+        return content if isinstance(content, TorpedoCall) else None
 
     @property
     def concerns(self) -> tuple[int, ...]:

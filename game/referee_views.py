@@ -152,7 +152,7 @@ def log_line(record: Record, number: int, pictured: Container[int] = ()) -> LogL
         action=step.action.model_dump(mode="json") if step.action else None,
         results=step.results,
         dice=step.dice,
-        call=deed.call if isinstance(deed, Act) else deed if isinstance(deed, TorpedoCall) else None,
+        call=entry.call,
         first_action=deed.action if isinstance(deed, Act) and number in record.amendments.actions else None,
         first_results=None if first == step.results else first,
         concerns=entry.concerns,

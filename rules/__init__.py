@@ -10,21 +10,18 @@ The parts of results are in `rules.results`, of views in `rules.views`, and of s
 
 from rules.actions import Action, EndGame, EndGo, Lift, MoveAction, NextTurn, Ruling, TorpedoContact
 from rules.catalogue import RULE_SETS, rule_set
-from rules.dice import Chance, Dice, DiceNeededError, Roll
+from rules.dice import Chance, DiceNeededError, Roll
 from rules.errors import MeasurementNeededError, NotYoursError, OutOfTurnError, RefusalError
 from rules.floor import Floor, MeasuredPose
 from rules.interface import RuleSet
-from rules.results import Announcement, Result
+from rules.results import Result
 from rules.scenario import Sample, Scenario, Setup
-from rules.views import Aim, Outcome, PublicView, RefereeView, SideView
+from rules.views import Outcome, PublicView
 
 __all__ = [
     "RULE_SETS",
     "Action",
-    "Aim",
-    "Announcement",
     "Chance",
-    "Dice",
     "DiceNeededError",
     "EndGame",
     "EndGo",
@@ -38,7 +35,6 @@ __all__ = [
     "OutOfTurnError",
     "Outcome",
     "PublicView",
-    "RefereeView",
     "RefusalError",
     "Result",
     "Roll",
@@ -47,7 +43,6 @@ __all__ = [
     "Sample",
     "Scenario",
     "Setup",
-    "SideView",
     "TorpedoContact",
     "rule_set",
 ]

@@ -26,7 +26,7 @@ StateT = TypeVar("StateT")
 class RuleSet(ABC, Generic[StateT]):
     """Pure functions over a state, which is immutable, comparable with `==`, and otherwise opaque.
 
-    Store the setup and each action with its floor and dice: the state is their fold.
+    Store the setup and each action with its floor and dice: replaying them gives the state.
     """
 
     name: str
@@ -51,13 +51,8 @@ class RuleSet(ABC, Generic[StateT]):
     """A folder with referee.js, player.js and scenario.js, for rules that bring controls of their own."""
 
     @cached_property
-    def action_type(self) -> Any:
-        """The union of `actions`, discriminated by `type`, for a pydantic field."""
-        return Annotated[reduce(or_, self.actions), Field(discriminator="type")]
-
-    @cached_property
     def _action_adapter(self) -> TypeAdapter[Action]:
-        return TypeAdapter(self.action_type)
+        return TypeAdapter(Annotated[reduce(or_, self.actions), Field(discriminator="type")])
 
     @cached_property
     def choices(self) -> dict[str, dict[str, list[JsonValue]]]:

@@ -3,7 +3,7 @@
 import bisect
 from collections.abc import Container, Iterator, Mapping, Sequence
 
-from game.entries import Act, Author, Correct, Resettle, TorpedoCall
+from game.entries import Act, Author, Correct, Resettle
 from game.record import Record
 from game.referee_views import entry_text
 from game.replay import ReplayedEntry
@@ -58,8 +58,7 @@ def _evidence(
 ) -> Evidence:
     number = passage.entry
     step, entry = record.steps[number - 1], record.entries[number - 1]
-    call = entry.deed.call if isinstance(entry.deed, Act) else entry.deed
-    call = call if isinstance(call, TorpedoCall) else None
+    call = entry.call
     first = entry.receipt.results if entry.receipt and isinstance(entry.deed, Act) else step.results
     # One that was struck out is shown as it was answered at the time.
     results = step.results or first

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from PIL import Image, JpegImagePlugin
 
-from game.entries import Act, TorpedoCall
 from game.record import Record
 from game.review.models import Evidence, Review
 from tabletop.files.overhead_pictures import Bounds, stamp_of
@@ -24,9 +23,8 @@ class Print:
 
 
 def picture_bounds(record: Record, entry: int, jpeg: bytes) -> Bounds | None:
-    deed = record.entries[entry - 1].deed
-    call = deed.call if isinstance(deed, Act) else deed
-    return stamp_of(jpeg) or (call.bounds_in if isinstance(call, TorpedoCall) else None)
+    call = record.entries[entry - 1].call
+    return stamp_of(jpeg) or (call.bounds_in if call else None)
 
 
 def prints_within(

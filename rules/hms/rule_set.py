@@ -1,18 +1,18 @@
 """HMS, as a rule set."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import MappingProxyType
 
 from rules.actions import Action
-from rules.controls import Mark, Order
+from rules.controls import Order
 from rules.dice import Chance
 from rules.floor import Floor
 from rules.hms import captain, combat, damage, grid, sailing, views
 from rules.hms.actions import MOST_DICE, Broadside, Melee, Rally, Sail, Wind
 from rules.hms.state import GRADES, QUALITIES, Clerk, SeaFight, Vessel, vessel
-from rules.scenario import CardColumn, HouseRule, Sample
-from rules.toolkit import Book, CardFace, PhasedRules, Sight
+from rules.scenario import CardColumn, HouseRule
+from rules.toolkit import Book, PhasedRules
 from rules.toolkit.captains import first_allowed, pass_on
 from rules.toolkit.orders import choice, how_many, order, yes_no
 from rules.views import Go
@@ -97,6 +97,12 @@ class Hms(PhasedRules[SeaFight]):
             Wind: sailing.shift_wind,
         }
     )
+    moved = staticmethod(sailing.check)
+    sight = staticmethod(grid.sight)
+    shots = staticmethod(combat.shots)
+    face = staticmethod(views.face)
+    marks = staticmethod(views.marks)
+    sample = staticmethod(captain.sample)
 
     def fresh(self, book: Book, ships: list[Piece]) -> SeaFight:
         wind = round(book.options.get("wind_from", 0) / 45) % 8
@@ -133,9 +139,6 @@ class Hms(PhasedRules[SeaFight]):
         for ship in (ship for ship in clerk.state.afloat() if ship.sinking and not ship.kept_afloat):
             clerk.open("sinking", "H15")
             clerk.sink(ship, "her damage", ship.hit_by)
-
-    def moved(self, clerk: Clerk, ship: Vessel) -> None:
-        sailing.check(clerk, ship)
 
     def is_fighting(self, ship: Vessel) -> bool:
         # Striking and breaking off can be reversed once.
@@ -220,18 +223,6 @@ class Hms(PhasedRules[SeaFight]):
             obstacle=sailing.why_no_roll(state, ship, 0),
         )
 
-    def sight(self, state: SeaFight, floor: Floor, firer: int, target: int) -> Sight | None:
-        return grid.sight(state, floor, firer, target)
-
-    def shots(self, state: SeaFight, floor: Floor, firer: Vessel, target: int) -> Iterable[Order]:
-        return combat.shots(state, floor, firer, target)
-
-    def face(self, state: SeaFight, ship: Vessel) -> CardFace:
-        return views.face(state, ship)
-
-    def marks(self, state: SeaFight, floor: Floor) -> Iterable[Mark]:
-        return views.marks(state, floor)
-
     def weather(self, state: SeaFight) -> str:
         return f"wind {grid.POINTS[state.wind]}"
 
@@ -257,9 +248,6 @@ class Hms(PhasedRules[SeaFight]):
             if not foe.struck or each.action["type"] == "melee"
         )
         return first_allowed(self, rolls) or first_allowed(self, shots) or pass_on(state)
-
-    def sample(self) -> Sample:
-        return captain.sample()
 
 
 RULES = Hms()

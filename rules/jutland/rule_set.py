@@ -1,17 +1,17 @@
 """The Jutland fusion, as a rule set."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import MappingProxyType
 
 from rules.actions import Action
-from rules.controls import Mark, Order
+from rules.controls import Order
 from rules.dice import Chance
 from rules.floor import Floor
 from rules.jutland import actions, captain, damage, gunnery, movement, torpedoes, views
 from rules.jutland.state import BATTERIES, BOXES, RATES, Clerk, FleetAction, Warship, warship
-from rules.scenario import CardColumn, HouseRule, Sample
-from rules.toolkit import Book, CardFace, PhasedRules
+from rules.scenario import CardColumn, HouseRule
+from rules.toolkit import Book, PhasedRules
 from rules.toolkit.captains import first_allowed, obey, pass_on
 from rules.toolkit.cards import YES_NO
 from rules.toolkit.orders import choice, order
@@ -94,6 +94,10 @@ class Jutland(PhasedRules[FleetAction]):
             actions.ResolveTorpedoes: torpedoes.resolve,
         }
     )
+    moved = staticmethod(movement.check)
+    face = staticmethod(views.face)
+    marks = staticmethod(views.marks)
+    sample = staticmethod(captain.sample)
 
     def fresh(self, book: Book, ships: list[Piece]) -> FleetAction:
         return FleetAction(book=book, ships={piece.tag: warship(book, piece) for piece in ships})
@@ -134,9 +138,6 @@ class Jutland(PhasedRules[FleetAction]):
     def end_turn(self, clerk: Clerk) -> None:
         torpedoes.resolve_earlier(clerk, last_chance=True)
 
-    def moved(self, clerk: Clerk, ship: Warship) -> None:
-        movement.check(clerk, ship)
-
     def to_move(self, state: FleetAction) -> list[int]:
         return [tag for tag in super().to_move(state) if state.ships[tag].speed]
 
@@ -160,12 +161,6 @@ class Jutland(PhasedRules[FleetAction]):
         yield from gunnery.shots(state, floor, firer, target)
         yield from torpedoes.shots(state, floor, firer, target)
 
-    def face(self, state: FleetAction, ship: Warship) -> CardFace:
-        return views.face(state, ship)
-
-    def marks(self, state: FleetAction, floor: Floor) -> Iterable[Mark]:
-        return views.marks(state, floor)
-
     def presence(self, state: FleetAction, ship: Warship) -> Presence:
         return Presence(ship.status, ship.protection)
 
@@ -185,9 +180,6 @@ class Jutland(PhasedRules[FleetAction]):
             for each in self.shots(state, floor, ship, foe.tag)
         )
         return first_allowed(self, due) or first_allowed(self, shots) or pass_on(state)
-
-    def sample(self) -> Sample:
-        return captain.sample()
 
 
 RULES = Jutland()

@@ -1,19 +1,19 @@
 """One-Hour WW2 Naval Warfare, as a rule set."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 
 from rules.actions import Action, MoveAction
-from rules.controls import Counter, Mark, Order
+from rules.controls import Order
 from rules.dice import Chance
 from rules.floor import Floor
 from rules.one_hour import actions, aircraft, attacks, captain, hits, movement, sighting, submarines, views
 from rules.one_hour.options import OPTIONS
 from rules.one_hour.state import NAVIES, Clerk, Engagement, Unit, unit
-from rules.scenario import CardColumn, Sample
-from rules.toolkit import Book, CardFace, PhasedRules, Sight, moves
+from rules.scenario import CardColumn
+from rules.toolkit import Book, PhasedRules, Sight, moves
 from rules.toolkit.captains import first_allowed, pass_on
 from rules.toolkit.cards import YES_NO
 from rules.toolkit.orders import order
@@ -55,6 +55,11 @@ class OneHour(PhasedRules[Engagement]):
             actions.Dive: submarines.dive,
         }
     )
+    shots = staticmethod(attacks.shots)
+    face = staticmethod(views.face)
+    marks = staticmethod(views.marks)
+    counters = staticmethod(views.counters)
+    sample = staticmethod(captain.sample)
 
     def fresh(self, book: Book, ships: list[Piece]) -> Engagement:
         return Engagement(book=book, ships={piece.tag: unit(book, piece) for piece in ships})
@@ -172,18 +177,6 @@ class OneHour(PhasedRules[Engagement]):
             else None
         )
 
-    def shots(self, state: Engagement, floor: Floor, firer: Unit, target: int) -> Iterable[Order]:
-        return attacks.shots(state, floor, firer, target)
-
-    def face(self, state: Engagement, ship: Unit) -> CardFace:
-        return views.face(state, ship)
-
-    def marks(self, state: Engagement, floor: Floor) -> Iterable[Mark]:
-        return views.marks(state, floor)
-
-    def counters(self, state: Engagement, floor: Floor, side: str | None) -> Iterable[Counter]:
-        return views.counters(state, floor, side)
-
     def name_of(self, state: Engagement, tag: int) -> str:
         return state.called(tag)
 
@@ -221,9 +214,6 @@ class OneHour(PhasedRules[Engagement]):
             for each in self.shots(state, floor, ship, target)
         )
         return first_allowed(self, wanted) or first_allowed(self, shots) or pass_on(state)
-
-    def sample(self) -> Sample:
-        return captain.sample()
 
 
 RULES = OneHour()

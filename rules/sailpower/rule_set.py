@@ -6,14 +6,14 @@ from pathlib import Path
 from types import MappingProxyType
 
 from rules.actions import Action
-from rules.controls import Counter, Mark, Order
+from rules.controls import Order
 from rules.dice import Chance
 from rules.floor import Floor
 from rules.sailpower import actions, captain, crews, grenades, gunnery, views
 from rules.sailpower.options import OPTIONS
 from rules.sailpower.state import NAVIES, Clerk, Cruise, SailingShip, sailing_ship, scale_row
-from rules.scenario import Area, CardColumn, Sample
-from rules.toolkit import Book, CardFace, PhasedRules
+from rules.scenario import Area, CardColumn
+from rules.toolkit import Book, PhasedRules
 from rules.toolkit.captains import first_allowed, pass_on
 from rules.toolkit.cards import YES_NO
 from rules.toolkit.geometry import grounds, wake_of
@@ -76,6 +76,10 @@ class Sailpower(PhasedRules[Cruise]):
             actions.RollHeadings: crews.roll_headings,
         }
     )
+    face = staticmethod(views.face)
+    marks = staticmethod(views.marks)
+    counters = staticmethod(views.counters)
+    sample = staticmethod(captain.sample)
 
     def fresh(self, book: Book, ships: list[Piece]) -> Cruise:
         scale_row(book)
@@ -139,15 +143,6 @@ class Sailpower(PhasedRules[Cruise]):
         yield from gunnery.shots(state, floor, firer, target)
         yield from grenades.shots(state, floor, firer, target)
 
-    def face(self, state: Cruise, ship: SailingShip) -> CardFace:
-        return views.face(state, ship)
-
-    def marks(self, state: Cruise, floor: Floor) -> Iterable[Mark]:
-        return views.marks(state, floor)
-
-    def counters(self, state: Cruise, floor: Floor, side: str | None) -> Iterable[Counter]:
-        return views.counters(state, floor, side)
-
     def charted(self, state: Cruise, side: str | None) -> Iterable[Area]:
         """P9: with nationalities, only the Dutch know the shoals."""
         dutch = any(ship.side == side and ship.navy == "dutch" for ship in state.ships.values())
@@ -177,9 +172,6 @@ class Sailpower(PhasedRules[Cruise]):
             and not (each.action["type"] == "small_arms" and (ship.men_fired or each.action["boarding"]))
         )
         return captain.sinkings(state) or first_allowed(self, shots) or pass_on(state)
-
-    def sample(self) -> Sample:
-        return captain.sample()
 
 
 RULES = Sailpower()

@@ -1,13 +1,11 @@
 """Joins Sampson's actions, turn and views to the toolkit."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from types import MappingProxyType
 
 from pydantic import JsonValue
 
 from rules.actions import Action, EndGo, MoveAction, NextTurn, Ruling, TorpedoContact
-from rules.dice import Chance
 from rules.floor import Floor
 from rules.sampson import actions as own
 from rules.sampson import (
@@ -30,12 +28,10 @@ from rules.sampson.sample import sample_battle
 from rules.sampson.state import Clerk, State, Warship
 from rules.sampson.tables import default_tables
 from rules.sampson.view_models import SampsonAim, SampsonCard, SampsonRefereeView, SampsonSideView
-from rules.scenario import Sample
-from rules.toolkit import Book, CardFace, PhasedRules, questions
+from rules.toolkit import PhasedRules, questions
 from rules.toolkit.overrides import SetCard
 from rules.toolkit.torpedoes import running
-from rules.views import Go, Presence
-from tabletop import Piece
+from rules.views import Go
 
 # A side's secret orders are not among these: running the torpedoes would show that one had been sent.
 _AFTER_TORPEDOES = (EndGo, NextTurn, own.Fire, own.Launch, own.DepthCharge)
@@ -70,6 +66,14 @@ class Sampson(PhasedRules[State]):
             own.SetWeather: overrides.set_weather,
         }
     )
+    fresh = staticmethod(first_state)
+    refresh = staticmethod(turns.refresh)
+    start_turn = staticmethod(turns.start_turn)
+    end_turn = staticmethod(turns.end_turn)
+    presence = staticmethod(views.presence)
+    face = staticmethod(views.face)
+    captain = staticmethod(next_actions)
+    sample = staticmethod(sample_battle)
 
     def default_tables(self) -> dict[str, JsonValue]:
         return default_tables()
@@ -77,9 +81,6 @@ class Sampson(PhasedRules[State]):
     def card_defaults(self) -> dict[str, JsonValue]:
         cards = default_tables()["cards"]
         return cards if isinstance(cards, dict) else {}
-
-    def fresh(self, book: Book, ships: list[Piece]) -> State:
-        return first_state(book, ships)
 
     def handle(self, clerk: Clerk, action: Action) -> None:
         """Runs the torpedoes that are due, and then the action, unless they sank one of its ships."""
@@ -96,18 +97,9 @@ class Sampson(PhasedRules[State]):
     def goes(self, state: State) -> tuple[Go, ...]:
         return state.goes
 
-    def refresh(self, state: State, ship: Warship) -> None:
-        turns.refresh(state, ship)
-
-    def start_turn(self, clerk: Clerk) -> None:
-        turns.start_turn(clerk)
-
     def review_go(self, clerk: Clerk, go: Go) -> None:
         if go.phase != "fire":
             movement.review_moves(clerk, clerk.state.ships_of(go))
-
-    def end_turn(self, clerk: Clerk) -> None:
-        turns.end_turn(clerk)
 
     def combatants(self, state: State, side: str) -> list[Warship]:
         """Returns a side's surface ships or, if it never had any, its submarines (SR36)."""
@@ -134,12 +126,6 @@ class Sampson(PhasedRules[State]):
     def weather(self, state: State) -> str:
         return state.weather
 
-    def presence(self, state: State, ship: Warship) -> Presence:
-        return views.presence(state, ship)
-
-    def face(self, state: State, ship: Warship) -> CardFace:
-        return views.face(state, ship)
-
     def card(self, state: State, ship: Warship, side: str | None = None) -> SampsonCard:
         return views.card(state, ship, super().card(state, ship, side))
 
@@ -154,12 +140,6 @@ class Sampson(PhasedRules[State]):
 
     def aim(self, state: State, floor: Floor, firer: int, target: int) -> SampsonAim:
         return aiming.aim(state, floor, state.ship(firer), state.ship(target))
-
-    def captain(self, state: State, floor: Floor, chance: Chance) -> Sequence[Action]:
-        return next_actions(state, floor, chance)
-
-    def sample(self) -> Sample:
-        return sample_battle()
 
 
 RULES = Sampson()

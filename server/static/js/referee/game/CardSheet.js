@@ -10,6 +10,7 @@ export function CardSheet({ play, tag, onClose }) {
   const [editing, setEditing] = useState(false);
   const card = play.cardOf(tag);
   if (!card) return null;
+  const length = (/** @type {number} */ length_in) => play.lengths.signed(length_in);
   const CardFigures = play.controls?.CardFigures;
   return html`<${Sheet} title=${card.name} onClose=${onClose}>
     <div class="stack">
@@ -21,7 +22,7 @@ export function CardSheet({ play, tag, onClose }) {
             <ul class="limits large" aria-label="What limits her now">${card.limits.map((limit) => html`<li>${limit}</li>`)}</ul>
             <${DamageBoxes} rows=${card.boxes} onTap=${play.act} />
             <div class="card-figures">
-              ${card.stats.map((stat) => html`<${Gauge} ...${stat} write=${stat.is_length ? play.lengths.signed : undefined} />`)}
+              ${card.stats.map((stat) => html`<${Gauge} ...${stat} write=${stat.is_length ? length : undefined} />`)}
               ${CardFigures && html`<${CardFigures} card=${card} />`}
             </div>
             ${!play.view.public.outcome && html`<button class="secondary" onClick=${() => setEditing(true)}>Override</button>`}
