@@ -1,4 +1,4 @@
-"""A game's store, its turns and each role's view. It needs no camera and no server."""
+"""Plays, stores and shows a game. It needs no camera and no server."""
 
 from game.entries import Author, Receipt, Settings
 from game.game import Game, Request

@@ -1,4 +1,4 @@
-"""What later entries say about earlier ones."""
+"""Works out which earlier entries have been undone, corrected or struck out by later ones."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,16 +14,16 @@ _UNDOABLE = (Act, Correct, Withdraw, PutBack, Leave)
 
 @dataclass(frozen=True)
 class Amendments:
-    """Entries are known by their numbers, which start at 1."""
+    """The undoings, corrections and dice in force in a log. Entries are numbered from 1."""
 
     struck: Mapping[int, Standing]
     actions: Mapping[int, dict[str, JsonValue]]
-    """The corrected ones."""
+    """The corrected actions, by entry."""
     throws: Throws
     done: tuple[int, ...]
     """The referee's entries, of which Undo takes the last."""
     undone: tuple[int, ...]
-    """Redo takes the last."""
+    """The undone entries, of which Redo takes the last."""
 
     @classmethod
     def of(cls, entries: Sequence[Entry]) -> Self:
@@ -57,7 +57,7 @@ class Amendments:
         return cls(struck, actions, _throws(entries, struck), tuple(done), tuple(undone))
 
     def after_act(self, number: int, entry: Entry) -> Self:
-        """The quick way to `of`, for one more entry that amends nothing."""
+        """Returns what `of` would with one more entry that amends nothing, but faster."""
         throws = dict(self.throws)
         for die in entry.dice:
             throws[die.throw] = {**throws.get(die.throw, {}), die.roll.key: die}

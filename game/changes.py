@@ -1,4 +1,4 @@
-"""What an undo or a correction changes further on."""
+"""Lists the later entries and ship cards that an undo or a correction changes."""
 
 from game.entries import CardChange, Change
 from game.record import Record

@@ -1,4 +1,4 @@
-"""Dice that are thrown once. An automatic die follows from the game's seed and from what it is for."""
+"""Supplies a game's dice, each thrown only once. An automatic die follows from the seed and its purpose."""
 
 import hmac
 from collections.abc import Container, Mapping, Sequence
@@ -9,14 +9,14 @@ from game.entries import Author, Die, Settings
 from rules import Action, DiceNeededError, RefusalError, Roll
 
 Throws = Mapping[str, Mapping[str, Die]]
-"""By throw, and then by the roll's key."""
+"""The dice in a log, by throw and then by the roll's key."""
 
 # A torpedo strikes in the course of whichever action comes next, so it has dice of its own.
 _TORPEDOES = "torpedo"
 
 
 def name_throw(action: Action, turn: int, taken: Container[str]) -> str:
-    """The same for the same deed in the same turn, unless an entry that still stands has taken it."""
+    """Names an action's dice. The same action gets the same name in one turn, unless that name is taken."""
     # Estimates and other figures are left out, so that retyping one rerolls nothing.
     stem = "/".join([str(turn), action.type, *map(str, action.subjects)])
     return next(name for number in count(1) if (name := f"{stem}#{number}") not in taken)
@@ -28,15 +28,15 @@ def automatic(seed: str, throw: str, roll: Roll) -> int:
 
 
 @dataclass
-class Cup:
-    """The dice for one pass over the log, which notes those that are not in the log yet."""
+class DiceSource:
+    """The source of dice for one pass over the log. It notes those that are not in the log yet."""
 
     seed: str
     typed: Mapping[str, int] = field(default_factory=dict)
-    """By key for the request's own entry, and as `12:key` for entry 12."""
+    """The typed values, by key for the request's own entry, and as `12:key` for entry 12."""
     own_entry: int = 0
     asking: Settings | None = None
-    """Whose dice must be typed, or None to roll them all."""
+    """The settings that say whose dice must be typed, or None to roll them all."""
     by_side: str | None = None
     """The side whose phone is asking, if it is not the referee."""
     real_sides: Container[str] = ()
@@ -54,22 +54,22 @@ class Cup:
 
 
 class BadDieError(RefusalError):
-    """A typed value that the die cannot show, or a die that nothing calls for."""
+    """A typed value is one that the die cannot show, or nothing calls for that die."""
 
 
-class Throw:
-    """One entry's dice, as the rules take them."""
+class EntryDice:
+    """The `Dice` that the rules are given for one entry."""
 
-    def __init__(self, cup: Cup, entry: int, name: str, known: Throws, by: Author) -> None:
-        self._cup, self._entry, self._name, self._known, self._by = cup, entry, name, known, by
+    def __init__(self, source: DiceSource, entry: int, name: str, known: Throws, by: Author) -> None:
+        self._source, self._entry, self._name, self._known, self._by = source, entry, name, known, by
         self.used: list[Die] = []
-        if not cup.by_side:
-            cup.offered.update(cup.label(entry, key) for key in known.get(name, ()))
+        if not source.by_side:
+            source.offered.update(source.label(entry, key) for key in known.get(name, ()))
 
     def roll(self, rolls: Sequence[Roll]) -> Sequence[int]:
         dice = [self._die(roll) for roll in rolls]
         wanted = [
-            roll.model_copy(update={"key": self._cup.label(self._entry, roll.key)})
+            roll.model_copy(update={"key": self._source.label(self._entry, roll.key)})
             for roll, die in zip(rolls, dice, strict=True)
             if die is None
         ]
@@ -81,26 +81,26 @@ class Throw:
 
     def _die(self, roll: Roll) -> Die | None:
         name = _TORPEDOES if roll.key.startswith(f"{_TORPEDOES}/") else self._name
-        cup, known = self._cup, self._known.get(name, {}).get(roll.key)
-        label = cup.label(self._entry, roll.key)
-        may_ask = self._by.role == "referee" or (cup.by_side is not None and cup.by_side == roll.side)
+        source, known = self._source, self._known.get(name, {}).get(roll.key)
+        label = source.label(self._entry, roll.key)
+        may_ask = self._by.role == "referee" or (source.by_side is not None and source.by_side == roll.side)
         # A phone may type only its own side's real dice, and never a second time.
-        may_type = cup.by_side is None or (
-            may_ask and not known and not roll.secret and roll.side in cup.real_sides
+        may_type = source.by_side is None or (
+            may_ask and not known and not roll.secret and roll.side in source.real_sides
         )
         if may_type:
-            cup.offered.add(label)
-        if may_type and label in cup.typed:
+            source.offered.add(label)
+        if may_type and label in source.typed:
             # A pair of percentile dice shows 100 as 00.
-            value = cup.typed[label] or (100 if roll.sides == 100 else 0)
+            value = source.typed[label] or (100 if roll.sides == 100 else 0)
             if not 1 <= value <= roll.sides:
                 raise BadDieError(f"{roll.label} is a D{roll.sides}. Type a number from 1 to {roll.sides}.")
             die = Die(throw=name, roll=roll, value=value, typed=True)
         elif known and known.roll.sides == roll.sides:
             return known
-        elif may_ask and cup.must_be_typed(roll):
+        elif may_ask and source.must_be_typed(roll):
             return None
         else:
-            die = Die(throw=name, roll=roll, value=automatic(cup.seed, name, roll))
-        cup.fresh.append(die)
+            die = Die(throw=name, roll=roll, value=automatic(source.seed, name, roll))
+        source.fresh.append(die)
         return die

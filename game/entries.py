@@ -1,4 +1,4 @@
-"""What a game's file holds: one header, and entries that are never changed once written."""
+"""Defines what a game's file holds: one header, and entries that are never changed once written."""
 
 from typing import Annotated, Literal
 
@@ -9,14 +9,14 @@ from rules import Result, Roll, Setup
 from rules.model import Name, Point, Tag
 
 Standing = Literal["stands", "undone", "withdrawn", "kicked", "handled", "set_aside"]
-"""`handled` is a piece on its way back to its place. `set_aside` is an entry that the rules now refuse."""
+"""Whether an entry counts. `handled` moved a piece that was to be put back; the rules refuse `set_aside`."""
 
 
 class Settings(GameModel):
-    """What may change during a game without changing its course."""
+    """The options that may change during a game without changing its course."""
 
     name: Name = ""
-    """Everybody sees it."""
+    """The game's name, which everybody sees."""
     real_dice: tuple[Name, ...] = Field(default=(), max_length=32)
     """The sides whose dice are thrown on the table and typed in. Secret dice never are."""
     real_chores: bool = False
@@ -29,7 +29,7 @@ class Settings(GameModel):
 
 class Header(GameModel):
     setup: Setup
-    """With every table, so that no later change of the defaults alters this game."""
+    """The setup with every table, so that no later change of the defaults alters this game."""
     settings: Settings
     seed: str
     """A secret, from which every automatic die follows."""
@@ -41,7 +41,7 @@ class Author(GameModel):
     role: Literal["referee", "side", "camera"]
     side: str | None = None
     name: str = ""
-    """The player's, or the outside program's."""
+    """The name of the player, or of the outside program."""
 
 
 REFEREE, CAMERA = Author(role="referee"), Author(role="camera")
@@ -56,7 +56,7 @@ class Die(GameModel):
 
 
 class TorpedoCall(GameModel):
-    """What the camera made of a torpedo and a hull. By itself it changes nothing."""
+    """The camera's verdict on a torpedo and a hull. By itself it changes nothing."""
 
     kind: Literal["call"] = "call"
     torpedo: Tag
@@ -70,11 +70,11 @@ class TorpedoCall(GameModel):
     alert: int | None = None
     """Its id among the alerts that the referee answers."""
     bounds_in: tuple[float, float, float, float] | None = None
-    """West, south, east and north edges of its picture."""
+    """The west, south, east and north edges of its picture."""
 
 
 class Act(GameModel):
-    """Something for the rules: a move, an arrival, a departure, an order or a ruling."""
+    """An entry that holds an action for the rules: a move, an arrival, a departure, an order or a ruling."""
 
     kind: Literal["act"] = "act"
     action: dict[str, JsonValue]
@@ -96,7 +96,7 @@ class Redo(GameModel):
 
 
 class Correct(GameModel):
-    """Replaces an earlier action, or only its dice. It also restores one that was withdrawn or kicked."""
+    """An entry that replaces an earlier action or its dice, or restores one that was struck out."""
 
     kind: Literal["correct"] = "correct"
     entry: int
@@ -109,35 +109,35 @@ class Withdraw(GameModel):
 
 
 class PutBack(GameModel):
-    """Strikes out moves, and waits for hands to return those pieces to where the game has them."""
+    """An entry that strikes out moves, and waits for those pieces to be returned to their places."""
 
     kind: Literal["put_back"] = "put_back"
     moves: tuple[int, ...]
     tags: tuple[Tag, ...]
     hidden: tuple[Tag, ...] = ()
-    """Those that the camera could not see, and so could not vouch for."""
+    """The pieces that the camera could not see, and so could not vouch for."""
 
 
 class Leave(GameModel):
-    """Stops waiting for pieces to be put back, and takes them where they lie."""
+    """An entry that stops waiting for pieces to be put back, and takes them where they lie."""
 
     kind: Literal["leave"] = "leave"
     tags: tuple[Tag, ...]
 
 
-class Resettle(GameModel):
+class SettingsChange(GameModel):
     kind: Literal["settings"] = "settings"
     settings: Settings
 
 
-Deed = Annotated[
-    Act | TorpedoCall | Undo | Redo | Correct | Withdraw | PutBack | Leave | Resettle,
+EntryContent = Annotated[
+    Act | TorpedoCall | Undo | Redo | Correct | Withdraw | PutBack | Leave | SettingsChange,
     Field(discriminator="kind"),
 ]
 
 
 class Change(GameModel):
-    """How an earlier entry reads after an undo or a correction."""
+    """An earlier entry as it read before an undo or a correction, and as it reads after."""
 
     entry: int
     was: Standing
@@ -145,7 +145,7 @@ class Change(GameModel):
     before: tuple[str, ...]
     after: tuple[str, ...]
     reason: str | None = None
-    """Why it is set aside."""
+    """The reason why it is set aside."""
 
 
 class CardChange(GameModel):
@@ -160,28 +160,28 @@ class Receipt(GameModel):
     """The answer to a request, for the referee alone."""
 
     entry: int | None
-    """None for a preview."""
+    """The new entry's number, or None for a preview."""
     results: tuple[Result, ...] = ()
     changes: tuple[Change, ...] = ()
     cards: tuple[CardChange, ...] = ()
-    """What an undo or a correction comes to, ship by ship."""
+    """The changes that an undo or a correction makes, ship by ship."""
 
 
 class Entry(GameModel):
     time_s: float
-    """Since 1970, by a clock that may be wrong or jump. Only the order of the entries counts."""
+    """The seconds since 1970, by a clock that may be wrong or jump. Only the entries' order counts."""
     by: Author
-    deed: Deed
+    deed: EntryContent
     """The entry's content, under the name by which the file stores it."""
     dice: tuple[Die, ...] = ()
-    """Those that it used, and any that a correction called for further on."""
+    """The dice that it used, and any that a correction called for further on."""
     request: tuple[str, str] | None = None
     """The sender's id for the request, and a digest of what it asked."""
     receipt: Receipt | None = None
     """The answer given at the time. The camera gets none."""
     turn: int = 0
     over: bool = False
-    """The turn and this are as the game then stood, so that it can be listed without being replayed."""
+    """Whether the game was then over. With `turn`, it lets a game be listed without being replayed."""
 
     @property
     def call(self) -> TorpedoCall | None:

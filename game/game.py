@@ -1,4 +1,4 @@
-"""A game in play: requests go in, and each is on the disk before it is answered."""
+"""Runs a game in play: it takes requests, and saves each to the disk before answering it."""
 
 import contextlib
 import hashlib
@@ -11,21 +11,21 @@ from typing import Self
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from game import new_entries as deeds
+from game import new_entries
 from game.changes import changed_cards, changed_entries
-from game.dice import BadDieError, Cup
+from game.dice import BadDieError, DiceSource
 from game.entries import (
     CAMERA,
     REFEREE,
     Act,
     Author,
     Correct,
-    Deed,
     Entry,
+    EntryContent,
     Header,
     Receipt,
-    Resettle,
     Settings,
+    SettingsChange,
     TorpedoCall,
 )
 from game.garbage_collection import uncollected
@@ -35,7 +35,7 @@ from rules import Action, Lift, MoveAction, NotYoursError, OutOfTurnError, Refus
 from tabletop import InputError, Pose
 
 Clock = Callable[[], float]
-"""Seconds since 1970."""
+"""A function that returns the seconds since 1970."""
 
 
 class RepeatedIdError(RefusalError):
@@ -44,17 +44,17 @@ class RepeatedIdError(RefusalError):
 
 @dataclass(frozen=True)
 class Request:
-    """How something is asked."""
+    """The terms on which something is asked of a game: who asks, with which dice, and under what id."""
 
     id: str | None = None
-    """Chosen by the sender. The same request with the same id acts once, and gets the same answer."""
+    """An id of the sender's choosing. A repeat of the request acts once, and gets the same answer."""
     by: Author = REFEREE
     dice: Mapping[str, int] = field(default_factory=dict)
-    """Typed values, by the keys that a `DiceNeededError` or the log gave."""
+    """The typed values, by the keys that a `DiceNeededError` or the log gave."""
     roll_rest: bool = False
-    """Rolls whatever was not typed, even for a side that throws real dice."""
+    """Whether to roll whatever was not typed, even for a side that throws real dice."""
     preview: bool = False
-    """Answers as the request would be answered, with the same dice, and changes nothing."""
+    """Whether to give the answer, with the same dice, and change nothing."""
     hidden: frozenset[int] = frozenset()
     """The pieces that the camera cannot see at rest just now."""
     seen: int | None = None
@@ -65,15 +65,15 @@ PLAIN = Request()
 
 
 class Game:
-    """Safe to share between threads. Read `record`, which is replaced whole once a change is on the disk.
+    """An open game, which threads may share. Read `record`, which is replaced whole after each save.
 
     A request that fails raises `RefusalError`, `DiceNeededError` or `StorageError`, and changes nothing.
     """
 
-    def __init__(self, logbook: GameFile, record: Record, clock: Clock) -> None:
-        self.path, self.record, self.pictured = logbook.path, record, logbook.pictured()
+    def __init__(self, game_file: GameFile, record: Record, clock: Clock) -> None:
+        self.path, self.record, self.pictured = game_file.path, record, game_file.pictured()
         self.on_change: Callable[[], None] = lambda: None
-        self._logbook, self._clock, self._draft = logbook, clock, record
+        self._file, self._clock, self._draft = game_file, clock, record
         self._lock = threading.RLock()
         self._depth = 0
         self._pictures: dict[int, bytes] = {}
@@ -89,7 +89,7 @@ class Game:
         settings: Settings | None = None,
         request_id: str | None = None,
     ) -> Self:
-        """The seed decides the dice, so players must not know it. Raises `InputError`, leaving no file."""
+        """Starts a game in a new file, or raises `InputError`. Players must not know the seed of the dice."""
         header = Header(
             setup=rule_set(setup.rules).with_tables(setup),
             settings=(settings or Settings(name=setup.scenario.name)).model_copy(update={"released": False}),
@@ -98,15 +98,15 @@ class Game:
             request_id=request_id,
         )
         record = Record.replay(header)
-        deeds.check_settings(record, header.settings)
+        new_entries.check_settings(record, header.settings)
         return cls(GameFile.create(path, header.model_dump_json()), record, clock)
 
     @classmethod
     def open(cls, path: Path, *, clock: Clock, writable: bool = True) -> Self:
-        """Raises `InputError` for a damaged, foreign or newer file, which is left as it is."""
+        """Opens a game. Raises `InputError` for a damaged, foreign or newer file, which is left alone."""
         with contextlib.ExitStack() as stack, uncollected():
-            logbook = stack.enter_context(contextlib.closing(GameFile.open(path, writable=writable)))
-            setup, bodies = logbook.setup(), logbook.entries()
+            game_file = stack.enter_context(contextlib.closing(GameFile.open(path, writable=writable)))
+            setup, bodies = game_file.setup(), game_file.entries()
             try:
                 entries = [Entry.model_validate_json(body) for body in bodies]
                 record = Record.replay(Header.model_validate_json(setup), entries)
@@ -114,13 +114,13 @@ class Game:
                 raise damaged(path, "its log makes no sense to this version of Foretop") from error
             except InputError as error:
                 raise InputError(f"{path} cannot be replayed. {error}") from error
-            game = cls(logbook, record, clock)
+            game = cls(game_file, record, clock)
             stack.pop_all()
         return game
 
     def close(self) -> None:
         with self._lock:
-            self._logbook.close()
+            self._file.close()
 
     def __enter__(self) -> Self:
         return self
@@ -136,42 +136,44 @@ class Game:
         call: TorpedoCall | None = None,
         jpeg: bytes | None = None,
     ) -> Receipt:
-        """An order or a ruling. A side may be told only what `heard_by` finds in the receipt's results."""
+        """Takes an order or a ruling. A side may be told only what `heard_by` finds in the results."""
         if not action.may_be_sent_by(request.by.side):
             raise NotYoursError(
                 "A side may send only its own orders, with no figure or ruling of the referee's."
             )
 
         def make(record: Record) -> Act:
-            deeds.check_allowance(record, request.by)
-            return deeds.act(record, action, request.hidden, call)
+            new_entries.check_allowance(record, request.by)
+            return new_entries.act(record, action, request.hidden, call)
 
         return self._ask(("act", action), request, make, jpeg)
 
     def place(
         self, tag: int, pose: Pose | None, request: Request = PLAIN, *, steamed: bool = True
     ) -> Receipt:
-        """A piece dragged on the chart, or with no pose taken off it. Unless it steamed, it was carried."""
+        """Moves a piece by hand, or with no pose takes it off. Unless it steamed, it was carried."""
         return self._rule(
-            ("place", tag, pose, steamed), request, lambda record: deeds.place(record, tag, pose, steamed)
+            ("place", tag, pose, steamed),
+            request,
+            lambda record: new_entries.place(record, tag, pose, steamed),
         )
 
     def undo(self, request: Request = PLAIN, *, entry: int | None = None) -> Receipt:
         """Takes back the referee's last action. Given `entry`, it refuses to take back any other."""
-        return self._rule(("undo", entry), request, lambda record: deeds.undo(record, entry))
+        return self._rule(("undo", entry), request, lambda record: new_entries.undo(record, entry))
 
     def redo(self, request: Request = PLAIN, *, entry: int | None = None) -> Receipt:
-        return self._rule(("redo", entry), request, lambda record: deeds.redo(record, entry))
+        return self._rule(("redo", entry), request, lambda record: new_entries.redo(record, entry))
 
     def correct(self, entry: int, action: Action | None = None, request: Request = PLAIN) -> Receipt:
         """Replaces an entry's action, its dice with the request's, or both. Restores a struck entry."""
         return self._rule(
-            ("correct", entry, action), request, lambda record: deeds.correct(record, entry, action)
+            ("correct", entry, action), request, lambda record: new_entries.correct(record, entry, action)
         )
 
     def withdraw(self, entry: int, request: Request = PLAIN) -> Receipt:
         """Strikes out an action. For one of the camera's moves, that is to rule it a kick."""
-        return self._rule(("withdraw", entry), request, lambda record: deeds.withdraw(record, entry))
+        return self._rule(("withdraw", entry), request, lambda record: new_entries.withdraw(record, entry))
 
     def put_back(
         self,
@@ -188,44 +190,50 @@ class Game:
         return self._rule(
             ("put_back", entry, turn, tags and sorted(tags)),
             request,
-            lambda record: deeds.put_back(record, entry, turn, tags, request.hidden),
+            lambda record: new_entries.put_back(record, entry, turn, tags, request.hidden),
         )
 
     def leave(self, request: Request = PLAIN, *, tags: Collection[int] | None = None) -> Receipt:
         """Takes pieces that were to be put back where they lie."""
-        return self._rule(("leave", tags and sorted(tags)), request, lambda record: deeds.leave(record, tags))
+        return self._rule(
+            ("leave", tags and sorted(tags)), request, lambda record: new_entries.leave(record, tags)
+        )
 
-    def resettle(self, settings: Settings, request: Request = PLAIN) -> Receipt:
-        deeds.check_settings(self.record, settings)
-        return self._rule(("settings", settings), request, lambda _: Resettle(settings=settings))
+    def change_settings(self, settings: Settings, request: Request = PLAIN) -> Receipt:
+        new_entries.check_settings(self.record, settings)
+        return self._rule(("settings", settings), request, lambda _: SettingsChange(settings=settings))
 
     def observe(self, seen: MoveAction | Lift | TorpedoCall, jpeg: bytes | None = None) -> int | None:
-        """Logs what the camera settled, and gives the entry's number. None if it is no news to this game."""
+        """Logs what the camera settled, and returns the entry's number, or None if it is no news."""
         with self.together():
-            if not deeds.is_news(self._draft, seen):
+            if not new_entries.is_news(self._draft, seen):
                 return None
-            deed = seen if isinstance(seen, TorpedoCall) else deeds.act(self._draft, seen, frozenset(), None)
-            self._add(deed, Request(by=CAMERA), None, jpeg)
+            content = (
+                seen
+                if isinstance(seen, TorpedoCall)
+                else new_entries.act(self._draft, seen, frozenset(), None)
+            )
+            self._add(content, Request(by=CAMERA), None, jpeg)
             return len(self._draft.entries)
 
     def attach_picture(self, entry: int, jpeg: bytes) -> None:
-        """A picture may follow its entry, so that no answer waits for the camera. The first one stays."""
+        """Adds a picture to an entry that has none. It may come later, so that no answer waits for it."""
         with self.together():
             self._draft.step(entry)
             self._pictures.setdefault(entry, jpeg)
 
     def picture(self, entry: int) -> bytes | None:
         with self._lock:
-            return self._logbook.picture(entry) if entry in self.pictured else None
+            return self._file.picture(entry) if entry in self.pictured else None
 
     def copy_to(self, path: Path) -> None:
         """Writes the whole file afresh, as it stands between two changes."""
         with self._lock:
-            self._logbook.copy_to(path)
+            self._file.copy_to(path)
 
     @property
     def draft(self) -> Record:
-        """Inside `together`, the record with the changes so far."""
+        """The record with the changes so far, for use inside `together`."""
         return self._draft
 
     @contextlib.contextmanager
@@ -248,17 +256,17 @@ class Game:
         rows = [(entry.deed.kind, entry.model_dump_json()) for entry in self._draft.entries[saved:]]
         if not rows and not self._pictures:
             return False
-        self._logbook.append(saved + 1, rows, self._pictures)
+        self._file.append(saved + 1, rows, self._pictures)
         self.record, self.pictured = self._draft, self.pictured.union(self._pictures)
         return True
 
-    def _rule(self, asked: object, request: Request, make: Callable[[Record], Deed]) -> Receipt:
+    def _rule(self, asked: object, request: Request, make: Callable[[Record], EntryContent]) -> Receipt:
         if request.by.role != "referee":
             raise NotYoursError("Only the referee may do that.")
         return self._ask(asked, request, make, None)
 
     def _ask(
-        self, asked: object, request: Request, make: Callable[[Record], Deed], jpeg: bytes | None
+        self, asked: object, request: Request, make: Callable[[Record], EntryContent], jpeg: bytes | None
     ) -> Receipt:
         digest = hashlib.sha256(to_json([asked, sorted(request.dice.items())])).hexdigest()[:16]
         with self.together():
@@ -280,23 +288,27 @@ class Game:
                 raise OutOfTurnError("That has just been done on another device. Look at the page again.")
             return self._add(make(self._draft), request, (request.id, digest), jpeg)
 
-    def _add(self, deed: Deed, request: Request, mark: tuple[str, str] | None, jpeg: bytes | None) -> Receipt:
+    def _add(
+        self, content: EntryContent, request: Request, mark: tuple[str, str] | None, jpeg: bytes | None
+    ) -> Receipt:
         before, number = self._draft, len(self._draft.entries) + 1
-        own = deed.entry if isinstance(deed, Correct) else number
+        own = content.entry if isinstance(content, Correct) else number
         asking = None if request.roll_rest else before.settings
-        cup = Cup(before.header.seed, request.dice, own, asking, request.by.side, before.settings.real_dice)
-        entry = Entry(time_s=self._clock(), by=request.by, deed=deed, request=mark)
-        after = before.plus(entry, cup, again_from=own)
+        source = DiceSource(
+            before.header.seed, request.dice, own, asking, request.by.side, before.settings.real_dice
+        )
+        entry = Entry(time_s=self._clock(), by=request.by, deed=content, request=mark)
+        after = before.plus(entry, source, again_from=own)
         if (refusal := after.step(own).refusal) and request.by.role != "camera":
             raise refusal
-        if unknown := sorted(request.dice.keys() - cup.offered):
+        if unknown := sorted(request.dice.keys() - source.offered):
             raise BadDieError(f"Nothing here calls for a die named {unknown[0]!r}. Leave it out.")
 
-        is_act = isinstance(deed, Act | TorpedoCall)
-        entry = entry.model_copy(update={"dice": after.steps[-1].dice if is_act else tuple(cup.fresh)})
+        is_act = isinstance(content, Act | TorpedoCall)
+        entry = entry.model_copy(update={"dice": after.steps[-1].dice if is_act else tuple(source.fresh)})
         if request.dice:
-            # A typed die may replace one that an earlier entry shares, so fold as a replay would.
-            after = before.plus(entry, Cup(before.header.seed), again_from=own)
+            # A typed die may replace one that an earlier entry shares, so replay as opening the file would.
+            after = before.plus(entry, DiceSource(before.header.seed), again_from=own)
         receipt = Receipt(
             entry=None if request.preview else number,
             results=after.step(own).results,
@@ -306,7 +318,7 @@ class Game:
         if not request.preview:
             kept = None if request.by.role == "camera" else receipt
             ending = {"receipt": kept, "turn": after.now.turn, "over": after.outcome is not None}
-            self._draft = before.signed(entry.model_copy(update=ending), after.steps)
+            self._draft = before.with_steps(entry.model_copy(update=ending), after.steps)
             if jpeg:
                 self._pictures[number] = jpeg
         return receipt

@@ -1,4 +1,4 @@
-"""Keeping Python's cycle collector out of the way while a whole game is read."""
+"""Keeps Python's cycle collector out of the way while a whole game is read."""
 
 import contextlib
 import gc
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 @contextlib.contextmanager
 def uncollected() -> Iterator[None]:
-    """A game is many small objects that all stay. Looking through them for garbage took half the time."""
+    """Pauses the collector. A game is many small objects that all stay, and it took half the time."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -1,4 +1,4 @@
-"""The base of everything that a game stores or sends."""
+"""Defines the base class of everything that a game stores or sends."""
 
 from pydantic import ConfigDict
 
@@ -6,6 +6,6 @@ import rules.model
 
 
 class GameModel(rules.model.RulesModel):
-    """Its fields' docstrings reach the OpenAPI document."""
+    """A model whose fields' docstrings reach the OpenAPI document."""
 
     model_config = ConfigDict(use_attribute_docstrings=True)

@@ -1,4 +1,4 @@
-"""From what is asked to the entry that records it. Each raises `RefusalError` if it makes no sense."""
+"""Makes the entry that records each kind of request, or raises `RefusalError` if it makes no sense."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -105,7 +105,7 @@ def check_settings(record: Record, settings: Settings) -> None:
 
 
 def check_allowance(record: Record, by: Author) -> None:
-    """Keeps a phone from filling the disk. It counts only what that side has sent."""
+    """Refuses a side that has sent too many orders in this turn, so that no phone can fill the disk."""
     turn = record.now.turn
     if (
         by.side is not None
@@ -117,7 +117,7 @@ def check_allowance(record: Record, by: Author) -> None:
 
 
 def is_news(record: Record, seen: MoveAction | Lift | TorpedoCall) -> bool:
-    """Whether something that the camera settled belongs in this game's log."""
+    """Says whether something that the camera settled belongs in this game's log."""
     tags = (seen.torpedo, seen.ship) if isinstance(seen, TorpedoCall) else (seen.tag,)
     if record.outcome or not record.settings.camera or not all(tag in record.fleet for tag in tags):
         return False

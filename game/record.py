@@ -1,4 +1,4 @@
-"""A whole game at one moment: its log, and what each entry comes to. It never changes."""
+"""Holds a whole game at one moment: its log, and what each entry comes to."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any, Self
 
 from game.amendments import Amendments
-from game.dice import Cup
-from game.entries import Act, Entry, Header, Resettle, Settings, TorpedoCall
+from game.dice import DiceSource
+from game.entries import Act, Entry, Header, Settings, SettingsChange, TorpedoCall
 from game.replay import Position, ReplayedEntry, step
 from rules import Floor, Lift, MoveAction, Outcome, RefusalError, RuleSet, rule_set
 from tabletop import Fleet
@@ -19,7 +19,7 @@ class NoSuchEntryError(RefusalError):
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """Entry n is `entries[n - 1]`, and comes to `steps[n - 1]`. Only the referee may see any of it."""
+    """A game's unchanging log, for the referee alone. Entry n is `entries[n - 1]`, with `steps[n - 1]`."""
 
     header: Header
     rules: RuleSet[Any]
@@ -32,9 +32,9 @@ class Record:
 
     @classmethod
     def replay(cls, header: Header, entries: Sequence[Entry] = ()) -> Self:
-        """Raises `InputError` for a setup that the rules refuse."""
+        """Plays a log through the rules. Raises `InputError` for a setup that they refuse."""
         rules = rule_set(header.setup.rules)
-        changes = [entry.deed.settings for entry in entries if isinstance(entry.deed, Resettle)]
+        changes = [entry.deed.settings for entry in entries if isinstance(entry.deed, SettingsChange)]
         return cls(
             header=header,
             rules=rules,
@@ -44,7 +44,7 @@ class Record:
             entries=tuple(entries),
             steps=(),
             amendments=Amendments.of(entries),
-        )._folded(0, Cup(header.seed))
+        )._replayed_from(0, DiceSource(header.seed))
 
     @property
     def now(self) -> Position:
@@ -56,12 +56,12 @@ class Record:
 
     @property
     def is_open_to_players(self) -> bool:
-        """Whether they may see its review."""
+        """Whether the players may see its review."""
         return self.settings.released or self.outcome is not None
 
     @cached_property
     def amended_by(self) -> Mapping[int, tuple[int, ...]]:
-        """For each entry that has been amended, the entries that did so."""
+        """The entries that have amended each entry, by its number."""
         later: dict[int, tuple[int, ...]] = {}
         for number, entry in enumerate(self.entries, 1):
             for earlier in entry.concerns:
@@ -74,7 +74,7 @@ class Record:
         return self.steps[number - 1]
 
     def moment(self, entry: int | None = None, turn: int | None = None) -> int:
-        """The number of an entry, of the one that began a turn, or else of the last piece of play.
+        """Returns the number of an entry, of the one that began a turn, or else of the last piece of play.
 
         Pieces that were only lifted or put down since, as when a game is packed away, are not play.
         """
@@ -93,7 +93,7 @@ class Record:
         return next(played, len(self.steps))
 
     def floor_at(self, entry: int | None = None, turn: int | None = None) -> Floor:
-        """Where every piece stood just after a `moment`."""
+        """Returns where every piece stood just after a `moment`."""
         number = self.moment(entry, turn)
         return self.step(number).after.floor if number else {}
 
@@ -104,17 +104,17 @@ class Record:
             if each.standing == "stands" and isinstance(entry.deed, Act)
         }
 
-    def plus(self, entry: Entry, cup: Cup, again_from: int) -> Self:
-        """With one more entry, folded again from the first that it alters, or from an earlier number."""
+    def plus(self, entry: Entry, source: DiceSource, again_from: int) -> Self:
+        """Returns the record with one more entry, replayed from `again_from` or the first that it alters."""
         grown = self._with(entry)
         first = again_from - 1
         if entry.dice or not isinstance(entry.deed, Act | TorpedoCall):
             altered = (index for index in range(first) if self._terms(index) != grown._terms(index))
             first = next(altered, first)
-        return grown._folded(first, cup)
+        return grown._replayed_from(first, source)
 
-    def signed(self, entry: Entry, steps: tuple[ReplayedEntry, ...]) -> Self:
-        """With one more entry, whose steps `plus` has already given."""
+    def with_steps(self, entry: Entry, steps: tuple[ReplayedEntry, ...]) -> Self:
+        """Returns the record with one more entry, whose steps `plus` has already given."""
         return replace(self._with(entry), steps=steps)
 
     def _with(self, entry: Entry) -> Self:
@@ -123,7 +123,7 @@ class Record:
             amendments = self.amendments.after_act(len(entries), entry)
         else:
             amendments = Amendments.of(entries)
-        settings = entry.deed.settings if isinstance(entry.deed, Resettle) else self.settings
+        settings = entry.deed.settings if isinstance(entry.deed, SettingsChange) else self.settings
         return replace(self, entries=entries, amendments=amendments, settings=settings)
 
     def _terms(self, index: int) -> object:
@@ -132,11 +132,11 @@ class Record:
         dice = [amendments.throws.get(die.throw, {}).get(die.roll.key) for die in self.steps[index].dice]
         return amendments.struck.get(index + 1), amendments.actions.get(index + 1), dice
 
-    def _folded(self, first: int, cup: Cup) -> Self:
+    def _replayed_from(self, first: int, source: DiceSource) -> Self:
         steps = list(self.steps[:first])
         for number, entry in enumerate(self.entries[first:], first + 1):
             before = steps[-1].after if steps else self.opening
-            steps.append(step(self.rules, before, number, entry, self.amendments, cup))
+            steps.append(step(self.rules, before, number, entry, self.amendments, source))
         return replace(self, steps=tuple(steps))
 
 

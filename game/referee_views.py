@@ -1,4 +1,4 @@
-"""What only the referee may see: the floor, the log and the rules' whole state."""
+"""Builds the views that only the referee may see: the floor, the log and the rules' whole state."""
 
 from collections.abc import Container
 
@@ -12,8 +12,8 @@ from game.entries import (
     Leave,
     PutBack,
     Redo,
-    Resettle,
     Settings,
+    SettingsChange,
     Standing,
     TorpedoCall,
     Undo,
@@ -34,19 +34,19 @@ class Place(GameModel):
     y_in: float
     heading_rad: float
     sigma_in: float
-    """0 for a piece that was placed by hand."""
+    """The place's error, which is 0 for a piece that was placed by hand."""
     stale: bool
-    """The camera placed it, and cannot see it now."""
+    """Whether the camera placed it, and cannot see it now."""
 
 
-class Errand(GameModel):
+class PieceToPutBack(GameModel):
     """A piece that a hand must put back."""
 
     tag: int
     place: Place | None
-    """Where it belongs, or None for off the floor."""
+    """The place where it belongs, or None for off the floor."""
     lying: Place | None
-    """Where the camera last had it at rest."""
+    """The place where the camera last had it at rest."""
 
 
 class Headline(GameModel):
@@ -59,23 +59,23 @@ class Headline(GameModel):
     warnings: tuple[str, ...]
     standing: Standing
     reason: str | None
-    """Why it is set aside."""
+    """The reason why it is set aside."""
     picture: bool
 
 
 class LogLine(Headline):
     time_s: float
     action: dict[str, JsonValue] | None
-    """As it now reads. Change this and send it back to correct the entry."""
+    """The action as it now reads. Change this and send it back to correct the entry."""
     results: tuple[Result, ...]
-    """With their working."""
+    """The results, with their working."""
     dice: tuple[Die, ...]
     call: TorpedoCall | None
     """The camera's measurement of a torpedo and a hull."""
     first_action: dict[str, JsonValue] | None
-    """As first sent, if it has been corrected."""
+    """The action as first sent, if it has been corrected."""
     first_results: tuple[Result, ...] | None
-    """As first answered, if they have changed since."""
+    """The results as first answered, if they have changed since."""
     concerns: tuple[int, ...]
     """The earlier entries that this one amends."""
     amended_by: tuple[int, ...]
@@ -90,8 +90,8 @@ class RefereePage(GameModel):
     settings: Settings
     view: AnyRefereeView
     floor: tuple[Place, ...]
-    """Where the game has the pieces, camera or no camera."""
-    put_back: tuple[Errand, ...]
+    """The places where the game has the pieces, with or without a camera."""
+    put_back: tuple[PieceToPutBack, ...]
     entries: int
     latest: tuple[Headline, ...]
     """The end of the log, oldest first."""
@@ -115,7 +115,7 @@ def referee_page(
         view=record.rules.referee_view(now.state, floor),
         floor=places(floor),
         put_back=tuple(
-            Errand(
+            PieceToPutBack(
                 tag=tag,
                 place=_place_if_any(tag, now.floor.get(tag)),
                 lying=_place_if_any(tag, now.lying[tag]),
@@ -142,10 +142,10 @@ def places(floor: Floor) -> tuple[Place, ...]:
 
 
 def log_line(record: Record, number: int, pictured: Container[int] = ()) -> LogLine:
-    """Raises `NoSuchEntryError`."""
+    """Returns one entry with its working, dice and amendments. Raises `NoSuchEntryError`."""
     step, entry = record.step(number), record.entries[number - 1]
-    deed = entry.deed
-    first = entry.receipt.results if entry.receipt and isinstance(deed, Act) else step.results
+    content = entry.deed
+    first = entry.receipt.results if entry.receipt and isinstance(content, Act) else step.results
     return LogLine(
         **dict(_headline(record, number, pictured)),
         time_s=entry.time_s,
@@ -153,7 +153,9 @@ def log_line(record: Record, number: int, pictured: Container[int] = ()) -> LogL
         results=step.results,
         dice=step.dice,
         call=entry.call,
-        first_action=deed.action if isinstance(deed, Act) and number in record.amendments.actions else None,
+        first_action=content.action
+        if isinstance(content, Act) and number in record.amendments.actions
+        else None,
         first_results=None if first == step.results else first,
         concerns=entry.concerns,
         amended_by=record.amended_by.get(number, ()),
@@ -182,13 +184,13 @@ def entry_text(record: Record, number: int) -> str:
         return ", ".join(record.fleet[tag].name for tag in tags) if len(tags) <= 4 else f"{len(tags)} pieces"
 
     match entry.deed:
-        case Undo() | Redo() | Correct() | Withdraw() as deed:
-            return f"{deed.kind.capitalize()} entry {deed.entry}: {entry_text(record, deed.entry)}"
+        case Undo() | Redo() | Correct() | Withdraw() as content:
+            return f"{content.kind.capitalize()} entry {content.entry}: {entry_text(record, content.entry)}"
         case PutBack(tags=tags):
             return f"Put back {names(*tags)}."
         case Leave(tags=tags):
             return f"Leave {names(*tags)} as laid."
-        case Resettle():
+        case SettingsChange():
             return "The game's settings change."
         case TorpedoCall(torpedo=torpedo, ship=ship, verdict=verdict):
             return f"The camera calls {names(torpedo)} and {names(ship)}: {verdict.replace('_', ' ')}."

@@ -1,4 +1,4 @@
-"""One entry's effect on a game. The state is this, folded over the log."""
+"""Applies one entry to a game. Doing so for each entry in turn gives the game's state."""
 
 import math
 from collections.abc import Mapping
@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from game.amendments import Amendments
-from game.dice import BadDieError, Cup, Throw
+from game.dice import BadDieError, DiceSource, EntryDice
 from game.entries import CAMERA, Act, Die, Entry, Leave, PutBack, Standing
 from rules import Action, Floor, Lift, MeasuredPose, MoveAction, RefusalError, Result, RuleSet
 from rules.actions import floor_after
 from tabletop.geometry.poses import wrap
 
 IN_PLACE_IN, IN_PLACE_RAD = 0.5, math.radians(5)
-"""How near a hand must put a piece for it to be back in its place."""
+"""A piece that a hand puts this near its place is back in it."""
 
 
 @dataclass(frozen=True)
@@ -21,17 +21,17 @@ class Position:
     """A game as it stood at one moment."""
 
     state: Any
-    """The rule set's own."""
+    """The rule set's own state."""
     turn: int = 0
     floor: Floor = field(default_factory=dict)
-    """Where the game has the pieces. Shots resolve against this."""
+    """The places where the game has the pieces. Shots resolve against these."""
     lying: Mapping[int, MeasuredPose | None] = field(default_factory=dict)
-    """Where the camera last had each piece at rest, whatever was ruled. None once it left the floor."""
+    """The camera's last place for each piece, whatever was ruled. It is None once a piece is lifted."""
     awaited: frozenset[int] = frozenset()
-    """Pieces to be put back. Until they are, moving them counts for nothing."""
+    """The pieces to be put back. Until they are, moving them counts for nothing."""
 
     def stale(self, hidden: frozenset[int]) -> tuple[int, ...]:
-        """Which of the hidden pieces the camera placed. One that was placed by hand never goes stale."""
+        """Returns the hidden pieces that the camera placed. One placed by hand never goes stale."""
         return tuple(tag for tag in sorted(hidden) if tag in self.floor and self.is_measured(tag))
 
     def is_measured(self, tag: int) -> bool:
@@ -46,16 +46,16 @@ class Position:
 
 @dataclass(frozen=True)
 class ReplayedEntry:
-    """What an entry comes to, as the log now reads."""
+    """The outcome of one entry, as the log now reads."""
 
     after: Position
     standing: Standing = "stands"
     action: Action | None = None
-    """As corrected, and as the rules were given it."""
+    """The action as corrected, and as the rules were given it."""
     results: tuple[Result, ...] = ()
     dice: tuple[Die, ...] = ()
     refusal: RefusalError | None = field(default=None, compare=False)
-    """Why it is set aside."""
+    """The reason why it is set aside."""
 
 
 def is_in_place(fix: MeasuredPose | None, place: MeasuredPose | None) -> bool:
@@ -68,22 +68,27 @@ def is_in_place(fix: MeasuredPose | None, place: MeasuredPose | None) -> bool:
 
 
 def step(
-    rules: RuleSet[Any], before: Position, number: int, entry: Entry, amendments: Amendments, cup: Cup
+    rules: RuleSet[Any],
+    before: Position,
+    number: int,
+    entry: Entry,
+    amendments: Amendments,
+    source: DiceSource,
 ) -> ReplayedEntry:
-    """Raises only what the cup does: `DiceNeededError` or `BadDieError`."""
-    deed, struck = entry.deed, amendments.struck.get(number)
-    if not isinstance(deed, Act):
+    """Returns what an entry comes to. It raises only `DiceNeededError` or `BadDieError`."""
+    content, struck = entry.deed, amendments.struck.get(number)
+    if not isinstance(content, Act):
         if struck:
             return ReplayedEntry(before, struck)
-        if isinstance(deed, PutBack):
-            return ReplayedEntry(_awaiting(before, deed))
+        if isinstance(content, PutBack):
+            return ReplayedEntry(_awaiting(before, content))
         return (
-            _leave(rules, before, number, deed, amendments, cup)
-            if isinstance(deed, Leave)
+            _leave(rules, before, number, content, amendments, source)
+            if isinstance(content, Leave)
             else ReplayedEntry(before)
         )
 
-    action, from_camera = rules.parse_action(deed.action), entry.by.role == "camera"
+    action, from_camera = rules.parse_action(content.action), entry.by.role == "camera"
     if from_camera and isinstance(action, MoveAction | Lift):
         lies = action.end if isinstance(action, MoveAction) else None
         before = replace(before, lying={**before.lying, action.tag: lies})
@@ -101,12 +106,12 @@ def step(
                 action = MoveAction(tag=action.tag, end=action.end)
         if isinstance(action, MoveAction):
             action = _from_its_place(action, before.floor.get(action.tag))
-    throw = Throw(cup, number, deed.throw, amendments.throws, entry.by)
-    return _apply(rules, before, action, deed.stale, throw)
+    throw = EntryDice(source, number, content.throw, amendments.throws, entry.by)
+    return _apply(rules, before, action, content.stale, throw)
 
 
 def _apply(
-    rules: RuleSet[Any], before: Position, action: Action, stale: tuple[int, ...], throw: Throw
+    rules: RuleSet[Any], before: Position, action: Action, stale: tuple[int, ...], throw: EntryDice
 ) -> ReplayedEntry:
     floor = floor_after(before.floor, action)
     try:
@@ -130,26 +135,31 @@ def _from_its_place(move: MoveAction, place: MeasuredPose | None) -> MoveAction:
     return MoveAction(tag=move.tag, end=move.end, start=None if is_in_place(move.end, place) else place)
 
 
-def _awaiting(before: Position, deed: PutBack) -> Position:
+def _awaiting(before: Position, content: PutBack) -> Position:
     astray = {
         tag
-        for tag in deed.tags
+        for tag in content.tags
         if tag in before.lying
         and (
-            (tag in deed.hidden and tag in before.floor)
+            (tag in content.hidden and tag in before.floor)
             or not is_in_place(before.lying[tag], before.floor.get(tag))
         )
     }
-    return replace(before, awaited=before.awaited.difference(deed.tags) | astray)
+    return replace(before, awaited=before.awaited.difference(content.tags) | astray)
 
 
 def _leave(
-    rules: RuleSet[Any], position: Position, number: int, deed: Leave, amendments: Amendments, cup: Cup
+    rules: RuleSet[Any],
+    position: Position,
+    number: int,
+    content: Leave,
+    amendments: Amendments,
+    source: DiceSource,
 ) -> ReplayedEntry:
     results: list[Result] = []
-    for tag in sorted(position.awaited.intersection(deed.tags)):
+    for tag in sorted(position.awaited.intersection(content.tags)):
         lies, name = position.lying[tag], f"leave/{number}/{tag}"
-        throw = Throw(cup, number, name, amendments.throws, CAMERA)
+        throw = EntryDice(source, number, name, amendments.throws, CAMERA)
         left = _apply(rules, position, MoveAction(tag=tag, end=lies) if lies else Lift(tag=tag), (), throw)
         position = replace(left.after, awaited=position.awaited - {tag})
         results += left.results

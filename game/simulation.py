@@ -1,4 +1,4 @@
-"""Computer captains play a whole game through the real rules and the real store."""
+"""Has computer captains play a whole game through the real rules and the real store."""
 
 import itertools
 import random

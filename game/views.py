@@ -1,4 +1,4 @@
-"""What the players may see. Each view is built from nothing but the rules' own word for that role.
+"""Builds the views that players may see, from nothing but what the rules give for that role.
 
 Entry numbers, times, counts and the dice never come near this module's answers, nor does the floor unless
 the rules draw a chart of it.
@@ -16,25 +16,25 @@ LATEST_NEWS = 100
 
 class News(GameModel):
     number: int
-    """Counts only what this audience has heard. A correction may reword it or take it away."""
+    """Its number among what this audience has heard. A correction may reword it or take it away."""
     turn: int
     text: str
     secret: bool
-    """Told to this side alone, so it must not be read aloud."""
+    """Whether it was told to this side alone, and so must not be read aloud."""
 
 
 class Board(GameModel):
-    """For a projector."""
+    """The public view of a game, for a projector."""
 
     name: str
     rules: str
     title: str
-    """The rule set's."""
+    """The rule set's title."""
     has_pages: bool
     units: Units
     public: PublicView
     chart: PlayersChart | None
-    """Only under rules that allow players one."""
+    """The chart, under rules that allow players one."""
     news: tuple[News, ...]
     """The latest hundred announcements, oldest first."""
 
@@ -67,7 +67,7 @@ def board(record: Record) -> Board:
 
 
 def side_page(record: Record, side: str) -> SidePage:
-    """Raises `RefusalError` for an unknown side."""
+    """Returns what one side's phones show. Raises `RefusalError` for an unknown side."""
     return SidePage(
         name=record.settings.name,
         rules=record.rules.name,

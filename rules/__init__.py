@@ -1,4 +1,4 @@
-"""Rule sets as pure functions: no clock, camera, web or hidden randomness.
+"""Holds the rule sets, which are pure functions with no clock, camera, web or hidden randomness.
 
     rules = rule_set("sampson")
     state = rules.start(setup)

@@ -1,4 +1,4 @@
-"""The actions that every rule set takes. Each adds its own."""
+"""Defines the actions that rule sets share. Each rule set adds its own."""
 
 from typing import Any, ClassVar, Literal, Self
 
@@ -12,7 +12,7 @@ from tabletop.geometry.paths import LikelyPaths
 
 
 class Action(RulesModel):
-    """One entry in a game's log, told from the others by its `type`."""
+    """Something that is done in a game. Each kind is told from the others by its `type`."""
 
     type: str
 
@@ -24,7 +24,7 @@ class Action(RulesModel):
         return [getattr(self, name) for name in self.subject_fields if hasattr(self, name)]
 
     def may_be_sent_by(self, side: str | None) -> bool:
-        """Whether a side, or the referee (None), may send this. Check it before `apply`."""
+        """Says whether a side, or the referee (None), may send this. Check it before `apply`."""
         return side is None
 
 
@@ -41,7 +41,7 @@ class Course(RulesModel):
     """The way that a hull's centre went between a move's ends."""
 
     legs: tuple[tuple[Inches, Radians, Inches], ...] = Field(max_length=32)
-    """Each is a distance ahead, a clockwise turn and a distance to starboard."""
+    """The legs, each a distance ahead, a clockwise turn and a distance to starboard."""
     skew_rad: Radians = 0.0
 
     @classmethod
@@ -64,17 +64,17 @@ class MoveAction(Action):
     tag: Tag
     end: MeasuredPose
     start: MeasuredPose | None = None
-    """None if the piece was put down, carried or kicked there: it has not steamed, and sweeps nothing."""
+    """The place that it left. It is None if the piece was put down, carried or kicked, and did not steam."""
     courses: tuple[Course, ...] = Field(default=(), max_length=32)
-    """The likeliest first. If there are none, as after a drag on the chart, the rules infer them."""
+    """The paths it may have taken, the likeliest first. With none, as after a drag, the rules infer them."""
     seen: bool = False
     """Whether the camera followed the whole of the first course."""
     legal: bool = True
-    """False if no legal path fitted."""
+    """Whether a legal path fitted."""
 
     @classmethod
     def along(cls, tag: int, path: Path) -> Self:
-        """An exactly known move."""
+        """Returns the move that follows a path exactly."""
         return cls(
             tag=tag,
             start=MeasuredPose.at(path.start),
@@ -85,7 +85,7 @@ class MoveAction(Action):
 
     @classmethod
     def tracked(cls, start: Placement, end: Placement, paths: LikelyPaths) -> Self:
-        """From the fields of a tracker's move."""
+        """Returns a move made from the fields of a tracker's move."""
         return cls(
             tag=end.tag,
             start=MeasuredPose.of(start),
@@ -141,7 +141,7 @@ class EndGame(Action):
 
 
 def floor_after(floor: Floor, action: Action) -> Floor:
-    """The floor once an action has been taken, for a game that has no camera to say."""
+    """Returns the floor once an action has been taken, for a game that has no camera to say."""
     if isinstance(action, MoveAction):
         return {**floor, action.tag: action.end}
     if isinstance(action, Lift):

@@ -1,4 +1,4 @@
-"""The rule sets, by name: Foretop's own, and any that a club has installed."""
+"""Finds rule sets by name: Foretop's own, and any that a club has installed."""
 
 import logging
 from functools import cache
@@ -30,7 +30,7 @@ def rule_set_names() -> tuple[str, ...]:
 
 @cache
 def rule_set(name: str) -> RuleSet[Any]:
-    """Raises `InputError` if there is none of that name, or it will not load."""
+    """Returns the rule set of that name. Raises `InputError` if there is none, or it will not load."""
     if name not in _sources():
         known = ", ".join(rule_set_names())
         raise InputError(f"There are no rules called {name[:40]!r}. Choose from: {known}.")
@@ -46,7 +46,7 @@ def rule_set(name: str) -> RuleSet[Any]:
 
 @cache
 def rule_sets() -> tuple[RuleSet[Any], ...]:
-    """All that will load. A club's broken one must not stop a game of another."""
+    """Returns all that will load, since a club's broken one must not stop a game of another."""
     found = []
     for name in rule_set_names():
         try:

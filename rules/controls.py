@@ -1,4 +1,4 @@
-"""How a rule set describes its orders, drawn cards, chart marks and tables, so that no page need know it."""
+"""Defines how a rule set describes its orders, drawn cards, chart marks and tables to the pages."""
 
 from typing import Literal
 
@@ -13,13 +13,13 @@ class Option(RulesModel):
 
 
 class Blank(RulesModel):
-    """Something to fill in. A key ending `_in` is typed as a length, and one ending `_rad` in degrees."""
+    """A value to fill in. A key ending `_in` is typed as a length, and one ending `_rad` in degrees."""
 
     key: str
     """A field of the action. A dot goes down into one, as in `figures.hits`."""
     label: str
     options: tuple[Option, ...] = ()
-    """If there are none, it takes a number."""
+    """The values to choose among. If there are none, it takes a number."""
     value: JsonValue = None
     required: bool = True
     signed: bool = False
@@ -33,11 +33,11 @@ class Order(RulesModel):
     action: dict[str, JsonValue]
     blanks: tuple[Blank, ...] = ()
     note: str = ""
-    """What it comes to, such as the dice that it would roll."""
+    """A note of what it comes to, such as the dice that it would roll."""
     obstacle: str | None = None
-    """Why the rules forbid it. The referee may insist."""
+    """The reason why the rules forbid it. The referee may insist."""
     ship: int | None = None
-    """Whose order it is, if any one ship's."""
+    """The ship whose order it is, if it belongs to one."""
     due: bool = False
     """Whether play is waiting for it."""
 
@@ -45,11 +45,11 @@ class Order(RulesModel):
 class Box(RulesModel):
     crossed: bool
     action: dict[str, JsonValue] | None = None
-    """What a tap on it sends."""
+    """The action that a tap on it sends."""
 
 
 class BoxRow(RulesModel):
-    """Boxes on a ship's card, drawn where they lie on the ship."""
+    """A row of boxes on a ship's card, drawn where they lie on the ship."""
 
     label: str
     place: Literal["fore", "aft", "port", "starboard", "hull"]
@@ -57,14 +57,14 @@ class BoxRow(RulesModel):
 
 
 class Mark(RulesModel):
-    """Something on the chart that has no model."""
+    """A shape on the chart that has no model."""
 
     look: Literal["smoke", "light", "arc", "grid", "arrow"]
-    """The first three are areas, and the rest lines."""
+    """The way to draw it. The first three are areas, and the rest lines."""
     points_in: tuple[Point, ...]
     label: str = ""
     ship: int | None = None
-    """If given, it shows only while that ship is picked."""
+    """The ship that must be picked for it to show, if any."""
 
 
 class Counter(RulesModel):
@@ -84,14 +84,14 @@ class TableColumn(RulesModel):
     key: str
     label: str
     kind: Literal["name", "count", "number", "choice", "effects"]
-    """A `name` heads its row. `effects` are some of `words`, with commas between."""
+    """The kind of cell. A `name` heads its row. `effects` are some of `words`, with commas between."""
     words: tuple[str, ...] = ()
     least: float = 0
     most: float = 999
 
 
 class TableLayout(RulesModel):
-    """A table is a list of rows, each with a cell for every column."""
+    """The shape of a table, which is a list of rows, each with a cell for every column."""
 
     name: str
     title: str
@@ -100,9 +100,9 @@ class TableLayout(RulesModel):
     covers: tuple[int, int] | None = None
     """The rolls that the columns `from` and `to` must cover between them, with no gap and no overlap."""
     rising: tuple[str, ...] = ()
-    """Columns that may not fall from left to right."""
+    """The columns that may not fall from left to right."""
     open_ended: bool = False
     """Whether rows of other names may be added."""
     authors: Literal["all"] | tuple[str, ...] = ()
-    """Which cells the rules' author fixes, as `row.column` with rows from 1. `*` is every row or column."""
+    """The cells that the rules' author fixes, as `row.column` with rows from 1. `*` is every one."""
     note: str = ""

@@ -1,4 +1,4 @@
-"""The rules' only source of chance."""
+"""Defines dice, which are the rules' only source of chance."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -10,23 +10,23 @@ class Roll(RulesModel):
     """One die that the rules want rolled."""
 
     key: str
-    """Unique within one action, and named for its purpose, as in `shell/2/score`.
+    """A name for its purpose, as in `shell/2/score`, which is unique within one action.
 
     It does not shift when another roll appears or vanishes, and always has the same number of sides.
     Store a value under its log entry and its key, and a corrected game keeps everyone's dice.
     """
     label: str
-    """For people. It may name hidden things, so only the referee reads it."""
+    """Its purpose in words. It may name hidden things, so only the referee reads it."""
     sides: int
     secret: bool = False
-    """Whether players must not even learn that it was rolled. Best left to the computer."""
+    """Whether players must not even learn that it was rolled. The computer always rolls it."""
     side: str | None = None
-    """Whose players would throw it, or None for a chore of the referee's."""
+    """The side whose players would throw it, or None for the referee."""
 
 
 class Dice(Protocol):
     def roll(self, rolls: Sequence[Roll]) -> Sequence[int]:
-        """A value from 1 to `sides` for each of some dice that are thrown together. Never asked for none.
+        """Returns a value from 1 to `sides` for each of one or more dice that are thrown together.
 
         It may raise `DiceNeededError`, which passes through `apply`.
         """
@@ -41,7 +41,7 @@ class DiceNeededError(Exception):
 
 
 class Chance(Protocol):
-    """A computer captain's whims. A seeded `random.Random` will do."""
+    """The random numbers behind a computer captain's choices. A seeded `random.Random` will do."""
 
     def random(self) -> float: ...
 

@@ -1,4 +1,4 @@
-"""Why an action was not taken."""
+"""Defines the errors with which the rules refuse an action."""
 
 from tabletop import InputError
 

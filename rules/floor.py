@@ -1,4 +1,4 @@
-"""Where the pieces rest, as plain data."""
+"""Defines where the pieces rest, as plain data."""
 
 from collections.abc import Mapping
 from typing import Self
@@ -11,7 +11,7 @@ from tabletop import Placement, Pose
 
 
 class MeasuredPose(RulesModel):
-    """A settled place: a ship's mast or a torpedo's tip."""
+    """The settled place of a ship's mast or a torpedo's tip, with its errors."""
 
     x_in: Inches
     y_in: Inches
@@ -32,7 +32,7 @@ class MeasuredPose(RulesModel):
 
     @classmethod
     def at(cls, pose: Pose) -> Self:
-        """An exact place, as dragged on the chart."""
+        """Returns an exact place, as dragged on the chart."""
         return cls(x_in=pose.x_in, y_in=pose.y_in, heading_rad=pose.heading_rad)
 
     @classmethod
@@ -61,4 +61,4 @@ class MeasuredPose(RulesModel):
 
 
 Floor = Mapping[int, MeasuredPose]
-"""By tag. Any piece may be missing, and with no camera all may be."""
+"""The pieces' places, by tag. Any piece may be missing, and with no camera all may be."""

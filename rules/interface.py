@@ -1,4 +1,4 @@
-"""What a rule set gives a game."""
+"""Defines the interface that every rule set gives a game."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -24,7 +24,7 @@ StateT = TypeVar("StateT")
 
 
 class RuleSet(ABC, Generic[StateT]):
-    """Pure functions over a state, which is immutable, comparable with `==`, and otherwise opaque.
+    """A set of pure functions over a state, which is immutable, comparable with `==`, and opaque.
 
     Store the setup and each action with its floor and dice: replaying them gives the state.
     """
@@ -37,7 +37,7 @@ class RuleSet(ABC, Generic[StateT]):
     house_rules: tuple[HouseRule, ...]
     actions: tuple[type[Action], ...]
     strength_label: str = "damage"
-    """What `Damage` counts, such as DP."""
+    """The name of what `Damage` counts, such as DP."""
     card_columns: tuple[CardColumn, ...] = ()
     """The fleet file's further columns."""
     templates: Mapping[str, PieceType] = MappingProxyType({})
@@ -45,7 +45,7 @@ class RuleSet(ABC, Generic[StateT]):
     table_layouts: tuple[TableLayout, ...] = ()
     area_kinds: tuple[AreaKind, ...] = ("land", "shallows")
     scenario_terms: tuple[str, ...] = ()
-    """Which of the scenario's `weather` and `order_of_play` these rules read."""
+    """Those of the scenario's `weather` and `order_of_play` that these rules read."""
     usual_last_turn: int | None = None
     pages: Path | None = None
     """A folder with referee.js, player.js and scenario.js, for rules that bring controls of their own."""
@@ -56,7 +56,7 @@ class RuleSet(ABC, Generic[StateT]):
 
     @cached_property
     def choices(self) -> dict[str, dict[str, list[JsonValue]]]:
-        """By type of action, the fields that take one of a few values."""
+        """The fields that take one of a few values, with those values, by type of action."""
 
         def values(annotation: Any) -> list[JsonValue]:
             if get_origin(annotation) is Literal:
@@ -75,7 +75,7 @@ class RuleSet(ABC, Generic[StateT]):
         }
 
     def parse_action(self, data: object) -> Action:
-        """The action that `model_dump(mode="json")` gave. Raises `RefusalError`, naming the bad field."""
+        """Reads an action from its JSON. Raises `RefusalError`, naming the bad field."""
         try:
             return self._action_adapter.validate_python(data)
         except ValidationError as error:
@@ -84,60 +84,60 @@ class RuleSet(ABC, Generic[StateT]):
             raise RefusalError(f"The action's {place} is wrong. {problem['msg']}.") from None
 
     def with_tables(self, setup: Setup) -> Setup:
-        """The setup to store: it holds every table, so a later change of the defaults cannot alter a game."""
+        """Returns the setup with every table in it, so that no later default can alter a stored game."""
         tables = self.default_tables() | setup.scenario.tables
         return setup.model_copy(update={"scenario": setup.scenario.model_copy(update={"tables": tables})})
 
     @abstractmethod
     def default_tables(self) -> dict[str, JsonValue]:
-        """A fresh copy, by name."""
+        """Returns a fresh copy of the tables, by name."""
 
     @abstractmethod
     def start(self, setup: Setup) -> StateT:
-        """Turn 0, in which moves only deploy. Raises `InputError` for a bad card, table or scenario."""
+        """Returns turn 0, when moves only deploy. Raises `InputError` for a bad card, table or scenario."""
 
     @abstractmethod
     def apply(
         self, state: StateT, action: Action, floor: Floor, dice: Dice
     ) -> tuple[StateT, tuple[Result, ...]]:
-        """The next state, and what happened, which may be nothing. The same arguments give the same answer.
+        """Returns the next state and any results. The same arguments always give the same answer.
 
         Raises `RefusalError`, or the dice's `DiceNeededError`. Who sent the action is the caller's to check.
         """
 
     @abstractmethod
     def outcome(self, state: StateT) -> Outcome | None:
-        """None until the game is over, after which every action is refused."""
+        """Returns None until the game is over, after which every action is refused."""
 
     @abstractmethod
     def public_view(self, state: StateT) -> PublicView: ...
 
     @abstractmethod
     def side_view(self, state: StateT, side: str) -> SideView:
-        """It takes no floor, so it can leak none. Raises `RefusalError` for an unknown side."""
+        """Returns a side's view, or raises `RefusalError`. It takes no floor, so it can leak none."""
 
     @abstractmethod
     def referee_view(self, state: StateT, floor: Floor) -> RefereeView: ...
 
     def players_chart(self, state: StateT, floor: Floor, side: str | None) -> PlayersChart | None:
-        """The one way for a place to reach a player. None, as here, keeps every place secret."""
+        """Returns the only places that can reach a player. None, as here, keeps every place secret."""
         return None
 
     def card_defaults(self) -> dict[str, JsonValue]:
-        """By type of ship, the value that each of `card_columns` takes if left empty, in inches."""
+        """Returns the value that each of `card_columns` takes if left empty, in inches, by type of ship."""
         return {}
 
     def presences(self, state: StateT) -> Mapping[int, Presence]:
-        """By tag. Rules that hide ships or count damage should say more than this does."""
+        """Returns how each ship stands, by tag. Rules that hide ships or count damage should say more."""
         return {card.tag: Presence(card.status) for card in self.referee_view(state, {}).cards}
 
     @abstractmethod
     def aim(self, state: StateT, floor: Floor, firer: int, target: int) -> Aim:
-        """The guns that bear, for the referee alone. Raises `RefusalError` for an unknown ship."""
+        """Returns what one ship could do to another. Raises `RefusalError` for an unknown ship."""
 
     @abstractmethod
     def captain(self, state: StateT, floor: Floor, chance: Chance) -> Sequence[Action]:
-        """The next few actions of a game that the computer plays for every side and the referee.
+        """Returns the next few actions of a game that the computer plays for every side and the referee.
 
         Apply them in order, passing the floor through `floor_after` each, and then ask again. None will be
         refused. There are none only when the game is over, which a scenario with a `last_turn` ensures.

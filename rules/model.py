@@ -1,4 +1,4 @@
-"""The base of everything that the rules store or send."""
+"""Defines the base class and field types of everything that the rules store or send."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -8,7 +8,7 @@ from pydantic_core import core_schema
 
 
 class RulesModel(BaseModel):
-    """Immutable, JSON-able, and strict about unknown fields and infinite numbers."""
+    """An immutable model that refuses unknown fields and infinite numbers."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -31,4 +31,4 @@ Distance = Annotated[float, Field(ge=0, le=12_000)]
 Radians = Annotated[float, Field(ge=-100, le=100)]
 Name = Annotated[str, Field(max_length=80)]
 Point = tuple[Inches, Inches]
-"""East and north on the floor."""
+"""A place east and north on the floor."""

@@ -1,4 +1,4 @@
-"""What came of an action. Only the referee may see a result; others hear its announcements."""
+"""Defines what comes of an action. Only the referee may see a result; others hear its announcements."""
 
 from collections.abc import Iterable
 from typing import Annotated, Literal
@@ -13,7 +13,7 @@ class Announcement(RulesModel):
     audience: Literal["everybody", "side", "referee"]
     text: str
     side: str | None = None
-    """Which, if the audience is a side."""
+    """The side that hears it, if the audience is a side."""
 
 
 class Step(RulesModel):
@@ -24,13 +24,13 @@ class Step(RulesModel):
     text: str
     """The whole line, for people."""
     value: float | None = None
-    """A length, for a measurement."""
+    """The line's figure, which for a measurement is a length."""
     sigma_in: float | None = None
     roll: Roll | None = None
 
 
 class Salvo(RulesModel):
-    """Points are None for a ship that the floor did not show."""
+    """A salvo that was fired. Its points are None for a ship that the floor did not show."""
 
     fact: Literal["salvo"] = "salvo"
     firer: int
@@ -41,16 +41,16 @@ class Salvo(RulesModel):
     verdict: Literal["hit", "short", "over", "miss"]
     shells: int = 0
     estimate_in: float | None = None
-    """As declared, before any penalty."""
+    """The estimate as declared, before any penalty."""
     range_in: float | None = None
     sigma_in: float | None = None
     margin_in: float | None = None
-    """From the fall to the nearer end of the stretch that hits; negative inside it."""
+    """The distance from the fall to the nearer end of the stretch that hits, negative inside it."""
     from_in: Point | None = None
     target_in: Point | None = None
     fall_in: Point | None = None
     splash_in: Point | None = None
-    """Where to put the marker that shows a miss roughly."""
+    """The place for the marker that shows a miss roughly."""
 
 
 class MoveFact(RulesModel):
@@ -106,7 +106,7 @@ class SpottingFact(RulesModel):
     side: str
     ship: int
     spotted: bool = True
-    """False when contact is lost."""
+    """Whether contact was made, rather than lost."""
 
 
 class Smoke(RulesModel):
@@ -123,7 +123,7 @@ Fact = Annotated[
 
 class Result(RulesModel):
     kind: str
-    """Such as `shot`, `move`, `torpedo`, `turn` or `question`."""
+    """The kind of result, such as `shot`, `move`, `torpedo`, `turn` or `question`."""
     rule: str
     turn: int
     summary: str
@@ -135,7 +135,7 @@ class Result(RulesModel):
 
 
 def heard_by(results: Iterable[Result], side: str | None) -> tuple[str, ...]:
-    """All that a side, or the public (None), may learn from some results.
+    """Returns all that a side, or the public (None), may learn from some results.
 
     Pass on nothing else: even how many results or log entries there are can give a secret away.
     """

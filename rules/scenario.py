@@ -1,4 +1,4 @@
-"""Everything that is settled before the first turn."""
+"""Defines everything that is settled before the first turn."""
 
 from collections.abc import Collection
 from typing import Literal
@@ -17,7 +17,7 @@ AreaKind = Literal["land", "shallows", "fog", "river", "minefield"]
 class Division(RulesModel):
     name: Name
     ships: tuple[Tag, ...] = Field(min_length=1)
-    """The leader first. The next afloat takes over."""
+    """The ships, with the leader first. The next afloat takes over."""
 
 
 class Area(RulesModel):
@@ -27,18 +27,18 @@ class Area(RulesModel):
 
 
 class Offset(RulesModel):
-    """From the reference marker."""
+    """A place measured from the reference marker."""
 
     north_in: Inches = 0.0
     east_in: Inches = 0.0
 
 
 class Scenario(RulesModel):
-    """Only the referee may see this: it says where the submarines start."""
+    """The terms of a battle. Only the referee may see them, since they say where submarines start."""
 
     name: Name = ""
     sides: tuple[Name, ...] = ()
-    """In order of play. If empty, the ships' own sides in the fleet's order."""
+    """The sides in order of play. If empty, they are the ships' own sides in the fleet's order."""
     divisions: tuple[Division, ...] = ()
     weather: Weather = "average"
     entry_turns: dict[Tag, int] = Field(default_factory=dict)
@@ -46,9 +46,9 @@ class Scenario(RulesModel):
     areas: tuple[Area, ...] = ()
     order_of_play: Literal["in_turn", "move_then_fire"] = "in_turn"
     house_rules: dict[str, bool | float] = Field(default_factory=dict)
-    """By name. True takes a rule's suggested value, if it has one, and a number sets another."""
+    """The house rules by name. True takes a rule's suggested value, and a number sets another."""
     tables: dict[str, JsonValue] = Field(default_factory=dict)
-    """By name, shaped like `RuleSet.default_tables()`, which supplies any that are left out."""
+    """The tables by name, shaped like `RuleSet.default_tables()`, which supplies any left out."""
     submerged: dict[Tag, Offset] = Field(default_factory=dict)
     """The boats that start submerged."""
     marker_in: Point | None = None
@@ -76,7 +76,7 @@ class Setup(RulesModel):
     """The fleet. A piece's `card` overrides its type's defaults."""
     scenario: Scenario = Scenario()
     units: Units = Units.INCHES
-    """For the wording of results, and for bare lengths on cards. Every field is in inches regardless."""
+    """The units of results' wording, and of bare lengths on cards. Every field is still in inches."""
 
 
 class Sample(RulesModel):
@@ -94,7 +94,7 @@ class CardColumn(RulesModel):
     label: str
     is_length: bool = False
     words: tuple[str, ...] = ()
-    """What it may be, if it is a choice."""
+    """The words that it may be, if it is a choice."""
 
 
 class HouseRule(RulesModel):
@@ -103,7 +103,7 @@ class HouseRule(RulesModel):
     ruling: str
     """The id of the default that it changes."""
     suggested: float | None = None
-    """For a rule that takes a number."""
+    """The usual value, for a rule that takes a number."""
     least: float = 0
     most: float = 999
     is_authors: bool = False

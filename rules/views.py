@@ -1,4 +1,4 @@
-"""What each role sees. Every view is built from scratch, never by hiding another's fields."""
+"""Defines what each role sees. Every view is built from scratch, never by hiding another's fields."""
 
 from typing import Annotated, Literal, NamedTuple
 
@@ -19,10 +19,10 @@ class Outcome(RulesModel):
 
 class Go(RulesModel):
     side: str
-    """Empty if it is everybody's."""
+    """The side whose go it is, or empty if it is everybody's."""
     player: str = ""
     phase: str = "move_and_fire"
-    """What is to be done, with underscores for spaces."""
+    """The thing to be done, with underscores for spaces."""
 
 
 class Stat(RulesModel):
@@ -30,7 +30,7 @@ class Stat(RulesModel):
     label: str
     value: float
     full: float | None = None
-    """What the ship started with."""
+    """The value that the ship started with."""
     is_length: bool = False
     """Whether `value` and `full` are lengths."""
     is_spent: bool = False
@@ -38,7 +38,7 @@ class Stat(RulesModel):
 
 
 class Effect(RulesModel):
-    """Something that lasts."""
+    """A lasting effect on a ship."""
 
     id: str
     text: str
@@ -57,7 +57,7 @@ class Card(RulesModel):
     limits: tuple[str, ...]
     """All that binds the ship now, effects included, in plain words."""
     boxes: tuple[BoxRow, ...] = ()
-    """For a card that is drawn."""
+    """The rows of boxes, for a card that is drawn."""
     elsewhere: bool = False
     """Whether a marker stands for her, so that her model belongs off the floor."""
 
@@ -67,23 +67,23 @@ class Card(RulesModel):
 
 
 class Presence(NamedTuple):
-    """How a ship stands at one moment, for the review. It is asked for after every action, so it is light."""
+    """A ship's state at one moment, for the review. It is asked for after every action, so it is light."""
 
     status: Status = "afloat"
     strength: float | None = None
-    """What it has left of whatever its `Damage` counts."""
+    """The amount that it has left of whatever its `Damage` counts."""
     known_to: frozenset[str] | None = None
     """The other sides that know where it is, or that it has sunk. None is all of them."""
     depth: Literal["surfaced", "periscope", "submerged"] = "surfaced"
     shown_by: int | None = None
     """The tag that stands for it on the floor, if not its own."""
     hidden_in: Point | None = None
-    """Where it is while submerged."""
+    """Its place while it is submerged."""
     smoking: bool = False
 
 
 class Vessel(RulesModel):
-    """What anyone may know of a ship."""
+    """The facts that anyone may know of a ship."""
 
     tag: int
     name: str
@@ -96,9 +96,9 @@ class TorpedoView(RulesModel):
     firer: int
     tag: int | None
     tip_in: Point | None
-    """Where the rules have it now."""
+    """The place where the rules have its tip now."""
     put_at_in: Point | None
-    """Where the computed run says that its tip belongs this turn."""
+    """The place where its tip belongs in this turn, by the computed run."""
     heading_rad: float | None
     task: Literal["none", "advance", "remove"]
 
@@ -115,7 +115,7 @@ class Question(RulesModel):
 
 
 class Aim(RulesModel):
-    """For the referee, before a shot."""
+    """The range and bearing of a target, which the referee sees before a shot."""
 
     firer: int
     target: int
@@ -125,14 +125,14 @@ class Aim(RulesModel):
     obstacle: str | None
     """The reason why she may not fire, if there is one."""
     orders: tuple[Order, ...] = ()
-    """What the firer could do to the target, under rules that describe their orders."""
+    """The things that the firer could do to the target, under rules that describe their orders."""
 
 
 class PublicView(RulesModel):
     turn: int
-    """0 until the first `NextTurn`."""
+    """The turn, which is 0 until the first `NextTurn`."""
     go: Go | None
-    """None before the first turn and once every go is done."""
+    """The present go, or None before the first turn and once every go is done."""
     sides: tuple[str, ...]
     weather: str
     sunk: tuple[Vessel, ...]
@@ -148,7 +148,7 @@ class SideView(RulesModel):
 class RefereeView(RulesModel):
     public: PublicView
     prompt: str
-    """What the turn needs next."""
+    """A sentence on what the turn needs next."""
     goes: tuple[Go, ...] = ()
     to_move: tuple[int, ...] = ()
     """The ships of this go that have yet to move."""
@@ -156,7 +156,7 @@ class RefereeView(RulesModel):
     torpedoes: tuple[TorpedoView, ...] = ()
     cards: tuple[Card, ...] = ()
     orders: tuple[Order, ...] = ()
-    """All but those that need a target, which `Aim` gives."""
+    """The orders on offer, but for those that need a target, which `Aim` gives."""
     targets: dict[int, tuple[int, ...]] = Field(default_factory=dict)
     """The pieces worth aiming at, by firer."""
     marks: tuple[Mark, ...] = ()
@@ -170,7 +170,7 @@ class PlayersChart(RulesModel):
     marks: tuple[Mark, ...]
     size_in: Point | None
     orders: tuple[Order, ...]
-    """What this side may do now."""
+    """The orders that this side may give now."""
 
 
 # A rule set with pages of its own may add fields to these four, by subclassing them.

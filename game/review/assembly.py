@@ -1,16 +1,16 @@
-"""From a game's record to its whole review."""
+"""Assembles the whole review of a game from its record."""
 
 from collections.abc import Container, Sequence
 
 from game.garbage_collection import uncollected
 from game.record import Record
 from game.review.evidence import evidence_of
-from game.review.figures import gunners_of, services_of, tolls_of
+from game.review.figures import gunners_of, ship_totals_of, side_totals_of
 from game.review.models import Figures, ReplayStep, Review, ReviewedShip
 from game.review.narrative import narrative_of
 from game.review.near_misses import near_misses_of
 from game.review.replay_steps import beats_of
-from game.review.ship_tracks import passages
+from game.review.ship_tracks import entry_effects
 from tabletop.files.overhead_pictures import Bounds
 
 _EMPTY_IN = (0.0, 0.0, 96.0, 60.0)
@@ -18,8 +18,8 @@ _EMPTY_IN = (0.0, 0.0, 96.0, 60.0)
 
 @uncollected()
 def review_of(record: Record, pictured: Container[int] = ()) -> Review:
-    """`pictured` holds the numbers of the entries that have a picture."""
-    followed = list(passages(record))
+    """Returns a game's review. `pictured` holds the numbers of the entries that have a picture."""
+    followed = list(entry_effects(record))
     beats, setup = beats_of(record, followed), record.header.setup
     ships = [piece for piece in record.fleet if piece.is_ship]
     sides = list(record.rules.public_view(record.opening.state).sides)
@@ -49,8 +49,8 @@ def review_of(record: Record, pictured: Container[int] = ()) -> Review:
         evidence=evidence_of(record, followed, beats, pictured),
         figures=Figures(
             gunners=gunners_of(record, beats),
-            ships=services_of(record, beats),
-            tolls=tolls_of(record, beats, sides),
+            ships=ship_totals_of(record, beats),
+            tolls=side_totals_of(record, beats, sides),
             near_misses=near_misses_of(record, beats),
         ),
         narrative=narrative_of(record, beats),

@@ -1,9 +1,9 @@
-"""What lay behind each ruling: its working, dice, margin, place, and whatever was changed later."""
+"""Gathers what lay behind each ruling: its working, dice, margin, place, and any later change."""
 
 import bisect
 from collections.abc import Container, Iterator, Mapping, Sequence
 
-from game.entries import Act, Author, Correct, Resettle
+from game.entries import Act, Author, Correct, SettingsChange
 from game.record import Record
 from game.referee_views import entry_text
 from game.replay import ReplayedEntry
@@ -18,22 +18,22 @@ _CONTACTS = ("torpedo", "question")
 
 
 def evidence_of(
-    record: Record, passages: Sequence[EntryEffect], beats: Sequence[ReplayStep], pictured: Container[int]
+    record: Record, effects: Sequence[EntryEffect], beats: Sequence[ReplayStep], pictured: Container[int]
 ) -> list[Evidence]:
-    """For every entry but plain moves, ends of goes and changes of settings."""
+    """Returns the evidence for every entry but plain moves, ends of goes and changes of settings."""
     starts, found = [beat.entry for beat in beats], []
     places: dict[int, Spot] = {}
-    for passage in passages:
-        places |= {leg.ship: leg.points[-1][:2] for leg in passage.legs}
-        if passage.entry and _is_notable(record, passage.entry):
-            beat = max(bisect.bisect_right(starts, passage.entry) - 1, 0)
-            found.append(_evidence(record, passage, beat, places, passage.entry in pictured))
+    for effect in effects:
+        places |= {leg.ship: leg.points[-1][:2] for leg in effect.legs}
+        if effect.entry and _is_notable(record, effect.entry):
+            beat = max(bisect.bisect_right(starts, effect.entry) - 1, 0)
+            found.append(_evidence(record, effect, beat, places, effect.entry in pictured))
     return found
 
 
 def _is_notable(record: Record, number: int) -> bool:
-    step, deed = record.steps[number - 1], record.entries[number - 1].deed
-    if isinstance(deed, Resettle) or step.standing == "handled":
+    step, content = record.steps[number - 1], record.entries[number - 1].deed
+    if isinstance(content, SettingsChange) or step.standing == "handled":
         return False
     if step.action is None or step.standing != "stands" or number in record.amended_by:
         return True
@@ -54,9 +54,9 @@ def _said(results: Sequence[Result]) -> str:
 
 
 def _evidence(
-    record: Record, passage: EntryEffect, beat: int, places: Mapping[int, Spot], pictured: bool
+    record: Record, effect: EntryEffect, beat: int, places: Mapping[int, Spot], pictured: bool
 ) -> Evidence:
-    number = passage.entry
+    number = effect.entry
     step, entry = record.steps[number - 1], record.entries[number - 1]
     call = entry.call
     first = entry.receipt.results if entry.receipt and isinstance(entry.deed, Act) else step.results
@@ -64,14 +64,14 @@ def _evidence(
     results = step.results or first
     facts = [fact for result in results for fact in result.facts if not isinstance(fact, MoveFact | Smoke)]
     margin_in, sigma_in = (call.margin_in, call.sigma_in) if call else _margin(results)
-    spots = [call.place_in, places.get(call.ship)] if call else list(_spots(step, passage, facts, places))
+    spots = [call.place_in, places.get(call.ship)] if call else list(_spots(step, effect, facts, places))
     warnings = [warning for result in results for warning in result.warnings]
     was, now = _as_answered(record, first), _as_answered(record, step.results)
     later = record.amended_by.get(number, ())
     text = _said(step.results) or entry_text(record, number)
     return Evidence(
         entry=number,
-        turn=passage.turn,
+        turn=effect.turn,
         beat=beat,
         kind=results[-1 if results[0].kind == "turn_end" else 0].kind if results else entry.deed.kind,
         text=text,
@@ -132,7 +132,7 @@ def _margin(results: Sequence[Result]) -> tuple[float | None, float | None]:
 
 
 def _spots(
-    step: ReplayedEntry, passage: EntryEffect, facts: Sequence[Happening], places: Mapping[int, Spot]
+    step: ReplayedEntry, effect: EntryEffect, facts: Sequence[Happening], places: Mapping[int, Spot]
 ) -> Iterator[Spot | None]:
     for fact in facts:
         if isinstance(fact, Salvo):
@@ -141,7 +141,7 @@ def _spots(
             yield from (fact.from_in, fact.to_in, places.get(-1 if fact.target is None else fact.target))
         elif isinstance(fact, DepthChargeRun):
             yield from (*fact.points_in, *map(places.get, fact.hits))
-    yield from (point[:2] for leg in passage.legs for point in leg.points)
+    yield from (point[:2] for leg in effect.legs for point in leg.points)
     named = step.action.subjects if step.action else ()
     yield from (places.get(tag) for tag in named if isinstance(tag, int))
 

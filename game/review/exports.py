@@ -1,4 +1,4 @@
-"""Tracks and events as tables, in the game's own units."""
+"""Exports a review's tracks and events as tables, in the game's own units."""
 
 import json
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""How well each player guessed, and what each ship and side did."""
+"""Works out how well each player guessed, and what each ship and side did."""
 
 import itertools
 import math
@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from game.record import Record
-from game.review.models import Guess, Gunner, ReplayStep, Service, Toll
+from game.review.models import Guess, Gunner, ReplayStep, ShipTotals, SideTotals
 from rules.results import Damage, Salvo, Sinking, TorpedoRun
 
 _FEWEST_FOR_TREND = 6
@@ -52,7 +52,7 @@ def _gunner(name: str, side: str, salvos: list[tuple[ReplayStep, Salvo]]) -> Gun
 
 
 def trend(xs: Sequence[float], ys: Sequence[float]) -> float | None:
-    """The least-squares slope, if chance alone would give one as steep less than one time in twenty."""
+    """Returns the least-squares slope, if chance alone would give one as steep under one time in twenty."""
     count = len(xs)
     if count < _FEWEST_FOR_TREND or min(xs) == max(xs) or min(ys) == max(ys):
         return None
@@ -63,7 +63,7 @@ def trend(xs: Sequence[float], ys: Sequence[float]) -> float | None:
     return statistics.linear_regression(xs, ys).slope if is_clear else None
 
 
-def services_of(record: Record, beats: Sequence[ReplayStep]) -> list[Service]:
+def ship_totals_of(record: Record, beats: Sequence[ReplayStep]) -> list[ShipTotals]:
     totals: dict[str, Counter[int]] = defaultdict(Counter)
     steamed: dict[int, float] = defaultdict(float)
     launched: dict[int, set[str]] = defaultdict(set)
@@ -91,7 +91,7 @@ def services_of(record: Record, beats: Sequence[ReplayStep]) -> list[Service]:
             else:
                 sinkings.pop(tag, None)
     return [
-        Service(
+        ShipTotals(
             ship=tag,
             steamed_in=round(steamed[tag], 2),
             torpedoes=len(launched[tag]),
@@ -103,7 +103,7 @@ def services_of(record: Record, beats: Sequence[ReplayStep]) -> list[Service]:
     ]
 
 
-def tolls_of(record: Record, beats: Sequence[ReplayStep], sides: Sequence[str]) -> list[Toll]:
+def side_totals_of(record: Record, beats: Sequence[ReplayStep], sides: Sequence[str]) -> list[SideTotals]:
     dealt, taken = ({side: [0.0] * (record.now.turn + 1) for side in sides} for _ in range(2))
     for beat in beats:
         for damage in (fact for fact in beat.facts if isinstance(fact, Damage)):
@@ -111,7 +111,7 @@ def tolls_of(record: Record, beats: Sequence[ReplayStep], sides: Sequence[str]) 
             if damage.by is not None and _are_foes(record, damage.by, damage.ship):
                 dealt[record.fleet[damage.by].side][beat.turn] += damage.points
     return [
-        Toll(
+        SideTotals(
             side=side,
             dealt=list(itertools.accumulate(dealt[side])),
             taken=list(itertools.accumulate(taken[side])),

@@ -1,4 +1,4 @@
-"""A review as plain data. It holds every secret but the seed of the dice. Lengths are in inches."""
+"""Defines a review as plain data. It holds every secret but the seed of the dice. Lengths are in inches."""
 
 from typing import Literal
 
@@ -13,9 +13,9 @@ from tabletop.files.overhead_pictures import Bounds
 
 Spot = tuple[float, float]
 Waypoint = tuple[float, float, float]
-"""East, north, and the heading in degrees."""
+"""A place east and north, and the heading there in degrees."""
 Way = Literal["seen", "inferred", "submerged", "placed"]
-"""How a piece got somewhere. One that was `placed` was put down or carried, and leaves no track."""
+"""The way that a piece got somewhere. One that was `placed` was put down or carried, and leaves no track."""
 Happening = Salvo | TorpedoRun | DepthChargeRun | Damage | Sinking | SpottingFact
 
 
@@ -25,13 +25,13 @@ class TrackLeg(GameModel):
     turn: int
     way: Way
     points: list[Waypoint]
-    """It rests at the first and the last."""
+    """The points along the leg. The ship rests at the first and the last."""
     length_in: float = 0.0
     sigma_in: float = 0.0
 
 
 class ShipState(GameModel):
-    """How a ship stands from now on."""
+    """The state in which a ship is from now on."""
 
     ship: int
     status: Status
@@ -43,14 +43,14 @@ class ShipState(GameModel):
 
 
 class ReplayStep(GameModel):
-    """One step of the replay: a ruling, or a run of moves by different ships."""
+    """One step of the replay, called a beat: a ruling, or a run of moves by different ships."""
 
     turn: int
     entry: int
-    """The last that it covers."""
+    """The last entry that it covers."""
     text: str
     heard: dict[str, str]
-    """What each side was told, if anything."""
+    """The words that each side was told, if any."""
     legs: list[TrackLeg]
     facts: list[Happening]
     changes: list[ShipState]
@@ -69,7 +69,7 @@ class Working(GameModel):
     rule: str
     text: str
     die: tuple[int, int] | None = None
-    """Its sides, and what it showed."""
+    """The die's sides, and what it showed."""
     typed: bool = False
 
 
@@ -84,7 +84,7 @@ class Evidence(GameModel):
     entry: int
     turn: int
     beat: int
-    """The one that shows the floor at the time."""
+    """The beat that shows the floor at the time."""
     kind: str
     text: str
     by: str
@@ -94,15 +94,15 @@ class Evidence(GameModel):
     working: list[Working]
     facts: list[Happening]
     margin_in: float | None
-    """By how much it missed, or with a minus, by how much it hit."""
+    """The distance by which it missed or, with a minus, by which it hit."""
     sigma_in: float | None
     place_in: Spot | None
-    """Where a torpedo came nearest."""
+    """The place where a torpedo came nearest."""
     focus_in: Bounds | None
     """The part of the floor that it concerns."""
     pictured: bool
     first_text: str | None
-    """What was answered at the time, if that has changed."""
+    """The answer given at the time, if that has changed."""
     amendments: list[Amendment]
     concerns: list[int]
 
@@ -112,7 +112,7 @@ class Guess(GameModel):
     turn: int
     range_in: float
     error_in: float
-    """Positive is over."""
+    """The estimate less the range, so that positive is over."""
     hit: bool
 
 
@@ -123,18 +123,18 @@ class Gunner(GameModel):
     hits: int
     guesses: list[Guess]
     mean_error_in: float | None
-    """Whichever way."""
+    """The mean size of the error, whether short or over."""
     bias_in: float | None
     spread_in: float | None
     """The standard deviation about the bias."""
     per_turn_in: float | None
-    """How the size of the error changes with each turn. None unless that is clearly more than chance."""
+    """The change in the error's size with each turn, or None unless it is clearly more than chance."""
     per_range: float | None
-    """How the error changes with each inch of range, on the same terms."""
+    """The change in the error with each inch of range, on the same terms."""
 
 
-class Service(GameModel):
-    """One ship's record."""
+class ShipTotals(GameModel):
+    """The totals of what one ship did and suffered."""
 
     ship: int
     steamed_in: float
@@ -148,7 +148,7 @@ class Service(GameModel):
     sunk_turn: int | None
 
 
-class Toll(GameModel):
+class SideTotals(GameModel):
     """A side's running totals at the end of each turn, from 0."""
 
     side: str
@@ -165,9 +165,9 @@ class NearMiss(GameModel):
 
 class Figures(GameModel):
     gunners: list[Gunner]
-    """The best guesser first."""
-    ships: list[Service]
-    tolls: list[Toll]
+    """The players who fired, with the best guesser first."""
+    ships: list[ShipTotals]
+    tolls: list[SideTotals]
     near_misses: list[NearMiss]
 
 
@@ -181,7 +181,7 @@ class Review(GameModel):
     version: Literal[1] = 1
     name: str
     title: str
-    """The rule set's."""
+    """The rule set's title."""
     credit: str
     strength_label: str
     units: Units
@@ -193,7 +193,7 @@ class Review(GameModel):
     areas: list[Area]
     bounds_in: Bounds
     beats: list[ReplayStep]
-    """The first sets out the ships."""
+    """The steps of the replay, of which the first sets out the ships."""
     evidence: list[Evidence]
     figures: Figures
     narrative: list[Chapter]

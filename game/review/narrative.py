@@ -1,4 +1,4 @@
-"""The battle in words, a paragraph to a turn."""
+"""Tells the battle in words, a paragraph to a turn."""
 
 import itertools
 from collections import Counter, defaultdict

@@ -1,4 +1,4 @@
-"""The salvos, torpedoes and depth charges that came nearest without hitting."""
+"""Finds the salvos, torpedoes and depth charges that came nearest without hitting."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,7 +17,7 @@ _NEAR_SHELL, _NEAR_TORPEDO, _NEAR_CHARGES = 0.6, 1.0, 6.0
 
 
 def near_misses_of(record: Record, beats: Sequence[ReplayStep]) -> list[NearMiss]:
-    """The nearest first."""
+    """Returns a game's near misses, the nearest first."""
     places: dict[int, Waypoint] = {}
     states: dict[int, ShipState] = {}
     found: list[NearMiss] = []

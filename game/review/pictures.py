@@ -1,4 +1,4 @@
-"""The rulings' pictures, cut down until they all fit in one small file."""
+"""Crops and shrinks the rulings' pictures until they all fit in one small file."""
 
 import io
 from collections.abc import Callable, Sequence
@@ -16,10 +16,10 @@ _MOST_PIXELS = 30_000_000
 
 
 @dataclass(frozen=True)
-class Print:
+class Thumbnail:
     webp: bytes
     bounds_in: Bounds | None
-    """None if it is not known what part of the floor it shows."""
+    """The part of the floor that it shows, if that is known."""
 
 
 def picture_bounds(record: Record, entry: int, jpeg: bytes) -> Bounds | None:
@@ -27,23 +27,23 @@ def picture_bounds(record: Record, entry: int, jpeg: bytes) -> Bounds | None:
     return stamp_of(jpeg) or (call.bounds_in if call else None)
 
 
-def prints_within(
+def thumbnails_within(
     budget_bytes: int, record: Record, review: Review, picture: Callable[[int], bytes | None]
-) -> dict[int, Print]:
-    """By entry. If they cannot all fit, those least likely to be argued over are left out."""
+) -> dict[int, Thumbnail]:
+    """Returns small pictures by entry. If not all fit, those least open to argument are left out."""
     wanted = sorted((each for each in review.evidence if each.pictured), key=_calmness)
     wanted = wanted[: max(budget_bytes, 0) // _LEAST_BYTES]
     room_in = max((abs(ahead) for ship in review.ships for _, ahead in ship.outline_in), default=6) * 1.3
-    prints = {}
+    thumbnails = {}
     # The calmest go first, so that what they leave of their shares passes to the closest calls.
     for done, evidence in enumerate(reversed(wanted)):
         jpeg = picture(evidence.entry) or b""
         share = budget_bytes // (len(wanted) - done)
-        if made := _print(
+        if made := _thumbnail(
             jpeg, picture_bounds(record, evidence.entry, jpeg), evidence.focus_in, room_in, share
         ):
-            prints[evidence.entry], budget_bytes = made, budget_bytes - len(made.webp)
-    return prints
+            thumbnails[evidence.entry], budget_bytes = made, budget_bytes - len(made.webp)
+    return thumbnails
 
 
 def _calmness(evidence: Evidence) -> tuple[bool, float]:
@@ -51,9 +51,9 @@ def _calmness(evidence: Evidence) -> tuple[bool, float]:
     return not disputed, 1e6 if evidence.margin_in is None else abs(evidence.margin_in)
 
 
-def _print(
+def _thumbnail(
     jpeg: bytes, bounds_in: Bounds | None, focus_in: Bounds | None, room_in: float, most_bytes: int
-) -> Print | None:
+) -> Thumbnail | None:
     try:
         image: Image.Image = JpegImagePlugin.JpegImageFile(io.BytesIO(jpeg))
         if image.width * image.height > _MOST_PIXELS:
@@ -69,7 +69,7 @@ def _print(
         file = io.BytesIO()
         image.save(file, "WEBP", quality=50, method=2)
         if file.tell() <= most_bytes:
-            return Print(file.getvalue(), bounds_in)
+            return Thumbnail(file.getvalue(), bounds_in)
         # Bytes go roughly with area.
         fitting_px = max(image.size) * (most_bytes / file.tell()) ** 0.5
         sides_px = [side for side in sides_px[1:] if side <= max(fitting_px * 1.1, _SIDES_PX[-1])]

@@ -19,7 +19,7 @@ _PLAIN = Presence()
 
 @dataclass(frozen=True)
 class EntryEffect:
-    """What one entry did."""
+    """The tracks, facts and changes of state that came of one entry."""
 
     entry: int
     turn: int
@@ -28,8 +28,8 @@ class EntryEffect:
     changes: list[ShipState]
 
 
-def passages(record: Record) -> Iterator[EntryEffect]:
-    """From entry 0, which is the opening."""
+def entry_effects(record: Record) -> Iterator[EntryEffect]:
+    """Yields the effect of each entry, starting from entry 0, which is the opening."""
     follower = _Follower(record)
     yield follower.follow(0, ReplayedEntry(record.opening))
     for number, step in enumerate(record.steps, 1):
@@ -48,28 +48,28 @@ class _Follower:
     def follow(self, entry: int, step: ReplayedEntry) -> EntryEffect:
         before, after, self._position = self._position, step.after, step.after
         changed = self._update(after) if before is None or before.state is not after.state else []
-        passage = EntryEffect(entry, after.turn, [], [], [])
+        effect = EntryEffect(entry, after.turn, [], [], [])
         for fact in (fact for result in step.results for fact in result.facts):
             if not isinstance(fact, MoveFact | Smoke):
-                passage.facts.append(fact)
+                effect.facts.append(fact)
             elif isinstance(fact, MoveFact) and fact.ship in self._ships:
-                passage.legs.append(self._steamed(passage, fact, step))
+                effect.legs.append(self._steamed(effect, fact, step))
             elif isinstance(fact, MoveFact) and self._record.fleet[fact.ship].is_torpedo:
                 # Where no rules run the torpedoes, a dowel's own move is its run.
                 start, end = fact.points_in[0], fact.points_in[-1]
-                passage.facts.append(
+                effect.facts.append(
                     TorpedoRun(torpedo=str(fact.ship), firer=fact.ship, from_in=start, to_in=end)
                 )
         shifted = before is not None and before.floor is not after.floor
         for tag in self._ships if shifted else changed:
             showing = self._presences[tag].shown_by or tag
             if tag in changed or (before and before.floor.get(showing) is not after.floor.get(showing)):
-                passage.legs.extend(self._placed(passage, tag, after))
+                effect.legs.extend(self._placed(effect, tag, after))
         for tag in changed:
             if (change := self._change(tag)) != self._changes.get(tag):
                 self._changes[tag] = change
-                passage.changes.append(change)
-        return passage
+                effect.changes.append(change)
+        return effect
 
     def _update(self, position: Position) -> list[int]:
         given: Mapping[int, Presence] = self._record.rules.presences(position.state)
@@ -90,7 +90,7 @@ class _Follower:
             smoking=presence.smoking,
         )
 
-    def _steamed(self, passage: EntryEffect, track: MoveFact, step: ReplayedEntry) -> TrackLeg:
+    def _steamed(self, effect: EntryEffect, track: MoveFact, step: ReplayedEntry) -> TrackLeg:
         move = step.action if isinstance(step.action, MoveAction) else None
         ends = (move.start.heading_rad, move.end.heading_rad) if move and move.start else None
         usual_rad = math.radians(self._places.get(track.ship, (0, 0, 0))[2])
@@ -100,15 +100,15 @@ class _Follower:
         way: Way = "submerged" if track.submerged else "seen" if track.seen else "inferred"
         return TrackLeg(
             ship=track.ship,
-            entry=passage.entry,
-            turn=passage.turn,
+            entry=effect.entry,
+            turn=effect.turn,
             way=way,
             points=points,
             length_in=round(track.length_in, 3),
             sigma_in=round(move.end.sigma_in, 3) if move else 0,
         )
 
-    def _placed(self, passage: EntryEffect, tag: int, position: Position) -> Iterator[TrackLeg]:
+    def _placed(self, effect: EntryEffect, tag: int, position: Position) -> Iterator[TrackLeg]:
         """A ship that is lifted keeps its place, and so does a wreck, wherever its model goes."""
         presence, was = self._presences[tag], self._places.get(tag)
         fix = (
@@ -128,8 +128,8 @@ class _Follower:
             self._places[tag], sigma_in = place, round(fix.sigma_in, 3) if fix else 0
             yield TrackLeg(
                 ship=tag,
-                entry=passage.entry,
-                turn=passage.turn,
+                entry=effect.entry,
+                turn=effect.turn,
                 way="placed",
                 points=[place],
                 sigma_in=sigma_in,

@@ -1,4 +1,4 @@
-"""A game's file: its setup, an append-only log, and pictures. It knows nothing of what they mean."""
+"""Reads and writes a game's SQLite file: its setup, an append-only log, and pictures."""
 
 import contextlib
 import os
@@ -42,7 +42,7 @@ class GameFile:
 
     @classmethod
     def create(cls, path: Path, setup: str) -> Self:
-        """The file appears whole or not at all. Raises `InputError` if it exists or cannot be written."""
+        """Makes a file, which appears whole or not at all. Raises `InputError` if it exists, or cannot."""
         if os.path.lexists(path):
             raise InputError(f"{path} already exists. Choose another name, or move that file away.")
         try:
@@ -60,7 +60,7 @@ class GameFile:
 
     @classmethod
     def open(cls, path: Path, *, writable: bool = True) -> Self:
-        """Raises `InputError`, having changed nothing, for a damaged, foreign or newer file."""
+        """Opens a file. Raises `InputError`, having changed nothing, for a damaged, foreign or newer one."""
         _check_header(path)
         # After a crash SQLite must roll back the unfinished entry, which a read-only connection cannot do.
         journal = path.with_name(path.name + "-journal")
@@ -69,9 +69,9 @@ class GameFile:
             connection = _connect(path, mode)
         except sqlite3.Error as error:
             raise _unreadable(path, error) from error
-        logbook = cls(path, connection, writable=writable)
+        game_file = cls(path, connection, writable=writable)
         try:
-            with logbook._reading():
+            with game_file._reading():
                 connection.execute("PRAGMA trusted_schema = OFF")
                 # A file from elsewhere may hold views or triggers of its own, which must never run.
                 if {row[0] for row in connection.execute("SELECT sql FROM sqlite_master")} - {None, *_SCHEMA}:
@@ -82,7 +82,7 @@ class GameFile:
         except InputError:
             connection.close()
             raise
-        return logbook
+        return game_file
 
     def close(self) -> None:
         if self._writable:
@@ -99,7 +99,7 @@ class GameFile:
         return str(rows[0][0])
 
     def entries(self) -> list[str]:
-        """All of them, from number 1, after checking the whole file."""
+        """Returns every entry's body, from number 1, after checking the whole file."""
         with self._reading():
             if self._connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise damaged(self.path, "its pages do not fit together")
@@ -119,7 +119,7 @@ class GameFile:
         return str(row[1]) if row else None
 
     def pictured(self) -> frozenset[int]:
-        """The numbers of the entries that have a picture."""
+        """Returns the numbers of the entries that have a picture."""
         with self._reading():
             return frozenset(row[0] for row in self._connection.execute("SELECT entry FROM pictures"))
 
@@ -138,7 +138,7 @@ class GameFile:
     def append(
         self, first_number: int, entries: Sequence[tuple[str, str]], pictures: Mapping[int, bytes]
     ) -> None:
-        """Adds (kind, body) entries, and pictures by entry: all of them, on the disk, or `StorageError`."""
+        """Saves (kind, body) entries, and pictures by entry. It saves all, or raises `StorageError`."""
         if not self._writable:
             raise StorageError(f"{self.path} is closed, or open only for reading. Resume it first.")
         rows = [

@@ -13,7 +13,7 @@ from typing import BinaryIO, Self
 
 from pydantic import ValidationError
 
-from game.entries import Entry, Header, Resettle, Settings
+from game.entries import Entry, Header, Settings, SettingsChange
 from game.game import Clock, Game
 from game.model import GameModel
 from game.storage.game_file import GameFile, StorageError, damaged
@@ -119,7 +119,7 @@ class Library:
 
     def rename(self, game_id: str, name: str) -> None:
         with self.borrowed(game_id, writable=True) as game:
-            game.resettle(game.record.settings.model_copy(update={"name": name}))
+            game.change_settings(game.record.settings.model_copy(update={"name": name}))
 
     def copy(self, game_id: str, path: Path) -> None:
         """Copies a game's file, even a damaged one, so that it can be looked at elsewhere."""
@@ -276,4 +276,4 @@ def _read_summary(path: Path) -> tuple[Header, Entry | None, Settings]:
     except ValidationError as error:
         raise damaged(path, "its log makes no sense to this version of Foretop") from error
     changed = resettled.deed if resettled else None
-    return header, last, changed.settings if isinstance(changed, Resettle) else header.settings
+    return header, last, changed.settings if isinstance(changed, SettingsChange) else header.settings

@@ -1,4 +1,4 @@
-"""HMS's own actions."""
+"""Defines HMS's own actions."""
 
 from typing import Annotated, Literal
 
@@ -14,10 +14,10 @@ Handful = Annotated[int, Field(ge=1, le=MOST_DICE)]
 class Sail(ShipOrder):
     type: Literal["sail"] = "sail"
     dice: Annotated[int, Field(ge=0, le=MOST_DICE)]
-    """With none, it only sets her sails."""
+    """The number of dice. With none, it only sets her sails."""
     full_sails: bool = False
     off_wind: Literal[0, 45, 90, 135, 180] | None = None
-    """The referee's, in degrees from her bow to the wind's source, in place of the camera's."""
+    """The referee's angle, in degrees from her bow to the wind's source, in place of the camera's."""
 
     def may_be_sent_by(self, side: str | None) -> bool:
         return super().may_be_sent_by(side) and (side is None or self.off_wind is None)
@@ -45,4 +45,4 @@ class Rally(ShipOrder):
 class Wind(Action):
     type: Literal["wind"] = "wind"
     point: Annotated[int, Field(ge=0, le=7)]
-    """Where it blows from, in eighths of a circle clockwise from north."""
+    """The point that it blows from, in eighths of a circle clockwise from north."""

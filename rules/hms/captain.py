@@ -1,4 +1,4 @@
-"""The computer's captains, and the sample battle."""
+"""Steers HMS's computer captains, and sets out its sample battle."""
 
 import math
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ TEMPLATES = {
 
 
 def handling(state: SeaFight, floor: Floor, chance: Chance) -> Iterator[Action]:
-    """Ships that can still roll wait for that, apart from every third, which makes do with her base move."""
+    """Yields the lifts and moves. A ship that can still roll waits to, but every third does without."""
     taken = dict(floor)
     for ship in (ship for ship in state.ships.values() if ship.tag in floor):
         content = sailing.why_no_roll(state, ship, 1) or not (ship.tag + state.turn) % 3

@@ -1,4 +1,4 @@
-"""Broadsides and melee: H8 to H10."""
+"""Resolves broadsides and melee (H8 to H10)."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -146,7 +146,7 @@ def attacker_of(state: SeaFight, ship: Vessel) -> Vessel | None:
 
 
 def compelled(state: SeaFight, floor: Floor, ship: Vessel) -> Broadside | Melee | None:
-    """HR6: the least that she must do, if she is bound to fight again and something bears."""
+    """Returns the least that she must do, if she is bound to fight again and something bears (HR6)."""
     for foe in state.foes(ship) if ship.committed else ():
         line = grid.sight(state, floor, ship.tag, foe.tag)
         if (
@@ -162,7 +162,7 @@ def compelled(state: SeaFight, floor: Floor, ship: Vessel) -> Broadside | Melee 
 
 
 def finish(clerk: Clerk) -> None:
-    """Whoever had to roll, and has not, rolls one die."""
+    """Rolls one die for each ship that had to fight and has not."""
     state = clerk.state
     for ship in state.ships.values():
         if ship.afloat and (shot := compelled(state, clerk.floor, ship)):

@@ -1,4 +1,4 @@
-"""Damage rolls, what they do, and rallying from them: H11 to H16."""
+"""Resolves damage rolls, their effects, and rallies (H11 to H16)."""
 
 from collections.abc import Iterable
 
@@ -36,7 +36,7 @@ def hit(clerk: Clerk, ship: Vessel, part: str, hits: int, cause: str, by: int | 
 
 
 def suffer(clerk: Clerk, ship: Vessel, effects: Iterable[str], occasion: str) -> None:
-    """`occasion` keeps apart the keys of any further dice, and is the combat that `again` means."""
+    """Applies a table's effects. `occasion` names any further dice, and the combat that `again` means."""
     for effect in effects:
         if effect == "strike or break off":
             effect = "strike" if ship.under_fire or "fight" in ship.duties else "break off"

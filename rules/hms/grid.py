@@ -1,4 +1,4 @@
-"""Squares, facings and the wind: H1, H2 and HR1."""
+"""Reads squares, facings and the order of moving from the floor (H1, H2, HR1)."""
 
 import math
 from functools import cache
@@ -40,7 +40,7 @@ def points_between(one: int, other: int) -> int:
 
 
 def doubt(book: Book, ship: Vessel, fix: MeasuredPose) -> str | None:
-    """Why her square or her facing might be read either way."""
+    """Returns a warning if her square or her facing might be read either way."""
     size_in = square_in(book)
     from_line_in = min(
         size_in / 2 - abs(along_in % size_in - size_in / 2) for along_in in centre_of(ship.piece, fix)
@@ -55,7 +55,7 @@ def doubt(book: Book, ship: Vessel, fix: MeasuredPose) -> str | None:
 
 
 def sight(state: SeaFight, floor: Floor, firer: int, target: int) -> Sight | None:
-    """Between the squares' centres, and off the facing. The range is a count of squares, as a length."""
+    """Measures between two squares' centres, off the facing. The range is a count of squares, as a length."""
     if not {firer, target} <= floor.keys() & state.ships.keys():
         return None
     own, other = (square_of(state.book, state.ships[tag], floor[tag]) for tag in (firer, target))
@@ -74,7 +74,7 @@ def squares(book: Book, line: Sight) -> float:
 
 @cache
 def reachable(start: int, most_squares: int, most_turns: int) -> frozenset[tuple[int, int, int]]:
-    """Each offset east and north, with its facing, that some order of steps and turns can end at."""
+    """Returns each offset east and north, with its facing, at which some steps and turns can end."""
     found = {(0, 0, start)}
     if most_squares:
         east, north = STEPS[start]
@@ -85,7 +85,7 @@ def reachable(start: int, most_squares: int, most_turns: int) -> frozenset[tuple
 
 
 def windward_order(clerk: Clerk) -> tuple[int, ...]:
-    """Ships that the floor does not show come last, as they are listed."""
+    """Returns the order of moving. Ships that the floor does not show come last, as they are listed."""
     state, (east, north) = clerk.state, STEPS[clerk.state.wind]
     ranks: dict[tuple[int, int, bool], list[Vessel]] = {}
     for ship in (ship for ship in state.afloat() if ship.tag in clerk.floor):

@@ -1,4 +1,4 @@
-"""HMS, as a rule set."""
+"""Joins HMS's actions, turn and views to the toolkit."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Sailing rolls, and checking the move that follows: H4 to H7."""
+"""Resolves sailing rolls, and checks the move that follows (H4 to H7)."""
 
 from rules.errors import MeasurementNeededError
 from rules.floor import Floor, MeasuredPose
@@ -11,12 +11,12 @@ from tabletop.wording import counted, listed
 
 
 def off_wind(state: SeaFight, fix: MeasuredPose) -> int:
-    """In degrees, from her bow to where the wind comes from."""
+    """Returns the degrees from her bow to where the wind comes from."""
     return 45 * grid.points_between(grid.facing(fix), state.wind)
 
 
 def allowances(state: SeaFight, ship: Vessel, *, in_irons: bool) -> list[tuple[int, int]]:
-    """The squares and turns that she may choose among, the best row first."""
+    """Returns the squares and turns that she may choose among, the best row first."""
     if ship.dead_in_water or ship.struck:
         return []
     if in_irons:

@@ -1,4 +1,4 @@
-"""Ships, their qualities, and the battle."""
+"""Holds an HMS game's state: its ships, their qualities, and the wind."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -44,13 +44,13 @@ class Vessel(Ship):
     full_sails: bool = False
     sail_damage: bool = False
     disordered: bool = False
-    """It takes effect next turn, as `rallying`."""
+    """Whether she will be in disorder next turn, as `rallying`."""
     rallying: bool = False
     stopping: bool = False
-    """It takes effect next turn, as `dead_in_water`."""
+    """Whether she will be `dead_in_water` next turn."""
     dead_in_water: bool = False
     again: str = ""
-    """`guns` or `melee`. It takes effect next turn, as `committed`."""
+    """The combat, `guns` or `melee`, to which she will be `committed` next turn."""
     committed: str = ""
     sinking: bool = False
     kept_afloat: bool = False
@@ -59,26 +59,26 @@ class Vessel(Ship):
     has_recovered: bool = False
     hit_by: int | None = None
     duties: frozenset[Duty] = frozenset()
-    """What her crew has done this turn."""
+    """The duties that her crew has done this turn."""
     sixes: int = 0
-    """Of this turn's sailing roll, modified."""
+    """The sixes of this turn's sailing roll, modified."""
     fired: frozenset[str] = frozenset()
-    """Which broadsides."""
+    """The broadsides that she has fired this turn."""
     blow: Blow | None = None
     has_fought: bool = False
-    """In melee, this turn."""
+    """Whether she has fought a melee this turn."""
     under_fire: bool = False
 
 
 @dataclass(kw_only=True)
 class SeaFight(Battle[Vessel]):
     wind: int
-    """Where it blows from, in eighths of a circle clockwise from north."""
+    """The point that it blows from, in eighths of a circle clockwise from north."""
     order: tuple[int, ...] = ()
-    """Of moving, this turn."""
+    """This turn's order of moving."""
 
     def why_busy(self, ship: Vessel, duty: Duty) -> str | None:
-        """H12, H17 and HR12: what keeps a crew from a roll."""
+        """Returns what keeps a crew from a roll, if anything does (H12, H17, HR12)."""
         if duty != "rally" and (ship.struck or ship.rallying):
             return (
                 "She has struck, and may only rally."
@@ -103,7 +103,7 @@ def vessel(book: Book, piece: Piece) -> Vessel:
 
 
 def rows_for(book: Book, table: str, count: int) -> list[Row]:
-    """HR4"""
+    """Returns a count's row of a table and, with `cumulative_rows`, those below it (HR4)."""
     own = book.tables[table].covering(count)
     return [
         row

@@ -1,4 +1,4 @@
-"""Cards, and the grid, wind and arcs on the chart."""
+"""Describes HMS's cards, and the grid, wind and arcs on its chart."""
 
 import math
 from collections.abc import Iterator

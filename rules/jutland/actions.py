@@ -1,4 +1,4 @@
-"""The Jutland fusion's own actions."""
+"""Defines the Jutland fusion's own actions."""
 
 from typing import Literal
 
@@ -20,7 +20,7 @@ class FireBattery(Shot):
     type: Literal["salvo"] = "salvo"
     battery: BatteryName = "main"
     engaged: Literal["port", "starboard", "either"] | None = None
-    """The referee's: the target's side, in place of the camera's."""
+    """The target's engaged side as the referee gives it, in place of the camera's."""
 
     def may_be_sent_by(self, side: str | None) -> bool:
         return super().may_be_sent_by(side) and (side is None or self.engaged is None)
@@ -36,7 +36,7 @@ class ChooseDamage(ShipOrder):
 class CrossOff(ShipOrder):
     type: Literal["cross_off"] = "cross_off"
     box: BoxName | None = None
-    """None crosses off all that is owed: the lightest guns while that is allowed, and then protection."""
+    """The box. None takes all that is owed: the lightest guns while that is allowed, then protection."""
 
 
 class LaunchTorpedoes(Shot):
@@ -44,7 +44,7 @@ class LaunchTorpedoes(Shot):
 
 
 class ResolveTorpedoes(Shot):
-    """For those that the camera could not call. The range is from where they were launched."""
+    """Resolves torpedoes that the camera could not call. The range is from where they were launched."""
 
     type: Literal["resolve_torpedoes"] = "resolve_torpedoes"
 

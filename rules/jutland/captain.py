@@ -1,4 +1,4 @@
-"""The computer's captains, and the sample battle."""
+"""Steers the Jutland fusion's computer captains, and sets out its sample battle."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Crossing off boxes, and criticals: J9, J10 and J15."""
+"""Crosses off boxes, and applies criticals (J9, J10, J15)."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ def _lightest(ship: Warship, hand: str) -> tuple[str, ...]:
 
 
 def eligible(ship: Warship) -> list[str]:
-    """JR7: the boxes that may go next, the least missed first."""
+    """Returns the boxes that may go next, the least missed first (JR7)."""
     if ship.turrets_owed and ship.fore + ship.aft:
         return [box for box in _ENDS if ship.left(box)]
     if not ship.owed:

@@ -1,4 +1,4 @@
-"""Pools of dice, hits and damage rolls: J5 to J8."""
+"""Resolves salvos: their pools of dice, hits and damage rolls (J5 to J8)."""
 
 import itertools
 import math
@@ -23,12 +23,12 @@ _BIG_GUN = 15
 @dataclass(frozen=True, kw_only=True)
 class Pool(Plan):
     mount: str
-    """Which battery, on which side."""
+    """The battery that fires, with its side."""
     dice: int
 
 
 def arcs_deg(book: Book) -> tuple[float, float]:
-    """How far round from her ends the main guns train, and how far from the beam the others do."""
+    """Returns how far round from her ends the main guns train, and how far from the beam the others do."""
     wider = book.options.get("arcs", 135) - 135
     return 135 + wider, max(60 + wider, 1)
 

@@ -1,4 +1,4 @@
-"""Checking a move: J1 and J12."""
+"""Checks moves, and that ships keep in column (J1, J12)."""
 
 import math
 
@@ -43,7 +43,7 @@ def check(clerk: Clerk, ship: Warship) -> None:
 
 
 def check_columns(clerk: Clerk, side: str) -> None:
-    """When a side has moved, so that its ships may be moved in any order."""
+    """Warns of ships out of line once a side has moved, so that they may be moved in any order."""
     ships = [ship for ship in clerk.state.afloat() if ship.side == side]
     for ship in ships:
         if passage := ship.passage:

@@ -1,4 +1,4 @@
-"""The Jutland fusion, as a rule set."""
+"""Joins the Jutland fusion's actions, turn and views to the toolkit."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

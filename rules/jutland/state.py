@@ -1,4 +1,4 @@
-"""Ships, their batteries, and the battle: J2 to J4, and J17."""
+"""Holds a Jutland game's state: its ships, their batteries, and their torpedoes (J2 to J4, J17)."""
 
 import math
 from collections.abc import Mapping
@@ -50,7 +50,7 @@ class Straddle:
 
 @dataclass(frozen=True)
 class Running:
-    """Torpedoes in the water."""
+    """A salvo of torpedoes in the water."""
 
     firer: int
     target: int
@@ -65,7 +65,7 @@ class Warship(Ship):
     full: Mapping[str, int]
     """Her boxes at the start, and her speed and salvos."""
     turret: int
-    """Barrels."""
+    """The barrels in one turret."""
     protection: int
     fore: int
     aft: int
@@ -76,13 +76,13 @@ class Warship(Ship):
     speed: int
     salvos: int
     jammed: int = 0
-    """For how many more moves."""
+    """The moves for which her steering is still jammed."""
     fire_control_hit: bool = False
     fired: frozenset[str] = frozenset()
     straddles: tuple[Straddle, ...] = ()
     owed: tuple[Owed, ...] = ()
     criticals: tuple[tuple[int, int], ...] = ()
-    """Each roll, with its firer, until the guns fall silent."""
+    """Each critical's roll, with its firer, which waits until the guns fall silent."""
     turrets_owed: int = 0
     wake_in: tuple[Point, ...] = ()
     """Her latest track, for the next astern to follow."""
@@ -100,7 +100,7 @@ Clerk = toolkit.Clerk[FleetAction]
 
 
 def gun_rate(book: Book, calibre: float) -> Row:
-    """J3: by the gun, whatever ship carries it."""
+    """Returns a gun's row of range bands, whatever ship carries it (J3)."""
     rows = sorted(book.tables["bands"], key=lambda row: -row["calibre"])
     return next((row for row in rows if calibre >= row["calibre"]), rows[-1])
 

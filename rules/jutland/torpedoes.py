@@ -1,4 +1,4 @@
-"""Torpedoes, launched in one turn and resolved in the next: J11 and J16."""
+"""Launches torpedoes in one turn, and resolves them in the next (J11, J16)."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -110,7 +110,7 @@ def _ruling(state: FleetAction, running: Running, *, force: bool = False) -> Res
 
 
 def resolve_earlier(clerk: Clerk, *, last_chance: bool) -> None:
-    """Those that the camera can call. At the last chance, the rest go as it leans, or else are lost."""
+    """Resolves those that the camera can call. At the last chance the rest go as it leans, or are lost."""
     state = clerk.state
     for index, running in enumerate([each for each in state.running if each.turn < state.turn]):
         line = sight_of(running.start, clerk.floor.get(running.target))

@@ -1,4 +1,4 @@
-"""The drawn card, and what goes on the chart."""
+"""Describes the Jutland fusion's drawn cards and chart marks."""
 
 import math
 from collections.abc import Iterator

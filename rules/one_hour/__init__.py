@@ -1,1 +1,1 @@
-"""One-Hour WW2 Naval Warfare, by Alexander A. Moore. The rule ids are in docs/rules/one-hour.md."""
+"""Plays Alexander A. Moore's One-Hour WW2 Naval Warfare. The rule ids are in docs/rules/one-hour.md."""

@@ -1,16 +1,16 @@
-"""One-Hour's own actions."""
+"""Defines One-Hour's own actions."""
 
 from typing import Literal
 
 from rules.model import Tag
 from rules.toolkit import ShipOrder, Shot
-from rules.toolkit.shots import Insistent
+from rules.toolkit.shots import ForceableAction
 
 
 class Guns(Shot):
     type: Literal["guns"] = "guns"
     dice: Literal[1, 2, 3] = 3
-    """Fewer than three if the fire is split."""
+    """The dice to use, which are fewer than three if the fire is split."""
 
 
 class Torpedoes(Shot):
@@ -27,25 +27,25 @@ class Flare(Shot):
     type: Literal["flare"] = "flare"
 
 
-class AirfieldStrike(Insistent):
+class AirfieldStrike(ForceableAction):
     type: Literal["airfield_strike"] = "airfield_strike"
     firer: Tag
     target: Tag
 
 
-class CallAircraft(Insistent):
+class CallAircraft(ForceableAction):
     """Rolls for the number of targets."""
 
     type: Literal["call_aircraft"] = "call_aircraft"
 
 
-class AirStrike(Insistent):
+class AirStrike(ForceableAction):
     type: Literal["air_strike"] = "air_strike"
     target: Tag
 
 
 class LaySmoke(ShipOrder):
-    """Along this turn's move, whether that is made before or after."""
+    """Lays smoke along this turn's move, whether that is made before or after."""
 
     type: Literal["lay_smoke"] = "lay_smoke"
 

@@ -1,4 +1,4 @@
-"""Aircover and airfields: O12 and O15."""
+"""Resolves strikes by aircover and from airfields (O12, O15)."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Guns, torpedoes, flares and assaults."""
+"""Resolves guns, torpedoes, flares and assaults."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -31,7 +31,7 @@ def _parties(clerk: Clerk, shot: Shot) -> tuple[Unit, Unit, Sight | None]:
 
 
 def land_hits(clerk: Clerk, tag: int, scored: int, cause: str, by: int | None) -> None:
-    """On a ship, or on whatever a marker turns out to be."""
+    """Scores hits on a ship, or on whatever a marker turns out to be."""
     target = clerk.state.unit_at(tag)
     if scored and tag not in (target.tag, target.cover):
         submarines.remove_dummy(clerk, tag)

@@ -1,4 +1,4 @@
-"""The computer's captains, and the sample battle."""
+"""Steers One-Hour's computer captains, and sets out its sample battle."""
 
 import math
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ TEMPLATES = {
 
 
 def handling(state: Engagement, floor: Floor, to_move: list[int], chance: Chance) -> Iterator[Action]:
-    """Everything that is done to the models."""
+    """Yields the lifts and moves that are due for models and markers."""
     taken = dict(floor)
     for tag, piece in state.book.pieces.items():
         ship = state.ships.get(tag)

@@ -1,4 +1,4 @@
-"""Rolling a pool, and what hits do: O8, O14 and O22."""
+"""Rolls a pool of dice, and applies its hits (O8, O14, O22)."""
 
 import math
 
@@ -51,7 +51,7 @@ def _lose(clerk: Clerk, ship: Unit, cause: str, by: int | None, verb: str) -> No
 
 
 def incidents(clerk: Clerk, side: str) -> None:
-    """At the end of a side's go. A ship of its own rolls only if she has just begun to sink."""
+    """Rolls for sinking ships as a side's go ends. Its own roll only if they have just begun to sink."""
     state = clerk.state
     for ship in state.ships.values():
         ship.smoke_in = ship.smoke_in if ship.side == side else ()

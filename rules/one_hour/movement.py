@@ -1,4 +1,4 @@
-"""Checking a move against O3, O4 and O10, and laying smoke and meeting mines on the way."""
+"""Checks a move (O3, O4, O10), and lays smoke and meets mines on the way."""
 
 import math
 
@@ -19,7 +19,7 @@ _CIRCLING = (3, 6)
 
 
 def check(clerk: Clerk, tag: int, passage: Passage) -> None:
-    """`tag` is the ship's own, or that of a marker which moves as she does."""
+    """Warns of a move's faults. `tag` is the ship's own, or that of a marker which moves as she does."""
     state, book, ship = clerk.state, clerk.book, clerk.state.unit_at(tag)
     wake, go = wake_of(passage.points_in), state.present_go
     in_fog_in = wake.intersection(shapely.union_all([fog for _, fog in grounds(book, "fog")])).length

@@ -1,4 +1,4 @@
-"""The author's options, which are off unless chosen, and the switches on the project's rulings."""
+"""Lists the author's options, which are off unless chosen, and the switches on the project's rulings."""
 
 from rules.scenario import HouseRule
 

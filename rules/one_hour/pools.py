@@ -1,4 +1,4 @@
-"""How many dice an attack has, and what they need: O6, O7 and the options that change them."""
+"""Works out how many dice an attack has, and what they need (O6, O7 and the options)."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from rules.toolkit.tables import Row
 _FOG_RANGE, _EXTENSION, _TOUCHING = 2, 6, 0.25
 
 Modifier = tuple[str, str, int]
-"""Its rule, its reason, and the dice that it adds."""
+"""A modifier's rule, its reason, and the dice that it adds."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,7 +136,7 @@ def _circumstances(state: Engagement, ship: Unit, shot: Guns | Torpedoes) -> tup
 
 
 def planner(state: Engagement, floor: Floor, shot: Guns | Torpedoes) -> Callable[[Sight], Pool]:
-    """The firer must carry the weapon."""
+    """Returns the function from a sight to this shot's pool. The firer must carry the weapon."""
     book, ship, pair = state.book, state.ships[shot.firer], (state, floor, shot.firer, shot.target)
     options, guns = book.options, isinstance(shot, Guns)
     if isinstance(shot, Guns):

@@ -1,4 +1,4 @@
-"""One-Hour WW2 Naval Warfare, as a rule set."""
+"""Joins One-Hour's actions, turn and views to the toolkit."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

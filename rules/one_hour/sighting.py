@@ -1,4 +1,4 @@
-"""Ranges between bases, and what lies between them: O4, O5, O9, O18 and O21."""
+"""Measures ranges between bases, and finds what lies between them (O4, O5, O9, O18, O21)."""
 
 import math
 from dataclasses import replace
@@ -15,7 +15,7 @@ from tabletop.geometry.poses import wrap
 
 
 def outline(state: Engagement, floor: Floor, tag: int) -> shapely.Polygon | None:
-    """A base, or the island that a battery holds."""
+    """Returns a piece's base, or the island that a battery holds."""
     if (placed := state.placed(floor, tag)) is None:
         return None
     base = base_of(*placed)
@@ -56,7 +56,7 @@ def _is_hidden(state: Engagement, floor: Floor, firer: int, target: int, screens
 
 
 def is_blocked(state: Engagement, floor: Floor, firer: int, target: int) -> bool:
-    """What stands on an island sees over it, and is seen."""
+    """Says whether the line of sight is blocked. What stands on an island sees over it, and is seen."""
     held = [
         base.centroid
         for tag in (firer, target)
@@ -92,7 +92,7 @@ def is_behind_smoke(state: Engagement, floor: Floor, firer: int, target: int) ->
 
 
 def is_lit(state: Engagement, floor: Floor, tag: int) -> bool:
-    """Whether it shows at any range tonight."""
+    """Says whether a piece shows at any range tonight."""
     base = outline(state, floor, tag)
     gaps_in = (base.distance(shapely.Point(flare)) for flare in state.flares_in if base)
     flashed = tag in state.ships and state.ships[tag].flashed
@@ -100,7 +100,7 @@ def is_lit(state: Engagement, floor: Floor, tag: int) -> bool:
 
 
 def sees(state: Engagement, floor: Floor, firer: int, target: int) -> bool:
-    """With no camera, everything is taken to be in sight."""
+    """Says whether one piece can see another. With no camera, everything is taken to be in sight."""
     book, line = state.book, sight(state, floor, firer, target)
     if line is None:
         return True

@@ -1,4 +1,4 @@
-"""Ships, their classes, and the battle."""
+"""Holds a One-Hour game's state: its ships, markers, smoke and aircraft."""
 
 from dataclasses import dataclass
 
@@ -32,22 +32,22 @@ class Unit(Ship):
     wooded: bool
     redoubt: bool
     funnels_in: tuple[float, ...]
-    """From the bow."""
+    """The funnels' distances from the bow."""
     hits: int = 0
     slowed: float = 0.0
     sinking: bool = False
     burning: bool = False
     struck_by: int | None = None
-    """Whose hit left her sinking."""
+    """The ship whose hit left her sinking."""
     rolled_turn: int = 0
-    """When she last rolled for sinking."""
+    """The turn in which she last rolled for sinking."""
     gun_dice_used: int = 0
     used: frozenset[str] = frozenset()
-    """What she has done this turn."""
+    """The things that she has done this turn."""
     salvos_fired: int = 0
     targets: frozenset[int] = frozenset()
     last_targets: frozenset[int] = frozenset()
-    """Of her guns, before this turn, and still in sight."""
+    """The targets of her guns before this turn that are still in sight."""
     smoke_in: tuple[Point, ...] = ()
     submerged: bool = False
     cover: int | None = None
@@ -57,7 +57,7 @@ class Unit(Ship):
     last_strike_turn: int = -1
     strikes: int = 0
     delayed_turn: int = 0
-    """When a redoubt held up her landing."""
+    """The turn in which a redoubt held up her landing."""
     melee_with: int | None = None
     seen: bool = True
     """Whether the enemy can make her out, which at night he may not."""
@@ -93,7 +93,7 @@ class Engagement(Battle[Unit]):
     slicks_in: tuple[tuple[Point, ...], ...] = ()
     flares_in: tuple[Point, ...] = ()
     air_strikes: int | None = None
-    """How many are left, once they have been rolled for."""
+    """The strikes that are left, once they have been rolled for."""
     air_side: str = ""
     air_targets: frozenset[int] = frozenset()
     sighted: bool = False
@@ -103,18 +103,18 @@ class Engagement(Battle[Unit]):
         return next((each for each in self.contacts if each.tag == tag), None)
 
     def unit_at(self, tag: int) -> Unit:
-        """The ship, or the submarine that a marker may be."""
+        """Returns the ship with a tag, or the submarine that a marker may be."""
         contact = self.contact(tag)
         return self.ship(contact.boat if contact else tag)
 
     def placed(self, floor: Floor, tag: int) -> tuple[Piece, MeasuredPose] | None:
-        """The base that stands for a piece."""
+        """Returns the base that stands for a piece, with its place."""
         ship = self.ships.get(tag)
         tag = ship.cover if ship and ship.cover is not None else tag
         return (self.book.pieces[tag], floor[tag]) if tag in floor else None
 
     def called(self, tag: int) -> str:
-        """As everybody knows it."""
+        """Returns the name by which everybody knows a piece."""
         ship = self.ships.get(tag)
         return ship.name if ship and ship.seen else f"Marker {tag}"
 
@@ -122,7 +122,7 @@ class Engagement(Battle[Unit]):
         return max((15 if "traditional" in self.book.options else 6) - ship.hits, 0)
 
     def speed(self, ship: Unit) -> float:
-        """In the rules' inches."""
+        """Returns how far a ship may move, in the rules' inches."""
         caught = self.book.options.keys() & {"surprise", "disorganized"} and ship.side == self.book.sides[-1]
         if ship.sinking or (caught and self.turn <= 3):
             return 0.0

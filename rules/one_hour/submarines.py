@@ -1,4 +1,4 @@
-"""A submarine and its dummies: O11."""
+"""Hides a submarine among its dummies, and uncovers them (O11)."""
 
 from rules.errors import RefusalError
 from rules.one_hour import sighting
@@ -10,7 +10,7 @@ _MARKERS, _FOUND_WITHIN = 3, 2
 
 
 def hide(clerk: Clerk) -> None:
-    """Each boat that has just entered takes up to three of her side's periscope markers."""
+    """Gives each boat that has just entered up to three of her side's periscope markers."""
     state = clerk.state
     for boat in state.afloat():
         if not boat.submerged or max(boat.entry_turn, 1) != state.turn:

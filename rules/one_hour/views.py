@@ -1,4 +1,4 @@
-"""Cards, and what goes on the chart."""
+"""Describes One-Hour's cards, chart marks and counters."""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Sailpower's own actions."""
+"""Defines Sailpower's own actions."""
 
 from typing import Annotated, Literal
 
@@ -14,36 +14,36 @@ Count = Annotated[int, Field(ge=0, le=200)]
 class Cannon(Shot):
     type: Literal["cannon"] = "cannon"
     guns: Annotated[int, Field(ge=1, le=200)] | None = None
-    """None fires all that bear."""
+    """The number of guns, or None for all that bear."""
 
 
 class SmallArms(Shot):
     type: Literal["small_arms"] = "small_arms"
     men: Count
     marksmen: Count = 0
-    """As well as the men."""
+    """The marksmen who fire as well as the men."""
     boarding: bool = False
     sees_deck: Literal["yes", "no", "roll"] | None = None
-    """The referee's, when the target stands higher."""
+    """The referee's ruling, when the target stands higher."""
 
     def may_be_sent_by(self, side: str | None) -> bool:
         return super().may_be_sent_by(side) and (side is None or self.sees_deck is None)
 
 
 class RailGuns(Shot):
-    """From the fighting tops."""
+    """Fires the rail guns in the fighting tops."""
 
     type: Literal["rail_guns"] = "rail_guns"
 
 
 class Grenades(Shot):
-    """All that one ship throws in a turn. Only the referee sends it, which is the referee's consent."""
+    """Throws all of a ship's grenades for a turn. Only the referee sends it, and so consents to it."""
 
     type: Literal["grenades"] = "grenades"
     from_deck: Count = 0
     boarding: Count = 0
     boarding_armed: Count = 0
-    """By boarders who also use small arms."""
+    """The grenades thrown by boarders who also use small arms."""
     aloft: Count = 0
 
     def may_be_sent_by(self, side: str | None) -> bool:
@@ -58,7 +58,7 @@ class Hatches(ShipOrder):
 class Spyglass(ShipOrder):
     type: Literal["spyglass"] = "spyglass"
     target: Tag | None = None
-    """None for an island, or anything else that only the referee knows of."""
+    """The ship looked at, or None for an island or anything else that only the referee knows of."""
     aloft: bool = False
 
 
@@ -72,7 +72,7 @@ class MarkGun(ShipOrder):
     type: Literal["mark_gun"] = "mark_gun"
     hand: Literal["port", "starboard"]
     gunport: Annotated[int, Field(ge=1, le=60)]
-    """Counted from the bow."""
+    """The port's number, counted from the bow."""
     lost: bool = True
 
     def may_be_sent_by(self, side: str | None) -> bool:

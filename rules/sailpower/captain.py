@@ -1,4 +1,4 @@
-"""The computer's captains, and the sample battle. Their sailing and sinking are not the base game's."""
+"""Steers the computer captains, and sets out the sample battle. Their sailing is not the base game's."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Fallen masts, starting headings and lookouts: P7, P8, P12 and P13."""
+"""Resolves fallen masts, starting headings and lookouts (P7, P8, P12, P13)."""
 
 from rules.errors import RefusalError
 from rules.sailpower.actions import MastFalls, Punish, RollHeadings, Spyglass

@@ -1,4 +1,4 @@
-"""Grenades and hatches: P3 to P5."""
+"""Resolves grenades, and opens and shuts hatches (P3 to P5)."""
 
 import math
 from collections.abc import Callable, Iterator

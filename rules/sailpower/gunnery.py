@@ -1,4 +1,4 @@
-"""Cannon, rail guns and small arms, and the smoke between: P2, P6, P10 and P11."""
+"""Resolves cannon, rail guns and small arms, and the smoke between (P2, P6, P10, P11)."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -24,12 +24,12 @@ _GUN_DECK = 0.7
 class Volley(Plan):
     ready: tuple[Gunport, ...] = ()
     in_arc: int = 0
-    """Working guns, fired or not."""
+    """The working guns that bear, fired or not."""
     needs: float = 0
 
 
-def stations_in(ship: SailingShip, count: int) -> list[float]:
-    """How far ahead of her tag each of some evenly spread things stands, from the bow aft."""
+def spread_in(ship: SailingShip, count: int) -> list[float]:
+    """Returns how far ahead of her tag each of some evenly spread things stands, from the bow aft."""
     piece = ship.piece
     return [
         piece.centre_ahead_in + piece.length_in * _GUN_DECK * (0.5 - (index + 0.5) / count)
@@ -68,7 +68,7 @@ def _cannon_planner(state: Cruise, floor: Floor, shot: Cannon) -> Callable[[Sigh
         keel, half_deg = _keel(floor, ship, target, line), value(book, "gun arc, either side of the beam")
         ports = [
             (line.hand, number)
-            for number, ahead_in in enumerate(stations_in(ship, ship.guns), 1)
+            for number, ahead_in in enumerate(spread_in(ship, ship.guns), 1)
             if _bears(keel, line.hand, ahead_in, half_deg)
         ]
         if "gunports" in book.options:
@@ -98,8 +98,8 @@ def _cannon_planner(state: Cruise, floor: Floor, shot: Cannon) -> Callable[[Sigh
     return plan
 
 
-def parties(clerk: Clerk, shot: Shot, deed: str, rule: str) -> tuple[SailingShip, SailingShip, Sight | None]:
-    """Opens the result. A ship that attacks shows her true colours."""
+def parties(clerk: Clerk, shot: Shot, verb: str, rule: str) -> tuple[SailingShip, SailingShip, Sight | None]:
+    """Opens an attack's result, and returns both ships and the sight. The attacker shows her true colours."""
     ship, target = clerk.state.fighter(shot.firer, shot.side), clerk.state.ships.get(shot.target)
     if target is None or target not in clerk.state.foes(ship):
         raise RefusalError(f"{ship.side} has no target with tag {shot.target}.")
@@ -107,7 +107,7 @@ def parties(clerk: Clerk, shot: Shot, deed: str, rule: str) -> tuple[SailingShip
     if ship.false_colours:
         clerk.report(f"{clerk.state.called(ship.tag)} runs up her true colours.")
     ship.false_colours = ""
-    clerk.report(f"{ship.name} {deed} at {clerk.state.called(target.tag)}.")
+    clerk.report(f"{ship.name} {verb} at {clerk.state.called(target.tag)}.")
     return ship, target, sight_of(clerk.floor.get(ship.tag), clerk.floor.get(target.tag))
 
 
@@ -249,7 +249,7 @@ def _top_planner(state: Cruise, floor: Floor, shot: RailGuns) -> Callable[[Sight
     def plan(line: Sight) -> Volley:
         mast, feet_in = (
             towards((0, 0), line.bearing_rad, line.range_in),
-            stations_in(ship, ship.full_masts)[: ship.masts],
+            spread_in(ship, ship.full_masts)[: ship.masts],
         )
         near = [
             (f"{line.hand} top", number)

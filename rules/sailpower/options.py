@@ -1,4 +1,4 @@
-"""P1: every option is off until the players agree on it."""
+"""Lists Sailpower's options, each of which is off until the players agree on it (P1)."""
 
 from rules.scenario import HouseRule
 

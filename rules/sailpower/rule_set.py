@@ -1,4 +1,4 @@
-"""Sailpower's optional rules, as a rule set."""
+"""Joins Sailpower's actions, turn and views to the toolkit."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -144,7 +144,7 @@ class Sailpower(PhasedRules[Cruise]):
         yield from grenades.shots(state, floor, firer, target)
 
     def charted(self, state: Cruise, side: str | None) -> Iterable[Area]:
-        """P9: with nationalities, only the Dutch know the shoals."""
+        """Returns the areas that a side knows of. With nationalities, only the Dutch know the shoals (P9)."""
         dutch = any(ship.side == side and ship.navy == "dutch" for ship in state.ships.values())
         return [
             area

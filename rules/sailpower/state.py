@@ -1,4 +1,4 @@
-"""Ships, navies and scales: P9, P14 and P15."""
+"""Holds a Sailpower game's state: its ships, their navies, and the models' scale (P9, P14, P15)."""
 
 import math
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ GRENADES_EACH = 3
 _OTHER_NAMES = {"merchantman": "merchant"}
 
 Gunport = tuple[str, int]
-"""Its side, and its number from the bow."""
+"""A gunport's side, and its number from the bow."""
 
 
 @dataclass(kw_only=True)
@@ -23,12 +23,12 @@ class SailingShip(Ship):
     kind: str
     size: str
     navy: str
-    """`other` unless nationalities are in play."""
+    """Her navy, which is `other` unless nationalities are in play."""
     true_colours: str
     false_colours: str
     secret: str
     guns: int
-    """On each side."""
+    """The guns on each side."""
     full_masts: int
     masts: int
     crew: int
@@ -48,7 +48,7 @@ class SailingShip(Ship):
     men_fired: int = 0
     hatches_shut: bool = False
     looks: int = 0
-    """This turn."""
+    """The rolls that her lookouts have made this turn."""
     blunders: frozenset[tuple[int, int]] = frozenset()
     """Each lookout who rolled a one, with the turn."""
     punished: bool = False
@@ -63,7 +63,7 @@ class SailingShip(Ship):
 @dataclass(frozen=True)
 class Cloud:
     between: frozenset[int | str]
-    """Two ships, or two sides."""
+    """The two ships, or two sides, that it lies between."""
     penalty: int
     boarders_only: bool
 
@@ -74,7 +74,7 @@ class Cruise(Battle[SailingShip]):
     headings_rolled: bool = False
 
     def called(self, tag: int) -> str:
-        """As everybody knows her."""
+        """Returns the name by which everybody knows a ship."""
         ship = self.ships[tag]
         return f"Stranger {tag}" if ship.false_colours else ship.name
 
@@ -87,7 +87,7 @@ def value(book: Book, name: str) -> float:
 
 
 def scale_row(book: Book) -> Row:
-    """Raises `InputError` for a scale that the table lacks."""
+    """Returns the row for the models' scale. Raises `InputError` if the table lacks one."""
     scale, rows = book.options.get("model_scale", 96), book.tables["scales"]
     if row := next((row for row in rows if row["least"] <= scale <= row["most"]), None):
         return row
@@ -98,7 +98,7 @@ def scale_row(book: Book) -> Row:
 
 
 def on_floor_in(book: Book, distance: float) -> float:
-    """PR9: the rules' distance is converted, and the measurement never rounded."""
+    """Converts one of the rules' distances to the floor, so that no measurement is rounded (PR9)."""
     row = scale_row(book)
     if "metric_as_printed" in book.options and row["mm"]:
         return float(distance * row["mm"] / 25.4)

@@ -1,4 +1,4 @@
-"""Sampson's own actions. Ships are named by tag."""
+"""Defines Sampson's own actions, which name ships by tag."""
 
 from typing import Annotated, Literal
 
@@ -14,43 +14,43 @@ Count = Annotated[int, Field(ge=0, le=9999)]
 
 
 class SealEstimate(SideAction):
-    """A secret range for this turn. It replaces the firer's last for that target."""
+    """Seals a secret range for this turn. It replaces the firer's last for that target."""
 
     type: Literal["seal_estimate"] = "seal_estimate"
     firer: Tag
     target: Tag
     estimate_in: Distance | None
-    """None withdraws it."""
+    """The estimated range, or None to withdraw it."""
     battery: Battery = "main"
     turrets: tuple[Count, ...] | None = None
 
 
 class Fire(Action):
-    """One salvo. If it is too close to call, nothing is announced until the referee's `Ruling`."""
+    """Fires one salvo. If it is too close to call, nothing is announced until the referee's `Ruling`."""
 
     type: Literal["fire"] = "fire"
     firer: Tag
     target: Tag
     estimate_in: Distance | None = None
-    """If None, the sealed estimate. With a verdict there need be neither."""
+    """The estimated range, or None for the sealed one. With a verdict there need be neither."""
     battery: Battery | None = None
-    """If None, as sealed, or else the main guns."""
+    """The battery, or None for the one that was sealed, or else the main guns."""
     turrets: tuple[Count, ...] | None = None
-    """Counted from 0 at the bow. If None, as sealed, or else all that bear. Arcs only warn of these."""
+    """The turrets, from 0 at the bow; arcs only warn of these. None is as sealed, or all that bear."""
     taped_range_in: Distance | None = None
-    """Mast to mast, in place of the floor's."""
+    """The range from mast to mast, in place of the floor's."""
     target_angle_rad: Radians | None = None
     """The target's heading less the line of fire's. With a tape and no floor, broadside on is assumed."""
     verdict: Literal["hit", "short", "over"] | None = None
     """The referee's own call, in place of any measurement."""
     guns: Annotated[int, Field(ge=1, le=99)] | None = None
-    """In place of the number in the turrets."""
+    """The number of guns, in place of the number in the turrets."""
     force: bool = False
-    """Turns what the card forbids from a refusal into a warning."""
+    """Whether to turn what the card forbids from a refusal into a warning."""
 
 
 class Launch(Action):
-    """One torpedo, which runs from the bow's place on this turn's move to where its tip was laid.
+    """Launches one torpedo, which runs from the bow's place on this turn's move to where its tip lies.
 
     Give the dowel's tag, the tip or the bearing. A submarine needs none of them. Where the floor shows too
     little the torpedo is only counted, and its hit is a `TorpedoContact`.
@@ -61,9 +61,9 @@ class Launch(Action):
     torpedo: Tag | None = None
     tip_in: Point | None = None
     bearing_rad: Radians | None = None
-    """Clockwise from north."""
+    """Its bearing, clockwise from north."""
     after_in: Distance | None = None
-    """How far along this turn's move. If None, where the dowel points back to, or else the move's end."""
+    """The distance along this turn's move. None is where the dowel points back to, or the move's end."""
     force: bool = False
 
 
@@ -73,7 +73,7 @@ class RemoveTorpedo(Action):
 
 
 class SubmarineOrder(SideAction):
-    """A boat's one order of the turn: a change of depth, and then, if it is submerged, a move."""
+    """Gives a boat its one order of the turn: a change of depth, and then, if it is submerged, a move."""
 
     type: Literal["submarine_order"] = "submarine_order"
     boat: Tag
@@ -85,27 +85,27 @@ class SubmarineOrder(SideAction):
 
 
 class DepthCharge(Action):
-    """An attack along the move that the ship has made this turn, so send it after the move."""
+    """Drops depth charges along the move that the ship has made this turn, so send it after the move."""
 
     type: Literal["depth_charge"] = "depth_charge"
     ship: Tag
     after_in: Distance = 0.0
     """The declared point, as a distance along the move."""
     path_in: Annotated[tuple[Point, ...], Field(min_length=1, max_length=100)] | None = None
-    """In place of the move."""
+    """The attack's path, in place of the move."""
     taped_in: dict[Tag, Distance] | None = None
     """The least distance from the path to each boat, in place of the floor's."""
     force: bool = False
 
 
 class HelmOrder(Action):
-    """A movement order for a ship whose orders arrive late. It comes due by itself."""
+    """Gives a movement order to a ship whose orders arrive late. It comes due by itself."""
 
     type: Literal["helm_order"] = "helm_order"
     ship: Tag
     speed_in: Inches
     turn_rad: Radians = 0.0
-    """Positive to starboard."""
+    """The change of heading, positive to starboard."""
 
 
 class Spot(Action):
@@ -131,7 +131,7 @@ class Adjust(Action):
     armor: Count | None = None
     bore: Annotated[float, Field(ge=0, le=99)] | None = None
     secondary: Annotated[float, Field(ge=0, le=99)] | None = None
-    """Its bore, or 0 for none."""
+    """The secondary gun's bore, or 0 for none."""
     range_in: Distance | None = None
     guns: tuple[Annotated[int, Field(ge=0, le=12)], ...] | None = None
     """The working guns in each turret."""
@@ -141,9 +141,9 @@ class Adjust(Action):
     depth: Depth | None = None
     offset: Offset | None = None
     remove_effects: tuple[Name, ...] = ()
-    """By their ids on the card."""
+    """The effects to remove, by their ids on the card."""
     add_effects: Annotated[tuple[Name, ...], Field(max_length=20)] = ()
-    """Written as in the tables, such as `no_firing 2` or `burning 5 3`."""
+    """The effects to add, written as in the tables, such as `no_firing 2` or `burning 5 3`."""
 
 
 class SetWeather(Action):

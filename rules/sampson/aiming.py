@@ -1,4 +1,4 @@
-"""Which guns may fire, and which falls would hit (S6 to S8, S13)."""
+"""Works out which guns may fire, and which falls would hit (S6 to S8, S13)."""
 
 import math
 from functools import lru_cache
@@ -16,7 +16,7 @@ from tabletop import Piece
 
 MOST_TARGETS = 2
 EXACT = 1e-9
-"""Limits are inclusive, whatever rounding does."""
+"""The margin that keeps limits inclusive, whatever rounding does."""
 
 
 @lru_cache(maxsize=256)
@@ -30,7 +30,7 @@ def _edges(piece: Piece, margin_in: float) -> list[tuple[float, float, float]]:
 
 
 def depth_of_hull(piece: Piece, angle_rad: float, margin_in: float) -> tuple[float, float]:
-    """How far short of its mast (negative) and beyond it a hull lies along the line of fire (SR4).
+    """Returns how far short of its mast (negative) and beyond it a hull lies on the line of fire (SR4).
 
     The angle is the target's heading less the line's bearing.
     """
@@ -46,19 +46,19 @@ def depth_of_hull(piece: Piece, angle_rad: float, margin_in: float) -> tuple[flo
 
 
 def as_armed(state: State, ship: Warship) -> Warship:
-    """The card by which a ship fires, which with simultaneous fire ignores this turn's shells."""
+    """Returns a ship as it fires, which with simultaneous fire ignores this turn's shells."""
     return state.unshelled.get(ship.tag, ship)
 
 
 def shots_of(state: State, firer: Warship, target: int) -> list[Shot]:
-    """This turn's, counting those at other targets that await a ruling."""
+    """Returns a ship's shots in this turn, counting those at other targets that await a ruling."""
     plots = [each.about for each in state.open_questions if isinstance(each.about, Plot)]
     waiting = [plot.shot for plot in plots if plot.turn == state.turn and plot.salvo.firer == firer.tag]
     return [*firer.shots, *(shot for shot in waiting if shot.target != target)]
 
 
 def in_arc(state: State, arc: Arc, line: Sight | None) -> bool:
-    """The firer has the benefit of the camera's doubt."""
+    """Says whether a target lies in an arc. The firer has the benefit of the camera's doubt."""
     if line is None or "ignore_arcs" in state.book.options:
         return True
     slack = math.degrees(2 * line.sigma_rad) + EXACT
@@ -75,7 +75,7 @@ def bears(state: State, ship: Warship, turret: int, line: Sight | None) -> bool:
 
 
 def ready_turrets(state: State, firer: Warship, target: int, line: Sight | None) -> tuple[int, ...]:
-    """Those that work, bear, and have not taken another target (SR6)."""
+    """Returns the turrets that work, bear, and have not taken another target (SR6)."""
     armed = as_armed(state, firer)
     used = {turret for shot in shots_of(state, firer, target) for turret in shot.turrets}
     working = (index for index, guns in enumerate(armed.guns) if guns and index not in used)
@@ -85,7 +85,7 @@ def ready_turrets(state: State, firer: Warship, target: int, line: Sight | None)
 def card_obstacle(
     state: State, firer: Warship, shots: list[Shot], target: int, battery: Battery, estimate_in: float | None
 ) -> str | None:
-    """Why a shot is not allowed, from nothing but what the firer's own side knows."""
+    """Returns why a shot is not allowed, judging by nothing but what the firer's own side knows."""
     armed = as_armed(state, firer)
     if reason := armed.absence or banned(state, armed, "no_firing"):
         return reason

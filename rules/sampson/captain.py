@@ -1,4 +1,4 @@
-"""Computer captains, who guess ranges as people do and know no more of hidden boats than a hunch."""
+"""Plays Sampson's computer captains, who guess ranges as people do and have only a hunch of hidden boats."""
 
 import math
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ from tabletop import Pose
 from tabletop.geometry.poses import wrap
 
 _GUESSING_ERROR = 0.05
-"""One sigma, as a share of the range."""
+"""One sigma of a guess, as a share of the range."""
 _TORPEDO_RANGE_IN = 42.0
 _SPREAD = 2
 _HUNT_IN = 70.0

@@ -1,4 +1,4 @@
-"""Ship cards as they stand before the battle (S1, S24)."""
+"""Reads ship cards as they stand before the battle (S1, S24)."""
 
 import re
 from collections.abc import Mapping
@@ -107,7 +107,7 @@ def _turrets(groups: list[list[str]], tables: Tables) -> list[Turret]:
 
 
 def read_cards(ships: list[Piece], tables: Tables, units: Units) -> dict[int, ShipCard]:
-    """By tag: each type's defaults, overridden by the fleet's columns."""
+    """Returns the cards by tag: each type's defaults, overridden by the fleet's columns."""
     defaults = {
         kind: _values(card, f"The cards table, row {kind}", Units.INCHES)
         for kind, card in tables.cards.items()

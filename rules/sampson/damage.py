@@ -1,4 +1,4 @@
-"""Damage points, sinking, and what each table's effects do (S12, S17, S22)."""
+"""Applies damage points, sinking, and each table's effects (S12, S17, S22)."""
 
 from dataclasses import dataclass, replace
 
@@ -14,7 +14,7 @@ _ONCE = ("radio_lost", "no_starboard_turns", "drifting", "no_periscope", "surfac
 
 @dataclass(frozen=True)
 class Blow:
-    """Who is struck, by what, and under which key its dice are kept."""
+    """One cause of damage: the ship that is struck, by what, and the key under which its dice are kept."""
 
     ship: Warship
     cause: str
@@ -60,7 +60,7 @@ def announce_losses(clerk: Clerk, ship: Warship, dp_before: int) -> None:
 
 
 def roll_on_table(clerk: Clerk, blow: Blow, table: str, title: str) -> None:
-    """One flat D100 (SR9), whose DP apply even where its effect finds nothing to break (SR17)."""
+    """Rolls a flat D100 (SR9), whose DP apply even where its effect finds nothing to break (SR17)."""
     name = blow.ship.name
     row = clerk.state.tables.row(table, roll_for(clerk, blow, "d100", f"{title} on {name}", 100))
     clerk.step("row", blow.rule, "; ".join((f"{title}, {row.span}: {row.dp} DP", *row.effects)), row.dp)

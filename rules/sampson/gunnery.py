@@ -1,4 +1,4 @@
-"""A salvo, from the estimate to the fall of shot (S6 to S8, S13, S20)."""
+"""Resolves a salvo, from the estimate to the fall of shot (S6 to S8, S13, S20)."""
 
 import math
 from dataclasses import replace

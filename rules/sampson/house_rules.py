@@ -1,4 +1,4 @@
-"""The switches that change a ruling's default."""
+"""Lists the switches that change the default of one of Sampson's rulings."""
 
 from rules.scenario import HouseRule
 

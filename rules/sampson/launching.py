@@ -1,4 +1,4 @@
-"""Launching a torpedo (S14, S19, SR23)."""
+"""Launches a torpedo (S14, S19, SR23)."""
 
 import math
 
@@ -31,7 +31,7 @@ def launches_allowed(state: State, ship: Warship) -> int:
 
 
 def obstacle(state: State, ship: Warship) -> str | None:
-    """Why a ship may not launch now."""
+    """Returns why a ship may not launch now, if it may not."""
     armed = as_armed(state, ship)
     if reason := armed.absence or banned(state, armed, "no_firing", "no_torpedoes"):
         return reason

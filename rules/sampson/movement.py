@@ -1,4 +1,4 @@
-"""Settled moves, which are never refused for breaking a rule (S3 to S5, SR3)."""
+"""Applies settled moves, which are never refused for breaking a rule (S3 to S5, SR3)."""
 
 import math
 from collections.abc import Iterator, Sequence

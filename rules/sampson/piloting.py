@@ -1,4 +1,4 @@
-"""How a computer captain steers."""
+"""Steers a computer captain's ship clear of other ships, the land and the floor's edge."""
 
 import math
 
@@ -46,7 +46,7 @@ def _danger(state: State, ship: Warship, pose: Pose, others: list[tuple[Point, f
 def steer(
     state: State, floor: Floor, ship: Warship, fix: MeasuredPose, course_rad: float, chance: Chance
 ) -> Path:
-    """The legal move that best makes good a course."""
+    """Returns the legal move that best makes good a course."""
     helm, piece = helm_for(state, ship), ship.piece
     radius_in = piece.turning_radius_in or 1.0
     if helm.leader is not None and (leader := state.ships[helm.leader].fix(floor)):

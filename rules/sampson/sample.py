@@ -1,4 +1,4 @@
-"""A battle to rehearse with: nine ships a side on a floor of 20 by 11 feet."""
+"""Sets out a battle to rehearse with: nine ships a side on a floor of 20 by 11 feet."""
 
 import math
 from dataclasses import replace
@@ -12,7 +12,7 @@ _SIZE_IN = (240.0, 132.0)
 _MARKER_IN = (120.0, 8.0)
 _TORPEDOES = 12
 # Blue's places. Red's are the same, turned about the middle of the floor.
-_STATIONS = (
+_PLACES = (
     ("battleship", "Resolute", "Tempest", 46, 66),
     ("battleship", "Steadfast", "Cyclone", 20, 66),
     ("cruiser", "Kestrel", "Basilisk", 52, 96),
@@ -37,8 +37,8 @@ def sample_battle() -> Sample:
     pieces, divisions, submerged = [], [], {}
     floor = {19: MeasuredPose(x_in=_MARKER_IN[0], y_in=_MARKER_IN[1], heading_rad=0)}
     for index, side in enumerate(("Blue", "Red")):
-        first = 1 + index * len(_STATIONS)
-        for tag, (kind, *names, east_in, north_in) in enumerate(_STATIONS, first):
+        first = 1 + index * len(_PLACES)
+        for tag, (kind, *names, east_in, north_in) in enumerate(_PLACES, first):
             pieces.append(_piece(str(names[index]), kind, tag, side))
             x_in, y_in = (_SIZE_IN[0] - east_in, _SIZE_IN[1] - north_in) if index else (east_in, north_in)
             if kind == "submarine":

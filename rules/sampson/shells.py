@@ -1,4 +1,4 @@
-"""What a salvo that hits does (S9 to S12)."""
+"""Rolls for the shells of a salvo that hits, and applies their damage (S9 to S12)."""
 
 import copy
 import math
@@ -13,7 +13,7 @@ _SUBTRACTS, _ADDS = range(1, 5), range(96, 101)
 
 
 def land_shells(clerk: Clerk, plot: Plot, firer: Warship, target: Warship) -> int:
-    """How many shells hit. Either ship's sinking cancels the rest (SR13)."""
+    """Lands a salvo, and returns how many shells hit. Either ship's sinking cancels the rest (SR13)."""
     if target.sunk:
         return 0
     if "simultaneous_fire" in clerk.book.options:

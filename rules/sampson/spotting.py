@@ -1,4 +1,4 @@
-"""Who has seen whom (S23, SR27 to SR30)."""
+"""Decides which enemy ships each side has spotted (S23, SR27 to SR30)."""
 
 import math
 
@@ -21,7 +21,7 @@ def _kind(ship: Warship) -> str:
 
 
 def factors(state: State, observer: Warship, target: Warship, range_in: float) -> dict[str, int]:
-    """The percentages that add up to a chance."""
+    """Returns the percentages that add up to the chance of spotting a ship."""
     tables = state.tables
     return {
         "observer": tables.factors["spotting_observer"][_kind(observer)],
@@ -32,7 +32,7 @@ def factors(state: State, observer: Warship, target: Warship, range_in: float) -
 
 
 def best_lookout(state: State, floor: Floor, side: str, target: Warship) -> tuple[int, Warship, float] | None:
-    """A side's best chance, who has it and at what range, among the ships that the floor shows."""
+    """Returns a side's best chance, who has it and at what range, among the ships on the floor."""
     seen = target.fix(floor)
     ranges = [
         (ship, math.dist(fix.point_in, seen.point_in))
@@ -68,7 +68,7 @@ def _look(clerk: Clerk, looks: list[tuple[Warship, Warship, float]]) -> None:
 
 
 def start_turn(clerk: Clerk) -> None:
-    """Contact is dropped only here, so a boat that dived and one that was secretly sunk look alike."""
+    """Rolls to spot. Contact is dropped only here, so a dived boat and one secretly sunk look alike."""
     state, looks, unmeasured = clerk.state, [], False
     spotted_before = state.spotted
     draft = clerk.open("spotting", "S23")

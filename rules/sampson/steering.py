@@ -1,4 +1,4 @@
-"""How a ship may move, and how a move fell short of that (S3, S4, SR2, SR19, SR34)."""
+"""Works out how a ship may move, and how a move broke those limits (S3, S4, SR2, SR19, SR34)."""
 
 import math
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ ACCELERATION_IN = 1.0
 DRIFT_IN = 0.5
 REVERSING_IN = 2.0
 SLACK_IN = 0.5
-"""A hand is not expected to do better."""
+"""The error in a move's length that is allowed to a hand."""
 _FOLLOWING_RAD = math.radians(30)
 
 
@@ -35,7 +35,7 @@ def _speeds(ship: Warship, turn: int) -> tuple[float, float]:
 
 
 def helm_for(state: State, ship: Warship) -> Helm:
-    """For this turn's move, whether or not it has begun."""
+    """Returns the limits on this turn's move, whether or not it has begun."""
     if ship.helm:
         return ship.helm
     turn = state.turn
@@ -80,7 +80,7 @@ def _turn_within(ship: Warship, length_in: float) -> float:
 
 
 def excesses(state: State, ship: Warship) -> Iterator[str]:
-    """What is already wrong with a move that may not be over."""
+    """Yields what is already wrong with a move that may not be over."""
     helm, length = helm_for(state, ship), state.book.length
     travelled_in, radius_in = ship.travelled_in, ship.piece.turning_radius_in
     if travelled_in > max(helm.most_in, 0) + SLACK_IN:
@@ -106,7 +106,7 @@ def excesses(state: State, ship: Warship) -> Iterator[str]:
 
 
 def shortfalls(state: State, floor: Floor, ship: Warship) -> Iterator[str]:
-    """What can be said against a move only once it is over."""
+    """Yields what can be said against a move only once it is over."""
     helm, length = helm_for(state, ship), state.book.length
     travelled_in, paths = ship.travelled_in, ship.paths
     needed_in = max(helm.least_in, -helm.most_in, 0)

@@ -1,4 +1,4 @@
-"""Diving, hidden movement and depth charges (S18 to S22, SR24, SR26, SR35)."""
+"""Resolves diving, hidden movement and depth charges (S18 to S22, SR24, SR26, SR35)."""
 
 import math
 
@@ -68,7 +68,7 @@ def depth_obstacle(state: State, boat: Warship, depth: Depth) -> str | None:
 
 
 def order(clerk: Clerk, action: SubmarineOrder) -> None:
-    """Nothing here may depend on, or disturb, anything outside the boat's own side."""
+    """Carries out a boat's secret order. It must not read or change anything outside the boat's own side."""
     clerk.state.require_play()
     boat = clerk.state.ship(action.boat, action.side)
     if not boat.card.is_submarine:
@@ -127,7 +127,7 @@ def _attack_path(clerk: Clerk, ship: Warship, action: DepthCharge) -> list[Point
 
 
 def depth_charge(clerk: Clerk, action: DepthCharge) -> None:
-    """Whatever it finds, the attacker hears the same and is asked for no dice (SR26)."""
+    """Drops depth charges. Whatever they find, the attacker hears the same and throws no dice (SR26)."""
     clerk.state.require_play()
     ship = clerk.state.ship(action.ship)
     draft = clerk.open("depth_charge", "S21", f"{ship.name} drops depth charges.")

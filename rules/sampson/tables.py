@@ -1,4 +1,4 @@
-"""The tables, read and checked."""
+"""Reads and checks Sampson's tables."""
 
 import copy
 import math
@@ -30,7 +30,7 @@ EFFECTS = {
     )
     for name in names.split()
 }
-"""How many numbers each effect takes."""
+"""The count of numbers that each effect takes."""
 _LENGTH_EFFECTS = re.compile(r"foundering|slowing|rudder_lost|pulls_.*|.*speed_down")
 
 _D100 = (1, 100)
@@ -50,7 +50,7 @@ _FACTORS = {
 _MOUNTINGS = ("fore", "midships", "aft", "secondary")
 
 Arc = tuple[float, float]
-"""Degrees off the bow, on either side."""
+"""The least and most degrees off the bow, on either side."""
 
 
 class Row(RulesModel):
@@ -79,7 +79,7 @@ class Tables:
     cards: Mapping[str, Mapping[str, Any]]
 
     def row(self, table: str, value: int) -> Row:
-        """A value below the table uses its first row (SR10)."""
+        """Returns the row that covers a value. A value below the table uses its first row (SR10)."""
         return next(row for row in self.rows[table] if row.high is None or value <= row.high)
 
 
@@ -94,7 +94,7 @@ def default_tables() -> dict[str, JsonValue]:
 
 
 def parse_effect(text: str) -> tuple[str, tuple[float, ...]]:
-    """The name and numbers of an effect such as `burning 2 10`."""
+    """Returns the name and numbers of an effect such as `burning 2 10`."""
     name, *words = text.split() or [""]
     if name not in EFFECTS:
         raise InputError(f"{text[:40]!r} is not an effect. Choose from: {', '.join(sorted(EFFECTS))}.")
@@ -150,7 +150,7 @@ def _entries(name: str, data: object, keys: tuple[str, ...]) -> dict[str, Any]:
 
 
 def read_tables(changed: Mapping[str, JsonValue]) -> Tables:
-    """The defaults with some tables replaced. `InputError` names a malformed or gapped table's row."""
+    """Returns the defaults with some tables replaced. Raises `InputError`, naming the row at fault."""
     if unknown := sorted(set(changed) - set(_shipped())):
         raise InputError(f"There is no table called {unknown[0]!r}. Choose from: {', '.join(_shipped())}.")
     data = {**_shipped(), **changed}

@@ -1,4 +1,4 @@
-"""Torpedoes in the water (S15 to S17, SR20 to SR22, SR32)."""
+"""Runs Sampson's torpedoes, and decides what they hit (S15 to S17, SR20 to SR22, SR32)."""
 
 import math
 
@@ -150,7 +150,7 @@ def start_turn(clerk: Clerk) -> None:
 
 
 def run_those_due(clerk: Clerk) -> None:
-    """Once play goes on, the computed run stands in for each dowel that has not been moved."""
+    """Runs each torpedo whose dowel has not been moved along its computed run, as play goes on."""
     for torpedo in running(clerk.state):
         if torpedo.due:
             _run_as_computed(clerk, torpedo)
@@ -180,7 +180,7 @@ def dowel_moved(clerk: Clerk, tag: int, end: MeasuredPose) -> None:
 
 
 def sweep_ship(clerk: Clerk, ship: Warship, paths: LikelyPaths, end: MeasuredPose) -> None:
-    """A moving hull against resting tips. Where likely paths disagree, the referee is asked (SR3)."""
+    """Sweeps a moving hull against resting tips. Where likely paths disagree, the referee is asked (SR3)."""
     piece = ship.piece
     reach_in = max(path.top_speed_in(0) for path in paths.all) + piece.length_in + 1
     met = []

@@ -1,4 +1,4 @@
-"""What each role sees of a Sampson game."""
+"""Builds what each role sees of a Sampson game, beyond the toolkit's views."""
 
 import math
 from collections.abc import Iterator

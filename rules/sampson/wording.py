@@ -63,6 +63,6 @@ def describe(state: State, ship: Warship, condition: Condition) -> str:
 
 
 def banned(state: State, ship: Warship, *kinds: str) -> str | None:
-    """The first of some bans that binds a ship now."""
+    """Describes the first of some bans that binds a ship now, if any does."""
     bans = ship.under(state.turn, *kinds)
     return f"{ship.name}: {describe(state, ship, bans[0])}" if bans else None

@@ -1,4 +1,4 @@
-"""What most rule sets have in common. docs/rules/writing.md shows how to build one from it."""
+"""Provides the framework on which every rule set is built. docs/rules/writing.md shows how to use it."""
 
 from rules.controls import Order
 from rules.toolkit.battle import Battle, Book, Ship

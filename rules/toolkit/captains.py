@@ -1,4 +1,4 @@
-"""What computer captains and sample battles have in common."""
+"""Provides what computer captains and sample battles have in common."""
 
 import itertools
 import math
@@ -24,13 +24,13 @@ SEA_IN = (120.0, 66.0)
 
 
 def obey(rules: RuleSet[Any], order: Order, **answers: Any) -> Action:
-    """The order's action, with its blanks as offered unless they are answered."""
+    """Returns an order's action, with its blanks as offered unless they are answered."""
     offered = {blank.key: blank.value for blank in order.blanks if blank.value is not None}
     return rules.parse_action(order.action | offered | answers)
 
 
 def first_allowed(rules: RuleSet[Any], orders: Iterable[Order]) -> list[Action]:
-    """The first order that the rules allow and that needs no tape, if there is one."""
+    """Returns the action of the first order that the rules allow and that needs no tape, if any."""
     for order in orders:
         if not order.obstacle and all(
             blank.value is not None or not blank.required for blank in order.blanks
@@ -66,7 +66,7 @@ def steer(
     fighting_in: float,
     chance: Chance,
 ) -> MoveAction:
-    """An arc towards the nearest foe that ends clear of other hulls, if any does."""
+    """Returns an arc towards the nearest foe that ends clear of other hulls, if any does."""
     fix, foe = floor[ship.tag], nearest_foe(state, floor, ship)
     wanted_rad = wanted_turn_rad(state, fix, None if foe is None else floor[foe], fighting_in) + chance.gauss(
         0, 0.1
@@ -95,7 +95,7 @@ def nearest_foe(state: Battle[Any], floor: Floor, ship: Ship) -> int | None:
 def wanted_turn_rad(
     state: Battle[Any], own: MeasuredPose, foe: MeasuredPose | None, fighting_in: float
 ) -> float:
-    """Closes to a range, then brings the broadside to bear, and keeps off the sea's edge."""
+    """Returns the turn that closes to a range, then brings the broadside to bear, and avoids the edge."""
     width_in, depth_in = state.book.scenario.size_in or SEA_IN
     room_in = min(own.x_in, own.y_in, width_in - own.x_in, depth_in - own.y_in)
     if foe is None or room_in < depth_in / 7:
@@ -114,7 +114,7 @@ def facing_fleets(
     cards: Mapping[str, Mapping[str, str]] | None = None,
     others: Sequence[tuple[Piece, MeasuredPose | None]] = (),
 ) -> Sample:
-    """Two like fleets, face to face. `line` gives a type, two names, and the first side's place."""
+    """Sets two like fleets face to face. `line` gives a type, two names, and the first side's place."""
     pieces, floor = [], {}
     for index, side in enumerate(scenario.sides):
         for tag, (kind, *names, x_in, y_in) in enumerate(line, 1 + index * len(line)):

@@ -1,4 +1,4 @@
-"""Reading a ship's own columns from the fleet file."""
+"""Reads a ship's own columns from the fleet file."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ _YES, _NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0", "-", "none
 
 
 class Cells:
-    """Each method raises `InputError`, naming the ship and the column."""
+    """A reader of one ship's cells. Each method raises `InputError`, naming the ship and the column."""
 
     def __init__(self, piece: Piece) -> None:
         self._piece = piece
@@ -53,7 +53,7 @@ class Cells:
             raise self.problem(key, str(error)) from None
 
     def row(self, table: Table, other_names: Mapping[str, str]) -> Row:
-        """The one named in its `class` column, or else by its type."""
+        """Returns the table's row that is named in the ship's `class` column, or else by its type."""
         name = self.text("class", self._piece.type).lower()
         name = name if name in table.names() else other_names.get(name, name)
         if name not in table.names():

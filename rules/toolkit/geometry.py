@@ -1,4 +1,4 @@
-"""Hulls, ground and lines of sight."""
+"""Works out the shapes of hulls and ground, and the lines of sight between them."""
 
 import itertools
 import math
@@ -29,7 +29,7 @@ def towards(start: Point, bearing_rad: float, distance_in: float) -> Point:
 
 
 def base_corners(piece: Piece, fix: MeasuredPose) -> list[Point]:
-    """Of the rectangle that a model stands on. A marker's is its tag."""
+    """Returns the corners of the rectangle that a model stands on. A marker's is its tag."""
     half_length, half_beam = (
         (size_in or piece.tag_size_in) / 2 for size_in in (piece.length_in, piece.beam_in)
     )
@@ -53,7 +53,7 @@ def ground(area: Area) -> shapely.Polygon:
 
 
 def grounds(book: Book, *kinds: AreaKind) -> list[tuple[str, shapely.Polygon]]:
-    """Each with its name."""
+    """Returns the scenario's areas of some kinds, each with its name."""
     return [
         (area.name or f"the {area.kind}", ground(area)) for area in book.scenario.areas if area.kind in kinds
     ]
@@ -74,7 +74,7 @@ def is_behind_land(book: Book, floor: Floor, firer: int, target: int) -> bool:
 
 
 def is_screened(starts: Sequence[Point], ends: Sequence[Point], screens: Iterable[BaseGeometry]) -> bool:
-    """Whether every line from one set of points to the other meets a screen."""
+    """Says whether every line from one set of points to the other meets a screen."""
     if not (shapes := list(screens)):
         return False
     if not shapely.intersects(shapely.LineString([starts[0], ends[0]]), shapes).any():

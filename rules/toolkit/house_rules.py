@@ -1,4 +1,4 @@
-"""Reading the options and switches that a scenario has chosen."""
+"""Reads the options and switches that a scenario has chosen."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,7 +7,7 @@ from tabletop import InputError
 
 
 def read_house_rules(offered: Sequence[HouseRule], chosen: Mapping[str, bool | float]) -> dict[str, float]:
-    """The value of each rule that is in force."""
+    """Returns the value of each house rule that is in force."""
     known = {rule.name: rule for rule in offered}
     values: dict[str, float] = {}
     for name, value in chosen.items():

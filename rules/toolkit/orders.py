@@ -6,10 +6,10 @@ from typing import Any
 from rules.actions import Action
 from rules.controls import Blank, Option, Order
 from rules.model import Tag
-from rules.toolkit.shots import Insistent
+from rules.toolkit.shots import ForceableAction
 
 
-class ShipOrder(Insistent):
+class ShipOrder(ForceableAction):
     """An order to one ship, with no target."""
 
     ship: Tag

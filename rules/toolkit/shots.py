@@ -1,4 +1,4 @@
-"""Anything aimed from one piece at another. Where the camera cannot tell which way it falls, it says so."""
+"""Measures anything aimed from one piece at another, and says when the camera cannot call it."""
 
 import itertools
 import math
@@ -21,21 +21,21 @@ from tabletop.geometry.poses import wrap
 _DOUBT = 2.0  # sigmas
 
 
-class Insistent(SideAction):
+class ForceableAction(SideAction):
     force: bool = False
-    """The referee's: it turns what the rules forbid from a refusal into a warning."""
+    """Whether the referee insists, which turns what the rules forbid from a refusal into a warning."""
 
     def may_be_sent_by(self, side: str | None) -> bool:
         return side is None or (side == self.side and not self.force)
 
 
-class Shot(Insistent):
+class Shot(ForceableAction):
     firer: Tag
     target: Tag
     range_in: Distance | None = None
-    """The referee's, on the floor, in place of the camera's."""
+    """The referee's range on the floor, in place of the camera's."""
     bearing_rad: Radians | None = None
-    """The referee's: the target's, off the firer's bow, and positive to starboard."""
+    """The referee's bearing of the target, off the firer's bow and positive to starboard."""
 
     def may_be_sent_by(self, side: str | None) -> bool:
         measured = self.range_in is None and self.bearing_rad is None
@@ -46,14 +46,14 @@ class Shot(Insistent):
 class Sight:
     range_in: float
     bearing_rad: float
-    """Off the firer's bow, from -pi to pi."""
+    """The target's bearing off the firer's bow, from -pi to pi."""
     sigma_in: float = 0.0
     sigma_rad: float = 0.0
     stale: bool = False
 
     @property
     def off_bow_deg(self) -> float:
-        """From 0 to 180, on either hand."""
+        """The angle off the bow, from 0 to 180 on either hand."""
         return round(abs(math.degrees(self.bearing_rad)), 6)
 
     @property
@@ -63,7 +63,7 @@ class Sight:
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    """What a shot comes to. It holds no measurement, so that two readings that play alike are equal."""
+    """The terms of a shot. It holds no measurement, so that two readings that play alike are equal."""
 
     note: str = ""
     obstacle: str | None = None
@@ -73,7 +73,7 @@ PlanT = TypeVar("PlanT", bound=Plan)
 
 
 def sight_of(start: MeasuredPose | None, end: MeasuredPose | None) -> Sight | None:
-    """From mast to mast."""
+    """Returns the range and bearing from mast to mast, or None if either place is missing."""
     if start is None or end is None:
         return None
     sigma_in, sigma_rad = 0.0, start.heading_sigma_rad
@@ -109,7 +109,7 @@ def opponents(state: Battle[ShipT], shot: Shot) -> tuple[ShipT, ShipT]:
 
 
 def readings(sight: Sight, plan: Callable[[Sight], PlanT]) -> dict[PlanT, Sight]:
-    """Each way that it could fall within the camera's error, the likeliest first."""
+    """Returns each way that a shot could fall within the camera's error, the likeliest first."""
     found = {plan(sight): sight}
     for along, across in itertools.product((0, -1, 1), repeat=2) if sight.sigma_in or sight.sigma_rad else ():
         range_in = max(sight.range_in + along * _DOUBT * sight.sigma_in, 0)
@@ -124,7 +124,7 @@ def readings(sight: Sight, plan: Callable[[Sight], PlanT]) -> dict[PlanT, Sight]
 def settle(
     clerk: Clerk[Any], shot: Shot, sight: Sight | None, plan: Callable[[Sight], PlanT], rule: str
 ) -> tuple[PlanT, Sight]:
-    """Writes the measurement down. Raises `RefusalError` if it is lacking, in doubt, or forbids the shot."""
+    """Returns a shot's plan and sight. Raises `RefusalError` if it is unmeasured, in doubt or forbidden."""
     if sight is None:
         if shot.range_in is None:
             raise MeasurementNeededError(
@@ -151,7 +151,7 @@ def settle(
 
 
 def first_of(*obstacles: tuple[object, str]) -> str | None:
-    """The words of the first obstacle that holds."""
+    """Returns the words of the first obstacle that holds."""
     return next((words for holds, words in obstacles if holds), None)
 
 
@@ -163,7 +163,7 @@ def where(book: Book, sight: Sight) -> str:
 def offers(
     title: str, shot: Shot, sight: Sight | None, plan: Callable[[Sight], Plan], blanks: Sequence[Blank] = ()
 ) -> list[Order]:
-    """One order, or one for each way that the referee could rule."""
+    """Returns one order for a shot, or one for each way that the referee could rule."""
     by_hand = (
         Blank(key="range_in", label="Taped range", required=sight is None, for_referee=True),
         Blank(
@@ -207,7 +207,7 @@ def offers(
 def note_salvo(
     clerk: Clerk[Any], firer: Ship, target: int, sight: Sight | None, dice: int, hits: int
 ) -> None:
-    """For the chart and the review."""
+    """Notes a salvo for the chart and the review."""
     start, end = clerk.floor.get(firer.tag), clerk.floor.get(target)
     clerk.fact(
         Salvo(

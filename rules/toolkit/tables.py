@@ -1,4 +1,4 @@
-"""Tables as rows of plain cells, checked against their layouts."""
+"""Reads tables as rows of plain cells, and checks them against their layouts."""
 
 import math
 import tomllib
@@ -19,7 +19,7 @@ MOST_ROWS = 100
 
 @dataclass(frozen=True)
 class Table:
-    """A cell of `effects` is a tuple of words."""
+    """The checked rows of one table. A cell of `effects` is a tuple of words."""
 
     rows: tuple[Row, ...]
 
@@ -33,13 +33,13 @@ class Table:
         return [row["name"] for row in self.rows]
 
     def covering(self, roll: float) -> Row:
-        """Beyond either end, the row at that end."""
+        """Returns the row that covers a roll or, beyond either end, the row at that end."""
         return next((row for row in self.rows if roll <= row["to"]), self.rows[-1])
 
 
 @cache
 def read_defaults(path: Path) -> tuple[tuple[TableLayout, ...], dict[str, list[dict[str, Any]]]]:
-    """From a TOML file in which each table has a layout's fields, and `rows` of cells in column order."""
+    """Reads a TOML file in which each table has a layout's fields, and `rows` of cells in column order."""
     layouts, tables = [], {}
     for name, table in tomllib.loads(path.read_text(encoding="utf-8")).items():
         rows = table.pop("rows")
@@ -51,7 +51,7 @@ def read_defaults(path: Path) -> tuple[tuple[TableLayout, ...], dict[str, list[d
 
 
 def read_tables(path: Path, given: Mapping[str, JsonValue]) -> dict[str, Table]:
-    """The defaults, replaced by any that are given. Raises `InputError`, naming the row at fault."""
+    """Returns the defaults, replaced by any that are given. Raises `InputError`, naming the bad row."""
     layouts, defaults = read_defaults(path)
     if unknown := sorted(given.keys() - defaults.keys()):
         raise InputError(f"There is no table called {unknown[0][:40]!r}. Choose from: {', '.join(defaults)}.")

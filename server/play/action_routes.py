@@ -139,6 +139,6 @@ def end(body: Ending) -> Response:
 @routes.put("/settings", roles=REFEREE, responses={200: Receipt})
 def resettle(body: Resettling) -> Response:
     """Rename the game, change who throws real dice, or stop heeding the camera."""
-    answer = put_to_game(body, lambda game, request: game.resettle(body.settings, request))
+    answer = put_to_game(body, lambda game, request: game.change_settings(body.settings, request))
     services().feed.take_stock()
     return answer

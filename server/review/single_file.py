@@ -14,7 +14,7 @@ from game import Record
 from game.review import Review
 from game.review.chart.drawing import track_chart
 from game.review.chart.printing import chart_pdf, chart_svg
-from game.review.pictures import prints_within
+from game.review.pictures import thumbnails_within
 from server.review.bundling import STATIC, data_url, import_map, licences, styles_of
 from server.web.pages import REVIEW
 from tabletop import format_sigma
@@ -53,6 +53,6 @@ def review_html(
     spare = MOST_BYTES - len(render(embedded=embedded).encode()) - _PER_PICTURE_BYTES * min(pictured, 1000)
     pictures = {
         entry: {"address": data_url(made.webp, "image/webp"), "bounds_in": made.bounds_in}
-        for entry, made in prints_within(spare * 3 // 4, record, review, picture).items()
+        for entry, made in thumbnails_within(spare * 3 // 4, record, review, picture).items()
     }
     return str(render(embedded=embedded | {"pictures": pictures})).encode()

@@ -123,7 +123,7 @@ def test_an_ended_game_takes_nothing_but_can_be_reopened(game):
 
 
 def test_real_dice_are_asked_for_throw_by_throw_and_nothing_changes_meanwhile(game):
-    game.resettle(Settings(real_dice=("Blue",)))
+    game.change_settings(Settings(real_dice=("Blue",)))
     record, typed, asked = game.record, {}, []
     for value in (1, 50):
         with pytest.raises(DiceNeededError) as need:
@@ -141,7 +141,7 @@ def test_real_dice_are_asked_for_throw_by_throw_and_nothing_changes_meanwhile(ga
 
 
 def test_secret_dice_are_never_asked_for_and_the_rest_can_be_rolled(game):
-    game.resettle(Settings(real_dice=("Blue", "Red"), real_chores=True))
+    game.change_settings(Settings(real_dice=("Blue", "Red"), real_chores=True))
     assert "splash" in dice(game, game.act(MISS).entry)
     shot = game.act(REPLY, Request(dice={"gun/2": 6}, roll_rest=True)).entry
     assert [die.roll.key for die in game.record.step(shot).dice if die.typed] == ["gun/2"]
@@ -168,7 +168,7 @@ def test_a_die_can_be_corrected_and_the_correction_undone(game):
         (lambda game: game.place(77, POSES[LION]), "tag 77"),
         (lambda game: game.put_back(turn=9), "turn 9"),
         (lambda game: game.leave(), "waiting"),
-        (lambda game: game.resettle(Settings(real_dice=("Green",))), "Green"),
+        (lambda game: game.change_settings(Settings(real_dice=("Green",))), "Green"),
     ],
 )
 def test_a_refused_request_changes_nothing(game, attempt, words):

@@ -91,7 +91,7 @@ def test_a_game_that_was_packed_away_is_laid_out_again(game):
 def test_finding_a_piece_where_it_lay_is_no_news(game):
     assert game.observe(MoveAction(tag=LION, end=MeasuredPose.at(Pose(0.05, 0, 0)))) is None
     assert game.observe(MoveAction(tag=77, end=MeasuredPose.at(KICKED))) is None
-    game.resettle(Settings(camera=False))
+    game.change_settings(Settings(camera=False))
     assert steam(game, LION, 10) is None
 
 

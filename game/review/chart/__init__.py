@@ -1,1 +1,1 @@
-"""The track chart, in the manner of an official history."""
+"""Draws the track chart, in the manner of an official history."""

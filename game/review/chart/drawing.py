@@ -7,8 +7,7 @@ from collections.abc import Sequence
 
 import shapely
 
-from game.review.chart import margins as furniture
-from game.review.chart import symbols
+from game.review.chart import margins, symbols
 from game.review.chart.labels import Lettering
 from game.review.chart.marks import (
     FAINT,
@@ -40,8 +39,8 @@ def track_chart(review: Review, paper: Paper = Paper.A4) -> Drawing:
     width, height = (wide, narrow) if east - west >= (north - south) * 0.9 else (narrow, wide)
     frame = _SIDE, _HEAD, width - _SIDE, height - _FOOT
     sea = _Sea(review, frame)
-    step_in = furniture.round_length_in(34 / sea.scale, review.units)
-    lines, border = furniture.graticule(frame, sea.dot((0, 0)), step_in * sea.scale)
+    step_in = margins.round_length_in(34 / sea.scale, review.units)
+    lines, border = margins.graticule(frame, sea.dot((0, 0)), step_in * sea.scale)
     ground, battle = sea.shores(), [*sea.engagements(), *sea.tracks()]
     lettering = sea.letter()
     foot = frame[3] + 17
@@ -56,9 +55,9 @@ def track_chart(review: Review, paper: Paper = Paper.A4) -> Drawing:
         *battle,
         *lettering,
         *border,
-        *furniture.title(review, frame),
-        *furniture.key(review, sea.used, (frame[0], foot, frame[2] - 165, height)),
-        *furniture.scale_bar((frame[2] - 4, foot + 6), step_in, sea.scale, review.units),
+        *margins.title(review, frame),
+        *margins.key(review, sea.used, (frame[0], foot, frame[2] - 165, height)),
+        *margins.scale_bar((frame[2] - 4, foot + 6), step_in, sea.scale, review.units),
         Words((width / 2, height - 19), credit, 5.5, "Italic", FAINT, "centre"),
     ]
     return Drawing(review.name, width, height, marks)

@@ -22,7 +22,7 @@ class Lettering:
         self._ink, self._taken = np.zeros(shape), np.zeros(shape, bool)
 
     def note_ink(self, line: Line, weight: float = 1.0) -> None:
-        """Labels had better not cross it."""
+        """Notes a line that labels had better not cross."""
         points = np.array([*line.points, *line.points[: line.closed]])
         along = np.concatenate([[0], np.hypot(*np.diff(points, axis=0).T).cumsum()])
         steps = np.linspace(0, along[-1], min(int(along[-1] / _CELL) + 2, 5000))
@@ -33,11 +33,11 @@ class Lettering:
         self._ink[rows[inside].astype(int), columns[inside].astype(int)] += weight
 
     def reserve(self, box: Box) -> None:
-        """Labels must not touch it."""
+        """Notes a box that labels must not touch."""
         self._taken[self._cells(box)] = True
 
     def clutter(self, box: Box) -> float:
-        """Infinite if it leaves the frame or touches what is reserved."""
+        """Returns the ink in a box, or infinity if it leaves the frame or touches what is reserved."""
         left, top, right, bottom = self._frame
         if (
             box[0] < left
@@ -52,7 +52,7 @@ class Lettering:
     def place(
         self, words: Words, gaps: Sequence[float], most_clutter: float = math.inf
     ) -> list[Line | Words]:
-        """Beside `words.at`, at one of some distances. There is nothing if it has no room."""
+        """Returns a label beside `words.at`, at one of some distances, or nothing if it has no room."""
         cost, gap, box = min(self._trials(words, gaps), key=lambda trial: trial[0] + 0.55 * trial[1])
         if cost == math.inf or cost > most_clutter:
             return []

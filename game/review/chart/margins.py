@@ -1,4 +1,4 @@
-"""What surrounds the sea: the title, the graduated border, the scale and the key."""
+"""Draws what surrounds the sea: the title, the graduated border, the scale and the key."""
 
 import datetime
 import itertools
@@ -54,7 +54,7 @@ def _day(time_s: float) -> str:
 
 
 def graticule(frame: Box, origin: Dot, step: float) -> tuple[Marks, Marks]:
-    """The lines under everything, and the chequered border over it."""
+    """Returns the grid that goes under everything, and the chequered border that goes over it."""
     lines: Marks = []
     outer = frame[0] - _BAND, frame[1] - _BAND, frame[2] + _BAND, frame[3] + _BAND
     border: Marks = [Line(corners(outer), INK, 1.1, closed=True), Line(corners(frame), INK, 0.4, closed=True)]
@@ -105,7 +105,7 @@ def scale_bar(right: Dot, step_in: float, points_per_in: float, units: Units) ->
 
 
 def key(review: Review, used: Sequence[str], room: Box) -> Marks:
-    """Only the signs that the chart uses, in columns of three."""
+    """Returns a key to the signs that the chart uses, in columns of three."""
     marks: Marks = []
     entries, left = list(_key_entries(review, used)), room[0]
     for column in (entries[start : start + 3] for start in range(0, len(entries), 3)):

@@ -1,4 +1,4 @@
-"""A drawing as a list of marks, in points from the page's top left, for any format to print."""
+"""Defines a drawing as a list of marks, in points from the page's top left, for any format to print."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from tabletop.files.pdf import Align, Face, text_width
 
 Dot = tuple[float, float]
 Box = tuple[float, float, float, float]
-"""Left, top, right and bottom."""
+"""The left, top, right and bottom edges."""
 
 PAPER, SEA, LAND, SHOAL = "#faf6ea", "#fdfcf5", "#eadcb4", "#e3eef0"
 INK, FAINT, HAIR = "#1d2430", "#6a6f72", "#cfd8d6"
@@ -28,7 +28,7 @@ class Line:
 @dataclass(frozen=True)
 class Words:
     at: Dot
-    """On the baseline."""
+    """A point on the baseline."""
     text: str
     size: float
     face: Face = "Regular"
@@ -62,7 +62,7 @@ def corners(box: Box) -> list[Dot]:
 
 
 def polygon(centre: Dot, radius: float, sides: int = 24, turn_rad: float = 0.0) -> list[Dot]:
-    """With a corner at the top."""
+    """Returns the corners of a regular polygon, with one at the top unless it is turned."""
     return [towards(centre, turn_rad + step * math.tau / sides, radius) for step in range(sides)]
 
 
@@ -71,6 +71,6 @@ def towards(start: Dot, bearing_rad: float, length: float) -> Dot:
 
 
 def placed(shape: Sequence[Dot], at: Dot, heading_rad: float = 0.0, scale: float = 1.0) -> list[Dot]:
-    """From offsets to starboard and ahead."""
+    """Returns a shape's points on the page, given their offsets to starboard and ahead."""
     sin, cos = math.sin(heading_rad) * scale, math.cos(heading_rad) * scale
     return [(at[0] + x * cos + y * sin, at[1] + x * sin - y * cos) for x, y in shape]

@@ -1,4 +1,4 @@
-"""One drawing as SVG, PDF and PNG."""
+"""Prints a drawing as SVG, PDF or PNG."""
 
 import base64
 import io
@@ -19,7 +19,7 @@ _rendering = threading.Lock()  # pdfium serves one thread at a time
 
 
 def chart_svg(drawing: Drawing) -> bytes:
-    """It carries its fonts, since labels were kept apart by their widths."""
+    """Returns an SVG file that carries its fonts, since labels were kept apart by their widths."""
     style = "".join(
         f"@font-face{{font-family:Chart;{css}src:url(data:font/ttf;base64,"
         f"{base64.b64encode(font_file(face).read_bytes()).decode()})}}.{face}{{{css}}}"

@@ -1,11 +1,11 @@
-"""The chart's conventional signs. Sides differ in shape and filling as well as colour."""
+"""Draws the chart's conventional signs. Sides differ in shape and filling as well as colour."""
 
 import math
 
 from game.review.chart.marks import FAINT, INK, LIVERIES, SEA, Dot, Line, Words, placed, polygon, towards
 
 NO_SIDE = -4
-"""A livery: grey, with the first side's shapes."""
+"""The livery of a ship with no side: grey, with the first side's shapes."""
 DASHES = {"seen": (), "inferred": (3.0, 1.8), "submerged": (0.1, 2.0)}
 _HULL = ((0, 6.5), (1.9, 2.5), (1.9, -5), (-1.9, -5), (-1.9, 2.5))
 _WRECK = ((-4.2, 0), (3.4, 6.6), (3.6, 3.4), (0.6, 0))
@@ -40,7 +40,7 @@ def arrow(at: Dot, heading_rad: float, colour: str, size: float = 1.0) -> Line:
 
 
 def wreck(at: Dot, livery: int) -> list[Line]:
-    """A bow standing out of the water."""
+    """Returns the sign for a wreck, which is a bow standing out of the water."""
     colour, water = colour_of(livery), (at[0], at[1] + 2)
     return [
         Line(polygon(at, 6), None, fill=SEA, closed=True),

@@ -21,7 +21,7 @@ from game import Game, simulate
 from game.review import review_of
 from game.review.chart.drawing import track_chart
 from game.review.chart.marks import Words
-from game.review.pictures import prints_within
+from game.review.pictures import thumbnails_within
 from rules import rule_set
 from rules.sampson.actions import Fire
 from tabletop import Units
@@ -169,7 +169,9 @@ def test_pictures_are_cut_to_their_rulings_and_to_the_budget_keeping_the_closest
         ]
         game.attach_picture(5, b"not a picture")
         review = review_of(game.record, game.pictured)
-        roomy, tight = (prints_within(budget, game.record, review, game.picture) for budget in (10**6, 9000))
+        roomy, tight = (
+            thumbnails_within(budget, game.record, review, game.picture) for budget in (10**6, 9000)
+        )
     assert (sorted(roomy), list(tight)) == (shots, [shots[1]])
     assert roomy[shots[1]].bounds_in == pytest.approx((-13, -13, 91, 13), abs=0.2)
     assert len(tight[shots[1]].webp) <= 9000

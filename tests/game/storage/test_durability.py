@@ -94,7 +94,7 @@ def test_the_current_game_resumes_by_itself_and_others_on_request(tmp_path):
         assert games.create(SETUP, request_id="new") is first
         first.act(EndGame())
         second = games.create(SETUP)
-        second.resettle(Settings(name="Renamed"))
+        second.change_settings(Settings(name="Renamed"))
         second.act(NextTurn())
         with pytest.raises(StorageError, match="Resume it"):
             first.undo()

@@ -117,7 +117,7 @@ function Gunner({ gunner, all, best, turns, livery, lengths, onOpen }) {
   </section>`;
 }
 
-/** @param {{title: string, tolls: api.Toll[], kind: "dealt" | "taken"}} props */
+/** @param {{title: string, tolls: api.SideTotals[], kind: "dealt" | "taken"}} props */
 function DamageGraph({ title, tolls, kind }) {
   const turns = tolls[0][kind].length - 1;
   const most = Math.max(...tolls.flatMap((toll) => [...toll.dealt.slice(-1), ...toll.taken.slice(-1)])) * 1.08;
@@ -134,7 +134,7 @@ function DamageGraph({ title, tolls, kind }) {
   </div>`;
 }
 
-/** @param {Pick<TabProps, "timeline" | "lengths"> & {ships: api.Service[], fought: boolean}} props */
+/** @param {Pick<TabProps, "timeline" | "lengths"> & {ships: api.ShipTotals[], fought: boolean}} props */
 function Ships({ ships, timeline, lengths, fought }) {
   const nameOf = (/** @type {number} */ tag) => timeline.ships.get(tag)?.name;
   /** @param {number} part @param {number} whole */

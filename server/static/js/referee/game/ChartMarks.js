@@ -48,7 +48,7 @@ export function ChartMarks({ play, view, boats }) {
   const guide = goalOf(play);
   const guided = guide && guidedPiece(play, guide);
 
-  function ghost(/** @type {api.Errand} */ { tag, place }) {
+  function ghost(/** @type {api.PieceToPutBack} */ { tag, place }) {
     const piece = play.pieceOf(tag);
     if (!place || !piece) return null;
     const pose = { x: place.x_in / play.inches, y: place.y_in / play.inches, heading: place.heading_rad / RADIANS };
