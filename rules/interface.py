@@ -52,7 +52,8 @@ class RuleSet(ABC, Generic[StateT]):
 
     @cached_property
     def _action_adapter(self) -> TypeAdapter[Action]:
-        return TypeAdapter(Annotated[reduce(or_, self.actions), Field(discriminator="type")])
+        union: Any = Annotated[reduce(or_, self.actions), Field(discriminator="type")]
+        return TypeAdapter(union)
 
     @cached_property
     def choices(self) -> dict[str, dict[str, list[JsonValue]]]:

@@ -176,16 +176,16 @@ def finish(clerk: Clerk) -> None:
             _resolve(clerk, ship)
 
 
-def shots(state: SeaFight, floor: Floor, ship: Vessel, tag: int) -> Iterator[Order]:
-    line, target = grid.sight(state, floor, ship.tag, tag), state.ships[tag]
+def shots(state: SeaFight, floor: Floor, firer: Vessel, target: int) -> Iterator[Order]:
+    line, foe = grid.sight(state, floor, firer.tag, target), state.ships[target]
     aim = choice("at", "At her", {"hull": "Hull", "crew": "Crew"}, "hull")
-    guns = Broadside(side=ship.side, firer=ship.tag, target=tag, dice=6)
-    yield from offers("Broadside", guns, line, _gun_planner(state, floor, ship, target), [HANDFUL, aim])
+    guns = Broadside(side=firer.side, firer=firer.tag, target=target, dice=6)
+    yield from offers("Broadside", guns, line, _gun_planner(state, floor, firer, foe), [HANDFUL, aim])
     if line is None or grid.squares(state.book, line) < _ADJACENT:
         yield from offers(
             "Melee",
-            Melee(side=ship.side, firer=ship.tag, target=tag, dice=6),
+            Melee(side=firer.side, firer=firer.tag, target=target, dice=6),
             line,
-            _melee_planner(state, ship, target),
+            _melee_planner(state, firer, foe),
             [HANDFUL],
         )

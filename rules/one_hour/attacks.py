@@ -130,29 +130,29 @@ def flare(clerk: Clerk, shot: Flare) -> None:
     sighting.look_out(clerk)
 
 
-def shots(state: Engagement, floor: Floor, ship: Unit, target: int) -> Iterator[Order]:
-    line, options = sighting.sight(state, floor, ship.tag, target), state.book.options
-    side, firer = ship.side, ship.tag
-    splits = "split_fire" in options and ship.kind in ("battleship", "cruiser")
+def shots(state: Engagement, floor: Floor, firer: Unit, target: int) -> Iterator[Order]:
+    line, options = sighting.sight(state, floor, firer.tag, target), state.book.options
+    side, tag = firer.side, firer.tag
+    splits = "split_fire" in options and firer.kind in ("battleship", "cruiser")
     shares = (
         [3]
-        if not splits or ship.gun_dice_used >= 3
-        else [3 - ship.gun_dice_used]
-        if ship.gun_dice_used
+        if not splits or firer.gun_dice_used >= 3
+        else [3 - firer.gun_dice_used]
+        if firer.gun_dice_used
         else [3, 2, 1]
     )
-    for dice in shares if ship.row["range"] else ():
-        guns = Guns.model_validate({"side": side, "firer": firer, "target": target, "dice": dice})
+    for dice in shares if firer.row["range"] else ():
+        guns = Guns.model_validate({"side": side, "firer": tag, "target": target, "dice": dice})
         yield from offers(
             "Guns" if dice == 3 else f"Guns, {dice} of 3", guns, line, pools.planner(state, floor, guns)
         )
-    if pools.torpedoes_of(state.book, ship):
-        torpedoes = Torpedoes(side=side, firer=firer, target=target)
+    if pools.torpedoes_of(state.book, firer):
+        torpedoes = Torpedoes(side=side, firer=tag, target=target)
         yield from offers("Torpedoes", torpedoes, line, pools.planner(state, floor, torpedoes))
-    if ship.kind in ("transport", "troops") and state.unit_at(target).ashore:
-        landing = Assault(side=side, firer=firer, target=target)
+    if firer.kind in ("transport", "troops") and state.unit_at(target).ashore:
+        landing = Assault(side=side, firer=tag, target=target)
         yield from offers("Assault", landing, line, pools.assault_planner(state, landing))
-    if "night" in options and ship.row["range"]:
+    if "night" in options and firer.row["range"]:
         yield from offers(
-            "Flare", Flare(side=side, firer=firer, target=target), line, _flare_planner(state, ship)
+            "Flare", Flare(side=side, firer=tag, target=target), line, _flare_planner(state, firer)
         )

@@ -9,17 +9,19 @@ from rules.views import Go
 from tabletop import InputError, Piece
 
 
-def first_state(book: Book, pieces: list[Piece]) -> State:
+def first_state(book: Book, ships: list[Piece]) -> State:
     scenario = book.scenario
     tables = read_tables(scenario.tables)
-    cards = read_cards(pieces, tables, book.units)
+    cards = read_cards(ships, tables, book.units)
     _check(book, cards)
-    periscopes = _periscopes(book, [piece for piece in pieces if cards[piece.tag].is_submarine])
-    ships = {piece.tag: _fresh(book, piece, cards[piece.tag], periscopes.get(piece.tag)) for piece in pieces}
+    periscopes = _periscopes(book, [piece for piece in ships if cards[piece.tag].is_submarine])
+    warships = {
+        piece.tag: _fresh(book, piece, cards[piece.tag], periscopes.get(piece.tag)) for piece in ships
+    }
     return State(
         book=book,
-        ships=ships,
-        goes=_goes(book, list(ships.values())),
+        ships=warships,
+        goes=_goes(book, list(warships.values())),
         tables=tables,
         weather=scenario.weather,
         marker_in=scenario.marker_in,

@@ -82,7 +82,7 @@ def test_threads_that_race_with_repeats_act_once_each(game):
 
 def test_an_entry_that_the_disk_refuses_is_not_in_the_game(game):
     record = game.record
-    game._logbook._connection.execute("PRAGMA max_page_count = 1")
+    game._file._connection.execute("PRAGMA max_page_count = 1")
     with pytest.raises(StorageError, match="nothing was changed"):
         game.act(HIT, jpeg=bytes(100_000))
     assert game.record is game.draft is record

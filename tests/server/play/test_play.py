@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from game import StorageError
+from rules.sampson.view_models import SampsonSideView
 from server.play.side_routes import SideState
 from tabletop import Pose
 from tabletop.geometry.interceptions import Verdict
@@ -68,9 +69,9 @@ def test_a_sealed_estimate_is_fired_explained_and_pictured(referee):
     fired = post(referee, "/api/game/actions", id="1", action=shot)
     assert fired["results"] == preview["results"]
     assert post(referee, "/api/game/actions", id="1", action=shot) == fired
-    assert "Lion fires at Tiger: hit." in [
-        news.text for news in SideState.model_validate(phone.get("/api/side?form=stored").json).game.news
-    ]
+    told = phone.get("/api/side?form=stored").json
+    told["game"]["view"] = SampsonSideView.model_validate(told["game"]["view"])
+    assert "Lion fires at Tiger: hit." in [news.text for news in SideState.model_validate(told).game.news]
     (line,) = referee.get("/api/game/log?limit=1").json["entries"]
     assert {"measurement", "roll", "modifier", "row"} <= {
         step["kind"] for step in line["results"][0]["steps"]
@@ -213,7 +214,7 @@ def test_moves_that_the_disk_refuses_are_kept_and_go_in_before_the_next_shot(
 
     phone = join(referee, "Blue")
     with monkeypatch.context() as patch:
-        patch.setattr(app.extensions["foretop"].library.current._logbook, "append", refuse)
+        patch.setattr(app.extensions["foretop"].library.current._file, "append", refuse)
         lookout.tell(moved(EMBER, POSES[EMBER], Pose(60, 61, 0)))
         assert "is full" in referee.get("/api/game").json["trouble"]
         assert referee.post("/api/game/actions", json={"action": SHOT}).status_code == 409
@@ -230,3 +231,10 @@ def test_the_referees_stream_follows_the_game(referee):
         act(referee, "next_turn")
         sent = json.loads(next(stream.response).decode().partition("event: game\ndata: ")[2])
     assert sent["game"]["view"]["public"]["turn"] == 2
+
+
+def test_the_openapi_document_describes_a_rule_sets_own_fields_apart_from_the_shared_ones(referee):
+    schemas = referee.get("/api/openapi.json").json["components"]["schemas"]
+    for view, field in (("RefereeView", "submarines"), ("SideView", "estimates"), ("Aim", "turrets")):
+        assert field in schemas[f"Sampson{view}"]["properties"]
+        assert field not in schemas[view]["properties"]
