@@ -110,7 +110,7 @@ def cover(hall):
 
 
 def darken(hall):
-    hall.shadows.append(Shadow((30, -19), 0, 9, 0.0008, hall.fleet[5].tag_height_in))
+    hall.shadows.append(Shadow((30, -19), 0, 9, 1e-5, hall.fleet[5].tag_height_in))
 
 
 def dazzle(hall):

@@ -14,7 +14,7 @@ from vision.tracking.reports import Cause
 SMALLEST_PX = 12
 _SHOWING, _WHOLE = 0.3, 0.6
 """Correlations with its own pattern above which some of a tag shows, and all of it."""
-_BURNT_GREY, _BRIGHT_GREY, _DIM_GREY = 248, 150, 70
+_BURNT_GREY, _BRIGHT_GREY, _DIM_GREY, _BLACK_GREY = 230, 150, 70, 20
 
 
 def diagnose(frame: SteadyFrame, book: Codebook, sighting: Sighting) -> Cause:
@@ -28,6 +28,8 @@ def diagnose(frame: SteadyFrame, book: Codebook, sighting: Sighting) -> Cause:
     ink = inks[int(0.7 * len(inks))]
     if ink > _BURNT_GREY or (likeness > _SHOWING and darkest > _BRIGHT_GREY and ink > 0.7 * paper):
         return Cause.GLARE
+    if brightest < _BLACK_GREY:
+        return Cause.SHADOW
     corners = sighting.corners_px.tolist()
     if likeness > _WHOLE and min(map(math.dist, corners, corners[1:] + corners[:1])) < SMALLEST_PX:
         return Cause.TOO_SMALL
