@@ -46,12 +46,19 @@ class Codebook:
         blurred = shares @ self.patterns @ shares.T
         turned = np.stack([np.rot90(blurred, -quarter, (1, 2)) for quarter in range(4)], 1)
         self._templates = np.ascontiguousarray(self._detail(turned).T)
+        blank = np.pad(np.zeros((self.cells, self.cells), np.float32), 1, constant_values=1)
+        self._blank = self._detail(shares @ blank @ shares.T)[0]
 
     def identify(self, pixels: Array, warps: Array) -> tuple[Array, Array, Array]:
-        """Returns the likeliest tag in each square, with its upright warp and its correlation."""
-        scores = self._detail(sample_log(pixels, warps, self._steps)) @ self._templates
+        """Returns the likeliest tag in each square, with its upright warp and its correlation.
+
+        That is 0 for a square that looks more like one with no code, as each on a gridded cloth does.
+        """
+        detail = self._detail(sample_log(pixels, warps, self._steps))
+        scores = detail @ self._templates
         tags, quarters = np.divmod(scores.argmax(1), 4)
-        return tags, warps @ turns(quarters * (np.pi / 2)), scores.max(1)
+        best = scores.max(1)
+        return tags, warps @ turns(quarters * (np.pi / 2)), best * (best > detail @ self._blank)
 
     def _detail(self, patches: Array) -> Array:
         patches = patches.reshape(-1, *self._smooth.shape)
