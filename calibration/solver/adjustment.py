@@ -31,8 +31,8 @@ _SHAPE_READING = 0.4  # of the sigma with which a corner was read
 
 
 def sheet_poses(unknowns: Array) -> Array:
-    """Returns a (sheets, 4) view of x, y, heading and height."""
-    return unknowns[FIRST_SHEET:].reshape(-1, SHEET)
+    """Returns a (..., sheets, 4) view of x, y, heading and height."""
+    return unknowns[..., FIRST_SHEET:].reshape(*unknowns.shape[:-1], -1, SHEET)
 
 
 def block_diagonal(blocks: list[Array]) -> Array:
@@ -82,7 +82,7 @@ class Adjustment:
         return squares
 
     def _poses(self, unknowns: Array) -> Array:
-        return sheet_poses(unknowns[: FIRST_SHEET + SHEET * len(self.evidence.sheets)])
+        return sheet_poses(unknowns[..., : FIRST_SHEET + SHEET * len(self.evidence.sheets)])
 
     def corner_errors_px(self, unknowns: Array) -> Array:
         """Returns the (sheets, 4, 2) errors of the sheets' corners."""
@@ -96,18 +96,18 @@ class Adjustment:
 
     def solved_value(self, claim: Claim, unknowns: Array) -> Array:
         """Returns the solution's own value for the thing claimed."""
+        places, row = self._poses(unknowns)[..., :2], self.evidence.row
         match claim:
             case Anchor():
-                return self._poses(unknowns)[self.evidence.row(claim.tag), :2]
+                return places[..., row(claim.tag), :]
             case Tape():
-                ends = self._poses(unknowns)[
-                    [self.evidence.row(claim.from_tag), self.evidence.row(claim.to_tag)]
-                ]
-                return np.array([math.dist(ends[0, :2], ends[1, :2])])
+                span = places[..., row(claim.from_tag), :] - places[..., row(claim.to_tag), :]
+                length: Array = np.linalg.norm(span, axis=-1, keepdims=True)
+                return length
             case TapedHeight():
-                return unknowns[POSITION][2:]
+                return unknowns[..., POSITION][..., 2:]
             case NamedLens():
-                return unknowns[FOCAL : FOCAL + 1]
+                return unknowns[..., [FOCAL]]
 
     @cached_property
     def _claimed(self) -> tuple[Array, Array]:
@@ -171,27 +171,29 @@ class Adjustment:
         return block_diagonal([np.diag(1 / np.concatenate([self._claimed[1], lens, shapes, frame])), heights])
 
     def _other_errors(self, unknowns: Array) -> Array:
+        """Returns the errors of every row but the corners, for one set of unknowns or for a stack of sets."""
         size, poses = np.array(self.evidence.size_px), self._poses(unknowns)
-        solved = np.concatenate([[], *(self.solved_value(claim, unknowns) for claim in self.claims)])
+        solved = [self.solved_value(claim, unknowns) for claim in self.claims]
         parts = [
-            solved - self._claimed[0],
-            unknowns[CENTRE] - (size - 1) / 2,
-            unknowns[RADIAL],
-            [math.log(abs(unknowns[FOCAL]) / self.evidence.likely_focal_px + 1e-9)],
-            [unknowns[ASPECT], unknowns[SKEW], unknowns[PRINT_SCALE] - 1, unknowns[PRINT_STRETCH]],
+            np.concatenate([unknowns[..., :0], *solved], -1) - self._claimed[0],
+            unknowns[..., CENTRE] - (size - 1) / 2,
+            unknowns[..., RADIAL],
+            np.log(np.abs(unknowns[..., [FOCAL]]) / self.evidence.likely_focal_px + 1e-9),
+            unknowns[..., [ASPECT, SKEW, PRINT_SCALE, PRINT_STRETCH]] - (0, 0, 1, 0),
         ]
         if self.origin:
-            parts.append(poses[self.origin[0], :2] - self.origin[1])
+            parts.append(poses[..., self.origin[0], :2] - self.origin[1])
         if self.east:
-            parts.append([poses[self.east[1], 1] - poses[self.east[0], 1]])
-        scale = self.eye_in / unknowns[POSITION][2] if self.eye_in else 1
-        return np.concatenate([*parts, poses[:, 3] * scale])
+            parts.append(np.diff(poses[..., list(self.east), 1]))
+        scale = self.eye_in / unknowns[..., POSITION][..., 2:] if self.eye_in else 1
+        return np.concatenate([*parts, poses[..., 3] * scale], -1)
 
     def _other_slopes(self, unknowns: Array) -> Array:
-        errors, slopes = self._other_errors(unknowns), []
-        for step, nudge in zip(_steps(unknowns), np.diag(_steps(unknowns)), strict=True):
-            slopes.append((self._other_errors(unknowns + nudge) - errors) / step)
-        return np.column_stack(slopes)
+        steps = _steps(unknowns)
+        slopes: Array = (
+            self._other_errors(unknowns + np.diag(steps)) - self._other_errors(unknowns)
+        ).T / steps
+        return slopes
 
     @cached_property
     def whitening(self) -> Array:
