@@ -8,7 +8,6 @@ from importlib.metadata import version
 from pathlib import Path
 
 from flask import Flask
-from flask_openapi.openapi import OpenAPI
 from werkzeug.exceptions import HTTPException
 
 from game.storage.library import Library
@@ -44,7 +43,7 @@ from server.setup.tag_finder import TagFinder
 from server.web import errors, guards, page_routes
 from server.web.hosting import MOST_BODY_BYTES
 from server.web.models import ErrorJson
-from server.web.openapi import complete_document
+from server.web.openapi import DocumentedApp
 from server.web.routing import open_to
 from server.web.streams import Streams
 from tabletop import InputError
@@ -88,7 +87,7 @@ def create_app(
     library = Library(data_folder / "games", clock=time.time, new_seed=secrets.token_hex)
     auth, feed = Auth(access, passes, library, clock), Feed(library, lookout, log)
     tag_finder = TagFinder(lookout)
-    app = OpenAPI(
+    app = DocumentedApp(
         "server",
         info={"title": "Foretop", "version": version("foretop")},
         security_schemes={
@@ -133,7 +132,6 @@ def create_app(
     for module in (*_ROUTE_FILES, *([demo_routes] if demo else [])):
         app.register_api(module.routes)
     open_to(app.view_functions["static"], ANYBODY)
-    complete_document(app)
     return app
 
 

@@ -1,7 +1,10 @@
 """Adds to the OpenAPI document what the routes' models cannot say."""
 
+import copy
 import json
 import re
+import threading
+from functools import cached_property
 from typing import Any
 
 from flask_openapi.openapi import OpenAPI
@@ -14,19 +17,28 @@ from server.web.routing import roles_of
 
 _REFERENCE = re.compile(r"(?<=#/components/schemas/)\w+")
 _HAS_FORMS = re.compile("/api/(games?|side|board)(?!/review)(/|$)")
+_WRITING = threading.Lock()
+"""flask-openapi would give a second thread the half-written document."""
 
 
-def complete_document(app: OpenAPI) -> None:
-    _describe_roles(app)
-    _describe_invalid_requests(app)
-    _describe_downloads(app)
-    _describe_forms(app)
+class DocumentedApp(OpenAPI):
+    """A Flask app that writes its OpenAPI document when it is first asked for, since few people ever ask."""
+
+    @cached_property
+    def api_doc(self) -> dict[str, Any]:
+        with _WRITING:
+            document = copy.deepcopy(super().api_doc)
+        _describe_roles(self, document["paths"])
+        _describe_invalid_requests(document["paths"])
+        _describe_downloads(document["paths"])
+        _describe_forms(document["paths"], document["components"]["schemas"])
+        return document
 
 
-def _describe_roles(app: OpenAPI) -> None:
+def _describe_roles(app: OpenAPI, paths: dict[str, Any]) -> None:
     problem = {"application/json": {"schema": {"$ref": "#/components/schemas/ErrorJson"}}}
     for rule in app.url_map.iter_rules():
-        operations = app.api_doc["paths"].get(re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", rule.rule), {})
+        operations = paths.get(re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", rule.rule), {})
         roles = roles_of(app, rule.endpoint)
         for method in operations.keys() & {method.lower() for method in rule.methods or ()}:
             if Role.ANYBODY not in roles:
@@ -34,18 +46,18 @@ def _describe_roles(app: OpenAPI) -> None:
                 operations[method]["responses"]["401"] = {"description": "Unauthorized", "content": problem}
 
 
-def _describe_invalid_requests(app: OpenAPI) -> None:
+def _describe_invalid_requests(paths: dict[str, Any]) -> None:
     """flask-openapi documents a list of errors for a bad request, where Foretop sends one."""
-    for operations in app.api_doc["paths"].values():
+    for operations in paths.values():
         for operation in operations.values():
             content = operation["responses"]["422"]["content"]["application/json"]
             content["schema"] = content["schema"].get("items", content["schema"])
 
 
-def _describe_downloads(app: OpenAPI) -> None:
+def _describe_downloads(paths: dict[str, Any]) -> None:
     """Describes the one route that gives the review and every file that is made from it."""
     export = {"type": "object", "required": ["format", "version", "units"], "title": "Tracks or events"}
-    for path, operations in app.api_doc["paths"].items():
+    for path, operations in paths.items():
         if path.endswith("/{paper}"):
             answer = operations["get"]["responses"]["200"]
             either = {"anyOf": [answer["content"]["application/json"]["schema"], export]}
@@ -54,9 +66,8 @@ def _describe_downloads(app: OpenAPI) -> None:
             }
 
 
-def _describe_forms(app: OpenAPI) -> None:
+def _describe_forms(paths: dict[str, Any], schemas: dict[str, Any]) -> None:
     """Only a game's routes speak in the floor's units. The rest keep the names that their models give."""
-    paths, schemas = app.api_doc["paths"], app.api_doc["components"]["schemas"]
     of_game = {path: operations for path, operations in paths.items() if _HAS_FORMS.match(path)}
     others = paths.keys() - of_game.keys()
     converted, kept = (
