@@ -1,4 +1,5 @@
 import math
+import shutil
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -69,9 +70,20 @@ def lookout(clock):
     return StillLookout(clock())
 
 
+@pytest.fixture(scope="session")
+def first_access(tmp_path_factory):
+    """A folder with a passphrase in it, and the passphrase. Hashing one is slow on purpose."""
+    folder = tmp_path_factory.mktemp("access")
+    return folder, Access(folder).new_passphrase
+
+
 @pytest.fixture
-def access(tmp_path):
-    return Access(tmp_path)
+def access(tmp_path, first_access):
+    folder, passphrase = first_access
+    shutil.copy(folder / "access.json", tmp_path)
+    access = Access(tmp_path)
+    access.new_passphrase = passphrase
+    return access
 
 
 @pytest.fixture
