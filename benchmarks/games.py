@@ -1,4 +1,4 @@
-"""Whether seeded games finish and replay to the same state: `python -m benchmarks.games`."""
+"""Whether seeded games finish and open as they were saved: `python -m benchmarks.games`."""
 
 import statistics
 import tempfile
@@ -26,7 +26,7 @@ def main(rules: str, games: int) -> None:
             with Game.open(path, clock=time.time, writable=False) as game:
                 opening_s.append(time.process_time() - began_s)
                 whole = all(step.standing == "stands" for step in played.steps)
-                if not (played.outcome and whole and game.record.steps == played.steps):
+                if not (played.outcome and whole and game.record.now == played.now):
                     failed.append(seed)
             winners[(played.outcome and played.outcome.winner) or "nobody"] += 1
             turns.append(played.now.turn)
@@ -34,7 +34,7 @@ def main(rules: str, games: int) -> None:
             sizes_kb.append(path.stat().st_size / 1000)
             path.unlink()
     click.echo(
-        f"{games - len(failed)} of {games} games finished and replayed to the same state at every entry."
+        f"{games - len(failed)} of {games} games finished, and opened in the state in which they ended."
     )
     click.echo("Winners: " + ", ".join(f"{side} {count}" for side, count in winners.most_common()))
     for label, values in (

@@ -1,64 +1,51 @@
 """How long a game of 18 ships takes to open as a review, and how large its one file is.
 
-Ships are given DP enough to fight on, and are raised again if they sink all the same. Each shot and turn gets
-its own rendered picture of the floor, as in a game with a camera.
+Each shot and turn gets its own rendered picture of the floor, as in a game with a camera.
 """
 
-import itertools
 import random
 import shutil
 import statistics
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import click
 from playwright.sync_api import sync_playwright
 
+from benchmarks.battles import endless_battle, played
 from foretop.commands.tables import print_table
 from foretop.demo.hall import DemoHall
 from game import Game
 from game.review import review_of
-from rules import Lift, MoveAction, rule_set
-from rules.sampson.actions import Adjust
+from rules import rule_set
+from server.games.ruling_pictures import circles_for, close_ups
 from server.review.single_file import review_html
 from tabletop import Fleet
 from tabletop.files.pdf import Paper
 from vision.lookout import PictureKind
 from vision.lookout.page_pictures import PictureMaker
 
-_DP = 9999
-
 
 def play(path: Path, turns: int, *, pictured: bool) -> None:
-    rules, chance = rule_set("sampson"), random.Random(1)
-    sample = rules.sample()
-    pieces = tuple(
-        replace(piece, card={"dp": str(_DP)}) if piece.is_ship else piece for piece in sample.setup.pieces
-    )
-    scenario = sample.setup.scenario.model_copy(update={"last_turn": turns, "fight_to_finish": False})
-    setup = sample.setup.model_copy(update={"pieces": pieces, "scenario": scenario})
+    sample = rule_set("sampson").sample()
     hall = DemoHall(Fleet(sample.setup.pieces), sample.size_in, {}, playing=False)
     maker, frames = PictureMaker(hall.watch().calibration), hall.open_camera().frames()
-    with (
-        Game.create(path, setup, seed="benchmark", clock=itertools.count(0.0).__next__) as game,
-        game.together(),
-    ):
-        for tag, fix in sample.floor.items():
-            game.observe(MoveAction(tag=tag, end=fix))
-        while actions := rules.captain(game.draft.now.state, game.draft.now.floor, chance):
-            for action in actions:
-                if isinstance(action, MoveAction | Lift):
-                    game.observe(action)
-                elif (entry := game.act(action).entry) and pictured and action.type in ("fire", "next_turn"):
-                    for piece in hall.fleet:
-                        fix_now = game.draft.now.floor.get(piece.tag)
-                        hall.put(piece.tag, fix_now.pose if fix_now else None)
-                    game.attach_picture(entry, maker.make_jpeg(next(frames).pixels, PictureKind.FLOOR) or b"")
-            for tag, presence in rules.presences(game.draft.now.state).items():
-                if presence.status == "sunk" and not game.draft.outcome:
-                    game.act(Adjust(ship=tag, dp=_DP))
+    sizes_kb = []
+    with endless_battle(path, turns) as game, game.together():
+        for action, entry in played(game, random.Random(1)):
+            if entry and pictured and action.type in ("fire", "next_turn"):
+                for piece in hall.fleet:
+                    fix_now = game.draft.now.floor.get(piece.tag)
+                    hall.put(piece.tag, fix_now.pose if fix_now else None)
+                whole = maker.make_jpeg(next(frames).pixels, PictureKind.FLOOR) or b""
+                game.attach_picture(entry, kept := close_ups(whole, circles_for(game.draft, entry)))
+                sizes_kb.append((len(whole) / 1000, len(kept) / 1000))
+    if sizes_kb:
+        whole_kb, kept_kb = map(statistics.fmean, zip(*sizes_kb, strict=True))
+        click.echo(
+            f"A ruling's close-ups take {kept_kb:.1f} kB on average, against {whole_kb:.0f} for the floor."
+        )
 
 
 def browser_s(page_path: Path) -> float:

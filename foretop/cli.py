@@ -20,6 +20,7 @@ COMMANDS = (
     "simulate",
     "review",
     "export",
+    "salvage",
 )
 
 

@@ -5,7 +5,7 @@ from game.game import Game, Request
 from game.record import Record
 from game.referee_views import log_line, referee_page
 from game.simulation import simulate
-from game.storage.game_file import StorageError
+from game.storage.errors import StorageError
 from game.views import board, side_page
 
 __all__ = [

@@ -1,85 +1,39 @@
-"""Works out which earlier entries have been undone, corrected or struck out by later ones."""
+"""Works out the terms on which earlier entries count, once later ones have amended them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, Self
 
 from pydantic import JsonValue
 
-from game.dice import Throws
-from game.entries import Act, Correct, Die, Entry, Leave, PutBack, Redo, Standing, Undo, Withdraw
-
-_UNDOABLE = (Act, Correct, Withdraw, PutBack, Leave)
+from game.entries import Correct, Entry, EntryContent, PutBack, Redo, ResolvedEntry, Standing, Undo, Withdraw
 
 
-@dataclass(frozen=True)
-class Amendments:
-    """The undoings, corrections and dice in force in a log. Entries are numbered from 1."""
+class Terms(NamedTuple):
+    """All that the referee's amendments say of one entry."""
 
-    struck: Mapping[int, Standing]
-    actions: Mapping[int, dict[str, JsonValue]]
-    """The corrected actions, by entry."""
-    throws: Throws
-    done: tuple[int, ...]
-    """The referee's entries, of which Undo takes the last."""
-    undone: tuple[int, ...]
-    """The undone entries, of which Redo takes the last."""
+    struck: Standing | None = None
+    corrected: dict[str, JsonValue] | None = None
 
     @classmethod
-    def of(cls, entries: Sequence[Entry]) -> Self:
-        done: list[int] = []
-        undone: list[int] = []
-        struck: dict[int, Standing] = {}
-        for number, entry in enumerate(entries, 1):
-            if isinstance(entry.deed, Undo):
-                undone.append(done.pop())
-                struck[undone[-1]] = "undone"
-            elif isinstance(entry.deed, Redo):
-                done.append(undone.pop())
-                del struck[done[-1]]
-            elif _is_undoable(entry):
-                done.append(number)
-                undone.clear()
+    def of(cls, step: ResolvedEntry) -> Self:
+        return cls(step.standing if step.is_struck else None, step.corrected)
 
-        actions: dict[int, dict[str, JsonValue]] = {}
-        for number, entry in enumerate(entries, 1):
-            if struck.get(number) == "undone":
-                continue
-            match entry.deed:
-                case Correct(entry=target, action=action):
-                    struck.pop(target, None)
-                    if action is not None:
-                        actions[target] = action
-                case Withdraw(entry=target):
-                    struck[target] = "withdrawn"
-                case PutBack(moves=moves):
-                    struck.update(dict.fromkeys(moves, "kicked"))
-        return cls(struck, actions, _throws(entries, struck), tuple(done), tuple(undone))
-
-    def after_act(self, number: int, entry: Entry) -> Self:
-        """Returns what `of` would with one more entry that amends nothing, but faster."""
-        throws = dict(self.throws)
-        for die in entry.dice:
-            throws[die.throw] = {**throws.get(die.throw, {}), die.roll.key: die}
-        if _is_undoable(entry):
-            return replace(self, throws=throws, done=(*self.done, number), undone=())
-        return replace(self, throws=throws)
+    def amended(self, content: EntryContent) -> "Terms":
+        """Returns the terms after a correction, a withdrawal or a kick that concerns this entry."""
+        if isinstance(content, Correct):
+            return Terms(None, self.corrected if content.action is None else content.action)
+        return Terms("kicked" if isinstance(content, PutBack) else "withdrawn", self.corrected)
 
 
-def _is_undoable(entry: Entry) -> bool:
-    return entry.by.role == "referee" and isinstance(entry.deed, _UNDOABLE)
-
-
-def _throws(entries: Sequence[Entry], struck: Mapping[int, Standing]) -> Throws:
-    """Every die ever thrown is kept, but those of entries in force come first."""
-    throws: dict[str, dict[str, Die]] = {}
-    for entry in entries:
-        for die in entry.dice:
-            dice = throws.setdefault(die.throw, {})
-            if isinstance(entry.deed, Act) or die.roll.key not in dice:
-                dice[die.roll.key] = die
-    for number, entry in enumerate(entries, 1):
-        if number not in struck:
-            for die in entry.dice:
-                throws[die.throw][die.roll.key] = die
-    return throws
+def terms_in(entries: Iterable[Entry]) -> Mapping[int, Terms]:
+    """Returns the terms of each amended entry, from a whole log. It is for steps that were never saved."""
+    amendments = {number: entry for number, entry in enumerate(entries, 1) if entry.concerns}
+    terms: dict[int, Terms] = {}
+    for entry in amendments.values():
+        if isinstance(entry.deed, Undo | Redo):
+            terms[entry.deed.entry] = Terms("undone" if isinstance(entry.deed, Undo) else None)
+    undone = {number for number, each in terms.items() if each.struck}
+    for number, entry in amendments.items():
+        if number not in undone and isinstance(entry.deed, Correct | Withdraw | PutBack):
+            terms |= {each: terms.get(each, Terms()).amended(entry.deed) for each in entry.concerns}
+    return terms

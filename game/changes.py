@@ -1,32 +1,34 @@
 """Lists the later entries and ship cards that an undo or a correction changes."""
 
-from game.entries import CardChange, Change
+from game.entries import CardChange, Change, ResolvedEntry
+from game.position import Position
 from game.record import Record
-from game.replay import ReplayedEntry
 from rules.views import Card
 from tabletop import Units, format_length
 
 
-def changed_entries(before: Record, after: Record) -> tuple[Change, ...]:
-    return tuple(
-        Change(
-            entry=number,
-            was=old.standing,
-            now=new.standing,
-            before=_lines(old),
-            after=_lines(new),
-            reason=str(new.refusal) if new.refusal else None,
-        )
-        for number, (old, new) in enumerate(zip(before.steps, after.steps, strict=False), 1)
-        if old is not new and (old.standing, _lines(old)) != (new.standing, _lines(new))
+def change_of(number: int, old: ResolvedEntry, new: ResolvedEntry) -> Change | None:
+    """Returns how an entry's new step differs from its old one, if anybody could tell."""
+    before, after = _lines(old), _lines(new)
+    if (old.standing, before) == (new.standing, after):
+        was, now = ([said.text for said in step.heard] for step in (old, new))
+        if was == now:
+            return None
+        before += tuple(text for text in was if text not in now)
+        after += tuple(text for text in now if text not in was)
+    return Change(
+        entry=number, was=old.standing, now=new.standing, before=before, after=after, reason=new.reason
     )
 
 
-def changed_cards(before: Record, after: Record) -> tuple[CardChange, ...]:
-    units = before.header.setup.units
-    old_cards = {card.tag: _readings(card, units) for card in _cards(before)}
+def changed_cards(record: Record, after: Position) -> tuple[CardChange, ...]:
+    if after.state is record.now.state:
+        return ()
+    units = record.header.setup.units
+    before, cards = (record.rules.referee_view(each.state, each.floor).cards for each in (record.now, after))
+    old_cards = {card.tag: _readings(card, units) for card in before}
     changes = []
-    for card in _cards(after):
+    for card in cards:
         old, new = old_cards.get(card.tag, {}), _readings(card, units)
         changes += [
             CardChange(tag=card.tag, name=card.name, what=what, before=was, after=now)
@@ -36,12 +38,8 @@ def changed_cards(before: Record, after: Record) -> tuple[CardChange, ...]:
     return tuple(changes)
 
 
-def _lines(step: ReplayedEntry) -> tuple[str, ...]:
+def _lines(step: ResolvedEntry) -> tuple[str, ...]:
     return tuple(line for result in step.results for line in (result.summary, *result.warnings))
-
-
-def _cards(record: Record) -> tuple[Card, ...]:
-    return record.rules.referee_view(record.now.state, record.now.floor).cards
 
 
 def _readings(card: Card, units: Units) -> dict[str, str]:

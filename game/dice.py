@@ -1,25 +1,20 @@
 """Supplies a game's dice, each thrown only once. An automatic die follows from the seed and its purpose."""
 
 import hmac
-from collections.abc import Container, Mapping, Sequence
+import re
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from game.entries import Author, Die, Settings
+from game.entries import TORPEDO_THROW, Author, Die, ResolvedEntry, Settings, dice_group
 from rules import Action, DiceNeededError, RefusalError, Roll
 
-Throws = Mapping[str, Mapping[str, Die]]
-"""The dice in a log, by throw and then by the roll's key."""
 
-# A torpedo strikes in the course of whichever action comes next, so it has dice of its own.
-_TORPEDOES = "torpedo"
-
-
-def name_throw(action: Action, turn: int, taken: Container[str]) -> str:
+def name_throw(action: Action, turn: int, is_taken: Callable[[str], bool]) -> str:
     """Names an action's dice. The same action gets the same name in one turn, unless that name is taken."""
     # Estimates and other figures are left out, so that retyping one rerolls nothing.
     stem = "/".join([str(turn), action.type, *map(str, action.subjects)])
-    return next(name for number in count(1) if (name := f"{stem}#{number}") not in taken)
+    return next(name for number in count(1) if not is_taken(name := f"{stem}#{number}"))
 
 
 def automatic(seed: str, throw: str, roll: Roll) -> int:
@@ -34,15 +29,25 @@ class DiceSource:
     seed: str
     typed: Mapping[str, int] = field(default_factory=dict)
     """The typed values, by key for the request's own entry, and as `12:key` for entry 12."""
-    own_entry: int = 0
+    own_entry: int | None = None
+    """The entry that is being corrected or, once its number is known, made."""
     asking: Settings | None = None
     """The settings that say whose dice must be typed, or None to roll them all."""
     by_side: str | None = None
     """The side whose phone is asking, if it is not the referee."""
     real_sides: Container[str] = ()
+    thrown: Callable[[str], Mapping[str, Die]] = lambda _: {}
+    """A function that gives the dice of a `Die.group` that the log already has, by key."""
     fresh: list[Die] = field(default_factory=list)
     offered: set[str] = field(default_factory=set)
     """The keys that could have been typed."""
+
+    def known(self, throw: str, roll: Roll, earlier: Sequence[Die]) -> Die | None:
+        """Returns the die that was thrown for a purpose, if one was. An entry's `earlier` dice come first."""
+        for dice in (earlier, reversed(self.fresh)):
+            if found := next((die for die in dice if (die.roll.key, die.throw) == (roll.key, throw)), None):
+                return found
+        return self.thrown(dice_group(throw, roll)).get(roll.key)
 
     def label(self, entry: int, key: str) -> str:
         return key if entry == self.own_entry else f"{entry}:{key}"
@@ -60,11 +65,18 @@ class BadDieError(RefusalError):
 class EntryDice:
     """The `Dice` that the rules are given for one entry."""
 
-    def __init__(self, source: DiceSource, entry: int, name: str, known: Throws, by: Author) -> None:
-        self._source, self._entry, self._name, self._known, self._by = source, entry, name, known, by
+    def __init__(
+        self, source: DiceSource, entry: int, name: str, by: Author, earlier: ResolvedEntry | None
+    ) -> None:
+        self._source, self._entry, self._name, self._by = source, entry, name, by
+        self._earlier = earlier.dice if earlier else ()
+        # The throw 3/launch/12#1 gives 3-12-1.
+        self.action_id = (earlier and earlier.action_id) or re.sub(
+            "[/#]", "-", re.sub("/[^/#]*", "", name, count=1)
+        )
         self.used: list[Die] = []
-        if not source.by_side:
-            source.offered.update(source.label(entry, key) for key in known.get(name, ()))
+        if source.typed and not source.by_side:
+            source.offered.update(source.label(entry, key) for key in source.thrown(name))
 
     def roll(self, rolls: Sequence[Roll]) -> Sequence[int]:
         dice = [self._die(roll) for roll in rolls]
@@ -80,8 +92,8 @@ class EntryDice:
         return [die.value for die in thrown]
 
     def _die(self, roll: Roll) -> Die | None:
-        name = _TORPEDOES if roll.key.startswith(f"{_TORPEDOES}/") else self._name
-        source, known = self._source, self._known.get(name, {}).get(roll.key)
+        name = TORPEDO_THROW if roll.key.startswith(f"{TORPEDO_THROW}/") else self._name
+        source, known = self._source, self._source.known(name, roll, self._earlier)
         label = source.label(self._entry, roll.key)
         may_ask = self._by.role == "referee" or (source.by_side is not None and source.by_side == roll.side)
         # A phone may type only its own side's real dice, and never a second time.

@@ -1,15 +1,19 @@
-"""Defines what a game's file holds: one header, and entries that are never changed once written."""
+"""Defines what a game's file holds: its header, its entries and what each came to. None is ever changed."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, JsonValue
 
 from game.model import GameModel
-from rules import Result, Roll, Setup
+from rules import MoveAction, Result, Roll, Setup
 from rules.model import Name, Point, Tag
 
 Standing = Literal["stands", "undone", "withdrawn", "kicked", "handled", "set_aside"]
 """Whether an entry counts. `handled` moved a piece that was to be put back; the rules refuse `set_aside`."""
+
+
+TORPEDO_THROW = "torpedo"
+"""A torpedo strikes in the course of whichever action comes next, so its dice belong to no action."""
 
 
 class Settings(GameModel):
@@ -37,6 +41,17 @@ class Header(GameModel):
     request_id: str | None = None
 
 
+class Opening(GameModel):
+    """All that the rules said of a game before its first entry, so that it can be read without them."""
+
+    title: str
+    credit: str
+    strength_label: str
+    sides: tuple[str, ...]
+    position: dict[str, Any]
+    """The JSON of the first `Position`."""
+
+
 class Author(GameModel):
     role: Literal["referee", "side", "camera"]
     side: str | None = None
@@ -53,6 +68,15 @@ class Die(GameModel):
     roll: Roll
     value: int
     typed: bool = False
+
+    @property
+    def group(self) -> str:
+        return dice_group(self.throw, self.roll)
+
+
+def dice_group(throw: str, roll: Roll) -> str:
+    """Names the action or the torpedo that a die belongs to."""
+    return "/".join(roll.key.split("/")[:2]) if throw == TORPEDO_THROW else throw
 
 
 class TorpedoCall(GameModel):
@@ -130,8 +154,21 @@ class SettingsChange(GameModel):
     settings: Settings
 
 
+class Lost(GameModel):
+    """An entry that stands in for one that could not be salvaged, so that the rest keep their numbers."""
+
+    kind: Literal["lost"] = "lost"
+
+
+class Salvaged(GameModel):
+    """An entry that says what was lost when the game was salvaged. Undo goes back no further."""
+
+    kind: Literal["salvage"] = "salvage"
+    losses: tuple[str, ...]
+
+
 EntryContent = Annotated[
-    Act | TorpedoCall | Undo | Redo | Correct | Withdraw | PutBack | Leave | SettingsChange,
+    Act | TorpedoCall | Undo | Redo | Correct | Withdraw | PutBack | Leave | SettingsChange | Lost | Salvaged,
     Field(discriminator="kind"),
 ]
 
@@ -167,6 +204,21 @@ class Receipt(GameModel):
     """The changes that an undo or a correction makes, ship by ship."""
 
 
+class Tally(GameModel):
+    """The facts about a whole log that each entry carries forward, so that opening need not read it all."""
+
+    undo: int = 0
+    """The entry that Undo would take back, or 0."""
+    redo: int = 0
+    """The undoing that Redo would reverse, or 0."""
+    amendment: int = 0
+    """The latest entry that amended another, or 0."""
+    news: int = 0
+    """The count of announcements to everybody."""
+    secrets: dict[str, int] = Field(default_factory=dict)
+    """The count of announcements to each side alone."""
+
+
 class Entry(GameModel):
     time_s: float
     """The seconds since 1970, by a clock that may be wrong or jump. Only the entries' order counts."""
@@ -181,7 +233,10 @@ class Entry(GameModel):
     """The answer given at the time. The camera gets none."""
     turn: int = 0
     over: bool = False
-    """Whether the game was then over. With `turn`, it lets a game be listed without being replayed."""
+    """Whether the game was then over."""
+    tally: Tally = Tally()
+    revised: tuple[int, ...] = ()
+    """The earlier entries whose steps it wrote again. Salvage needs it to know that none is missing."""
 
     @property
     def call(self) -> TorpedoCall | None:
@@ -195,3 +250,73 @@ class Entry(GameModel):
         if isinstance(self.deed, PutBack):
             return self.deed.moves
         return (self.deed.entry,) if isinstance(self.deed, Undo | Redo | Correct | Withdraw) else ()
+
+    @property
+    def amended(self) -> tuple[int, ...]:
+        """The entries that this one amends, and then those whose results it changed."""
+        changed = (change.entry for change in self.receipt.changes) if self.receipt else ()
+        return tuple(dict.fromkeys((*self.concerns, *changed)))
+
+
+class Heard(NamedTuple):
+    """An announcement that players hear."""
+
+    turn: int
+    text: str
+    side: str | None
+    """The side that hears it, or None for everybody."""
+
+
+class ResolvedEntry(GameModel):
+    """What one entry came to, which is called its step. An amendment gives it a new one."""
+
+    turn: int
+    standing: Standing = "stands"
+    action: dict[str, JsonValue] | None = None
+    """The action as the rules were given it."""
+    corrected: dict[str, JsonValue] | None = None
+    """The action that the referee put in place of the entry's own."""
+    action_id: str = ""
+    subjects: tuple[int, ...] = ()
+    """The tags of the pieces that the action names."""
+    results: tuple[Result, ...] = ()
+    dice: tuple[Die, ...] = ()
+    reason: str | None = None
+    """The reason why it is set aside."""
+
+    @property
+    def kind(self) -> str | None:
+        """The action's type."""
+        return str(self.action["type"]) if self.action else None
+
+    @property
+    def is_struck(self) -> bool:
+        return self.standing in ("undone", "withdrawn", "kicked")
+
+    @property
+    def moved(self) -> int | None:
+        """The tag of the piece that it moves, puts down or lifts."""
+        return self.subjects[0] if self.kind in ("move", "lift") and self.subjects else None
+
+    @property
+    def move(self) -> MoveAction | None:
+        if self.action is None or self.kind != "move":
+            return None
+        return MoveAction.model_validate(
+            {key: self.action[key] for key in self.action.keys() & MoveAction.model_fields}
+        )
+
+    @property
+    def is_play(self) -> bool:
+        """Whether it counts, and does more than lift a piece or put one down."""
+        carried = self.moved is not None and not (self.action or {}).get("start")
+        return self.standing == "stands" and self.action is not None and not carried
+
+    @property
+    def heard(self) -> list[Heard]:
+        return [
+            Heard(result.turn, said.text, said.side if said.audience == "side" else None)
+            for result in self.results
+            for said in result.announcements
+            if said.audience == "everybody" or (said.audience == "side" and said.side is not None)
+        ]

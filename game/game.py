@@ -2,17 +2,17 @@
 
 import contextlib
 import hashlib
+import os
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
-from pydantic import ValidationError
 from pydantic_core import to_json
 
 from game import new_entries
-from game.changes import changed_cards, changed_entries
+from game.changes import changed_cards
 from game.dice import BadDieError, DiceSource
 from game.entries import (
     CAMERA,
@@ -28,14 +28,26 @@ from game.entries import (
     SettingsChange,
     TorpedoCall,
 )
-from game.garbage_collection import uncollected
-from game.record import Record
-from game.storage.game_file import GameFile, damaged
+from game.position import opening_of
+from game.record import Pictured, Record
+from game.revision import Revision
+from game.storage.connections import format_of
+from game.storage.errors import StorageError
+from game.storage.format_1 import conversion
+from game.storage.game_file import GameFile
+from game.storage.log_writer import building
+from game.storage.tables import VERSION, Key
 from rules import Action, Lift, MoveAction, NotYoursError, OutOfTurnError, RefusalError, Setup, rule_set
 from tabletop import InputError, Pose
+from tabletop.files.saving import KEPT_FREE_BYTES, has_room
 
 Clock = Callable[[], float]
 """A function that returns the seconds since 1970."""
+
+_QUICK_ENTRIES = 20
+"""An amendment that must go over more entries than this lets others play on while it does."""
+_MOST_PASSES = 8
+"""An amendment that play has overtaken this often makes the others wait after all."""
 
 
 class RepeatedIdError(RefusalError):
@@ -71,12 +83,15 @@ class Game:
     """
 
     def __init__(self, game_file: GameFile, record: Record, clock: Clock) -> None:
-        self.path, self.record, self.pictured = game_file.path, record, game_file.pictured()
+        self.path, self.record, self.pictured = game_file.path, record, Pictured(game_file.log)
+        self.picture_trouble: str | None = None
+        """The reason why the last picture was not saved, if it was not."""
         self.on_change: Callable[[], None] = lambda: None
         self._file, self._clock, self._draft = game_file, clock, record
         self._lock = threading.RLock()
         self._depth = 0
         self._pictures: dict[int, bytes] = {}
+        self._failure: BaseException | None = None
 
     @classmethod
     def create(
@@ -97,24 +112,33 @@ class Game:
             created_s=clock(),
             request_id=request_id,
         )
-        record = Record.replay(header)
-        new_entries.check_settings(record, header.settings)
-        return cls(GameFile.create(path, header.model_dump_json()), record, clock)
+        opening = opening_of(rule_set(setup.rules), header.setup)
+        new_entries.check_settings(opening.sides, header.settings)
+        if os.path.lexists(path):
+            raise InputError(f"{path} already exists. Choose another name, or move that file away.")
+        with building(path) as writer:
+            writer.start(header, opening)
+        return cls.open(path, clock=clock)
 
     @classmethod
     def open(cls, path: Path, *, clock: Clock, writable: bool = True) -> Self:
-        """Opens a game. Raises `InputError` for a damaged, foreign or newer file, which is left alone."""
-        with contextlib.ExitStack() as stack, uncollected():
-            game_file = stack.enter_context(contextlib.closing(GameFile.open(path, writable=writable)))
-            setup, bodies = game_file.setup(), game_file.entries()
-            try:
-                entries = [Entry.model_validate_json(body) for body in bodies]
-                record = Record.replay(Header.model_validate_json(setup), entries)
-            except (ValidationError, LookupError) as error:
-                raise damaged(path, "its log makes no sense to this version of Foretop") from error
-            except InputError as error:
-                raise InputError(f"{path} cannot be replayed. {error}") from error
-            game = cls(game_file, record, clock)
+        """Opens a game as it was saved. Raises `InputError` for a damaged, foreign or newer file.
+
+        A file of format 1 is converted or, if it is opened only to be read, a nameless copy of it is.
+        """
+        if format_of(path) == VERSION:
+            game_file = GameFile.open(path, writable=writable)
+        elif writable:
+            conversion.convert(path)
+            game_file = GameFile.open(path)
+        else:
+            game_file = GameFile(conversion.converted_copy(path))
+        with contextlib.ExitStack() as stack:
+            stack.callback(game_file.close)
+            game = cls(game_file, Record.load(game_file.log), clock)
+            # On a full disk the game must still open. The first change will try again, and say why not.
+            with contextlib.suppress(StorageError):
+                game_file.writer()
             stack.pop_all()
         return game
 
@@ -200,7 +224,7 @@ class Game:
         )
 
     def change_settings(self, settings: Settings, request: Request = PLAIN) -> Receipt:
-        new_entries.check_settings(self.record, settings)
+        new_entries.check_settings(self.record.opening.sides, settings)
         return self._rule(("settings", settings), request, lambda _: SettingsChange(settings=settings))
 
     def observe(self, seen: MoveAction | Lift | TorpedoCall, jpeg: bytes | None = None) -> int | None:
@@ -213,23 +237,26 @@ class Game:
                 if isinstance(seen, TorpedoCall)
                 else new_entries.act(self._draft, seen, frozenset(), None)
             )
-            self._add(content, Request(by=CAMERA), None, jpeg)
-            return len(self._draft.entries)
+            request = Request(by=CAMERA)
+            return self._add(content, self._revision(content, request), request, None, jpeg).entry
 
     def attach_picture(self, entry: int, jpeg: bytes) -> None:
         """Adds a picture to an entry that has none. It may come later, so that no answer waits for it."""
         with self.together():
-            self._draft.step(entry)
+            self._draft.entry(entry)
             self._pictures.setdefault(entry, jpeg)
 
     def picture(self, entry: int) -> bytes | None:
-        with self._lock:
-            return self._file.picture(entry) if entry in self.pictured else None
+        """Returns an entry's picture, or None if it has none or that is damaged."""
+        return self._file.log.picture(entry)
 
-    def copy_to(self, path: Path) -> None:
-        """Writes the whole file afresh, as it stands between two changes."""
-        with self._lock:
-            self._file.copy_to(path)
+    def check_file(self) -> None:
+        """Raises `FileChangedError` if another program has touched the file. It never waits for a save."""
+        if self._lock.acquire(blocking=False):
+            try:
+                self._file.check_unchanged()
+            finally:
+                self._lock.release()
 
     @property
     def draft(self) -> Record:
@@ -239,26 +266,43 @@ class Game:
     @contextlib.contextmanager
     def together(self) -> Iterator[None]:
         """Saves every change in the block at its end, or none. No answer is final until then."""
+        changed = False
         with self._lock:
             self._depth += 1
             try:
+                if self._depth == 1:
+                    self._file.check_unchanged()
                 yield
                 changed = self._depth == 1 and self._save()
             finally:
                 self._depth -= 1
                 if not self._depth:
-                    self._draft, self._pictures = self.record, {}
+                    self._file.rollback()
+                    self._draft, self._pictures, self._failure = self.record, {}, None
         if changed:
             self.on_change()
 
     def _save(self) -> bool:
-        saved = len(self.record.entries)
-        rows = [(entry.deed.kind, entry.model_dump_json()) for entry in self._draft.entries[saved:]]
-        if not rows and not self._pictures:
-            return False
-        self._file.append(saved + 1, rows, self._pictures)
-        self.record, self.pictured = self._draft, self.pictured.union(self._pictures)
-        return True
+        if self._failure:
+            raise self._failure
+        if grown := self._draft is not self.record:
+            self._file.commit()
+            self.record = replace(self._draft, log=self._file.log)
+        if self._pictures:
+            self._save_pictures()
+        return grown or bool(self._pictures)
+
+    def _save_pictures(self) -> None:
+        """Pictures are saved apart from their entries, so that no trouble with one can stop play."""
+        try:
+            if not has_room(self.path.parent, KEPT_FREE_BYTES):
+                raise StorageError("The disk is nearly full. Delete some recordings or old games.")
+            for entry, jpeg in self._pictures.items():
+                self._file.writer().add_picture(entry, jpeg)
+            self._file.commit()
+            self.pictured, self.picture_trouble = Pictured(self._file.log), None
+        except StorageError as error:
+            self.picture_trouble = f"Rulings are being saved without their pictures. {error}"
 
     def _rule(self, asked: object, request: Request, make: Callable[[Record], EntryContent]) -> Receipt:
         if request.by.role != "referee":
@@ -269,56 +313,74 @@ class Game:
         self, asked: object, request: Request, make: Callable[[Record], EntryContent], jpeg: bytes | None
     ) -> Receipt:
         digest = hashlib.sha256(to_json([asked, sorted(request.dice.items())])).hexdigest()[:16]
-        with self.together():
-            if request.id is None or request.preview:
-                return self._add(make(self._draft), request, None, jpeg)
-            # Each side has ids of its own, or a clash would tell it of somebody else's request.
-            for entry in reversed(self._draft.entries):
-                if (
-                    entry.request
-                    and entry.request[0] == request.id
-                    and entry.by == request.by
-                    and entry.receipt
-                ):
-                    if entry.request[1] != digest:
-                        raise RepeatedIdError("That id was used for a different request. Choose a new one.")
-                    return entry.receipt
-            unseen = () if request.seen is None else self._draft.entries[request.seen :]
-            if any(entry.request and entry.request[1] == digest for entry in unseen):
-                raise OutOfTurnError("That has just been done on another device. Look at the page again.")
-            return self._add(make(self._draft), request, (request.id, digest), jpeg)
+        mark = None if request.id is None or request.preview else (request.id, digest)
+        content: EntryContent | None = None
+        revision, passes = None, 0
+        while True:
+            passes += 1
+            with self.together():
+                if mark and (receipt := self._first_answer(request, *mark)):
+                    return receipt
+                record, earlier, content = self._draft, content, make(self._draft)
+                if revision is None or content != earlier or revision.work_left(record) is None:
+                    revision = self._revision(content, request)
+                is_quick = (revision.work_left(record) or 0) <= _QUICK_ENTRIES
+                if is_quick or self._depth > 1 or passes == _MOST_PASSES:
+                    return self._add(content, revision, request, mark, jpeg)
+            revision.catch_up(record)
+
+    def _first_answer(self, request: Request, request_id: str, digest: str) -> Receipt | None:
+        """Returns a repeated request's first answer, or refuses one that another device has just made."""
+        # Each side has ids of its own, or a clash would tell it of somebody else's request.
+        for entry in map(self._draft.entry, self._draft.find(Key.request(request.by, request_id))):
+            if entry.request != (request_id, digest):
+                raise RepeatedIdError("That id was used for a different request. Choose a new one.")
+            return entry.receipt
+        if request.seen is not None and next(self._draft.find(Key.asked(digest)), 0) > request.seen:
+            raise OutOfTurnError("That has just been done on another device. Look at the page again.")
+        return None
+
+    def _revision(self, content: EntryContent, request: Request) -> Revision:
+        record, settings = self._draft, self._draft.settings
+        own = content.entry if isinstance(content, Correct) else None
+        asking = None if request.roll_rest else settings
+        dice = DiceSource(record.header.seed, request.dice, own, asking, request.by.side, settings.real_dice)
+        return Revision.of(record, content, dice)
 
     def _add(
-        self, content: EntryContent, request: Request, mark: tuple[str, str] | None, jpeg: bytes | None
+        self,
+        content: EntryContent,
+        revision: Revision,
+        request: Request,
+        mark: tuple[str, str] | None,
+        jpeg: bytes | None,
     ) -> Receipt:
-        before, number = self._draft, len(self._draft.entries) + 1
-        own = content.entry if isinstance(content, Correct) else number
-        asking = None if request.roll_rest else before.settings
-        source = DiceSource(
-            before.header.seed, request.dice, own, asking, request.by.side, before.settings.real_dice
-        )
+        before, number, dice = self._draft, self._draft.count + 1, revision.dice
         entry = Entry(time_s=self._clock(), by=request.by, deed=content, request=mark)
-        after = before.plus(entry, source, again_from=own)
-        if (refusal := after.step(own).refusal) and request.by.role != "camera":
-            raise refusal
-        if unknown := sorted(request.dice.keys() - source.offered):
+        revision.catch_up(before)
+        own = revision.finish(entry)
+        if own.refusal and request.by.role != "camera":
+            raise own.refusal
+        if unknown := sorted(request.dice.keys() - dice.offered):
             raise BadDieError(f"Nothing here calls for a die named {unknown[0]!r}. Leave it out.")
 
         is_act = isinstance(content, Act | TorpedoCall)
-        entry = entry.model_copy(update={"dice": after.steps[-1].dice if is_act else tuple(source.fresh)})
-        if request.dice:
-            # A typed die may replace one that an earlier entry shares, so replay as opening the file would.
-            after = before.plus(entry, DiceSource(before.header.seed), again_from=own)
         receipt = Receipt(
             entry=None if request.preview else number,
-            results=after.step(own).results,
-            changes=() if is_act else changed_entries(before, after),
-            cards=() if is_act else changed_cards(before, after),
+            results=own.step.results,
+            changes=tuple(revision.changes),
+            cards=() if is_act else changed_cards(before, revision.saved.position),
         )
         if not request.preview:
+            thrown = own.step.dice if is_act else tuple(dice.fresh)
             kept = None if request.by.role == "camera" else receipt
-            ending = {"receipt": kept, "turn": after.now.turn, "over": after.outcome is not None}
-            self._draft = before.with_steps(entry.model_copy(update=ending), after.steps)
+            try:
+                entry = entry.model_copy(update={"dice": thrown, "receipt": kept})
+                self._draft = revision.write(entry, self._file.writer())
+            except BaseException as error:
+                # Part of it may be written, so the block must not be saved even if it catches this.
+                self._failure = error
+                raise
             if jpeg:
                 self._pictures[number] = jpeg
         return receipt

@@ -1,12 +1,26 @@
 """Makes the entry that records each kind of request, or raises `RefusalError` if it makes no sense."""
 
+import itertools
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator
 
 from game.dice import name_throw
-from game.entries import Act, Author, Correct, Leave, PutBack, Redo, Settings, TorpedoCall, Undo, Withdraw
+from game.entries import (
+    Act,
+    Author,
+    Correct,
+    Leave,
+    PutBack,
+    Redo,
+    ResolvedEntry,
+    Settings,
+    TorpedoCall,
+    Undo,
+    Withdraw,
+)
 from game.record import Record
-from game.replay import ReplayedEntry, is_in_place
+from game.resolving import is_in_place
+from game.storage.tables import Key
 from rules import Action, Lift, MeasuredPose, MoveAction, OutOfTurnError, RefusalError
 from tabletop import Pose
 
@@ -21,7 +35,12 @@ def act(record: Record, action: Action, hidden: frozenset[int], call: TorpedoCal
     data = action.model_dump(mode="json")
     # What cannot be read back must never be written.
     record.rules.parse_action(data)
-    throw = name_throw(action, record.now.turn, record.throws_in_use())
+
+    def is_taken(throw: str) -> bool:
+        # An entry that is withdrawn or set aside can come back, so it keeps its dice to itself.
+        return any(record.step(number).standing != "undone" for number in record.find(Key.throw(throw)))
+
+    throw = name_throw(action, record.now.turn, is_taken)
     return Act(action=data, throw=throw, stale=record.now.stale(hidden), call=call)
 
 
@@ -33,11 +52,11 @@ def place(record: Record, tag: int, pose: Pose | None, steamed: bool) -> Act:
 
 
 def undo(record: Record, expected: int | None) -> Undo:
-    return Undo(entry=_last(record.amendments.done, expected, "undo"))
+    return Undo(entry=_last(record.tally.undo, expected, "undo"))
 
 
 def redo(record: Record, expected: int | None) -> Redo:
-    return Redo(entry=_last(record.amendments.undone, expected, "redo"))
+    return Redo(entry=_last(record.redoable, expected, "redo"))
 
 
 def correct(record: Record, number: int, action: Action | None) -> Correct:
@@ -50,10 +69,10 @@ def correct(record: Record, number: int, action: Action | None) -> Correct:
 
 def withdraw(record: Record, number: int) -> Withdraw | PutBack:
     step = _action_step(record, number)
-    if number in record.amendments.struck:
+    if step.is_struck:
         raise OutOfTurnError(f"Entry {number} is already {step.standing}.")
-    if record.entries[number - 1].by.role == "camera" and isinstance(step.action, MoveAction | Lift):
-        return PutBack(moves=(number,), tags=(step.action.tag,))
+    if record.entry(number).by.role == "camera" and step.moved is not None:
+        return PutBack(moves=(number,), tags=(step.moved,))
     return Withdraw(entry=number)
 
 
@@ -66,28 +85,27 @@ def put_back(
         moves = sorted(number for tag in chosen for number in _last_shift(record, tag))
     else:
         moment = record.moment(entry, turn)
-        moves = [number for number, _ in _moves_of(record, chosen) if number > moment]
+        moves = sorted(number for tag in chosen for number, _ in _moves_of(record, tag, moment))
     return PutBack(moves=tuple(moves), tags=tuple(sorted(chosen)), hidden=tuple(sorted(hidden & chosen)))
 
 
-def _moves_of(record: Record, tags: Collection[int]) -> list[tuple[int, MoveAction | Lift]]:
-    return [
-        (number, step.action)
-        for number, step in enumerate(record.steps, 1)
-        if isinstance(step.action, MoveAction | Lift)
-        and step.action.tag in tags
-        and number not in record.amendments.struck
-    ]
+def _moves_of(record: Record, tag: int, after: int = 0) -> Iterator[tuple[int, ResolvedEntry]]:
+    """Yields a piece's moves and lifts that are not struck out, newest first."""
+    for number in itertools.takewhile(lambda number: number > after, record.find(Key.move(tag))):
+        if (step := record.step(number)).moved == tag and not step.is_struck:
+            yield number, step
 
 
 def _last_shift(record: Record, tag: int) -> list[int]:
     """A piece's latest change of place. A kick may be logged as a move, or as a lift and an arrival."""
     if tag in record.now.awaited:
         return []
-    moves = [each for each in _moves_of(record, [tag]) if record.step(each[0]).standing != "handled"]
-    was_lifted = len(moves) > 1 and isinstance(moves[-2][1], Lift)
+    latest = list(
+        itertools.islice((each for each in _moves_of(record, tag) if each[1].standing != "handled"), 3)
+    )
+    was_lifted = len(latest) > 1 and latest[1][1].kind == "lift"
     # Its first place is no change of place.
-    return [number for number, _ in moves[1:][-2 if was_lifted else -1 :]]
+    return [number for number, _ in latest[:-1][: 2 if was_lifted else 1]]
 
 
 def leave(record: Record, tags: Collection[int] | None) -> Leave:
@@ -97,8 +115,7 @@ def leave(record: Record, tags: Collection[int] | None) -> Leave:
     return Leave(tags=tuple(sorted(awaited)))
 
 
-def check_settings(record: Record, settings: Settings) -> None:
-    sides = record.rules.public_view(record.now.state).sides
+def check_settings(sides: Collection[str], settings: Settings) -> None:
     for side in settings.real_dice:
         if side not in sides:
             raise RefusalError(f"There is no side called {side!r}. The sides are: {', '.join(sides)}.")
@@ -106,11 +123,7 @@ def check_settings(record: Record, settings: Settings) -> None:
 
 def check_allowance(record: Record, by: Author) -> None:
     """Refuses a side that has sent too many orders in this turn, so that no phone can fill the disk."""
-    turn = record.now.turn
-    if (
-        by.side is not None
-        and sum(e.turn == turn and e.by.side == by.side for e in record.entries) >= MOST_ORDERS
-    ):
+    if by.side is not None and len(list(record.find(Key.order(by.side, record.now.turn)))) >= MOST_ORDERS:
         raise OutOfTurnError(
             f"Your side has sent {MOST_ORDERS} orders this turn. Give the rest to the referee."
         )
@@ -137,17 +150,15 @@ def _is_unmoved(fix: MeasuredPose, place: MeasuredPose) -> bool:
     return is_in_place(fix, place) and math.dist(fix.point_in, place.point_in) <= _UNMOVED_IN
 
 
-def _last(stack: Sequence[int], expected: int | None, verb: str) -> int:
-    if not stack:
+def _last(number: int, expected: int | None, verb: str) -> int:
+    if not number:
         raise OutOfTurnError(f"There is nothing to {verb}.")
-    if expected not in (None, stack[-1]):
-        raise OutOfTurnError(
-            f"The entry to {verb} is now {stack[-1]}, not {expected}. Look at the log again."
-        )
-    return stack[-1]
+    if expected not in (None, number):
+        raise OutOfTurnError(f"The entry to {verb} is now {number}, not {expected}. Look at the log again.")
+    return number
 
 
-def _action_step(record: Record, number: int) -> ReplayedEntry:
+def _action_step(record: Record, number: int) -> ResolvedEntry:
     step = record.step(number)
     if step.action is None:
         raise RefusalError(f"Entry {number} is not an action. Choose a move, an order or a ruling.")

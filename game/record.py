@@ -1,16 +1,22 @@
-"""Holds a whole game at one moment: its log, and what each entry comes to."""
+"""Holds a whole game at one moment. Its position is in memory, and its log is read as needed."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+import bisect
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
-from game.amendments import Amendments
-from game.dice import DiceSource
-from game.entries import Act, Entry, Header, Settings, SettingsChange, TorpedoCall
-from game.replay import Position, ReplayedEntry, step
-from rules import Floor, Lift, MoveAction, Outcome, RefusalError, RuleSet, rule_set
-from tabletop import Fleet
+from game.entries import Act, Die, Entry, Header, Opening, ResolvedEntry, Settings, Tally
+from game.json_patch import JsonObject
+from game.position import Position, PositionJson, SavedPosition
+from game.storage.errors import damaged
+from game.storage.log_reader import LogReader
+from game.storage.tables import Key
+from rules import Floor, Outcome, RefusalError, RuleSet, rule_set
+from rules.state_json import StateError
+from tabletop import Fleet, InputError
+
+RowT = TypeVar("RowT")
 
 
 class NoSuchEntryError(RefusalError):
@@ -19,59 +25,133 @@ class NoSuchEntryError(RefusalError):
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """A game's unchanging log, for the referee alone. Entry n is `entries[n - 1]`, with `steps[n - 1]`."""
+    """A game's unchanging log, for the referee alone. Entry n is `entries[n - 1]`, with `steps[n - 1]`.
+
+    Whatever reads the log raises `DamagedError` if it comes to a damaged part.
+    """
 
     header: Header
-    rules: RuleSet[Any]
+    opening: Opening
     fleet: Fleet
     settings: Settings
-    opening: Position
-    entries: tuple[Entry, ...]
-    steps: tuple[ReplayedEntry, ...]
-    amendments: Amendments
+    log: LogReader
+    count: int
+    tally: Tally
+    json: PositionJson
+    saved: SavedPosition
+    unplayable: str | None = None
+    """The reason why the game can be reviewed but not played, if there is one."""
+    in_memory: bool = False
+    """Whether to keep the whole log once it is read, for a reader that goes over it many times."""
 
     @classmethod
-    def replay(cls, header: Header, entries: Sequence[Entry] = ()) -> Self:
-        """Plays a log through the rules. Raises `InputError` for a setup that they refuse."""
-        rules = rule_set(header.setup.rules)
-        changes = [entry.deed.settings for entry in entries if isinstance(entry.deed, SettingsChange)]
-        return cls(
-            header=header,
-            rules=rules,
-            fleet=Fleet(header.setup.pieces),
-            settings=changes[-1] if changes else header.settings,
-            opening=Position(rules.start(header.setup)),
-            entries=tuple(entries),
-            steps=(),
-            amendments=Amendments.of(entries),
-        )._replayed_from(0, DiceSource(header.seed))
+    def load(cls, log: LogReader) -> Self:
+        """Reads a game as it was saved, without putting any action to its rules."""
+        header, opening, count = log.header(), log.opening(), log.count()
+        tree = log.tree(opening.position, count, count)
+        try:
+            json, unplayable = PositionJson(rule_set(header.setup.rules)), None
+            saved = _playable(json, tree)
+        except InputError as error:
+            json = PositionJson(None)
+            unplayable = (
+                f"This game can be reviewed, but to play it you must install the rules that it was played "
+                f"with, {opening.title}. {error}"
+            )
+            try:
+                saved = json.decode(tree)
+            except StateError as cause:
+                raise damaged(log.path, "its log makes no sense to this version of Foretop") from cause
+        tally = log.entry(count).tally if count else Tally()
+        fleet, settings = Fleet(header.setup.pieces), log.settings(header)
+        return cls(header, opening, fleet, settings, log, count, tally, json, saved, unplayable)
+
+    @property
+    def rules(self) -> RuleSet[Any]:
+        """The game's rule set. Raises `RefusalError` if the game is `unplayable`."""
+        if self.json.rules is None:
+            raise RefusalError(self.unplayable)
+        return self.json.rules
 
     @property
     def now(self) -> Position:
-        return self.steps[-1].after if self.steps else self.opening
+        return self.saved.position
 
-    @cached_property
+    @property
     def outcome(self) -> Outcome | None:
-        return self.rules.outcome(self.now.state)
+        return self.now.outcome
 
     @property
     def is_open_to_players(self) -> bool:
         """Whether the players may see its review."""
         return self.settings.released or self.outcome is not None
 
-    @cached_property
-    def amended_by(self) -> Mapping[int, tuple[int, ...]]:
-        """The entries that have amended each entry, by its number."""
-        later: dict[int, tuple[int, ...]] = {}
-        for number, entry in enumerate(self.entries, 1):
-            for earlier in entry.concerns:
-                later[earlier] = (*later.get(earlier, ()), number)
-        return later
+    @property
+    def redoable(self) -> int:
+        """The entry that Redo would restore, or 0."""
+        return self.tally.redo and self.entry(self.tally.redo).concerns[0]
 
-    def step(self, number: int) -> ReplayedEntry:
-        if not 1 <= number <= len(self.steps):
-            raise NoSuchEntryError(f"The log has no entry {number}. It ends at {len(self.steps)}.")
-        return self.steps[number - 1]
+    @cached_property
+    def entries(self) -> Sequence[Entry]:
+        rows = _Rows(self.count, self.log.entries)
+        return tuple(rows) if self.in_memory else rows
+
+    @cached_property
+    def steps(self) -> Sequence[ResolvedEntry]:
+        log, count = self.log, self.count
+        rows = _Rows(count, lambda first, last: (row.step for row in log.step_rows(first, last, count)))
+        return tuple(rows) if self.in_memory else rows
+
+    def entry(self, number: int) -> Entry:
+        return self.entries[self._index(number)]
+
+    def step(self, number: int) -> ResolvedEntry:
+        """Returns what an entry comes to, as the log now reads."""
+        return self.steps[self._index(number)]
+
+    def first_step(self, number: int) -> ResolvedEntry:
+        """Returns what an entry came to when it was made."""
+        return next(self.log.step_rows(number, number, number)).step
+
+    def find(self, key: str) -> Iterator[int]:
+        """Yields the entries that are or have been listed under a `Key`, newest first."""
+        return self.log.find(key, self.count)
+
+    def amended_by(self, number: int) -> tuple[int, ...]:
+        """Returns the entries that have amended an entry, or changed what came of it."""
+        return tuple(self.find(Key.amends(number)))[::-1]
+
+    def dice_thrown(self, group: str) -> Mapping[str, Die]:
+        """Returns every die of a `Die.group` by its key. The latest in force comes before any other."""
+
+        def rank(number: int) -> tuple[bool, int]:
+            in_force = not self.step(number).is_struck
+            return in_force, number if in_force or isinstance(self.entry(number).deed, Act) else -number
+
+        entries = map(self.entry, sorted(self.find(Key.dice(group)), key=rank))
+        return {die.roll.key: die for entry in entries for die in entry.dice if die.group == group}
+
+    def tree(self, number: int, as_at: int | None = None) -> JsonObject:
+        """Returns the JSON of the position after an entry, as the log reads now or read at another entry."""
+        as_at = self.count if as_at is None else as_at
+        return (
+            self.saved.tree
+            if number == as_at == self.count
+            else self.log.tree(self.opening.position, number, as_at)
+        )
+
+    def position(self, number: int) -> Position:
+        """Returns the position after an entry, or with 0 the opening."""
+        return self.json.decode(self.tree(number and self._index(number) + 1), self.saved).position
+
+    def positions(self) -> Iterator[Position]:
+        """Yields the opening and the position after each entry, without the rules' state."""
+        json, opening = PositionJson(None), self.opening.position
+        saved = json.decode(opening)
+        yield saved.position
+        for row in self.log.step_rows(1, self.count, self.count):
+            saved = json.decode(self.log.tree_after(row, opening, saved.tree), saved)
+            yield saved.position
 
     def moment(self, entry: int | None = None, turn: int | None = None) -> int:
         """Returns the number of an entry, of the one that began a turn, or else of the last piece of play.
@@ -81,67 +161,65 @@ class Record:
         if entry is not None and turn is not None:
             raise RefusalError("Give an entry or a turn, but not both.")
         if entry is not None:
-            if entry:
-                self.step(entry)
-            return entry
+            return entry and self._index(entry) + 1
         if turn is not None:
-            for number, each in enumerate(self.steps, 1):
-                if each.after.turn >= turn:
-                    return number
-            raise NoSuchEntryError(f"The game has not reached turn {turn}.")
-        played = (number for number in range(len(self.steps), 0, -1) if _is_play(self.steps[number - 1]))
-        return next(played, len(self.steps))
+            if (index := bisect.bisect_left(self.steps, turn, key=lambda step: step.turn)) == self.count:
+                raise NoSuchEntryError(f"The game has not reached turn {turn}.")
+            return index + 1
+        return next((number for number in range(self.count, 0, -1) if self.step(number).is_play), self.count)
 
     def floor_at(self, entry: int | None = None, turn: int | None = None) -> Floor:
         """Returns where every piece stood just after a `moment`."""
-        number = self.moment(entry, turn)
-        return self.step(number).after.floor if number else {}
+        return self.position(self.moment(entry, turn)).floor
 
-    def throws_in_use(self) -> set[str]:
-        return {
-            entry.deed.throw
-            for entry, each in zip(self.entries, self.steps, strict=True)
-            if each.standing == "stands" and isinstance(entry.deed, Act)
-        }
-
-    def plus(self, entry: Entry, source: DiceSource, again_from: int) -> Self:
-        """Returns the record with one more entry, replayed from `again_from` or the first that it alters."""
-        grown = self._with(entry)
-        first = again_from - 1
-        if entry.dice or not isinstance(entry.deed, Act | TorpedoCall):
-            altered = (index for index in range(first) if self._terms(index) != grown._terms(index))
-            first = next(altered, first)
-        return grown._replayed_from(first, source)
-
-    def with_steps(self, entry: Entry, steps: tuple[ReplayedEntry, ...]) -> Self:
-        """Returns the record with one more entry, whose steps `plus` has already given."""
-        return replace(self._with(entry), steps=steps)
-
-    def _with(self, entry: Entry) -> Self:
-        entries = (*self.entries, entry)
-        if isinstance(entry.deed, Act | TorpedoCall):
-            amendments = self.amendments.after_act(len(entries), entry)
-        else:
-            amendments = Amendments.of(entries)
-        settings = entry.deed.settings if isinstance(entry.deed, SettingsChange) else self.settings
-        return replace(self, entries=entries, amendments=amendments, settings=settings)
-
-    def _terms(self, index: int) -> object:
-        """All that the amendments say about one entry."""
-        amendments = self.amendments
-        dice = [amendments.throws.get(die.throw, {}).get(die.roll.key) for die in self.steps[index].dice]
-        return amendments.struck.get(index + 1), amendments.actions.get(index + 1), dice
-
-    def _replayed_from(self, first: int, source: DiceSource) -> Self:
-        steps = list(self.steps[:first])
-        for number, entry in enumerate(self.entries[first:], first + 1):
-            before = steps[-1].after if steps else self.opening
-            steps.append(step(self.rules, before, number, entry, self.amendments, source))
-        return replace(self, steps=tuple(steps))
+    def _index(self, number: int) -> int:
+        if not 1 <= number <= self.count:
+            raise NoSuchEntryError(f"The log has no entry {number}. It ends at {self.count}.")
+        return number - 1
 
 
-def _is_play(each: ReplayedEntry) -> bool:
-    carried = isinstance(each.action, Lift) or (
-        isinstance(each.action, MoveAction) and each.action.start is None
-    )
-    return each.standing == "stands" and each.action is not None and not carried
+class Pictured(Collection[int]):
+    """The numbers of the entries that have a picture. A game makes a new one when it saves a picture."""
+
+    def __init__(self, log: LogReader) -> None:
+        self._log = log
+
+    def __contains__(self, number: object) -> bool:
+        return isinstance(number, int) and self._log.has(Key.PICTURE, number)
+
+    def __iter__(self) -> Iterator[int]:
+        return self._log.find(Key.PICTURE, self._log.count())
+
+    def __len__(self) -> int:
+        return sum(1 for _ in iter(self))
+
+
+class _Rows(Sequence[RowT]):
+    """A sequence whose items are read when they are asked for."""
+
+    def __init__(self, count: int, read: Callable[[int, int], Iterator[RowT]]) -> None:
+        self._count, self._read = count, read
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[RowT]:
+        return self._read(1, self._count)
+
+    def __getitem__(self, index: Any) -> Any:
+        numbers = range(1, self._count + 1)[index]
+        if isinstance(numbers, int):
+            return next(self._read(numbers, numbers))
+        return tuple(self[number - 1] for number in numbers)
+
+
+def _playable(json: PositionJson, tree: JsonObject) -> SavedPosition:
+    """A club's rules may have changed in any way, and must not take every page down with them."""
+    try:
+        saved = json.decode(tree)
+        if json.rules:
+            json.rules.referee_view(saved.position.state, saved.position.floor)
+    except Exception as error:
+        reason = error if isinstance(error, StateError) else f"{error!r}."
+        raise StateError(f"Those that are installed cannot read it. {reason}") from error
+    return saved

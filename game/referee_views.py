@@ -7,11 +7,14 @@ from pydantic import JsonValue
 from game.entries import (
     Act,
     Author,
+    Change,
     Correct,
     Die,
     Leave,
+    Lost,
     PutBack,
     Redo,
+    Salvaged,
     Settings,
     SettingsChange,
     Standing,
@@ -21,6 +24,7 @@ from game.entries import (
 )
 from game.model import GameModel
 from game.record import Record
+from game.storage.tables import Key
 from rules import Floor, MeasuredPose, Result
 from rules.views import AnyRefereeView
 from tabletop import Units
@@ -54,7 +58,7 @@ class Headline(GameModel):
     turn: int
     by: Author
     kind: str
-    """The action's type, or else undo, redo, correct, withdraw, put_back, leave, settings or call."""
+    """The action's type, or else the entry's kind, such as undo, correct, put_back, settings or call."""
     text: str
     warnings: tuple[str, ...]
     standing: Standing
@@ -77,8 +81,11 @@ class LogLine(Headline):
     first_results: tuple[Result, ...] | None
     """The results as first answered, if they have changed since."""
     concerns: tuple[int, ...]
-    """The earlier entries that this one amends."""
+    """The earlier entries that this one amends, and then those whose results it changed."""
+    changes: tuple[Change, ...]
+    """How those entries read before this one, and after it."""
     amended_by: tuple[int, ...]
+    """The later entries that amended this one, or changed what came of it."""
 
 
 class RefereePage(GameModel):
@@ -104,8 +111,8 @@ class RefereePage(GameModel):
 def referee_page(
     record: Record, hidden: frozenset[int] = frozenset(), pictured: Container[int] = ()
 ) -> RefereePage:
-    now, done, undone = record.now, record.amendments.done, record.amendments.undone
-    floor, count = now.floor_with(now.stale(hidden)), len(record.entries)
+    now, undo, redo = record.now, record.tally.undo, record.redoable
+    floor, count = now.floor_with(now.stale(hidden)), record.count
     return RefereePage(
         rules=record.rules.name,
         title=record.rules.title,
@@ -129,11 +136,11 @@ def referee_page(
         ),
         set_aside=tuple(
             _headline(record, number, pictured)
-            for number, step in enumerate(record.steps, 1)
-            if step.refusal and record.entries[number - 1].by.role != "camera"
+            for number in sorted(record.find(Key.SET_ASIDE))
+            if record.step(number).standing == "set_aside" and record.entry(number).by.role != "camera"
         ),
-        undo=_headline(record, done[-1], pictured) if done else None,
-        redo=_headline(record, undone[-1], pictured) if undone else None,
+        undo=_headline(record, undo, pictured) if undo else None,
+        redo=_headline(record, redo, pictured) if redo else None,
     )
 
 
@@ -143,42 +150,51 @@ def places(floor: Floor) -> tuple[Place, ...]:
 
 def log_line(record: Record, number: int, pictured: Container[int] = ()) -> LogLine:
     """Returns one entry with its working, dice and amendments. Raises `NoSuchEntryError`."""
-    step, entry = record.step(number), record.entries[number - 1]
+    step, entry = record.step(number), record.entry(number)
     content = entry.deed
-    first = entry.receipt.results if entry.receipt and isinstance(content, Act) else step.results
+    first = first_results(record, number)
     return LogLine(
         **dict(_headline(record, number, pictured)),
         time_s=entry.time_s,
-        action=step.action.model_dump(mode="json") if step.action else None,
+        action=step.action,
         results=step.results,
         dice=step.dice,
         call=entry.call,
-        first_action=content.action
-        if isinstance(content, Act) and number in record.amendments.actions
-        else None,
+        first_action=content.action if isinstance(content, Act) and step.corrected else None,
         first_results=None if first == step.results else first,
-        concerns=entry.concerns,
-        amended_by=record.amended_by.get(number, ()),
+        concerns=entry.amended,
+        changes=entry.receipt.changes if entry.receipt else (),
+        amended_by=record.amended_by(number),
+    )
+
+
+def first_results(record: Record, number: int) -> tuple[Result, ...]:
+    """Returns what an entry came to when it was made."""
+    entry = record.entry(number)
+    return (
+        entry.receipt.results
+        if entry.receipt and isinstance(entry.deed, Act)
+        else record.first_step(number).results
     )
 
 
 def _headline(record: Record, number: int, pictured: Container[int]) -> Headline:
-    step, entry = record.step(number), record.entries[number - 1]
+    step, entry = record.step(number), record.entry(number)
     return Headline(
         entry=number,
-        turn=step.after.turn,
+        turn=step.turn,
         by=entry.by,
-        kind=step.action.type if step.action else entry.deed.kind,
+        kind=step.kind or entry.deed.kind,
         text=entry_text(record, number),
         warnings=tuple(warning for result in step.results for warning in result.warnings),
         standing=step.standing,
-        reason=str(step.refusal) if step.refusal else None,
+        reason=step.reason,
         picture=number in pictured,
     )
 
 
 def entry_text(record: Record, number: int) -> str:
-    step, entry = record.step(number), record.entries[number - 1]
+    step, entry = record.step(number), record.entry(number)
 
     def names(*tags: int) -> str:
         return ", ".join(record.fleet[tag].name for tag in tags) if len(tags) <= 4 else f"{len(tags)} pieces"
@@ -194,11 +210,14 @@ def entry_text(record: Record, number: int) -> str:
             return "The game's settings change."
         case TorpedoCall(torpedo=torpedo, ship=ship, verdict=verdict):
             return f"The camera calls {names(torpedo)} and {names(ship)}: {verdict.replace('_', ' ')}."
+        case Lost():
+            return "This entry was lost when the game's file was damaged."
+        case Salvaged(losses=losses):
+            return " ".join(["The game was salvaged from a damaged file.", *losses])
     # An entry that no longer stands is known by what it said at the time.
     if results := step.results or (entry.receipt.results if entry.receipt else ()):
         return results[0].summary
-    kind = step.action.type.replace("_", " ").capitalize() if step.action else ""
-    tag = getattr(step.action, "tag", None)
+    kind, tag = (step.kind or "").replace("_", " ").capitalize(), (step.action or {}).get("tag")
     return f"{kind}: {names(tag)}." if isinstance(tag, int) and tag in record.fleet else f"{kind}."
 
 

@@ -4,14 +4,17 @@ Entry numbers, times, counts and the dice never come near this module's answers,
 the rules draw a chart of it.
 """
 
+import contextlib
+import itertools
+from collections.abc import Iterator
+
 from game.model import GameModel
 from game.record import Record
+from game.storage.errors import DamagedError
+from game.storage.tables import Key
 from rules import PublicView
-from rules.results import heard_by
 from rules.views import AnySideView, PlayersChart
 from tabletop import Units
-
-LATEST_NEWS = 100
 
 
 class News(GameModel):
@@ -36,7 +39,7 @@ class Board(GameModel):
     chart: PlayersChart | None
     """The chart, under rules that allow players one."""
     news: tuple[News, ...]
-    """The latest hundred announcements, oldest first."""
+    """The announcements, oldest first. The server sends the latest hundred."""
 
 
 class SidePage(GameModel):
@@ -53,7 +56,8 @@ class SidePage(GameModel):
     """Whether the review may be seen."""
 
 
-def board(record: Record) -> Board:
+def board(record: Record, latest: int | None = None) -> Board:
+    """Returns what everybody may see, with all the news or only its `latest` lines."""
     return Board(
         name=record.settings.name,
         rules=record.rules.name,
@@ -62,12 +66,12 @@ def board(record: Record) -> Board:
         public=record.rules.public_view(record.now.state),
         chart=record.rules.players_chart(record.now.state, record.now.floor, None),
         has_pages=record.rules.pages is not None,
-        news=_news(record, None),
+        news=news_for(record, None, latest),
     )
 
 
-def side_page(record: Record, side: str) -> SidePage:
-    """Returns what one side's phones show. Raises `RefusalError` for an unknown side."""
+def side_page(record: Record, side: str, latest: int | None = None) -> SidePage:
+    """Returns what one side's phones show, with news as `board` has it. Refuses an unknown side."""
     return SidePage(
         name=record.settings.name,
         rules=record.rules.name,
@@ -76,21 +80,29 @@ def side_page(record: Record, side: str) -> SidePage:
         view=record.rules.side_view(record.now.state, side),
         chart=record.rules.players_chart(record.now.state, record.now.floor, side),
         has_pages=record.rules.pages is not None,
-        news=_news(record, side),
+        news=news_for(record, side, latest),
         review=record.is_open_to_players,
     )
 
 
-def _news(record: Record, side: str | None) -> tuple[News, ...]:
-    heard = [
-        (result, text)
-        for step in record.steps
-        for result in step.results
-        if result.announcements
-        for text in heard_by([result], side)
-    ]
-    first = max(len(heard) - LATEST_NEWS, 0)
-    return tuple(
-        News(number=number, turn=result.turn, text=text, secret=text not in heard_by([result], None))
-        for number, (result, text) in enumerate(heard[first:], first + 1)
+def news_for(
+    record: Record, side: str | None, most: int | None, before: int | None = None
+) -> tuple[News, ...]:
+    """Returns the last lines that a side, or everybody, heard before a numbered one, oldest first."""
+    lines = (line for line in _newest_first(record, side) if before is None or line.number < before)
+    return tuple(itertools.islice(lines, most))[::-1]
+
+
+def _newest_first(record: Record, side: str | None) -> Iterator[News]:
+    numbers = itertools.count(
+        record.tally.news + (0 if side is None else record.tally.secrets.get(side, 0)), -1
     )
+    # The referee is told of any damage. Its message would give a player an entry's number.
+    with contextlib.suppress(DamagedError):
+        for entry in record.find(Key.NEWS):
+            heard = record.step(entry).heard
+            public = {said.text for said in heard if said.side is None}
+            for said in (said for said in reversed(heard) if said.side in (None, side)):
+                yield News(
+                    number=next(numbers), turn=said.turn, text=said.text, secret=said.text not in public
+                )

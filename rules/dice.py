@@ -25,6 +25,9 @@ class Roll(RulesModel):
 
 
 class Dice(Protocol):
+    action_id: str
+    """An id, such as `3-12-1`, that no other action of its type has and that no amendment changes."""
+
     def roll(self, rolls: Sequence[Roll]) -> Sequence[int]:
         """Returns a value from 1 to `sides` for each of one or more dice that are thrown together.
 

@@ -26,7 +26,7 @@ StateT = TypeVar("StateT")
 class RuleSet(ABC, Generic[StateT]):
     """A set of pure functions over a state, which is immutable, comparable with `==`, and opaque.
 
-    Store the setup and each action with its floor and dice: replaying them gives the state.
+    A game saves the state after every action, as `rules.state_json` describes, and so it is a stored format.
     """
 
     name: str
@@ -49,6 +49,12 @@ class RuleSet(ABC, Generic[StateT]):
     usual_last_turn: int | None = None
     pages: Path | None = None
     """A folder with referee.js, player.js and scenario.js, for rules that bring controls of their own."""
+    state_version: int = 1
+    """Raise this, and give `migrate_state`, when a field of the state changes its name or its meaning."""
+
+    def migrate_state(self, saved: Any, version: int) -> Any:
+        """Returns the JSON of a state that an earlier version saved, as this version would save it."""
+        return saved
 
     @cached_property
     def _action_adapter(self) -> TypeAdapter[Action]:

@@ -10,8 +10,10 @@ from pathlib import Path
 from flask import Flask
 from werkzeug.exceptions import HTTPException
 
+from game.storage.errors import DamagedError
 from game.storage.library import Library
 from rules import DiceNeededError, RefusalError
+from server.archive import archive_routes
 from server.auth import pass_routes, session_routes
 from server.auth.access import Access
 from server.auth.callers import Auth
@@ -47,6 +49,7 @@ from server.web.openapi import DocumentedApp
 from server.web.routing import open_to
 from server.web.streams import Streams
 from tabletop import InputError
+from tabletop.files.saving import remove_drafts
 from vision.lookout import FloorWatcher
 
 _ROUTE_FILES = (
@@ -62,6 +65,7 @@ _ROUTE_FILES = (
     side_routes,
     board_routes,
     library_routes,
+    archive_routes,
     review_routes,
     plan_routes,
     fleet_routes,
@@ -82,6 +86,7 @@ def create_app(
     setup_files: SetupFiles | None = None,
 ) -> Flask:
     """Builds the app. Call it before the lookout starts, and give it a `clock` that agrees with its own."""
+    remove_drafts(data_folder, "**/.*", all_stale=True)
     log = Log(data_folder / "calls", lookout)
     passes = Passes(data_folder / "passes.json", access.cookie_name)
     library = Library(data_folder / "games", clock=time.time, new_seed=secrets.token_hex)
@@ -127,6 +132,7 @@ def create_app(
     app.after_request(guards.add_headers)
     app.register_error_handler(HTTPException, errors.http_error)
     app.register_error_handler(InputError, errors.storage_error)
+    app.register_error_handler(DamagedError, requests.damage)
     app.register_error_handler(RefusalError, requests.refusal)
     app.register_error_handler(DiceNeededError, requests.dice_needed)
     for module in (*_ROUTE_FILES, *([demo_routes] if demo else [])):

@@ -9,7 +9,7 @@ import click
 from foretop.commands.options import refuse_to_overwrite
 from game import Game
 from game.review import review_of
-from game.storage.library import SUFFIX
+from game.storage.folders import SUFFIX
 from server.review.downloads import make_download
 from tabletop import InputError
 from tabletop.files.pdf import Paper

@@ -1,7 +1,6 @@
 """`foretop simulate` has computer captains play a whole game."""
 
 import os
-import tempfile
 import time
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import game
 from foretop.commands.options import FILE, json_option, print_json
 from rules.catalogue import RULE_SETS, rule_set_names
 from tabletop import InputError
+from tabletop.files.saving import replacing
 
 
 @click.command()
@@ -27,16 +27,15 @@ def simulate(rules: str, seed: int, out: Path, overwrite: bool, as_json: bool) -
         raise InputError(f"{out} already exists. Choose another name, or add --overwrite to replace it.")
     try:
         # Played to the end elsewhere, so that an interrupted run leaves nothing and spoils nothing.
-        with tempfile.TemporaryDirectory(dir=out.parent, prefix=".foretop-") as folder:
-            draft = Path(folder, out.name)
+        with replacing(out) as draft:
+            draft.unlink()
             record = game.simulate(rules, seed, draft, started_s=time.time())
-            draft.replace(out)
     except OSError as error:
         raise InputError(
             f"{out} cannot be written ({error.strerror}). Check its folder and the free space."
         ) from None
 
-    public, entries = game.board(record).public, len(record.entries)
+    public, entries = record.rules.public_view(record.now.state), record.count
     winner = public.outcome.winner if public.outcome else None
     sunk = [ship.name for ship in public.sunk]
     if as_json:

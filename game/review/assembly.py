@@ -1,6 +1,7 @@
 """Assembles the whole review of a game from its record."""
 
 from collections.abc import Container, Sequence
+from dataclasses import replace
 
 from game.garbage_collection import uncollected
 from game.record import Record
@@ -19,15 +20,16 @@ _EMPTY_IN = (0.0, 0.0, 96.0, 60.0)
 @uncollected()
 def review_of(record: Record, pictured: Container[int] = ()) -> Review:
     """Returns a game's review. `pictured` holds the numbers of the entries that have a picture."""
+    record = replace(record, in_memory=True)
     followed = list(entry_effects(record))
     beats, setup = beats_of(record, followed), record.header.setup
     ships = [piece for piece in record.fleet if piece.is_ship]
-    sides = list(record.rules.public_view(record.opening.state).sides)
+    sides = list(record.opening.sides)
     return Review(
-        name=record.settings.name or record.rules.title,
-        title=record.rules.title,
-        credit=record.rules.credit,
-        strength_label=record.rules.strength_label,
+        name=record.settings.name or record.opening.title,
+        title=record.opening.title,
+        credit=record.opening.credit,
+        strength_label=record.opening.strength_label,
         units=setup.units,
         created_s=record.header.created_s,
         turns=record.now.turn,

@@ -3,10 +3,9 @@
 import bisect
 from collections.abc import Container, Iterator, Mapping, Sequence
 
-from game.entries import Act, Author, Correct, SettingsChange
+from game.entries import Author, Correct, ResolvedEntry, SettingsChange
 from game.record import Record
-from game.referee_views import entry_text
-from game.replay import ReplayedEntry
+from game.referee_views import entry_text, first_results
 from game.review.models import Amendment, Evidence, Happening, ReplayStep, Spot, Working
 from game.review.ship_tracks import EntryEffect
 from rules import Result
@@ -35,7 +34,7 @@ def _is_notable(record: Record, number: int) -> bool:
     step, content = record.steps[number - 1], record.entries[number - 1].deed
     if isinstance(content, SettingsChange) or step.standing == "handled":
         return False
-    if step.action is None or step.standing != "stands" or number in record.amended_by:
+    if step.action is None or step.standing != "stands" or record.amended_by(number):
         return True
     return any(
         result.warnings or result.kind not in ("move", "go", "torpedo_run", "estimate")
@@ -59,7 +58,7 @@ def _evidence(
     number = effect.entry
     step, entry = record.steps[number - 1], record.entries[number - 1]
     call = entry.call
-    first = entry.receipt.results if entry.receipt and isinstance(entry.deed, Act) else step.results
+    first = first_results(record, number)
     # One that was struck out is shown as it was answered at the time.
     results = step.results or first
     facts = [fact for result in results for fact in result.facts if not isinstance(fact, MoveFact | Smoke)]
@@ -67,7 +66,7 @@ def _evidence(
     spots = [call.place_in, places.get(call.ship)] if call else list(_spots(step, effect, facts, places))
     warnings = [warning for result in results for warning in result.warnings]
     was, now = _as_answered(record, first), _as_answered(record, step.results)
-    later = record.amended_by.get(number, ())
+    later = record.amended_by(number)
     text = _said(step.results) or entry_text(record, number)
     return Evidence(
         entry=number,
@@ -78,7 +77,7 @@ def _evidence(
         by=_who(entry.by),
         time_s=entry.time_s,
         standing=step.standing,
-        warnings=[*warnings, str(step.refusal)] if step.refusal else warnings,
+        warnings=[*warnings, step.reason] if step.reason else warnings,
         working=list(_working(step, results)),
         facts=facts,
         margin_in=margin_in,
@@ -87,8 +86,8 @@ def _evidence(
         focus_in=(call and call.bounds_in) or _around([spot for spot in spots if spot]),
         pictured=pictured,
         first_text=was if step.results and was != now else None,
-        amendments=[_amendment(record, each) for each in later],
-        concerns=list(entry.concerns),
+        amendments=[_amendment(record, each, number) for each in later],
+        concerns=list(entry.amended),
     )
 
 
@@ -100,17 +99,19 @@ def _as_answered(record: Record, results: Sequence[Result]) -> str:
     return " ".join([_said(results), *(f"The estimate was {estimate}." for estimate in estimates)])
 
 
-def _amendment(record: Record, number: int) -> Amendment:
+def _amendment(record: Record, number: int, amended: int) -> Amendment:
     entry, step = record.entries[number - 1], record.steps[number - 1]
     verbs = {"undo": "Undone", "redo": "Redone", "withdraw": "Withdrawn", "put_back": "Ruled a kick"}
     text = verbs.get(entry.deed.kind, "Corrected")
-    if isinstance(entry.deed, Correct) and (typed := [die for die in entry.dice if die.typed]):
+    if amended not in entry.concerns:
+        text = f"Changed by an amendment to entry {', '.join(map(str, entry.concerns[:3]))}"
+    elif isinstance(entry.deed, Correct) and (typed := [die for die in entry.dice if die.typed]):
         text += ", with " + "; ".join(f"{die.roll.label}: {die.value}" for die in typed)
     text += "" if step.standing == "stands" else f" (itself {step.standing})"
-    return Amendment(entry=number, turn=step.after.turn, text=text, by=_who(entry.by))
+    return Amendment(entry=number, turn=step.turn, text=text, by=_who(entry.by))
 
 
-def _working(step: ReplayedEntry, results: Sequence[Result]) -> Iterator[Working]:
+def _working(step: ResolvedEntry, results: Sequence[Result]) -> Iterator[Working]:
     typed = {die.roll.key for die in step.dice if die.typed}
     for line in (line for result in results for line in result.steps):
         if line.roll:
@@ -132,7 +133,7 @@ def _margin(results: Sequence[Result]) -> tuple[float | None, float | None]:
 
 
 def _spots(
-    step: ReplayedEntry, effect: EntryEffect, facts: Sequence[Happening], places: Mapping[int, Spot]
+    step: ResolvedEntry, effect: EntryEffect, facts: Sequence[Happening], places: Mapping[int, Spot]
 ) -> Iterator[Spot | None]:
     for fact in facts:
         if isinstance(fact, Salvo):
@@ -142,8 +143,7 @@ def _spots(
         elif isinstance(fact, DepthChargeRun):
             yield from (*fact.points_in, *map(places.get, fact.hits))
     yield from (point[:2] for leg in effect.legs for point in leg.points)
-    named = step.action.subjects if step.action else ()
-    yield from (places.get(tag) for tag in named if isinstance(tag, int))
+    yield from map(places.get, step.subjects)
 
 
 def _around(spots: Sequence[Spot]) -> Bounds | None:

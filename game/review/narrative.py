@@ -113,7 +113,7 @@ class _Teller:
         sunk = {sinking.ship for sinking in _facts(beats, Sinking)}
         for (by, ship), points in blows.most_common(1) if len(salvos) > 1 else ():
             if points and ship not in sunk:
-                cost = f"{self._fleet[ship].name} {points} {self._record.rules.strength_label}"
+                cost = f"{self._fleet[ship].name} {points} {self._record.opening.strength_label}"
                 yield f"The heaviest blow was {self._fleet[by].name}'s, which cost {cost}."
 
     def _torpedo_work(self, beats: Sequence[ReplayStep]) -> Iterator[str]:

@@ -107,4 +107,4 @@ def _calls(record: Record) -> Iterator[tuple[int, NearMiss]]:
     for number, (entry, step) in enumerate(zip(record.entries, record.steps, strict=True), 1):
         if isinstance(call := entry.deed, TorpedoCall) and call.margin_in > 0:
             text = f"The camera sees {record.fleet[call.torpedo].name} pass {record.fleet[call.ship].name}"
-            yield call.ship, NearMiss(entry=number, turn=step.after.turn, text=text, margin_in=call.margin_in)
+            yield call.ship, NearMiss(entry=number, turn=step.turn, text=text, margin_in=call.margin_in)

@@ -13,7 +13,7 @@ _JOGGED_IN = 0.5
 
 
 def beats_of(record: Record, effects: Sequence[EntryEffect]) -> list[ReplayStep]:
-    sides = record.rules.public_view(record.opening.state).sides
+    sides = record.opening.sides
     # Before the first turn ships are only being set out, unless the game never had turns.
     opening = 1
     while opening < len(effects) and not _begins_play(effects[opening], has_turns=record.now.turn > 0):

@@ -2,13 +2,13 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from game.entries import ResolvedEntry
+from game.position import Position
 from game.record import Record
-from game.replay import Position, ReplayedEntry
 from game.review.models import Happening, ShipState, TrackLeg, Way, Waypoint
-from rules import MoveAction
 from rules.results import MoveFact, Smoke, TorpedoRun
 from rules.views import Presence
 from tabletop.geometry.poses import wrap
@@ -30,24 +30,23 @@ class EntryEffect:
 
 def entry_effects(record: Record) -> Iterator[EntryEffect]:
     """Yields the effect of each entry, starting from entry 0, which is the opening."""
-    follower = _Follower(record)
-    yield follower.follow(0, ReplayedEntry(record.opening))
-    for number, step in enumerate(record.steps, 1):
-        yield follower.follow(number, step)
+    follower, steps = _Follower(record), (ResolvedEntry(turn=0), *record.steps)
+    for number, (step, after) in enumerate(zip(steps, record.positions(), strict=True)):
+        yield follower.follow(number, step, after)
 
 
 class _Follower:
     def __init__(self, record: Record) -> None:
         self._record, self._ships = record, {piece.tag: piece for piece in record.fleet if piece.is_ship}
-        self._sides = record.rules.public_view(record.opening.state).sides
+        self._sides = record.opening.sides
         self._position: Position | None = None
         self._presences: dict[int, Presence] = {}
         self._changes: dict[int, ShipState] = {}
         self._places: dict[int, Waypoint] = {}
 
-    def follow(self, entry: int, step: ReplayedEntry) -> EntryEffect:
-        before, after, self._position = self._position, step.after, step.after
-        changed = self._update(after) if before is None or before.state is not after.state else []
+    def follow(self, entry: int, step: ResolvedEntry, after: Position) -> EntryEffect:
+        before, self._position = self._position, after
+        changed = self._update(after) if before is None or before.presences is not after.presences else []
         effect = EntryEffect(entry, after.turn, [], [], [])
         for fact in (fact for result in step.results for fact in result.facts):
             if not isinstance(fact, MoveFact | Smoke):
@@ -72,8 +71,7 @@ class _Follower:
         return effect
 
     def _update(self, position: Position) -> list[int]:
-        given: Mapping[int, Presence] = self._record.rules.presences(position.state)
-        now = {tag: given.get(tag, _PLAIN) for tag in self._ships}
+        now = {tag: position.presences.get(tag, _PLAIN) for tag in self._ships}
         changed = [tag for tag in now if now[tag] != self._presences.get(tag)]
         self._presences = now
         return changed
@@ -90,8 +88,8 @@ class _Follower:
             smoking=presence.smoking,
         )
 
-    def _steamed(self, effect: EntryEffect, track: MoveFact, step: ReplayedEntry) -> TrackLeg:
-        move = step.action if isinstance(step.action, MoveAction) else None
+    def _steamed(self, effect: EntryEffect, track: MoveFact, step: ResolvedEntry) -> TrackLeg:
+        move = step.move
         ends = (move.start.heading_rad, move.end.heading_rad) if move and move.start else None
         usual_rad = math.radians(self._places.get(track.ship, (0, 0, 0))[2])
         headings = _headings_rad(track.points_in, ends, usual_rad)

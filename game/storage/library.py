@@ -9,37 +9,28 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import IO, BinaryIO, Self
 
-from pydantic import ValidationError
-
-from game.entries import Entry, Header, Settings, SettingsChange
+from game.entries import Settings
 from game.game import Clock, Game
 from game.model import GameModel
-from game.storage.game_file import GameFile, StorageError, damaged
+from game.storage.backups import Backups
+from game.storage.connections import format_of
+from game.storage.errors import DamagedError, FileChangedError, StorageError
+from game.storage.folders import SUFFIX, ids_in, move_game, remove_game, storing, unused_path
+from game.storage.format_1.conversion import convert
+from game.storage.game_file import copy_game
+from game.storage.listings import Listing, Listings
+from game.storage.log_reader import check_game
+from game.storage.salvage import SalvageReport, salvage
 from rules import RefusalError, Setup
 from tabletop import InputError
 from tabletop.files.json_store import JsonStore, StoredModel
-
-SUFFIX = ".foretop"
+from tabletop.files.saving import KEPT_FREE_BYTES, drafting, has_room, put_in_place
 
 
 class NoSuchGameError(RefusalError):
     """The folder has no game of that id."""
-
-
-class Listing(GameModel):
-    id: str
-    """Its file's name, without the suffix."""
-    current: bool
-    name: str = ""
-    rules: str = ""
-    turn: int = 0
-    over: bool = False
-    created_s: float | None = None
-    played_s: float | None = None
-    trouble: str | None = None
-    """Why it cannot be opened."""
 
 
 class _CurrentGame(GameModel, StoredModel):
@@ -50,19 +41,17 @@ class Library:
     """The folder of games. It resumes the one that was in play, or says why it cannot. It is thread-safe."""
 
     def __init__(self, folder: Path, *, clock: Clock, new_seed: Callable[[], str]) -> None:
-        self.folder, self._clock, self._new_seed = folder, clock, new_seed
+        self.folder, self._bin, self._clock, self._new_seed = folder, folder / "deleted", clock, new_seed
         self.current: Game | None = None
         self.trouble: str | None = None
-        """Why the game that was being played did not resume."""
+        """Why the game that was being played did not resume, or had to be closed."""
         self.edition = 0
         """Counts changes of every kind, secret ones included. No player may learn it."""
         self._store = JsonStore(folder / "current.json", _CurrentGame, cure="Resume the game from the list.")
         self._lock, self._changed = threading.RLock(), threading.Condition()
-        try:
-            if stored := self._store.read():
-                self._take_up(self._open(stored.game))
-        except InputError as error:
-            self.trouble = str(error)
+        self._listings, self._backups = Listings(), Backups(folder, self._bin, self.announce)
+        self._stage = 0, False
+        self._resume_stored()
 
     def __enter__(self) -> Self:
         return self
@@ -74,6 +63,12 @@ class Library:
     def current_id(self) -> str | None:
         game = self.current
         return game.path.stem if game else None
+
+    @property
+    def warning(self) -> str | None:
+        """What the referee should know of the game in play, though it can go on."""
+        game = self.current
+        return " ".join(filter(None, [self._backups.trouble, game.picture_trouble if game else None])) or None
 
     def close(self) -> None:
         with self._lock:
@@ -96,78 +91,132 @@ class Library:
     def resume(self, game_id: str) -> Game:
         """Reads a game afresh from its file, and makes it the current one."""
         with self._lock:
-            if self.current is None or self.current.path.stem != game_id:
-                return self._make_current(self._open(game_id))
-            # Nothing may be added between reading the file and letting go of it.
-            with self.current.together():
-                return self._make_current(self._open(game_id))
+            if self.current_id == game_id:
+                self._take_up(None)
+            return self._make_current(self._open(game_id))
+
+    def check_file(self) -> None:
+        """Closes the game in play if another program has replaced its file."""
+        if game := self.current:
+            try:
+                game.check_file()
+            except FileChangedError as error:
+                self.give_up(game, error)
+
+    def note_damage(self, error: DamagedError) -> None:
+        """Marks a game as damaged in the list. If it is in play it goes on, and the referee is warned."""
+        self._listings.note_damage(error)
+        if (game := self.current) and game.path == error.path:
+            self._backups.check(game.record)
+
+    def give_up(self, game: Game, error: InputError) -> None:
+        """Closes a game that cannot go on, and keeps the reason for the referee."""
+        with self._lock:
+            if self.current is game:
+                self._take_up(None, str(error))
 
     def listings(self, *, deleted: bool = False) -> list[Listing]:
-        """Lists the games, newest first, without replaying any."""
+        """Lists the games, newest first. One whose file has vanished is listed if it has a backup."""
         folder = self._bin if deleted else self.folder
-        return [self._listing(folder / f"{id}{SUFFIX}") for id in sorted(self._ids(folder), reverse=True)]
+        orphans = () if deleted else set(ids_in(self._backups.folder)) - set(ids_in(self._bin))
+        ids = sorted({*ids_in(folder), *orphans}, reverse=True)
+        return [self._listing(folder / f"{game_id}{SUFFIX}") for game_id in ids]
 
     @contextlib.contextmanager
     def borrowed(self, game_id: str, *, writable: bool = False) -> Iterator[Game]:
         """Yields any game, in play or not. Raises `InputError` if it cannot be opened."""
         with self._lock:
-            if self.current and self.current.path.stem == game_id:
+            path = self.path_of(game_id)
+            if self.current and self.current.path == path:
                 yield self.current
-            else:
-                with Game.open(self.path_of(game_id), clock=self._clock, writable=writable) as game:
-                    yield game
+                return
+            # With no room to convert it for good, it can still be read.
+            with contextlib.suppress(StorageError):
+                if format_of(path) == 1:
+                    convert(path)
+            with Game.open(path, clock=self._clock, writable=writable) as game:
+                yield game
 
     def rename(self, game_id: str, name: str) -> None:
         with self.borrowed(game_id, writable=True) as game:
             game.change_settings(game.record.settings.model_copy(update={"name": name}))
 
-    def copy(self, game_id: str, path: Path) -> None:
-        """Copies a game's file, even a damaged one, so that it can be looked at elsewhere."""
-        with self._lock:
-            if self.current and self.current.path.stem == game_id:
-                self.current.copy_to(path)
-                return
-            with contextlib.suppress(InputError):
-                _read_summary(self.path_of(game_id))  # rolls back what a crash left unfinished
-            with _storing(path):
-                shutil.copyfile(self.path_of(game_id), path)
+    def copy(self, game_id: str, *, deleted: bool = False) -> BinaryIO:
+        """Returns a nameless copy of a game's file, even a damaged one. Play goes on while it is made."""
+        path = self.path_of(game_id, deleted=deleted)
+        # Beside the games if it can be, since a Pi's temporary folder may be in its memory.
+        fits = os.access(self.folder, os.W_OK) and has_room(
+            self.folder, KEPT_FREE_BYTES + path.stat().st_size
+        )
+        near = path if fits else Path(tempfile.gettempdir(), "foretop-download")
+        with self._lock, storing(near), drafting(near, 0o600) as draft:
+            if self.current and self.current.path == path:
+                copy_game(path, draft)
+            else:
+                with contextlib.suppress(InputError):
+                    format_of(path)  # puts what a crash left in its journal into the file
+                shutil.copyfile(path, draft)
+            return draft.open("rb")
 
-    def admit(self, file: BinaryIO, name: str) -> str:
-        """Adds a game's file, and gives its id. Raises `InputError`, keeping nothing, if it will not open."""
-        with _storing(self.folder):
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(prefix=".arriving-", dir=self.folder) as scratch:
-                draft = Path(scratch, "game")
-                with open(draft, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as copy:
-                    shutil.copyfileobj(file, copy)
-                    copy.flush()
-                    os.fsync(copy.fileno())
-                try:
-                    with Game.open(draft, clock=self._clock, writable=False) as game:
-                        created_s = game.record.header.created_s
-                except InputError as error:
-                    raise InputError(str(error).replace(str(draft), name)) from None
-                with self._lock:
-                    return draft.rename(self._fresh_path(created_s)).stem
+    def admit(self, file: IO[bytes], name: str) -> str:
+        """Adds a game's file, and gives its id. Raises `InputError`, keeping nothing, if it is not sound."""
+        with self._arriving(file) as draft:
+            try:
+                created_s = check_game(draft).created_s
+            except InputError as error:
+                raise InputError(str(error).replace(str(draft), name)) from None
+            with self._lock:
+                put_in_place(draft, path := self._fresh_path(created_s))
+                return path.stem
+
+    def take_over(self, file: IO[bytes], *, deleted: bool) -> bool:
+        """Adds a game from another library, sound or not, unless this one has it. Says if it did."""
+        with self._arriving(file) as draft, self._lock:
+            found = Listings().of(draft)
+            if any(found.is_same_game_as(each) for each in (*self.listings(), *self.listings(deleted=True))):
+                return False
+            name = self._fresh_path(found.created_s or self._clock()).name
+            self._bin.mkdir(mode=0o700, exist_ok=True)
+            put_in_place(draft, (self._bin if deleted else self.folder) / name)
+            return True
+
+    def salvage(self, game_id: str) -> SalvageReport:
+        """Puts all that can be read of a game in its place. The damaged file joins the deleted games."""
+        with self._lock, self._replacing(path := self.path_of(game_id), "damaged") as draft:
+            return salvage(path, draft, self._backups.path_of(game_id))
+
+    def go_back_to_backup(self, game_id: str) -> None:
+        """Puts a copy of a game's backup in its place. The file that was there joins the deleted games."""
+        with self._lock:
+            backup = self._backups.path_of(game_id)
+            if game_id not in ids_in(self._backups.folder):
+                raise NoSuchGameError(f"There is no backup of {game_id[:80]!r}.")
+            with self._replacing(self.folder / backup.name, "replaced") as draft:
+                check_game(backup)
+                copy_game(backup, draft)
 
     def delete(self, game_id: str) -> None:
         """Moves a game to a folder called deleted, from which it can be restored."""
-        with self._lock, _storing(self._bin):
+        with self._lock, storing(self._bin):
             path = self.path_of(game_id)
             self._bin.mkdir(mode=0o700, exist_ok=True)
             if self.current and self.current.path == path:
                 self._store.delete()
                 self._take_up(None)
-            _move(path, self._bin)
+            move_game(path, self._bin / path.name)
 
     def restore(self, game_id: str) -> None:
-        with self._lock, _storing(self.folder):
-            _move(self.path_of(game_id, deleted=True), self.folder)
+        with self._lock, storing(self.folder):
+            path = self.path_of(game_id, deleted=True)
+            move_game(path, self.folder / path.name)
 
     def destroy(self, game_id: str) -> None:
-        """Removes for good a game that has been deleted."""
-        with self._lock, _storing(self._bin):
-            self.path_of(game_id, deleted=True).unlink()
+        """Removes for good a game that has been deleted, with its backup."""
+        with self._lock, storing(self._bin):
+            path = self.path_of(game_id, deleted=True)
+            if game_id not in ids_in(self.folder):
+                remove_game(self._backups.path_of(game_id))
+            remove_game(path)
 
     def wait(self, edition: int, timeout_s: float) -> int:
         """Returns the edition, as soon as it differs from the one given."""
@@ -181,31 +230,61 @@ class Library:
             self.edition += 1
             self._changed.notify_all()
 
-    @property
-    def _bin(self) -> Path:
-        return self.folder / "deleted"
-
-    def _ids(self, folder: Path) -> list[str]:
-        return [path.stem for path in folder.glob(f"[!.]*{SUFFIX}")]
-
     def path_of(self, game_id: str, *, deleted: bool = False) -> Path:
         """Returns a game's file. Raises `NoSuchGameError`."""
         folder = self._bin if deleted else self.folder
-        if game_id not in self._ids(folder):
+        if game_id not in ids_in(folder):
             raise NoSuchGameError(f"{folder} has no game called {game_id[:80]!r}. Choose one from the list.")
         return folder / f"{game_id}{SUFFIX}"
 
     def _fresh_path(self, time_s: float) -> Path:
-        with _storing(self.folder):
+        with storing(self.folder):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         day = time.strftime("%Y-%m-%d", time.localtime(min(max(time_s, 0), 4e9)))
         # A Pi may not know the date, so it is the number that sets games apart and in order.
-        ids = self._ids(self.folder) + self._ids(self._bin)
+        ids = ids_in(self.folder) + ids_in(self._bin) + ids_in(self._backups.folder)
         number = 1 + max((int(found[0]) for id in ids if (found := re.match("[0-9]+(?=_)", id))), default=0)
         return self.folder / f"{number:03}_{day}{SUFFIX}"
 
     def _open(self, game_id: str) -> Game:
-        return Game.open(self.path_of(game_id), clock=self._clock)
+        game = Game.open(self.path_of(game_id), clock=self._clock)
+        if game.record.unplayable:
+            game.close()
+            raise InputError(game.record.unplayable)
+        return game
+
+    @contextlib.contextmanager
+    def _arriving(self, file: IO[bytes]) -> Iterator[Path]:
+        with storing(self.folder):
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with drafting(self.folder / "upload", 0o600) as draft:
+                with draft.open("wb") as copy:
+                    shutil.copyfileobj(file, copy)
+                yield draft
+
+    @contextlib.contextmanager
+    def _replacing(self, path: Path, reason: str) -> Iterator[Path]:
+        """Yields a draft that takes a game's place and keeps its id, so that its phones stay joined."""
+        if self.current_id == path.stem:
+            self._take_up(None)
+        try:
+            with storing(self.folder), drafting(path, 0o600) as draft:
+                yield draft
+                self._bin.mkdir(mode=0o700, exist_ok=True)
+                move_game(path, unused_path(self._bin, f"{path.stem}_{reason}"))
+                put_in_place(draft, path)
+        finally:
+            if self.current is None:
+                self._resume_stored()
+
+    def _resume_stored(self) -> None:
+        try:
+            if stored := self._store.read():
+                self._take_up(self._open(stored.game))
+        except InputError as error:
+            if isinstance(error, DamagedError):
+                self.note_damage(error)
+            self._take_up(None, str(error))
 
     def _make_current(self, game: Game) -> Game:
         try:
@@ -216,64 +295,41 @@ class Library:
         self._take_up(game)
         return game
 
-    def _take_up(self, game: Game | None) -> None:
-        before, self.current, self.trouble = self.current, game, None
-        if game:
-            game.on_change = self.announce
+    def _take_up(self, game: Game | None, trouble: str | None = None) -> None:
+        before, self.current, self.trouble = self.current, game, trouble
+        if before:
+            before.on_change = self.announce
+        self._backups.settle()
         if before:
             before.close()
+        if game:
+            self._stage, game.on_change = _stage(game), lambda: self._after_change(game)
+            self._backups.check(game.record)
+        self.announce()
+
+    def _after_change(self, game: Game) -> None:
+        if (stage := _stage(game)) != self._stage:
+            self._stage = stage
+            self._backups.update(game.record)
         self.announce()
 
     def _listing(self, path: Path) -> Listing:
-        game, game_id = self.current, path.stem
-        current = game is not None and game.path == path
-        if game and current:
-            # Closing a second handle on its file would drop SQLite's lock, perhaps in the midst of a write.
-            record = game.record
-            header, last, settings = record.header, next(reversed(record.entries), None), record.settings
-        else:
-            try:
-                header, last, settings = _read_summary(path)
-            except InputError as error:
-                return Listing(id=game_id, current=False, trouble=str(error))
-        return Listing(
-            id=game_id,
-            current=current,
-            name=settings.name,
-            rules=header.setup.rules,
-            turn=last.turn if last else 0,
-            over=last.over if last else False,
-            created_s=header.created_s,
-            played_s=last.time_s if last else None,
+        backup_path = self._backups.path_of(path.stem)
+        backup = (
+            self._listings.of(backup_path) if path.parent == self.folder and backup_path.exists() else None
         )
+        if backup and not path.exists():
+            listing = backup.model_copy(
+                update={"trouble": f"{path} has gone.", "damaged": False, "missing": True}
+            )
+        else:
+            listing = self._listings.of(path)
+        if backup and not backup.trouble:
+            listing = listing.model_copy(update={"backup_turn": backup.turn, "backup_s": backup.played_s})
+        game = self.current
+        return listing.model_copy(update={"current": bool(game and game.path == path)})
 
 
-@contextlib.contextmanager
-def _storing(place: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise StorageError(
-            f"{place} cannot be written ({error.strerror}). Check permissions and free space."
-        ) from error
-
-
-def _move(path: Path, folder: Path) -> None:
-    if (folder / path.name).exists():
-        raise StorageError(f"{folder} already has a game called {path.stem}. Delete that one first.")
-    # After a crash the journal is part of the game.
-    for part in (path.with_name(path.name + "-journal"), path):
-        if part.exists():
-            part.rename(folder / part.name)
-
-
-def _read_summary(path: Path) -> tuple[Header, Entry | None, Settings]:
-    with contextlib.closing(GameFile.open(path, writable=False)) as file:
-        setup, bodies = file.setup(), (file.last_entry(), file.last_entry("settings"))
-    try:
-        header = Header.model_validate_json(setup)
-        last, resettled = (Entry.model_validate_json(body) if body else None for body in bodies)
-    except ValidationError as error:
-        raise damaged(path, "its log makes no sense to this version of Foretop") from error
-    changed = resettled.deed if resettled else None
-    return header, last, changed.settings if isinstance(changed, SettingsChange) else header.settings
+def _stage(game: Game) -> tuple[int, bool]:
+    now = game.record.now
+    return now.turn, now.outcome is not None

@@ -108,7 +108,8 @@ def salvo(clerk: Clerk, shot: FireBattery) -> None:
         every += rolls
     hits = sum(roll >= 4 for roll in every) + every.count(6)
     note_salvo(clerk, ship, target.tag, line, pool.dice, hits)
-    straddle = Straddle(target.tag, ship.calibres[shot.battery], hits, _engaged(clerk.floor, shot))
+    calibre = ship.calibres[shot.battery]
+    straddle = Straddle(clerk.action_id, target.tag, calibre, hits, _engaged(clerk.floor, shot))
     clerk.report(f"{counted(hits, 'hit')}." if hits else "No hits.")
     if (every if "extras_count" in clerk.book.options else first).count(6) >= 2:
         ship.straddles += (straddle,)

@@ -121,7 +121,7 @@ class Jutland(PhasedRules[FleetAction]):
         # In every later go, so that nothing the referee insisted on out of turn is left over.
         for ship in state.ships.values():
             while ship.straddles:
-                with clerk.keys_under(f"chosen/{ship.tag}/{len(ship.straddles)}"):
+                with clerk.keys_under(f"chosen/{ship.straddles[0].id}"):
                     gunnery.choose(clerk, actions.ChooseDamage(side=ship.side, ship=ship.tag, critical=False))
         for ship in state.afloat():
             damage.suffer_criticals(clerk, ship)

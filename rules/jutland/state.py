@@ -42,6 +42,7 @@ class Owed:
 class Straddle:
     """A salvo whose firer has yet to choose between its hits and a critical."""
 
+    id: str
     target: int
     calibre: float
     hits: int
@@ -52,6 +53,7 @@ class Straddle:
 class Running:
     """A salvo of torpedoes in the water."""
 
+    id: str
     firer: int
     target: int
     start: MeasuredPose | None

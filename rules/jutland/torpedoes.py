@@ -58,7 +58,7 @@ def launch(clerk: Clerk, shot: LaunchTorpedoes) -> None:
     clerk.declare("torpedo", "J11", f"{ship.name} launches torpedoes at {target.name}.")
     settle(clerk, shot, line, _launch_planner(state, clerk.floor, ship, target.tag), "J16")
     ship.salvos = max(ship.salvos - 1, 0)
-    state.running += (Running(ship.tag, target.tag, clerk.floor.get(ship.tag), state.turn),)
+    state.running += (Running(clerk.action_id, ship.tag, target.tag, clerk.floor.get(ship.tag), state.turn),)
 
 
 def ripe(state: FleetAction) -> list[Running]:
@@ -112,11 +112,11 @@ def _ruling(state: FleetAction, running: Running, *, force: bool = False) -> Res
 def resolve_earlier(clerk: Clerk, *, last_chance: bool) -> None:
     """Resolves those that the camera can call. At the last chance the rest go as it leans, or are lost."""
     state = clerk.state
-    for index, running in enumerate([each for each in state.running if each.turn < state.turn]):
+    for running in [each for each in state.running if each.turn < state.turn]:
         line = sight_of(running.start, clerk.floor.get(running.target))
         clear = line and (last_chance or len(readings(line, _run_planner(clerk.book))) == 1)
         if clear or not state.ships[running.target].afloat:
-            with clerk.keys_under(f"running/{running.firer}/{index}/{last_chance:d}"):
+            with clerk.keys_under(f"running/{running.id}"):
                 resolve(clerk, _ruling(state, running, force=last_chance))
         elif last_chance:
             state.running = tuple(each for each in state.running if each is not running)

@@ -17,7 +17,7 @@ from rules.sampson.wording import banned
 from rules.toolkit.battle import Torpedo
 from rules.toolkit.geometry import bearing, towards
 from rules.toolkit.moves import SLACK_RAD
-from rules.toolkit.torpedoes import ASTRAY_IN, running, update
+from rules.toolkit.torpedoes import ASTRAY_IN, fresh_id, running, update
 from tabletop import Pose
 from tabletop.geometry.poses import wrap
 
@@ -99,7 +99,7 @@ def launch(clerk: Clerk, action: Launch) -> None:
         origin_in = towards(tip_in, bearing_rad, -RUN_IN)
     ship.torpedoes = max(ship.torpedoes - 1, 0)
     ship.launches += ((found[1] if found else None, bearing_rad),)
-    torpedo = Torpedo(f"{clerk.turn}-{ship.tag}-{len(ship.launches)}", ship.tag, tag, clerk.turn, RUN_IN)
+    torpedo = Torpedo(fresh_id(clerk), ship.tag, tag, clerk.turn, RUN_IN)
     if origin_in is None or bearing_rad is None:
         update(clerk.state, torpedo)
         clerk.warn("Its run is not known, so move its dowel by hand and record any hit.")

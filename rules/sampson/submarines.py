@@ -150,7 +150,7 @@ def depth_charge(clerk: Clerk, action: DepthCharge) -> None:
         inside = distance_in is not None and distance_in <= BLAST_IN + EXACT
         if distance_in is None or abs(distance_in - BLAST_IN) < 2 * sigma_in:
             question = Question(
-                id=f"depth-{clerk.turn}-{ship.tag}-{ship.attacks}-{boat.tag}",
+                id=f"depth-{clerk.action_id}-{boat.tag}",
                 text=f"Did {ship.name} pass within {clerk.book.length(BLAST_IN)} of {boat.name}?",
                 answers=("hit", "miss"),
                 suggested="hit" if inside else "miss",

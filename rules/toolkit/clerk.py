@@ -40,13 +40,18 @@ class Clerk(Generic[BattleT]):
         return self.state.turn
 
     @property
+    def action_id(self) -> str:
+        """An id for a thing that this action starts. A count would shift if an earlier one were withdrawn."""
+        return self._dice.action_id
+
+    @property
     def draft(self) -> Draft:
         """The result that was opened last."""
         return self._drafts[-1]
 
     def finish(self) -> tuple[BattleT, tuple[Result, ...]]:
         """Returns the new state and the results."""
-        # A game keeps its state after every entry, so unchanged ships are shared to save memory.
+        # Unchanged ships are shared, so that a game need not encode them again to save its state.
         for tag, ship in self._before.ships.items():
             if self.state.ships.get(tag) == ship:
                 self.state.ships[tag] = ship

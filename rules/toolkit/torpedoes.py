@@ -22,6 +22,15 @@ def running(state: Battle[Any]) -> list[Torpedo]:
     return [torpedo for torpedo in state.launched.values() if torpedo.spent_turn is None]
 
 
+def fresh_id(clerk: Clerk[Any]) -> str:
+    """Returns the id of the torpedo that this action launches, by which its dice are named."""
+    name = clerk.action_id
+    # An entry that was corrected into a launch keeps the id of another type of action.
+    while name in clerk.state.launched:
+        name += "+"
+    return name
+
+
 def computed_tip(torpedo: Torpedo, turn: int) -> Point | None:
     """Returns the place to which a straight run brings a torpedo's tip in a turn, if that is known."""
     if torpedo.origin_in is None or torpedo.bearing_rad is None:

@@ -61,7 +61,7 @@ class PassPath(ApiModel):
 def invite_side(body: SideInviting) -> Response:
     """Make the link that a side's players join by. Show it to them alone."""
     using, game = services(), current_game()
-    sides = game.record.rules.public_view(game.record.now.state).sides
+    sides = game.record.opening.sides
     if body.side not in sides:
         raise RefusalError(f"There is no side called {body.side!r}. The sides are: {', '.join(sides)}.")
     key, origin = using.auth.side_links.issue((game.path.stem, body.side), SIDE_LINK_S), using.phone_origin()

@@ -11,8 +11,9 @@ from zipstream import ZipStream
 
 from server.web.models import ApiModel
 from tabletop import InputError
+from tabletop.files.saving import has_room
 from vision.lookout import FloorWatcher
-from vision.lookout.recorder import SPARE_BYTES, has_room
+from vision.lookout.recorder import SPARE_BYTES
 from vision.recording import Recording
 
 _LEAST_FRAMES = 30
@@ -50,7 +51,7 @@ class RecordingsFolder:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"{self._folder} cannot be made ({error.strerror}). Check the disk.") from None
-        if not has_room(self._folder, least_bytes):
+        if not has_room(self._folder, SPARE_BYTES + least_bytes):
             raise InputError(
                 f"The disk has {self._free_bytes() / 1e6:.0f} MB free, and a recording needs at least "
                 f"{(SPARE_BYTES + least_bytes) / 1e6:.0f} MB. Delete old recordings, or free some space."

@@ -3,27 +3,24 @@
 import contextlib
 import math
 import threading
-from collections import deque
 from collections.abc import Iterable
 
 import rules
 from game import Game, Receipt, Record, Request, StorageError
 from game.entries import Act, TorpedoCall
 from game.storage.library import Library
+from game.storage.tables import Key
 from rules import MeasuredPose, OutOfTurnError, RefusalError, Result, TorpedoContact
 from rules.results import TorpedoRun
 from server.floor.call_models import Answer, Call
 from server.games.report_queue import ReportQueue
+from server.games.ruling_pictures import circles_for, close_ups
 from server.log import Log
 from tabletop import InputError
 from vision.lookout import FloorWatcher, PictureKind, Watch
-from vision.lookout.recorder import has_room
 from vision.tracking import Arrival, Departure, Interception, Move, Report, State
 
-_MOST_UNSAVED = 5000
 _SAME_HIT_IN = 1.5
-MOST_PICTURED_BYTES = 400_000_000
-"""This is well under the limit on uploads, so that any game can be brought back."""
 
 Sighted = tuple[rules.MoveAction | rules.Lift | TorpedoCall, bytes | None]
 
@@ -35,7 +32,7 @@ class Feed:
         self._library, self._lookout, self._log = library, lookout, log
         self._lock = threading.RLock()
         self.trouble: str | None = None
-        self._unsaved: deque[tuple[str, Sighted]] = deque(maxlen=_MOST_UNSAVED)
+        self._unsaved: list[tuple[str, Sighted]] = []
         self._heard: tuple[Watch, Report] | None = None
         self._spent: set[int] = set()
         self._unpictured: list[tuple[Game, int]] = []
@@ -104,13 +101,13 @@ class Feed:
 
     def _match_alert(self, record: Record, entry: int) -> None:
         """An answer that is undone reopens its alert, and one that is restored closes it again."""
-        content = record.entries[entry - 1].deed
+        content = record.entry(entry).deed
         if isinstance(content, Act) and (evidence := content.call) and evidence.alert is not None:
             ruling = _ruling_on(record, evidence)
             action = record.step(ruling).action if ruling else None
             answer: Answer | None = None
-            if isinstance(action, TorpedoContact):
-                answer = "accepted" if action.hit else "dismissed"
+            if action and "hit" in action:
+                answer = "accepted" if action["hit"] else "dismissed"
             self._log.amend(evidence.alert, answer, lambda call: _torpedo_call(call) == evidence)
 
     def answer(self, call: Call, answer: Answer | None, request: Request) -> None:
@@ -127,7 +124,7 @@ class Feed:
         contact = TorpedoContact(torpedo=call.torpedo, ship=call.ship, hit=hit, place_in=evidence.place_in)
         with game.together():
             earlier = _ruling_on(game.draft, evidence)
-            if earlier and answer and game.draft.step(earlier).action == contact:
+            if earlier and answer and game.draft.step(earlier).action == contact.model_dump(mode="json"):
                 return
             if earlier:
                 game.withdraw(earlier, Request(by=request.by))
@@ -179,7 +176,7 @@ class Feed:
 
     def _photograph(self, game: Game, entry: int) -> None:
         """Attaches a picture to an entry in the background, so that no answer waits for the camera."""
-        if self._lookout.outlook.report is not None and entry not in game.pictured and _has_room(game):
+        if self._lookout.outlook.report is not None and entry not in game.pictured:
             self._unpictured.append((game, entry))
             if len(self._unpictured) == 1:
                 threading.Thread(target=self._attach_pictures, name="evidence", daemon=True).start()
@@ -190,19 +187,11 @@ class Feed:
             jpeg = self._lookout.picture(PictureKind.FLOOR)
             for game, entry in wanted if jpeg else ():
                 with contextlib.suppress(InputError):
-                    game.attach_picture(entry, jpeg or b"")
+                    game.attach_picture(entry, close_ups(jpeg or b"", circles_for(game.record, entry)))
             with self._lock:
                 del self._unpictured[: len(wanted)]
                 if not self._unpictured:
                     return
-
-
-def _has_room(game: Game) -> bool:
-    """Pictures are nearly all of a game's size, so they stop long before its log would have to."""
-    try:
-        return game.path.stat().st_size < MOST_PICTURED_BYTES and has_room(game.path.parent, 0)
-    except OSError:
-        return False
 
 
 def _is_measured(result: Result) -> bool:
@@ -225,8 +214,9 @@ def _torpedo_call(call: Call) -> TorpedoCall:
 
 def _struck_in(record: Record, call: TorpedoCall) -> int | None:
     """Returns the entry of this turn in which the rules found the same hit by themselves."""
-    for number, step in enumerate(record.steps, 1):
-        facts = (fact for result in step.results if result.turn == record.now.turn for fact in result.facts)
+    for number in range(record.moment(turn=record.now.turn), record.count + 1) if record.count else ():
+        results = record.step(number).results
+        facts = (fact for result in results if result.turn == record.now.turn for fact in result.facts)
         places_in = (
             fact.to_in for fact in facts if isinstance(fact, TorpedoRun) and fact.target == call.ship
         )
@@ -236,8 +226,7 @@ def _struck_in(record: Record, call: TorpedoCall) -> int | None:
 
 
 def _ruling_on(record: Record, call: TorpedoCall) -> int | None:
-    for number in range(len(record.entries), 0, -1):
-        content = record.entries[number - 1].deed
-        if isinstance(content, Act) and content.call == call and number not in record.amendments.struck:
+    for number in record.find(Key.ruling(call.torpedo, call.ship)):
+        if record.entry(number).call == call and not record.step(number).is_struck:
             return number
     return None

@@ -1,12 +1,11 @@
-"""The routes that rename, download, upload and delete games."""
+"""The routes that rename, download, upload, salvage and delete games."""
 
 import os
-import tempfile
-from pathlib import Path
 
 from flask import Response, send_file
 
-from game.storage.library import SUFFIX
+from game.storage.folders import SUFFIX
+from game.storage.salvage import SalvageReport
 from rules.model import Name
 from server.auth.roles import REFEREE
 from server.play.models import Games, Refusal
@@ -15,7 +14,6 @@ from server.web.models import ApiModel, ErrorJson
 from server.web.replies import reply
 from server.web.routing import Routes
 from server.web.uploads import FILE_BODY, MOST_UPLOAD_BYTES, FileQuery, upload_stream
-from vision.lookout.recorder import has_room
 
 routes = Routes(__name__, "/api/library", roles=REFEREE, errors={404: ErrorJson, 409: Refusal})
 
@@ -42,25 +40,28 @@ def rename(path: GamePath, body: Renaming) -> Response:
 @routes.get("/games/<game>", responses={200: {"content": {"application/vnd.sqlite3": {}}}})
 def download(path: GamePath) -> Response:
     """Download a game's file, which holds every secret and the seed of its dice."""
-    library = services().library
-    size_bytes = library.path_of(path.game).stat().st_size
-    # Beside the games if it can be, since a Pi's temporary folder may be in its memory.
-    folder = (
-        library.folder
-        if os.access(library.folder, os.W_OK) and has_room(library.folder, size_bytes)
-        else None
-    )
-    scratch = tempfile.TemporaryDirectory(prefix=".leaving-", dir=folder)
-    copy = Path(scratch.name, "game").absolute()
-    try:
-        library.copy(path.game, copy)
-        response = send_file(copy, "application/vnd.sqlite3", True, path.game + SUFFIX, conditional=False)
-    except BaseException:
-        scratch.cleanup()
-        raise
-    response.direct_passthrough = False  # or it would never be closed
-    response.call_on_close(scratch.cleanup)
+    copy = services().library.copy(path.game)
+    response = send_file(copy, "application/vnd.sqlite3", True, path.game + SUFFIX, conditional=False)
+    response.content_length = os.fstat(copy.fileno()).st_size
     return response
+
+
+@routes.post("/games/<game>/salvage", responses={200: SalvageReport})
+def salvage(path: GamePath) -> Response:
+    """Put all that can be read of a damaged game in its place. The damaged file joins the deleted games."""
+    using = services()
+    report = using.library.salvage(path.game)
+    using.feed.take_stock()
+    return reply(report)
+
+
+@routes.post("/games/<game>/backup/restore", responses={204: None})
+def go_back_to_backup(path: GamePath) -> Response:
+    """Put a game's backup in its place. The file that was there joins the deleted games."""
+    using = services()
+    using.library.go_back_to_backup(path.game)
+    using.feed.take_stock()
+    return Response(status=204)
 
 
 @routes.put("/games", responses={200: Admitted}, openapi_extensions=FILE_BODY)

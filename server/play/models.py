@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field, SkipValidation, create_model
 
-from game.storage.library import Listing
+from game.storage.listings import Listing
 from rules import Action, Roll
 from rules.actions import SideAction
 from rules.catalogue import rules_on_offer

@@ -7,6 +7,7 @@ from pydantic import Field, JsonValue, RootModel
 
 from game import Record, log_line
 from game.referee_views import LogLine, Place, places
+from game.storage.errors import DamagedError
 from rules import Floor, RefusalError, Scenario
 from rules.scenario import HouseRule
 from rules.views import AnyAim
@@ -126,7 +127,7 @@ def floor(query: MomentQuery) -> Response:
     """Get where every piece stood after an entry, or as a turn began."""
     record = current_game().record
     entry = record.moment(query.entry, query.turn)
-    turn = record.step(entry).after.turn if entry else 0
+    turn = record.step(entry).turn if entry else 0
     return reply(FloorThen(entry=entry, turn=turn, floor=list(places(record.floor_at(entry)))))
 
 
@@ -171,9 +172,14 @@ def log(query: LogQuery) -> Response:
     """List entries with their working, dice and later corrections."""
     game = current_game()
     record = game.record
-    last = len(record.entries) if query.before is None else min(query.before - 1, len(record.entries))
-    numbers = (number for number in range(last, 0, -1) if query.moves or _is_notable(record, number))
-    lines = [log_line(record, number, game.pictured) for number in itertools.islice(numbers, query.limit)]
+    last = record.count if query.before is None else min(query.before - 1, record.count)
+    lines: list[LogLine] = []
+    for number in itertools.takewhile(lambda _: len(lines) < query.limit, range(last, 0, -1)):
+        try:
+            if query.moves or _is_notable(record, number):
+                lines.append(log_line(record, number, game.pictured))
+        except DamagedError as error:
+            services().library.note_damage(error)
     return reply(GameLog(entries=lines))
 
 
@@ -189,7 +195,7 @@ def picture(path: EntryPath) -> Response:
     """Get what the camera saw at the time."""
     jpeg = current_game().picture(path.entry)
     if jpeg is None:
-        abort(404, f"There is no picture of entry {path.entry}.")
+        abort(404, f"Entry {path.entry} has no picture, or its picture is damaged.")
     return Response(jpeg, mimetype="image/jpeg")
 
 
@@ -200,7 +206,7 @@ def _settled(record: Record) -> Floor:
 def _is_notable(record: Record, number: int) -> bool:
     step = record.step(number)
     return (
-        record.entries[number - 1].by.role != "camera"
+        record.entry(number).by.role != "camera"
         or step.action is None
         or step.standing != "stands"
         or any(result.warnings or result.announcements for result in step.results)

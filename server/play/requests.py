@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from game import Author, Game, Receipt, Record, Request
 from game.game import RepeatedIdError
 from game.record import NoSuchEntryError
+from game.storage.errors import DamagedError
 from game.storage.library import NoSuchGameError
 from rules import Action, DiceNeededError, MeasurementNeededError, NotYoursError, OutOfTurnError, RefusalError
 from server.auth.callers import caller
@@ -20,6 +21,7 @@ from server.play.models import Asking, GamePiece, Refusal
 from server.play.responses import check_form, convert
 from server.play.role_views import stale_tags
 from server.services import services
+from server.web.errors import storage_error
 from server.web.models import ErrorJson
 from server.web.replies import reply
 from server.web.routing import Routes
@@ -130,3 +132,8 @@ def refusal(error: RefusalError) -> Response:
 
 def dice_needed(error: DiceNeededError) -> Response:
     return reply(Refusal(error=str(error), code="dice_needed", dice=error.rolls), 409)
+
+
+def damage(error: DamagedError) -> Response:
+    services().library.note_damage(error)
+    return storage_error(error)

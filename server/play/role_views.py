@@ -4,11 +4,15 @@ from pydantic_core import to_json
 
 from game import Record, board, referee_page, side_page
 from game.referee_views import RefereePage
+from game.storage.errors import DamagedError
 from game.views import Board
 from server.auth.passes import Pass, Phone
 from server.floor.referee_view import resting_tags
 from server.services import Services
 from server.web.models import ApiModel
+
+_NEWS_AT_ONCE = 100
+"""A view is sent again at every change, so it has only the latest news. The rest is sent when asked for."""
 
 
 class GameState(ApiModel):
@@ -17,7 +21,7 @@ class GameState(ApiModel):
     """Null when no game is being played."""
     phones: list[Phone]
     trouble: str | None
-    """Why the game did not resume, or why the camera's moves are not being saved."""
+    """Why the game did not resume, or what is not being saved: the camera's moves, pictures or backups."""
 
 
 class BoardState(ApiModel):
@@ -26,7 +30,10 @@ class BoardState(ApiModel):
 
 def referee_json(using: Services) -> str:
     """Returns a `GameState`, which is for the referee alone."""
-    game, trouble = using.library.current, using.library.trouble or using.feed.trouble
+    library = using.library
+    library.check_file()
+    game = library.current
+    trouble = library.trouble or (game and using.feed.trouble) or library.warning
     if game is None:
         return GameState(id=None, game=None, phones=[], trouble=trouble).model_dump_json()
     shown, phones = (game.record, stale_tags(using, game.record), game.pictured), joined_phones(using)
@@ -35,7 +42,12 @@ def referee_json(using: Services) -> str:
         page = referee_page(*shown)
         return GameState(id=game.path.stem, game=page, phones=phones, trouble=trouble).model_dump_json()
 
-    return using.views.get("referee", (shown, phones, trouble), make)
+    try:
+        return using.views.get("referee", (shown, phones, trouble), make)
+    except DamagedError as error:
+        # The page must still open, since it leads to the list where the game can be salvaged.
+        library.give_up(game, error)
+        return referee_json(using)
 
 
 def side_json(using: Services, phone: Pass) -> str | None:
@@ -43,7 +55,9 @@ def side_json(using: Services, phone: Pass) -> str | None:
     if game is None or side is None or game.path.stem != phone.game:
         return None
     record = game.record
-    page = using.views.get(("side", side), record, lambda: side_page(record, side).model_dump_json())
+    page = using.views.get(
+        ("side", side), record, lambda: side_page(record, side, _NEWS_AT_ONCE).model_dump_json()
+    )
     # A `SideState`, put together by hand so that a side's phones share one page.
     return f'{{"player":{to_json(phone.name).decode()},"game":{page}}}'
 
@@ -52,7 +66,9 @@ def board_json(using: Services) -> str:
     game = using.library.current
     record = game.record if game else None
     return using.views.get(
-        "board", record, lambda: BoardState(game=board(record) if record else None).model_dump_json()
+        "board",
+        record,
+        lambda: BoardState(game=board(record, _NEWS_AT_ONCE) if record else None).model_dump_json(),
     )
 
 

@@ -7,7 +7,7 @@ from flask import Response, abort, request
 from pydantic import Field
 
 from game import Author, Request
-from game.views import SidePage
+from game.views import News, SidePage, news_for
 from rules import NotYoursError, RefusalError
 from rules.actions import SideAction
 from rules.model import Name
@@ -15,7 +15,8 @@ from rules.results import heard_by
 from server.auth.callers import COOKIE_S, JOIN_AGAIN, caller
 from server.auth.passes import Pass
 from server.auth.roles import ANYBODY, SIDE
-from server.play.models import AnySideAction, RequestId, TypedDice
+from server.play.json_forms import Form
+from server.play.models import AnySideAction, Number, RequestId, TypedDice
 from server.play.requests import current_game, game_routes, read_action
 from server.play.responses import follow
 from server.play.role_views import side_json
@@ -47,6 +48,18 @@ class SideOrder(Body):
     roll_rest: bool = False
 
 
+class NewsQuery(Body):
+    before: Number | None = None
+    """Only the lines before the one of this number, to page back."""
+    limit: Number = 100
+    form: Form = Form.FLOOR
+
+
+class EarlierNews(ApiModel):
+    news: tuple[News, ...]
+    """The announcements, oldest first."""
+
+
 class Heard(ApiModel):
     heard: list[str]
     """What the side was told of its order."""
@@ -72,6 +85,14 @@ def join(body: Joining) -> Response:
 def show() -> Response:
     """Get this side's cards, orders and news."""
     return reply_json(side_json(services(), _phone()) or abort(401, JOIN_AGAIN))
+
+
+@routes.get("/side/news", responses={200: EarlierNews})
+def news(query: NewsQuery) -> Response:
+    """Get this side's news, which may be older than the hundred lines in its view."""
+    phone = _phone()
+    record = current_game(phone.game).record
+    return reply(EarlierNews(news=news_for(record, phone.side, query.limit, query.before)))
 
 
 @routes.get("/side/events", responses={200: EVENT_STREAM, 503: ErrorJson})

@@ -80,5 +80,6 @@ def _download(game_id: str, name: str, size: Paper) -> Response:
 
 
 def _picture(game_id: str, entry: int) -> Response:
-    jpeg, bounds_in = services().reviews.picture(game_id, entry) or abort(404, "That ruling has no picture.")
+    found = services().reviews.picture(game_id, entry)
+    jpeg, bounds_in = found or abort(404, "That ruling has no picture, or its picture is damaged.")
     return Response(jpeg, mimetype="image/jpeg", headers={"Foretop-Bounds": json.dumps(bounds_in)})

@@ -1,5 +1,6 @@
 """The routes of the fleet editor, and of fleets saved by name."""
 
+from pathlib import Path
 from typing import Literal
 
 from flask import Response
@@ -26,7 +27,7 @@ from server.setup.fleet_sheets import (
 )
 from server.setup.kits import opening_card
 from server.setup.plan_choices import read_choices
-from server.setup.saved_items import SavedItems, SavedList
+from server.setup.saved_items import SavedItems, SavedList, StoredItem
 from server.web.models import ApiModel, ErrorJson, KeyPath
 from server.web.replies import reply, reply_file
 from server.web.routing import Routes
@@ -36,6 +37,7 @@ from tabletop.files.text import MAX_TEXT_BYTES
 from tabletop.fleet.fields import PIECE_FIELDS
 from tabletop.fleet.fleet_file import decode_fleet, fleet_workbook
 from tabletop.fleet.piece_types import PIECE_TYPES, PieceType
+from tabletop.wording import counted
 from vision.rangefinder import fleet_reader
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -116,7 +118,19 @@ def _editor_units() -> Units:
 
 
 def _saved_fleets() -> SavedItems[Sheet]:
-    return SavedItems(services().setup_files.data_folder / "fleets", Sheet)
+    setup_files = services().setup_files
+    return SavedItems(setup_files.data_folder / "fleets", Sheet, setup_files.fleet_path, _earlier_fleet)
+
+
+def _earlier_fleet(path: Path) -> StoredItem:
+    units = units_of(services().lookout.outlook.watch)
+    sheet = sheet_of(with_card_units(read_fleet(path, units), units), _editor_units())
+    return StoredItem.of("Earlier fleet", _summary(sheet), sheet)
+
+
+def _summary(sheet: Sheet) -> str:
+    sides = dict.fromkeys(filter(None, (row.get("side", "")[:80] for row in sheet.rows)))
+    return " · ".join([counted(len(sheet.rows), "piece"), *list(sides)[:4]])
 
 
 @routes.get("/fleet", responses={200: Editor})
@@ -200,12 +214,7 @@ def saved() -> Response:
 @routes.post("/fleets", responses={200: SavedList})
 def keep(body: NamedSheet) -> Response:
     """Save a fleet by name, finished or not."""
-    count, sides = (
-        len(body.rows),
-        dict.fromkeys(filter(None, (row.get("side", "")[:80] for row in body.rows))),
-    )
-    summary = " · ".join([f"{count} piece{'s' * (count != 1)}", *list(sides)[:4]])
-    _saved_fleets().put(body.name, summary, Sheet(units=body.units, rows=body.rows))
+    _saved_fleets().put(body.name, _summary(body), Sheet(units=body.units, rows=body.rows))
     return reply(_saved_fleets().listing())
 
 

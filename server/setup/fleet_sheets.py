@@ -12,7 +12,8 @@ from calibration.kit.booklet import PHANTOM_TAGS
 from rules.catalogue import rule_sets
 from server.web.models import ApiModel
 from tabletop import Fleet, InputError, Piece, Units, fleet_csv
-from tabletop.files.saving import keep_previous, lock_for, save
+from tabletop.files.saving import lock_for, save
+from tabletop.files.versions import keep_version
 from tabletop.fleet.fields import LENGTHS, REQUIRED, cells_of
 from tabletop.fleet.fleet_file import decode_fleet, fleet_workbook
 from tabletop.fleet.rows import CellError, piece_from_cells
@@ -119,5 +120,5 @@ def write_fleet(fleet: Fleet, units: Units, path: Path) -> None:
     data = fleet_workbook(fleet, units) if suffix == ".xlsx" else fleet_csv(fleet, units).encode("utf-8-sig")
     decode_fleet(data, path.name, units)  # never replace a good file with one that will not open
     with lock_for(path):
-        keep_previous(path)
+        keep_version(path)
         save(path, data)

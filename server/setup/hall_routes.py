@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Literal
 
 from flask import Response, abort
@@ -30,7 +31,7 @@ from server.setup.hall_views import (
     with_neighbours,
 )
 from server.setup.plan_choices import change_choices, read_choices
-from server.setup.saved_items import SavedItems, SavedList
+from server.setup.saved_items import SavedItems, SavedList, StoredItem
 from server.setup.surveyor import Scene
 from server.web.models import ApiModel, ErrorJson, KeyPath
 from server.web.replies import reply, reply_file
@@ -38,8 +39,9 @@ from server.web.routing import JPEG, Routes
 from server.web.uploads import FILE_BODY, FileQuery, uploaded
 from tabletop import InputError, format_length, format_sigma
 from tabletop.arrays import Array
-from tabletop.files.saving import keep_previous, lock_for
+from tabletop.files.saving import lock_for
 from tabletop.files.text import MAX_TEXT_BYTES
+from tabletop.files.versions import keep_version
 from vision.pictures import MAX_PICTURE_BYTES, decode_picture
 
 routes = Routes(__name__, "/api/setup", roles=REFEREE, errors={409: ErrorJson})
@@ -84,7 +86,23 @@ class SavedHall(ApiModel):
 
 
 def _saved_halls() -> SavedItems[SavedHall]:
-    return SavedItems(services().setup_files.data_folder / "halls", SavedHall)
+    setup_files = services().setup_files
+    return SavedItems(
+        setup_files.data_folder / "halls", SavedHall, setup_files.calibration_path, _earlier_hall
+    )
+
+
+def _earlier_hall(path: Path) -> StoredItem:
+    calibration = read_calibration(path)
+    form = HallForm(units=calibration.units, dictionary=calibration.dictionary, anchors=[], tapes=[])
+    hall = SavedHall(calibration=calibration_json(calibration).decode(), form=form)
+    return StoredItem.of("Earlier calibration", _summary(calibration), hall)
+
+
+def _summary(calibration: Calibration) -> str:
+    height = format_length(round(float(calibration.camera.position_in[2])), calibration.units)
+    error = format_sigma(calibration.expected_error_in, calibration.units)
+    return f"Camera {height} up · {len(calibration.hall_anchors)} anchors · ± {error}"
 
 
 def _look(form: HallForm, afresh: str | None = None) -> tuple[dict[str, Scene], dict[str, dict[int, Array]]]:
@@ -236,14 +254,10 @@ def adopt(body: Adopting) -> Response:
         calibration = oriented(proposal.calibration, Bearings(quarters, along))
     if calibration is None:
         raise InputError("Too many anchors have moved to keep the old chart. Choose north afresh.")
-    height = format_length(round(float(calibration.camera.position_in[2])), calibration.units)
-    error = format_sigma(calibration.expected_error_in, calibration.units)
     hall = SavedHall(calibration=calibration_json(calibration).decode(), form=proposal.form)
-    _saved_halls().put(
-        body.name, f"Camera {height} up · {len(calibration.hall_anchors)} anchors · ± {error}", hall
-    )
+    _saved_halls().put(body.name, _summary(calibration), hall)
     with lock_for(setup_files.calibration_path):
-        keep_previous(setup_files.calibration_path)
+        keep_version(setup_files.calibration_path)
         write_calibration(calibration, setup_files.calibration_path)
     return Response(status=204)
 

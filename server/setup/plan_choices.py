@@ -9,6 +9,7 @@ from server.web.models import ApiModel
 from tabletop import InputError, Units
 from tabletop.files.json_store import JsonStore, StoredModel
 from tabletop.files.saving import lock_for
+from tabletop.files.versions import keep_version
 
 
 class Choices(ApiModel, StoredModel):
@@ -46,8 +47,13 @@ def read_choices(data_folder: Path) -> Choices:
 def change_choices(data_folder: Path, **changes: object) -> None:
     store = _store(data_folder)
     with lock_for(store.path):
-        store.write(Choices.model_validate(dict(read_choices(data_folder)) | changes))
+        try:
+            choices = store.read() or Choices()
+        except InputError:
+            keep_version(store.path)
+            choices = Choices()
+        store.write(Choices.model_validate(dict(choices) | changes))
 
 
 def _store(data_folder: Path) -> JsonStore[Choices]:
-    return JsonStore(data_folder / "plan.json", Choices, private=False, keeps_previous=True)
+    return JsonStore(data_folder / "plan.json", Choices, private=False)

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from server.web.models import ApiModel
 
-MOST_UPLOAD_BYTES = 500_000_000
+MOST_UPLOAD_BYTES = 4_000_000_000
 FILE_BODY: dict[str, Any] = {
     "requestBody": {
         "required": True,

@@ -7,8 +7,9 @@ from typing import Generic, Literal, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from tabletop.errors import InputError
-from tabletop.files.saving import keep_previous, lock_for, save, unwritable
+from tabletop.files.saving import lock_for, save, unwritable
 from tabletop.files.text import unreadable
+from tabletop.files.versions import keep_version
 
 
 class StoredModel(BaseModel):
@@ -34,8 +35,8 @@ class JsonStore(Generic[ModelT]):
     """This ends the message about a damaged file."""
     private: bool = True
     """If true, no other user can read the file."""
-    keeps_previous: bool = False
-    """If true, whatever is replaced or deleted is kept once, with .previous in its name."""
+    keeps_versions: bool = False
+    """If true, a dated copy is kept of whatever is replaced or deleted."""
     indent: int | None = 2
 
     def read(self) -> ModelT | None:
@@ -57,14 +58,14 @@ class JsonStore(Generic[ModelT]):
             raise unwritable(self.path, error) from None
         data = value.model_dump_json(indent=self.indent).encode()
         with lock_for(self.path):
-            if self.keeps_previous:
-                keep_previous(self.path)
+            if self.keeps_versions:
+                keep_version(self.path)
             save(self.path, data, 0o600 if self.private else 0o666)
 
     def delete(self) -> None:
         with lock_for(self.path):
-            if self.keeps_previous:
-                keep_previous(self.path)
+            if self.keeps_versions:
+                keep_version(self.path)
             try:
                 self.path.unlink(missing_ok=True)
             except OSError as error:

@@ -1,6 +1,10 @@
 """Saves a file so that a full disk or a power cut leaves the old one whole."""
 
+import glob
 import os
+import re
+import shutil
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -8,6 +12,10 @@ from pathlib import Path
 
 from tabletop.errors import InputError
 
+KEPT_FREE_BYTES = 100 * 10**6
+"""Pictures and backups leave this much of the disk for the log of the game in play."""
+
+_DRAFT = re.compile(r"\..+\.(?P<process>[0-9]+)-[0-9]+\.part(-wal|-shm|-journal)?|\.(leaving|arriving)-.+")
 _locks: dict[str, AbstractContextManager[object]] = {}
 
 
@@ -16,19 +24,57 @@ def lock_for(path: Path) -> AbstractContextManager[object]:
     return _locks.setdefault(os.path.realpath(path), threading.RLock())
 
 
+def has_room(folder: Path, wanted_bytes: int) -> bool:
+    try:
+        return shutil.disk_usage(folder).free >= wanted_bytes
+    except OSError:
+        return False
+
+
 @contextmanager
-def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
-    """Yields an empty draft, which takes the place of `path` if the block succeeds. Raises `OSError`."""
+def drafting(path: Path, mode: int = 0o666) -> Iterator[Path]:
+    """Yields an empty, hidden file beside `path`, and removes it afterwards. Raises `OSError`."""
     draft = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}.part")
+    remove_drafts(path.parent, f".*{glob.escape(path.name)}.*")
     try:
         draft.unlink(missing_ok=True)  # a crash may have left one
         draft.touch(mode, exist_ok=False)
         yield draft
-        _sync(draft, os.O_RDWR)
-        draft.replace(path)
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        # SQLite may have left its journals beside it.
+        remove_drafts(path.parent, f"{glob.escape(draft.name)}*", all_stale=True)
+
+
+def remove_drafts(folder: Path, pattern: str, *, all_stale: bool = False) -> None:
+    """Removes the drafts that crashed programs left. With `all_stale`, no other program uses the folder."""
+    with suppress(OSError):
+        for path in list(folder.glob(pattern)):
+            if (found := _DRAFT.fullmatch(path.name)) and (all_stale or _has_ended(found["process"])):
+                shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink(missing_ok=True)
+
+
+def _has_ended(process: str | None) -> bool:
+    try:
+        # On Windows this would not ask after a process, but end it.
+        if process and sys.platform != "win32":
+            os.kill(int(process), 0)
+    except (OSError, OverflowError) as error:
+        return not isinstance(error, PermissionError)
+    return False
+
+
+@contextmanager
+def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
+    """Yields an empty draft, which takes the place of `path` if the block succeeds. Raises `OSError`."""
+    with drafting(path, mode) as draft:
+        yield draft
+        put_in_place(draft, path)
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """Gives a finished draft its name, so that a power cut leaves it whole. Raises `OSError`."""
+    _sync(draft, os.O_RDWR)
+    draft.replace(path)
     # Windows cannot open a folder, and has no need to.
     with suppress(OSError):
         _sync(path.parent, os.O_RDONLY)
@@ -53,18 +99,15 @@ def unwritable(path: Path, error: OSError) -> InputError:
     )
 
 
-def keep_previous(path: Path) -> None:
-    """Copies a file that is about to be replaced: fleet.csv, say, to fleet.previous.csv."""
-    try:
-        data = path.read_bytes()
-    except OSError:
-        return
-    save(path.with_suffix(f".previous{path.suffix}"), data)
-
-
 def _sync(path: Path, flags: int) -> None:
     handle = os.open(path, flags)
     try:
         os.fsync(handle)
+        if sys.platform == "darwin":
+            import fcntl
+
+            # A Mac's fsync stops at the drive's cache. Some network drives know nothing stronger.
+            with suppress(OSError):
+                fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
     finally:
         os.close(handle)

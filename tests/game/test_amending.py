@@ -195,7 +195,7 @@ def test_a_side_commands_only_its_own(game, attempt):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_any_muddle_of_amendments_replays_the_same_and_undoes_to_the_start(game, seed):
-    """The fixture checks the replay, which folds the log whole where the game folded it piecemeal."""
+    """The fixture checks the replay, which goes over the log once where the game went over it piecemeal."""
     chance, start = random.Random(seed), game.record.now
     shots = [shot.model_copy(update={"force": True}) for shot in (HIT, MISS, REPLY)]
 
@@ -218,6 +218,6 @@ def test_any_muddle_of_amendments_replays_the_same_and_undoes_to_the_start(game,
             with contextlib.suppress(RefusalError):
                 chance.choice(attempts)()
         assert len(game.draft.entries) > 30
-        while len(game.draft.amendments.done) > 1:
+        while game.draft.entry(game.draft.tally.undo - 1).tally.undo:
             game.undo()
     assert game.record.now == start

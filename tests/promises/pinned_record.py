@@ -32,8 +32,8 @@ def shown(record, views_every):
         "entries": [_entry(record, number) for number in numbers],
         "views": {str(number): _views(record, number, sides) for number in numbers[::views_every]},
         "referee": _json(referee_page(record)),
-        "sides": {side: _json(side_page(record, side)) for side in sides},
-        "board": _json(board(record)),
+        "sides": {side: _json(side_page(record, side, 100)) for side in sides},
+        "board": _json(board(record, 100)),
     }
 
 
@@ -51,7 +51,7 @@ def _entry(record, number):
 
 
 def _views(record, number, sides):
-    then = record.step(number).after
+    then = record.position(number)
     return {
         "referee": _json(record.rules.referee_view(then.state, then.floor)),
         "sides": {side: _json(record.rules.side_view(then.state, side)) for side in sides},

@@ -1,4 +1,7 @@
-"""Games that commit 7fc093f played still show what they showed then, dice included."""
+"""Games that commit 7fc093f played still show what they showed then, dice included. They are never remade.
+
+If mending a rule fails these, put the old behaviour in `game/storage/format_1/released_rules.py`.
+"""
 
 import lzma
 import math
@@ -6,6 +9,7 @@ import math
 import pytest
 
 from game import Game
+from game.storage.format_1.released_rules import released_rules
 from rules import RULE_SETS
 from tests.promises.pinned_record import PINNED, SEEDS, read_pinned, shown, simulated
 
@@ -56,7 +60,11 @@ def test_a_stored_game_shows_what_it_showed(name, pinned, tmp_path):
             assert list(differences(then, shown(game.record, views_every=15)))[:5] == []
 
 
-def test_seeded_simulations_play_as_they_played(name, pinned, tmp_path):
+def test_seeded_simulations_play_as_they_played_under_the_converters_rules(
+    name, pinned, tmp_path, monkeypatch
+):
+    for module in ("game.game", "game.record", "game.simulation"):
+        monkeypatch.setattr(f"{module}.rule_set", lambda name: released_rules(name, {}))
     for seed in SEEDS if name in RULE_SETS else ():
         now = shown(simulated(name, seed, tmp_path / f"{seed}.foretop"), views_every=100)
         assert list(differences(pinned["simulated"][str(seed)], now))[:5] == []

@@ -105,7 +105,7 @@ def test_a_whole_battle_replays_to_the_answers_given_at_the_time(samples, rules)
 def test_a_game_with_every_kind_of_entry_goes_on(data):
     (path,) = (data / "games").glob("*.foretop")
     with Game.open(path, clock=float) as game:
-        assert_game_is_whole(path, game)
+        assert_game_is_whole(path.with_name(f"{path.name}.format1"), game)
         assert len({entry.deed.kind for entry in game.record.entries}) == 9
         game.act(NextTurn())
         assert game.record.now.turn == 3
@@ -150,7 +150,7 @@ def test_the_plan_and_what_was_saved_by_name(referee, data):
     assert_whole(stored(data / "plan.json"), referee.get("/api/setup").json["choices"])
     (fleet,), (hall,) = (data / "fleets").iterdir(), (data / "halls").iterdir()
     assert_whole(stored(fleet)["content"], referee.get(f"/api/setup/fleets/{fleet.stem}").json)
-    name, saved = SavedItems(hall.parent, SavedHall).take(hall.stem)
+    name, saved = SavedItems(hall.parent, SavedHall, data / "calibration.json", None).take(hall.stem)
     assert name == "Hut"
     assert_whole(stored(hall)["content"], saved.model_dump(mode="json"))
 

@@ -32,8 +32,8 @@ def at(x_in, y_in, heading_deg=0, **more):
 class Loaded:
     """Gives the values in order. Spotting fails and splashes are central, unless `chores` says otherwise."""
 
-    def __init__(self, values=(), chores=None):
-        self.values, self.chores, self.asked = list(values), chores, []
+    def __init__(self, values=(), chores=None, action_id="1"):
+        self.values, self.chores, self.asked, self.action_id = list(values), chores, [], action_id
 
     def roll(self, rolls):
         self.asked += rolls
@@ -51,10 +51,12 @@ class Battle:
         rules = house if isinstance(house, dict) else dict.fromkeys(house, True)
         scenario = Scenario(**{"fight_to_finish": False, "house_rules": rules, **scenario})
         self.state, self.floor = RULES.start(Setup(pieces=pieces, scenario=scenario)), floor
+        self.actions = 0
         self.next_turn()
 
     def do(self, action, *values, chores=None):
-        self.dice = Loaded(values, chores)
+        self.actions += 1
+        self.dice = Loaded(values, chores, str(self.actions))
         self.state, self.results = RULES.apply(self.state, action, self.floor, self.dice)
         assert not self.dice.values, "some dice were not rolled"
         self.floor = floor_after(self.floor, action)

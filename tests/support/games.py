@@ -4,6 +4,9 @@ import itertools
 import math
 
 from game import Author, Game, Request
+from game.amendments import Terms, terms_in
+from game.dice import DiceSource
+from game.resolving import resolve
 from rules import MeasuredPose, MoveAction, NextTurn, Scenario, Setup
 from rules.scenario import Offset
 from tabletop import Piece, Pose
@@ -75,3 +78,16 @@ def dp(game, tag):
 
 def dice(game, entry):
     return {die.roll.key: die.value for die in game.record.step(entry).dice}
+
+
+def assert_replays(record):
+    """Checks the saved steps and positions against one pass over the log, on the terms that it ends with."""
+    terms, position = terms_in(record.entries), record.position(0)
+    dice = DiceSource(record.header.seed, thrown=record.dice_thrown)
+    for number, (entry, step) in enumerate(zip(record.entries, record.steps, strict=True), 1):
+        again, position, _ = resolve(
+            lambda: record.rules, position, number, entry, terms.get(number, Terms()), step, dice
+        )
+        assert again == step, number
+        assert number % 7 or record.position(number) == position, number
+    assert record.now == position

@@ -1,5 +1,6 @@
 """Small battles with loaded dice, under the rule sets that are played in phases."""
 
+import itertools
 import math
 
 from rules import DiceNeededError, EndGo, MoveAction, NextTurn, Scenario, Setup, rule_set
@@ -28,8 +29,10 @@ def box(kind, west, south, east, north):
 class Loaded:
     """Gives the values in order. Ties are broken in the order that ships are listed."""
 
+    ids = itertools.count()
+
     def __init__(self, values):
-        self.values, self.asked = list(values), []
+        self.values, self.asked, self.action_id = list(values), [], str(next(self.ids))
 
     def roll(self, rolls):
         if rolls[0].key.startswith("tie/"):

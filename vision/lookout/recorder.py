@@ -1,13 +1,12 @@
 """Records frames on a thread of its own, as many as the disk can take."""
 
 import queue
-import shutil
 import threading
 from dataclasses import replace
-from pathlib import Path
 
 from calibration import Calibration
 from tabletop import Fleet, InputError
+from tabletop.files.saving import has_room
 from vision import recording
 from vision.cameras import Frame
 from vision.lookout.messages import RecordingProgress, StartRecording
@@ -23,10 +22,6 @@ _KEPT_FOR_EVENTS = 2
 """Further places in the backlog, for frames in which something was settled."""
 
 _Entry = tuple[Frame, int, list[TrackerCommand], list[Interception]]
-
-
-def has_room(folder: Path, wanted_bytes: int) -> bool:
-    return shutil.disk_usage(folder).free >= SPARE_BYTES + wanted_bytes
 
 
 class Recorder:
@@ -90,7 +85,7 @@ class Recorder:
             frame = entry[0]
             if (frame.number + 1) * frame.pixels.size > LARGEST_BYTES:
                 return f"The recording stopped at its limit of {LARGEST_BYTES / 1e9:g} GB."
-            if not has_room(self._folder, frame.pixels.size):
+            if not has_room(self._folder, SPARE_BYTES + frame.pixels.size):
                 return "The recording stopped because the disk is nearly full. Delete old recordings."
             recording.append(self._folder, *entry)
             self.progress = replace(self.progress, elapsed_s=frame.time_s)

@@ -14,7 +14,7 @@ from pydantic import Field
 
 from tabletop import InputError
 from tabletop.files.json_store import JsonStore, StoredModel
-from tabletop.files.saving import keep_previous
+from tabletop.files.versions import keep_version
 from vision.tracking.sources.node_reader import Message
 
 MOST_NODES = 15
@@ -115,6 +115,6 @@ class PairedNodes:
 
     def _replace(self, nodes: dict[str, PairedNode]) -> None:
         if self.trouble:
-            keep_previous(self._store.path)
+            keep_version(self._store.path)
         self._store.write(_StoredNodes(nodes=nodes))
         self.nodes, self.trouble = nodes, None

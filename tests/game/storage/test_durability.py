@@ -1,13 +1,15 @@
 """What is acknowledged stays: through kills, repeats, threads and restarts."""
 
+import contextlib
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from game import Game, Request, Settings, StorageError, simulate
+from game import Game, Request, Settings, StorageError
 from game.game import RepeatedIdError
 from game.new_entries import MOST_ORDERS
 from game.storage.library import Library
@@ -80,12 +82,31 @@ def test_threads_that_race_with_repeats_act_once_each(game):
     assert [len(set(entries[first : first + 4])) for first in range(0, 80, 4)] == [1] * 20
 
 
-def test_an_entry_that_the_disk_refuses_is_not_in_the_game(game):
-    record = game.record
-    game._file._connection.execute("PRAGMA max_page_count = 1")
+def test_an_entry_that_the_disk_refuses_is_not_in_the_game_and_play_goes_on_afterwards(game):
+    record, connection = game.record, game._file.writer().connection
+    connection.execute("PRAGMA max_page_count = 1")  # SQLite's own way to be full
+
+    def play_heedlessly():
+        with game.together():
+            for _ in range(20):
+                with contextlib.suppress(StorageError):
+                    game.act(HIT.model_copy(update={"force": True}))
+
     with pytest.raises(StorageError, match="nothing was changed"):
-        game.act(HIT, jpeg=bytes(100_000))
+        play_heedlessly()
     assert game.record is game.draft is record
+    connection.execute("PRAGMA max_page_count = 100000")
+    assert game.act(HIT).entry == record.count + 1
+
+
+def test_a_picture_that_the_disk_refuses_costs_only_itself_and_is_reported(game, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=99 * 10**6))
+        shot = game.act(HIT, jpeg=b"first").entry
+    assert (game.record.count, game.picture(shot)) == (shot, None)
+    assert "without their pictures. The disk is nearly full" in game.picture_trouble
+    game.attach_picture(shot, b"second")
+    assert (game.picture(shot), game.picture_trouble, list(game.pictured)) == (b"second", None, [shot])
 
 
 def test_the_current_game_resumes_by_itself_and_others_on_request(tmp_path):
@@ -128,12 +149,3 @@ def test_a_bad_setup_leaves_no_file_and_a_good_one_keeps_its_tables(tmp_path):
         assert not list(tmp_path.iterdir())
         record = games.create(SETUP).record
         assert record.header.setup.scenario.tables == record.rules.default_tables() != {}
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_a_simulated_game_finishes_and_replays_to_the_same_state(tmp_path, seed):
-    played = simulate("sampson", seed, tmp_path / "battle.foretop")
-    assert played.outcome
-    assert {step.standing for step in played.steps} == {"stands"}
-    with Game.open(tmp_path / "battle.foretop", clock=clock(), writable=False) as game:
-        assert game.record.steps == played.steps

@@ -1,45 +1,62 @@
-"""The file itself: what it keeps, and what it refuses to touch."""
+"""The file itself: what it keeps, what it refuses to touch, and how it lives with other programs."""
 
 import contextlib
+import os
+import shutil
 import sqlite3
+import subprocess
+import sys
 
 import pytest
 
-from game.storage.game_file import VERSION, GameFile, StorageError
+from game import Game, StorageError, side_page
+from game.storage.game_file import copy_game
+from game.storage.log_reader import check_game
+from game.storage.tables import VERSION
+from rules import NextTurn
+from rules.sampson.actions import Fire
 from tabletop import InputError
+from tests.support.games import LION, TIGER, begun, clock
 
 
 @pytest.fixture
 def path(tmp_path):
-    path = tmp_path / "what? 100% #1.foretop"
-    with contextlib.closing(GameFile.create(path, "the setup")) as logbook:
-        logbook.append(1, [("act", "estimate 78"), ("undo", "second")], {2: b"jpeg"})
-        logbook.append(3, [("act", f"filler {number} " * 40) for number in range(60)], {})
-    return path
+    with begun(tmp_path / "what? 100% #1.foretop") as game:
+        game.act(Fire(firer=LION, target=TIGER, estimate_in=78), jpeg=b"jpeg")
+        for _ in range(10):
+            game.act(NextTurn())
+    return game.path
 
 
-def read_whole(path):
-    with contextlib.closing(GameFile.open(path)) as logbook:
-        return logbook.setup(), logbook.entries()
+def opened(path, **how):
+    return Game.open(path, clock=clock(), **how)
 
 
 def run_sql(path, statement):
     with contextlib.closing(sqlite3.connect(path, isolation_level=None)) as connection:
-        connection.execute(statement)
+        return connection.execute(statement).fetchall()
 
 
 def test_a_closed_game_is_one_file_that_reads_back(path):
-    assert list(path.parent.iterdir()) == [path]
-    with contextlib.closing(GameFile.open(path, writable=False)) as logbook:
-        assert logbook.setup() == "the setup"
-        assert logbook.entries()[:2] == ["estimate 78", "second"]
-        assert (logbook.picture(1), logbook.picture(2)) == (None, b"jpeg")
+    with opened(path, writable=False) as game:
+        assert (game.picture(5), game.picture(6)) == (None, b"jpeg")
         with pytest.raises(StorageError, match="only for reading"):
-            logbook.append(63, [("act", "more")], {})
+            game.act(NextTurn())
+    assert side_page(game.record, "Red").news[-1].text == "Turn 11."
+    assert list(path.parent.iterdir()) == [path]
+    assert run_sql(path, "PRAGMA journal_mode") == [("delete",)]
+
+
+def test_a_mac_is_told_to_empty_its_drives_cache(path):
+    with opened(path) as game:
+        settings = [
+            game._file.writer().connection.execute(f"PRAGMA {name}") for name in ("fullfsync", "synchronous")
+        ]
+        assert [each.fetchone()[0] for each in settings] == [1, 2]
 
 
 @pytest.mark.parametrize(
-    "statement", ["DELETE FROM entries", "UPDATE entries SET body = ''", "DELETE FROM setup"]
+    "statement", ["DELETE FROM entries", "UPDATE steps SET body = ''", "DELETE FROM setup"]
 )
 def test_the_file_itself_refuses_anything_but_additions(path, statement):
     with pytest.raises(sqlite3.IntegrityError, match="only be added to"):
@@ -48,6 +65,11 @@ def test_the_file_itself_refuses_anything_but_additions(path, statement):
 
 def replace_bytes(old, new):
     return lambda path: path.write_bytes(path.read_bytes().replace(old, new))
+
+
+def spoil_a_step(path):
+    ((body,),) = run_sql(path, "SELECT body FROM steps WHERE number = 6")
+    replace_bytes(body[20:40], bytes(20))(path)
 
 
 @pytest.mark.parametrize(
@@ -60,45 +82,107 @@ def replace_bytes(old, new):
         (lambda path: path.write_bytes(path.read_bytes()[:-5000]), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:100] + bytes(40000)), "damaged"),
         (lambda path: run_sql(path, "DROP TABLE entries"), "damaged"),
-        (replace_bytes(b"estimate 78", b"estimate 87"), "entry 1 is missing or has been altered"),
-        (replace_bytes(b"estimate 78", b"estimate \xff\xfe"), "damaged"),
-        (replace_bytes(b"the setup", b"the upset"), "setup has been altered"),
+        (replace_bytes(b'"estimate_in":78', b'"estimate_in":87'), "entry 6 is missing or has been altered"),
+        (replace_bytes(b'"estimate_in":78', b'"estimate_in":\xff\xfe'), "damaged"),
+        (spoil_a_step, "entry 6 is missing or has been altered"),
+        (replace_bytes(b"The strait", b"The stripe"), "setup has been altered"),
     ],
 )
-def test_a_damaged_foreign_or_newer_file_is_refused_and_untouched(path, spoil, message):
+def test_a_damaged_foreign_or_newer_file_is_named_and_untouched(path, spoil, message):
     spoil(path)
     before = path.read_bytes()
     with pytest.raises(InputError, match=message) as refusal:
-        read_whole(path)
+        check_game(path)
     assert path.name in str(refusal.value)
     assert path.read_bytes() == before
     assert list(path.parent.iterdir()) == [path]
 
 
+def test_damage_to_an_old_entry_stops_only_what_needs_it(path):
+    spoil_a_step(path)
+    with opened(path) as game:
+        game.act(NextTurn())
+        game.undo()
+        assert side_page(game.record, "Red").news[-1].text == "Turn 11."
+        with pytest.raises(InputError, match=r"entry 6 is missing.*Salvage"):
+            game.withdraw(6)
+
+
 def test_an_existing_file_is_never_replaced(path):
     with pytest.raises(InputError, match="already exists"):
-        GameFile.create(path, "another")
-    assert read_whole(path)[0] == "the setup"
+        begun(path, seed="another")
+    assert check_game(path).seed == "seed"
 
 
 def test_a_missing_folder_is_named(tmp_path):
     with pytest.raises(InputError, match=r"nowhere.*cannot be written"):
-        GameFile.create(tmp_path / "nowhere" / "game.foretop", "")
+        begun(tmp_path / "nowhere" / "game.foretop")
 
 
 def test_a_second_writer_is_stopped_before_it_can_interleave(path):
-    with contextlib.closing(GameFile.open(path)) as first, contextlib.closing(GameFile.open(path)) as second:
-        first.append(63, [("act", "mine")], {})
+    with opened(path) as first, opened(path) as second:
+        mine = first.act(NextTurn()).entry
         with pytest.raises(StorageError, match="second Foretop"):
-            second.append(63, [("act", "theirs"), ("act", "and more")], {})
-    assert read_whole(path)[1][62:] == ["mine"]
+            second.act(NextTurn())
+    with opened(path) as game:
+        assert game.record.count == mine
 
 
-def test_a_full_disk_adds_nothing_and_the_game_goes_on_afterwards(path):
-    with contextlib.closing(GameFile.open(path)) as logbook:
-        logbook._connection.execute("PRAGMA max_page_count = 1")  # SQLite's own way to be full
-        with pytest.raises(StorageError, match="free space"):
-            logbook.append(63, [("act", "fits")], {63: bytes(100_000)})
-        logbook._connection.execute("PRAGMA max_page_count = 100000")
-        logbook.append(63, [("act", "later")], {})
-    assert read_whole(path)[1][62:] == ["later"]
+READER = """
+import sqlite3, sys
+reader = sqlite3.connect(sys.argv[1])
+reader.execute("BEGIN")
+print(reader.execute("SELECT count(*) FROM entries").fetchone()[0], flush=True)
+sys.stdin.read()
+"""
+
+
+@contextlib.contextmanager
+def being_read(path):
+    command = [sys.executable, "-c", READER, path]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as reader:
+        yield int(reader.stdout.readline())
+
+
+def test_play_goes_on_while_another_program_reads_the_file(path):
+    with opened(path) as game, being_read(path) as count:
+        assert [game.act(NextTurn()).entry for _ in range(3)] == [count + 1, count + 2, count + 3]
+    with opened(path) as game:
+        assert game.record.count == count + 3
+
+
+def test_a_plain_copy_of_the_open_file_has_everything_that_was_answered(path, tmp_path):
+    with opened(path) as game:
+        entry = game.act(NextTurn()).entry
+        subprocess.run(["cp", path, tmp_path / "copy"], check=True)
+        with opened(tmp_path / "copy", writable=False) as copy:
+            assert copy.record.count == entry
+
+
+@pytest.mark.parametrize("is_read", [False, True])
+@pytest.mark.parametrize("put_over", [shutil.copyfile, shutil.copy2, os.replace])
+def test_a_file_that_is_replaced_is_noticed_and_its_replacement_stays_whole(
+    path, tmp_path, put_over, is_read
+):
+    copy_game(path, tmp_path / "backup")
+    backup = (tmp_path / "backup").read_bytes()
+    with opened(path) as game:
+        game.act(NextTurn(), jpeg=bytes(50_000))
+        with being_read(path) if is_read else contextlib.nullcontext():
+            game.act(NextTurn())
+        put_over(tmp_path / "backup", path)
+        for attempt in (lambda: game.act(NextTurn()), game.undo, game.check_file):
+            with pytest.raises(StorageError, match="has been replaced"):
+                attempt()
+    assert path.read_bytes() == backup
+    with opened(path) as game:
+        assert game.act(NextTurn()).entry == 17
+    check_game(path)
+
+
+def test_a_file_that_is_removed_takes_no_more_entries(path):
+    with opened(path) as game:
+        path.unlink()
+        with pytest.raises(StorageError, match="has been replaced"):
+            game.act(NextTurn())
+    assert list(path.parent.iterdir()) == []

@@ -13,7 +13,7 @@ class Seeded:
     """The same value for the same entry and key, as a store would give."""
 
     def __init__(self, entry):
-        self.entry, self.keys = entry, []
+        self.entry, self.keys, self.action_id = entry, [], str(entry)
 
     def roll(self, rolls):
         self.keys += [roll.key for roll in rolls]

@@ -95,7 +95,7 @@ def test_no_answer_or_schema_keeps_a_stored_name_or_loses_a_field(app, referee):
             method == "GET"
             and rule.startswith("/api/")
             and not in_inches
-            and not rule.endswith(("events", ".jpg", "openapi.json"))
+            and not rule.endswith(("events", ".jpg", "openapi.json", "archive"))
         ):
             assert not re.findall(r'"\w+_(?:in|rad)":', referee.get(path).text), path
     paths, schemas = app.api_doc["paths"], app.api_doc["components"]["schemas"]

@@ -1,7 +1,10 @@
 """Keeping games, and who may see a review."""
 
+import shutil
+
 import pytest
 
+from rules import NextTurn
 from tests.support.games import LION, TIGER
 from tests.support.routes import act, begin, join, post
 
@@ -110,3 +113,55 @@ def test_a_deleted_game_can_be_restored_until_it_is_removed_for_good(referee):
     begin(referee)
     assert ids(referee) == [first]
     assert blue.get("/api/side").status_code == 401
+
+
+def test_a_file_that_is_copied_over_the_game_is_noticed_and_can_be_resumed(referee, tmp_path):
+    begin(referee)
+    blue, (game,) = join(referee, "Blue"), ids(referee)
+    with referee.get(f"/api/library/games/{game}") as response:
+        copy = response.data
+    act(referee, "next_turn")
+    (tmp_path / "games" / f"{game}.foretop").write_bytes(copy)
+    refused = referee.post("/api/game/actions", json={"action": {"type": "next_turn"}})
+    assert (refused.status_code, "has been replaced" in refused.json["error"]) == (409, True)
+    assert "Resume the game" in referee.get("/api/game").json["trouble"]
+    assert referee.put("/api/games/current", json={"game": game}).json["trouble"] is None
+    act(referee, "next_turn")
+    assert blue.get("/api/side").json["game"]["view"]["public"]["turn"] == 2
+
+
+@pytest.mark.parametrize("turns_since", [0, 15])
+def test_a_damaged_game_is_listed_and_salvaged_and_its_phones_learn_nothing(
+    app, referee, tmp_path, turns_since
+):
+    begin(referee)
+    blue, (game,) = join(referee, "Blue"), ids(referee)
+    shot = act(referee, "fire", firer=LION, target=TIGER, estimate_in=78)["entry"]
+    for _ in range(turns_since):
+        act(referee, "next_turn")
+    act(referee, "end_go")
+    before, path = blue.get("/api/side").json, tmp_path / "games" / f"{game}.foretop"
+    app.extensions["foretop"].library.close()
+    shutil.rmtree(tmp_path / "games" / "backups")
+    path.write_bytes(path.read_bytes().replace(b'"estimate_in":78', b'"estimate_in":79'))
+    referee.put("/api/games/current", json={"game": game})
+    assert "entry" not in blue.get("/api/side").text
+    if turns_since:
+        assert shot not in [line["entry"] for line in referee.get("/api/game/log").json["entries"]]
+    assert [each["damaged"] for each in referee.get("/api/games").json["games"]] == [True]
+    assert f"entry {shot}" in post(referee, f"/api/library/games/{game}/salvage")["losses"][0]
+    assert (referee.get("/api/game").json["trouble"], blue.get("/api/side").json) == (None, before)
+    assert ids(referee, "/api/library/deleted") == [f"{game}_damaged"]
+
+
+def test_a_phone_can_page_back_through_all_its_news(app, referee):
+    begin(referee)
+    blue = join(referee, "Blue")
+    with (game := app.extensions["foretop"].library.current).together():
+        for _ in range(229):
+            game.act(NextTurn())
+    news = blue.get("/api/side").json["game"]["news"]
+    assert len(news) == 100
+    while earlier := blue.get(f"/api/side/news?before={news[0]['number']}").json["news"]:
+        news = earlier + news
+    assert [line["text"] for line in news if "spotted" not in line["text"]] == [f"Turn {turn}." for turn in range(1, 231)]

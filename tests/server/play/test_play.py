@@ -214,7 +214,7 @@ def test_moves_that_the_disk_refuses_are_kept_and_go_in_before_the_next_shot(
 
     phone = join(referee, "Blue")
     with monkeypatch.context() as patch:
-        patch.setattr(app.extensions["foretop"].library.current._file, "append", refuse)
+        patch.setattr(app.extensions["foretop"].library.current._file, "commit", refuse)
         lookout.tell(moved(EMBER, POSES[EMBER], Pose(60, 61, 0)))
         assert "is full" in referee.get("/api/game").json["trouble"]
         assert referee.post("/api/game/actions", json={"action": SHOT}).status_code == 409

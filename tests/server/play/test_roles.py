@@ -41,6 +41,7 @@ OPEN_TO_ALL = {
 FOR_SIDES = {
     ("GET", "/api/side"),
     ("GET", "/api/side/events"),
+    ("GET", "/api/side/news"),
     ("POST", "/api/side/actions"),
     ("DELETE", "/api/side"),
     ("GET", "/api/side/review/<paper>"),

@@ -30,7 +30,7 @@ def disk(referee, monkeypatch):
 
         return wait_and_write
 
-    monkeypatch.setattr(GameFile, "append", stuck(GameFile.append))
+    monkeypatch.setattr(GameFile, "commit", stuck(GameFile.commit))
     monkeypatch.setattr(log, "save", stuck(log.save))
     yield free
     free.set()

@@ -27,12 +27,15 @@ def test_no_change_to_the_plan_is_lost(tmp_path, at_once):
     assert (choices.mains_hz, choices.width_in, choices.anchor_count) == (50, 300, 9)
 
 
-def test_of_two_fleets_saved_under_one_name_the_earlier_is_kept_as_the_previous(tmp_path, at_once):
-    fleets, sheet = SavedItems(tmp_path, Sheet), Sheet(units=Units.INCHES, rows=[])
+def test_of_two_fleets_saved_under_one_name_the_earlier_is_kept(tmp_path, at_once):
+    fleets, sheet = (
+        SavedItems(tmp_path, Sheet, tmp_path / "fleet.csv", None),
+        Sheet(units=Units.INCHES, rows=[]),
+    )
     at_once(lambda summary: fleets.put("Club", summary, sheet), ["Ann's", "Bob's"])
-    assert sorted("Ann's" in path.read_text() for path in tmp_path.iterdir()) == [False, True]
+    assert sorted("Ann's" in path.read_text() for path in tmp_path.rglob("*.json")) == [False, True]
 
 
-def test_of_two_fleets_put_in_use_the_earlier_is_kept_as_the_previous(tmp_path, at_once):
+def test_of_two_fleets_put_in_use_the_earlier_is_kept(tmp_path, at_once):
     at_once(lambda count: write_fleet(Fleet(PIECES[:count]), Units.INCHES, tmp_path / "fleet.csv"), [1, 2])
-    assert sorted(len(read_fleet(path, Units.INCHES)) for path in tmp_path.iterdir()) == [1, 2]
+    assert sorted(len(read_fleet(path, Units.INCHES)) for path in tmp_path.rglob("*.csv")) == [1, 2]

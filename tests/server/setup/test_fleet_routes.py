@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from server import create_app
@@ -19,7 +21,7 @@ def test_a_saved_fleet_means_the_same_in_any_floors_units_and_the_old_one_is_kep
     )
     (piece,) = read_fleet(tmp_path / "fleet.csv", Units.FEET)
     assert (piece.tag_height_in, piece.card) == (pytest.approx(10 / 2.54), {"speed": "25,4 cm", "dp": "90"})
-    assert (tmp_path / "fleet.previous.csv").read_text() == "the old one"
+    assert [path.read_text() for path in tmp_path.glob("earlier/fleet.*.csv")] == ["the old one"]
     (row,) = referee.get("/api/setup/fleet").json["sheet"]["rows"]
     assert (row["tag_height"], row["length"], row["tag_from_bow"]) == ("3.93701", "", "")
 
@@ -78,8 +80,19 @@ def test_fleets_are_saved_by_any_name_finished_or_not_and_nothing_is_destroyed(r
     path = tmp_path / "fleets" / f"{saved['key']}.json"
     path.write_text(path.read_text().replace('"version":1', '"version":2'))
     assert "newer Foretop" in referee.get(f"/api/setup/fleets/{saved['key']}").json["error"]
-    assert referee.delete(f"/api/setup/fleets/{saved['key']}").json == {"saved": []}
-    assert "Half done" in path.with_suffix(".previous.json").read_text()
+    assert referee.delete(f"/api/setup/fleets/{saved['key']}").json["saved"] == []
+    assert sorted("Half done" in each.read_text() for each in path.parent.glob("earlier/*")) == [False, True]
+
+
+def test_every_fleet_that_was_in_use_or_saved_can_be_opened_again(referee, tmp_path):
+    (tmp_path / "fleet.previous.csv").write_text("name,type,tag,tag_size,tag_height\nOldest,cruiser,1,2,3\n")
+    for name in ("First", "Second", "First", "Third", "Fourth"):
+        referee.put("/api/setup/fleet", json=sheet(AJAX | {"name": name}))
+        post(referee, "/api/setup/fleets", name="Club", **sheet(AJAX | {"name": name.upper()}))
+    earlier = referee.get("/api/setup/fleets").json["earlier"]
+    names = [referee.get(f"/api/setup/fleets/{each['key']}").json["rows"][0]["name"] for each in earlier]
+    assert sorted(names) == ["FIRST", "First", "Oldest", "SECOND", "Second", "THIRD", "Third"]
+    assert all(abs(each["saved_s"] - time.time()) < 600 for each in earlier)
 
 
 def test_a_fixed_fleet_stays_fixed(lookout, access, tmp_path):

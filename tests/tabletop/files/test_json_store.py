@@ -1,9 +1,11 @@
+import os
 import stat
 
 import pytest
 
 from tabletop import InputError
 from tabletop.files.json_store import JsonStore, StoredModel
+from tabletop.files.versions import versions_in
 
 
 class Score(StoredModel):
@@ -27,14 +29,15 @@ def test_a_damaged_or_newer_file_is_refused_with_its_cure_and_left_alone(tmp_pat
     assert store.path.read_text() == text
 
 
-def test_what_is_replaced_or_deleted_can_be_kept_once(tmp_path):
-    store = JsonStore(tmp_path / "score.json", Score, keeps_previous=True)
-    previous = JsonStore(tmp_path / "score.previous.json", Score)
-    store.write(Score(points=1))
-    store.write(Score(points=2))
-    assert previous.read().points == 1
+def test_whatever_is_replaced_or_deleted_can_be_kept_with_its_date(tmp_path):
+    store = JsonStore(tmp_path / "score.json", Score, keeps_versions=True)
+    for points in (1, 2, 3):
+        store.write(Score(points=points))
+        os.utime(store.path, (0, points * 86_400))
     store.delete()
-    assert (store.read(), previous.read().points) == (None, 2)
+    kept = [(saved_s, JsonStore(path, Score).read().points) for saved_s, path in versions_in(tmp_path)]
+    assert (store.read(), kept) == (None, [(259_200, 3), (172_800, 2), (86_400, 1)])
+    assert versions_in(tmp_path)[0][1].name.startswith("score.1970-01-04T000000Z.")
 
 
 def test_a_folder_that_cannot_be_made_is_explained(tmp_path):

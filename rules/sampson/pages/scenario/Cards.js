@@ -1,9 +1,10 @@
 // Edits ship cards (S24): each type has a default, which the fleet file and then this page override ship by ship.
 
+import { counted } from "/static/js/lib/format.js";
 import { liveryOf } from "/static/js/lib/pieces.js";
 import { Badge } from "/static/js/lib/icons.js";
 import { classes, html } from "/static/js/lib/ui.js";
-import { counted, setTable, shipsOf, withEntry } from "/static/js/referee/scenario/draft.js";
+import { setTable, shipsOf, withEntry } from "/static/js/referee/scenario/draft.js";
 import { Field, Text } from "/static/js/lib/fields.js";
 
 /** @import {Editing, Piece} from "/static/js/referee/scenario/draft.js" */

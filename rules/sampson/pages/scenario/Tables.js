@@ -1,8 +1,9 @@
 // Edits Sampson's tables. The server checks them, and its refusal names the row.
 
+import { counted } from "/static/js/lib/format.js";
 import { capital } from "/static/js/lib/panelParts.js";
 import { classes, html } from "/static/js/lib/ui.js";
-import { counted, setTable, spliced, withEntry } from "/static/js/referee/scenario/draft.js";
+import { setTable, spliced, withEntry } from "/static/js/referee/scenario/draft.js";
 import { IconButton } from "/static/js/lib/buttons.js";
 import { NumberInput, Text } from "/static/js/lib/fields.js";
 

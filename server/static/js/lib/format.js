@@ -113,3 +113,10 @@ export function age(seconds) {
   if (seconds < 60) return `${Math.max(Math.floor(seconds), 1)} s`;
   return seconds < 7200 ? `${Math.floor(seconds / 60)} min` : `${Math.floor(seconds / 3600)} h`;
 }
+
+/** @param {number} timeS The seconds since 1970. */
+export const dayAndTime = (timeS) =>
+  new Date(timeS * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {number} count @param {string} one */
+export const counted = (count, one, several = `${one}s`) => `${count} ${count === 1 ? one : several}`;

@@ -2,6 +2,7 @@
 
 import { DeleteButton } from "../lib/buttons.js";
 import { LinkRow, Problem } from "../lib/fields.js";
+import { dayAndTime } from "../lib/format.js";
 import { Icon } from "../lib/icons.js";
 import { html } from "../lib/ui.js";
 
@@ -27,8 +28,8 @@ export function Tiles({ tiles }) {
   </dl>`;
 }
 
-/** @param {{saved: api.Saved[], busy?: boolean, onOpen: (saved: api.Saved) => void, onForget: (key: string) => void}} props */
-export function SavedList({ saved, busy, onOpen, onForget }) {
+/** @param {{list: api.SavedList, busy?: boolean, onOpen: (saved: api.Saved) => void, onForget: (key: string) => void}} props */
+export function SavedList({ list: { saved, earlier }, busy, onOpen, onForget }) {
   return html`<div class="form-list">
     ${saved.map(
       (each) => html`<div class="setup-saved" key=${each.key}>
@@ -36,5 +37,17 @@ export function SavedList({ saved, busy, onOpen, onForget }) {
         <${DeleteButton} label="Delete ${each.name}" confirm="Delete" onDelete=${() => onForget(each.key)} />
       </div>`,
     )}
+    ${
+      earlier.length > 0 &&
+      html`<details>
+        <summary><span>Earlier versions<small>${earlier.length} that you replaced or deleted</small></span></summary>
+        ${earlier.map(
+          (
+            each,
+          ) => html`<${LinkRow} key=${each.key} title=${each.name} note="${dayAndTime(each.saved_s)} · ${each.summary}"
+            disabled=${busy} onClick=${() => onOpen(each)} />`,
+        )}
+      </details>`
+    }
   </div>`;
 }

@@ -2,7 +2,7 @@
 
 import { Sheet } from "../../lib/Sheet.js";
 import { classes, html, useState } from "../../lib/ui.js";
-import { STANDINGS, Warnings, Working } from "./Results.js";
+import { Changes, STANDINGS, Warnings, Working } from "./Results.js";
 import { Form } from "../../lib/orders/Form.js";
 import { useFetched } from "../../lib/fetching.js";
 import { Pill, capital } from "../../lib/panelParts.js";
@@ -42,7 +42,7 @@ export function LogSheet({ play, entry, onClose }) {
         ${line.turn !== lines[index - 1]?.turn && html`<h3 class="log-turn">${line.turn ? `Turn ${line.turn}` : "Setting up"}</h3>`}
         <button key=${line.entry} class=${classes("log-line", { struck: line.standing !== "stands" })} onClick=${() => setOpen(line.entry)}>
           <small>${line.entry}</small><span>${line.text}</span>
-          <small>${STANDINGS[line.standing] ?? (line.amended_by.length ? "corrected" : line.warnings.length > 0 && "warned")}</small>
+          <small>${STANDINGS[line.standing] ?? (line.amended_by.length ? "changed" : line.warnings.length > 0 && "warned")}</small>
         </button>
       `,
     )}
@@ -109,9 +109,11 @@ function Entry({ play, entry, onOpen, onClose }) {
     <p class="headline">${results.map((result) => result.summary).join(" ") || line.text}</p>
     <p class="aside">
       ${[`Turn ${line.turn}`, by.name || by.side || capital(by.role), STANDINGS[standing]].filter(Boolean).join(" · ")}
+      ${line.amended_by.length > 0 && html`<br />Changed by ${line.amended_by.length > 1 ? "entries" : "entry"} ${line.amended_by.join(", ")}.`}
       ${first_results?.[0] && counts && html`<br />At first: ${first_results[0].summary}`}
     </p>
     <${Warnings} warnings=${[line.reason, ...line.warnings].filter(Boolean)} />
+    ${line.changes.length > 0 && html`<${Changes} receipt=${line} />`}
     ${fields.length > 0 && html`<${Form} fields=${fields} notation=${play.notation} submit="Correct it" onSubmit=${correct} />`}
     <div class="pills">
       ${
@@ -126,7 +128,7 @@ function Entry({ play, entry, onOpen, onClose }) {
         html`<${Pill} onClick=${() => amend(`/log/${entry}/correct`, {}, "Restore this entry")}>Restore<//>`
       }
       <${Pill} onClick=${() => amend("/put-back", { entry }, "Put the floor back")}>Put the floor back to here<//>
-      ${[...line.concerns, ...line.amended_by].slice(0, 8).map((other) => html`<${Pill} onClick=${() => onOpen(other)}>Entry ${other}<//>`)}
+      ${[...line.amended_by, ...line.concerns].slice(0, 8).map((other) => html`<${Pill} onClick=${() => onOpen(other)}>Entry ${other}<//>`)}
       <${Pill} onClick=${() => onOpen(undefined)}>Whole log<//>
     </div>
     <${Working} results=${results} />

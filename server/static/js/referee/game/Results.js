@@ -1,7 +1,10 @@
 // Shows what came of a log entry: its warnings, its working and what it changed.
 
 import { Icon } from "../../lib/icons.js";
-import { html } from "../../lib/ui.js";
+import { Pill } from "../../lib/panelParts.js";
+import { html, useState } from "../../lib/ui.js";
+
+const CHANGES_AT_FIRST = 20;
 
 /** @type {Record<string, string>} */
 export const STANDINGS = {
@@ -46,16 +49,19 @@ export function Working({ results }) {
   </ol>`;
 }
 
-/** @param {{receipt: api.Receipt}} props */
-export function Changes({ receipt: { changes, cards } }) {
+/** @param {{receipt: {changes: api.Change[], cards?: api.CardChange[]}}} props */
+export function Changes({ receipt: { changes, cards = [] } }) {
   const told = changes.filter(({ before, after, reason }) => before.length || after.length || reason);
+  const [all, setAll] = useState(false);
+  const shown = all ? told : told.slice(0, CHANGES_AT_FIRST);
   return html`<ul class="changes" aria-label="What changes">
-    ${told.map(
+    ${shown.map(
       ({ entry, now, before, after, reason }) => html`<li>
         <small>Entry ${entry}${STANDINGS[now] && `, ${STANDINGS[now]}`}</small>
         <del>${before.join(" ")}</del><span>${reason ?? after.join(" ")}</span>
       </li>`,
     )}
+    ${shown.length < told.length && html`<li><${Pill} onClick=${() => setAll(true)}>Show ${told.length - shown.length} more<//></li>`}
     ${cards.map(
       ({ name, what, before, after }) => html`<li>
         <small><bdi>${name}</bdi>: ${what}</small><span><del>${before}</del> → <b>${after}</b></span>

@@ -8,6 +8,9 @@ import { useRef, useState } from "../../lib/ui.js";
 
 /** @import {Game} from "./gameState.js" */
 
+/** These may have to go over the whole log again. */
+const AMENDMENTS = /\/(correct|withdraw|put-back|undo|redo)$/;
+
 /** @param {Game | undefined} game */
 export function useRequests(game) {
   const { dialog, consult } = useDialog();
@@ -25,7 +28,7 @@ export function useRequests(game) {
   async function press(method, path, body) {
     for (let tries = 1; ; tries++) {
       try {
-        return await (await send(method, `/game${path}`, body)).json();
+        return await (await send(method, `/game${path}`, body, { slow: AMENDMENTS.test(path) })).json();
       } catch (error) {
         const refusal = asRefusal(error);
         if (!refusal.status && tries === 1) continue;

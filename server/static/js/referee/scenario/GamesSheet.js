@@ -7,7 +7,9 @@ import { Briefing } from "./Briefing.js";
 import { draftFrom, refitted } from "./draft.js";
 import { LinkRow, Problem } from "../../lib/fields.js";
 import { keepDraft, keptDraft } from "./draftStorage.js";
-import { SavedGame, SavedGames } from "./SavedGames.js";
+import { Archive } from "./Archive.js";
+import { SavedGame } from "./SavedGame.js";
+import { SavedGames } from "./SavedGames.js";
 import { NewGame } from "./NewGame.js";
 
 /** @import {Hall, Rules} from "./draft.js" */
@@ -15,8 +17,9 @@ import { NewGame } from "./NewGame.js";
 async function load() {
   const [options, { games }, deleted, chart, state] = await Promise.all([
     get("/games/options"),
-    get("/games"),
-    get("/library/deleted"),
+    // Each game's file is read through the first time, to find any damage.
+    get("/games", { slow: true }),
+    get("/library/deleted", { slow: true }),
     get("/chart"),
     get("/state"),
   ]);
@@ -32,17 +35,17 @@ export function GamesSheet({ onClose }) {
   const [busy, setBusy] = useState(false);
   const [page, setPage] = useState(/** @type {Page} */ ({}));
   const [requestId] = useState(freshId);
-  const refresh = () => {
-    setProblem("");
+  const refresh = (refused = "") => {
+    setProblem(refused);
     load().then(setLoaded, (refusal) => setProblem(refusal.message));
   };
-  useEffect(refresh, []);
+  useEffect(() => refresh(), []);
 
   /** Resolves to the refusal, if there is one. @param {string} method @param {string} path @param {object} body */
   async function takeUp(method, path, body) {
     setBusy(true);
     try {
-      await send(method, path, body);
+      await send(method, path, body, { slow: true });
       onClose();
       return "";
     } catch (refusal) {
@@ -60,7 +63,7 @@ export function GamesSheet({ onClose }) {
     if (!loaded) {
       return html`<div class="games-page">
         ${problem ? html`<${Problem} text=${problem} />` : html`<p class="aside" role="status">Fetching the games…</p>`}
-        ${problem && html`<button class="secondary" onClick=${refresh}>Try again</button>`}
+        ${problem && html`<button class="secondary" onClick=${() => refresh()}>Try again</button>`}
       </div>`;
     }
     const { hall, games, deleted } = loaded;
@@ -89,9 +92,10 @@ export function GamesSheet({ onClose }) {
       <${Problem} text=${problem} />
       <${RuleSetList} hall=${hall} playing=${games.some((game) => game.current)} busy=${busy}
         onChoose=${(/** @type {Rules} */ rules) => setPage({ rules })} onStart=${(/** @type {{rules: string}} */ body) => start(body).then(setProblem)} />
-      <${SavedGames} hall=${hall} games=${games} deleted=${deleted} busy=${busy} onChange=${refresh}
+      <${SavedGames} hall=${hall} games=${games} deleted=${deleted} busy=${busy} onChange=${() => refresh()}
         onFile=${(/** @type {api.Listing} */ saved) => setPage({ saved })} onBrief=${() => setPage({ briefing: true })} onPlay=${onClose}
-        onResume=${(game) => takeUp("PUT", "/games/current", { game }).then(setProblem)} />
+        onResume=${(game) => takeUp("PUT", "/games/current", { game }).then((refusal) => refusal && refresh(refusal))} />
+      <${Archive} onChange=${() => refresh()} />
     </div>`;
   }
   const title = page.rules?.title ?? (page.briefing ? "Briefing" : page.saved ? "Saved game" : "Games");

@@ -1,9 +1,10 @@
 // Shows a new game's first page, whose defaults are ready to start, and leads to the others.
 
+import { counted } from "../../lib/format.js";
 import { useRuleSetPages } from "../../lib/ruleSetPages.js";
 import { html, useLayoutEffect, useRef, useState } from "../../lib/ui.js";
 import * as defaults from "./defaultPages.js";
-import { counted, ORDERS, requestFor, shipsOf, WEATHERS } from "./draft.js";
+import { ORDERS, requestFor, shipsOf, WEATHERS } from "./draft.js";
 import { LinkRow, Field, NumberInput, Options, Problem, Text, Checkbox } from "../../lib/fields.js";
 import { HOUSE_RULES } from "./HouseRules.js";
 import { TERRAIN } from "./Terrain.js";

@@ -1,12 +1,13 @@
-// Lists the saved games, to be resumed, reviewed, renamed, moved or deleted.
+// Lists the saved games, to be resumed, reviewed, salvaged, added to or restored.
 
 import { useWork } from "../../lib/fetching.js";
 import { send } from "../../lib/api.js";
 import { openReview } from "../../lib/panelParts.js";
 import { DeleteButton, IconButton } from "../../lib/buttons.js";
-import { Field, Problem, Text, Upload } from "../../lib/fields.js";
+import { Problem, Upload } from "../../lib/fields.js";
+import { dayAndTime } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
-import { html, useState } from "../../lib/ui.js";
+import { html } from "../../lib/ui.js";
 
 /** @import {Hall} from "./draft.js" */
 
@@ -17,12 +18,10 @@ const pathOf = (/** @type {{id: string}} */ game, folder = "games") =>
 function Title({ hall, game }) {
   const title = hall.rules.find((rules) => rules.name === game.rules)?.title ?? game.rules;
   const stage = game.over ? "finished" : game.turn ? `turn ${game.turn}` : "not begun";
-  const day = new Date((game.played_s ?? game.created_s ?? 0) * 1000).toLocaleString(undefined, {
-    dateStyle: "medium",
-    timeStyle: "short",
-  });
-  const facts = [game.name && title, stage, day].filter(Boolean).join(" · ");
-  return html`<span><bdi>${game.name || title || game.id}</bdi><small>${game.trouble ?? facts}</small></span>`;
+  const day = dayAndTime(game.played_s ?? game.created_s ?? 0);
+  const facts = [game.name && title, stage, day, !game.installed && "its rules are not installed"];
+  const fault = game.missing ? "Its file has gone, but it has a backup" : game.damaged ? "Damaged" : game.trouble;
+  return html`<span><bdi>${game.name || title || game.id}</bdi><small>${fault ?? facts.filter(Boolean).join(" · ")}</small></span>`;
 }
 
 /**
@@ -42,11 +41,13 @@ export function SavedGames({ hall, games, deleted, busy, onResume, onPlay, onBri
           <${Title} hall=${hall} game=${game} />
           ${game.trouble && html`<${Icon} name="warning" />`}
           ${game.current && !game.over && game.rules !== "measuring" && html`<button class="secondary" onClick=${onBrief}>Briefing</button>`}
-          ${game.over && html`<button class="secondary" onClick=${() => openReview(game.id)}>Review</button>`}
+          ${(game.damaged || game.missing) && html`<button class="secondary" onClick=${() => onFile(game)}>${game.damaged ? "Salvage" : "Recover"}</button>`}
+          ${(game.over || !game.installed) && !game.trouble && html`<button class="secondary" onClick=${() => openReview(game.id)}>Review</button>`}
           ${
             game.current
               ? html`<button class="primary" onClick=${onPlay}>Play on</button>`
               : !game.trouble &&
+                game.installed &&
                 html`<button class="secondary" disabled=${busy} onClick=${() => onResume(game.id)}>${game.over ? "Open" : "Resume"}</button>`
           }
           <${IconButton} icon="dots" label="More about ${game.name || game.id}" onClick=${() => onFile(game)} />
@@ -72,27 +73,4 @@ export function SavedGames({ hall, games, deleted, busy, onResume, onPlay, onBri
       ${work.busy ? "Working…" : "Add a game from a file"}
     <//>
   </section>`;
-}
-
-/** @param {{game: api.Listing, onDone: () => void}} props */
-export function SavedGame({ game, onDone }) {
-  const [name, setName] = useState(game.name);
-  const { run, busy, problem } = useWork();
-  /** @param {string} method @param {object} [body] */
-  const change = (method, body) => run(() => send(method, pathOf(game), body, { slow: true }).then(onDone));
-  return html`<div class="games-page"><section>
-    <${Problem} text=${problem || game.trouble} />
-    ${
-      !game.trouble &&
-      html`<div class="games-rename">
-          <${Field} label="Name"><${Text} value=${name} onChange=${setName} /><//>
-          <button class="secondary" disabled=${busy || name === game.name} onClick=${() => change("PATCH", { name })}>Rename</button>
-        </div>
-        <button class="primary" onClick=${() => openReview(game.id)}>Review</button>`
-    }
-    <a class="secondary" href="/api${pathOf(game)}" download><${Icon} name="download" />Download its file</a>
-    <button class="secondary" disabled=${busy} onClick=${() => change("DELETE")}><${Icon} name="bin" />Delete</button>
-    <p class="aside">The file holds every secret, and the dice still to come. A deleted game can be restored from the list.</p>
-    <button class="secondary" onClick=${onDone}>Back</button>
-  </section></div>`;
 }

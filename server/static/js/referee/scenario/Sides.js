@@ -3,7 +3,8 @@
 import { liveryOf } from "../../lib/pieces.js";
 import { Badge } from "../../lib/icons.js";
 import { html } from "../../lib/ui.js";
-import { counted, isShip, shipsOf, spliced, withEntry } from "./draft.js";
+import { counted } from "../../lib/format.js";
+import { isShip, shipsOf, spliced, withEntry } from "./draft.js";
 import { IconButton } from "../../lib/buttons.js";
 import { NumberInput, Text, Checkbox } from "../../lib/fields.js";
 

@@ -1,8 +1,8 @@
 // Lets the referee draw a scenario's land and shallows.
 
-import { INCHES } from "../../lib/format.js";
+import { INCHES, counted } from "../../lib/format.js";
 import { html, useState } from "../../lib/ui.js";
-import { USUAL_FLOOR_IN, counted, spliced, unitsOf } from "./draft.js";
+import { USUAL_FLOOR_IN, spliced, unitsOf } from "./draft.js";
 import { LinkRow, Field, Length, Options, Text } from "../../lib/fields.js";
 import { FloorPlan, FloorSize } from "./FloorPlan.js";
 

@@ -5,7 +5,8 @@ import { IconButton } from "../../lib/buttons.js";
 import { Field, Select, Text } from "../../lib/fields.js";
 import { Badge } from "../../lib/icons.js";
 import { classes, html } from "../../lib/ui.js";
-import { counted, setTable, shipsOf, spliced, withEntry } from "./draft.js";
+import { counted } from "../../lib/format.js";
+import { setTable, shipsOf, spliced, withEntry } from "./draft.js";
 
 /** @import {Editing} from "./draft.js" */
 /** @typedef {Record<string, string | number>} Row */

@@ -28,9 +28,6 @@ export const shipsOf = (hall, draft) =>
 export const unitsOf = (hall) =>
   ["in", "ft"].includes(hall.units) ? { small: "in", large: "ft" } : { small: "cm", large: "m" };
 
-/** @param {number} count @param {string} thing */
-export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
-
 /**
  * Returns a copy with one entry set, or removed if the value is undefined.
  * @template T

@@ -15,12 +15,12 @@ const UNITS = { in: "Inches", mm: "Millimetres", cm: "Centimetres" };
 export function FilesSheet({ draft, change, onClose }) {
   const [units, setUnits] = useState(draft.units);
   const [name, setName] = useState("");
-  const [saved, setSaved] = useState(/** @type {api.Saved[]} */ ([]));
+  const [kept, setKept] = useState(/** @type {api.SavedList} */ ({ saved: [], earlier: [] }));
   const [done, setDone] = useState("");
   const { run, busy, problem } = useWork();
   const list = (/** @type {Promise<api.SavedList>} */ request) =>
     run(async () => {
-      setSaved((await request).saved);
+      setKept(await request);
       return true;
     });
   useEffect(() => void list(get("/setup/fleets")), []);
@@ -38,7 +38,7 @@ export function FilesSheet({ draft, change, onClose }) {
     event.preventDefault();
     setDone((await list(ask("POST", "/setup/fleets", { ...sheet, name }))) ? `Saved as ${name}.` : "");
   };
-  const replaces = saved.some((each) => each.name.toLowerCase() === name.trim().toLowerCase());
+  const replaces = kept.saved.some((each) => each.name.toLowerCase() === name.trim().toLowerCase());
   /** @param {string} format @param {string} label */
   const offer = (format, label) => html`<button class="secondary" disabled=${busy || !draft.rows.length}
     onClick=${() => run(() => download("/setup/fleet/export", { ...sheet, format }))}><${Icon} name="download" />${label}</button>`;
@@ -65,7 +65,7 @@ export function FilesSheet({ draft, change, onClose }) {
           <button class="primary" disabled=${busy || !draft.rows.length}>${replaces ? "Replace" : "Save"}</button>
         </form>
         ${done && html`<${Success}>${done}<//>`}
-        <${SavedList} saved=${saved} busy=${busy} onOpen=${(/** @type {api.Saved} */ { key }) => take(get(`/setup/fleets/${key}`), "opening")}
+        <${SavedList} list=${kept} busy=${busy} onOpen=${(/** @type {api.Saved} */ { key }) => take(get(`/setup/fleets/${key}`), "opening")}
           onForget=${(key) => {
             setDone("");
             list(ask("DELETE", `/setup/fleets/${key}`));

@@ -10,9 +10,9 @@ const MAINS = { 50: "50 Hz", 60: "60 Hz", "": "None" };
 
 /** @param {import("./HallStep.js").Stage & {onRestart: () => void, onReopen: (hall: api.Saved) => void}} props */
 export function Aiming({ change, scene, progress, work, onRestart, onReopen }) {
-  const [saved, setSaved] = useState(/** @type {api.Saved[]} */ ([]));
+  const [kept, setKept] = useState(/** @type {api.SavedList} */ ({ saved: [], earlier: [] }));
   const [mains, setMains] = useState(String(progress.choices.mains_hz ?? ""));
-  const list = (/** @type {Promise<api.SavedList>} */ request) => work.run(async () => setSaved((await request).saved));
+  const list = (/** @type {Promise<api.SavedList>} */ request) => work.run(async () => setKept(await request));
   useEffect(() => void list(get("/setup/halls")), []);
   /** @param {string} method @param {string} path @param {object} [body] */
   const restart = (method, path, body) =>
@@ -44,10 +44,10 @@ export function Aiming({ change, scene, progress, work, onRestart, onReopen }) {
       </section>`
     }
     ${
-      saved.length > 0 &&
+      kept.saved.length + kept.earlier.length > 0 &&
       html`<section>
         <h3>Or reopen a hall</h3>
-        <${SavedList} saved=${saved} busy=${work.busy || !scene} onOpen=${onReopen} onForget=${(key) => list(ask("DELETE", `/setup/halls/${key}`))} />
+        <${SavedList} list=${kept} busy=${work.busy || !scene} onOpen=${onReopen} onForget=${(key) => list(ask("DELETE", `/setup/halls/${key}`))} />
       </section>`
     }
     <div class="form-list">

@@ -1,25 +1,14 @@
-"""Makes the pinned games: a seeded referee plays untidily, so that every action and amendment is used.
-
-It was run once, on the code of commit 7fc093f, and its files are never remade:
-
-    PYTHONPATH=CHECKOUT_OF_7fc093f python tests/promises/pinned_maker.py
-"""
+"""A seeded referee who plays untidily, so that every action and amendment is used."""
 
 import contextlib
 import itertools
-import json
-import lzma
 import math
 import random
-import tempfile
 from collections import Counter
-from pathlib import Path
-
-from pinned_record import PINNED, SEEDS, shown, simulated
 
 from game import Author, Game, Request, Settings
 from game.entries import TorpedoCall
-from rules import RULE_SETS, DiceNeededError, RefusalError, Sample, rule_set
+from rules import DiceNeededError, RefusalError, Sample, rule_set
 from tabletop import Pose
 
 EFFECTS = (
@@ -70,6 +59,13 @@ class Evening:
     @property
     def now(self):
         return self.game.draft.now
+
+    def play_until(self, entries, amending=8):
+        ways = [self.play, self.improvise, self.amend, self.shove, self.call]
+        with self.game.together():
+            while self.game.draft.count < entries and not self.game.draft.outcome:
+                with contextlib.suppress(RefusalError):
+                    self.chance.choices(ways, [60, 24, amending, 5, 3])[0]()
 
     def view(self):
         return self.rules.referee_view(self.now.state, self.now.floor)
@@ -122,9 +118,9 @@ class Evening:
         contact = {"type": "torpedo_contact", **pair, "hit": self.chance.random() < 0.6}
         self.game.act(self.rules.parse_action(contact), Request(roll_rest=True), call=call)
 
-    def amend(self):
+    def amend(self, depth=8):
         game, rolled = self.game, Request(roll_rest=True)
-        recent = list(enumerate(game.draft.steps, 1))[-8:]
+        recent = list(enumerate(game.draft.steps[-depth:], max(game.draft.count - depth, 0) + 1))
         number, step = self.chance.choice(recent)
         way = self.chance.choice(["undo", "redo", "dice", "action", "withdraw", "kick"])
         if way in ("undo", "redo"):
@@ -135,8 +131,8 @@ class Evening:
             for number, step in [each for each in recent if each[1].dice][-1:]:
                 game.correct(number, None, Request(dice={step.dice[0].roll.key: 1}, roll_rest=True))
         elif way == "action":
-            for number, step in [each for each in recent if hasattr(each[1].action, "target")][-1:]:
-                data = step.action.model_dump(mode="json") | {"target": self.chance.choice(self.ships).tag}
+            for number, step in [each for each in recent if "target" in (each[1].action or ())][-1:]:
+                data = step.action | {"target": self.chance.choice(self.ships).tag}
                 game.correct(number, self.rules.parse_action(data), rolled)
         elif way == "withdraw":
             game.withdraw(number, rolled)
@@ -145,11 +141,11 @@ class Evening:
         if self.now.awaited:
             game.leave(rolled)
         if step.action and self.rules.name == "measuring":
-            game.correct(number, step.action, rolled)
+            game.correct(number, self.rules.parse_action(step.action), rolled)
 
     def improvise(self):
         """Sends whichever action has been used least, insisting on it if need be."""
-        used = Counter(step.action.type for step in self.game.draft.steps if step.action)
+        used = Counter(step.kind for step in self.game.draft.steps[-100:])
         offers = list(self.sampson_offers() if self.rules.name == "sampson" else self.described_offers())
         self.chance.shuffle(offers)
         for data in sorted(offers, key=lambda each: used[each["type"]]):
@@ -212,44 +208,15 @@ class Evening:
             yield {"type": "ruling", "question": each.id, "answer": pick(each.answers)}
 
 
-def play_evening(name, number, path, entries):
+@contextlib.contextmanager
+def evening_of(name, number, path):
+    """Yields a referee whose game has its pieces laid out."""
     sample, chance = battle(name, number), random.Random(f"{name} {number}")
     settings = Settings(name=f"Evening {number}", real_dice=("Blue",))
     clock = itertools.count(1_800_000_000.0, 5).__next__
     with Game.create(path, sample.setup, seed=f"pinned {number}", clock=clock, settings=settings) as game:
         evening = Evening(game, chance)
-        ways = [evening.play, evening.improvise, evening.amend, evening.shove, evening.call]
         with game.together():
             for tag, place in sample.floor.items():
                 evening.see({"type": "move", "tag": tag, "end": place.model_dump()})
-            while len(game.draft.entries) < entries and not game.draft.outcome:
-                with contextlib.suppress(RefusalError):
-                    chance.choices(ways, [60, 24, 8, 5, 3])[0]()
-            game.resettle(settings.model_copy(update={"real_dice": ()}))
-            if not game.draft.outcome:
-                evening.send({"type": "end_game", **({"winner": "Red"} if number else {"reason": "Late."})})
-        return game.record
-
-
-def save(name, content):
-    (PINNED / f"{name}.xz").write_bytes(lzma.compress(content, preset=9))
-
-
-def main(folder, names=(*RULE_SETS, "measuring")):
-    for name in names:
-        pinned = {"played": [], "simulated": {}}
-        for number in range({"sampson": 4, "one-hour": 3}.get(name, 2)):
-            path = folder / f"{name}-{number}.foretop"
-            record = play_evening(name, number, path, 110 if name == "measuring" else 220)
-            save(path.name, path.read_bytes())
-            pinned["played"].append(shown(record, views_every=15))
-        pinned["actions"] = sorted(record.rules.choices)
-        for seed in SEEDS if name != "measuring" else ():
-            record = simulated(name, seed, folder / f"{name}-seed-{seed}.foretop")
-            pinned["simulated"][str(seed)] = shown(record, views_every=100)
-        save(f"{name}.json", json.dumps(pinned).encode())
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+        yield evening

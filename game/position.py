@@ -1,0 +1,120 @@
+"""Defines a game as it stood at one moment, and turns that into JSON and back."""
+
+import copy
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
+
+from game.entries import Opening
+from game.json_patch import JsonObject
+from rules import Floor, MeasuredPose, Outcome, RuleSet, Setup
+from rules.state_json import NOTHING, Encoded, StateError, StateJson
+from rules.views import Presence
+
+_PLAIN_FIELDS = ("turn", "floor", "lying", "awaited", "presences", "outcome")
+
+
+@dataclass(frozen=True)
+class Position:
+    """A game as it stood at one moment. All but `state` can be read without the rule set."""
+
+    state: Any
+    """The rule set's own state, or None where it has not been read."""
+    turn: int = 0
+    floor: Floor = field(default_factory=dict)
+    """The places where the game has the pieces. Shots resolve against these."""
+    lying: Mapping[int, MeasuredPose | None] = field(default_factory=dict)
+    """The camera's last place for each piece, whatever was ruled. It is None once a piece is lifted."""
+    awaited: frozenset[int] = frozenset()
+    """The pieces to be put back. Until they are, moving them counts for nothing."""
+    presences: Mapping[int, Presence] = field(default_factory=dict)
+    outcome: Outcome | None = None
+
+    def with_state(self, rules: RuleSet[Any], state: Any) -> Self:
+        """Returns the position with a new state, and with all that the rules say of it."""
+        presences = rules.presences(state)
+        return replace(
+            self,
+            state=state,
+            turn=rules.public_view(state).turn,
+            presences=self.presences if presences == self.presences else dict(presences),
+            outcome=rules.outcome(state),
+        )
+
+    def stale(self, hidden: frozenset[int]) -> tuple[int, ...]:
+        """Returns the hidden pieces that the camera placed. One placed by hand never goes stale."""
+        return tuple(tag for tag in sorted(hidden) if tag in self.floor and self.is_measured(tag))
+
+    def is_measured(self, tag: int) -> bool:
+        return self.floor[tag].sigma_in > 0 or self.floor[tag] == self.lying.get(tag)
+
+    def floor_with(self, stale: tuple[int, ...]) -> Floor:
+        marked = {
+            tag: self.floor[tag].model_copy(update={"stale": True}) for tag in stale if tag in self.floor
+        }
+        return {**self.floor, **marked}
+
+
+class SavedPosition(NamedTuple):
+    position: Position
+    tree: JsonObject
+    """The position's JSON."""
+
+
+class PositionJson:
+    """Converts one game's positions. With no rule set it leaves the state unread.
+
+    Each method takes a position that is `like` the wanted one, and works only on the parts that differ.
+    """
+
+    def __init__(self, rules: RuleSet[Any] | None) -> None:
+        self.rules = rules
+        own = (kind for kind in type(rules).__mro__ if issubclass(kind, RuleSet))
+        self._json = StateJson({kind.__module__.partition(".")[0] for kind in own})
+
+    def encode(self, position: Position, like: SavedPosition | None = None) -> SavedPosition:
+        """Raises `StateError` for a state that cannot be saved."""
+        tree = dict(like.tree) if like else {}
+        for name in _PLAIN_FIELDS:
+            tree[name] = self._json.encode(getattr(position, name), self._part(like, name))
+        if self.rules and not (like and position.state is like.position.state):
+            tree["state"] = self._json.encode(position.state, self._part(like, "state"))
+            tree["state_version"] = self.rules.state_version
+        return SavedPosition(position, tree)
+
+    def decode(self, tree: JsonObject, like: SavedPosition | None = None) -> SavedPosition:
+        """Raises `StateError` for a state that these rules cannot read."""
+        try:
+            plain = {name: self._json.decode(tree[name], self._part(like, name)) for name in _PLAIN_FIELDS}
+            return SavedPosition(Position(self._state(tree, like), **plain), tree)
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            raise StateError(str(error) if isinstance(error, StateError) else f"{error!r}.") from error
+
+    def _state(self, tree: JsonObject, like: SavedPosition | None) -> Any:
+        if self.rules is None:
+            return None
+        saved, version = tree["state"], tree["state_version"]
+        if version > self.rules.state_version:
+            raise StateError("A newer version of them saved it.")
+        if version < self.rules.state_version:
+            saved = self.rules.migrate_state(copy.deepcopy(saved), version)
+        return self._json.decode(saved, self._part(like, "state"))
+
+    def _part(self, like: SavedPosition | None, name: str) -> Encoded:
+        if not like or (
+            name == "state" and self.rules and like.tree["state_version"] != self.rules.state_version
+        ):
+            return NOTHING
+        return Encoded(getattr(like.position, name), like.tree[name])
+
+
+def opening_of(rules: RuleSet[Any], setup: Setup) -> Opening:
+    """Starts a game under its rules. Raises `InputError` for a setup that they refuse."""
+    state = rules.start(setup)
+    return Opening(
+        title=rules.title,
+        credit=rules.credit,
+        strength_label=rules.strength_label,
+        sides=rules.public_view(state).sides,
+        position=PositionJson(rules).encode(Position(None).with_state(rules, state)).tree,
+    )

@@ -1,0 +1,207 @@
+"""Turns a rule set's state into JSON and back, so that a game can be opened without playing it again.
+
+A tuple is an array. Anything else that JSON lacks is an object whose `$` names its kind, as in
+`{"$": "rules.views:Go", "side": "Blue"}`. Reading imports nothing but the rules' own modules and calls no
+constructor, so a file from elsewhere cannot run code, and a check that is added later refuses no old game.
+"""
+
+import dataclasses
+import importlib
+import json
+import math
+import sys
+from collections import Counter, OrderedDict, deque
+from collections.abc import Callable, Collection, Iterator, Mapping
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from functools import cache, reduce
+from types import FunctionType, MappingProxyType
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+from pydantic import BaseModel
+
+from tabletop import InputError
+
+_MAPPINGS: dict[type, Callable[[Any], Any]] = {
+    kind: kind for kind in (dict, MappingProxyType, Counter, OrderedDict)
+}
+_VALUES: dict[type, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
+    **{kind: (tuple, kind) for kind in (list, deque, set, frozenset)},
+    **{kind: (str, kind) for kind in (float, complex, Fraction, Decimal)},
+    bytes: (bytes.hex, bytes.fromhex),
+    range: (lambda span: (span.start, span.stop, span.step), lambda ends: range(*ends)),
+    np.ndarray: (lambda array: (array.tolist(), array.dtype.str), lambda parts: np.array(*parts)),
+    shapely.Geometry: (lambda shape: shape.wkb_hex, shapely.from_wkb),
+}
+"""For each type, the functions to and from a plainer value."""
+_BUILDERS = {kind.__name__: pair[1] for kind, pair in _VALUES.items()}
+_MAPPING_BUILDERS = {kind.__name__: build for kind, build in _MAPPINGS.items()}
+
+
+class StateError(InputError):
+    """A state cannot be saved, or the rules that are installed cannot read a saved one."""
+
+
+class Encoded(NamedTuple):
+    """A value with its JSON. The parts that a later value shares with it need no work."""
+
+    value: Any
+    tree: Any
+
+
+NOTHING = Encoded(object(), object())
+
+
+class StateJson:
+    """Converts the states of one rule set, whose own classes and functions are in `packages`."""
+
+    def __init__(self, packages: Collection[str] = ()) -> None:
+        self._packages = frozenset({"rules", *packages})
+
+    def encode(self, value: Any, like: Encoded = NOTHING) -> Any:
+        """Returns a value's JSON, or raises `StateError`."""
+        kind = type(value)
+        if value is None or kind in (int, str, bool) or (kind is float and math.isfinite(value)):
+            return value
+        if value is like.value:
+            return like.tree
+        if kind is tuple:
+            return [self.encode(each) for each in value]
+        if isinstance(value, np.generic):
+            return self.encode(value.item())
+        if plain := _VALUES.get(kind := shapely.Geometry if isinstance(value, shapely.Geometry) else kind):
+            inner = self.encode(plain[0](value))
+            return {
+                "$": kind.__name__,
+                "value": sorted(inner, key=str) if kind in (set, frozenset) else inner,
+            }
+        if isinstance(value, Enum):
+            return {"$": _name(kind), "value": self.encode(value.value)}
+        if kind is FunctionType and self._is_own(value) and "<" not in value.__qualname__:
+            return {"$": _name(value)}
+        earlier = self._likes(kind, like)
+        parts = self._parts(value).items()
+        return {
+            "$": kind.__name__ if kind in _MAPPINGS else _name(kind),
+            **{key: self.encode(part, earlier.get(key, NOTHING)) for key, part in parts},
+        }
+
+    def decode(self, tree: Any, like: Encoded = NOTHING) -> Any:
+        """Returns the value that some JSON stands for, or raises `StateError`."""
+        if not isinstance(tree, dict | list):
+            return tree
+        if tree is like.tree:
+            return like.value
+        if isinstance(tree, list):
+            return tuple(self.decode(each) for each in tree)
+        name, earlier = tree["$"], self._likes(type(like.value), like)
+        parts = {key: self.decode(tree[key], earlier.get(key, NOTHING)) for key in tree if key != "$"}
+        if name in _BUILDERS:
+            return _BUILDERS[name](parts["value"])
+        if name in _MAPPING_BUILDERS:
+            return _MAPPING_BUILDERS[name](
+                {self.decode(json.loads(key)): part for key, part in parts.items()}
+            )
+        found = _find(name, self._packages)
+        if isinstance(found, FunctionType) and self._is_own(found):
+            return found
+        if not isinstance(found, type) or not (issubclass(found, Enum) or self._is_storable(found)):
+            raise StateError(f"It holds a {name}, which is no part of a game.")
+        return found(parts["value"]) if issubclass(found, Enum) else _build(found, parts)
+
+    def _is_own(self, thing: Any) -> bool:
+        return str(thing.__module__).partition(".")[0] in self._packages
+
+    def _is_storable(self, kind: Any) -> bool:
+        plain = kind.__new__ is object.__new__ and not any("__slots__" in vars(c) for c in kind.__mro__[:-1])
+        return _fields(kind) is not None or (plain and self._is_own(kind))
+
+    def _parts(self, value: Any) -> Mapping[str, Any]:
+        kind: Any = type(value)
+        if kind in _MAPPINGS:
+            return {
+                str(key) if type(key) is int else json.dumps(self.encode(key)): part
+                for key, part in value.items()
+            }
+        if (names := _fields(kind)) is not None:
+            return {name: getattr(value, name) for name in names}
+        if not self._is_storable(kind):
+            raise StateError(
+                f"The rules keep a {getattr(value, '__qualname__', kind.__qualname__)} in their state, which "
+                "cannot be saved. They should keep plain values, dataclasses and named functions."
+            )
+        return dict(vars(value))
+
+    def _likes(self, kind: Any, like: Encoded) -> dict[str, Encoded]:
+        if not (kind in _MAPPINGS or _fields(kind)) or type(like.value) is not kind:
+            return {}
+        parts = self._parts(like.value).items()
+        return {key: Encoded(part, like.tree[key]) for key, part in parts if key in like.tree}
+
+
+def _name(thing: Any) -> str:
+    return f"{thing.__module__}:{thing.__qualname__}"
+
+
+@cache
+def _fields(kind: Any) -> Mapping[str, bool] | None:
+    """Says of each field of a class that only holds data whether it has a default."""
+    if dataclasses.is_dataclass(kind):
+        return {
+            each.name: not (each.default is each.default_factory is dataclasses.MISSING)
+            for each in dataclasses.fields(kind)
+        }
+    if issubclass(kind, BaseModel):
+        return {name: not field.is_required() for name, field in kind.model_fields.items()}
+    if issubclass(kind, tuple) and hasattr(kind, "_fields"):
+        return {name: name in kind._field_defaults for name in kind._fields}
+    return None
+
+
+def _build(kind: Any, parts: dict[str, Any]) -> Any:
+    """A field that has since been removed is dropped, and one that has been added takes its default."""
+    if (fields := _fields(kind)) is not None:
+        parts = {name: parts[name] for name in fields if name in parts}
+        if lacking := [name for name, has_default in fields.items() if not has_default and name not in parts]:
+            raise StateError(f"It was saved before {kind.__name__} had {lacking[0]}, which has no default.")
+    if issubclass(kind, BaseModel):
+        return kind.model_construct(**parts)
+    if issubclass(kind, tuple):
+        return kind(**parts)
+    for each in dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ():
+        if each.name not in parts:
+            factory = each.default_factory
+            parts[each.name] = each.default if factory is dataclasses.MISSING else factory()
+    built = object.__new__(kind)
+    for name, part in parts.items():
+        object.__setattr__(built, name, part)
+    return built
+
+
+@cache
+def _find(name: str, packages: frozenset[str]) -> object:
+    """A class that has moved to another module is found by its own name, nearest its old home."""
+    module, _, inner = name.partition(":")
+    try:
+        is_own = module.partition(".")[0] in packages and not module.endswith("__main__")
+        home = importlib.import_module(module) if is_own else sys.modules[module]
+        return reduce(lambda outer, part: vars(outer)[part], inner.split("."), home)
+    except (ImportError, LookupError, TypeError):
+        named = {each for each in _classes(object) if each.__qualname__ == inner}
+    # A dataclass with slots leaves its first class behind, under the same name.
+    named = {each for each in named if getattr(sys.modules.get(each.__module__), inner, each) is each}
+    for depth in range(module.count(".") + 1, 0, -1):
+        near = [each for each in named if each.__module__.split(".")[:depth] == module.split(".")[:depth]]
+        if len(near) == 1:
+            return near[0]
+    raise StateError(f"It holds a {inner} from {module}, which these rules no longer have.")
+
+
+def _classes(base: type) -> Iterator[type]:
+    subclasses: list[type] = type.__subclasses__(base)
+    for each in subclasses:
+        yield each
+        yield from _classes(each)
