@@ -82,7 +82,7 @@ class StateJson:
             return {"$": _name(kind), "value": self.encode(value.value)}
         if kind is FunctionType and self._is_own(value) and "<" not in value.__qualname__:
             return {"$": _name(value)}
-        earlier = self._likes(kind, like)
+        earlier = self._likes(like)
         parts = self._parts(value).items()
         return {
             "$": kind.__name__ if kind in _MAPPINGS else _name(kind),
@@ -97,7 +97,7 @@ class StateJson:
             return like.value
         if isinstance(tree, list):
             return tuple(self.decode(each) for each in tree)
-        name, earlier = tree["$"], self._likes(type(like.value), like)
+        name, earlier = tree["$"], self._likes(like)
         parts = {key: self.decode(tree[key], earlier.get(key, NOTHING)) for key in tree if key != "$"}
         if name in _BUILDERS:
             return _BUILDERS[name](parts["value"])
@@ -135,8 +135,10 @@ class StateJson:
             )
         return dict(vars(value))
 
-    def _likes(self, kind: Any, like: Encoded) -> dict[str, Encoded]:
-        if not (kind in _MAPPINGS or _fields(kind)) or type(like.value) is not kind:
+    def _likes(self, like: Encoded) -> dict[str, Encoded]:
+        """Pairs each part of a value with its JSON."""
+        kind: Any = type(like.value)
+        if kind not in _MAPPINGS and not _fields(kind):
             return {}
         parts = self._parts(like.value).items()
         return {key: Encoded(part, like.tree[key]) for key, part in parts if key in like.tree}

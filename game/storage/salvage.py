@@ -65,10 +65,14 @@ def salvage(path: Path, out: Path, backup: Path | None = None) -> SalvageReport:
             pictures = _write_pictures(files, found.count, writer)
             if lost := {number for number in found.pictured - pictures if 0 < number <= found.count}:
                 losses.append(f"The picture{'s' * (len(lost) > 1)} of {_entries(lost)} could not be read.")
+            kept = sum(not isinstance(entry.deed, Lost) for entry in writer.entries(1, found.count))
             turn = _close_log(writer, losses)
-    kept = len(found.entries)
     return SalvageReport(
-        entries=kept, pictures=len(pictures), turn=turn, from_backup=kept - own, losses=tuple(losses)
+        entries=kept,
+        pictures=len(pictures),
+        turn=turn,
+        from_backup=len(found.entries) - own,
+        losses=tuple(losses),
     )
 
 

@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import math
 from pathlib import Path
 
 from game import board, log_line, referee_page, side_page, simulate
@@ -10,6 +11,8 @@ from rules import rule_set
 PINNED = Path(__file__).with_name("pinned")
 SIMULATED_TURNS = 5
 SEEDS = (1, 2)
+TOLERANCE = 0.0011
+"""Tracks are rounded to a thousandth of an inch, so the last bit of a float can move them that far."""
 
 
 def read_pinned(name):
@@ -60,3 +63,20 @@ def _views(record, number, sides):
 
 def _json(model):
     return model.model_dump(mode="json")
+
+
+def differences(then, now, place=""):
+    """A later version may show more, and may leave out a field that held nothing."""
+    if then == now:
+        return
+    if isinstance(then, dict) and isinstance(now, dict):
+        for key, value in then.items():
+            if key in now or value:
+                yield from differences(value, now.get(key), f"{place}/{key}")
+    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        for index, pair in enumerate(zip(then, now, strict=True)):
+            yield from differences(*pair, f"{place}/{index}")
+    elif not (isinstance(then, float) and isinstance(now, float)) or not math.isclose(
+        then, now, abs_tol=TOLERANCE
+    ):
+        yield f"{place} was {then!r:.300} and is {now!r:.300}"

@@ -4,17 +4,13 @@ If mending a rule fails these, put the old behaviour in `game/storage/format_1/r
 """
 
 import lzma
-import math
 
 import pytest
 
 from game import Game
 from game.storage.format_1.released_rules import released_rules
 from rules import RULE_SETS
-from tests.promises.pinned_record import PINNED, SEEDS, read_pinned, shown, simulated
-
-TOLERANCE = 0.0011
-"""Tracks are rounded to a thousandth of an inch, so the last bit of a float can move them that far."""
+from tests.promises.pinned_record import PINNED, SEEDS, differences, read_pinned, shown, simulated
 
 
 @pytest.fixture(scope="module", params=(*RULE_SETS, "measuring"))
@@ -25,23 +21,6 @@ def name(request):
 @pytest.fixture(scope="module")
 def pinned(name):
     return read_pinned(name)
-
-
-def differences(then, now, place=""):
-    """A later version may show more, and may leave out a field that held nothing."""
-    if then == now:
-        return
-    if isinstance(then, dict) and isinstance(now, dict):
-        for key, value in then.items():
-            if key in now or value:
-                yield from differences(value, now.get(key), f"{place}/{key}")
-    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
-        for index, pair in enumerate(zip(then, now, strict=True)):
-            yield from differences(*pair, f"{place}/{index}")
-    elif not (isinstance(then, float) and isinstance(now, float)) or not math.isclose(
-        then, now, abs_tol=TOLERANCE
-    ):
-        yield f"{place} was {then!r:.300} and is {now!r:.300}"
 
 
 def test_the_games_use_every_action_and_every_kind_of_entry(name, pinned):

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import lzma
+import random
 import shutil
 import sqlite3
 import tarfile
@@ -22,6 +23,8 @@ from server.setup.hall_routes import SavedHall
 from server.setup.saved_items import SavedItems
 from tabletop import Units, read_fleet
 from tabletop.geometry.interceptions import Verdict
+from tests.promises.pinned_record import differences, shown
+from tests.support.evenings import Evening
 from tests.support.routes import post
 from vision.lookout import Lookout, Watch
 from vision.network.node import own_password
@@ -100,6 +103,20 @@ def test_a_whole_battle_replays_to_the_answers_given_at_the_time(samples, rules)
             assert [each.summary for each in step.results] == [each.summary for each in entry.receipt.results]
     assert record.outcome is not None
     assert review_of(record).ships
+
+
+@pytest.mark.parametrize("rules", [*RULE_SETS, "measuring"])
+def test_a_game_of_format_2_shows_what_it_showed_and_goes_on(rules, tmp_path):
+    """If a change to a rule set's state fails this, raise its `state_version` and give it a migration."""
+    path = tmp_path / "evening.foretop"
+    path.write_bytes(lzma.decompress((SAMPLES / "2" / f"{rules}.foretop.xz").read_bytes()))
+    then = json.loads(lzma.decompress((SAMPLES / "2" / f"{rules}.json.xz").read_bytes()))
+    with Game.open(path, clock=float) as game:
+        assert_game_is_whole(path, game)
+        assert list(differences(then, shown(game.record, views_every=15)))[:5] == []
+        assert {game.record.position(number).turn for number in range(game.record.count)} >= {0, 1}
+        Evening(game, random.Random(1)).play_until(len(then["entries"]) + 20)
+        assert game.record.count > len(then["entries"])
 
 
 def test_a_game_with_every_kind_of_entry_goes_on(data):

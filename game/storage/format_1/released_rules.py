@@ -15,6 +15,7 @@ from rules.jutland.rule_set import Jutland
 from rules.jutland.state import Clerk
 from rules.sampson.actions import DepthCharge, Launch
 from rules.sampson.rule_set import Sampson
+from rules.sampson.state import Clerk as SampsonClerk
 from rules.sampson.state import State
 from rules.views import Go
 
@@ -28,6 +29,16 @@ class _Sampson(Sampson):
             earlier = len(ship.launches) if isinstance(action, Launch) else ship.attacks
             dice.action_id = f"{state.turn}-{ship.tag}-{earlier + 1}"
         return super().apply(state, action, floor, dice)
+
+    @staticmethod
+    def start_turn(clerk: SampsonClerk) -> None:
+        """A latecomer's entry was announced even if she had been sunk meanwhile."""
+        del clerk.draft.announcements[1:]
+        for ship in clerk.state.ships.values():
+            if ship.entry_turn == clerk.turn > 1:
+                clerk.tell_side(ship.side, f"{ship.name} enters.")
+                clerk.tell_referee(f"{ship.name} enters.")
+        Sampson.start_turn(clerk)
 
 
 class _Jutland(Jutland):

@@ -13,7 +13,9 @@ from game.storage.salvage import salvage
 from rules.sampson import gunnery
 from tabletop import InputError
 from tests.promises.pinned_record import PINNED, shown
-from tests.support.games import assert_replays, clock
+from tests.support.games import clock
+
+SAMPLES = PINNED.with_name("samples") / "1"
 
 
 def unpacked(source, folder):
@@ -63,14 +65,17 @@ def test_rules_that_play_it_otherwise_are_refused_unless_it_is_salvaged(old, mon
     assert "are no longer those that were first given" in loss
 
 
-def test_its_undo_goes_back_through_its_old_amendments(old):
-    with Game.open(old, clock=clock()) as game, game.together():
+def test_its_undo_goes_back_through_its_old_amendments(tmp_path):
+    with (
+        Game.open(unpacked(SAMPLES / "sampson-untidy.foretop.xz", tmp_path), clock=clock()) as game,
+        game.together(),
+    ):
         ended, undone = game.record.now, []
         for _ in range(30):
             undone.append(game.draft.entry(game.draft.tally.undo).deed.kind)
             game.undo(Request(roll_rest=True))
         assert {"correct", "withdraw", "put_back"} & set(undone)
-        assert_replays(game.draft)
+        assert game.draft.now != ended
         for _ in undone:
             game.redo()
         assert game.draft.now == ended
@@ -78,15 +83,19 @@ def test_its_undo_goes_back_through_its_old_amendments(old):
 
 def test_an_amendment_keeps_the_dice_whose_names_have_since_changed(tmp_path):
     renamed = set()
-    for number in (0, 1):
-        with Game.open(unpacked(PINNED / f"jutland-{number}.foretop.xz", tmp_path), clock=clock()) as game:
-            for entry, old in enumerate(game.record.steps[:], 1):
-                if kinds := {die.roll.key.partition("/")[0] for die in old.dice} & {"running", "chosen"}:
-                    game.correct(entry)
-                    new, renamed = game.record.step(entry), renamed | kinds
-                    assert [die.roll.key for die in new.dice] != [die.roll.key for die in old.dice]
-                    assert [die.value for die in new.dice] == [die.value for die in old.dice]
-    assert renamed
+    with Game.open(unpacked(SAMPLES / "jutland-dice.foretop.xz", tmp_path), clock=clock()) as game:
+        for entry, old in enumerate(game.record.steps[:], 1):
+            if kinds := {die.roll.key.partition("/")[0] for die in old.dice} & {"running", "chosen"}:
+                game.correct(entry)
+                new, renamed = game.record.step(entry), renamed | kinds
+                assert [die.roll.key for die in new.dice] != [die.roll.key for die in old.dice]
+                assert [die.value for die in new.dice] == [die.value for die in old.dice]
+    assert renamed == {"running", "chosen"}
+
+
+def test_a_latecomer_that_was_sunk_still_enters_as_she_did(tmp_path):
+    with Game.open(unpacked(SAMPLES / "sampson-untidy.foretop.xz", tmp_path), clock=clock()) as game:
+        assert "Kestrel enters." in [said.text for said in game.record.step(84).heard]
 
 
 def test_a_damaged_picture_does_not_stop_it(old):

@@ -188,7 +188,7 @@ def test_the_command_says_what_was_lost_and_replaces_nothing(path, whole, tmp_pa
         return CliRunner().invoke(main, ["salvage", str(source), "--out", str(tmp_path / out)])
 
     lose_entry(path, shot := a_shot(whole))
-    assert f"Saved {whole.count - 1} entries and 3 pictures" in (ran := run(path, "new.foretop")).output
+    assert f"Saved {whole.count} entries and 3 pictures" in (ran := run(path, "new.foretop")).output
     assert (ran.exit_code, f"of entry {shot} are lost" in ran.output) == (0, True)
     (tmp_path / "letter.txt").write_text("Dear Sir")
     for source, out, words in [

@@ -164,4 +164,6 @@ def test_a_phone_can_page_back_through_all_its_news(app, referee):
     assert len(news) == 100
     while earlier := blue.get(f"/api/side/news?before={news[0]['number']}").json["news"]:
         news = earlier + news
-    assert [line["text"] for line in news if "spotted" not in line["text"]] == [f"Turn {turn}." for turn in range(1, 231)]
+    assert [line["text"] for line in news if "spotted" not in line["text"]] == [
+        f"Turn {turn}." for turn in range(1, 231)
+    ]

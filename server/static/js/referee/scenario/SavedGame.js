@@ -1,6 +1,7 @@
 // Shows one saved game, to be renamed, downloaded, salvaged, taken back to its backup or deleted.
 
 import { ask, send } from "../../lib/api.js";
+import { useSettled } from "../../lib/buttons.js";
 import { useWork } from "../../lib/fetching.js";
 import { Field, Problem, Text } from "../../lib/fields.js";
 import { counted, dayAndTime } from "../../lib/format.js";
@@ -26,7 +27,7 @@ export function SavedGame({ game, onDone }) {
       <p>The game goes back to ${backupStage(game)}. The file that it has now is kept under Deleted games.</p>
       <${Problem} text=${problem} />
       <button class="secondary" onClick=${() => setGoingBack(false)}>Leave it as it is</button>
-      <button class="primary" disabled=${busy} onClick=${() => change("POST", {}, "/backup/restore")}>Go back to the backup</button>
+      <${Confirm} busy=${busy} onClick=${() => change("POST", {}, "/backup/restore")} />
     </section></div>`;
   }
   return html`<div class="games-page"><section>
@@ -56,6 +57,12 @@ export function SavedGame({ game, onDone }) {
     }
     <button class="secondary" onClick=${onDone}>Back</button>
   </section></div>`;
+}
+
+/** @param {{busy: boolean, onClick: () => void}} props */
+function Confirm({ busy, onClick }) {
+  const settled = useSettled();
+  return html`<button class="primary" disabled=${busy || !settled} onClick=${onClick}>Go back to the backup</button>`;
 }
 
 /** @param {api.Listing} game */
