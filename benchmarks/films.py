@@ -1,18 +1,16 @@
 """Plays a simulated hall to a tracker, frame by frame, with hands that move the pieces."""
 
-import math
 import time
-from collections.abc import Callable
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from calibration import Calibration
-from tabletop import Pose
 from vision import calibrate
 from vision.cameras import Frame
-from vision.simulator import Cover, Hall, Hand
+from vision.simulator import Hall
+from vision.simulator.handling import Grip, Habit, Route, grips
+from vision.simulator.people import Occluder
 from vision.tracking import Event, Report, Tracker
 
-Manner = Literal["slid", "hidden", "lifted"]
 _Event = TypeVar("_Event")
 
 
@@ -52,18 +50,18 @@ class Film:
         self.events = [event for event in self.events if not isinstance(event, kind)]
         return taken
 
-    def move(self, tag: int, route: Callable[[float], Pose], manner: Manner, seconds: float = 1.2) -> None:
-        """Takes a piece along a route from 0 to 1, holding it by the stern, and lets go."""
-        piece, others, count = self.hall.fleet[tag], self.hall.people, round(seconds * self.fps)
-        for step in range(count + 1):
-            share = (1 - math.cos(math.pi * step / count)) / 2
-            pose = route(share)
-            lift_in = 8 * min(1, 5 * share, 5 - 5 * share) if manner == "lifted" else 0
-            self.hall.place(tag, pose, lift_in)
-            stern_in = piece.length_in - (0 if piece.is_torpedo else piece.tag_from_bow_in)
-            palm = pose.ahead(-stern_in - 3)
-            self.hall.people = [*others, Hand((palm.x_in, palm.y_in), pose.heading_rad, 1.2 + lift_in)]
-            if manner == "hidden":
-                self.hall.people.append(Cover((pose.x_in, pose.y_in), 12, 6))
+    def move(self, tag: int, route: Route, habit: Habit, seconds: float = 1.2) -> None:
+        """Takes a piece along a route, through anything in its way, and lets go."""
+        others = self.hall.people
+        for grip in grips(route, habit, self.fps, seconds):
+            self.hall.people = [*others, *self.hold(tag, grip)]
             self.shoot()
         self.hall.people = others
+
+    def hold(self, tag: int, grip: Grip) -> list[Occluder]:
+        """Puts a piece where a hand has it, and returns what the hand hides."""
+        if grip.pose:
+            self.hall.place(tag, grip.pose, grip.lift_in)
+        elif tag in self.hall.poses:
+            self.hall.remove(tag)
+        return grip.occluders(self.hall.fleet[tag])

@@ -15,11 +15,12 @@ from concurrent.futures import ProcessPoolExecutor
 import click
 import cv2
 
-from benchmarks.films import Film, Manner, surveyed
+from benchmarks.films import Film, surveyed
 from benchmarks.peers import locus, opencv, timed
 from calibration import Calibration
 from foretop.commands.tables import print_table
 from vision.simulator import ROUGH, Hall, Optics, Person, Troubles, sample_fleet
+from vision.simulator.handling import Habit
 from vision.tracking import Move, Report
 
 OPTICS = Optics((0, 0, 118), (2, -1, 3), sharpening=0.4, noise=3)
@@ -40,14 +41,14 @@ class BusyFilm(Film):
     def play(self) -> Iterator[None]:
         """Moves each ship ahead in turn, then each astern, for ever. Yields after each move."""
         ships = [piece.tag for piece in self.hall.fleet if piece.is_ship]
-        manners: tuple[Manner, ...] = ("slid", "slid", "lifted")
+        manners: tuple[Habit, ...] = ("slid", "slid", "lifted")
         while True:
             for run_in in (6, -6):
                 for tag in ships:
                     self._advance(tag, run_in, manners[tag % 3])
                     yield
 
-    def _advance(self, tag: int, run_in: float, manner: Manner) -> None:
+    def _advance(self, tag: int, run_in: float, manner: Habit) -> None:
         start = self.hall.poses[tag]
         self.move(tag, lambda share: start.ahead(run_in * share), manner)
         self.wait(0.3)

@@ -90,7 +90,7 @@ def plot_call(call: Interception, picture: Snapshot, fleet: Fleet) -> Plot:
 
     hull = call.move.end if call.move.tag == call.ship else call.other
     draw(hull.pose.floor_from_local(fleet[call.ship].outline_in), _HULL, True)
-    draw(np.array([pose.point_in for pose in call.move.paths.best.poses(0.5)]), _RANGE, False)
+    draw(np.array([pose.point_in for pose in call.move.way.best.poses(0.5)]), _RANGE, False)
     turn = np.linspace(0, 2 * np.pi, 24)
     draw(np.column_stack([np.cos(turn), np.sin(turn)]) * 0.4 + call.place_in, _TROUBLE, True)
     return plot

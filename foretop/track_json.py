@@ -118,6 +118,6 @@ class TrackLines:
                     **self._point(*event.place_in),
                     "margin": length_json(event.margin_in, units),
                     "sigma": length_json(event.sigma_in, units),
-                    "inferred": not event.move.paths.seen,
+                    "inferred": not event.move.way.seen,
                     "doubt": event.doubt,
                 }

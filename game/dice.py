@@ -1,5 +1,6 @@
 """Supplies a game's dice, each thrown only once. An automatic die follows from the seed and its purpose."""
 
+import bisect
 import hmac
 import re
 from collections.abc import Callable, Container, Mapping, Sequence
@@ -14,7 +15,10 @@ def name_throw(action: Action, turn: int, is_taken: Callable[[str], bool]) -> st
     """Names an action's dice. The same action gets the same name in one turn, unless that name is taken."""
     # Estimates and other figures are left out, so that retyping one rerolls nothing.
     stem = "/".join([str(turn), action.type, *map(str, action.subjects)])
-    return next(name for number in count(1) if not is_taken(name := f"{stem}#{number}"))
+    # A game in which nobody counts the turns can have thousands, so they are not tried one by one.
+    most = next(2**power for power in count() if not is_taken(f"{stem}#{2**power}"))
+    number = bisect.bisect(range(most), False, most // 2 + 1, key=lambda n: not is_taken(f"{stem}#{n}"))
+    return f"{stem}#{min(number, most)}"
 
 
 def automatic(seed: str, throw: str, roll: Roll) -> int:

@@ -6,7 +6,8 @@ from pydantic import Field, JsonValue
 
 from game.model import GameModel
 from rules import MoveAction, Result, Roll, Setup
-from rules.model import Name, Point, Tag
+from rules.calls import JudgedCall
+from rules.model import Name, Tag
 
 Standing = Literal["stands", "undone", "withdrawn", "kicked", "handled", "set_aside"]
 """Whether an entry counts. `handled` moved a piece that was to be put back; the rules refuse `set_aside`."""
@@ -79,22 +80,16 @@ def dice_group(throw: str, roll: Roll) -> str:
     return "/".join(roll.key.split("/")[:2]) if throw == TORPEDO_THROW else throw
 
 
-class TorpedoCall(GameModel):
-    """The camera's verdict on a torpedo and a hull. By itself it changes nothing."""
+class TorpedoCall(JudgedCall):
+    """An entry that holds a call, and follows the entry that brought it about."""
 
     kind: Literal["call"] = "call"
-    torpedo: Tag
-    ship: Tag
-    verdict: str
-    place_in: Point
-    margin_in: float
-    """The least gap, or minus the deepest that the tip got inside the hull."""
-    sigma_in: float
-    doubt: str | None = None
     alert: int | None = None
-    """Its id among the alerts that the referee answers."""
-    bounds_in: tuple[float, float, float, float] | None = None
-    """The west, south, east and north edges of its picture."""
+    """Its number among this game's calls."""
+    made_s: float | None = None
+    """When it was made, if that was before it came into this game."""
+    was_hit: bool | None = None
+    """The answer that it had by then."""
 
 
 class Act(GameModel):
@@ -217,6 +212,8 @@ class Tally(GameModel):
     """The count of announcements to everybody."""
     secrets: dict[str, int] = Field(default_factory=dict)
     """The count of announcements to each side alone."""
+    calls: int = 0
+    """The highest number of a torpedo call."""
 
 
 class Entry(GameModel):
@@ -240,7 +237,7 @@ class Entry(GameModel):
 
     @property
     def call(self) -> TorpedoCall | None:
-        """The camera's call that this entry records or rules on."""
+        """The torpedo call that this entry records or rules on."""
         content = self.deed.call if isinstance(self.deed, Act) else self.deed
         return content if isinstance(content, TorpedoCall) else None
 

@@ -11,7 +11,7 @@ from typing import Self
 
 from pydantic_core import to_json
 
-from game import new_entries
+from game import calls, new_entries, sightings
 from game.changes import changed_cards
 from game.dice import BadDieError, DiceSource
 from game.entries import (
@@ -38,6 +38,8 @@ from game.storage.game_file import GameFile
 from game.storage.log_writer import building
 from game.storage.tables import VERSION, Key
 from rules import Action, Lift, MoveAction, NotYoursError, OutOfTurnError, RefusalError, Setup, rule_set
+from rules.actions import ReportCall
+from rules.calls import JudgedCall
 from tabletop import InputError, Pose
 from tabletop.files.saving import KEPT_FREE_BYTES, has_room
 
@@ -152,14 +154,7 @@ class Game:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def act(
-        self,
-        action: Action,
-        request: Request = PLAIN,
-        *,
-        call: TorpedoCall | None = None,
-        jpeg: bytes | None = None,
-    ) -> Receipt:
+    def act(self, action: Action, request: Request = PLAIN, *, call: TorpedoCall | None = None) -> Receipt:
         """Takes an order or a ruling. A side may be told only what `heard_by` finds in the results."""
         if not action.may_be_sent_by(request.by.side):
             raise NotYoursError(
@@ -168,9 +163,10 @@ class Game:
 
         def make(record: Record) -> Act:
             new_entries.check_allowance(record, request.by)
+            new_entries.check_alerts(record, action)
             return new_entries.act(record, action, request.hidden, call)
 
-        return self._ask(("act", action), request, make, jpeg)
+        return self._ask(("act", action), request, make)
 
     def place(
         self, tag: int, pose: Pose | None, request: Request = PLAIN, *, steamed: bool = True
@@ -227,18 +223,66 @@ class Game:
         new_entries.check_settings(self.record.opening.sides, settings)
         return self._rule(("settings", settings), request, lambda _: SettingsChange(settings=settings))
 
-    def observe(self, seen: MoveAction | Lift | TorpedoCall, jpeg: bytes | None = None) -> int | None:
-        """Logs what the camera settled, and returns the entry's number, or None if it is no news."""
+    def observe(
+        self, seen: MoveAction | Lift, *, carried: bool = False, was_away: bool = False
+    ) -> int | None:
+        """Logs what the camera settled, and returns the entry's number, or None if it is no news.
+
+        Unless it was `carried`, a piece that is found away from its last place has moved from there.
+        `was_away` says that it has been off its place, so that its return is news too.
+        """
         with self.together():
-            if not new_entries.is_news(self._draft, seen):
+            if not sightings.is_news(self._draft, seen, was_away=was_away):
                 return None
-            content = (
-                seen
-                if isinstance(seen, TorpedoCall)
-                else new_entries.act(self._draft, seen, frozenset(), None)
+            if isinstance(seen, MoveAction) and seen.sighting and not carried:
+                seen = sightings.as_move(self._draft, seen)
+            return self._note(new_entries.act(self._draft, seen, frozenset(), None))
+
+    def carry_over(self, call: TorpedoCall, jpeg: bytes | None) -> None:
+        """Takes in a call from elsewhere, with its number if it can. An unanswered one raises an alert."""
+        with self.together():
+            is_taken = next(self._draft.find(Key.call(call.alert)), None)
+            number = self._note(
+                call.model_copy(update={"alert": self._draft.tally.calls + 1}) if is_taken else call
             )
-            request = Request(by=CAMERA)
-            return self._add(content, self._revision(content, request), request, None, jpeg).entry
+            if jpeg and number:
+                self._pictures[number] = jpeg
+            if call.verdict == "miss" or call.was_hit is not None:
+                return
+            plain = JudgedCall(**{name: getattr(call, name) for name in JudgedCall.model_fields})
+            self._note(new_entries.act(self._draft, ReportCall(call=plain), frozenset(), None))
+
+    def answer(
+        self, number: int, hit: bool | None, request: Request = PLAIN, *, was: bool | None
+    ) -> Receipt | None:
+        """Says whether a call is a hit, or with None takes the answer back. `was` is the answer last seen.
+
+        A changed answer corrects the first, so the game goes as if it had been given then.
+        """
+        logged = calls.numbered(record := self._latest(), number)
+        if logged.hit == hit:
+            return None
+        if logged.hit != was:
+            word = {True: "accepted", False: "dismissed", None: "reopened"}[logged.hit]
+            raise OutOfTurnError(f"That call has just been {word} on another device.")
+        if logged.call.was_hit is not None:
+            raise OutOfTurnError("That call was answered before Foretop was upgraded. Change it in the log.")
+        if hit and not logged.stands:
+            raise OutOfTurnError(
+                "That call no longer stands. Its move was struck out, or its torpedo is spent."
+            )
+        action = calls.answering(record, logged, bool(hit))
+        if logged.ruling is None:
+            return self.act(action, replace(request, seen=record.count), call=logged.call)
+        return (
+            self.withdraw(logged.ruling, request)
+            if hit is None
+            else self.correct(logged.ruling, action, request)
+        )
+
+    def _latest(self) -> Record:
+        with self._lock:
+            return self._draft
 
     def attach_picture(self, entry: int, jpeg: bytes) -> None:
         """Adds a picture to an entry that has none. It may come later, so that no answer waits for it."""
@@ -307,11 +351,9 @@ class Game:
     def _rule(self, asked: object, request: Request, make: Callable[[Record], EntryContent]) -> Receipt:
         if request.by.role != "referee":
             raise NotYoursError("Only the referee may do that.")
-        return self._ask(asked, request, make, None)
+        return self._ask(asked, request, make)
 
-    def _ask(
-        self, asked: object, request: Request, make: Callable[[Record], EntryContent], jpeg: bytes | None
-    ) -> Receipt:
+    def _ask(self, asked: object, request: Request, make: Callable[[Record], EntryContent]) -> Receipt:
         digest = hashlib.sha256(to_json([asked, sorted(request.dice.items())])).hexdigest()[:16]
         mark = None if request.id is None or request.preview else (request.id, digest)
         content: EntryContent | None = None
@@ -326,7 +368,7 @@ class Game:
                     revision = self._revision(content, request)
                 is_quick = (revision.work_left(record) or 0) <= _QUICK_ENTRIES
                 if is_quick or self._depth > 1 or passes == _MOST_PASSES:
-                    return self._add(content, revision, request, mark, jpeg)
+                    return self._add(content, revision, request, mark)
             revision.catch_up(record)
 
     def _first_answer(self, request: Request, request_id: str, digest: str) -> Receipt | None:
@@ -353,7 +395,6 @@ class Game:
         revision: Revision,
         request: Request,
         mark: tuple[str, str] | None,
-        jpeg: bytes | None,
     ) -> Receipt:
         before, number, dice = self._draft, self._draft.count + 1, revision.dice
         entry = Entry(time_s=self._clock(), by=request.by, deed=content, request=mark)
@@ -381,6 +422,20 @@ class Game:
                 # Part of it may be written, so the block must not be saved even if it catches this.
                 self._failure = error
                 raise
-            if jpeg:
-                self._pictures[number] = jpeg
+            self._log_calls(number, content)
         return receipt
+
+    def _note(self, content: EntryContent) -> int | None:
+        request = Request(by=CAMERA)
+        return self._add(content, self._revision(content, request), request, None).entry
+
+    def _log_calls(self, number: int, content: EntryContent) -> None:
+        """Gives each new call its entry, and a ruling the picture of the call that it answers."""
+        if isinstance(content, TorpedoCall) or self._draft.unplayable:
+            return
+        if isinstance(content, Act) and content.call and content.call.key:
+            first = next(self._draft.find(Key.call(content.call.key)))
+            if jpeg := self._pictures.get(first) or self.picture(first):
+                self._pictures[number] = jpeg
+        for call in list(calls.unlogged(self._draft)):
+            self._note(TorpedoCall(**dict(call), alert=self._draft.tally.calls + 1))

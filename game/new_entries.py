@@ -1,9 +1,9 @@
 """Makes the entry that records each kind of request, or raises `RefusalError` if it makes no sense."""
 
 import itertools
-import math
 from collections.abc import Collection, Iterator
 
+from game import calls
 from game.dice import name_throw
 from game.entries import (
     Act,
@@ -19,14 +19,21 @@ from game.entries import (
     Withdraw,
 )
 from game.record import Record
-from game.resolving import is_in_place
 from game.storage.tables import Key
-from rules import Action, Lift, MeasuredPose, MoveAction, OutOfTurnError, RefusalError
+from rules import (
+    Action,
+    EndGame,
+    Lift,
+    MeasuredPose,
+    MoveAction,
+    NextTurn,
+    OutOfTurnError,
+    RefusalError,
+    Ruling,
+)
 from tabletop import Pose
 
 MOST_ORDERS = 300
-_UNMOVED_IN = 0.15
-"""A piece that is found again this near its place, as after a restart, is not worth an entry."""
 
 
 def act(record: Record, action: Action, hidden: frozenset[int], call: TorpedoCall | None) -> Act:
@@ -40,6 +47,8 @@ def act(record: Record, action: Action, hidden: frozenset[int], call: TorpedoCal
         # An entry that is withdrawn or set aside can come back, so it keeps its dice to itself.
         return any(record.step(number).standing != "undone" for number in record.find(Key.throw(throw)))
 
+    if call is None and isinstance(action, Ruling):
+        call = calls.asked_in(record, action.question)
     throw = name_throw(action, record.now.turn, is_taken)
     return Act(action=data, throw=throw, stale=record.now.stale(hidden), call=call)
 
@@ -129,25 +138,14 @@ def check_allowance(record: Record, by: Author) -> None:
         )
 
 
-def is_news(record: Record, seen: MoveAction | Lift | TorpedoCall) -> bool:
-    """Says whether something that the camera settled belongs in this game's log."""
-    tags = (seen.torpedo, seen.ship) if isinstance(seen, TorpedoCall) else (seen.tag,)
-    if record.outcome or not record.settings.camera or not all(tag in record.fleet for tag in tags):
-        return False
-    if isinstance(seen, TorpedoCall):
-        return True
-    now = record.now
-    lying, place = now.lying.get(seen.tag), now.floor.get(seen.tag)
-    if isinstance(seen, Lift):
-        return lying is not None
-    if seen.start is not None or lying is None or not _is_unmoved(seen.end, lying):
-        return True
-    # Seeing a piece in its place ends the wait for it. Seeing it where it already lay says nothing else.
-    return seen.tag in now.awaited and is_in_place(seen.end, place)
-
-
-def _is_unmoved(fix: MeasuredPose, place: MeasuredPose) -> bool:
-    return is_in_place(fix, place) and math.dist(fix.point_in, place.point_in) <= _UNMOVED_IN
+def check_alerts(record: Record, action: Action) -> None:
+    """Refuses to end a turn while an alert waits. The rules cannot, or an amendment would lose its turns."""
+    if isinstance(action, NextTurn | EndGame) and (alerts := record.rules.alerts(record.now.state)):
+        call = next(iter(alerts.values()))
+        raise OutOfTurnError(
+            f"First answer the alert about {call.torpedo_name} and {record.fleet[call.ship].name}. "
+            "It is waiting under Calls."
+        )
 
 
 def _last(number: int, expected: int | None, verb: str) -> int:

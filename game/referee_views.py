@@ -75,7 +75,7 @@ class LogLine(Headline):
     """The results, with their working."""
     dice: tuple[Die, ...]
     call: TorpedoCall | None
-    """The camera's measurement of a torpedo and a hull."""
+    """The torpedo call that it holds or answers."""
     first_action: dict[str, JsonValue] | None
     """The action as first sent, if it has been corrected."""
     first_results: tuple[Result, ...] | None
@@ -208,8 +208,9 @@ def entry_text(record: Record, number: int) -> str:
             return f"Leave {names(*tags)} as laid."
         case SettingsChange():
             return "The game's settings change."
-        case TorpedoCall(torpedo=torpedo, ship=ship, verdict=verdict):
-            return f"The camera calls {names(torpedo)} and {names(ship)}: {verdict.replace('_', ' ')}."
+        case TorpedoCall(torpedo=torpedo, torpedo_name=name, ship=ship, verdict=verdict):
+            caller = f"Foretop calls {name}" if name else f"The camera calls {names(torpedo or 0)}"
+            return f"{caller} and {names(ship)}: {verdict.replace('_', ' ')}."
         case Lost():
             return "This entry was lost when the game's file was damaged."
         case Salvaged(losses=losses):

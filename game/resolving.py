@@ -9,8 +9,9 @@ from game.amendments import Terms
 from game.dice import BadDieError, DiceSource, EntryDice
 from game.entries import CAMERA, Act, Entry, Leave, PutBack, ResolvedEntry
 from game.position import Position
-from rules import Action, Lift, MeasuredPose, MoveAction, RefusalError, Result, RuleSet
+from rules import Action, Lift, MeasuredPose, MoveAction, RefusalError, Result, RuleSet, Ruling
 from rules.actions import floor_after
+from rules.results import TorpedoRun
 from tabletop.geometry.poses import wrap
 
 IN_PLACE_IN, IN_PLACE_RAD = 0.5, math.radians(5)
@@ -45,7 +46,8 @@ def resolve(
     content = entry.deed
     if isinstance(content, Act):
         dice = EntryDice(source, number, content.throw, entry.by, earlier)
-        return _resolve_act(get_rules(), before, content, entry.by.role == "camera", terms, dice)
+        resolved = _resolve_act(get_rules(), before, content, entry.by.role == "camera", terms, dice)
+        return _with_its_hits(get_rules(), resolved, earlier, dice) if earlier else resolved
     if isinstance(content, Leave) and not terms.struck:
         return _leave(get_rules(), before, number, content, source)
     after = _awaiting(before, content) if isinstance(content, PutBack) and not terms.struck else before
@@ -97,6 +99,20 @@ def _resolve_act(
     return resolved(action, after, results=results, dice=tuple(dice.used))
 
 
+def _with_its_hits(
+    rules: RuleSet[Any], resolved: Resolved, earlier: ResolvedEntry, dice: EntryDice
+) -> Resolved:
+    """A hit that an entry gave with no alert, as in a converted game, is accepted if it happens again."""
+    facts = (fact for result in earlier.results for fact in result.facts)
+    hits = {(fact.torpedo, fact.target) for fact in facts if isinstance(fact, TorpedoRun)}
+    step, after, _ = resolved
+    for question, call in rules.alerts(after.state).items() if step.standing == "stands" else ():
+        if (call.torpedo_id, call.ship) in hits:
+            after, more, _ = _apply(rules, after, Ruling(question=question, answer="hit"), (), dice)
+            step = step.model_copy(update={"results": step.results + more, "dice": tuple(dice.used)})
+    return Resolved(step, after, resolved.refusal)
+
+
 def _apply(
     rules: RuleSet[Any], before: Position, action: Action, stale: tuple[int, ...], dice: EntryDice
 ) -> tuple[Position, tuple[Result, ...], RefusalError | None]:
@@ -115,7 +131,8 @@ def _from_its_place(move: MoveAction, place: MeasuredPose | None) -> MoveAction:
     """A move starts where the game had the piece, even if a kick or a drag on the chart came between."""
     if move.start is None or place is None or is_in_place(move.start, place):
         return move
-    return MoveAction(tag=move.tag, end=move.end, start=None if is_in_place(move.end, place) else place)
+    start = None if is_in_place(move.end, place) else place
+    return MoveAction(tag=move.tag, end=move.end, start=start, sighting=move.sighting)
 
 
 def _awaiting(before: Position, content: PutBack) -> Position:

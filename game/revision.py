@@ -26,6 +26,7 @@ from game.entries import (
     Salvaged,
     SettingsChange,
     Tally,
+    TorpedoCall,
     Undo,
     Withdraw,
 )
@@ -175,4 +176,5 @@ def next_tally(record: Record, entry: Entry, heard: Counter[str | None]) -> Tall
         amendment=number if entry.concerns else was.amendment,
         news=was.news + heard[None],
         secrets=was.secrets | secrets,
+        calls=max(was.calls, entry.deed.alert or 0) if isinstance(entry.deed, TorpedoCall) else was.calls,
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from game.game import Game
 from game.record import Record
-from rules import Lift, MoveAction, Sample, rule_set
+from rules import Lift, MoveAction, Ruling, Sample, rule_set
 
 _ENTRY_S = 5.0
 """The time that each entry is taken to need."""
@@ -35,4 +35,14 @@ def simulate(
                         game.observe(action)
                     else:
                         game.act(action)
+                while ruling := suggested_ruling(game.draft):
+                    game.act(ruling)
         return game.record
+
+
+def suggested_ruling(record: Record) -> Ruling | None:
+    """Returns the computer referee's answer to the oldest alert, if one is waiting."""
+    if not record.rules.alerts(record.now.state):
+        return None
+    questions = record.rules.referee_view(record.now.state, record.now.floor).questions
+    return next(Ruling(question=each.id, answer=each.suggested) for each in questions if each.is_alert)

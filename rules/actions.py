@@ -4,11 +4,14 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field
 
+from rules.calls import JudgedCall
 from rules.floor import Floor, MeasuredPose
 from rules.model import Inches, Name, Point, Radians, RulesModel, Tag
 from tabletop import Placement
 from tabletop.geometry.motion import Leg, Path
 from tabletop.geometry.paths import LikelyPaths
+from tabletop.geometry.torpedo_judge import Visibility
+from tabletop.geometry.verdicts import Doubt
 
 
 class Action(RulesModel):
@@ -54,6 +57,19 @@ class Course(RulesModel):
         return Path(start.pose, legs, centre_ahead_in, end.pose, self.skew_rad)
 
 
+class Sighting(RulesModel):
+    """What the camera knew when a piece came to rest or left, besides its places."""
+
+    doubt: Doubt | None = None
+    """A reason why the move cannot prove a hit."""
+    others: dict[Tag, Visibility] = Field(default_factory=dict, max_length=1000)
+    """The pieces that it could have met, and that were not seen at rest."""
+    during: tuple[Tag, ...] = Field(default=(), max_length=1000)
+    """Those that moved at the same time."""
+    at_opening: bool = False
+    """Whether it already lay there when the camera first looked."""
+
+
 class MoveAction(Action):
     """A piece came to rest. Moves come in any order, several to a go if need be, and illegal ones only warn.
 
@@ -71,6 +87,7 @@ class MoveAction(Action):
     """Whether the camera followed the whole of the first course."""
     legal: bool = True
     """Whether a legal path fitted."""
+    sighting: Sighting | None = None
 
     @classmethod
     def along(cls, tag: int, path: Path) -> Self:
@@ -90,7 +107,7 @@ class MoveAction(Action):
             tag=end.tag,
             start=MeasuredPose.of(start),
             end=MeasuredPose.of(end),
-            courses=tuple(map(Course.of, paths.all)),
+            courses=tuple(map(Course.of, paths.possible)),
             seen=paths.seen,
             legal=paths.legal,
         )
@@ -101,6 +118,14 @@ class Lift(Action):
 
     type: Literal["lift"] = "lift"
     tag: Tag
+    sighting: Sighting | None = None
+
+
+class ReportCall(Action):
+    """Raises an alert for a call that was made outside this game."""
+
+    type: Literal["report_call"] = "report_call"
+    call: JudgedCall
 
 
 class TorpedoContact(Action):

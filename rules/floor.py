@@ -8,6 +8,7 @@ from pydantic import model_validator
 
 from rules.model import Distance, Inches, Point, Radians, RulesModel
 from tabletop import Placement, Pose
+from tabletop.geometry.verdicts import Place
 
 
 class MeasuredPose(RulesModel):
@@ -54,6 +55,13 @@ class MeasuredPose(RulesModel):
     @property
     def point_in(self) -> Point:
         return self.x_in, self.y_in
+
+    @property
+    def place(self) -> Place:
+        """The same place, as the torpedo judge takes it."""
+        return Place(
+            self.pose, self.sigma_in, self.heading_sigma_rad, self.sigma_in > 0, self.shared_error_in
+        )
 
     def placement(self, tag: int) -> Placement:
         shared_in = np.array(self.shared_error_in, float).reshape(-1, 2).T

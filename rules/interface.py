@@ -11,6 +11,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar, Union, get_args, g
 from pydantic import Field, JsonValue, TypeAdapter, ValidationError
 
 from rules.actions import Action
+from rules.calls import JudgedCall
 from rules.controls import TableLayout
 from rules.dice import Chance, Dice
 from rules.errors import RefusalError
@@ -129,6 +130,18 @@ class RuleSet(ABC, Generic[StateT]):
     def players_chart(self, state: StateT, floor: Floor, side: str | None) -> PlayersChart | None:
         """Returns the only places that can reach a player. None, as here, keeps every place secret."""
         return None
+
+    def alerts(self, state: StateT) -> Mapping[str, JudgedCall]:
+        """Returns the torpedo calls that await the referee, by the ids of their questions."""
+        return {}
+
+    def near_misses(self, state: StateT) -> Sequence[JudgedCall]:
+        """Returns the calls of the latest action that need no answer."""
+        return ()
+
+    def spent_dowels(self, state: StateT) -> frozenset[int]:
+        """Returns the tags of the dowels that are harmless until they are laid again."""
+        return frozenset()
 
     def card_defaults(self) -> dict[str, JsonValue]:
         """Returns the value that each of `card_columns` takes if left empty, in inches, by type of ship."""

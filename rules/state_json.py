@@ -10,12 +10,12 @@ import importlib
 import json
 import math
 import sys
-from collections import Counter, OrderedDict, deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Collection, Iterator, Mapping
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from types import FunctionType, MappingProxyType
 from typing import Any, NamedTuple
 
@@ -28,12 +28,23 @@ from tabletop import InputError
 _MAPPINGS: dict[type, Callable[[Any], Any]] = {
     kind: kind for kind in (dict, MappingProxyType, Counter, OrderedDict)
 }
+_FACTORIES = {kind.__name__: kind for kind in (int, float, str, tuple, list, set, frozenset, dict)}
+_FACTORY_NAMES = {kind: name for name, kind in _FACTORIES.items()}
+_UNDECLARED, _PRIVATE = "$undeclared", "$private"
 _VALUES: dict[type, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
-    **{kind: (tuple, kind) for kind in (list, deque, set, frozenset)},
+    **{kind: (tuple, kind) for kind in (list, set, frozenset)},
+    deque: (lambda items: (tuple(items), items.maxlen), lambda parts: deque(*parts)),
+    defaultdict: (
+        lambda items: (_FACTORY_NAMES.get(items.default_factory, items.default_factory), dict(items)),
+        lambda parts: defaultdict(_FACTORIES.get(parts[0], parts[0]), parts[1]),
+    ),
     **{kind: (str, kind) for kind in (float, complex, Fraction, Decimal)},
     bytes: (bytes.hex, bytes.fromhex),
     range: (lambda span: (span.start, span.stop, span.step), lambda ends: range(*ends)),
-    np.ndarray: (lambda array: (array.tolist(), array.dtype.str), lambda parts: np.array(*parts)),
+    np.ndarray: (
+        lambda array: (array.tolist(), array.dtype.str, array.shape),
+        lambda parts: np.array(*parts[:2]).reshape(parts[2]),
+    ),
     shapely.Geometry: (lambda shape: shape.wkb_hex, shapely.from_wkb),
 }
 """For each type, the functions to and from a plainer value."""
@@ -127,7 +138,7 @@ class StateJson:
                 for key, part in value.items()
             }
         if (names := _fields(kind)) is not None:
-            return {name: getattr(value, name) for name in names}
+            return {name: getattr(value, name) for name in names} | _beyond_fields(value, names)
         if not self._is_storable(kind):
             raise StateError(
                 f"The rules keep a {getattr(value, '__qualname__', kind.__qualname__)} in their state, which "
@@ -163,14 +174,32 @@ def _fields(kind: Any) -> Mapping[str, bool] | None:
     return None
 
 
+def _beyond_fields(value: Any, fields: Collection[str]) -> dict[str, Any]:
+    """Returns whatever an object holds that is no field, and cannot be worked out again."""
+    if isinstance(value, BaseModel):
+        found = {_UNDECLARED: value.__pydantic_extra__, _PRIVATE: value.__pydantic_private__}
+        return {key: held for key, held in found.items() if held is not None}
+    held = getattr(value, "__dict__", {})
+    names = [name for name in held if name not in fields] if len(held) > len(fields) else []
+    more = {
+        name: held[name]
+        for name in names
+        if not isinstance(getattr(type(value), name, None), cached_property)
+    }
+    return {_UNDECLARED: more} if more else {}
+
+
 def _build(kind: Any, parts: dict[str, Any]) -> Any:
     """A field that has since been removed is dropped, and one that has been added takes its default."""
+    undeclared, private = parts.get(_UNDECLARED, {}), parts.get(_PRIVATE)
     if (fields := _fields(kind)) is not None:
         parts = {name: parts[name] for name in fields if name in parts}
         if lacking := [name for name, has_default in fields.items() if not has_default and name not in parts]:
             raise StateError(f"It was saved before {kind.__name__} had {lacking[0]}, which has no default.")
     if issubclass(kind, BaseModel):
-        return kind.model_construct(**parts)
+        model = kind.model_construct(**parts, **undeclared)
+        object.__setattr__(model, "__pydantic_private__", private)
+        return model
     if issubclass(kind, tuple):
         return kind(**parts)
     for each in dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ():
@@ -178,7 +207,8 @@ def _build(kind: Any, parts: dict[str, Any]) -> Any:
             factory = each.default_factory
             parts[each.name] = each.default if factory is dataclasses.MISSING else factory()
     built = object.__new__(kind)
-    for name, part in parts.items():
+    # Nothing from a file may take the place of a method.
+    for name, part in ({k: v for k, v in undeclared.items() if not hasattr(kind, k)} | parts).items():
         object.__setattr__(built, name, part)
     return built
 

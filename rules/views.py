@@ -112,6 +112,8 @@ class Question(RulesModel):
     suggested: str
     ships: tuple[int, ...]
     place_in: Point | None = None
+    is_alert: bool = False
+    """Whether it is about a torpedo call. The turn cannot end until that is answered."""
 
 
 class Aim(RulesModel):

@@ -24,7 +24,6 @@ from server.floor import call_routes, demo_routes, floor_routes, recording_route
 from server.floor.close_ups import CloseUps
 from server.floor.recordings import RecordingsFolder
 from server.games.feed import Feed
-from server.log import Log
 from server.play import (
     action_routes,
     board_routes,
@@ -87,10 +86,9 @@ def create_app(
 ) -> Flask:
     """Builds the app. Call it before the lookout starts, and give it a `clock` that agrees with its own."""
     remove_drafts(data_folder, "**/.*", all_stale=True)
-    log = Log(data_folder / "calls", lookout)
     passes = Passes(data_folder / "passes.json", access.cookie_name)
     library = Library(data_folder / "games", clock=time.time, new_seed=secrets.token_hex)
-    auth, feed = Auth(access, passes, library, clock), Feed(library, lookout, log)
+    auth, feed = Auth(access, passes, library, clock), Feed(library, lookout, data_folder)
     tag_finder = TagFinder(lookout)
     app = DocumentedApp(
         "server",
@@ -112,7 +110,6 @@ def create_app(
         clock=clock,
         phone_origin=phone_origin,
         auth=auth,
-        log=log,
         feed=feed,
         close_ups=CloseUps(lookout),
         recordings=RecordingsFolder(data_folder / "recordings", lookout),

@@ -11,7 +11,6 @@ from server.auth.callers import Auth
 from server.floor.close_ups import CloseUps
 from server.floor.recordings import RecordingsFolder
 from server.games.feed import Feed
-from server.log import Log
 from server.play.view_cache import ViewCache
 from server.review.review_cache import ReviewCache
 from server.setup.setup_files import SetupFiles
@@ -47,7 +46,6 @@ class Services:
 
     # Each of these belongs to one feature, and is defined in that feature's folder.
     auth: Auth
-    log: Log
     feed: Feed
     close_ups: CloseUps
     recordings: RecordingsFolder

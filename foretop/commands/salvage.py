@@ -31,6 +31,8 @@ def salvage(game: Path, out: Path, backup: Path | None, as_json: bool) -> None:
         return
     entries, pictures = counted(report.entries, "entry", "entries"), counted(report.pictures, "picture")
     click.echo(f"Saved {entries} and {pictures} in {out}. The game has reached turn {report.turn}.")
+    if backup and not report.used_backup:
+        click.echo(f"{backup} is not a copy of this game, so it was not used.")
     if report.from_backup:
         click.echo(f"The backup supplied {report.from_backup} of the entries.")
     click.echo("\n".join(report.losses) or "Nothing was lost.")

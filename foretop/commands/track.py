@@ -29,6 +29,7 @@ _DOUBTS = {
     Doubt.DUPLICATE: "One of these tags is on the floor twice.",
     Doubt.UNSEEN: "The piece that stood still was out of view, and may have been taken away.",
     Doubt.START_COVERED: "The mover’s old place is covered, so this may be a second model with its tag.",
+    Doubt.LOST: "The camera lost track of a piece, which may have been carried and not moved.",
 }
 
 

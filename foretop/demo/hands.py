@@ -1,6 +1,7 @@
 """Simulates the players of the demo's game. They only handle models; the game hears of it from the camera.
 
-The rule set's computer captain says what to move. Shots, launches, orders and turns are left to the referee.
+The rule set's computer captain says what to move. Shots, launches, orders and turns are left to the referee,
+and so is an alert, until it has waited so long that the computer answers it.
 """
 
 import math
@@ -9,7 +10,8 @@ from collections.abc import Callable, Iterator
 
 from foretop.demo.hall import DemoHall, Script, frames_in
 from game import Record
-from rules import Floor, Lift, MeasuredPose, MoveAction
+from game.simulation import suggested_ruling
+from rules import Floor, Lift, MeasuredPose, MoveAction, Ruling
 from tabletop import Pose
 from tabletop.geometry.poses import wrap
 
@@ -18,6 +20,7 @@ _SAME_HEADING_RAD = math.radians(5)
 _LONGEST_SLIDE_IN = 26.0
 _PATIENCE_S = 6.0
 """How long the game is given to hear of a move."""
+_ANSWER_AFTER_S, _LOOK_S = 20.0, 0.3
 
 
 def _agree(pose: Pose | None, fix: MeasuredPose | None) -> bool:
@@ -37,16 +40,24 @@ def _between(start: Pose, end: Pose) -> Callable[[float], Pose]:
 
 
 class Hands:
-    def __init__(self, hall: DemoHall, record: Callable[[], Record | None]) -> None:
-        self._hall, self._record = hall, record
+    def __init__(
+        self, hall: DemoHall, record: Callable[[], Record | None], rule: Callable[[Ruling], None]
+    ) -> None:
+        self._hall, self._record, self._rule = hall, record, rule
         self._chance = random.Random(1)
 
     def script(self) -> Script:
         """Plays for ever. A pause takes hold between two pieces."""
+        waited_s = 0.0
         while True:
-            yield from self._hall.wait(0.3)
+            yield from self._hall.wait(_LOOK_S)
             record = self._record()
             if record and self._is_played_here(record):
+                ruling = suggested_ruling(record)
+                waited_s = waited_s + _LOOK_S if ruling else 0.0
+                if ruling and waited_s > _ANSWER_AFTER_S:
+                    self._rule(ruling)
+                    waited_s = 0.0
                 for chore in self._chores(record):
                     if not self._hall.is_dragged(chore.tag):
                         yield from self._carry_out(chore)

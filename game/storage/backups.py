@@ -83,9 +83,7 @@ class Backups:
             others = sorted(
                 set(self.folder.glob(f"[!.]*{SUFFIX}")) - {path}, key=lambda each: each.stat().st_mtime
             )
-            # A backup whose game has gone is all that is left of it.
-            kept = (each for each in others if any((to / each.name).exists() for to in self._homes()))
-            for old in list(kept)[: 1 - MOST_BACKUPS]:
+            for old in filter(self._is_spare, others[: 1 - MOST_BACKUPS]):
                 remove_game(old)
             if path.exists() and not _leads_to(path, record):
                 self._deleted.mkdir(mode=0o700, exist_ok=True)
@@ -101,8 +99,13 @@ class Backups:
             with storing(path), replacing(path, 0o600) as draft:
                 copy_game(record.log.path, draft)
 
-    def _homes(self) -> tuple[Path, Path]:
-        return self.folder.parent, self._deleted
+    def _is_spare(self, backup: Path) -> bool:
+        """The backup of a game that is damaged, or has gone, may be all that is left of it."""
+        for folder in (self.folder.parent, self._deleted):
+            with contextlib.suppress(InputError):
+                check_game(folder / backup.name)
+                return True
+        return False
 
 
 def _leads_to(path: Path, record: Record) -> bool:

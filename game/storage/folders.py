@@ -23,11 +23,11 @@ def unused_path(folder: Path, stem: str) -> Path:
     return next(path for each in stems if not (path := folder / f"{each}{SUFFIX}").exists())
 
 
-def move_game(path: Path, to: Path) -> None:
+def move_game(path: Path, to: Path, *, with_original: bool = True) -> None:
     """Raises `OSError`, or `StorageError` if the name is taken."""
     if to.exists():
         raise StorageError(f"{to.parent} already has a game called {to.stem}. Delete that one first.")
-    for part in _parts(path):
+    for part in (each for each in _parts(path) if with_original or ORIGINAL not in each.suffix):
         part.rename(to.with_name(to.name + part.name.removeprefix(path.name)))
 
 

@@ -1,6 +1,7 @@
 """Keeps the folder of games, and remembers which of them is being played."""
 
 import contextlib
+import filecmp
 import os
 import re
 import shutil
@@ -143,14 +144,21 @@ class Library:
 
     def copy(self, game_id: str, *, deleted: bool = False) -> BinaryIO:
         """Returns a nameless copy of a game's file, even a damaged one. Play goes on while it is made."""
-        path = self.path_of(game_id, deleted=deleted)
+        with self._lock:
+            return self._copy(self.path_of(game_id, deleted=deleted))
+
+    def copy_backup(self, game_id: str) -> BinaryIO:
+        with self._lock:
+            return self._copy(self._backup_of(game_id))
+
+    def _copy(self, path: Path) -> BinaryIO:
         # Beside the games if it can be, since a Pi's temporary folder may be in its memory.
         fits = os.access(self.folder, os.W_OK) and has_room(
             self.folder, KEPT_FREE_BYTES + path.stat().st_size
         )
         near = path if fits else Path(tempfile.gettempdir(), "foretop-download")
-        with self._lock, storing(near), drafting(near, 0o600) as draft:
-            if self.current and self.current.path == path:
+        with storing(near), drafting(near, 0o600) as draft:
+            if self.current_id == path.stem and path.parent != self._bin:
                 copy_game(path, draft)
             else:
                 with contextlib.suppress(InputError):
@@ -158,13 +166,19 @@ class Library:
                 shutil.copyfile(path, draft)
             return draft.open("rb")
 
+    def _backup_of(self, game_id: str) -> Path:
+        if game_id not in ids_in(self._backups.folder):
+            raise NoSuchGameError(f"There is no backup of {game_id[:80]!r}.")
+        return self._backups.path_of(game_id)
+
     def admit(self, file: IO[bytes], name: str) -> str:
         """Adds a game's file, and gives its id. Raises `InputError`, keeping nothing, if it is not sound."""
         with self._arriving(file) as draft:
             try:
                 created_s = check_game(draft).created_s
             except InputError as error:
-                raise InputError(str(error).replace(str(draft), name)) from None
+                message = str(error).replace(str(draft), name)
+                raise InputError(message.replace("from the list of games, or ", "")) from None
             with self._lock:
                 put_in_place(draft, path := self._fresh_path(created_s))
                 return path.stem
@@ -174,6 +188,11 @@ class Library:
         with self._arriving(file) as draft, self._lock:
             found = Listings().of(draft)
             if any(found.is_same_game_as(each) for each in (*self.listings(), *self.listings(deleted=True))):
+                return False
+            # One whose setup cannot be read is known only by its bytes.
+            files = (path for folder in (self.folder, self._bin) for path in folder.glob(f"[!.]*{SUFFIX}"))
+            closed = (path for path in files if found.created_s is None and path.stem != self.current_id)
+            if any(filecmp.cmp(draft, path, shallow=False) for path in closed):
                 return False
             name = self._fresh_path(found.created_s or self._clock()).name
             self._bin.mkdir(mode=0o700, exist_ok=True)
@@ -188,9 +207,7 @@ class Library:
     def go_back_to_backup(self, game_id: str) -> None:
         """Puts a copy of a game's backup in its place. The file that was there joins the deleted games."""
         with self._lock:
-            backup = self._backups.path_of(game_id)
-            if game_id not in ids_in(self._backups.folder):
-                raise NoSuchGameError(f"There is no backup of {game_id[:80]!r}.")
+            backup = self._backup_of(game_id)
             with self._replacing(self.folder / backup.name, "replaced") as draft:
                 check_game(backup)
                 copy_game(backup, draft)
@@ -271,7 +288,7 @@ class Library:
             with storing(self.folder), drafting(path, 0o600) as draft:
                 yield draft
                 self._bin.mkdir(mode=0o700, exist_ok=True)
-                move_game(path, unused_path(self._bin, f"{path.stem}_{reason}"))
+                move_game(path, unused_path(self._bin, f"{path.stem}_{reason}"), with_original=False)
                 put_in_place(draft, path)
         finally:
             if self.current is None:

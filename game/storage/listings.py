@@ -26,7 +26,7 @@ class Listing(GameModel):
     trouble: str | None = None
     """Why it cannot be opened, or not all of it."""
     damaged: bool = False
-    """Whether salvage may help."""
+    """Whether salvage may help. With no `trouble`, only pictures are damaged."""
     missing: bool = False
     """Whether its file has gone, so that only its backup is left."""
     installed: bool = True
@@ -84,6 +84,7 @@ def _read(path: Path) -> Listing:
                     update={"entries": count, "turn": last.turn, "over": last.over, "played_s": last.time_s}
                 )
             log.check(version)
+            listing = listing.model_copy(update={"damaged": not log.can_reach_pictures()})
     except InputError as error:
         return listing.model_copy(update={"trouble": str(error), "damaged": isinstance(error, DamagedError)})
     return listing

@@ -132,6 +132,14 @@ class LogReader:
                 return jpeg if isinstance(jpeg, bytes) and is_whole(number, jpeg, crc) else None
         return None
 
+    def can_reach_pictures(self) -> bool:
+        """Says whether the pages that lead to the pictures are sound. If not, salvage may find more."""
+        try:
+            self._query("SELECT sum(entry) FROM pictures")
+        except DamagedError:
+            return False
+        return True
+
     def check(self, version: int) -> None:
         """Reads all but the pictures, and raises `DamagedError` if any of it is damaged."""
         self.header()
@@ -142,6 +150,8 @@ class LogReader:
             self.opening()
             for _ in self.step_rows(1, count, count):
                 pass
+            if not all(is_whole(*row) for row in self._query("SELECT entry, key, crc FROM keys")):
+                raise damaged(self.path, "its index has been altered")
         for table in ("entries", "steps", "keys") if version > 1 else ("entries",):
             if self._query(f"PRAGMA integrity_check({table})") != [("ok",)]:
                 raise damaged(self.path, "its pages do not fit together")

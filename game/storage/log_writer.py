@@ -13,8 +13,6 @@ from game.storage.log_reader import LogReader
 from game.storage.tables import APPLICATION_ID, SCHEMAS, VERSION, Key, StepRow, checksum, entry_keys
 from tabletop.files.saving import replacing
 
-_ADD_KEY = "INSERT OR IGNORE INTO keys VALUES (?, ?)"
-
 
 class LogWriter(LogReader):
     """Adds rows in a transaction, and reads them back before they are saved. Raises `StorageError`."""
@@ -34,14 +32,14 @@ class LogWriter(LogReader):
             self.connection.executemany(
                 "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?)", [(*row, row.crc) for row in rows]
             )
-            self.connection.executemany(_ADD_KEY, [*keys, *((key, number) for key in entry_keys(entry))])
+            self._add_keys([*keys, *((key, number) for key in entry_keys(entry))])
 
     def add_picture(self, entry: int, jpeg: bytes) -> None:
         """Adds a picture to an entry, unless it has one."""
         with self._writing():
             values = entry, jpeg, checksum(entry, jpeg)
             self.connection.execute("INSERT OR IGNORE INTO pictures VALUES (?, ?, ?)", values)
-            self.connection.execute(_ADD_KEY, (Key.PICTURE, entry))
+            self._add_keys([(Key.PICTURE, entry)])
 
     def commit(self) -> None:
         with self._writing():
@@ -61,6 +59,10 @@ class LogWriter(LogReader):
             bodies = header.model_dump_json(), opening.model_dump_json()
             for table, body in zip(("setup", "opening", "spares", "spares"), bodies * 2, strict=True):
                 self.connection.execute(f"INSERT INTO {table} VALUES (?, ?)", (body, checksum(0, body)))
+
+    def _add_keys(self, keys: Iterable[tuple[str, int]]) -> None:
+        rows = [(key, entry, checksum(entry, key)) for key, entry in keys]
+        self.connection.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?, ?)", rows)
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[None]:

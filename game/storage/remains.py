@@ -62,7 +62,7 @@ class Remains:
 
     def _take(self, row_id: int | None, values: tuple[object, ...]) -> None:
         match row_id, values:
-            case None, (str(key), int(number)):
+            case None, (str(key), int(number), *_):
                 (self.pictured if key == Key.PICTURE else self.listed).add(number)
             case int(), (str(body), crc) if is_whole(0, body, crc):
                 if body.startswith('{"setup"'):

@@ -36,6 +36,8 @@ class SalvageReport(GameModel):
     turn: int
     from_backup: int
     """The number of those entries that only the backup still had."""
+    used_backup: bool
+    """Whether there was a backup of this game to look in."""
     losses: tuple[str, ...]
     """A sentence for each kind of loss. There are none if the game is whole."""
 
@@ -47,12 +49,14 @@ def salvage(path: Path, out: Path, backup: Path | None = None) -> SalvageReport:
             files = [stack.enter_context(opened_with_journal(path, out))]
             _refuse_newer(path)
             found = Remains.of(files[0])
-            own = len(found.entries)
+            own, own_count = len(found.entries), found.count
             if backup and backup.is_file():
                 file = stack.enter_context(opened_with_journal(backup, out))
                 if found.is_of_one_game_with(spare := Remains.of(file)):
                     found.fill_from(spare)
                     files.append(file)
+                    # Nothing shows that the game stopped where its backup did.
+                    found.is_cut_short |= found.count > own_count
         except OSError as error:
             raise unreadable(path, error) from error
         if found.header is None:
@@ -71,6 +75,7 @@ def salvage(path: Path, out: Path, backup: Path | None = None) -> SalvageReport:
         entries=kept,
         pictures=len(pictures),
         turn=turn,
+        used_backup=len(files) > 1,
         from_backup=len(found.entries) - own,
         losses=tuple(losses),
     )

@@ -45,7 +45,7 @@ SCHEMAS = {
         "crc INTEGER)",
         "CREATE UNIQUE INDEX steps_by_number ON steps (number, revision)",
         "CREATE INDEX steps_by_revision ON steps (revision, number)",
-        "CREATE TABLE keys (key TEXT, entry INTEGER, PRIMARY KEY (key, entry)) WITHOUT ROWID",
+        "CREATE TABLE keys (key TEXT, entry INTEGER, crc INTEGER, PRIMARY KEY (key, entry)) WITHOUT ROWID",
         "CREATE TABLE pictures (entry INTEGER PRIMARY KEY, jpeg BLOB NOT NULL, crc INTEGER)",
         *_only_added_to("setup", "entries", "opening", "spares", "steps", "keys", "pictures"),
     ),
@@ -115,7 +115,7 @@ class Key:
     A key is never removed, so the caller checks that what it finds still applies.
     """
 
-    NEWS, SET_ASIDE, PICTURE = "news", "set_aside", "picture"
+    NEWS, SET_ASIDE, PICTURE, CALLS = "news", "set_aside", "picture", "calls"
 
     @staticmethod
     def request(by: Author, request_id: str) -> str:
@@ -142,8 +142,12 @@ class Key:
         return f"amends {number}"
 
     @staticmethod
-    def ruling(torpedo: int, ship: int) -> str:
-        return f"ruling {torpedo} {ship}"
+    def call(key_or_number: str | int | None) -> str:
+        return f"call {key_or_number}"
+
+    @staticmethod
+    def ruling(call_key: str) -> str:
+        return f"ruling {call_key}"
 
     @staticmethod
     def move(tag: int) -> str:
@@ -157,8 +161,11 @@ def entry_keys(entry: Entry) -> Iterator[str]:
         yield Key.order(entry.by.side, entry.turn)
     if isinstance(entry.deed, Act):
         yield Key.throw(entry.deed.throw)
-        if call := entry.deed.call:
-            yield Key.ruling(call.torpedo, call.ship)
+    if (call := entry.call) and call.key:
+        if isinstance(entry.deed, Act):
+            yield Key.ruling(call.key)
+        else:
+            yield from (Key.CALLS, Key.call(call.key), Key.call(call.alert))
     yield from {Key.dice(die.group) for die in entry.dice}
     yield from map(Key.amends, entry.amended)
 

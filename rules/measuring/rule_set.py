@@ -4,18 +4,20 @@ import math
 from collections.abc import Sequence
 from types import MappingProxyType
 
-from rules.actions import Action, EndGame, EndGo, Lift, MoveAction, TorpedoContact
+from rules.actions import Action, EndGame, EndGo, Lift, MoveAction
 from rules.dice import Chance
 from rules.errors import RefusalError
 from rules.floor import Floor
-from rules.results import MoveFact, TorpedoRun
+from rules.results import MoveFact
 from rules.scenario import Sample, Setup
 from rules.toolkit import Battle, Book, CardFace, Clerk, PhasedRules, Ship
 from rules.toolkit.moves import paths_of
 from rules.toolkit.overrides import SetCard
 from rules.toolkit.shots import aim_along
+from rules.toolkit.torpedo_rules import TorpedoRules
 from rules.views import Aim, Go, Outcome
 from tabletop import Piece, format_length
+from tabletop.geometry.verdicts import Key
 
 State = Battle[Ship]
 _TRACK_STEP_IN = 1.0
@@ -38,22 +40,14 @@ def _lift(clerk: Clerk[State], lift: Lift) -> None:
     clerk.open("move", "", f"{clerk.book.piece(lift.tag).name} leaves the floor.")
 
 
-def _contact(clerk: Clerk[State], contact: TorpedoContact) -> None:
-    torpedo, ship = clerk.book.piece(contact.torpedo), clerk.book.piece(contact.ship)
-    if not contact.hit:
-        clerk.open("torpedo", "", f"{torpedo.name} misses {ship.name}.")
-        return
-    clerk.declare("torpedo", "", f"A torpedo hits {ship.name}.")
-    clerk.fact(
-        TorpedoRun(
-            torpedo=str(torpedo.tag),
-            firer=torpedo.tag,
-            from_in=None,
-            to_in=contact.place_in,
-            outcome="hit",
-            target=ship.tag,
-        )
-    )
+class _Torpedoes(TorpedoRules):
+    """There are no cards to say that a ship has sunk, and the turns need never be counted."""
+
+    def is_watching(self, state: State) -> bool:
+        return True
+
+    def can_hit(self, state: State, torpedo: Key, ship: int) -> bool:
+        return torpedo not in state.spent_dowels
 
 
 def _end_game(clerk: Clerk[State], action: EndGame) -> None:
@@ -67,9 +61,8 @@ class Measuring(PhasedRules[State]):
     name, title, credit = "measuring", "Measuring only", ""
     house_rules = ()
     omitted_actions = (EndGo, SetCard)
-    handlers = MappingProxyType(
-        {MoveAction: _move, Lift: _lift, TorpedoContact: _contact, EndGame: _end_game}
-    )
+    torpedoes = _Torpedoes()
+    handlers = MappingProxyType({MoveAction: _move, Lift: _lift, EndGame: _end_game})
 
     def start(self, setup: Setup) -> State:
         """Returns the opening state, with no checks: any fleet will do, with or without sides."""

@@ -99,6 +99,7 @@ def launch(clerk: Clerk, action: Launch) -> None:
         origin_in = towards(tip_in, bearing_rad, -RUN_IN)
     ship.torpedoes = max(ship.torpedoes - 1, 0)
     ship.launches += ((found[1] if found else None, bearing_rad),)
+    clerk.state.spent_dowels -= {tag}
     torpedo = Torpedo(fresh_id(clerk), ship.tag, tag, clerk.turn, RUN_IN)
     if origin_in is None or bearing_rad is None:
         update(clerk.state, torpedo)
@@ -114,10 +115,10 @@ def launch(clerk: Clerk, action: Launch) -> None:
         sigma_in=sigma_in,
     )
     if tip_in is None or "computed_torpedoes" in clerk.book.options:
-        torpedoes.run(clerk, torpedo, towards(origin_in, bearing_rad, RUN_IN), computed=True)
+        torpedoes.rules_of(clerk).run(clerk, torpedo, towards(origin_in, bearing_rad, RUN_IN), computed=True)
     else:
         near = abs(math.dist(origin_in, tip_in) - RUN_IN) <= RUN_IN / 3
-        torpedoes.run(clerk, torpedo, tip_in, computed=False, trusted=near)
+        torpedoes.rules_of(clerk).run(clerk, torpedo, tip_in, computed=False, trusted=near)
 
 
 def _check(

@@ -9,9 +9,9 @@ import shapely
 from rules.actions import MoveAction
 from rules.errors import RefusalError
 from rules.results import MoveFact
-from rules.sampson import steering, torpedoes
+from rules.sampson import steering
 from rules.sampson.actions import HelmOrder
-from rules.sampson.state import Clerk, Warship
+from rules.sampson.state import Clerk, State, Warship
 from rules.sampson.submarines import note_place
 from rules.toolkit import moves
 from rules.toolkit.battle import Passage
@@ -19,34 +19,36 @@ from rules.toolkit.geometry import ground
 from tabletop import Piece, Pose
 
 
+def _ship_of(state: State, tag: int) -> Warship | None:
+    ship = next((each for each in state.ships.values() if tag in (each.tag, each.periscope)), None)
+    return None if ship is None or ship.sunk or ship.is_aircraft else ship
+
+
+def _goes_somewhere(state: State, action: MoveAction) -> bool:
+    return action.start is not None and state.turn > 0 and not moves.is_nudge(action.start, action.end)
+
+
+def steaming(state: State, action: MoveAction) -> Warship | None:
+    """Returns the ship that a move counts for, if it counts."""
+    ship = _ship_of(state, action.tag)
+    counts = ship and ship.shown_by == action.tag and not ship.absence and _goes_somewhere(state, action)
+    return ship if counts else None
+
+
 def move(clerk: Clerk, action: MoveAction) -> None:
-    state, piece, start = clerk.state, clerk.book.piece(action.tag), action.start
-    if piece.is_torpedo:
-        torpedoes.dowel_moved(clerk, piece.tag, action.end)
+    state, piece = clerk.state, clerk.book.piece(action.tag)
+    if piece.type == "marker" and clerk.turn > 0 and state.marker_in is None:
+        state.marker_in = action.end.point_in
+    if (ship := _ship_of(state, piece.tag)) is None:
         return
-    if piece.type == "marker":
-        if clerk.turn > 0 and state.marker_in is None:
-            state.marker_in = action.end.point_in
-        return
-    ship = next((each for each in state.ships.values() if piece.tag in (each.tag, each.periscope)), None)
-    if ship is None or ship.sunk or ship.is_aircraft:
-        return
-    shown = ship.shown_by == piece.tag
-    if shown:
+    if ship.shown_by == piece.tag:
         note_place(state, ship, action.end)
-    if start is None or clerk.turn == 0 or moves.is_nudge(start, action.end):
-        return
-    if reason := ship.absence or (None if shown else f"{ship.name} is {ship.depth} (S19)."):
-        clerk.open("move", "S3", f"{piece.name} moved, which does not count.")
-        clerk.warn(reason)
-        return
-    # Torpedoes run at the turn's start, so they meet this ship where it was.
-    after, clerk.floor = clerk.floor, {**clerk.floor, piece.tag: start}
-    torpedoes.run_those_due(clerk)
-    clerk.floor = after
-    if not ship.sunk:
-        ship.passage, track = moves.follow(piece, action, start, ship.passage, "steered")
+    if action.start and steaming(state, action):
+        ship.passage, track = moves.follow(piece, action, action.start, ship.passage, "steered")
         _steam(clerk, ship, ship.passage, track)
+    elif _goes_somewhere(state, action):
+        clerk.open("move", "S3", f"{piece.name} moved, which does not count.")
+        clerk.warn(ship.absence or f"{ship.name} is {ship.depth} (S19).")
 
 
 def _steam(clerk: Clerk, ship: Warship, passage: Passage, track: MoveFact) -> None:
@@ -68,7 +70,6 @@ def _steam(clerk: Clerk, ship: Warship, passage: Passage, track: MoveFact) -> No
     clerk.fact(track.model_copy(update={"ship": ship.tag}))
     if ship.depth == "surfaced":
         draft.warnings += _collisions(clerk, ship, paths.best.poses(1.0))
-        torpedoes.sweep_ship(clerk, ship, paths, passage.end)
 
 
 def _collisions(clerk: Clerk, ship: Warship, poses: Sequence[Pose]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 from pydantic import JsonValue
 
-from rules.actions import Action, EndGo, MoveAction, NextTurn, Ruling, TorpedoContact
+from rules.actions import Action, EndGo, MoveAction, NextTurn
 from rules.floor import Floor
 from rules.sampson import actions as own
 from rules.sampson import (
@@ -28,7 +28,7 @@ from rules.sampson.sample import sample_battle
 from rules.sampson.state import Clerk, State, Warship
 from rules.sampson.tables import default_tables
 from rules.sampson.view_models import SampsonAim, SampsonCard, SampsonRefereeView, SampsonSideView
-from rules.toolkit import PhasedRules, questions
+from rules.toolkit import PhasedRules, alerts
 from rules.toolkit.overrides import SetCard
 from rules.toolkit.torpedoes import running
 from rules.views import Go
@@ -52,8 +52,6 @@ class Sampson(PhasedRules[State]):
     handlers = MappingProxyType(
         {
             MoveAction: movement.move,
-            TorpedoContact: torpedoes.contact,
-            Ruling: questions.answer,
             own.SealEstimate: gunnery.seal,
             own.Fire: gunnery.fire,
             own.Launch: launching.launch,
@@ -66,6 +64,7 @@ class Sampson(PhasedRules[State]):
             own.SetWeather: overrides.set_weather,
         }
     )
+    move_style, torpedoes = "steered", torpedoes.SampsonTorpedoes()
     fresh = staticmethod(first_state)
     refresh = staticmethod(turns.refresh)
     start_turn = staticmethod(turns.start_turn)
@@ -83,16 +82,20 @@ class Sampson(PhasedRules[State]):
         return cards if isinstance(cards, dict) else {}
 
     def handle(self, clerk: Clerk, action: Action) -> None:
-        """Runs the torpedoes that are due, and then the action, unless they sank one of its ships."""
-        if isinstance(action, _AFTER_TORPEDOES):
-            ships = [clerk.state.ships[tag] for tag in action.subjects if tag in clerk.state.ships]
-            unsunk = [ship for ship in ships if not ship.sunk]
+        """Runs the torpedoes that are due, and then the action."""
+        state, floor, waiting = clerk.state, clerk.floor, len(alerts.waiting(clerk.state))
+        if isinstance(action, MoveAction) and action.start and movement.steaming(state, action):
+            # Torpedoes run at the turn's start, so they meet this ship where it was.
+            clerk.floor = {**floor, action.tag: action.start}
             torpedoes.run_those_due(clerk)
-            if sunk := next((ship for ship in unsunk if ship.sunk), None):
-                # A refusal would discard the torpedo's dice, and the next action would roll them afresh.
-                clerk.open("note", "SR1", f"A torpedo sank {sunk.name} first, so nothing more happens.")
-                return
-        super().handle(clerk, action)
+            clerk.floor = floor
+        elif isinstance(action, _AFTER_TORPEDOES):
+            torpedoes.run_those_due(clerk)
+        if isinstance(action, NextTurn) and len(alerts.waiting(state)) > waiting:
+            clerk.warn("The turn goes on until you have answered the alert.")
+            return
+        with clerk.results_first():
+            super().handle(clerk, action)
 
     def goes(self, state: State) -> tuple[Go, ...]:
         return state.goes

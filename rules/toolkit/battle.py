@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Self, TypeVar
 
+from rules.calls import JudgedCall
 from rules.errors import NotYoursError, OutOfTurnError, RefusalError
 from rules.floor import MeasuredPose
 from rules.model import Point
@@ -13,6 +14,7 @@ from rules.toolkit.tables import Table
 from rules.views import Go, Outcome, Question, Status
 from tabletop import Piece, Units, format_length
 from tabletop.geometry.paths import LikelyPaths
+from tabletop.geometry.torpedo_judge import TorpedoJudge
 
 
 @dataclass(frozen=True)
@@ -124,6 +126,8 @@ class Torpedo:
     due: bool = False
     """Whether this turn's advance awaits its dowel."""
     spent_turn: int | None = None
+    struck: int | None = None
+    """The ship that it hit."""
     cleared: tuple[int, ...] = ()
     """The ships that the referee says it has missed in this turn."""
 
@@ -137,6 +141,10 @@ class OpenQuestion:
     """It is called with a `Clerk`, this question and the answer."""
     about: Any = None
     """Anything immutable that `on_answer` needs. A question about a torpedo has that torpedo's id."""
+    call: JudgedCall | None = None
+    """The torpedo call, if the question is an alert."""
+    is_of_earlier_run: bool = False
+    """Whether the alert's dowel has been laid again since."""
 
 
 @dataclass(kw_only=True)
@@ -154,6 +162,13 @@ class Battle(Generic[ShipT]):
     """The goes of this turn, among which `go` counts."""
     launched: Mapping[str, Torpedo] = field(default_factory=dict)
     """Every torpedo that has run on the floor, by its id."""
+    spent_dowels: frozenset[int] = frozenset()
+    """The dowels that are harmless until they are laid again."""
+    lifted: Mapping[int, MeasuredPose] = field(default_factory=dict)
+    """The last place of each piece that has left the floor."""
+    judge: TorpedoJudge = field(default_factory=TorpedoJudge)
+    near_misses: tuple[JudgedCall, ...] = ()
+    """Those of the latest action."""
     open_questions: tuple[OpenQuestion, ...] = ()
     outcome: Outcome | None = None
 

@@ -3,13 +3,16 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, Literal
+from typing import TYPE_CHECKING, Generic, Literal
 
 from rules.dice import Dice, Roll
 from rules.errors import RefusalError
 from rules.floor import Floor
 from rules.results import Announcement, Damage, Fact, Result, Sinking, Step
 from rules.toolkit.battle import BattleT, Ship
+
+if TYPE_CHECKING:
+    from rules.toolkit.torpedo_rules import TorpedoRules
 
 
 @dataclass
@@ -29,8 +32,9 @@ class Draft:
 class Clerk(Generic[BattleT]):
     """Works one action out on `state`, which is its own to change."""
 
-    def __init__(self, state: BattleT, floor: Floor, dice: Dice) -> None:
-        self.state, self.floor, self.book = state.copy(), floor, state.book
+    def __init__(self, state: BattleT, floor: Floor, dice: Dice, torpedoes: "TorpedoRules") -> None:
+        self.state, self.floor, self.book, self.torpedoes = state.copy(), floor, state.book, torpedoes
+        self.state.near_misses = ()
         self._before, self._dice = state, dice
         self._drafts: list[Draft] = []
         self._key_prefix = ""
@@ -61,6 +65,13 @@ class Clerk(Generic[BattleT]):
         """Starts the result to which steps, warnings, facts and announcements then go."""
         self._drafts.append(Draft(kind, rule, self.turn, summary))
         return self.draft
+
+    @contextlib.contextmanager
+    def results_first(self) -> Iterator[None]:
+        """Puts the block's results ahead of those so far, since the first gives the entry its headline."""
+        earlier, self._drafts = self._drafts, []
+        yield
+        self._drafts += earlier
 
     def declare(self, kind: str, rule: str, text: str) -> None:
         """Opens a result that everybody hears of."""

@@ -1,6 +1,7 @@
 """Works out the way that a piece went in a settled move. No move is refused for breaking a rule."""
 
 import math
+from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
@@ -12,6 +13,7 @@ from rules.results import MoveFact
 from rules.toolkit.battle import Passage
 from rules.toolkit.geometry import centre_of
 from tabletop import Piece
+from tabletop.geometry.manoeuvres import PIVOTS_AND_STRAIGHTS
 from tabletop.geometry.motion import Path
 from tabletop.geometry.paths import LikelyPaths, likely_paths
 from tabletop.geometry.poses import wrap
@@ -47,6 +49,23 @@ def paths_of(piece: Piece, move: MoveAction, start: MeasuredPose, style: MoveSty
         return LikelyPaths(Path.direct(start.pose, end.pose, piece.centre_ahead_in), seen=move.seen)
     sigma_in, sigma_rad = end.sigma_in or _DRAG_SIGMA_IN, end.heading_sigma_rad or _DRAG_SIGMA_RAD
     return _search(piece, start.pose, end.pose, sigma_in=sigma_in, heading_sigma_rad=sigma_rad)
+
+
+def paths_to_judge(piece: Piece, move: MoveAction, start: MeasuredPose, style: MoveStyle) -> LikelyPaths:
+    """Returns the paths by which a piece may have met a torpedo, under the rule set's own manoeuvres."""
+    if style != "pivot" or not piece.is_ship:
+        return paths_of(piece, move, start, "direct" if piece.is_torpedo else style)
+    if move.seen:
+        return replace(paths_of(piece, move, start, style), legal=True)
+    end = move.end
+    return _search(
+        piece,
+        start.pose,
+        end.pose,
+        sigma_in=end.sigma_in or _DRAG_SIGMA_IN,
+        heading_sigma_rad=end.heading_sigma_rad or _DRAG_SIGMA_RAD,
+        manoeuvres=PIVOTS_AND_STRAIGHTS,
+    )
 
 
 def follow(

@@ -2,25 +2,37 @@
 
 import copy
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, ClassVar
 
 from pydantic import JsonValue, ValidationError
 
-from rules.actions import Action, EndGame, EndGo, Lift, MoveAction, NextTurn
+from rules.actions import (
+    Action,
+    EndGame,
+    EndGo,
+    Lift,
+    MoveAction,
+    NextTurn,
+    ReportCall,
+    Ruling,
+    TorpedoContact,
+)
+from rules.calls import JudgedCall
 from rules.dice import Dice
 from rules.errors import OutOfTurnError, RefusalError
 from rules.floor import Floor
 from rules.results import Result
 from rules.scenario import Setup
-from rules.toolkit import moves
+from rules.toolkit import alerts, moves, questions
 from rules.toolkit.battle import BattleT, Book
 from rules.toolkit.clerk import Clerk
 from rules.toolkit.house_rules import read_house_rules
 from rules.toolkit.overrides import SetCard, set_card
 from rules.toolkit.tables import read_defaults, read_tables
+from rules.toolkit.torpedo_rules import TorpedoRules
 from rules.toolkit.turns import TurnRules
 from rules.toolkit.views import ViewRules
 from tabletop import InputError, Piece
@@ -41,11 +53,15 @@ class PhasedRules(TurnRules[BattleT], ViewRules[BattleT]):
     """The toolkit's actions that these rules have no use for."""
     tables_file: Path | None = None
     move_style: moves.MoveStyle = "direct"
+    torpedoes = TorpedoRules()
 
     def __init__(self) -> None:
         self._handlers: dict[type[Action], Handler] = {
             MoveAction: self.move,
             Lift: lambda clerk, action: None,
+            ReportCall: alerts.report,
+            TorpedoContact: lambda clerk, action: clerk.torpedoes.contact(clerk, action),
+            Ruling: questions.answer,
             EndGo: self._on_end_go,
             NextTurn: self._on_next_turn,
             EndGame: self._on_end_game,
@@ -97,14 +113,26 @@ class PhasedRules(TurnRules[BattleT], ViewRules[BattleT]):
             raise RefusalError(f"{self.title} has no action called {action.type}.")
         if state.outcome:
             raise OutOfTurnError("The game is over.")
-        if isinstance(action, MoveAction):
-            floor = {**floor, action.tag: action.end}
-        clerk = Clerk(state, floor, dice)
+        after = {**floor, action.tag: action.end} if isinstance(action, MoveAction) else floor
+        clerk = Clerk(state, after, dice, self.torpedoes)
         try:
             self.handle(clerk, action)
+            if isinstance(action, MoveAction):
+                self.torpedoes.after_move(clerk, action, floor, self.move_style)
+            elif isinstance(action, Lift):
+                self.torpedoes.after_lift(clerk, action)
         except ValidationError:
             raise RefusalError("That would put something far off the floor. Check the numbers.") from None
         return clerk.finish()
+
+    def alerts(self, state: BattleT) -> Mapping[str, JudgedCall]:
+        return {each.question.id: each.call for each in state.open_questions if each.call}
+
+    def near_misses(self, state: BattleT) -> Sequence[JudgedCall]:
+        return state.near_misses
+
+    def spent_dowels(self, state: BattleT) -> frozenset[int]:
+        return state.spent_dowels
 
     def handle(self, clerk: Clerk[BattleT], action: Action) -> None:
         """Passes an action to its handler."""

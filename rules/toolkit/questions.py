@@ -28,7 +28,7 @@ def close_all_about(state: Battle[Any], about: object) -> None:
 
 
 def answer(clerk: Clerk[Any], ruling: Ruling) -> None:
-    """Handles a `Ruling`. A rule set that asks questions lists this among its `handlers`."""
+    """Handles a `Ruling`."""
     asked = find(clerk.state, ruling.question)
     if asked is None:
         raise RefusalError("That question is not open. It may have been settled already.")

@@ -80,7 +80,13 @@ def spend(
             target=target,
         )
     )
-    update(clerk.state, torpedo, spent_turn=clerk.turn, due=False, tip_in=place_in)
+    update(clerk.state, torpedo, spent_turn=clerk.turn, due=False, tip_in=place_in, struck=target)
+    if (
+        torpedo.tag is not None
+        and (latest := with_dowel(clerk.state, torpedo.tag))
+        and latest.id == torpedo.id
+    ):
+        clerk.state.spent_dowels |= {torpedo.tag}
 
 
 def torpedo_views(state: Battle[Any], floor: Floor) -> Iterator[TorpedoView]:

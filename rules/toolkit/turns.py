@@ -94,7 +94,7 @@ class TurnRules(RuleSet[BattleT]):
         for ship in state.ships.values():
             self.refresh(state, ship)
             ship.passage = None
-        state.turn, state.go = state.turn + 1, 0
+        state.turn, state.go, state.judge = state.turn + 1, 0, state.judge.with_only_owed()
         state.goes = self.goes(state)
         self._declare(clerk, "turn", f"Turn {state.turn}.")
         for ship in state.ships.values():

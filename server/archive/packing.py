@@ -1,13 +1,15 @@
 """Makes the archive: a ZIP file that is laid out like the data folder, without its sign-ins or recordings."""
 
+import contextlib
 import zipfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from zipstream import ZipStream
 
-from game.storage.folders import SUFFIX, ids_in
-from game.storage.library import Library
+from game.storage.folders import SUFFIX
+from game.storage.library import Library, NoSuchGameError
 from server.setup.setup_files import SetupFiles
 from tabletop.files.json_store import StoredModel
 from tabletop.files.versions import FOLDER_NAME as EARLIER
@@ -19,17 +21,24 @@ _CHUNK_BYTES = 2**20
 
 
 def packed(library: Library, setup: SetupFiles) -> Iterator[bytes]:
-    """Returns the archive, which is made as it is sent. Play goes on meanwhile."""
+    """Yields the archive as it is made, while play goes on. A damaged game comes with its backup."""
     archive = ZipStream(compress_type=zipfile.ZIP_DEFLATED, compress_level=1)
     archive.add(StoredModel().model_dump_json(), MANIFEST_NAME)
     for name, path in _setup_files(setup).items():
         if path.is_file():
             archive.add_path(path, name)
-    for folder, deleted in (("games", False), ("games/deleted", True)):
-        for game_id in sorted(ids_in(library.folder.parent / folder)):
-            archive.add(_game(library, game_id, deleted), f"{folder}/{game_id}{SUFFIX}")
-    chunks: Iterator[bytes] = iter(archive)
-    return chunks
+    for deleted in (False, True):
+        for game in reversed(library.listings(deleted=deleted)):
+            name = f"games/{'deleted/' * deleted}{game.id}"
+            copies = {name: partial(library.copy, game.id, deleted=deleted)}
+            if game.trouble and game.backup_turn is not None:
+                copies[f"{name}_backup"] = partial(library.copy_backup, game.id)
+            for stem, copy in copies.items():
+                # A game may have been deleted since the list was made.
+                with contextlib.suppress(NoSuchGameError), copy() as file:
+                    archive.add(iter(partial(file.read, _CHUNK_BYTES), b""), stem + SUFFIX)
+                    yield from archive.all_files()
+    yield from archive.finalize()
 
 
 def files_in_use(setup: SetupFiles) -> dict[str, Path]:
@@ -52,9 +61,3 @@ def _setup_files(setup: SetupFiles) -> dict[str, Path]:
         found |= {f"{name}/{path.name}": path for path in folder.glob("?" * 16 + ".json")}
         found |= {f"{name}/{EARLIER}/{path.name}": path for _, path in versions_in(folder)}
     return found
-
-
-def _game(library: Library, game_id: str, deleted: bool) -> Iterator[bytes]:
-    with library.copy(game_id, deleted=deleted) as file:
-        while chunk := file.read(_CHUNK_BYTES):
-            yield chunk

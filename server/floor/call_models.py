@@ -1,4 +1,4 @@
-"""The JSON of torpedo calls and of ships' wakes, as /api/log sends it and calls.json stores it."""
+"""The JSON of torpedo calls and of ships' wakes, as /api/log sends it."""
 
 from typing import Literal
 
@@ -29,7 +29,8 @@ class Sketch(ApiModel):
 class Call(ApiModel):
     id: int
     verdict: Verdict
-    torpedo: int
+    torpedo: int | None
+    """Its dowel's tag, if it has one."""
     ship: int
     torpedo_name: str
     ship_name: str
@@ -57,12 +58,14 @@ class Wake(ApiModel):
 
 class LogJson(ApiModel):
     edition: str
+    game: str | None
+    """A name for the open game, within which the calls are numbered."""
     units: Units
     now: float
     """Unix time, by the server's clock."""
     calls: list[Call]
-    """The recent calls, oldest first."""
+    """Every alert and the latest other calls, oldest first."""
     wakes: list[Wake]
     """Each ship's latest moves, oldest first."""
     trouble: str | None
-    """Why calls would not survive a restart."""
+    """Why the camera's moves are not being checked for hits."""

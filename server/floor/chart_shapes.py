@@ -1,53 +1,37 @@
-"""Turns the tracker's calls and moves into the shapes that the page draws, in inches."""
+"""Turns a game's calls and the tracker's moves into the shapes that the page draws, in inches."""
 
 from typing import Any
 
 import numpy as np
 
+from game import Record
+from game.calls import LoggedCall
 from server.floor.call_models import Call, Sketch, Wake
 from server.web.models import Point
-from tabletop import Fleet, Units
+from tabletop import Units
 from tabletop.arrays import Array
-from tabletop.geometry.interceptions import sweep_hull
 from tabletop.geometry.motion import Path
-from vision.tracking import Interception, Move
+from vision.tracking import Move
 
-_PICTURE_REACH_IN = 11.0
 _STEP_IN = 1.0
 
 
-def call(number: int, made: Interception, fleet: Fleet, made_at: float) -> Call:
-    ship, torpedo, path = fleet[made.ship], fleet[made.torpedo], made.move.paths.best
-    ship_moved = made.move.tag == made.ship
-    resting, tip = (
-        (made.move.end.pose, made.other.pose) if ship_moved else (made.other.pose, made.move.end.pose)
-    )
-    meeting = path.pose_at(sweep_hull(ship, path, tip.point_in).share) if ship_moved else resting
-    (x, y), reach = made.place_in, _PICTURE_REACH_IN
-    tail = tip.ahead(-torpedo.length_in)
-    sketch = Sketch(
-        bounds=(x - reach, y - reach, x + reach, y + reach),
-        hull=_points(meeting.floor_from_local(ship.outline_in)),
-        hull_at_rest=_points(resting.floor_from_local(ship.outline_in)),
-        dowel=((tail.x_in, tail.y_in), (tip.x_in, tip.y_in)),
-        path=_track(path),
-        place=(x, y),
-    )
-    return Call(
-        id=number,
-        verdict=made.verdict,
-        torpedo=made.torpedo,
-        ship=made.ship,
-        torpedo_name=torpedo.name,
-        ship_name=ship.name,
-        mover="ship" if ship_moved else "torpedo",
-        inferred=not made.move.paths.seen,
-        # A call that depends on the order of two moves can carry the margin of one that was never near.
-        margin=min(made.margin_in, reach),
-        sigma=made.sigma_in,
-        doubt=made.doubt,
-        sketch=sketch,
-        made_at=made_at,
+def call(record: Record, logged: LoggedCall) -> Call:
+    made, sketch = logged.call, logged.call.sketch
+    assert sketch is not None
+    return Call.model_validate(
+        made.model_dump(include={"verdict", "torpedo", "ship", "torpedo_name", "mover", "inferred", "doubt"})
+        | {
+            "id": made.alert,
+            "ship_name": record.fleet[made.ship].name,
+            "margin": made.margin_in,
+            "sigma": made.sigma_in,
+            "sketch": {name.removesuffix("_in"): shape for name, shape in sketch}
+            | {"bounds": made.bounds_in, "place": made.place_in},
+            "made_at": made.made_s or record.entry(logged.entry).time_s,
+            "answer": None if logged.hit is None else "accepted" if logged.hit else "dismissed",
+        },
+        strict=False,
     )
 
 

@@ -7,6 +7,7 @@ from flask import Response, abort
 from server.auth.callers import caller
 from server.auth.roles import REFEREE, REFEREE_OR_TOKEN
 from server.floor import referee_view
+from server.floor.call_routes import log_edition
 from server.floor.models import Chart, FloorState, Ranges
 from server.services import Services, services
 from server.web.models import ApiModel, ErrorJson, TagPath
@@ -96,7 +97,7 @@ def close_up(path: PlacePath) -> Response:
 
 def _state(using: Services, outlook: Outlook) -> FloorState:
     hands = using.demo.playing if using.demo else None
-    return referee_view.state(outlook, using.clock(), using.log.edition, hands)
+    return referee_view.state(outlook, using.clock(), log_edition(using), hands)
 
 
 def _events(using: Services) -> Iterator[str]:

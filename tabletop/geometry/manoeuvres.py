@@ -52,6 +52,8 @@ STRAIGHTS_AND_ARCS = Manoeuvres(
         (_A, _A, _A),
     )
 )
+_P = LegKind.PIVOT
+PIVOTS_AND_STRAIGHTS = Manoeuvres(((_S,), (_P,), (_P, _S), (_S, _P), (_P, _S, _P), (_S, _P, _S)))
 
 # One sigma of a careful hand, so a quarter of an inch and three degrees together still fit.
 HAND_IN, HAND_RAD = 0.125, math.radians(1.5)
@@ -68,6 +70,8 @@ class MoveEnds:
     end: Pose
     sigma_in: float
     heading_sigma_rad: float
+    seen_turn_rad: float | None = None
+    """The whole turn, if it is known to be the long way round."""
 
     @cached_property
     def origin(self) -> complex:
@@ -80,6 +84,8 @@ class MoveEnds:
     @cached_property
     def turn_rad(self) -> float:
         """The turn between the poses: the shorter way round, but ahead for a U-turn if either would do."""
+        if self.seen_turn_rad is not None:
+            return self.seen_turn_rad
         turn = wrap(self.end.heading_rad - self.start.heading_rad)
         if abs(turn) > math.radians(160) and self._advance_in(turn) < -1:
             return turn - math.copysign(math.tau, turn)

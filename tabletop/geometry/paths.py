@@ -1,9 +1,10 @@
 """Finds which legal paths could have taken a piece from one resting pose to the next."""
 
 import cmath
+import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,6 +32,8 @@ _CLEAR_AGREEMENT = 0.85
 """The share of samples that confirms a single leg, or that another path needs to overrule one."""
 _SAME_IN = 0.1
 _MOST_RIVALS = 16
+_MOST_LEGS = 24
+_LEAST_TURN_RAD, _WIDEST_UNSEEN_TURN_RAD = math.radians(4), math.radians(100)
 _IDLE_TURNING_RAD = math.radians(25)
 
 
@@ -45,10 +48,17 @@ class LikelyPaths:
     seen: bool = False
     """Whether samples followed the whole of the best path. Otherwise it is inferred."""
     legal: bool = True
+    outliers: tuple[Path, ...] = ()
+    """Legal paths that are less simple than the best, but that nothing seen rules out."""
 
     @property
     def all(self) -> tuple[Path, ...]:
         return (self.best, *self.rivals)
+
+    @property
+    def possible(self) -> tuple[Path, ...]:
+        """Every path on which a sure verdict must agree."""
+        return (*self.all, *self.outliers)
 
 
 def likely_paths(
@@ -68,6 +78,8 @@ def likely_paths(
     A torpedo's tip runs straight, and a piece with no turning radius may go anywhere.
     """
     move = MoveEnds(piece, start, end, sigma_in, heading_sigma_rad)
+    if piece.turning_radius_in > 0 and (long_way := _seen_going_round(move, samples)):
+        return long_way
     evidence = PathEvidence(move, samples)
     if piece.is_torpedo:
         return _torpedo_run(move, evidence)
@@ -79,7 +91,8 @@ def likely_paths(
     if simple:
         match = evidence.along(simple[0])
         plain = LikelyPaths(simple[0], simple[1:], match.covers(simple[0]))
-        if not telling or match.agreement >= _CLEAR_AGREEMENT:
+        is_straight = abs(move.turn_rad) < _LEAST_TURN_RAD
+        if (is_straight or plain.seen) and (not telling or match.agreement >= _CLEAR_AGREEMENT):
             return plain
 
     trials = Trials.seeded(move, manoeuvres).fitted(12)
@@ -94,10 +107,50 @@ def likely_paths(
             ):
                 return likely
     if simple:
-        return plain
+        is_on_floor = telling and match.agreement >= _CLEAR_AGREEMENT
+        more = () if plain.seen else _other_ways(plain.best, trials, evidence if is_on_floor else None)
+        return replace(plain, outliers=more)
     if len(trials):
         return _choose(trials, trials.misfits(), None)
     return _direct(move, evidence, legal=False)
+
+
+def _seen_going_round(move: MoveEnds, samples: Sequence[Pose]) -> LikelyPaths | None:
+    """A turn of over half a circle, whose ends alone would suggest the short way round, astern."""
+    poses = [move.start, *samples, move.end]
+    turns = [wrap(after.heading_rad - before.heading_rad) for before, after in itertools.pairwise(poses)]
+    if abs(sum(turns) - move.turn_rad) < math.pi or max(map(abs, turns)) > _WIDEST_UNSEEN_TURN_RAD:
+        return None
+    ahead_in = move.piece.centre_ahead_in
+    legs = tuple(Path.direct(before, after, ahead_in).legs[0] for before, after in itertools.pairwise(poses))
+    # A model that is spun round in the hand has gone nowhere.
+    if sum(leg.ahead_in for leg in legs) < 0.8 * move.piece.turning_radius_in * abs(sum(turns)):
+        return None
+    evidence = PathEvidence(round_about := replace(move, seen_turn_rad=sum(turns)), samples)
+    for arc in _single_leg(round_about, STRAIGHTS_AND_ARCS):
+        if (match := evidence.along(arc)).agreement >= _CLEAR_AGREEMENT:
+            return LikelyPaths(arc, seen=match.covers(arc))
+    stride = math.ceil(len(poses) / _MOST_LEGS)
+    marks = [*poses[:-1:stride], move.end]
+    legs = tuple(Path.direct(before, after, ahead_in).legs[0] for before, after in itertools.pairwise(marks))
+    return LikelyPaths(Path(move.start, legs, ahead_in, move.end), seen=True)
+
+
+def _other_ways(arc: Path, trials: Trials, evidence: PathEvidence | None) -> tuple[Path, ...]:
+    """The paths that turn earlier, later or the other way round, and end as a single arc does."""
+    move = trials.move
+    others: list[Path] = []
+    if arc.is_astern and abs(move.turn_rad) > _WIDEST_UNSEEN_TURN_RAD and evidence is None:
+        long_way = replace(move, seen_turn_rad=move.turn_rad - math.copysign(math.tau, move.turn_rad))
+        others += _single_leg(long_way, STRAIGHTS_AND_ARCS)
+    if len(trials):
+        costs = trials.misfits() + (trials.match(evidence).cost if evidence else 0)
+        own = move.misfit(arc) + (float(evidence.along(arc).cost) if evidence else 0)
+        # Nobody weaves for no reason, so a path that puts the helm both ways is left out.
+        one_way = np.abs(trials.turns_rad).sum(1) <= abs(move.turn_rad) + _LEAST_TURN_RAD
+        if len(trials := trials[one_way & (costs <= own + _RIVAL_MISFIT)]):
+            others += map(trials.path, _most_different(trials, 0)[: _MOST_RIVALS // 2])
+    return tuple(others)
 
 
 def _direct(move: MoveEnds, evidence: PathEvidence, *, legal: bool) -> LikelyPaths:

@@ -53,7 +53,8 @@ def test_a_torpedo_keeps_its_dice_whichever_action_brings_the_hit(game):
     game.place(EMBER, replace(POSES[EMBER], x_in=15.1, y_in=65), steamed=False)
     ruled = dice(game, game.act(TorpedoContact(torpedo=torpedo.id, ship=EMBER)).entry)
     game.undo()
-    swept = dice(game, game.act(NextTurn()).entry)
+    game.act(NextTurn())
+    swept = dice(game, game.answer(1, True, was=None).entry)
     assert ruled
     assert ruled.items() <= swept.items()
 

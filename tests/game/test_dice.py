@@ -20,7 +20,8 @@ def test_a_torpedos_hit_is_the_same_when_an_earlier_launch_is_withdrawn_or_comes
         game.place(TIGER, replace(POSES[TIGER], x_in=20, y_in=55), steamed=False)
         first = game.act(Launch(ship=DART, bearing_rad=0.0)).entry
         game.act(Launch(ship=DART, bearing_rad=1.57))
-        hit = game.act(NextTurn()).entry
+        game.act(NextTurn())
+        hit = game.answer(1, True, was=None).entry
         thrown, left = dice(game, hit), dp(game, TIGER)
         assert any(key.startswith("torpedo/") for key in thrown)
         game.withdraw(first)

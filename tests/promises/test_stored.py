@@ -131,8 +131,22 @@ def test_a_game_with_every_kind_of_entry_goes_on(data):
 def test_the_server_resumes_that_game_with_its_damage_and_its_alert(referee, data):
     cards = referee.get("/api/game").json["game"]["view"]["cards"]
     assert [card["stats"][0]["value"] for card in cards] == [240, 70, 50, 153, 70, 50]
-    assert_whole(stored(data / "calls/calls.json")["calls"]["1"], referee.get("/api/log").json["calls"][0])
+    assert_whole(
+        stored(SAMPLES / "1/data/calls/calls.json")["calls"]["1"], referee.get("/api/log").json["calls"][0]
+    )
     assert referee.get("/api/calls/1/picture.jpg", buffered=True).data == (data / "calls/1.jpg").read_bytes()
+
+
+def test_a_call_that_was_left_unanswered_is_an_alert_in_that_game_once(data, request):
+    path = data / "calls/calls.json"
+    path.write_text(path.read_text().replace('"accepted"', "null"))
+    referee = request.getfixturevalue("referee")
+    (question,) = referee.get("/api/game").json["game"]["view"]["questions"]
+    assert (question["is_alert"], path.exists()) == (True, False)
+    assert [(each["id"], each["answer"]) for each in referee.get("/api/log").json["calls"]] == [(1, None)]
+    assert referee.put("/api/calls/1", json={"answer": "accepted"}).status_code == 204
+    game = referee.get("/api/game").json["game"]["view"]
+    assert (game["questions"], game["cards"][0]["stats"][0]["value"]) == ([], 240)
 
 
 def test_the_referees_phone_a_players_and_a_token_are_still_let_in(app, data):

@@ -48,7 +48,7 @@ def test_no_shared_code_knows_a_rule_set_by_name():
         for folder in ("server", "game")
         for path in (ROOT / folder).rglob("*")
         # The converter must know how each one used to behave.
-        if path.suffix in (".py", ".js") and path.name != "released_rules.py"
+        if path.suffix in (".py", ".js") and not path.name.startswith("released_")
     ):
         assert not re.search("|".join(rf"[\"/.]{name}\b" for name in RULE_SETS), path.read_text()), path
 

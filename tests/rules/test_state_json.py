@@ -3,7 +3,7 @@
 import json
 import math
 import sys
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field, make_dataclass, replace
 from decimal import Decimal
 from enum import Enum, IntEnum
@@ -16,6 +16,7 @@ import pytest
 import shapely
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import BaseModel
 
 from game.json_patch import patch_between, patched
 from game.position import Position, PositionJson
@@ -156,3 +157,25 @@ def test_a_patch_gives_the_same_values_types_and_order(old, new):
     before = json.dumps(old)
     assert json.dumps(patched(old, patch_between(old, new))) == json.dumps(new)
     assert json.dumps(old) == before
+
+
+@dataclass
+class Counting:
+    hits: int
+
+    def __post_init__(self):
+        self.at_first = self.hits
+
+
+class Loose(BaseModel, extra="allow"):
+    _hidden: int = 0
+
+
+def test_nothing_that_a_value_holds_is_dropped():
+    loose, counting = Loose(more=1), Counting(3)
+    loose._hidden, counting.hits = 5, 2
+    recent, tally, empty, loose, counting = reopened(
+        (deque([1], 2), defaultdict(list), np.zeros((0, 2)), loose, counting)
+    )
+    assert (recent.maxlen, tally["new"], empty.shape) == (2, [], (0, 2))
+    assert (loose.more, loose._hidden, counting.hits, counting.at_first) == (1, 5, 2, 3)

@@ -133,3 +133,21 @@ def test_a_file_that_is_no_archive_is_refused_by_name(club, serve, tmp_path, spo
     )
     assert (error.startswith("club.zip"), words in error) == (True, True)
     assert [path.name for path in (tmp_path / "other").iterdir()] == ["access.json"]
+
+
+def test_a_ruined_game_comes_with_its_backup_and_one_deleted_meanwhile_spoils_nothing(club, serve, tmp_path):
+    ruined, doomed = (
+        club.get("/api/game").json["id"],
+        post(club, "/api/games", rules="hms", sample=True)["id"],
+    )
+    (tmp_path / "club" / "games" / f"{ruined}.foretop").write_bytes(bytes(9000))
+    with club.get("/api/archive", buffered=False) as response:
+        archive = next(chunks := iter(response.response))
+        club.delete(f"/api/library/games/{doomed}")
+        archive += b"".join(chunks)
+    other = serve("other")
+    assert [other.put("/api/archive", data=archive).json["games"] for _ in range(2)] == [5, 0]
+    listed = [
+        (game["rules"], game["turn"], game["damaged"]) for game in other.get("/api/games").json["games"]
+    ]
+    assert listed[:2] == [("sampson", 1, False), ("", 0, True)]

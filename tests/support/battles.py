@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from rules import DiceNeededError, MeasuredPose, MoveAction, NextTurn, Scenario, Setup, rule_set
+from rules import DiceNeededError, MeasuredPose, MoveAction, NextTurn, Ruling, Scenario, Setup, rule_set
 from rules.actions import floor_after
 from rules.results import heard_by
 from rules.sampson.actions import Adjust, Fire
@@ -61,6 +61,13 @@ class Battle:
         assert not self.dice.values, "some dice were not rolled"
         self.floor = floor_after(self.floor, action)
         return self
+
+    def accept(self, *values):
+        """Accepts the oldest alert. Until then nothing may have been rolled or announced for it."""
+        assert not any("torpedo hits" in line for line in self.heard())
+        assert not self.facts("damage")
+        alert = next(each for each in self.view.questions if each.is_alert)
+        return self.do(Ruling(question=alert.id, answer="hit"), *values)
 
     def next_turn(self, *values, times=1, chores=None):
         for _ in range(times):

@@ -6,7 +6,7 @@ import math
 import random
 from collections import Counter
 
-from game import Author, Game, Request, Settings
+from game import Author, Game, Request, Settings, calls
 from game.entries import TorpedoCall
 from rules import DiceNeededError, RefusalError, Sample, rule_set
 from tabletop import Pose
@@ -88,6 +88,12 @@ class Evening:
         self.game.observe(self.rules.parse_action(data))
 
     def play(self):
+        if alert := next(iter(self.rules.alerts(self.now.state)), None):
+            word = "hit" if self.chance.random() < 0.7 else "miss"
+            try:
+                return self.send({"type": "ruling", "question": alert, "answer": word})
+            except RefusalError:
+                return self.send({"type": "ruling", "question": alert, "answer": "miss"})
         if self.rules.name == "measuring":
             return self.send({"type": "next_turn"}) if self.chance.random() < 0.2 else self.shove()
         for action in self.rules.captain(self.now.state, self.now.floor, self.chance):
@@ -109,14 +115,18 @@ class Evening:
             self.see({"type": "move", "tag": tag, "start": start and start.model_dump(), "end": end})
 
     def call(self):
-        """The camera calls a torpedo, and the referee may answer."""
+        """A call comes from elsewhere, and the referee may answer it, or change an answer."""
         running = [each.tag for each in self.view().torpedoes if each.tag]
         torpedo = self.chance.choice(running or self.dowels or [self.ships[0].tag])
         pair = {"torpedo": torpedo, "ship": self.chance.choice(self.ships).tag, "place_in": (60, 40)}
-        call = TorpedoCall(**pair, verdict="too_close", margin_in=0.05, sigma_in=0.1)
-        self.game.observe(call)
-        contact = {"type": "torpedo_contact", **pair, "hit": self.chance.random() < 0.6}
-        self.game.act(self.rules.parse_action(contact), Request(roll_rest=True), call=call)
+        number = self.game.draft.tally.calls + 1
+        call = TorpedoCall(
+            **pair, verdict="too_close", margin_in=0.05, sigma_in=0.1, key=f"alert {number}", alert=number
+        )
+        self.game.carry_over(call, None)
+        for chosen in (number, self.chance.randint(1, number)):
+            was = calls.numbered(self.game.draft, chosen).hit
+            self.game.answer(chosen, self.chance.random() < 0.6, Request(roll_rest=True), was=was)
 
     def amend(self, depth=8):
         game, rolled = self.game, Request(roll_rest=True)

@@ -91,3 +91,10 @@ def assert_replays(record):
         assert again == step, number
         assert number % 7 or record.position(number) == position, number
     assert record.now == position
+
+
+def act_with_picture(game, action, jpeg):
+    with game.together():
+        receipt = game.act(action)
+        game.attach_picture(receipt.entry, jpeg)
+    return receipt

@@ -15,9 +15,10 @@ from tabletop import Placement, Pose
 from tabletop.geometry.interceptions import Verdict
 from tabletop.geometry.motion import Path as Track
 from tabletop.geometry.paths import LikelyPaths
+from tabletop.geometry.verdicts import Place, PlaceChange
 from vision.cameras import Camera, CameraError, Frame
 from vision.simulator import Cover, Hall, Optics, sample_fleet
-from vision.tracking import Interception, Move
+from vision.tracking import Arrival, Interception, Move
 from vision.tracking.reports import Snapshot
 
 FLEET = sample_fleet(ships=3, torpedoes=1, tag_size_in=2.0)
@@ -60,14 +61,17 @@ def attack():
     return pictures | {"adrift": hall.photograph()}
 
 
-def call(verdict=Verdict.HIT):
-    """As the tracker would make it, of torpedo 100 against ship 1."""
-    start, end = (Placement(100, Pose(5, y_in, 0)) for y_in in (-7, 5))
-    move = Move(100, start, end, 0, 1, LikelyPaths(Track.direct(start.pose, end.pose)))
+def run_past(x_in=5):
+    """The tracker's events as torpedo 100 runs north along a line. Ship 1 lies across it from -10 to 10."""
+    hull, start, end = Pose(0, 0, math.pi / 2), Pose(x_in, -7, 0), Pose(x_in, 5, 0)
+    change = PlaceChange(100, None, Place(start), Place(end), LikelyPaths(Track.direct(start, end)))
     calibration, pixels, _ = small_hall()
     picture = Snapshot(np.array(pixels), (0, 0), calibration.camera)
-    return Interception(
-        verdict, 100, 1, (5, -1.5), -1.5, 0.1, move, Placement(1, Pose(0, 0, math.pi / 2)), None, picture
+    return (
+        Arrival(1, placed(1, hull), 0),
+        Arrival(100, placed(100, start), 0, start=placed(100, Pose(40, 40, 0))),
+        moved(100, start, end),
+        Interception(Verdict.HIT, 100, 1, (x_in, -1.5), -1.5, 0.1, change, Place(hull), picture=picture),
     )
 
 

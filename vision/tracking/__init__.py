@@ -1,11 +1,12 @@
 """Follows pieces from frame to frame, settles their moves and calls torpedo hits."""
 
+from tabletop.geometry.verdicts import Doubt
 from vision.tracking.reports import (
     Arrival,
     Cause,
+    Circumstances,
     Contact,
     Departure,
-    Doubt,
     Event,
     Footing,
     Health,
@@ -21,6 +22,7 @@ from vision.tracking.tracker import Tracker
 __all__ = [
     "Arrival",
     "Cause",
+    "Circumstances",
     "Contact",
     "Departure",
     "Doubt",

@@ -7,8 +7,9 @@ from enum import StrEnum
 from calibration.camera import CameraGeometry
 from tabletop import Placement
 from tabletop.arrays import Array
-from tabletop.geometry.interceptions import Verdict
 from tabletop.geometry.paths import LikelyPaths
+from tabletop.geometry.torpedo_judge import Visibility
+from tabletop.geometry.verdicts import Doubt, Encounter
 
 
 class State(StrEnum):
@@ -93,6 +94,19 @@ class Problem:
     """Where to look, as points on an overhead picture of the floor: none, one, or one for each copy."""
 
 
+@dataclass(frozen=True)
+class Circumstances:
+    """All that the judge needs to know of the moment when a piece settled or left, besides its places."""
+
+    doubt: Doubt | None = None
+    others: Mapping[int, Visibility] = field(default_factory=dict)
+    """The piece's opponents that were not seen at rest."""
+    during: frozenset[int] = frozenset()
+    """Those whose last moves ended after it was last seen at rest."""
+    at_opening: bool = False
+    """Whether it already lay there when the camera first looked."""
+
+
 @dataclass(frozen=True, eq=False)
 class Arrival:
     """A piece came to rest with no move to account for it: it is new, or was carried here."""
@@ -101,13 +115,17 @@ class Arrival:
     placement: Placement
     time_s: float
     put_back: bool = False
-    """Whether it is just where it was before it left the floor."""
+    """Whether it is just where it was before it left its place."""
+    start: Placement | None = None
+    """Its last place, if it had one."""
+    circumstances: Circumstances = Circumstances()
 
 
 @dataclass(frozen=True, eq=False)
 class Departure:
     tag: int
     time_s: float
+    circumstances: Circumstances = Circumstances()
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +141,7 @@ class Move:
     """When it was first seen at its end."""
     paths: LikelyPaths
     """`best` has the length and the tightest radius; `seen` is false if the path was inferred."""
+    circumstances: Circumstances = Circumstances()
 
 
 @dataclass(frozen=True)
@@ -144,45 +163,12 @@ class Snapshot:
     camera: CameraGeometry
 
 
-class Doubt(StrEnum):
-    """The reason why a call is passed to the referee."""
+@dataclass(frozen=True)
+class Interception(Encounter):
+    """The tracker's call on a tip and a hull that came near each other."""
 
-    MARGIN = "margin"
-    PATH = "path"
-    """Likely paths disagree."""
-    ILLEGAL = "illegal"
-    """It followed no legal path, so it may have been a kick."""
-    ORDER = "order"
-    """Both moved at once, and it matters which went first."""
-    EARLIER = "earlier"
-    """The torpedo may already have hit something else."""
-    COVERED = "covered"
-    """The torpedo's tag seems to lie under the hull, but it may have stopped short or been picked up."""
-    DUPLICATE = "duplicate"
-    """One of the tags is on the floor twice."""
-    UNSEEN = "unseen"
-    """The piece that stood still had been out of view for some time, and may have been taken away."""
-    START_COVERED = "start_covered"
-    """The mover's old place is still covered, so this may be a second model with the same tag."""
-
-
-@dataclass(frozen=True, eq=False)
-class Interception:
-    """The final word on a tip and a hull that came near each other."""
-
-    verdict: Verdict
     torpedo: int
     ship: int
-    place_in: tuple[float, float]
-    """Where the tip was at first contact, or at the closest approach."""
-    margin_in: float
-    """The least gap, or minus the deepest that the tip got inside the hull's outline."""
-    sigma_in: float
-    move: Move
-    """An arrival is judged as a move of no length."""
-    other: Placement
-    """The piece that stood still."""
-    doubt: Doubt | None = None
     picture: Snapshot | None = None
 
 

@@ -1,20 +1,32 @@
 """Turns the tags in view into moves and calls, in the same way for live play, replay and tests."""
 
+from dataclasses import replace
 from functools import partial
 
 from calibration import Calibration
-from tabletop import Fleet
+from tabletop import Fleet, Pose
 from tabletop.geometry.manoeuvres import STRAIGHTS_AND_ARCS, Manoeuvres
+from tabletop.geometry.torpedo_judge import Visibility
+from tabletop.geometry.verdicts import is_relaid
 from vision.cameras import Frame
 from vision.tracking.floor.encounters import Encounters
-from vision.tracking.floor.hull_cover import hull_ahead, is_under_a_hull
+from vision.tracking.floor.hull_cover import is_under_a_hull
 from vision.tracking.floor.tracks import SETTLE_S, Track
-from vision.tracking.floor.verdicts import is_relaid, standing
-from vision.tracking.reports import Arrival, Cause, Doubt, Event, Footing, Move, Problem, Report, State
+from vision.tracking.floor.vanished_dowels import VanishedDowels
+from vision.tracking.reports import (
+    Arrival,
+    Departure,
+    Event,
+    Footing,
+    Move,
+    Report,
+    State,
+)
 from vision.tracking.sources.one_camera import OneCamera
-from vision.tracking.sources.source import Source
+from vision.tracking.sources.source import LONGEST_HOLD_S, Source
 
-_VANISHED_S = 0.55
+_PAUSE_S = 0.85
+"""A hand that is not made out may still be there, and pauses for up to this long in the middle of a move."""
 
 
 class FloorTracker:
@@ -32,7 +44,7 @@ class FloorTracker:
         self._encounters = Encounters(fleet, self._tracks)
         self._cleared: list[int] = []
         self._departed: set[int] = set()
-        self._buried: dict[int, Problem] = {}
+        self._vanished = VanishedDowels(self._tracks)
         if resume:
             self._encounters.spent.update(tag for tag in resume.spent if tag in fleet)
             for tag in resume.pieces.keys() & self._tracks.keys():
@@ -51,35 +63,26 @@ class FloorTracker:
     def step(self, source: Source, frame: int, time_s: float) -> Report:
         measuring = source.health.footing is not Footing.LOST
         events: list[Event] = []
+        changes: list[tuple[Track, Arrival | Move | Departure]] = []
         for tag, track in self._tracks.items():
             in_view = source.tags_in_view.get(tag)
             if track.stays(in_view, time_s):
                 continue
+            settled: Arrival | Move | Departure | None = None
             if in_view:
-                settled = track.see(in_view, time_s, partial(source.is_covered, tag))
+                hesitation_s = partial(self._hesitation_s, source, track)
+                settled = track.see(in_view, time_s, partial(source.is_covered, tag), hesitation_s)
                 if track.rest and track.state is State.RESTING:
                     source.note_rest(tag, track.rest.pose)
-                if settled:
-                    doubt = Doubt.START_COVERED if track.start_covered else None
-                    events.append(self._hand_over(source, settled, time_s, doubt))
-                elif track.stride:
+                if track.stride and not settled:
                     events += self._encounters.watch(track.piece, *track.stride)
             elif track.state is not State.OFF_FLOOR:
-                vacant = measuring and source.is_vacant(tag) and not is_under_a_hull(track, self._tracks)
-                departure = (
-                    track.leave(time_s)
-                    if tag in self._cleared
-                    else track.miss(time_s, vacant, source.is_whole)
-                )
-                if departure:
-                    source.forget(tag)
-                    self._departed.add(tag)
-                    events.append(departure)
-                elif measuring and (settled := self._settle_under_hull(source, track, time_s)):
-                    events.append(settled)
+                settled = self._miss(source, track, time_s, measuring)
+            if settled:
+                changes.append((track, settled))
         self._cleared.clear()
-        if measuring:
-            events += map(source.with_picture, self._encounters.rule(time_s, source.duplicates))
+        events += self._hand_over(source, changes)
+        self._encounters.drop_stale_contacts()
         return Report(
             frame=frame,
             time_s=time_s,
@@ -89,54 +92,82 @@ class FloorTracker:
             contacts=tuple(self._encounters.contacts.values()),
             duplicates=source.duplicates,
             spent=frozenset(self._encounters.spent),
-            problems=self._problems(source),
+            problems=self._vanished.amend(source.problems),
         )
 
-    def _problems(self, source: Source) -> tuple[Problem, ...]:
-        """Returns the source's problems, but calls a torpedo that ran in under a hull covered."""
-        self._buried = {
-            tag: at for tag, at in self._buried.items() if self._tracks[tag].state is State.HIDDEN
-        }
-        if not self._buried:
-            return source.problems
-        return tuple(self._buried.get(problem.tag, problem) for problem in source.problems)
+    def _miss(
+        self, source: Source, track: Track, time_s: float, measuring: bool
+    ) -> Arrival | Move | Departure | None:
+        tag = track.piece.tag
+        vacant = measuring and source.is_vacant(tag) and not is_under_a_hull(track, self._tracks)
+        settled: Arrival | Move | Departure | None
+        settled = track.leave(time_s) if tag in self._cleared else track.miss(time_s, vacant, source.is_whole)
+        if measuring and not settled:
+            settled = None if tag in self._encounters.spent else self._vanished.settle(source, track, time_s)
+        # A call is owed on a piece that was shoved, which may never be seen again under the hull that did it.
+        if not settled and self._encounters.is_overdue(track, time_s):
+            settled = track.settle_where_last_seen(time_s) or track.leave(time_s)
+        if settled:
+            source.forget(tag)
+        return settled
 
-    def _settle_under_hull(self, source: Source, track: Track, time_s: float) -> Arrival | Move | None:
-        """A torpedo that slid up to a hull and vanished, with nobody near, has its tag under that hull."""
-        piece = track.piece
-        tip = track.vanished_at if piece.is_torpedo and piece.tag not in self._encounters.spent else None
-        if tip is None or (ahead := hull_ahead(tip, self._tracks)) is None:
-            return None
-        if source.quiet_s(piece.tag, tip, ahead[0].tag) < _VANISHED_S:
-            return None
-        ship, short_in = self.fleet[ahead[0].tag], ahead[1]
-        if not (settled := track.settle_unseen(short_in + ship.beam_in / 2, time_s)):
-            return None
-        source.forget(piece.tag)
-        self._buried[piece.tag] = Problem(piece.tag, Cause.COVERED, ((tip.x_in, tip.y_in),))
-        return self._hand_over(source, settled, time_s, Doubt.COVERED if short_in else None)
+    def _hesitation_s(self, source: Source, track: Track, end: Pose) -> float:
+        """A move that may bring a call waits while a hand holds the piece, or an arm hides the other."""
+        if not (track.rest and (near := self._encounters.passed_near(track, end))):
+            return 0.0
+        placed = (
+            (each.piece, at)
+            for each in near
+            for at in (each.rest, each.whereabouts and each.whereabouts.placement)
+        )
+        others = [(piece, at.pose) for piece, at in placed if at]
+        held_s = source.hand_wait_s(track.piece.tag, end, track.rest.pose, track.rested_s, others)
+        raised_s = LONGEST_HOLD_S if track.may_be_raised else 0.0
+        return max(
+            _PAUSE_S * track.was_followed, held_s, raised_s, self._encounters.wait_for_hidden_s(track, near)
+        )
 
     def _hand_over(
-        self, source: Source, settled: Arrival | Move, time_s: float, doubt: Doubt | None = None
-    ) -> Arrival | Move:
-        """Passes a move to the umpire. A torpedo that was cleared away and laid again starts a new run."""
-        tag, was_gone = settled.tag, settled.tag in self._departed
-        self._departed.discard(tag)
-        spent_and_cleared = was_gone and tag in self._encounters.spent
-        if (
-            isinstance(settled, Move)
-            and self.fleet[tag].is_torpedo
-            and (spent_and_cleared or is_relaid(settled))
-        ):
-            settled = Arrival(tag, settled.end, settled.ended_s)
-        if isinstance(settled, Move):
-            self._encounters.take(settled, time_s, doubt)
-            return settled
-        self._encounters.spent.discard(tag)
-        # What lay in contact from the first, or has only been put back, has hit nothing.
-        if settled.time_s > source.opened_s(tag) + SETTLE_S and not settled.put_back:
-            self._encounters.take(standing(settled.placement, settled.time_s), time_s)
+        self, source: Source, changes: list[tuple[Track, Arrival | Move | Departure]]
+    ) -> list[Event]:
+        """Gives the judge one frame's changes, and returns them with their circumstances and calls."""
+        encounters, events = self._encounters, list[Event]()
+        for index, (track, settled) in enumerate(changes):
+            tag, was_gone = settled.tag, settled.tag in self._departed
+            started_s = settled.started_s if isinstance(settled, Move) else track.seen_s
+            known = encounters.circumstances(track, started_s, settled.circumstances.doubt)
+            # Those that settled in this same frame, and have yet to be judged, were moving too.
+            later = {each.tag: Visibility.DISTURBED for _, each in changes[index + 1 :] if _is_shift(each)}
+            settled = replace(settled, circumstances=replace(known, others={**known.others, **later}))
+            if isinstance(settled, Departure):
+                self._departed.add(tag)
+                calls = encounters.depart(track, settled.circumstances, source.duplicates)
+            else:
+                self._departed.discard(tag)
+                settled = self._as_new_run(settled, was_gone) if track.piece.is_torpedo else settled
+                # What lay in contact from the first has hit nothing.
+                is_first = isinstance(settled, Arrival) and settled.time_s <= source.opened_s(tag) + SETTLE_S
+                if is_first := is_first and not settled.start:
+                    settled = replace(settled, circumstances=replace(settled.circumstances, at_opening=True))
+                calls = [] if is_first else encounters.sweep(settled, source.duplicates)
+            events += [settled, *map(source.with_picture, calls)]
+        return events
+
+    def _as_new_run(self, settled: Arrival | Move, was_gone: bool) -> Arrival | Move:
+        """A torpedo that was cleared away and laid again starts a new run, unlike one that was shoved."""
+        encounters, tag = self._encounters, settled.tag
+        if isinstance(settled, Move) and (is_relaid(settled.paths) or (was_gone and tag in encounters.spent)):
+            if was_gone or not encounters.is_against_a_hull(settled.end.pose):
+                encounters.spent.discard(tag)
+            known = replace(settled.circumstances, doubt=None)
+            return Arrival(tag, settled.end, settled.ended_s, start=settled.start, circumstances=known)
+        if isinstance(settled, Arrival) and not settled.put_back:
+            encounters.spent.discard(tag)
         return settled
+
+
+def _is_shift(change: Arrival | Move | Departure) -> bool:
+    return isinstance(change, Move) or (isinstance(change, Arrival) and not change.put_back)
 
 
 class Tracker(FloorTracker):

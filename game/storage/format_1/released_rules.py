@@ -5,22 +5,46 @@ rule puts the old behaviour here, and never a switch in the rule set. The pinned
 """
 
 import contextlib
+import copy
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from rules import Action, Floor, Result, RuleSet, rule_set
+from game.storage.format_1.released_torpedoes import StrikingTorpedoes, Unwatched
+from rules import Action, EndGo, Floor, MoveAction, NextTurn, Result, RuleSet, rule_set
 from rules.dice import Dice
 from rules.jutland.rule_set import Jutland
 from rules.jutland.state import Clerk
-from rules.sampson.actions import DepthCharge, Launch
+from rules.sampson.actions import DepthCharge, Fire, Launch
+from rules.sampson.movement import steaming
 from rules.sampson.rule_set import Sampson
 from rules.sampson.state import Clerk as SampsonClerk
 from rules.sampson.state import State
+from rules.sampson.torpedoes import run_those_due
+from rules.toolkit import PhasedRules
 from rules.views import Go
 
 
 class _Sampson(Sampson):
+    torpedoes = StrikingTorpedoes()
+
+    def handle(self, clerk: SampsonClerk, action: Action) -> None:
+        """Torpedoes that were due struck at once, and their results came first."""
+        if isinstance(action, EndGo | NextTurn | Fire | Launch | DepthCharge):
+            ships = [clerk.state.ships[tag] for tag in action.subjects if tag in clerk.state.ships]
+            unsunk = [ship for ship in ships if not ship.sunk]
+            run_those_due(clerk)
+            if sunk := next((ship for ship in unsunk if ship.sunk), None):
+                clerk.open("note", "SR1", f"A torpedo sank {sunk.name} first, so nothing more happens.")
+                return
+        elif isinstance(action, MoveAction) and (ship := steaming(clerk.state, action)) and action.start:
+            after, clerk.floor = clerk.floor, {**clerk.floor, action.tag: action.start}
+            run_those_due(clerk)
+            clerk.floor = after
+            if ship.sunk:
+                return
+        PhasedRules.handle(self, clerk, action)
+
     def apply(
         self, state: State, action: Action, floor: Floor, dice: Dice
     ) -> tuple[State, tuple[Result, ...]]:
@@ -78,6 +102,9 @@ class _Jutland(Jutland):
 
 def released_rules(name: str, renamed: dict[str, str]) -> RuleSet[Any]:
     """Returns a rule set as it was. In `renamed` it notes how its dice's keys begin today."""
-    if name == "jutland":
-        return _Jutland(renamed)
-    return _Sampson() if name == "sampson" else rule_set(name)
+    if name == "sampson":
+        return _Sampson()
+    rules = _Jutland(renamed) if name == "jutland" else copy.copy(rule_set(name))
+    if isinstance(rules, PhasedRules):
+        rules.torpedoes = Unwatched()
+    return rules

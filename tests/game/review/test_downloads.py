@@ -26,7 +26,7 @@ from rules import rule_set
 from rules.sampson.actions import Fire
 from tabletop import Units
 from tabletop.files.overhead_pictures import stamp_of, stamped
-from tests.support.games import LION, TIGER, begun
+from tests.support.games import LION, TIGER, act_with_picture, begun
 
 NAMES = ("=1+1", '</script><img src=x id="injected">', "Błyskawica & Аврора\x07")
 
@@ -164,7 +164,7 @@ def test_pictures_are_cut_to_their_rulings_and_to_the_budget_keeping_the_closest
     assert stamp_of(jpeg) == (-100, -50, 100, 50)
     with begun(tmp_path / "game.foretop") as game:
         shots = [
-            game.act(Fire(firer=LION, target=TIGER, estimate_in=at, force=True), jpeg=jpeg).entry
+            act_with_picture(game, Fire(firer=LION, target=TIGER, estimate_in=at, force=True), jpeg).entry
             for at in (30, 76, 50)
         ]
         game.attach_picture(5, b"not a picture")

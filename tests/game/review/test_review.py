@@ -10,11 +10,10 @@ import pytest
 from scipy import stats
 
 from game import Request
-from game.entries import TorpedoCall
 from game.review import review_of
 from game.review.exports import exported
 from game.review.figures import trend
-from rules import EndGame, Lift, MeasuredPose, MoveAction, NextTurn, TorpedoContact
+from rules import EndGame, Lift, MeasuredPose, MoveAction, NextTurn
 from rules.sampson.actions import Adjust, DepthCharge, Fire, SubmarineOrder
 from tabletop import Pose
 from tests.support.games import DART, DOWEL, EMBER, LION, MORAY, OTTER, RED, TIGER, begun, dp, shove, steam
@@ -155,12 +154,7 @@ def test_a_game_that_only_measures_has_tracks_and_torpedoes_even_with_no_turns(t
         steam(game, LION, 10)
         game.observe(MoveAction(tag=DOWEL, end=MeasuredPose.at(Pose(66, 0, math.pi / 2))))
         steam(game, DOWEL, 12)
-        game.observe(
-            TorpedoCall(
-                torpedo=DOWEL, ship=TIGER, verdict="hit", place_in=(76.5, 0), margin_in=-1.5, sigma_in=0.1
-            )
-        )
-        game.act(TorpedoContact(torpedo=DOWEL, ship=TIGER, place_in=(76.5, 0)))
+        game.answer(1, True, was=None)
         review = review_of(game.record)
     assert review.turns == 0
     assert [(row["event"], row["result"], row["target"]) for row in rows(review, "events")] == [

@@ -1,6 +1,8 @@
 """The game in play is backed up at each turn's end, and the library offers that backup."""
 
+import contextlib
 import shutil
+import sqlite3
 from types import SimpleNamespace
 
 import pytest
@@ -11,7 +13,7 @@ from game.storage.game_file import copy_game
 from game.storage.library import Library
 from rules import EndGame, NextTurn, Setup
 from rules.sampson.actions import Adjust
-from tests.support.games import PIECES, TIGER, assert_replays, clock, dp, scenario
+from tests.support.games import PIECES, TIGER, act_with_picture, assert_replays, clock, dp, scenario
 
 SETUP = Setup(pieces=PIECES, scenario=scenario())
 
@@ -26,7 +28,7 @@ def play_turns(library, count):
     """Each turn costs Tiger 10 DP, and is backed up before the next begins."""
     game = library.current or library.create(SETUP)
     for _ in range(count):
-        game.act(Adjust(ship=TIGER, dp=int(dp(game, TIGER)) - 10), jpeg=b"picture")
+        act_with_picture(game, Adjust(ship=TIGER, dp=int(dp(game, TIGER)) - 10), b"picture")
         game.act(NextTurn())
         library._backups._thread.submit(int).result()
     return game
@@ -121,3 +123,31 @@ def test_the_referee_is_told_while_there_is_no_room_for_one(library, monkeypatch
     assert summary(library) == [(2, 1, False)]
     play_turns(library, 1)
     assert (library.warning, summary(library)) == (None, [(3, 3, False)])
+
+
+def test_a_ruined_games_backup_outlasts_later_games_and_is_not_taken_for_the_whole(library):
+    game = play_turns(library, 2)
+    game.act(Adjust(ship=TIGER, dp=1))
+    library.create(SETUP)
+    game.path.write_bytes(b"")
+    for _ in range(MOST_BACKUPS + 1):
+        library.create(SETUP).act(EndGame())
+    report = library.salvage(game.path.stem)
+    assert (report.from_backup, report.losses) == (
+        4,
+        ("The end of the file is missing, so any entries after 4 are lost.",),
+    )
+
+
+def test_a_game_that_cannot_reach_its_pictures_plays_on_and_can_be_salvaged(library):
+    game = play_turns(library, 2)
+    library.close()
+    with contextlib.closing(sqlite3.connect(game.path)) as file:
+        ((page,),) = file.execute("SELECT rootpage FROM sqlite_master WHERE name = 'pictures'")
+    with game.path.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(bytes(4096))
+    assert [(each.damaged, each.trouble) for each in library.listings()] == [(True, None)]
+    act_with_picture(library.resume(game.path.stem), NextTurn(), b"picture")
+    assert "without their pictures" in library.warning
+    assert library.salvage(game.path.stem).pictures == 2

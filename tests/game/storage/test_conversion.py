@@ -49,6 +49,8 @@ def test_an_original_is_never_replaced_by_another_and_goes_where_its_game_goes(o
     with Library(old.parent, clock=clock(), new_seed=str) as library:
         assert [each.id for each in library.listings()] == ["old"]
         library.resume("old")
+        library.salvage("old")
+        library.destroy("old_damaged")
         library.delete("old")
         assert {path.read_bytes() for path in old.parent.glob("deleted/*.format1*")} == {first, second}
         library.destroy("old")

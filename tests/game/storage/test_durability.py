@@ -16,7 +16,7 @@ from game.storage.library import Library
 from rules import EndGame, NextTurn, RefusalError, Scenario, Setup
 from rules.sampson.actions import Fire, SealEstimate
 from tabletop import InputError
-from tests.support.games import BLUE, LION, PIECES, RED, TIGER, begun, clock, scenario
+from tests.support.games import BLUE, LION, PIECES, RED, TIGER, act_with_picture, begun, clock, scenario
 
 HIT = Fire(firer=LION, target=TIGER, estimate_in=78)
 SETUP = Setup(pieces=PIECES, scenario=scenario())
@@ -25,10 +25,11 @@ import sys, time
 from pathlib import Path
 from game import Game
 from rules import NextTurn
+from tests.support.games import act_with_picture
 
 game = Game.open(Path(sys.argv[1]), clock=time.time)
 for _ in range(2000):
-    print(game.act(NextTurn(), jpeg=bytes(50_000)).entry, flush=True)
+    print(act_with_picture(game, NextTurn(), bytes(50_000)).entry, flush=True)
 """
 
 
@@ -102,7 +103,7 @@ def test_an_entry_that_the_disk_refuses_is_not_in_the_game_and_play_goes_on_afte
 def test_a_picture_that_the_disk_refuses_costs_only_itself_and_is_reported(game, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=99 * 10**6))
-        shot = game.act(HIT, jpeg=b"first").entry
+        shot = act_with_picture(game, HIT, b"first").entry
     assert (game.record.count, game.picture(shot)) == (shot, None)
     assert "without their pictures. The disk is nearly full" in game.picture_trouble
     game.attach_picture(shot, b"second")

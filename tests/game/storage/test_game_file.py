@@ -16,13 +16,13 @@ from game.storage.tables import VERSION
 from rules import NextTurn
 from rules.sampson.actions import Fire
 from tabletop import InputError
-from tests.support.games import LION, TIGER, begun, clock
+from tests.support.games import LION, TIGER, act_with_picture, begun, clock
 
 
 @pytest.fixture
 def path(tmp_path):
     with begun(tmp_path / "what? 100% #1.foretop") as game:
-        game.act(Fire(firer=LION, target=TIGER, estimate_in=78), jpeg=b"jpeg")
+        act_with_picture(game, Fire(firer=LION, target=TIGER, estimate_in=78), b"jpeg")
         for _ in range(10):
             game.act(NextTurn())
     return game.path
@@ -84,6 +84,7 @@ def spoil_a_step(path):
         (lambda path: run_sql(path, "DROP TABLE entries"), "damaged"),
         (replace_bytes(b'"estimate_in":78', b'"estimate_in":87'), "entry 6 is missing or has been altered"),
         (replace_bytes(b'"estimate_in":78', b'"estimate_in":\xff\xfe'), "damaged"),
+        (replace_bytes(b"throw 1/fire", b"throw 1/fird"), "its index has been altered"),
         (spoil_a_step, "entry 6 is missing or has been altered"),
         (replace_bytes(b"The strait", b"The stripe"), "setup has been altered"),
     ],
@@ -167,7 +168,7 @@ def test_a_file_that_is_replaced_is_noticed_and_its_replacement_stays_whole(
     copy_game(path, tmp_path / "backup")
     backup = (tmp_path / "backup").read_bytes()
     with opened(path) as game:
-        game.act(NextTurn(), jpeg=bytes(50_000))
+        act_with_picture(game, NextTurn(), bytes(50_000))
         with being_read(path) if is_read else contextlib.nullcontext():
             game.act(NextTurn())
         put_over(tmp_path / "backup", path)

@@ -20,7 +20,7 @@ from rules import EndGame
 from tabletop import InputError
 from tests.promises.pinned_record import PINNED
 from tests.support.evenings import evening_of
-from tests.support.games import clock
+from tests.support.games import act_with_picture, clock
 
 PICTURES = {number: random.Random(number).randbytes(20_000) for number in (20, 40, 60)}
 
@@ -104,7 +104,7 @@ def test_a_damaged_picture_loses_that_picture(path, whole, whole_page):
     check_game(path)
     with Game.open(path, clock=clock()) as game:
         assert [game.picture(number) for number in PICTURES] == [PICTURES[20], None, PICTURES[60]]
-        assert game.picture(game.act(EndGame(), jpeg=b"later").entry) == b"later"
+        assert game.picture(act_with_picture(game, EndGame(), b"later").entry) == b"later"
     with salvaged(path) as (report, _):
         assert report.losses == ("The picture of entry 40 could not be read.",)
 
@@ -152,7 +152,7 @@ def test_a_backup_of_another_game_is_not_used(path, whole, tmp_path):
 def test_a_file_that_is_cut_short_says_so(path, whole):
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
     with salvaged(path) as (report, game):
-        assert "The end of the file is missing" in report.losses[-1]
+        assert "The end of the file is missing" in " ".join(report.losses)
         assert game.record.steps[:40] == whole.steps[:40]
 
 

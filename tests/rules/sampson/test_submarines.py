@@ -64,8 +64,8 @@ def test_s20_sr25_example_9_shelling_a_periscope():
 
 def test_sr22_sr35_torpedoes_hit_only_surfaced_boats():
     launch = Launch(ship=1, tip_in=(17.25, 0))
-    assert periscope(12).do(launch)[2].dp == 50
-    assert order(hunt(), "surfaced").do(MoveAction(tag=2, end=at(12, 0))).do(launch, 1)[2].dp == 40
+    assert periscope(12).do(launch).view.questions == ()
+    assert order(hunt(), "surfaced").do(MoveAction(tag=2, end=at(12, 0))).do(launch).accept(1)[2].dp == 40
 
 
 @pytest.mark.parametrize("place_in", [(6, 4), (16, 0)])

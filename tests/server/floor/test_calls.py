@@ -1,100 +1,141 @@
 import io
+import math
 import os
 import shutil
 import zipfile
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
-from server import create_app, referee_path
-from server.log import MOST_SETTLED
-from tabletop import Placement, Pose
-from tabletop.geometry.interceptions import Verdict
-from tests.support.lookouts import call
+from game import StorageError
+from server import close_games, create_app, referee_path
+from server.floor.call_routes import MOST_SETTLED
+from tabletop import Fleet, Pose
+from tests.support.lookouts import FLEET, moved, placed, run_past
+from tests.support.routes import post
 from vision.tracking import Arrival
+
+HIT, GRAZE, MISS = 5, -10, -11
 
 
 def calls(referee):
     return referee.get("/api/log").json["calls"]
 
 
-def answer(referee, word, was=None, number=1):
-    return referee.put(f"/api/calls/{number}", json={"answer": word, "was": was}).status_code
-
-
-def laid(y_in):
-    return Arrival(100, Placement(100, Pose(5, y_in, 0)), 0)
+def answer(referee, word, was=None, number=1, **more):
+    return referee.put(f"/api/calls/{number}", json={"answer": word, "was": was, **more}).status_code
 
 
 @pytest.fixture
-def restart(lookout, access, tmp_path):
+def restart(app, lookout, access, tmp_path):
+    apps = [app]
+
     def restart():
-        app = create_app(lookout, access, tmp_path)
-        client = app.test_client()
-        client.get(referee_path(app, 60))
+        close_games(apps[-1])
+        apps.append(create_app(lookout, access, tmp_path))
+        client = apps[-1].test_client()
+        client.get(referee_path(apps[-1], 60))
         return client
 
-    return restart
+    yield restart
+    close_games(apps[-1])
 
 
-@pytest.mark.parametrize(
-    ("verdict", "word", "spent"), [(Verdict.HIT, "dismissed", False), (Verdict.TOO_CLOSE, "accepted", True)]
-)
-def test_an_answer_reaches_the_tracker_and_can_be_taken_back(referee, lookout, verdict, word, spent):
-    lookout.tell(call(verdict))
+@pytest.mark.parametrize(("x_in", "verdict"), [(HIT, "hit"), (GRAZE, "too_close"), (MISS, "miss")])
+def test_only_an_accepted_call_spends_a_torpedo_and_that_can_be_taken_back(referee, lookout, x_in, verdict):
+    lookout.tell(*run_past(x_in))
+    assert ([each["verdict"] for each in calls(referee)], lookout.spent) == ([verdict], {})
     edition = referee.get("/api/state").json["log_edition"]
-    assert answer(referee, word) == 204
-    assert lookout.spent == {100: spent}
+    assert answer(referee, "accepted") == 204
+    assert lookout.spent == {100: True}
     assert referee.get("/api/state").json["log_edition"] != edition
-    assert answer(referee, None, was=word) == 204
-    assert lookout.spent == {100: not spent}
+    assert answer(referee, None, was="accepted") == 204
+    assert (calls(referee)[0]["answer"], lookout.spent) == (None, {100: False})
 
 
 def test_a_second_phone_cannot_unknowingly_overrule_the_first(referee, lookout):
-    lookout.tell(call())
-    assert [answer(referee, word) for word in ("accepted", "accepted", "dismissed", "maybe")] == [
-        204,
-        204,
-        409,
-        422,
-    ]
+    lookout.tell(*run_past())
+    words = ("accepted", "accepted", "dismissed", "maybe")
+    assert [answer(referee, word) for word in words] == [204, 204, 409, 422]
     assert answer(referee, "accepted", number=2) == 404
     assert calls(referee)[0]["answer"] == "accepted"
 
 
 def test_a_late_answer_does_not_spend_a_torpedo_that_was_laid_again(referee, lookout):
-    lookout.tell(call(), laid(30))
+    lookout.tell(*run_past(), Arrival(100, placed(100, Pose(50, 30, 2)), 0))
     assert answer(referee, "accepted") == 204
     assert not lookout.spent
 
 
 def test_an_alert_its_picture_and_its_spent_torpedo_survive_a_restart(referee, lookout, restart):
-    lookout.tell(call())
-    again = restart()
-    assert calls(again) == calls(referee) != []
+    lookout.tell(*run_past())
+    before, again = calls(referee), restart()
+    assert calls(again) == before != []
     assert again.get("/api/calls/1/picture.jpg").data.startswith(b"\xff\xd8")
-    lookout.tell(laid(5))
+    answer(again, "accepted")
+    lookout.spent.clear()
+    restart()
+    lookout.tell(Arrival(100, placed(100, Pose(5, 5, 0)), 0))
     assert lookout.spent == {100: True}
 
 
-def test_near_misses_never_push_out_an_alert(referee, lookout, tmp_path):
-    lookout.tell(call(), *[call(Verdict.MISS)] * (MOST_SETTLED + 2))
-    assert [kept["verdict"] for kept in calls(referee)] == ["hit"] + ["miss"] * MOST_SETTLED
-    assert len(list(tmp_path.glob("calls/*.jpg"))) == 1 + MOST_SETTLED
+def test_a_ship_that_crosses_a_tip_during_a_restart_raises_an_alert(referee, lookout, restart):
+    tip = Arrival(100, placed(100, Pose(15, 0, 0)), 0)
+    lookout.tell(Arrival(1, placed(1, Pose(0, 0, math.pi / 2)), 0), tip)
+    again = restart()
+    lookout.tell(Arrival(1, placed(1, Pose(30, 0, math.pi / 2)), 0), tip)
+    assert [(each["verdict"], each["doubt"]) for each in calls(again)] == [("too_close", "lost")]
 
 
-def test_a_disk_that_cannot_be_written_still_raises_the_alert(referee, lookout, tmp_path):
-    (tmp_path / "calls").touch()
-    lookout.tell(call())
-    assert "free space" in referee.get("/api/log").json["trouble"]
+def test_no_number_of_calls_pushes_out_an_alert(referee, lookout):
+    lookout.tell(*run_past()[:3] * 105, *run_past(MISS)[:3] * (MOST_SETTLED + 2))
+    assert [kept["verdict"] for kept in calls(referee)] == ["hit"] * 105 + ["miss"] * MOST_SETTLED
+
+
+def test_an_alert_outlasts_a_change_of_fleet_but_not_the_start_of_a_game(referee, lookout):
+    lookout.tell(*run_past())
+    before = calls(referee)
+    lookout.change(watch=replace(lookout.outlook.watch, fleet=Fleet(tuple(p for p in FLEET if p.tag != 3))))
+    lookout.tell(Arrival(2, placed(2, Pose(60, 60, 0)), 0))
+    assert calls(referee) == before
+    assert referee.get("/api/calls/1/picture.jpg").status_code == 200
+    old = referee.get("/api/log").json["game"]
+    post(referee, "/api/games", rules="measuring")
+    assert calls(referee) == []
+    lookout.tell(*run_past())
+    assert answer(referee, "accepted", game=old) == 409
+    assert [each["answer"] for each in calls(referee)] == [None]
+
+
+def test_a_disk_that_cannot_be_written_says_so_and_the_alert_comes_when_it_can(
+    app, referee, lookout, monkeypatch
+):
+    def refuse(*_):
+        raise StorageError("The disk is full.")
+
+    lookout.tell(*run_past()[:2])
+    with monkeypatch.context() as patch:
+        patch.setattr(app.extensions["foretop"].feed.game._file, "commit", refuse)
+        lookout.tell(*run_past()[2:])
+        assert "checked for hits" in referee.get("/api/log").json["trouble"]
+    lookout.tell(moved(2, Pose(30, 40, 0), Pose(30, 45, 0)))
+    assert [each["verdict"] for each in calls(referee)] == ["hit"]
     assert referee.get("/api/calls/1/picture.jpg").status_code == 200
 
 
-def test_damaged_calls_are_set_aside(restart, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "aside"),
+    [("calls/calls.json", "calls/calls-unreadable-*"), ("floor.foretop", "floor-unreadable-*")],
+)
+def test_damaged_calls_are_set_aside(restart, lookout, tmp_path, name, aside):
     (tmp_path / "calls").mkdir()
-    (tmp_path / "calls" / "calls.json").write_text("rubbish")
-    assert calls(restart()) == []
-    assert [path.read_text() for path in tmp_path.glob("calls/calls-unreadable-*")] == ["rubbish"]
+    (tmp_path / name).write_text("rubbish")
+    referee = restart()
+    assert calls(referee) == []
+    assert [path.read_text() for path in tmp_path.glob(aside)] == ["rubbish"]
+    lookout.tell(*run_past())
+    assert len(calls(referee)) == 1
 
 
 def test_recording_is_refused_when_the_disk_is_short(referee, lookout, monkeypatch):

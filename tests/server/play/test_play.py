@@ -10,11 +10,10 @@ from game import StorageError
 from rules.sampson.view_models import SampsonSideView
 from server.play.side_routes import SideState
 from tabletop import Pose
-from tabletop.geometry.interceptions import Verdict
-from tests.support.games import DART, DOWEL, EMBER, LION, OTTER, POSES, TIGER
-from tests.support.lookouts import call, eventually, moved, placed
-from tests.support.routes import act, begin, join, place, post
-from vision.tracking import Arrival, State, Whereabouts
+from tests.support.games import DART, EMBER, LION, OTTER, POSES, TIGER
+from tests.support.lookouts import eventually, moved, placed
+from tests.support.routes import act, begin, join, post
+from vision.tracking import State
 
 SHOT = {"type": "fire", "firer": LION, "target": TIGER, "estimate_in": 78}
 
@@ -164,46 +163,6 @@ def test_a_kick_is_ruled_and_the_ship_guided_back(referee, lookout):
     assert page(referee)["put_back"] == []
     standings = [line["standing"] for line in referee.get("/api/game/log?moves=false").json["entries"]]
     assert standings == ["stands", "kicked", "stands"]
-
-
-def answer_alert(referee, word, was=None):
-    return referee.put("/api/calls/1", json={"answer": word, "was": was})
-
-
-def test_an_accepted_alert_is_the_rules_hit_and_spends_the_torpedo_until_taken_back(referee, lookout):
-    lookout.tell(Arrival(DOWEL, placed(DOWEL, Pose(12, 55, math.pi / 2)), 0), call(Verdict.TOO_CLOSE))
-    assert "not been launched" in answer_alert(referee, "accepted").json["error"]
-    assert referee.get("/api/log").json["calls"][0]["answer"] is None
-    act(referee, "launch", ship=DART, torpedo=DOWEL)
-    assert [answer_alert(referee, "accepted").status_code for _ in range(2)] == [204, 204]
-    ruling, launch = referee.get("/api/game/log?limit=2").json["entries"]
-    assert (ruling["kind"], ruling["call"]["margin"], launch["kind"]) == (
-        "torpedo_contact",
-        -1.5,
-        "launch",
-    )
-    assert referee.get(f"/api/game/log/{ruling['entry']}/picture.jpg").data.startswith(b"\xff\xd8")
-    assert (dp(referee, LION) < 250, lookout.spent) == (True, {DOWEL: True})
-    for request, answer in (("undo", None), ("redo", "accepted")):
-        post(referee, f"/api/game/{request}")
-        assert referee.get("/api/log").json["calls"][0]["answer"] == answer
-    assert answer_alert(referee, None, was="accepted").status_code == 204
-    assert (dp(referee, LION), lookout.spent) == (250, {DOWEL: False})
-
-
-def test_a_hit_that_the_rules_found_reaches_the_tracker_and_cannot_just_be_dismissed(referee, lookout):
-    place(referee, DART, Pose(0, 32.25, math.pi))
-    report, laid = lookout.outlook.report, placed(DOWEL, Pose(0, 15, math.pi))
-    lookout.tell(Arrival(DOWEL, laid, 0))
-    lookout.change(report=replace(report, pieces={**report.pieces, DOWEL: Whereabouts(State.RESTING, laid)}))
-    act(referee, "launch", ship=DART, torpedo=DOWEL)
-    lookout.tell(moved(LION, POSES[LION], Pose(0, 10, 0)), replace(call(), place_in=(0, 15)))
-    assert (dp(referee, LION) < 250, lookout.spent) == (True, {DOWEL: True})
-    move = page(referee)["entries"] - 1
-    assert f"entry {move}" in answer_alert(referee, "dismissed").json["error"]
-    post(referee, f"/api/game/log/{move}/withdraw")
-    assert (dp(referee, LION), lookout.spent) == (250, {DOWEL: False})
-    assert answer_alert(referee, "dismissed").status_code == 204
 
 
 def test_moves_that_the_disk_refuses_are_kept_and_go_in_before_the_next_shot(

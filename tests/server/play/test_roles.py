@@ -15,7 +15,7 @@ from server.auth.roles import Role
 from server.web.hosting import THREADS
 from server.web.routing import Routes, roles_of
 from server.web.streams import MOST_STREAMS
-from tests.support.lookouts import call
+from tests.support.lookouts import run_past
 from tests.support.routes import act, begin, join, post, program, routes, signed_in
 from vision.tracking import Cause, Problem
 
@@ -116,7 +116,7 @@ def test_the_referee_gets_all_but_a_sides_routes(app, referee):
 
 def test_the_referee_can_read_everything(app, referee, lookout, tmp_path):
     begin(referee)
-    lookout.tell(call())
+    lookout.tell(*run_past())
     lookout.change(report=replace(lookout.outlook.report, problems=(Problem(1, Cause.GLARE, ((0, 0),)),)))
     (tmp_path / "recordings" / "first").mkdir(parents=True)
     app.extensions["foretop"].library.current.attach_picture(1, b"a picture")

@@ -8,10 +8,10 @@ import pytest
 
 from game import Game
 from game.storage.game_file import GameFile
-from server import close_games, log
+from server import close_games
 from tabletop import Pose
 from tests.support.games import DART, EMBER, POSES
-from tests.support.lookouts import call, moved
+from tests.support.lookouts import moved
 from tests.support.routes import act, begin
 
 
@@ -31,7 +31,6 @@ def disk(referee, monkeypatch):
         return wait_and_write
 
     monkeypatch.setattr(GameFile, "commit", stuck(GameFile.commit))
-    monkeypatch.setattr(log, "save", stuck(log.save))
     yield free
     free.set()
 
@@ -43,18 +42,14 @@ def report_moves(lookout):
     return [pose.y_in for pose in poses[1:]]
 
 
-def test_the_camera_does_not_wait_and_stopping_saves_all_that_it_reported_in_order(
-    app, lookout, disk, tmp_path
-):
+def test_the_camera_does_not_wait_and_stopping_saves_all_that_it_reported_in_order(app, lookout, disk):
     game = app.extensions["foretop"].library.current
     before = len(game.record.entries)
-    lookout.report(call())
     places = report_moves(lookout)
     assert len(game.record.entries) == before
     threading.Timer(0.1, disk.set).start()
     close_games(app)
     assert threading.current_thread() not in disk.writers
-    assert (tmp_path / "calls" / "1.jpg").exists()
     with Game.open(game.path, clock=time.time, writable=False) as saved:
         last = len(saved.record.entries)
         assert [

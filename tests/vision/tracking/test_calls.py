@@ -224,11 +224,8 @@ def test_when_both_move_unseen_and_the_order_matters_the_referee_decides(set_out
 
 def test_clear_random_encounters_are_never_called_wrongly():
     hall, calibration = encounter_hall("wood", 0)
-    outcomes = [
-        play(np.random.default_rng([0, row, trial]), hall, calibration, kind)
-        for row, kind in enumerate(list(KINDS)[:7])
-        for trial in range(2)
-    ]
+    kinds = [name for name, kind in KINDS.items() if kind.habit != "held long" and kind.dowel != "just laid"]
+    outcomes = play(np.random.default_rng(0), hall, calibration, kinds)
     clear = [outcome for is_clear, outcome in outcomes if is_clear]
     assert len(clear) >= 7
     assert set(clear) == {"right"}

@@ -26,14 +26,16 @@ def is_under_a_hull(track: Track, tracks: Mapping[int, Track]) -> bool:
     )
 
 
-def hull_ahead(tip: Pose, tracks: Mapping[int, Track]) -> tuple[Placement, float] | None:
+def hull_ahead(
+    tip: Pose, tracks: Mapping[int, Track], within_in: float = _LOOK_AHEAD_IN
+) -> tuple[Placement, float] | None:
     """Returns the resting ship that a tip is in or about to reach, and how far off she is."""
-    path = Path.direct(tip, tip.ahead(_LOOK_AHEAD_IN))
+    path = Path.direct(tip, tip.ahead(within_in))
     found = [
-        (ship.rest, near.share * _LOOK_AHEAD_IN)
+        (ship.rest, near.share * within_in)
         for ship in tracks.values()
         if ship.piece.is_ship and ship.rest and not ship.away
-        if tip.distance_to(ship.rest.pose) < ship.piece.length_in + _LOOK_AHEAD_IN
+        if tip.distance_to(ship.rest.pose) < ship.piece.length_in + within_in
         if (near := sweep_tip(path, ship.piece, ship.rest.pose)).touched
     ]
     return min(found, key=lambda ship: ship[1], default=None)

@@ -10,14 +10,14 @@ from tabletop import Piece, Placement, Pose
 from tabletop.geometry.manoeuvres import Manoeuvres
 from tabletop.geometry.paths import likely_paths
 from tabletop.geometry.poses import wrap
-from vision.tracking.reports import Arrival, Departure, Move, State, Whereabouts
+from tabletop.geometry.verdicts import Doubt, Place
+from vision.tracking.reports import Arrival, Circumstances, Departure, Move, State, Whereabouts
 from vision.tracking.sources.fixes import AnyFix
 from vision.tracking.sources.source import TagInView
 
 SETTLE_S = 0.29
-LONGEST_MOVE_IN = 50.0
-"""Further than a torpedo's whole run. A piece that goes further was carried."""
-LONGEST_ABSENCE_S = 30.0
+_LONGEST_MOVE_IN, _LONGEST_ABSENCE_S = 50.0, 30.0
+"""A piece that goes further than the first, or is gone for longer than the second, may have been carried."""
 
 # Within the first pair a reading is noise; within the second the piece was only put back or brushed.
 NOISE_IN, NOISE_RAD = 0.04, math.radians(0.6)
@@ -46,14 +46,21 @@ class Track:
         self.start_covered = False
         """Whether the latest move was taken on trust, with its start still covered."""
         self._before_trust: Placement | None = None
-        self._linked = True
+        self.was_followed = True
+        """Whether it has been in view all the way from its last rest."""
         self._squash = 0.0
-        self.away = False
-        """Whether it is known to have left its resting place, rather than merely being covered."""
+        self.away_s: float | None = None
+        """When it became known to have left its resting place, rather than merely being covered."""
+        self.owes_word = False
+        """Whether the judge has been told that it is away, and so must be told when it is back."""
+        self.moved_s = -math.inf
+        """When it last came to the end of a move."""
+        self._glimpsed: Placement | None = None
+        self._place: tuple[Placement, Place] | None = None
         self._surely_away = self._surely_vacant = False
         self.stride: tuple[Pose, Pose] | None = None
         """The step along the floor that the latest view of a moving piece showed."""
-        self.seen_s = self.settled_s = self._rested_s = -math.inf
+        self.seen_s = self.settled_s = self.rested_s = -math.inf
         self._in_view: TagInView | None = None
         self._swell: float | None = None
         self._samples: list[Pose] = []
@@ -65,6 +72,17 @@ class Track:
         return self.whereabouts.state if self.whereabouts else State.OFF_FLOOR
 
     @property
+    def away(self) -> bool:
+        return self.away_s is not None
+
+    @property
+    def place(self) -> Place | None:
+        """Its `rest`, as the judge takes it."""
+        if self.rest and not (self._place and self._place[0] is self.rest):
+            self._place = self.rest, Place.of(self.rest)
+        return self._place[1] if self._place else None
+
+    @property
     def seems_away(self) -> bool:
         """Whether only a brief view of a bare place says that it has left. A passing sleeve can look so."""
         return self.away and not self._surely_away and self.state is State.HIDDEN
@@ -73,9 +91,9 @@ class Track:
         """Takes up from what another tracker last reported, at that time."""
         self._told = self.rest = was.start if was.state is State.MOVING else was.placement
         self.settled_s = time_s
-        self.seen_s = self._rested_s = time_s if was.lost_s is None else was.lost_s
+        self.seen_s = self.rested_s = time_s if was.lost_s is None else was.lost_s
         if was.state is State.OFF_FLOOR:
-            self.whereabouts, self.away, self._left_s = was, True, self.seen_s
+            self.whereabouts, self.away_s, self._left_s = was, self.seen_s, self.seen_s
         elif self.rest:
             self.whereabouts = Whereabouts(State.HIDDEN, self.rest, self.seen_s)
 
@@ -83,27 +101,33 @@ class Track:
         """Says whether the piece is seen resting exactly as before. This usual case must be quick."""
         if in_view is None or in_view is not self._in_view or self.state is not State.RESTING:
             return False
-        self.seen_s = self._rested_s = time_s
+        self.seen_s = self.rested_s = time_s
         return True
 
     def see(
-        self, in_view: TagInView, time_s: float, is_start_covered: Callable[[], bool]
+        self,
+        in_view: TagInView,
+        time_s: float,
+        is_start_covered: Callable[[], bool],
+        hesitation_s: Callable[[Pose], float],
     ) -> Arrival | Move | None:
+        """`hesitation_s` gives how long the piece must keep still at a pose before its move is over."""
         fix, fresh = (
             in_view.fix,
             self._in_view is None or in_view.still_since_s != self._in_view.still_since_s,
         )
         if fresh and self._in_view:
             near = fix.pose.distance_to(self._in_view.fix.pose) < _LINK_IN
-            self._linked &= near and time_s - self.seen_s < _LINK_S
+            self.was_followed &= near and time_s - self.seen_s < _LINK_S
         self._in_view, self.seen_s, self._vacant_s, self.stride = in_view, time_s, None, None
         still_s = time_s - in_view.still_since_s
         excess = max(self._excess(fix), 0)
         lifted = bool(excess) or in_view.lifted
         if self.rest and self._left_s is None and not lifted and _within(fix, self.rest, NOISE_IN, NOISE_RAD):
             self._swell = self._swell or fix.swell
+            owed = self.owes_word
             self._come_to_rest(self.rest, time_s)
-            return None
+            return Arrival(self.piece.tag, self.rest, time_s, True, self.rest) if owed else None
         wait_s = (
             _NO_HAND_IS_THIS_STILL_S
             if excess > _BENT_SWELL
@@ -113,13 +137,16 @@ class Track:
             if excess
             else SETTLE_S
         )
-        if in_view.averaged and still_s >= wait_s:
+        is_nudged = self.rest is None or _within(fix, self.rest, NUDGE_IN, NUDGE_RAD)
+        if in_view.averaged and still_s >= wait_s and (is_nudged or still_s >= hesitation_s(fix.pose)):
             self.start_covered = self._could_be_a_copy(fix) and is_start_covered()
             if not self.start_covered or still_s >= START_COVERED_S:
                 return self._settle(in_view, self._widened(fix), time_s)
         # A hull's edge across a tag can bias its last reading, and that is no proof that it moved.
         self._surely_away |= self.rest is None or not _within(fix, self.rest, 2 * NUDGE_IN, 3 * NUDGE_RAD)
-        self.away |= self._surely_away
+        self._note_away(self._surely_away, time_s)
+        if self.rest is None and not lifted:
+            self._glimpse(fix)
         if fresh and not lifted and self.rest:
             self.stride = (self._samples[-1] if self._samples else self.rest.pose, fix.pose)
             self._samples.append(fix.pose)
@@ -144,7 +171,7 @@ class Track:
             self._vacant_s = None
             return None
         self._vacant_s = time_s if self._vacant_s is None else self._vacant_s
-        self.away |= time_s - self._vacant_s >= _VACANT_AFTER_S
+        self._note_away(time_s - self._vacant_s >= _VACANT_AFTER_S, time_s)
         self._surely_vacant |= time_s - self._vacant_s >= _SURELY_VACANT_AFTER_S
         self._surely_away |= self._surely_vacant
         return self.leave(time_s) if may_leave and time_s - self._vacant_s >= _GONE_AFTER_S else None
@@ -158,12 +185,43 @@ class Track:
         aside_in, ahead_in = self.rest.pose.local_from_floor(last.point_in).tolist()
         return last if last is self._samples[-1] and ahead_in > max(1, 5 * abs(aside_in)) else None
 
-    def settle_unseen(self, further_in: float, time_s: float) -> Arrival | Move | None:
-        """Ends a hidden piece's move `further_in` ahead of where it was last seen."""
+    @property
+    def may_be_raised(self) -> bool:
+        """Whether it is just where it would seem to be if it were held a few inches above its place."""
+        if not (self.rest and self._in_view and self._swell):
+            return False
+        fix, rest = self._in_view.fix, self.rest.pose
+        outward_in = (fix.pose.point_in - fix.under(fix.swell / 1.01).point_in) * 100
+        shift_in = fix.pose.point_in - rest.point_in
+        growth = float(shift_in @ outward_in / max(outward_in @ outward_in, 1e-9))
+        is_outward = math.hypot(*shift_in - growth * outward_in) < 0.1 + 0.15 * math.hypot(*shift_in)
+        # A run straight ahead may happen to lead outwards, and then only the tag's size tells them apart.
+        is_run = _is_ahead(fix.pose, rest) and fix.swell / self._swell - 1 < growth / 2
+        return (
+            0 < growth < _BENT_SWELL
+            and is_outward
+            and not is_run
+            and _within(fix, self.rest, math.inf, NUDGE_RAD)
+        )
+
+    @property
+    def last_on_floor(self) -> Pose | None:
+        return self.last_glimpse or (self._samples[-1] if self._samples else self.rest and self.rest.pose)
+
+    @property
+    def last_glimpse(self) -> Pose | None:
+        """Where it was last seen, if it has been laid on the floor but has not yet rested."""
+        is_new = self.rest is None or self._left_s is not None
+        fix = self._in_view.fix if self._in_view and is_new else None
+        return fix.pose if fix and abs(fix.swell - 1) < _BENT_SWELL else None
+
+    def settle_unseen(self, pose: Pose, time_s: float, sigma_in: float = 0.0) -> Arrival | Move | None:
+        """Ends a hidden piece's move at a pose, with a further error."""
         if self._in_view is None:
             return None
         last, self.start_covered = self._in_view.fix.placement, False
-        settled = self._settle(self._in_view, replace(last, pose=last.pose.ahead(further_in)), self.seen_s)
+        end = replace(last, pose=pose, covariance_in2=last.covariance_in2 + np.eye(2) * sigma_in**2)
+        settled = self._settle(replace(self._in_view, still_since_s=time_s), end, self.seen_s)
         self.miss(time_s, vacant=False)
         return settled
 
@@ -171,12 +229,27 @@ class Track:
         if self.whereabouts is None or self.state is State.OFF_FLOOR:
             return None
         self.whereabouts = Whereabouts(State.OFF_FLOOR, self.rest or self.whereabouts.placement, self.seen_s)
-        self.away, self._left_s = True, time_s
+        self._note_away(True, time_s)
+        self._left_s, self._glimpsed = time_s, None
         return Departure(self.piece.tag, time_s) if self.rest else None
+
+    def settle_where_last_seen(self, time_s: float) -> Arrival | Move | None:
+        """Ends the move of a hidden piece that was seen on the floor away from its place, if it was."""
+        is_on_floor = self._in_view and self._samples and self._in_view.fix.pose is self._samples[-1]
+        return self.settle_unseen(self._samples[-1], time_s) if is_on_floor else None
+
+    def _note_away(self, away: bool, time_s: float) -> None:
+        if away and self.away_s is None:
+            self.away_s = time_s
+
+    def _glimpse(self, fix: AnyFix) -> None:
+        """Keeps the first sight of a new dowel on its present line, as it may be run before it rests."""
+        if self.piece.is_torpedo and not (self._glimpsed and _is_ahead(fix.pose, self._glimpsed.pose)):
+            self._glimpsed = fix.placement
 
     def _could_be_a_copy(self, fix: AnyFix) -> bool:
         """Says whether the tag came here unseen, from further than the piece's own length."""
-        if self._linked or self.rest is None or self._left_s is not None or self._surely_vacant:
+        if self.was_followed or self.rest is None or self._left_s is not None or self._surely_vacant:
             return False
         return fix.pose.distance_to(self.rest.pose) > max(self.piece.length_in, _LINK_IN / 2)
 
@@ -195,8 +268,9 @@ class Track:
         return replace(placement, covariance_in2=placement.covariance_in2 + np.outer(slide, slide))
 
     def _come_to_rest(self, placement: Placement, time_s: float) -> None:
-        self.rest, self._rested_s, self.away, self._left_s, self._samples = placement, time_s, False, None, []
-        self._surely_away, self._surely_vacant, self._linked = False, False, True
+        self.rest, self.rested_s, self.away_s, self._left_s = placement, time_s, None, None
+        self._samples, self._glimpsed, self.owes_word = [], None, False
+        self._surely_away, self._surely_vacant, self.was_followed = False, False, True
         if (
             self.whereabouts is None
             or self.state is not State.RESTING
@@ -205,24 +279,25 @@ class Track:
             self.whereabouts = Whereabouts(State.RESTING, placement)
 
     def _settle(self, in_view: TagInView, end: Placement, time_s: float) -> Arrival | Move | None:
-        fix, start, started_s, samples = in_view.fix, self._told, self._rested_s, self._samples
-        left_s, before_trust = self._left_s, self._before_trust
+        fix, start, started_s, samples = in_view.fix, self._told, self.rested_s, self._samples
+        left_s, before_trust, owed = self._left_s, self._before_trust, self.owes_word
+        glimpsed = self._glimpsed if self._glimpsed and not _within(fix, self._glimpsed, 1, math.pi) else None
         self._swell = (
             (3 * self._swell + fix.swell) / 4 if self._swell and not self._excess(fix) else fix.swell
         )
         self._squash, self.settled_s = fix.squash, time_s
         self._come_to_rest(end, time_s)
-        if start and left_s is None and _within(fix, start, NUDGE_IN, NUDGE_RAD):
+        if start and left_s is None and not owed and _within(end, start, NUDGE_IN, NUDGE_RAD):
             return None
         self._told, self._before_trust = end, start if self.start_covered else None
-        arrival = Arrival(self.piece.tag, end, in_view.still_since_s)
         # If it is back where it was covered, the tag that seemed to have moved was another copy.
-        if any(at and _within(fix, at, NUDGE_IN, NUDGE_RAD) for at in (start, before_trust)):
-            return replace(arrival, put_back=True)
-        if start is None or start.pose.distance_to(end.pose) > LONGEST_MOVE_IN:
-            return arrival
-        if left_s is not None and time_s - left_s > LONGEST_ABSENCE_S:
-            return arrival
+        if any(at and _within(end, at, NUDGE_IN, NUDGE_RAD) for at in (start, before_trust)):
+            return Arrival(self.piece.tag, end, in_view.still_since_s, True, end)
+        self.moved_s, is_lost = in_view.still_since_s, start is None
+        if (
+            start := start or (glimpsed if glimpsed and _is_ahead(end.pose, glimpsed.pose) else None)
+        ) is None:
+            return Arrival(self.piece.tag, end, in_view.still_since_s)
         paths = likely_paths(
             self.piece,
             start.pose,
@@ -232,10 +307,21 @@ class Track:
             heading_sigma_rad=max(start.heading_sigma_rad, end.heading_sigma_rad, math.radians(0.3)),
             manoeuvres=self._manoeuvres,
         )
-        return Move(self.piece.tag, start, end, started_s, in_view.still_since_s, paths)
+        is_lost |= left_s is not None and time_s - left_s > _LONGEST_ABSENCE_S
+        is_lost |= not paths.seen and start.pose.distance_to(end.pose) > _LONGEST_MOVE_IN
+        doubt = Doubt.START_COVERED if self.start_covered else Doubt.LOST if is_lost else None
+        return Move(self.piece.tag, start, end, started_s, in_view.still_since_s, paths, Circumstances(doubt))
 
 
-def _within(fix: AnyFix, rest: Placement, distance_in: float, angle_rad: float) -> bool:
+def _is_ahead(pose: Pose, earlier: Pose) -> bool:
+    aside_in, ahead_in = earlier.local_from_floor(pose.point_in).tolist()
+    turn_rad = abs(wrap(pose.heading_rad - earlier.heading_rad))
+    return bool(
+        ahead_in > -NUDGE_IN and abs(aside_in) < NUDGE_IN + 0.1 * ahead_in and turn_rad < 3 * NUDGE_RAD
+    )
+
+
+def _within(fix: AnyFix | Placement, rest: Placement, distance_in: float, angle_rad: float) -> bool:
     turn_rad = abs(wrap(fix.pose.heading_rad - rest.pose.heading_rad))
     return fix.pose.distance_to(rest.pose) < distance_in and turn_rad < max(
         angle_rad, 2 * rest.heading_sigma_rad

@@ -1,6 +1,7 @@
 """Decides which parts of each frame are worth searching."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
 
 import cv2
@@ -13,6 +14,7 @@ from vision.tracking.image.steady_frame import SteadyFrame, gain_between
 _CHANGE_GREY, _SLIGHT_GREY, _INK_GREY = 22, 10, 24
 _REDO_S, _SWEEP_S = 0.7, 120.0
 """The least time in which every tile is searched, as when the light changes, and the most."""
+_KEEP_A_LOOK_S, _LOOKS_KEPT = 1.2, 14
 _BODY_TAGS = 4.5
 """Anything solid that is this many tags wide is likely to be a person or a shadow."""
 _CRISP = 0.4
@@ -34,21 +36,24 @@ class ChangeWatch:
         """Prepares to watch some tiles for tags between two sizes."""
         self._tiles, self._reach_px = tiles, math.ceil(0.7 * largest_px)
         # A tag with its margin is a third wider than its size, so several samples fall on it.
-        self._stride = max(round(smallest_px / 2), 2)
+        self.stride = max(round(smallest_px / 2), 2)
         self._tile_px = max(tiles[0][2:])
         self._columns = sum(tile[1] == 0 for tile in tiles)
         usual_px = (smallest_px + largest_px) / 2
-        self._body_step = max(round(_BODY_TAGS * usual_px / self._stride / len(_BODY)), 1)
+        self._body_step = max(round(_BODY_TAGS * usual_px / self.stride / len(_BODY)), 1)
         self._star_px = np.rint(_STAR * usual_px).astype(int)
         self._searched_s = [-math.inf] * len(tiles)
         self._searched = self._settled = self._last = np.empty((0, 0), np.uint8)
         self._looked_s = self._swept = 0.0
         self._vacated: list[Window] = []
+        self._looks: deque[tuple[float, Array]] = deque(maxlen=_LOOKS_KEPT)
 
     def windows(self, frame: SteadyFrame, followed: Sequence[tuple[Array, float]]) -> list[Window]:
         """Returns windows in steady pixels. `followed` are circles round pieces known to be moving."""
         elapsed_s, self._looked_s = abs(frame.time_s - self._looked_s), frame.time_s
-        now = frame.coarse(self._stride)
+        now = frame.coarse(self.stride)
+        if not self._looks or abs(frame.time_s - self._looks[-1][0]) > _KEEP_A_LOOK_S:
+            self._looks.append((frame.time_s, now.copy()))
         if not self._searched.size:
             self._searched, self._settled, self._last = now, now.copy(), now.copy()
             return list(self._tiles)
@@ -58,12 +63,12 @@ class ChangeWatch:
                 cv2.convertScaleAbs(earlier, earlier, gain)
         windows, self._vacated = self._vacated, []
         for window in windows:
-            left, top, right, bottom = (max(edge, 0) // self._stride for edge in window)
+            left, top, right, bottom = (max(edge, 0) // self.stride for edge in window)
             cells = np.s_[top : bottom + 1, left : right + 1]
             self._searched[cells] = self._settled[cells] = now[cells]
         (rows, columns, crowded), self._last = self._new(now, followed), now
         if len(rows):
-            down, across = np.array([rows, columns]) * self._stride // self._tile_px
+            down, across = np.array([rows, columns]) * self.stride // self._tile_px
             tiles = down * self._columns + across
             busy = sorted(set(tiles.tolist()), key=self._searched_s.__getitem__)
             if len(busy) > (most := math.ceil(len(self._tiles) * elapsed_s / _REDO_S)):
@@ -71,7 +76,7 @@ class ChangeWatch:
                 rows, columns, tiles, crowded = rows[taken], columns[taken], tiles[taken], crowded[taken]
             for tile in busy:
                 self._searched_s[tile] = frame.time_s
-            points_px = np.column_stack([columns, rows]) * self._stride
+            points_px = np.column_stack([columns, rows]) * self.stride
             inked = self._inked(frame, points_px, crowded)
             done = rows[~crowded], columns[~crowded]
             self._searched[done] = now[done]
@@ -80,6 +85,10 @@ class ChangeWatch:
         # The sweep can wait for a moment when there is less to do.
         self._swept += 0 if followed else len(self._tiles) * min(elapsed_s / _SWEEP_S, 1)
         return windows + [self._tiles[index % len(self._tiles)] for index in range(first, int(self._swept))]
+
+    def looks_before(self, time_s: float) -> list[Array]:
+        """Returns the last few coarse copies from before a time, or else the oldest that is kept."""
+        return [look for at_s, look in self._looks if at_s <= time_s][-5:] or [self._looks[0][1]]
 
     def forget(self, window: Window) -> None:
         """Has a place searched afresh, so that a tag which has gone from it is noticed when it is back."""
@@ -105,8 +114,8 @@ class ChangeWatch:
         # A crowd is marked 1, and the surroundings of a moving piece 2.
         busy = cv2.dilate(_over(solid, 160) // 255, _BODY)
         for centre_px, radius_px in followed:
-            centre = np.rint(centre_px / (self._stride * step)).astype(int).tolist()
-            cv2.circle(busy, centre, round(radius_px / (self._stride * step)), (2,), -1)
+            centre = np.rint(centre_px / (self.stride * step)).astype(int).tolist()
+            cv2.circle(busy, centre, round(radius_px / (self.stride * step)), (2,), -1)
         around = (np.arange(-1, 2)[:, None] * width + np.arange(-1, 2)).reshape(9, 1)
         greys = now.take(places + around, mode="clip")
         brightest, contrast = greys.max(0), np.ptp(greys, axis=0)

@@ -29,7 +29,7 @@ class Follower:
 
     def __init__(self, reader: TagReader) -> None:
         self.reader = reader
-        self._changes = ChangeWatch(reader.tiles, *reader.size_range_px)
+        self.changes = ChangeWatch(reader.tiles, *reader.size_range_px)
         self._checker = PatchChecker()
         self._spots: list[Spot] = []
         self.unwanted: list[Spot] = []
@@ -78,7 +78,7 @@ class Follower:
         seen = [spot for spot in self._spots if spot.seen_s == time_s]
         gone += [s for s in just_lost if s.seen_s != time_s and (s.confirmed or s.sighting.tag not in moved)]
         for spot in gone:
-            self._changes.forget(self.reader.window_round(spot.sighting.centre_px, spot.sighting.size_px))
+            self.changes.forget(self.reader.window_round(spot.sighting.centre_px, spot.sighting.size_px))
         if len(seen) < len(self._spots):
             self._spots = [
                 spot
@@ -122,7 +122,7 @@ class Follower:
         if looking:
             self.looked_s = time_s
             movers = [(each.centre_px, _HULL_TAGS * each.size_px) for each in chased.values()]
-            windows += self._changes.windows(frame, movers)
+            windows += self.changes.windows(frame, movers)
         # A piece may stand on an anchor, so a far larger tag does not account for what lies on it.
         unsure = self.doubtful + [
             s for s in self.unwanted if s.sighting.size_px > 1.5 * reader.size_range_px[1]

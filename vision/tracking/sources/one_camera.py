@@ -2,20 +2,22 @@
 
 import heapq
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from calibration import Calibration
 from calibration.camera import CameraGeometry
-from tabletop import Fleet, Pose
+from tabletop import Fleet, Piece, Pose
 from tabletop.arrays import Array
 from vision.rangefinder import fleet_reader
 from vision.reading.sightings import Sighting
 from vision.tracking.image.camera_pose import CameraPose
 from vision.tracking.image.follower import Follower
+from vision.tracking.image.hands import HandWatch
 from vision.tracking.image.hidden_torpedoes import StirWatch
+from vision.tracking.image.part_hidden_tags import find_by_half
 from vision.tracking.image.spots import Spot
 from vision.tracking.image.steady_frame import SteadyFrame
 from vision.tracking.image.vacancy import Vacancy
@@ -23,7 +25,7 @@ from vision.tracking.reports import Cause, Interception, Problem, Snapshot
 from vision.tracking.sources.camera_problems import find_problems
 from vision.tracking.sources.copies import Copies
 from vision.tracking.sources.fixes import take_fixes
-from vision.tracking.sources.source import TagInView
+from vision.tracking.sources.source import LONGEST_HOLD_S, TagInView
 
 _PICTURE_REACH_IN = 16.0
 _LARGEST_PICTURE_PX = 1200
@@ -49,6 +51,7 @@ class _Tag:
     sighting: Sighting | None = None
     copies: Copies = field(default_factory=Copies)
     vacancy: Vacancy | None = None
+    hand: HandWatch | None = None
     remembered_s: float = -math.inf
     covered: bool = False
     """Whether its place has been found not to be bare, since it was last seen."""
@@ -151,6 +154,20 @@ class OneCamera:
         if stir is None or stir.tip is not tip:
             stir = self._stirs[torpedo] = StirWatch(self.calibration.camera, tip)
         return stir.quiet_s(frame, crowded=not (vacancy and vacancy.is_clear(frame))) if frame else 0.0
+
+    def find_part_hidden(self, torpedo: int, guess: Pose) -> Pose | None:
+        return (
+            find_by_half(self._frame, self.calibration, self._fleet[torpedo], guess) if self._frame else None
+        )
+
+    def hand_wait_s(
+        self, tag: int, pose: Pose, start: Pose, started_s: float, others: Sequence[tuple[Piece, Pose]]
+    ) -> float:
+        known, changes, piece = self._tags[tag], self._follower.changes, self._fleet[tag]
+        if known.hand is None or known.hand.pose is not pose:
+            earlier, held = changes.looks_before(started_s), [(piece, pose), (piece, start)]
+            known.hand = HandWatch(self.calibration.camera, earlier, changes.stride, held, others)
+        return LONGEST_HOLD_S if self._frame and known.hand.is_held(self._frame) else 0.0
 
     def opened_s(self, tag: int) -> float:
         return self._first_s

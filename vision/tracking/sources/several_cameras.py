@@ -7,11 +7,11 @@ movement is ignored, so a late camera cannot pull it back.
 
 import itertools
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from calibration import Calibration
-from tabletop import Fleet, Pose
+from tabletop import Fleet, Piece, Pose
 from tabletop.geometry.poses import wrap
 from vision.tracking.floor.tracks import NOISE_IN, NOISE_RAD, NUDGE_IN, NUDGE_RAD, SETTLE_S
 from vision.tracking.reports import Footing, Health, Interception, Problem, Snapshot
@@ -28,6 +28,7 @@ _OUTAGE_S = 300.0
 """For this long after a camera fails, a piece that vanishes may be in its part of the floor."""
 
 Photographer = Callable[[RemoteCamera, tuple[float, float]], Snapshot | None]
+_HESITATION_S = 1.0
 
 
 @dataclass
@@ -260,6 +261,15 @@ class SeveralCameras:
             (self._live[name].quiet_s.get(torpedo, 0.0) if name in self._live else 0.0 for name in cameras),
             default=0.0,
         )
+
+    def find_part_hidden(self, torpedo: int, guess: Pose) -> None:
+        """Nodes send no pixels."""
+
+    def hand_wait_s(
+        self, tag: int, pose: Pose, start: Pose, started_s: float, others: Sequence[tuple[Piece, Pose]]
+    ) -> float:
+        """Nodes send no pixels, so every such move is given the time of an ordinary hesitation."""
+        return _HESITATION_S
 
     def opened_s(self, tag: int) -> float:
         return min((self.cameras[view.camera].opened_s for view in self._tags[tag].views), default=-math.inf)

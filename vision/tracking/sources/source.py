@@ -1,12 +1,15 @@
 """Defines what the tracker asks of whatever watches the floor."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from tabletop import Pose
+from tabletop import Piece, Pose
 from vision.tracking.reports import Health, Interception, Problem
 from vision.tracking.sources.fixes import AnyFix
+
+LONGEST_HOLD_S = 4.0
+"""A hand that stays for longer than this is waiting for the referee, and not hesitating."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,14 @@ class Source(Protocol):
 
     def quiet_s(self, torpedo: int, tip: Pose, ship: int) -> float:
         """Returns how long nothing has stirred where a torpedo vanished beside a ship."""
+
+    def find_part_hidden(self, torpedo: int, guess: Pose) -> Pose | None:
+        """Returns the pose of a tip near a guess, if part of its tag shows."""
+
+    def hand_wait_s(
+        self, tag: int, pose: Pose, start: Pose, started_s: float, others: Sequence[tuple[Piece, Pose]]
+    ) -> float:
+        """Returns how long a piece that has stopped, near some others, should be given to be let go of."""
 
     def opened_s(self, tag: int) -> float:
         """Returns when the part of the floor where the piece is seen was first looked at."""

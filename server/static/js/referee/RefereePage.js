@@ -171,12 +171,12 @@ function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame,
       }
       ${
         shown &&
-        html`<${CallAlert} key=${shown.id} call=${shown} calls=${calls} ageS=${ageOf(shown)} north=${viewpoint.view.north}
+        html`<${CallAlert} key=${shown.id} game=${log?.game} call=${shown} calls=${calls} ageS=${ageOf(shown)} north=${viewpoint.view.north}
           lengths=${lengths} />`
       }
       <nav aria-label="Tools">
         <${Tool} icon="ships" label="Ships" onClick=${opener("ships")} />
-        ${!byHand && html`<${Tool} icon="bell" label="Calls" count=${alerts.length} onClick=${opener("calls")} />`}
+        ${(!byHand || alerts.length > 0) && html`<${Tool} icon="bell" label="Calls" count=${alerts.length} onClick=${opener("calls")} />`}
         ${
           play
             ? html`

@@ -15,6 +15,7 @@ const DOUBTS = {
   duplicate: "One of these tags is on the floor twice, so this may be the wrong piece.",
   covered: "The torpedo’s tag is under the hull, so its tip was not seen. Look at the dowel.",
   unseen: "The piece that stood still had been out of view for some time. Check that it was really there.",
+  lost: "The camera lost track of a piece. Ask whether it was moved this way, or only carried.",
   start_covered: "The mover’s old place is still covered, so this may be a second model with the same tag. Look there.",
 };
 
@@ -82,7 +83,9 @@ export function useCalls(log, sound, withDice = (put) => put(null)) {
   function put(call, answer) {
     setProblem(undefined);
     setUndoable(undefined);
-    return withDice((dice) => send("PUT", `/calls/${call.id}`, { answer, was: call.answer, dice })).then(
+    return withDice((dice) =>
+      send("PUT", `/calls/${call.id}`, { answer, was: call.answer, dice, game: log?.game }),
+    ).then(
       () => true,
       (refusal) => {
         setProblem(refusal);

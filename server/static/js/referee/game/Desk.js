@@ -19,12 +19,13 @@ function TurnBar({ play }) {
   const { outcome } = open;
   const ending = outcome && `${outcome.winner ? `${outcome.winner} wins. ` : ""}${outcome.reason}`;
   const asked = open.turn ? prompt : "Lay out the ships first.";
+  const yourCall = questions.some((question) => question.is_alert) ? "An alert waits under Calls." : "Your call.";
   return html`<section class="turn-bar" aria-label="Turn">
     <div>
       <h2>${outcome ? "Game over" : open.turn ? `Turn ${open.turn}` : "Setting up"}</h2>
       <p role="status">
         ${livery !== undefined && html`<${Badge} livery=${livery} /> `}
-        ${ending ?? (questions.length ? "Your call." : asked)}
+        ${ending ?? (questions.length ? yourCall : asked)}
       </p>
     </div>
     ${outcome && html`<${Pill} strong onClick=${() => openReview()}>Review<//>`}

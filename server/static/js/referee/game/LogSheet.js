@@ -1,5 +1,6 @@
 // Shows the game's log: every entry with its working, and the means to correct or withdraw it.
 
+import { Evidence } from "../panels/CallAlert.js";
 import { Sheet } from "../../lib/Sheet.js";
 import { classes, html, useState } from "../../lib/ui.js";
 import { Changes, STANDINGS, Warnings, Working } from "./Results.js";
@@ -105,6 +106,14 @@ function Entry({ play, entry, onOpen, onClose }) {
     );
   }
   const picture = `/api/game/log/${entry}/picture.jpg?${encodeURIComponent(play.setup.id)}`;
+  const shapes = line.call?.sketch;
+  const sketch = shapes && {
+    bounds: line.call?.bounds_in,
+    place: line.call?.place_in,
+    hull: shapes.hull_in,
+    hull_at_rest: shapes.hull_at_rest_in,
+    path: shapes.path_in,
+  };
   return html`<div class="stack">
     <p class="headline">${results.map((result) => result.summary).join(" ") || line.text}</p>
     <p class="aside">
@@ -132,6 +141,7 @@ function Entry({ play, entry, onOpen, onClose }) {
       <${Pill} onClick=${() => onOpen(undefined)}>Whole log<//>
     </div>
     <${Working} results=${results} />
-    ${line.picture && html`<a href=${picture} target="_blank"><img class="frozen" src=${picture} alt="What the camera saw" /></a>`}
+    ${sketch && html`<${Evidence} sketch=${sketch} inferred=${line.call?.inferred} picture=${line.picture && picture} />`}
+    ${line.picture && !sketch && html`<a href=${picture} target="_blank"><img class="frozen" src=${picture} alt="What the camera saw" /></a>`}
   </div>`;
 }

@@ -7,7 +7,9 @@ import { TaskList, Pill, Task, capital } from "../../lib/panelParts.js";
 
 /** Close calls, which wait for the referee while play goes on. @param {{play: Play}} props */
 export function Questions({ play }) {
-  return play.view.questions.map(
+  // An alert has a panel of its own.
+  const asked = play.view.questions.filter((question) => !question.is_alert);
+  return asked.map(
     ({ id, text, answers, suggested }) => html`<section class="question" aria-label="Your call" key=${id}>
       <p><b>${text}</b> The measurement leans to ${suggested}.</p>
       <div class="buttons-row">

@@ -10,8 +10,8 @@ import { Icon } from "../../lib/icons.js";
 
 const CLOSER = 2.6;
 
-/** @param {{call: api.Call, calls: Calls, ageS: number, north: number, lengths: api.Ruler}} props */
-export function CallAlert({ call, calls, ageS, north, lengths }) {
+/** @param {{game: string, call: api.Call, calls: Calls, ageS: number, north: number, lengths: api.Ruler}} props */
+export function CallAlert({ game, call, calls, ageS, north, lengths }) {
   const ready = useSettled();
   const more = calls.alerts.filter((other) => other !== call).length;
   const choice = (/** @type {"accepted" | "dismissed"} */ answer, /** @type {string} */ label) =>
@@ -27,7 +27,8 @@ export function CallAlert({ call, calls, ageS, north, lengths }) {
         <${IconButton} icon=${isAlert(call) ? "down" : "close"} label=${isAlert(call) ? "Answer later" : "Close"}
           onClick=${calls.close} />
       </header>
-      <${Evidence} call=${call} north=${north} />
+      <${Evidence} sketch=${call.sketch} inferred=${call.inferred} north=${north}
+        picture="/api/calls/${call.id}/picture.jpg?${encodeURIComponent(game)}" />
       <div class="account">
         <h3><bdi>${call.ship_name}</bdi><small><bdi>${call.torpedo_name}</bdi></small></h3>
         <p class="margin"><b>${marginOf(call, lengths)}</b><small>${lengths.error(call.sigma)}</small></p>
@@ -38,9 +39,13 @@ export function CallAlert({ call, calls, ageS, north, lengths }) {
   `;
 }
 
-/** The picture lies the same way up as the chart. @param {{call: api.Call, north: number}} props */
-function Evidence({ call: { id, sketch, inferred }, north }) {
+/**
+ * A call's outlines and path, over its picture if it has one. It lies the same way up as the chart.
+ * @param {{sketch: api.Call["sketch"], inferred: boolean, picture?: string, north?: number}} props
+ */
+export function Evidence({ sketch, inferred, picture, north = 0 }) {
   const [close, setClose] = useState(false);
+  const [missing, setMissing] = useState(false);
   const [west, south, east, top] = sketch.bounds;
   const zoom = close ? CLOSER : 1;
   /** @param {api.Point} point */
@@ -54,7 +59,12 @@ function Evidence({ call: { id, sketch, inferred }, north }) {
     onClick=${() => setClose(!close)}>
     <svg viewBox="-50 -50 100 100" preserveAspectRatio="xMidYMid slice" aria-hidden="true">
       <g transform="rotate(${north})">
-        <image href="/api/calls/${id}/picture.jpg" x=${-50 * zoom} y=${-50 * zoom} width=${100 * zoom} height=${100 * zoom} />
+        ${
+          picture &&
+          !missing &&
+          html`<image href=${picture} x=${-50 * zoom} y=${-50 * zoom} width=${100 * zoom} height=${100 * zoom}
+            onError=${() => setMissing(true)} />`
+        }
         <path class="at-rest" d="${through(sketch.hull_at_rest)}z" />
         <path class="outline" d="${through(sketch.hull)}z" />
         <path class=${classes("way", { inferred })} d=${through(sketch.path)} />

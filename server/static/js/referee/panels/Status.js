@@ -73,7 +73,7 @@ export function Notices({ state, pieces, lostS, unsaved, silent, byHand, trouble
     ]);
   }
   if (trouble) warnings.push(["The game needs attention.", trouble]);
-  if (unsaved) warnings.push(["Calls are not being saved.", unsaved]);
+  if (unsaved) warnings.push(["Hits are not being checked.", unsaved]);
   const nameOf = (/** @type {number} */ tag) => html`<bdi>${pieces.find((piece) => piece.tag === tag)?.name}</bdi>`;
   const contacts = lostS || state.camera.condition !== "watching" ? [] : state.contacts;
   return html`<div class="notices" role="status">

@@ -19,9 +19,17 @@ function Title({ hall, game }) {
   const title = hall.rules.find((rules) => rules.name === game.rules)?.title ?? game.rules;
   const stage = game.over ? "finished" : game.turn ? `turn ${game.turn}` : "not begun";
   const day = dayAndTime(game.played_s ?? game.created_s ?? 0);
-  const facts = [game.name && title, stage, day, !game.installed && "its rules are not installed"];
-  const fault = game.missing ? "Its file has gone, but it has a backup" : game.damaged ? "Damaged" : game.trouble;
-  return html`<span><bdi>${game.name || title || game.id}</bdi><small>${fault ?? facts.filter(Boolean).join(" · ")}</small></span>`;
+  const facts = [
+    game.name && title,
+    stage,
+    day,
+    !game.installed && "its rules are not installed",
+    game.damaged && "some pictures are damaged",
+  ];
+  const fault = game.missing
+    ? "Its file has gone, but it has a backup"
+    : game.trouble && (game.damaged ? "Damaged" : game.trouble);
+  return html`<span><bdi>${game.name || title || game.id}</bdi><small>${fault || facts.filter(Boolean).join(" · ")}</small></span>`;
 }
 
 /**
