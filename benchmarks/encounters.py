@@ -172,7 +172,8 @@ def play(
     """Plays up to twelve. Says of each whether it was clear, and right, missed, false or too close."""
     ships, dowels = ([each for each in hall.fleet if each.is_ship is wanted] for wanted in (True, False))
     corners = hall.optics.on_plane(np.array([[0.08, 0.08], [0.92, 0.92]]) * hall.optics.size_px, 0.0)
-    across, down = (np.linspace(*corners[:, axis], count + 1) for axis, count in enumerate((_COLUMNS, _ROWS)))
+    across = np.linspace(corners[0], corners[1], _COLUMNS + 1)[:, 0]
+    down = np.linspace(corners[0], corners[1], _ROWS + 1)[:, 1]
     patches = [
         shapely.box(x0, y0, x1, y1).buffer(-1.5)
         for x0, x1 in itertools.pairwise(across)

@@ -13,7 +13,9 @@ from game import Record
 from game.simulation import suggested_ruling
 from rules import Floor, Lift, MeasuredPose, MoveAction, Ruling
 from tabletop import Pose
+from tabletop.geometry.interceptions import clearance
 from tabletop.geometry.poses import wrap
+from vision.simulator.handling import Route, stopped_by, straight
 
 _SAME_PLACE_IN = 0.5
 _SAME_HEADING_RAD = math.radians(5)
@@ -28,15 +30,6 @@ def _agree(pose: Pose | None, fix: MeasuredPose | None) -> bool:
         return pose is None and fix is None
     turned_rad = abs(wrap(pose.heading_rad - fix.heading_rad))
     return pose.distance_to(fix.pose) <= _SAME_PLACE_IN and turned_rad <= _SAME_HEADING_RAD
-
-
-def _between(start: Pose, end: Pose) -> Callable[[float], Pose]:
-    turn_rad = wrap(end.heading_rad - start.heading_rad)
-    return lambda share: Pose(
-        start.x_in + share * (end.x_in - start.x_in),
-        start.y_in + share * (end.y_in - start.y_in),
-        start.heading_rad + share * turn_rad,
-    )
 
 
 class Hands:
@@ -102,11 +95,19 @@ class Hands:
             hall.put(tag, chore.end.pose)
         elif not chore.courses:
             if not _agree(lies, chore.end):
-                yield from hall.slide(tag, _between(lies, chore.end.pose))
+                yield from hall.slide(tag, self._until_stopped(tag, straight(lies, chore.end.pose)))
         elif _agree(lies, chore.start):
             path = chore.courses[0].path(chore.start, chore.end, hall.fleet[tag].centre_ahead_in)
             yield from hall.slide(tag, path.pose_at)
         yield from self._until_heard(tag)
+
+    def _until_stopped(self, tag: int, route: Route) -> Route:
+        """A hull stops a dowel. If it is already against her, the referee has said that it runs on."""
+        for ship in self._hall.fleet if self._hall.fleet[tag].is_torpedo else ():
+            hull = self._hall.pose(ship.tag)
+            if ship.is_ship and hull and clearance(ship, hull, route(0).point_in) > _SAME_PLACE_IN:
+                route = stopped_by(route, ship, hull)
+        return route
 
     def _until_heard(self, tag: int) -> Script:
         for _ in frames_in(_PATIENCE_S):

@@ -1,38 +1,23 @@
 """Enters the camera's moves in the open game, and tells the tracker which torpedoes that has as spent."""
 
 import contextlib
-import itertools
-import math
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
-from game import Game, Receipt, Record, StorageError
-from game.entries import TorpedoCall
+from game import Game, Receipt, StorageError
 from game.storage.library import Library
-from rules import Lift, MeasuredPose, MoveAction, Result
-from rules.actions import Sighting
+from rules import Result
 from server.floor.referee_view import units_of
 from server.floor.wakes import Wakes
 from server.games import stored_calls
 from server.games.floor_game import FloorGame
+from server.games.observing import Settled, calls_after, observe, resting_in, settled_in
 from server.games.photographer import Photographer
 from server.games.report_queue import ReportQueue
 from tabletop import InputError
 from vision.lookout import FloorWatcher, Watch
-from vision.lookout.page_pictures import close_up
-from vision.tracking import Arrival, Departure, Interception, Move, Report, State
-
-_SAME_PICTURE_IN = 1.0
-
-
-class _Settled(NamedTuple):
-    action: MoveAction | Lift
-    carried: bool = False
-    was_away: bool = False
-    pictured: Sequence[Interception] = ()
-    """The tracker's own calls, which matter only for their pictures of the very moment."""
+from vision.tracking import Report
 
 
 class Feed:
@@ -43,7 +28,7 @@ class Feed:
         self._lock = threading.RLock()
         self._floor = FloorGame(data_folder)
         self.trouble: str | None = None
-        self._unsaved: list[tuple[Game | None, _Settled]] = []
+        self._unsaved: list[tuple[Game | None, Settled]] = []
         self._heard: tuple[Watch, Report] | None = None
         self._told_spent: frozenset[int] = frozenset()
         self.wakes, self.photographer = Wakes(), Photographer(lookout)
@@ -74,7 +59,7 @@ class Feed:
             # A later report may have been heard meanwhile.
             if self._heard and self._heard[0] is outlook.watch:
                 report = max(filter(None, [report, self._heard[1]]), key=lambda each: each.time_s)
-            self._enter(_resting(report))
+            self._enter(resting_in(report))
         self._lookout.announce()
 
     def catch_up(self) -> None:
@@ -92,7 +77,7 @@ class Feed:
                 self._tell_tracker(game)
                 if any(result.kind == "turn" or _is_measured(result) for result in receipt.results):
                     self.photographer.take(game, receipt.entry)
-                for entry in _calls_after(game.record, receipt.entry):
+                for entry in calls_after(game.record, receipt.entry):
                     self.photographer.take(game, entry)
             self._lookout.announce()
 
@@ -101,12 +86,10 @@ class Feed:
         return game if game and not game.record.outcome else None
 
     def _hear(self, watch: Watch, report: Report) -> None:
-        pictured = [event for event in report.events if isinstance(event, Interception)]
-        changes = (event for event in report.events if isinstance(event, Move | Arrival | Departure))
         with self._lock:
             # The tracker spends a torpedo at a sure hit, but a game waits for the referee.
             self._told_spent = report.spent
-            self._enter([_settled(event, pictured) for event in changes])
+            self._enter(settled_in(report.events))
             self._heard = watch, report
 
     def _open_game(self) -> Game | None:
@@ -117,12 +100,12 @@ class Feed:
         elif watch.fleet:
             before, game = self._floor.game, self._floor.of(watch.fleet, units_of(watch))
             if game is not before and self._heard and self._heard[0] is watch:
-                self._unsaved[:0] = ((None, each) for each in _resting(self._heard[1]))
+                self._unsaved[:0] = ((None, each) for each in resting_in(self._heard[1]))
         if game and (self._old_calls / stored_calls.FILE_NAME).exists():
             stored_calls.carry_into(game, self._old_calls)
         return game
 
-    def _enter(self, settled: Iterable[_Settled]) -> None:
+    def _enter(self, settled: Iterable[Settled]) -> None:
         in_play = self._in_play()
         self._unsaved.extend((in_play, each) for each in settled)
         try:
@@ -131,7 +114,7 @@ class Feed:
                 return
             with game.together():
                 numbers = [
-                    _observe(game, each) for meant_for, each in self._unsaved if _is_same(meant_for, in_play)
+                    observe(game, each) for meant_for, each in self._unsaved if _is_same(meant_for, in_play)
                 ]
         except InputError as error:
             self.trouble = f"The camera's moves are waiting to be saved, and to be checked for hits. {error}"
@@ -143,7 +126,7 @@ class Feed:
         self.trouble = None
         self._tell_tracker(game)
         for number in filter(None, numbers):
-            for entry in _calls_after(game.record, number):
+            for entry in calls_after(game.record, number):
                 self.photographer.take(game, entry)
             results = game.record.step(number).results if in_play else ()
             if any(
@@ -165,54 +148,6 @@ class Feed:
 def _is_same(one: Game | None, other: Game | None) -> bool:
     """A game that is resumed afresh is still the same game."""
     return (one and one.path) == (other and other.path)
-
-
-def _settled(event: Move | Arrival | Departure, pictured: Sequence[Interception]) -> _Settled:
-    known = event.circumstances
-    seen = Sighting(
-        doubt=known.doubt,
-        others=dict(known.others),
-        during=tuple(sorted(known.during)),
-        at_opening=known.at_opening,
-    )
-    if isinstance(event, Departure):
-        return _Settled(Lift(tag=event.tag, sighting=seen), pictured=pictured)
-    if isinstance(event, Move):
-        move = MoveAction.tracked(event.start, event.end, event.paths)
-        return _Settled(move.model_copy(update={"sighting": seen}), pictured=pictured)
-    # With a start, the tracker knew its last place and still found that it was carried.
-    move = MoveAction(tag=event.tag, end=MeasuredPose.of(event.placement), sighting=seen)
-    return _Settled(move, event.start is not None, event.put_back, pictured)
-
-
-def _resting(report: Report | None) -> list[_Settled]:
-    return [
-        _Settled(MoveAction(tag=tag, end=MeasuredPose.of(piece.placement)), carried=True)
-        for tag, piece in (report.pieces.items() if report else ())
-        if piece.state in (State.RESTING, State.HIDDEN)
-    ]
-
-
-def _observe(game: Game, settled: _Settled) -> int | None:
-    number = game.observe(settled.action, carried=settled.carried, was_away=settled.was_away)
-    for entry in _calls_after(game.draft, number) if number and settled.pictured else ():
-        call = game.draft.entry(entry).call
-        for made in settled.pictured:
-            if (
-                call
-                and call.bounds_in
-                and made.picture
-                and math.dist(made.place_in, call.place_in) < _SAME_PICTURE_IN
-            ):
-                game.attach_picture(entry, close_up(made.picture, call.bounds_in))
-                break
-    return number
-
-
-def _calls_after(record: Record, number: int) -> Iterator[int]:
-    """Yields the entries of the calls that an entry brought about."""
-    later = range(number + 1, record.count + 1)
-    return itertools.takewhile(lambda entry: isinstance(record.entry(entry).deed, TorpedoCall), later)
 
 
 def _is_measured(result: Result) -> bool:
