@@ -22,11 +22,13 @@ class LoggedCall(NamedTuple):
     """The entry that answers it."""
     hit: bool | None
     """The answer."""
+    is_near_miss: bool = False
+    """Whether it is a miss that may yet be called a hit."""
 
     @property
     def stands(self) -> bool:
-        """It does not if its move has been struck out, or another call has spent its torpedo."""
-        return self.question is not None or self.hit is not None or self.call.verdict == "miss"
+        """It does not if its move has been struck out, or its torpedo's run is over."""
+        return self.question is not None or self.hit is not None or self.is_near_miss
 
 
 def unlogged(record: Record) -> Iterator[JudgedCall]:
@@ -54,7 +56,11 @@ def recent(record: Record, most_settled: int) -> list[LoggedCall]:
     alerts = (_entry_of(record, call.key) for call in record.rules.alerts(record.now.state).values())
     waiting = {entry: _logged(record, entry) for entry in alerts if entry}
     others = (_logged(record, entry) for entry in record.find(Key.CALLS) if entry not in waiting)
-    settled = (each for each in itertools.islice(others, _MOST_PASSED_OVER) if each.stands)
+    settled = (
+        each
+        for each in itertools.islice(others, _MOST_PASSED_OVER)
+        if each.stands or each.call.verdict == "miss"
+    )
     return sorted([*waiting.values(), *itertools.islice(settled, most_settled)], key=lambda each: each.entry)
 
 
@@ -65,7 +71,8 @@ def answering(record: Record, logged: LoggedCall, hit: bool) -> Action:
         return Ruling(question=str(question), answer="hit" if hit else "miss")
     call = logged.call
     torpedo = call.torpedo_id or call.torpedo or 0
-    return TorpedoContact(torpedo=torpedo, ship=call.ship, hit=hit, place_in=call.place_in)
+    key = call.key if logged.is_near_miss or (earlier and earlier.get("near_miss")) else None
+    return TorpedoContact(torpedo=torpedo, ship=call.ship, hit=hit, place_in=call.place_in, near_miss=key)
 
 
 def _entry_of(record: Record, key_or_number: str | int) -> int | None:
@@ -83,4 +90,5 @@ def _logged(record: Record, entry: int) -> LoggedCall:
             return LoggedCall(
                 entry, call, None, ruling, step.action.get("hit", step.action.get("answer") == "hit") is True
             )
-    return LoggedCall(entry, call, None, None, call.was_hit)
+    is_near_miss = any(each.key == call.key for each in record.rules.near_misses(record.now.state))
+    return LoggedCall(entry, call, None, None, call.was_hit, is_near_miss)

@@ -6,6 +6,7 @@ import os
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -269,16 +270,24 @@ class Game:
             raise OutOfTurnError("That call was answered before Foretop was upgraded. Change it in the log.")
         if hit and not logged.stands:
             raise OutOfTurnError(
-                "That call no longer stands. Its move was struck out, or its torpedo is spent."
+                "That call no longer stands. Its move was struck out, or its torpedo's run is over."
             )
         action = calls.answering(record, logged, bool(hit))
         if logged.ruling is None:
             return self.act(action, replace(request, seen=record.count), call=logged.call)
-        return (
-            self.withdraw(logged.ruling, request)
+        amend = (
+            partial(self.withdraw, logged.ruling)
             if hit is None
-            else self.correct(logged.ruling, action, request)
+            else partial(self.correct, logged.ruling, action)
         )
+        if lost := [
+            each for each in amend(replace(request, preview=True)).changes if each.now == "set_aside"
+        ]:
+            raise OutOfTurnError(
+                f"That would set aside entry {lost[0].entry}. {lost[0].reason} To go on, correct entry "
+                f"{logged.ruling} in the log, which shows all that changes."
+            )
+        return amend(request)
 
     def _latest(self) -> Record:
         with self._lock:

@@ -137,6 +137,8 @@ class TorpedoContact(Action):
     ship: Tag
     hit: bool = True
     place_in: Point | None = None
+    near_miss: str | None = Field(default=None, max_length=200)
+    """The key of the near miss that it rules on. It is refused if that call no longer stands."""
 
 
 class Ruling(Action):

@@ -136,7 +136,7 @@ class RuleSet(ABC, Generic[StateT]):
         return {}
 
     def near_misses(self, state: StateT) -> Sequence[JudgedCall]:
-        """Returns the calls of the latest action that need no answer."""
+        """Returns the recent calls that need no answer, but may yet be called hits."""
         return ()
 
     def spent_dowels(self, state: StateT) -> frozenset[int]:

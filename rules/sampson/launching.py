@@ -77,7 +77,8 @@ def launch(clerk: Clerk, action: Launch) -> None:
     ship, tag = clerk.state.ship(action.ship), action.torpedo
     if tag is not None and not (tag in clerk.book.pieces and clerk.book.pieces[tag].is_torpedo):
         raise RefusalError(f"No torpedo in the fleet has tag {tag}.")
-    if tag is not None and any(torpedo.tag == tag for torpedo in running(clerk.state)):
+    holder = next((each for each in running(clerk.state) if tag is not None and each.tag == tag), None)
+    if holder and not torpedoes.rules_of(clerk).give_up_dowel(clerk, holder):
         raise RefusalError(f"Torpedo {tag} is still running. Use another dowel, or remove that one.")
     draft = clerk.open("launch", "S14", f"{ship.name} launches a torpedo.")
     clerk.forbid(obstacle(clerk.state, ship), force=action.force)

@@ -134,11 +134,13 @@ class SampsonTorpedoes(TorpedoRules):
             # Seen afresh where it lay, as after a restart. Its advance is still to come.
             self.sweep(clerk, change, others)
             return
+        aside_in = shapely.LineString([from_in, wanted_in]).distance(shapely.Point(end.point_in))
+        if change.paths is None and aside_in > KICKED_IN and self.give_up_dowel(clerk, torpedo):
+            return
         if "computed_torpedoes" in clerk.book.options or from_in == end.point_in:
             tip = _place(clerk, torpedo, from_in)
             self.sweep(clerk, replace(change, start=tip, end=tip, paths=None), others)
         else:
-            aside_in = shapely.LineString([from_in, wanted_in]).distance(shapely.Point(end.point_in))
             doubt = change.doubt or (Doubt.ILLEGAL if aside_in > KICKED_IN else None)
             torpedo = update(clerk.state, torpedo, sigma_in=end.sigma_in)
             self._run(clerk, torpedo, end.point_in, replace(change, doubt=doubt), others)
@@ -146,6 +148,14 @@ class SampsonTorpedoes(TorpedoRules):
         if not alerts.waiting(clerk.state, torpedo.tag):
             with clerk.results_first():
                 warn_if_astray(clerk, torpedo, end)
+
+    def give_up_dowel(self, clerk: Clerk, torpedo: Torpedo) -> bool:
+        """Lets a torpedo that seemed spent run on as computed, once its dowel is put to another use."""
+        if torpedo.was_reprieved and torpedo.tag is not None:
+            clerk.open("torpedo_run", "SR32", f"{title(clerk.state, torpedo)} runs on without its dowel.")
+            alerts.end_run(clerk.state, torpedo.tag, with_its_torpedo=True)
+            update(clerk.state, torpedo, tag=None)
+        return torpedo.was_reprieved
 
     def run(
         self, clerk: Clerk, torpedo: Torpedo, to_in: Point, *, computed: bool, trusted: bool = True
@@ -238,7 +248,7 @@ def rule_on_contact(
     name = title(clerk.state, torpedo)
     if not action.hit or not is_showing:
         clerk.open("torpedo", "S16", f"{name} misses {ship.name}.")
-        update(clerk.state, torpedo, cleared=(*torpedo.cleared, ship.tag))
+        update(clerk.state, torpedo, cleared=(*torpedo.cleared, ship.tag), was_reprieved=True)
         if action.hit:
             clerk.warn(f"{ship.name} is not on the surface, so no torpedo can hit it (SR22).")
     else:

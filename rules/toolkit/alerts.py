@@ -10,7 +10,7 @@ from rules.model import Point
 from rules.toolkit import questions
 from rules.toolkit.battle import Battle, OpenQuestion, Torpedo
 from rules.toolkit.clerk import Clerk
-from rules.toolkit.torpedoes import running, title
+from rules.toolkit.torpedoes import forget_near_misses, running, title
 from rules.views import Question
 from tabletop.arrays import Array
 from tabletop.geometry.interceptions import Verdict, sweep_hull
@@ -18,7 +18,7 @@ from tabletop.geometry.verdicts import Doubt, Encounter, Key
 
 PICTURE_REACH_IN = 11.0
 _DOWEL_IN = 6.0
-_MOST_POINTS = 60
+_MOST_POINTS, _MOST_NEAR_MISSES = 60, 10
 
 
 def key_of(torpedo: Torpedo) -> Key:
@@ -36,9 +36,10 @@ def waiting(state: Battle[Any], key: Key | None = None) -> list[OpenQuestion]:
     ]
 
 
-def end_run(state: Battle[Any], tag: int) -> None:
+def end_run(state: Battle[Any], tag: int, *, with_its_torpedo: bool = False) -> None:
     """Notes that a dowel has been laid again, so that a late answer does not spend its new run."""
-    earlier = [each for each in waiting(state, tag) if each.about == tag]
+    earlier = [each for each in waiting(state, tag) if each.about == tag or with_its_torpedo]
+    forget_near_misses(state, tag)
     state.open_questions = tuple(
         replace(each, is_of_earlier_run=True) if each in earlier else each for each in state.open_questions
     )
@@ -46,12 +47,22 @@ def end_run(state: Battle[Any], tag: int) -> None:
 
 def make_calls(clerk: Clerk[Any], found: Iterable[Encounter]) -> None:
     for met in found:
-        earlier = any(met.ship not in each.question.ships for each in waiting(clerk.state, met.torpedo))
+        open_now = waiting(clerk.state, met.torpedo)
+        own = [each for each in open_now if met.ship in each.question.ships]
+        earlier = len(own) < len(open_now)
         call = _call(clerk, met.doubted(Doubt.EARLIER if earlier else None))
         if met.verdict is Verdict.MISS:
-            clerk.state.near_misses += (call,)
-        else:
+            clerk.state.near_misses = (*clerk.state.near_misses, call)[-_MOST_NEAR_MISSES:]
+        # A launch that is recorded late finds the contact that its dowel already made.
+        elif not (call.torpedo_id and any(each.about == call.torpedo for each in own)):
             _ask(clerk, call)
+
+
+def contact(clerk: Clerk[Any], action: TorpedoContact) -> None:
+    """Handles a `TorpedoContact`."""
+    if action.near_miss and all(call.key != action.near_miss for call in clerk.state.near_misses):
+        raise RefusalError("That near miss no longer stands.")
+    clerk.torpedoes.contact(clerk, action)
 
 
 def report(clerk: Clerk[Any], action: ReportCall) -> None:
@@ -66,7 +77,7 @@ def _ask(clerk: Clerk[Any], call: JudgedCall) -> None:
     while questions.find(state, name):
         name += "+"
     is_hit = call.verdict == Verdict.HIT
-    text = f"{call.torpedo_name} and {ship}: {'a hit, if you accept it' if is_hit else 'too close to call'}."
+    text = f"{call.torpedo_name} and {ship}: {'called a hit' if is_hit else 'too close to call'}."
     clerk.open("question", clerk.torpedoes.rule, text)
     gap = f"{book.length(abs(call.margin_in))} {'clear of' if call.margin_in > 0 else 'inside'}"
     clerk.step(
@@ -86,8 +97,8 @@ def _ask(clerk: Clerk[Any], call: JudgedCall) -> None:
 
 def answer(clerk: Clerk[Any], asked: OpenQuestion, word: str) -> None:
     ship, place_in = asked.question.ships[0], asked.question.place_in
-    contact = TorpedoContact(torpedo=asked.about, ship=ship, hit=word == "hit", place_in=place_in)
-    clerk.torpedoes.contact(clerk, contact, asked)
+    action = TorpedoContact(torpedo=asked.about, ship=ship, hit=word == "hit", place_in=place_in)
+    clerk.torpedoes.contact(clerk, action, asked)
 
 
 def _call(clerk: Clerk[Any], met: Encounter) -> JudgedCall:

@@ -128,6 +128,8 @@ class Torpedo:
     spent_turn: int | None = None
     struck: int | None = None
     """The ship that it hit."""
+    was_reprieved: bool = False
+    """Whether the referee has ever ruled that it missed, when players may have thought it spent."""
     cleared: tuple[int, ...] = ()
     """The ships that the referee says it has missed in this turn."""
 
@@ -168,7 +170,7 @@ class Battle(Generic[ShipT]):
     """The last place of each piece that has left the floor."""
     judge: TorpedoJudge = field(default_factory=TorpedoJudge)
     near_misses: tuple[JudgedCall, ...] = ()
-    """Those of the latest action."""
+    """The latest of those whose torpedoes are still on the same run, which may yet be called hits."""
     open_questions: tuple[OpenQuestion, ...] = ()
     outcome: Outcome | None = None
 

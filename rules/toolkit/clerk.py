@@ -34,7 +34,6 @@ class Clerk(Generic[BattleT]):
 
     def __init__(self, state: BattleT, floor: Floor, dice: Dice, torpedoes: "TorpedoRules") -> None:
         self.state, self.floor, self.book, self.torpedoes = state.copy(), floor, state.book, torpedoes
-        self.state.near_misses = ()
         self._before, self._dice = state, dice
         self._drafts: list[Draft] = []
         self._key_prefix = ""

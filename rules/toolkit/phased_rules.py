@@ -60,7 +60,7 @@ class PhasedRules(TurnRules[BattleT], ViewRules[BattleT]):
             MoveAction: self.move,
             Lift: lambda clerk, action: None,
             ReportCall: alerts.report,
-            TorpedoContact: lambda clerk, action: clerk.torpedoes.contact(clerk, action),
+            TorpedoContact: alerts.contact,
             Ruling: questions.answer,
             EndGo: self._on_end_go,
             NextTurn: self._on_next_turn,

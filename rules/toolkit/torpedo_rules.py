@@ -10,6 +10,7 @@ from rules.results import TorpedoRun
 from rules.toolkit import alerts, moves, questions
 from rules.toolkit.battle import Battle, OpenQuestion
 from rules.toolkit.clerk import Clerk
+from rules.toolkit.torpedoes import forget_near_misses
 from tabletop import Piece
 from tabletop.geometry.torpedo_judge import Opponent, Visibility
 from tabletop.geometry.verdicts import Key, PlaceChange
@@ -104,6 +105,7 @@ class TorpedoRules:
             return
         if not (asked and asked.is_of_earlier_run):
             clerk.state.spent_dowels |= {dowel.tag}
+            forget_near_misses(clerk.state, dowel.tag)
         clerk.declare("torpedo", self.rule, f"A torpedo hits {ship.name}.")
         run = TorpedoRun(torpedo=str(dowel.tag), firer=dowel.tag, from_in=None, to_in=action.place_in)
         clerk.fact(run.model_copy(update={"outcome": "hit", "target": ship.tag}))

@@ -62,6 +62,13 @@ def update(state: Battle[Any], torpedo: Torpedo, **fields: Any) -> Torpedo:
     return torpedo
 
 
+def forget_near_misses(state: Battle[Any], torpedo: int | str) -> None:
+    """Forgets those of a torpedo whose run is over, by its id or its dowel's tag."""
+    state.near_misses = tuple(
+        each for each in state.near_misses if torpedo not in (each.torpedo, each.torpedo_id)
+    )
+
+
 def spend(
     clerk: Clerk[Any],
     torpedo: Torpedo,
@@ -80,6 +87,7 @@ def spend(
             target=target,
         )
     )
+    forget_near_misses(clerk.state, torpedo.id)
     update(clerk.state, torpedo, spent_turn=clerk.turn, due=False, tip_in=place_in, struck=target)
     if (
         torpedo.tag is not None

@@ -31,6 +31,7 @@ class Feed:
         self._unsaved: list[tuple[Game | None, Settled]] = []
         self._heard: tuple[Watch, Report] | None = None
         self._told_spent: frozenset[int] = frozenset()
+        self._last_in_play = self._in_play()
         self.wakes, self.photographer = Wakes(), Photographer(lookout)
         # The announcement tells the pages at once that the calls have changed.
         self.reports = ReportQueue(self.wakes.hear, self._hear, lambda *_: lookout.announce())
@@ -50,8 +51,8 @@ class Feed:
             self.catch_up()
         self._floor.close()
 
-    def take_stock(self) -> None:
-        """Tells a game that has just been taken up where the pieces rest. They were carried there."""
+    def take_stock(self, *, carried: bool = True) -> None:
+        """Tells a game that has just been taken up where the pieces rest."""
         outlook = self._lookout.outlook
         self.reports.wait()
         with self._lock:
@@ -59,7 +60,7 @@ class Feed:
             # A later report may have been heard meanwhile.
             if self._heard and self._heard[0] is outlook.watch:
                 report = max(filter(None, [report, self._heard[1]]), key=lambda each: each.time_s)
-            self._enter(resting_in(report))
+            self._enter(resting_in(report, carried=carried))
         self._lookout.announce()
 
     def catch_up(self) -> None:
@@ -79,6 +80,9 @@ class Feed:
                     self.photographer.take(game, receipt.entry)
                 for entry in calls_after(game.record, receipt.entry):
                     self.photographer.take(game, entry)
+            # The game has ended, or its end has been undone and the pieces may have moved meanwhile.
+            if self._in_play() is not self._last_in_play:
+                self.take_stock(carried=False)
             self._lookout.announce()
 
     def _in_play(self) -> Game | None:
@@ -106,7 +110,7 @@ class Feed:
         return game
 
     def _enter(self, settled: Iterable[Settled]) -> None:
-        in_play = self._in_play()
+        in_play = self._last_in_play = self._in_play()
         self._unsaved.extend((in_play, each) for each in settled)
         try:
             if (game := self._open_game()) is None:

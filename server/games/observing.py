@@ -46,9 +46,10 @@ def _settled(event: Move | Arrival | Departure, pictured: Sequence[Interception]
     return Settled(move, event.start is not None, event.put_back, pictured)
 
 
-def resting_in(report: Report | None) -> list[Settled]:
+def resting_in(report: Report | None, *, carried: bool = True) -> list[Settled]:
+    found = None if carried else Sighting(at_opening=True)
     return [
-        Settled(MoveAction(tag=tag, end=MeasuredPose.of(piece.placement)), carried=True)
+        Settled(MoveAction(tag=tag, end=MeasuredPose.of(piece.placement), sighting=found), carried)
         for tag, piece in (report.pieces.items() if report else ())
         if piece.state in (State.RESTING, State.HIDDEN)
     ]

@@ -130,7 +130,7 @@ class TorpedoJudge:
                 was_near or opponent.visibility is not Visibility.GONE
             ):
                 kept.append(_OpenCase(move, opponent, was_near))
-        return replace(self, cases=tuple(kept)), _one_hit_each(found)
+        return replace(self, cases=tuple(kept)), _in_order(found)
 
     def depart(
         self, piece: Opponent, opponents: Sequence[Opponent], *, may_have_run: bool = True
@@ -144,7 +144,7 @@ class TorpedoJudge:
                 found.append(case.alone().doubted(Doubt.LOST))
         if piece.hull is None and may_have_run and not found:
             found += _under_hulls(piece, [each for each in opponents if each.visibility not in _ABSENT])
-        return replace(self, cases=tuple(kept)), _one_hit_each(found)
+        return replace(self, cases=tuple(kept)), _in_order(found)
 
 
 def _ship(move: PlaceChange, opponent: Opponent) -> Piece:
@@ -198,13 +198,13 @@ def _run(tag: Key, start: Place, end: Place) -> PlaceChange:
     return PlaceChange(tag, None, start, end, LikelyPaths(Path.direct(start.pose, end.pose)))
 
 
-def _one_hit_each(found: Iterable[Encounter]) -> list[Encounter]:
-    """A torpedo's first hit spends it, and whatever follows a close call depends on that."""
-    kept, spent, in_doubt = [], set[Key](), set[Key]()
+def _in_order(found: Iterable[Encounter]) -> list[Encounter]:
+    """Whatever follows a torpedo's first hit or close call depends on what the referee makes of that."""
+    kept, in_doubt = [], set[Key]()
     for met in sorted(found, key=lambda each: each.share):
-        if met.torpedo in spent or (met.verdict is Verdict.MISS and met.margin_in >= NEAR_MISS_IN):
-            continue
-        kept.append(met.doubted(Doubt.EARLIER if met.torpedo in in_doubt else None))
-        if kept[-1].verdict is not Verdict.MISS:
-            (spent if kept[-1].verdict is Verdict.HIT else in_doubt).add(met.torpedo)
+        if met.verdict is not Verdict.MISS:
+            kept.append(met.doubted(Doubt.EARLIER if met.torpedo in in_doubt else None))
+            in_doubt.add(met.torpedo)
+        elif met.margin_in < NEAR_MISS_IN:
+            kept.append(met)
     return kept

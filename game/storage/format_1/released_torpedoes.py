@@ -36,6 +36,9 @@ class StrikingTorpedoes(torpedoes.SampsonTorpedoes):
     def arm(self, clerk: Clerk, torpedo: Torpedo) -> None:
         """Such a tip was found by its next run."""
 
+    def give_up_dowel(self, clerk: Clerk, torpedo: Torpedo) -> bool:
+        return False
+
     def run(
         self, clerk: Clerk, torpedo: Torpedo, to_in: Point, *, computed: bool, trusted: bool = True
     ) -> None:

@@ -186,6 +186,7 @@ def test_a_dowel_whose_launch_is_not_recorded_raises_an_alert_that_waits_for_tha
     lookout.tell(moved(EMBER, POSES[EMBER], Pose(60, 55, 0)))
     assert "not been launched" in answer(referee, "accepted").json["error"]
     act(referee, "launch", ship=DART, torpedo=DOWEL)
+    assert len(alerts(referee)) == 1
     assert answer(referee, "accepted").status_code == 204
     assert (dp(referee, EMBER) < 70, alerts(referee)) == (True, [])
 
@@ -200,3 +201,58 @@ def test_a_ship_that_pivots_is_swept_along_a_pivot_and_a_straight_run(referee, l
     assert "torpedo" not in referee.get("/api/board").text
     answer(referee, "accepted")
     assert "A torpedo hits Lion." in referee.get("/api/board").text
+
+
+def test_after_no_hit_on_one_ship_the_next_along_the_run_is_still_in_question(referee, lookout):
+    for tag, y_in in ((LION, -40), (TIGER, 11), (EMBER, 6)):
+        place(referee, tag, Pose(0, y_in, math.pi / 2))
+    act(referee, "next_turn")
+    lookout.tell(moved(DOWEL, TIP, TIP.ahead(12)))
+    answer(referee, "dismissed")
+    assert [(each["ship"], each["doubt"]) for each in alerts(referee)] == [(EMBER, "earlier")]
+    answer(referee, "accepted", number=2)
+    assert (dp(referee, TIGER), dp(referee, EMBER) < 70) == (250, True)
+
+
+def test_a_near_miss_is_a_hit_only_while_its_move_stands_and_its_torpedo_runs(referee, lookout):
+    lookout.tell(moved(LION, POSES[LION], Pose(0, 4, 0)))
+    move = page(referee)["entries"] - 1
+    answer(referee, "accepted")
+    assert dp(referee) < 250
+    post(referee, f"/api/game/log/{move}/withdraw")
+    assert dp(referee) == 250
+    post(referee, "/api/game/undo")
+    answer(referee, None, was="accepted")
+    act(referee, "remove_torpedo", torpedo=DOWEL)
+    assert (answer(referee, "accepted").status_code, dp(referee)) == (409, 250)
+
+
+def test_a_late_no_hit_leaves_the_dowels_next_launch_and_its_hit_alone(referee, lookout):
+    lookout.tell(ONTO_THE_TIP)
+    answer(referee, "accepted")
+    place(referee, LION, Pose(40, 10, 0))
+    act(referee, "next_turn")
+    place(referee, DART, Pose(78, 25, math.pi))
+    lay(lookout, Pose(78, 7.75, math.pi))
+    act(referee, "launch", ship=DART, torpedo=DOWEL)
+    answer(referee, "accepted", number=alerts(referee)[0]["id"])
+    left = dp(referee, TIGER)
+    assert answer(referee, "dismissed", was="accepted").status_code == 204
+    assert (dp(referee), dp(referee, TIGER), page(referee)["set_aside"], alerts(referee)) == (
+        250,
+        left,
+        [],
+        [],
+    )
+    assert left < 250
+
+
+def test_a_ship_that_crosses_a_tip_while_the_game_is_over_is_noticed_when_that_is_undone(referee, lookout):
+    post(referee, "/api/game/end")
+    report = lookout.outlook.report
+    lookout.change(
+        report=replace(report, pieces={**report.pieces, LION: Whereabouts(State.RESTING, ONTO_THE_TIP.end)})
+    )
+    lookout.tell(ONTO_THE_TIP)
+    post(referee, "/api/game/undo")
+    assert ([each["doubt"] for each in alerts(referee)], dp(referee)) == (["lost"], 250)

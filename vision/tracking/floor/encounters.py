@@ -160,7 +160,7 @@ class Encounters:
 
     def _calls(self, found: list[Encounter], duplicates: Collection[int]) -> list[Interception]:
         calls = []
-        for met in found:
+        for met in (each for each in found if each.torpedo not in self.spent):
             met = met.doubted(
                 Doubt.DUPLICATE if met.torpedo in duplicates or met.ship in duplicates else None
             )

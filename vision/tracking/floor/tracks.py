@@ -206,7 +206,8 @@ class Track:
 
     @property
     def last_on_floor(self) -> Pose | None:
-        return self.last_glimpse or (self._samples[-1] if self._samples else self.rest and self.rest.pose)
+        rested = self.rest.pose if self.rest else None
+        return self.last_glimpse or (self._samples[-1] if self._samples else rested)
 
     @property
     def last_glimpse(self) -> Pose | None:

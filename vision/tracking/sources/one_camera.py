@@ -142,7 +142,9 @@ class OneCamera:
         known, frame = self._tags[tag], self._frame
         if not (known.vacancy and frame) or (known.covered and self._follower.looked_s != frame.time_s):
             return False
-        known.covered = not known.vacancy.is_vacant(frame)
+        # A dowel that has gone less than its own length still lies across its place.
+        has_run = self._fleet[tag].is_torpedo and not known.vacancy.is_tag_covered(frame)
+        known.covered = not (has_run or known.vacancy.is_vacant(frame))
         return not known.covered
 
     def is_covered(self, tag: int) -> bool:

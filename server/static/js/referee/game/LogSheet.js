@@ -121,6 +121,7 @@ function Entry({ play, entry, onOpen, onClose }) {
       ${line.amended_by.length > 0 && html`<br />Changed by ${line.amended_by.length > 1 ? "entries" : "entry"} ${line.amended_by.join(", ")}.`}
       ${first_results?.[0] && counts && html`<br />At first: ${first_results[0].summary}`}
     </p>
+    ${sketch && html`<${Evidence} sketch=${sketch} inferred=${line.call?.inferred} picture=${line.picture && picture} />`}
     <${Warnings} warnings=${[line.reason, ...line.warnings].filter(Boolean)} />
     ${line.changes.length > 0 && html`<${Changes} receipt=${line} />`}
     ${fields.length > 0 && html`<${Form} fields=${fields} notation=${play.notation} submit="Correct it" onSubmit=${correct} />`}
@@ -141,7 +142,6 @@ function Entry({ play, entry, onOpen, onClose }) {
       <${Pill} onClick=${() => onOpen(undefined)}>Whole log<//>
     </div>
     <${Working} results=${results} />
-    ${sketch && html`<${Evidence} sketch=${sketch} inferred=${line.call?.inferred} picture=${line.picture && picture} />`}
     ${line.picture && !sketch && html`<a href=${picture} target="_blank"><img class="frozen" src=${picture} alt="What the camera saw" /></a>`}
   </div>`;
 }
