@@ -31,7 +31,7 @@ from game.storage.game_file import copy_game
 from rules import NextTurn
 
 SIZES = (500, 5_000, 20_000)
-_ROUNDS, _ACTIONS = 3, 60
+_ROUNDS, _ACTIONS = 5, 60
 _SHOT = {"type": "fire", "firer": 1, "target": 10, "verdict": "hit", "force": True}
 
 

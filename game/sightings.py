@@ -35,8 +35,8 @@ def as_move(record: Record, seen: MoveAction) -> MoveAction:
     """Returns a sighting as a move from the piece's last place in play, or as an arrival if it has none."""
     last = _last_place(record, seen.tag)
     if last is None:
-        # A new dowel may be run before it has rested.
-        is_new = record.fleet[seen.tag].is_torpedo and seen.tag not in record.now.lying
+        # The camera may know its start though the game does not, as when a dowel is run before it rests.
+        is_new = seen.tag not in record.now.lying
         return seen if is_new else MoveAction(tag=seen.tag, end=seen.end, sighting=seen.sighting)
     piece, end, known = record.fleet[seen.tag], seen.end, seen.sighting or Sighting()
     is_back = is_in_place(end, last) and (

@@ -6,6 +6,7 @@ from typing import Any
 
 from rules.actions import ReportCall, TorpedoContact
 from rules.calls import CallShapes, JudgedCall
+from rules.errors import RefusalError
 from rules.model import Point
 from rules.toolkit import questions
 from rules.toolkit.battle import Battle, OpenQuestion, Torpedo

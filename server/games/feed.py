@@ -93,7 +93,14 @@ class Feed:
         with self._lock:
             # The tracker spends a torpedo at a sure hit, but a game waits for the referee.
             self._told_spent = report.spent
-            self._enter(settled_in(report.events))
+            settled = settled_in(report.events)
+            # A tracker that resumes, as for a recording, knows places of which it tells nothing.
+            if not (self._heard and self._heard[0] is watch):
+                told = {each.action.tag for each in settled}
+                settled[:0] = (
+                    each for each in resting_in(report, carried=False) if each.action.tag not in told
+                )
+            self._enter(settled)
             self._heard = watch, report
 
     def _open_game(self) -> Game | None:

@@ -60,8 +60,10 @@ def test_a_hit_is_announced_answered_recorded_and_replayed(tmp_path):
         expect(laptop.locator(".alert")).to_have_count(0)
         expect(laptop.locator(".run")).to_have_count(1)
         button(phone, "Undo").tap()
-        expect(laptop.locator(".piece.spent")).to_have_count(1)
+        expect(laptop.locator(".alert")).to_have_count(1)
+        expect(laptop.locator(".piece.spent")).to_have_count(0)
         button(laptop, "Accept hit").click()
+        expect(laptop.locator(".piece.spent")).to_have_count(1)
         expect(button(phone, "Accept hit")).to_have_attribute("aria-pressed", "true")
 
         script.order("covered")

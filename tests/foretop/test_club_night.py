@@ -248,8 +248,12 @@ def a_fire_and_a_jammed_rudder_are_not_forgotten(night):
 def a_near_miss_is_disputed(night):
     page = night.page
     # Arrow swings south, and her bow passes an inch from the tip of her own first torpedo.
+    night.lay(night.ahead(12, FIRST_DOWEL + 2))
     tip = night.house.scene.poses[FIRST_DOWEL + 2]
     night.lay({ARROW: Pose(tip.x_in + 1.75, tip.y_in + 8, SOUTH)})
+    # Nobody saw how she got there, so Foretop asks.
+    tap(page, "No hit")
+    expect(page.get_by_role("region", name="Call")).to_have_count(0)
     night.lay(night.ahead(8, ARROW))
     tap(page, "Calls")
     page.get_by_role("dialog").get_by_role("button", name="Arrow").first.click()

@@ -26,7 +26,7 @@ def test_the_hands_bring_a_torpedo_home_lay_and_clear_away_and_steam_legally(tmp
         demo.hall.play(True)
         demo.until(lambda: demo.hall.pose(SPENT) is None)
         hit = next(line for line in lines(demo) if "hits Tempest" in line.text)
-        assert hit.by.role == "camera"
+        assert (hit.by.name, hit.call.verdict) == ("The computer", "hit")
 
         demo.game.act(Adjust(ship=CARAVAN, dp=0))
         demo.until(lambda: RESOLUTE not in demo.view.to_move)
