@@ -34,7 +34,7 @@ from vision.tracking import Interception
 
 CLEAR_IN = 0.5
 _COLUMNS, _ROWS, _FPS = 4, 3, 10
-_SEEN_FIRST_S, _AFTERWARDS_S = 1.5, 3.5
+_DOWELS_FIRST_S, _SEEN_FIRST_S, _AFTERWARDS_S = 0.5, 1.5, 3.5
 
 
 class Kind(NamedTuple):
@@ -137,9 +137,11 @@ def acted(film: Film, encounter: Encounter, rng: np.random.Generator) -> Iterato
         encounter.other_pose,
     )
     mover, is_slid = ship if kind.legs else dowel, kind.habit in ("slid", "hidden", "raised first")
-    film.hall.place((dowel if kind.legs else ship).tag, other)
+    # Torpedoes advance before ships move, so the dowel was there before she came near it.
     if kind.dowel != "just laid":
-        film.hall.place(mover.tag, route(0))
+        film.hall.place(dowel.tag, other if kind.legs else route(0))
+    yield from itertools.repeat([], round(_DOWELS_FIRST_S * _FPS))
+    film.hall.place(ship.tag, route(0) if kind.legs else other)
     yield from itertools.repeat([], round((_SEEN_FIRST_S + rng.uniform(0, 0.8)) * _FPS))
     rising = [Grip(other, lift_in) for lift_in in (0, 0, 2, 5, 9)]
     if kind.dowel == "just laid":
@@ -193,7 +195,10 @@ def play(
         for each in encounters[::4]
     ]
     for hands in itertools.zip_longest(*(acted(film, each, rng) for each in encounters), fillvalue=[]):
-        hall.people = [*itertools.chain(*hands), *(onlookers if film.frames > _SEEN_FIRST_S * _FPS else ())]
+        hall.people = [
+            *itertools.chain(*hands),
+            *(onlookers if film.frames > (_DOWELS_FIRST_S + _SEEN_FIRST_S) * _FPS else ()),
+        ]
         film.shoot()
     hall.people = []
     film.wait(_AFTERWARDS_S)

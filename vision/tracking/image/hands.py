@@ -57,7 +57,11 @@ class HandWatch:
             side = 2 * math.ceil(_SHADOW_IN * cells_to_the_inch) + 1
             return cv2.dilate(drawn, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side)))
 
-        self._own, self._others = mask(held), mask(others)
+        self._own, self._others = mask(held[:1]), mask(others)
+        # The hand is often where the piece was, so the floor there is filled in from round about.
+        self._before = cv2.inpaint(
+            self._before.astype(np.uint8), mask(held[1:]), 2, cv2.INPAINT_TELEA
+        ).astype(np.float32)
 
     def is_held(self, frame: SteadyFrame) -> bool:
         now = frame.sample(self._points_px.reshape(-1, 2)).reshape(self._own.shape)

@@ -70,6 +70,14 @@ class Vacancy:
             return False
         return _unlike(inside, ring[_unchanged(ring, before)]) <= 3
 
+    def is_tag_bare(self, frame: SteadyFrame) -> bool:
+        """Says whether the floor shows where the tag was, and has its own grain close beside that."""
+        ring, _, before = self._compared(frame)
+        has_grain = (np.abs(before - ring).min(0) <= _NOISE_GREY)[
+            self._beside_tag
+        ].sum() >= 0.75 * _BESIDE_TAG
+        return bool(has_grain) and not self.is_tag_covered(frame)
+
     def is_tag_covered(self, frame: SteadyFrame) -> bool:
         """Says whether anything but floor lies where the tag was, or close beside it."""
         ring, inside, before = self._compared(frame)

@@ -143,7 +143,7 @@ class OneCamera:
         if not (known.vacancy and frame) or (known.covered and self._follower.looked_s != frame.time_s):
             return False
         # A dowel that has gone less than its own length still lies across its place.
-        has_run = self._fleet[tag].is_torpedo and not known.vacancy.is_tag_covered(frame)
+        has_run = self._fleet[tag].is_torpedo and known.vacancy.is_tag_bare(frame)
         known.covered = not (has_run or known.vacancy.is_vacant(frame))
         return not known.covered
 
