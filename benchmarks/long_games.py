@@ -78,9 +78,18 @@ def done(device: Device, path: str, body: dict[str, Any] | None = None) -> Any:
     return answer
 
 
+def _dismiss_alerts(referee: Device) -> None:
+    for question in done(referee, "/api/game")["game"]["view"]["questions"]:
+        if question["is_alert"]:
+            ruling = {"type": "ruling", "question": question["id"], "answer": "miss"}
+            done(referee, "/api/game/actions", {"action": ruling})
+
+
 def actions_ms(referee: Device, phone: Device, goes_on: Callable[[int], bool]) -> list[float]:
     times_ms: list[float] = []
     while goes_on(count := len(times_ms)):
+        if count % 20 == 19:
+            _dismiss_alerts(referee)
         began_s = time.perf_counter()
         if count % 20 == 19:
             done(referee, "/api/game/actions", {"action": {"type": "next_turn"}, "id": str(began_s)})
