@@ -70,8 +70,8 @@ class FloorTracker:
                 continue
             settled: Arrival | Move | Departure | None = None
             if in_view:
-                hesitation_s = partial(self._hesitation_s, source, track)
-                settled = track.see(in_view, time_s, partial(source.is_covered, tag), hesitation_s)
+                is_let_go = partial(self._is_let_go, source, track)
+                settled = track.see(in_view, time_s, partial(source.is_covered, tag), is_let_go)
                 if track.rest and track.state is State.RESTING:
                     source.note_rest(tag, track.rest.pose)
                 if track.stride and not settled:
@@ -111,21 +111,22 @@ class FloorTracker:
             source.forget(tag)
         return settled
 
-    def _hesitation_s(self, source: Source, track: Track, end: Pose) -> float:
+    def _is_let_go(self, source: Source, track: Track, end: Pose, still_s: float) -> bool:
         """A move that may bring a call waits while a hand holds the piece, or an arm hides the other."""
         if not (track.rest and (near := self._encounters.passed_near(track, end))):
-            return 0.0
+            return True
+        raised_s = LONGEST_HOLD_S if track.may_be_raised else 0.0
+        if still_s < max(
+            _PAUSE_S * track.was_followed, raised_s, self._encounters.wait_for_hidden_s(track, near)
+        ):
+            return False
         placed = (
             (each.piece, at)
             for each in near
             for at in (each.rest, each.whereabouts and each.whereabouts.placement)
         )
         others = [(piece, at.pose) for piece, at in placed if at]
-        held_s = source.hand_wait_s(track.piece.tag, end, track.rest.pose, track.rested_s, others)
-        raised_s = LONGEST_HOLD_S if track.may_be_raised else 0.0
-        return max(
-            _PAUSE_S * track.was_followed, held_s, raised_s, self._encounters.wait_for_hidden_s(track, near)
-        )
+        return still_s >= source.hand_wait_s(track.piece.tag, end, track.rest.pose, track.rested_s, others)
 
     def _hand_over(
         self, source: Source, changes: list[tuple[Track, Arrival | Move | Departure]]

@@ -109,9 +109,9 @@ class Track:
         in_view: TagInView,
         time_s: float,
         is_start_covered: Callable[[], bool],
-        hesitation_s: Callable[[Pose], float],
+        is_let_go: Callable[[Pose, float], bool],
     ) -> Arrival | Move | None:
-        """`hesitation_s` gives how long the piece must keep still at a pose before its move is over."""
+        """`is_let_go` says whether a move is over, once the piece has kept still at a pose for so long."""
         fix, fresh = (
             in_view.fix,
             self._in_view is None or in_view.still_since_s != self._in_view.still_since_s,
@@ -138,7 +138,7 @@ class Track:
             else SETTLE_S
         )
         is_nudged = self.rest is None or _within(fix, self.rest, NUDGE_IN, NUDGE_RAD)
-        if in_view.averaged and still_s >= wait_s and (is_nudged or still_s >= hesitation_s(fix.pose)):
+        if in_view.averaged and still_s >= wait_s and (is_nudged or is_let_go(fix.pose, still_s)):
             self.start_covered = self._could_be_a_copy(fix) and is_start_covered()
             if not self.start_covered or still_s >= START_COVERED_S:
                 return self._settle(in_view, self._widened(fix), time_s)

@@ -33,7 +33,9 @@ def find_by_half(frame: SteadyFrame, calibration: Calibration, dowel: Piece, gue
     height_in = calibration.levels_in(centre_px, np.array([dowel.tag_height_in]))[0]
     for twist_deg in _TWISTS_DEG:
         turned = replace(centre, heading_rad=centre.heading_rad + math.radians(twist_deg))
-        patch = frame.sample(camera.project(turned.floor_from_local(local_in), height_in)).reshape(rows.shape)
+        # Over a few inches the lens is as good as straight, and far quicker so.
+        origin_px, *axes_px = camera.project(turned.floor_from_local(np.eye(3, 2, -1)), height_in)
+        patch = frame.sample(origin_px + local_in @ (np.array(axes_px) - origin_px)).reshape(rows.shape)
         # The rear half, the left and the right.
         for top, left, right in ((half, 0, side), (0, 0, half), (0, half, side)):
             within = patch[top:, left : right + 2 * aside]
