@@ -159,7 +159,7 @@ def rule_on(move: PlaceChange, other_tag: Key, other: Place, ship: Piece) -> Enc
 
     best, sigma_in, after_in = sweep(paths.best), _sigma_in(ship, move, other), gap_in(move.end.pose)
     verdict, doubt = judge([best, *map(sweep, paths.possible[1:])], sigma_in), None
-    length_in = paths.best.length_in
+    length_in, is_stopped = paths.best.length_in, False
     if verdict is Verdict.TOO_CLOSE:
         # Models are solid, so most hits end with the tip against the hull and never inside it.
         before_end = paths.best.pose_at(1 - _LAST_STRETCH_IN / max(length_in, _LAST_STRETCH_IN))
@@ -170,7 +170,7 @@ def rule_on(move: PlaceChange, other_tag: Key, other: Place, ship: Piece) -> Enc
             and touching
             and gap_in(before_end) - after_in > _LEAST_CLOSING_IN
         ):
-            verdict = Verdict.HIT
+            verdict, is_stopped = Verdict.HIT, True
         else:
             doubt = Doubt.MARGIN if judge([best], sigma_in) is verdict else Doubt.PATH
     if not paths.legal:
@@ -186,7 +186,9 @@ def rule_on(move: PlaceChange, other_tag: Key, other: Place, ship: Piece) -> Enc
     slack_in = min(sigma_in, _TOUCHING_IN)
     if before_in < -2 * sigma_in or (before_in <= 2 * slack_in and best.margin_in >= before_in - slack_in):
         return replace(found, verdict=Verdict.MISS, doubt=None, margin_in=math.inf)
-    return found.doubted(move.doubt)
+    # Wherever it came from, a dowel that ran straight up to a hull was not merely carried there.
+    is_run = is_stopped and is_torpedo and paths.legal and move.doubt is Doubt.LOST
+    return found if is_run else found.doubted(move.doubt)
 
 
 def rule_on_both(one: PlaceChange, other: PlaceChange, ship: Piece) -> Encounter:

@@ -83,7 +83,8 @@ def lose_and_find(page, hall, origin):
 
 def test_the_demo_shows_two_cameras():
     with (
-        running("demo", "--cameras", "2", "--no-browser") as server,
+        # A torpedo alert would close the sheet, so the players stay away.
+        running("demo", "--cameras", "2", "--no-browser", "--no-hands") as server,
         chromium() as browser,
         visit(browser, server.link, LAPTOP) as page,
     ):

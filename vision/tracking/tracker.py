@@ -7,7 +7,7 @@ from calibration import Calibration
 from tabletop import Fleet, Pose
 from tabletop.geometry.manoeuvres import STRAIGHTS_AND_ARCS, Manoeuvres
 from tabletop.geometry.torpedo_judge import Visibility
-from tabletop.geometry.verdicts import is_relaid
+from tabletop.geometry.verdicts import Doubt, is_relaid
 from vision.cameras import Frame
 from vision.tracking.floor.encounters import Encounters
 from vision.tracking.floor.hull_cover import is_under_a_hull
@@ -15,6 +15,7 @@ from vision.tracking.floor.tracks import SETTLE_S, Track
 from vision.tracking.floor.vanished_dowels import VanishedDowels
 from vision.tracking.reports import (
     Arrival,
+    Circumstances,
     Departure,
     Event,
     Footing,
@@ -98,15 +99,26 @@ class FloorTracker:
     def _miss(
         self, source: Source, track: Track, time_s: float, measuring: bool
     ) -> Arrival | Move | Departure | None:
-        tag = track.piece.tag
+        tag, encounters = track.piece.tag, self._encounters
+        is_running = measuring and track.piece.is_torpedo and tag not in encounters.spent
         vacant = measuring and source.is_vacant(tag) and not is_under_a_hull(track, self._tracks)
-        settled: Arrival | Move | Departure | None
-        settled = track.leave(time_s) if tag in self._cleared else track.miss(time_s, vacant, source.is_whole)
-        if measuring and not settled:
-            settled = None if tag in self._encounters.spent else self._vanished.settle(source, track, time_s)
+        is_gone = track.miss(time_s, vacant or (is_running and self._vanished.has_left(track)))
+        settled: Arrival | Move | Departure | None = None
+        last = track.vanished_at
+        if tag in self._cleared:
+            settled = track.leave(time_s)
+        elif is_gone and source.is_whole:
+            # A ship that was seen sliding over a tip has met it, even if her tag is never read again.
+            if last and track.piece.is_ship and encounters.is_in_contact(tag):
+                settled = track.settle_unseen(last, time_s)
+                settled = settled and replace(settled, circumstances=Circumstances(Doubt.LOST))
+            else:
+                settled = track.leave(time_s)
+        elif is_running:
+            settled = self._vanished.settle(source, track, time_s)
         # A call is owed on a piece that was shoved, which may never be seen again under the hull that did it.
-        if not settled and self._encounters.is_overdue(track, time_s):
-            settled = track.settle_where_last_seen(time_s) or track.leave(time_s)
+        if not settled and encounters.is_overdue(track, time_s):
+            settled = (last and track.settle_unseen(last, time_s)) or track.leave(time_s)
         if settled:
             source.forget(tag)
         return settled

@@ -62,6 +62,10 @@ class Encounters:
                 found.append(self.contacts[key])
         return found
 
+    def is_in_contact(self, tag: int) -> bool:
+        """Says whether a piece has been seen to touch an opponent since it left its place."""
+        return any(mover == tag for mover, _ in self.contacts)
+
     def drop_stale_contacts(self) -> None:
         for key in list(self.contacts):
             track = self._tracks[key[0]]

@@ -130,7 +130,7 @@ class Track:
             return Arrival(self.piece.tag, self.rest, time_s, True, self.rest) if owed else None
         wait_s = (
             _NO_HAND_IS_THIS_STILL_S
-            if excess > _BENT_SWELL
+            if excess - abs(fix.squash - self._squash) > _BENT_SWELL
             else _HOVER_S
             if in_view.lifted
             else _BENT_S
@@ -160,30 +160,38 @@ class Track:
         )
         return None
 
-    def miss(self, time_s: float, vacant: bool, may_leave: bool = True) -> Departure | None:
-        """Notes that the piece is not in view. `vacant` says that its resting place is plainly bare."""
+    def miss(self, time_s: float, vacant: bool) -> bool:
+        """Notes that the piece is not in view, and says whether it has been gone long enough to have left.
+
+        `vacant` says that its resting place is plainly bare.
+        """
         self.stride = None
         if self.whereabouts is None or self.state is State.OFF_FLOOR:
-            return None
+            return False
         if self.state is not State.HIDDEN:
             self.whereabouts = Whereabouts(State.HIDDEN, self.rest or self.whereabouts.placement, self.seen_s)
         if not vacant and self.rest:
             self._vacant_s = None
-            return None
+            return False
         self._vacant_s = time_s if self._vacant_s is None else self._vacant_s
         self._note_away(time_s - self._vacant_s >= _VACANT_AFTER_S, time_s)
         self._surely_vacant |= time_s - self._vacant_s >= _SURELY_VACANT_AFTER_S
         self._surely_away |= self._surely_vacant
-        return self.leave(time_s) if may_leave and time_s - self._vacant_s >= _GONE_AFTER_S else None
+        return time_s - self._vacant_s >= _GONE_AFTER_S
 
     @property
     def vanished_at(self) -> Pose | None:
-        """Where it was last seen, if it was being slid straight ahead and is now hidden."""
-        if self.state is not State.HIDDEN or not (self.rest and self._in_view and self._samples):
-            return None
-        last = self._in_view.fix.pose
+        """Where it was last seen, if it was on the floor away from its place and is now hidden."""
+        is_on_floor = self._in_view and self._samples and self._in_view.fix.pose is self._samples[-1]
+        return self._samples[-1] if is_on_floor and self.state is State.HIDDEN else None
+
+    @property
+    def was_sliding(self) -> bool:
+        """Whether it was being slid straight ahead when it vanished."""
+        if not (self.rest and (last := self.vanished_at)):
+            return False
         aside_in, ahead_in = self.rest.pose.local_from_floor(last.point_in).tolist()
-        return last if last is self._samples[-1] and ahead_in > max(1, 5 * abs(aside_in)) else None
+        return bool(ahead_in > max(1, 5 * abs(aside_in)))
 
     @property
     def may_be_raised(self) -> bool:
@@ -214,7 +222,7 @@ class Track:
         """Where it was last seen, if it has been laid on the floor but has not yet rested."""
         is_new = self.rest is None or self._left_s is not None
         fix = self._in_view.fix if self._in_view and is_new else None
-        return fix.pose if fix and abs(fix.swell - 1) < _BENT_SWELL else None
+        return fix.pose if fix and fix.swell - 1 < _BENT_SWELL + fix.squash else None
 
     def settle_unseen(self, pose: Pose, time_s: float, sigma_in: float = 0.0) -> Arrival | Move | None:
         """Ends a hidden piece's move at a pose, with a further error."""
@@ -233,11 +241,6 @@ class Track:
         self._note_away(True, time_s)
         self._left_s, self._glimpsed = time_s, None
         return Departure(self.piece.tag, time_s) if self.rest else None
-
-    def settle_where_last_seen(self, time_s: float) -> Arrival | Move | None:
-        """Ends the move of a hidden piece that was seen on the floor away from its place, if it was."""
-        is_on_floor = self._in_view and self._samples and self._in_view.fix.pose is self._samples[-1]
-        return self.settle_unseen(self._samples[-1], time_s) if is_on_floor else None
 
     def _note_away(self, away: bool, time_s: float) -> None:
         if away and self.away_s is None:
@@ -261,10 +264,15 @@ class Track:
 
     def _widened(self, fix: AnyFix) -> Placement:
         """A tag that rests at another size, unless a bent card explains it, may be at another height."""
-        placement, excess = fix.placement, abs(self._excess(fix))
-        if not (self._swell and excess):
+        placement, excess = fix.placement, self._excess(fix)
+        # If it is now its stated size, it was the earlier reading that was spoilt.
+        if not (self._swell and excess) or abs(fix.swell - 1) < _LIFTED_SWELL:
             return placement
-        unexplained = max(1 - abs(fix.squash - self._squash) / excess, 0)
+        if excess < 0 and self.piece.is_torpedo:
+            # A dowel cannot lie lower than the floor, so a hull or glare has trimmed its tag.
+            trimmed_in2 = np.eye(2) * (excess * self.piece.tag_size_in / 2) ** 2
+            return replace(placement, covariance_in2=placement.covariance_in2 + trimmed_in2)
+        unexplained = max(1 - abs((fix.squash - self._squash) / excess), 0)
         slide = (fix.under(self._swell).point_in - fix.pose.point_in) * unexplained
         return replace(placement, covariance_in2=placement.covariance_in2 + np.outer(slide, slide))
 

@@ -15,6 +15,7 @@ from vision.tracking.image.steady_frame import SteadyFrame, gain_between
 _ARM_IN = 16.0
 _SHADOW_IN = 1.2
 """A model's own shadow and blur stay within this of it."""
+_FILL_IN = 3.5
 _LEAST_ARM_IN2 = 14.0
 _CHANGE_GREY, _CHANGE = 9.0, 0.1
 
@@ -58,19 +59,22 @@ class HandWatch:
             return cv2.dilate(drawn, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side)))
 
         self._own, self._others = mask(held[:1]), mask(others)
-        # The hand is often where the piece was, so the floor there is filled in from round about.
-        self._before = cv2.inpaint(
-            self._before.astype(np.uint8), mask(held[1:]), 2, cv2.INPAINT_TELEA
-        ).astype(np.float32)
+        # The hand is often where the piece was. The floor there may be any shade that lies round about.
+        was, near = (
+            mask(held[1:]) > 0,
+            np.ones((2 * math.ceil(_FILL_IN * cells_to_the_inch) + 1,) * 2, np.uint8),
+        )
+        self._darkest = np.where(was, cv2.erode(np.where(was, 255, self._before), near), self._before)
+        self._brightest = np.where(was, cv2.dilate(np.where(was, 0, self._before), near), self._before)
 
     def is_held(self, frame: SteadyFrame) -> bool:
         now = frame.sample(self._points_px.reshape(-1, 2)).reshape(self._own.shape)
-        gaps = np.abs(now - self._before * gain_between(now, self._before))
-        changed = (gaps > _CHANGE_GREY + _CHANGE * now).astype(np.uint8)
+        gain, slack = gain_between(now, self._before), _CHANGE_GREY + _CHANGE * now
+        changed = (np.abs(now - self._before * gain) > slack).astype(np.uint8)
         # Dowels, grain and the edges of shadows are thin.
         solid = cv2.morphologyEx(changed, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
         solid[(self._own | self._others) > 0] = 0
         _, blobs = cv2.connectedComponents(np.maximum(solid, self._own))
-        return bool(
-            (np.isin(blobs, np.unique(blobs[self._own > 0])) & (solid > 0)).sum() >= self._least_cells
-        )
+        joined = np.isin(blobs, np.unique(blobs[self._own > 0])) & (solid > 0)
+        not_floor = (now < self._darkest * gain - slack) | (now > self._brightest * gain + slack)
+        return bool((joined & not_floor).sum() >= self._least_cells)

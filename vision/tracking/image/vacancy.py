@@ -55,11 +55,6 @@ class Vacancy:
         ring = frame.sample(self._points_px)[:_RING]
         self._looks.append((ring, normalised(ring), frame.light))
 
-    def is_clear(self, frame: SteadyFrame) -> bool:
-        """Says whether nothing much larger than a dowel has come near."""
-        ring, _, before = self._compared(frame)
-        return bool(_unchanged(ring, before).sum() >= _RING - 3)
-
     def is_vacant(self, frame: SteadyFrame) -> bool:
         ring, inside, before = self._compared(frame)
         # The piece's own shadow leaves with it, which brightens one side of the ring.

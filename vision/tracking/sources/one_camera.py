@@ -4,6 +4,7 @@ import heapq
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -52,6 +53,7 @@ class _Tag:
     copies: Copies = field(default_factory=Copies)
     vacancy: Vacancy | None = None
     hand: HandWatch | None = None
+    stir: StirWatch | None = None
     remembered_s: float = -math.inf
     covered: bool = False
     """Whether its place has been found not to be bare, since it was last seen."""
@@ -72,7 +74,6 @@ class OneCamera:
         self.problems: tuple[Problem, ...] = ()
         self._frame: SteadyFrame | None = None
         self._first_s, self._diagnosed_s = math.inf, -math.inf
-        self._stirs: dict[int, StirWatch] = {}
 
     @property
     def calibration(self) -> Calibration:
@@ -152,10 +153,22 @@ class OneCamera:
         return bool(vacancy and self._frame and vacancy.is_tag_covered(self._frame))
 
     def quiet_s(self, torpedo: int, tip: Pose, ship: int) -> float:
-        stir, vacancy, frame = self._stirs.get(torpedo), self._tags[ship].vacancy, self._frame
-        if stir is None or stir.tip is not tip:
-            stir = self._stirs[torpedo] = StirWatch(self.calibration.camera, tip)
-        return stir.quiet_s(frame, crowded=not (vacancy and vacancy.is_clear(frame))) if frame else 0.0
+        known, hull, camera = self._tags[torpedo], self._tags[ship].in_view, self.calibration.camera
+        if self._frame is None:
+            return 0.0
+        if known.stir is None or known.stir.tip is not tip:
+            changes, seen_s = self._follower.changes, known.copies.latest.seen_s if known.copies.latest else 0
+            ships = [(self._fleet[ship], hull.fix.pose)] if hull else []
+            hand = partial(
+                HandWatch,
+                camera,
+                changes.looks_before(seen_s),
+                changes.stride,
+                [(self._fleet[torpedo], tip)],
+                ships,
+            )
+            known.stir = StirWatch(camera, tip, hand)
+        return known.stir.quiet_s(self._frame)
 
     def find_part_hidden(self, torpedo: int, guess: Pose) -> Pose | None:
         return (
@@ -192,7 +205,6 @@ class OneCamera:
         """Every pixel has moved. Only where the pieces lay on the floor is still true."""
         self._follower = Follower(fleet_reader(self.calibration, self._fleet))
         self._tags = {tag: _Tag(in_view=known.in_view) for tag, known in self._tags.items()}
-        self._stirs = {}
 
     def _is_where_it_was(self, spot: Spot) -> bool:
         tag, was = spot.sighting.tag, self._tags[spot.sighting.tag].in_view
@@ -213,7 +225,7 @@ class OneCamera:
             assert known.in_view is not None
             if known.in_view.averaged != spot.confirmed:
                 known.in_view = replace(known.in_view, averaged=spot.confirmed)
-            tags_in_view[spot.sighting.tag], known.covered = known.in_view, False
+            tags_in_view[spot.sighting.tag], known.covered, known.stir = known.in_view, False, None
         return tags_in_view
 
     def _remember_floor(self, frame: SteadyFrame, spots: list[Spot]) -> None:
