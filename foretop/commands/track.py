@@ -1,5 +1,6 @@
 """`foretop track` follows moves and calls torpedo hits, in a video, pictures or a live camera."""
 
+import gc
 import math
 from pathlib import Path
 
@@ -65,6 +66,8 @@ def track(
         raise InputError(f"{pictures} is not a folder. Make it first, or name another.")
     # The tracker works on windows so small that OpenCV's threads cost more than they save.
     cv2.setNumThreads(1)
+    # Each full collection would otherwise walk every imported module, and hold up a frame.
+    gc.freeze()
     lines = TrackLines(fleet, calibration.units)
     news = TrackNews(fleet, calibration.units)
     with open_camera(source, fps=fps, lens_position=calibration.lens_position) as camera:

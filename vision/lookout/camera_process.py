@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import gc
 import os
 import queue
 import signal
@@ -53,6 +54,8 @@ def run_camera(watch: Watch, earlier: Report | None, commands: Connection, repor
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     # The other cores are the server's, the recorder's and the camera driver's.
     cv2.setNumThreads(1)
+    # Each full collection would otherwise walk every imported module, and hold up a frame.
+    gc.freeze()
     with contextlib.suppress(BrokenPipeError, _HungUpError):
         try:
             loop = _CameraLoop(watch, earlier, commands, reports)

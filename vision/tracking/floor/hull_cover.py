@@ -3,11 +3,14 @@
 import math
 from collections.abc import Mapping
 
+import shapely
+
 from tabletop import Placement, Pose
-from tabletop.geometry.interceptions import clearance, sweep_tip
-from tabletop.geometry.motion import Path
+from tabletop.geometry.interceptions import clearance
 from vision.tracking.floor.tracks import Track
 from vision.tracking.reports import State
+
+_HAIR_IN = 1e-3
 
 
 def is_under_a_hull(
@@ -28,12 +31,10 @@ def is_under_a_hull(
 
 def hull_ahead(tip: Pose, tracks: Mapping[int, Track], within_in: float) -> tuple[Placement, float] | None:
     """Returns the resting ship that a tip is in or about to reach, and how far off she is."""
-    path = Path.direct(tip, tip.ahead(within_in))
-    found = [
-        (ship.rest, near.share * within_in)
-        for ship in tracks.values()
-        if ship.piece.is_ship and ship.rest and not ship.away
-        if tip.distance_to(ship.rest.pose) < ship.piece.length_in + within_in
-        if (near := sweep_tip(path, ship.piece, ship.rest.pose)).touched
-    ]
+    found = []
+    for ship in (each for each in tracks.values() if each.piece.is_ship and not each.away):
+        if ship.rest and tip.distance_to(ship.rest.pose) < ship.piece.length_in + within_in:
+            outline = tip.local_from_floor(ship.rest.pose.floor_from_local(ship.piece.outline_in))
+            if crossed := shapely.clip_by_rect(shapely.Polygon(outline), -_HAIR_IN, 0, _HAIR_IN, within_in):
+                found.append((ship.rest, crossed.bounds[1]))
     return min(found, key=lambda ship: ship[1], default=None)

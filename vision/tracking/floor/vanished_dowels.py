@@ -10,10 +10,9 @@ from tabletop.geometry.verdicts import Doubt
 from vision.tracking.floor.hull_cover import hull_ahead, is_under_a_hull
 from vision.tracking.floor.tracks import NUDGE_IN, Track
 from vision.tracking.reports import Arrival, Cause, Circumstances, Move, Problem, State
-from vision.tracking.sources.source import Source
+from vision.tracking.sources.source import LONGEST_HOLD_S, Source
 
 _QUIET_S, _LOOK_EVERY_S, _KEEN_S = 0.55, 0.25, 6.0
-_GLIMPSE_WAIT_S = 1.5
 _LAST_STRIDE_IN = 4.0
 _HALF_TAG_SIGMA_IN = 0.06
 _CARD_OVERHANG_IN = 5.0
@@ -79,7 +78,9 @@ class VanishedDowels:
         ship, short_in = search.ahead
         if track.last_glimpse:
             # It has no resting place whose bareness could tell of it later.
-            is_over = short_in <= RUN_IN and time_s - track.seen_s > _GLIMPSE_WAIT_S
+            is_over = short_in <= RUN_IN and (
+                search.quiet_s >= _QUIET_S or time_s - track.seen_s > LONGEST_HOLD_S
+            )
         else:
             is_over = track.was_sliding and short_in <= _LAST_STRIDE_IN and search.quiet_s >= _QUIET_S
         if not is_over:
@@ -97,8 +98,11 @@ class VanishedDowels:
         if not ahead:
             return _Search(time_s, None)
         quiet_s, stayed_s = source.quiet_s(tag, last, ahead[0].tag), before.stayed_s if before else -math.inf
+        # The search is costly, and while somebody is there the run may not be over.
+        if not quiet_s and time_s - track.seen_s < LONGEST_HOLD_S:
+            return _Search(time_s, ahead, stayed_s=stayed_s)
         found, rest = source.find_part_hidden(tag, last.ahead(ahead[1])), track.rest
-        if rest and quiet_s and not (found or track.away):
+        if rest and not (found or track.away):
             found = source.find_part_hidden(tag, rest.pose)
         if found and rest and found.distance_to(rest.pose) <= 2 * NUDGE_IN:
             return _Search(time_s, ahead, quiet_s, stayed_s=time_s)
