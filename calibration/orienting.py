@@ -3,7 +3,9 @@
 import cmath
 import itertools
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -14,6 +16,15 @@ from tabletop import InputError, Pose
 from tabletop.arrays import Array
 
 _SAME_PLACE = 0.1  # of an anchor's size
+
+Points = Mapping[int, tuple[float, float]]
+
+
+class CommonFrame(NamedTuple):
+    origin: Pose
+    """The earlier frame's origin in the present one, facing its north."""
+    tags: list[int]
+    """The points that agree."""
 
 
 @dataclass(frozen=True)
@@ -45,12 +56,27 @@ def oriented(calibration: Calibration, bearings: Bearings) -> Calibration:
     return reframed(calibration, replace(poses[first], heading_rad=north_rad))
 
 
+def anchor_points(calibration: Calibration) -> dict[int, tuple[float, float]]:
+    return {anchor.tag: (anchor.pose.x_in, anchor.pose.y_in) for anchor in calibration.hall_anchors}
+
+
 def as_before(calibration: Calibration, earlier: Calibration) -> Calibration | None:
     """Returns the calibration in an earlier one's frame, if three or more anchors have lain still since."""
-    before = {anchor.tag: complex(anchor.pose.x_in, anchor.pose.y_in) for anchor in earlier.hall_anchors}
-    shared = [anchor for anchor in calibration.hall_anchors if anchor.tag in before]
-    old = np.array([before[anchor.tag] for anchor in shared])
-    new = np.array([complex(anchor.pose.x_in, anchor.pose.y_in) for anchor in shared])
+    found = frame_by_anchors(calibration, anchor_points(earlier))
+    return reframed(calibration, found) if found else None
+
+
+def frame_by_anchors(calibration: Calibration, earlier_in: Points) -> Pose | None:
+    """Returns the origin of the frame in which the anchors had those places, if three or more agree."""
+    same_in = _SAME_PLACE * calibration.hall_anchors[0].size_in
+    found = common_frame(earlier_in, anchor_points(calibration), same_in)
+    return found.origin if found else None
+
+
+def common_frame(earlier_in: Points, now_in: Points, same_in: float) -> CommonFrame | None:
+    """Finds the turn and shift that the most points agree on, to within `same_in`. It needs three."""
+    tags = [tag for tag in now_in if tag in earlier_in]
+    old, new = (np.array([complex(*points[tag]) for tag in tags]) for points in (earlier_in, now_in))
 
     def fit(rows: list[int]) -> tuple[complex, complex]:
         spin = np.vdot(old[rows] - old[rows].mean(), new[rows] - new[rows].mean())
@@ -59,16 +85,14 @@ def as_before(calibration: Calibration, earlier: Calibration) -> Calibration | N
 
     def still(pair: tuple[int, int]) -> list[int]:
         turn, shift = fit(list(pair))
-        rows: list[int] = np.flatnonzero(
-            abs(turn * old + shift - new) < _SAME_PLACE * shared[0].size_in
-        ).tolist()
+        rows: list[int] = np.flatnonzero(abs(turn * old + shift - new) < same_in).tolist()
         return rows
 
-    rows = max(map(still, itertools.combinations(range(min(len(shared), 30)), 2)), key=len, default=[])
+    rows = max(map(still, itertools.combinations(range(min(len(tags), 30)), 2)), key=len, default=[])
     if len(rows) < 3:
         return None
     turn, shift = fit(rows)
-    return reframed(calibration, Pose(shift.real, shift.imag, -cmath.phase(turn)))
+    return CommonFrame(Pose(shift.real, shift.imag, -cmath.phase(turn)), [tags[row] for row in rows])
 
 
 def reframed(calibration: Calibration, origin: Pose) -> Calibration:

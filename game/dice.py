@@ -9,6 +9,10 @@ from itertools import count
 
 from game.entries import TORPEDO_THROW, Author, Die, ResolvedEntry, Settings, dice_group
 from rules import Action, DiceNeededError, RefusalError, Roll
+from rules.dice import Counted, WantedRoll
+
+HITS = "/hits"
+"""After the key of a handful's first die, it makes the key under which the count of its hits is typed."""
 
 
 def name_throw(action: Action, turn: int, is_taken: Callable[[str], bool]) -> str:
@@ -73,7 +77,7 @@ class EntryDice:
         self, source: DiceSource, entry: int, name: str, by: Author, earlier: ResolvedEntry | None
     ) -> None:
         self._source, self._entry, self._name, self._by = source, entry, name, by
-        self._earlier = earlier.dice if earlier else ()
+        self._earlier, self._is_new = earlier.dice if earlier else (), earlier is None
         # The throw 3/launch/12#1 gives 3-12-1.
         self.action_id = (earlier and earlier.action_id) or re.sub(
             "[/#]", "-", re.sub("/[^/#]*", "", name, count=1)
@@ -83,27 +87,51 @@ class EntryDice:
             source.offered.update(source.label(entry, key) for key in source.thrown(name))
 
     def roll(self, rolls: Sequence[Roll]) -> Sequence[int]:
-        dice = [self._die(roll) for roll in rolls]
-        wanted = [
-            roll.model_copy(update={"key": self._source.label(self._entry, roll.key)})
-            for roll, die in zip(rolls, dice, strict=True)
-            if die is None
-        ]
-        if wanted:
+        counted = self._counted(rolls)
+        dice = [self._die(roll, counted.get(roll.key)) for roll in rolls]
+        if wanted := [die for die in dice if isinstance(die, WantedRoll)]:
             raise DiceNeededError(wanted)
-        thrown = [die for die in dice if die]
+        thrown = [die for die in dice if isinstance(die, Die)]
         self.used += thrown
-        return [die.value for die in thrown]
+        return [Counted(die.value) if die.counted else die.value for die in thrown]
 
-    def _die(self, roll: Roll) -> Die | None:
-        name = TORPEDO_THROW if roll.key.startswith(f"{TORPEDO_THROW}/") else self._name
-        source, known = self._source, self._source.known(name, roll, self._earlier)
-        label = source.label(self._entry, roll.key)
-        may_ask = self._by.role == "referee" or (source.by_side is not None and source.by_side == roll.side)
-        # A phone may type only its own side's real dice, and never a second time.
-        may_type = source.by_side is None or (
-            may_ask and not known and not roll.secret and roll.side in source.real_sides
+    def _counted(self, rolls: Sequence[Roll]) -> dict[str, int]:
+        """Returns values for a handful whose hits have been counted, by key."""
+        first, source = rolls[0], self._source
+        is_handful = all((roll.sides, roll.hits_on) == (first.sides, first.hits_on) for roll in rolls)
+        if not (is_handful and 1 < (first.hits_on or 0) <= first.sides and self._may_type(first)):
+            return {}
+        source.offered.add(label := source.label(self._entry, first.key + HITS))
+        if (hits := source.typed.get(label)) is None:
+            return {}
+        if hits > len(rolls):
+            raise BadDieError(f"{hits} dice cannot hit, since only {len(rolls)} are thrown.")
+        return {roll.key: roll.sides if index < hits else 1 for index, roll in enumerate(rolls)}
+
+    def _throw_of(self, roll: Roll) -> str:
+        return TORPEDO_THROW if roll.key.startswith(f"{TORPEDO_THROW}/") else self._name
+
+    def _known(self, roll: Roll) -> Die | None:
+        return self._source.known(self._throw_of(roll), roll, self._earlier)
+
+    def _may_ask(self, roll: Roll) -> bool:
+        side = self._source.by_side
+        return self._by.role == "referee" or (side is not None and side == roll.side)
+
+    def _may_type(self, roll: Roll) -> bool:
+        """A phone may type only its own side's real dice, and never a second time."""
+        return self._source.by_side is None or (
+            self._may_ask(roll)
+            and not self._known(roll)
+            and not roll.secret
+            and roll.side in self._source.real_sides
         )
+
+    def _die(self, roll: Roll, counted: int | None) -> Die | WantedRoll:
+        source, name, known = self._source, self._throw_of(roll), self._known(roll)
+        label, may_type = source.label(self._entry, roll.key), self._may_type(roll)
+        known = known if known and known.roll.sides == roll.sides else None
+        is_asked = self._may_ask(roll) and source.must_be_typed(roll)
         if may_type:
             source.offered.add(label)
         if may_type and label in source.typed:
@@ -111,11 +139,15 @@ class EntryDice:
             value = source.typed[label] or (100 if roll.sides == 100 else 0)
             if not 1 <= value <= roll.sides:
                 raise BadDieError(f"{roll.label} is a D{roll.sides}. Type a number from 1 to {roll.sides}.")
-            die = Die(throw=name, roll=roll, value=value, typed=True)
-        elif known and known.roll.sides == roll.sides:
+            is_counted = bool(known and known.counted and value in (1, roll.sides))
+            die = Die(throw=name, roll=roll, value=value, typed=True, counted=is_counted)
+        elif counted:
+            die = Die(throw=name, roll=roll, value=counted, typed=True, counted=True)
+        # The referee is shown a real die that an undone action threw, and may have it thrown again.
+        elif known and not (is_asked and may_type and self._is_new and known not in source.fresh):
             return known
-        elif may_ask and source.must_be_typed(roll):
-            return None
+        elif is_asked:
+            return WantedRoll(**{**dict(roll), "key": label}, was=known.value if known else None)
         else:
             die = Die(throw=name, roll=roll, value=automatic(source.seed, name, roll))
         source.fresh.append(die)

@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue
 from game.model import GameModel
 from rules import MoveAction, Result, Roll, Setup
 from rules.calls import JudgedCall
-from rules.model import Name, Tag
+from rules.model import Name, Point, Tag
 
 Standing = Literal["stands", "undone", "withdrawn", "kicked", "handled", "set_aside"]
 """Whether an entry counts. `handled` moved a piece that was to be put back; the rules refuse `set_aside`."""
@@ -40,6 +40,8 @@ class Header(GameModel):
     """A secret, from which every automatic die follows."""
     created_s: float
     request_id: str | None = None
+    anchors_in: dict[int, Point] = Field(default_factory=dict)
+    """The places of the hall's anchors when it began, by which a later calibration is put in its frame."""
 
 
 class Opening(GameModel):
@@ -69,6 +71,8 @@ class Die(GameModel):
     roll: Roll
     value: int
     typed: bool = False
+    counted: bool = False
+    """Whether only the hits among its handful were typed. Its value is then its highest face, or 1."""
 
     @property
     def group(self) -> str:
@@ -302,6 +306,13 @@ class ResolvedEntry(GameModel):
         return MoveAction.model_validate(
             {key: self.action[key] for key in self.action.keys() & MoveAction.model_fields}
         )
+
+    @property
+    def pieces(self) -> set[int]:
+        """The tags of the pieces that its action or its results concern."""
+        facts = (fact for result in self.results for fact in result.facts)
+        named = (getattr(fact, role, None) for fact in facts for role in ("ship", "firer", "target"))
+        return {*self.subjects, *(tag for tag in named if tag is not None)}
 
     @property
     def is_play(self) -> bool:

@@ -38,9 +38,20 @@ from game.storage.format_1 import conversion
 from game.storage.game_file import GameFile
 from game.storage.log_writer import building
 from game.storage.tables import VERSION, Key
-from rules import Action, Lift, MoveAction, NotYoursError, OutOfTurnError, RefusalError, Setup, rule_set
+from rules import (
+    Action,
+    Floor,
+    Lift,
+    MoveAction,
+    NotYoursError,
+    OutOfTurnError,
+    RefusalError,
+    Setup,
+    rule_set,
+)
 from rules.actions import ReportCall
 from rules.calls import JudgedCall
+from rules.model import Point
 from tabletop import InputError, Pose
 from tabletop.files.saving import KEPT_FREE_BYTES, has_room
 
@@ -106,6 +117,7 @@ class Game:
         clock: Clock,
         settings: Settings | None = None,
         request_id: str | None = None,
+        anchors_in: Mapping[int, Point] | None = None,
     ) -> Self:
         """Starts a game in a new file, or raises `InputError`. Players must not know the seed of the dice."""
         header = Header(
@@ -114,6 +126,7 @@ class Game:
             seed=seed,
             created_s=clock(),
             request_id=request_id,
+            anchors_in=dict(anchors_in or {}),
         )
         opening = opening_of(rule_set(setup.rules), header.setup)
         new_entries.check_settings(opening.sides, header.settings)
@@ -213,6 +226,13 @@ class Game:
             request,
             lambda record: new_entries.put_back(record, entry, turn, tags, request.hidden),
         )
+
+    def lay_out(self, floor: Floor) -> None:
+        """Takes places that the camera measured in another game, and waits for the pieces to be put there."""
+        with self.together():
+            for tag, fix in floor.items():
+                self.observe(MoveAction(tag=tag, end=fix))
+            self.put_back(Request(hidden=frozenset(floor)), entry=self._draft.count)
 
     def leave(self, request: Request = PLAIN, *, tags: Collection[int] | None = None) -> Receipt:
         """Takes pieces that were to be put back where they lie."""

@@ -88,7 +88,11 @@ def withdraw(record: Record, number: int) -> Withdraw | PutBack:
 def put_back(
     record: Record, entry: int | None, turn: int | None, tags: Collection[int] | None, hidden: frozenset[int]
 ) -> PutBack:
+    now = record.now
+    cleared = {tag for tag, ship in now.presences.items() if ship.status == "sunk" and tag not in now.floor}
+    is_whole = tags is None and entry is None and turn is None
     chosen = {piece.tag for piece in record.fleet} if tags is None else set(tags)
+    chosen -= cleared if is_whole else set()
     _check_tags(record, chosen)
     if tags is not None and entry is None and turn is None:
         moves = sorted(number for tag in chosen for number in _last_shift(record, tag))

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple, Self
 
 from game.entries import Opening
 from game.json_patch import JsonObject
-from rules import Floor, MeasuredPose, Outcome, RuleSet, Setup
+from rules import Action, Floor, MeasuredPose, Outcome, RuleSet, Setup
+from rules.actions import ChangeFleet, floor_after
 from rules.state_json import NOTHING, Encoded, StateError, StateJson
 from rules.views import Presence
+from tabletop import Fleet
 
-_PLAIN_FIELDS = ("turn", "floor", "lying", "awaited", "presences", "outcome")
+_PLAIN_FIELDS = ("fleet", "printed_tags", "turn", "floor", "lying", "awaited", "presences", "outcome")
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,9 @@ class Position:
 
     state: Any
     """The rule set's own state, or None where it has not been read."""
+    fleet: Fleet = field(default_factory=lambda: Fleet(()))
+    printed_tags: Mapping[int, int | None] = field(default_factory=dict)
+    """The tag that a model now carries, if any, where the game knows its piece by another."""
     turn: int = 0
     floor: Floor = field(default_factory=dict)
     """The places where the game has the pieces. Shots resolve against these."""
@@ -39,6 +44,18 @@ class Position:
             turn=rules.public_view(state).turn,
             presences=self.presences if presences == self.presences else dict(presences),
             outcome=rules.outcome(state),
+        )
+
+    def after(self, action: Action) -> Self:
+        """Returns the position with the pieces as an action leaves them. The rules' state is unchanged."""
+        if not isinstance(action, ChangeFleet):
+            return replace(self, floor=floor_after(self.floor, action))
+        pieces = {piece.tag: piece for piece in (*self.fleet, *action.pieces)}
+        printed = {**self.printed_tags, **action.printed_tags}
+        return replace(
+            self,
+            fleet=Fleet(tuple(pieces.values())),
+            printed_tags={tag: each for tag, each in printed.items() if each != tag},
         )
 
     def stale(self, hidden: frozenset[int]) -> tuple[int, ...]:
@@ -116,5 +133,7 @@ def opening_of(rules: RuleSet[Any], setup: Setup) -> Opening:
         credit=rules.credit,
         strength_label=rules.strength_label,
         sides=rules.public_view(state).sides,
-        position=PositionJson(rules).encode(Position(None).with_state(rules, state)).tree,
+        position=PositionJson(rules)
+        .encode(Position(None, Fleet(setup.pieces)).with_state(rules, state))
+        .tree,
     )

@@ -1,6 +1,8 @@
 """Holds a whole game at one moment. Its position is in memory, and its log is read as needed."""
 
 import bisect
+import heapq
+import itertools
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,7 +34,6 @@ class Record:
 
     header: Header
     opening: Opening
-    fleet: Fleet
     settings: Settings
     log: LogReader
     count: int
@@ -63,8 +64,7 @@ class Record:
             except StateError as cause:
                 raise damaged(log.path, "its log makes no sense to this version of Foretop") from cause
         tally = log.entry(count).tally if count else Tally()
-        fleet, settings = Fleet(header.setup.pieces), log.settings(header)
-        return cls(header, opening, fleet, settings, log, count, tally, json, saved, unplayable)
+        return cls(header, opening, log.settings(header), log, count, tally, json, saved, unplayable)
 
     @property
     def rules(self) -> RuleSet[Any]:
@@ -76,6 +76,14 @@ class Record:
     @property
     def now(self) -> Position:
         return self.saved.position
+
+    @property
+    def fleet(self) -> Fleet:
+        return self.now.fleet
+
+    def name_of(self, tag: int) -> str:
+        """Returns a piece's name. An old entry may concern a latecomer whose joining has been undone."""
+        return self.fleet[tag].name if tag in self.fleet else "a piece that is no longer in the game"
 
     @property
     def outcome(self) -> Outcome | None:
@@ -117,6 +125,11 @@ class Record:
         """Yields the entries that are or have been listed under a `Key`, newest first."""
         return self.log.find(key, self.count)
 
+    def entries_about(self, tag: int, last: int) -> Iterator[int]:
+        """Yields the entries up to `last` that concern a piece, newest first."""
+        found = heapq.merge(*(self.log.find(key(tag), last) for key in (Key.move, Key.piece)), reverse=True)
+        return (number for number, _ in itertools.groupby(found))
+
     def amended_by(self, number: int) -> tuple[int, ...]:
         """Returns the entries that have amended an entry, or changed what came of it."""
         return tuple(self.find(Key.amends(number)))[::-1]
@@ -154,9 +167,9 @@ class Record:
             yield saved.position
 
     def moment(self, entry: int | None = None, turn: int | None = None) -> int:
-        """Returns the number of an entry, of the one that began a turn, or else of the last piece of play.
+        """Returns the number of an entry, of the one that began a turn, or else of the referee's last action.
 
-        Pieces that were only lifted or put down since, as when a game is packed away, are not play.
+        Whatever has moved since may have been packed away. An answer to an alert is no such action.
         """
         if entry is not None and turn is not None:
             raise RefusalError("Give an entry or a turn, but not both.")
@@ -166,7 +179,15 @@ class Record:
             if (index := bisect.bisect_left(self.steps, turn, key=lambda step: step.turn)) == self.count:
                 raise NoSuchEntryError(f"The game has not reached turn {turn}.")
             return index + 1
-        return next((number for number in range(self.count, 0, -1) if self.step(number).is_play), self.count)
+        numbers = range(self.count, 0, -1)
+        acted = (number for number in numbers if self._is_referees_action(number))
+        played = (number for number in numbers if self.step(number).is_play)
+        return next(itertools.chain(acted, played), self.count)
+
+    def _is_referees_action(self, number: int) -> bool:
+        entry = self.entry(number)
+        is_action = entry.by.role == "referee" and isinstance(entry.deed, Act) and entry.call is None
+        return is_action and (step := self.step(number)).standing == "stands" and step.kind != "change_fleet"
 
     def floor_at(self, entry: int | None = None, turn: int | None = None) -> Floor:
         """Returns where every piece stood just after a `moment`."""

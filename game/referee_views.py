@@ -197,7 +197,7 @@ def entry_text(record: Record, number: int) -> str:
     step, entry = record.step(number), record.entry(number)
 
     def names(*tags: int) -> str:
-        return ", ".join(record.fleet[tag].name for tag in tags) if len(tags) <= 4 else f"{len(tags)} pieces"
+        return ", ".join(map(record.name_of, tags)) if len(tags) <= 4 else f"{len(tags)} pieces"
 
     match entry.deed:
         case Undo() | Redo() | Correct() | Withdraw() as content:

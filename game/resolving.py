@@ -10,7 +10,7 @@ from game.dice import BadDieError, DiceSource, EntryDice
 from game.entries import CAMERA, Act, Entry, Leave, PutBack, ResolvedEntry
 from game.position import Position
 from rules import Action, Lift, MeasuredPose, MoveAction, RefusalError, Result, RuleSet, Ruling
-from rules.actions import floor_after
+from rules.actions import ChangeFleet
 from rules.results import TorpedoRun
 from tabletop.geometry.poses import wrap
 
@@ -73,7 +73,7 @@ def _resolve_act(
 
     try:
         action = rules.parse_action(content.action) if from_camera or not terms.corrected else None
-        if from_camera and isinstance(action, MoveAction | Lift):
+        if from_camera and isinstance(action, MoveAction | Lift) and action.tag in before.fleet:
             lies = action.end if isinstance(action, MoveAction) else None
             before = replace(before, lying={**before.lying, action.tag: lies})
         if action is None or terms.corrected:
@@ -85,6 +85,10 @@ def _resolve_act(
         return resolved(action, before, standing=terms.struck)
 
     if isinstance(action, MoveAction | Lift):
+        if action.tag not in before.fleet:
+            return resolved(
+                action, before, RefusalError("That piece is not in the game."), standing="set_aside"
+            )
         if action.tag in before.awaited:
             if from_camera and not is_in_place(before.lying[action.tag], before.floor.get(action.tag)):
                 return resolved(action, before, standing="handled")
@@ -116,14 +120,14 @@ def _with_its_hits(
 def _apply(
     rules: RuleSet[Any], before: Position, action: Action, stale: tuple[int, ...], dice: EntryDice
 ) -> tuple[Position, tuple[Result, ...], RefusalError | None]:
-    # The piece lies where it lies, whatever the rules think of that.
-    after = replace(before, floor=floor_after(before.floor, action))
+    after = before.after(action)
     try:
         state, results = rules.apply(before.state, action, before.floor_with(stale), dice)
     except BadDieError:
         raise
     except RefusalError as refusal:
-        return after, (), refusal.with_traceback(None)
+        # A piece lies where it lies, whatever the rules think of that.
+        return before if isinstance(action, ChangeFleet) else after, (), refusal.with_traceback(None)
     return after.with_state(rules, state), results, None
 
 

@@ -2,12 +2,12 @@
 
 from typing import Any, ClassVar, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from rules.calls import JudgedCall
 from rules.floor import Floor, MeasuredPose
-from rules.model import Inches, Name, Point, Radians, RulesModel, Tag
-from tabletop import Placement
+from rules.model import LAST_TAG, Inches, Name, Point, Radians, RulesModel, Tag
+from tabletop import Piece, Placement
 from tabletop.geometry.motion import Leg, Path
 from tabletop.geometry.paths import LikelyPaths
 from tabletop.geometry.torpedo_judge import Visibility
@@ -147,6 +147,24 @@ class Ruling(Action):
     type: Literal["ruling"] = "ruling"
     question: Name
     answer: Name
+
+
+class ChangeFleet(Action):
+    """Adds pieces to the game, or changes their names, sizes or players."""
+
+    type: Literal["change_fleet"] = "change_fleet"
+    pieces: tuple[Piece, ...] = Field(default=(), max_length=1000)
+    """Each takes the place of the game's piece with that tag, if there is one."""
+    printed_tags: dict[Tag, Tag | None] = Field(default_factory=dict, max_length=1000)
+    """The tag that a piece's model now carries, if any, by the tag that the game will always know it by."""
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        for piece in self.pieces:
+            sizes_in = (piece.length_in, piece.beam_in, piece.tag_from_bow_in, piece.turning_radius_in)
+            if not (0 <= piece.tag <= LAST_TAG and all(0 <= size_in <= 12_000 for size_in in sizes_in)):
+                raise ValueError(f"{piece.name[:80]} has an impossible tag or size")
+        return self
 
 
 class EndGo(Action):

@@ -22,6 +22,19 @@ class Roll(RulesModel):
     """Whether players must not even learn that it was rolled. The computer always rolls it."""
     side: str | None = None
     """The side whose players would throw it, or None for the referee."""
+    hits_on: int | None = None
+    """The least that hits, if nothing else about its value matters. Players may then just count the hits."""
+
+
+class WantedRoll(Roll):
+    """A real die that must be typed."""
+
+    was: int | None = None
+    """The value that it had before its action was undone."""
+
+
+class Counted(int):
+    """The value of a die whose face was never typed, but only whether it hit: its highest face, or 1."""
 
 
 class Dice(Protocol):
@@ -40,7 +53,7 @@ class DiceNeededError(Exception):
 
     def __init__(self, rolls: Sequence[Roll]) -> None:
         super().__init__("Roll: " + "; ".join(f"{roll.label} (D{roll.sides})" for roll in rolls))
-        self.rolls = tuple(rolls)
+        self.rolls = tuple(WantedRoll(**dict(roll)) for roll in rolls)
 
 
 class Chance(Protocol):

@@ -70,3 +70,9 @@ class MeasuredPose(RulesModel):
 
 Floor = Mapping[int, MeasuredPose]
 """The pieces' places, by tag. Any piece may be missing, and with no camera all may be."""
+
+
+def in_view(floor: Floor) -> Floor:
+    """Returns the floor without its stale places, on which nothing may be ruled."""
+    is_whole = not any(fix.stale for fix in floor.values())
+    return floor if is_whole else {tag: fix for tag, fix in floor.items() if not fix.stale}

@@ -24,7 +24,8 @@ class OrSubclass:
         return handler(core_schema.union_schema([kind.__pydantic_core_schema__ for kind in kinds]))
 
 
-Tag = Annotated[int, Field(ge=0, le=9999)]
+LAST_TAG = 9999
+Tag = Annotated[int, Field(ge=0, le=LAST_TAG)]
 """A piece is known by the number of its tag, even in a game with no camera."""
 Inches = Annotated[float, Field(ge=-12_000, le=12_000)]
 Distance = Annotated[float, Field(ge=0, le=12_000)]

@@ -93,6 +93,7 @@ class Vessel(RulesModel):
 
 class TorpedoView(RulesModel):
     id: str
+    name: str
     firer: int
     tag: int | None
     tip_in: Point | None
@@ -112,6 +113,8 @@ class Question(RulesModel):
     suggested: str
     ships: tuple[int, ...]
     place_in: Point | None = None
+    is_measured: bool = True
+    """Whether a measurement leans to the suggested answer. If not, it is wholly for the referee to judge."""
     is_alert: bool = False
     """Whether it is about a torpedo call. The turn cannot end until that is answered."""
 
@@ -154,6 +157,8 @@ class RefereeView(RulesModel):
     goes: tuple[Go, ...] = ()
     to_move: tuple[int, ...] = ()
     """The ships of this go that have yet to move."""
+    unfinished: tuple[str, ...] = ()
+    """A sentence on each thing that would be skipped or lost if the turn ended now."""
     questions: tuple[Question, ...] = ()
     torpedoes: tuple[TorpedoView, ...] = ()
     cards: tuple[Card, ...] = ()

@@ -27,6 +27,7 @@ from server.games.feed import Feed
 from server.play import (
     action_routes,
     board_routes,
+    game_fleet_routes,
     game_list_routes,
     library_routes,
     reading_routes,
@@ -61,6 +62,7 @@ _ROUTE_FILES = (
     game_list_routes,
     reading_routes,
     action_routes,
+    game_fleet_routes,
     side_routes,
     board_routes,
     library_routes,

@@ -10,3 +10,8 @@ def listed(things: Sequence[object], last: str = "and") -> str:
 
 def counted(count: float, one: str, several: str = "") -> str:
     return f"{count:g} {one if count == 1 else several or one + 's'}"
+
+
+def ordinal(number: int) -> str:
+    suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"

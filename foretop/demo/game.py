@@ -39,6 +39,11 @@ class GameDemo:
         game = self.game
         return game.record if game else None
 
+    def unless_paused(self) -> Record | None:
+        using: Services = self.server.app.extensions["foretop"]
+        game = self.game
+        return game.record if game and not using.feed.pause_of(game) else None
+
     def rule(self, ruling: Ruling) -> None:
         """Answers an alert as the computer's referee, unless the visitor has just done so."""
         using: Services = self.server.app.extensions["foretop"]
@@ -87,7 +92,7 @@ def game_demo(
         watching(hall, host.local_origin, passwords),
     ):
         demo = GameDemo(running, hall)
-        with hall.running(Hands(hall, lambda: demo.record, demo.rule).script()):
+        with hall.running(Hands(hall, demo.unless_paused, demo.rule).script()):
             yield demo
 
 

@@ -10,8 +10,11 @@ from collections.abc import Callable, Iterator
 
 from foretop.demo.hall import DemoHall, Script, frames_in
 from game import Record
+from game.dice import DiceSource, EntryDice
+from game.entries import CAMERA
 from game.simulation import suggested_ruling
-from rules import Floor, Lift, MeasuredPose, MoveAction, Ruling
+from rules import EndGame, EndGo, Floor, Lift, MeasuredPose, MoveAction, NextTurn, RefusalError, Ruling
+from rules.actions import floor_after
 from tabletop import Pose
 from tabletop.geometry.interceptions import clearance
 from tabletop.geometry.poses import wrap
@@ -23,6 +26,7 @@ _LONGEST_SLIDE_IN = 26.0
 _PATIENCE_S = 6.0
 """How long the game is given to hear of a move."""
 _ANSWER_AFTER_S, _LOOK_S = 20.0, 0.3
+_MOST_IMAGINED = 30
 
 
 def _agree(pose: Pose | None, fix: MeasuredPose | None) -> bool:
@@ -38,6 +42,8 @@ class Hands:
     ) -> None:
         self._hall, self._record, self._rule = hall, record, rule
         self._chance = random.Random(1)
+        self._unheard: set[tuple[int, int]] = set()
+        """The turns and tags of moves that the camera never reported."""
 
     def script(self) -> Script:
         """Plays for ever. A pause takes hold between two pieces."""
@@ -66,9 +72,33 @@ class Hands:
         for tag in sorted(now.awaited):
             if not _agree(self._hall.pose(tag), place := now.floor.get(tag)):
                 yield MoveAction(tag=tag, end=place) if place else Lift(tag=tag)
-        if not now.awaited:
-            wanted = record.rules.captain(now.state, self._floor(record), self._chance)
-            yield from (action for action in wanted if isinstance(action, MoveAction | Lift))
+        yield from self._wanted(record)
+
+    def _wanted(self, record: Record) -> Iterator[MoveAction | Lift]:
+        """Yields the captain's moves in this go.
+
+        Whatever the hands cannot do is imagined done, so that they do not wait for it. After that they
+        only steam ships, since anything else might follow from an imagined hit.
+        """
+        now, rules = record.now, record.rules
+        state, floor, is_real = now.state, self._floor(record), True
+        dice = EntryDice(DiceSource("imagined"), 0, "0/imagined#1", CAMERA, None)
+        for _ in range(_MOST_IMAGINED):
+            for action in rules.captain(state, floor, self._chance) or [NextTurn()]:
+                if isinstance(action, EndGo | NextTurn | EndGame):
+                    return
+                if isinstance(action, MoveAction | Lift):
+                    steams = (
+                        isinstance(action, MoveAction) and action.start and record.fleet[action.tag].is_ship
+                    )
+                    is_free = action.tag not in now.awaited and (now.turn, action.tag) not in self._unheard
+                    if is_free and (is_real or steams):
+                        yield action
+                try:
+                    state, _ = rules.apply(state, action, floor, dice)
+                except RefusalError:
+                    return
+                floor, is_real = floor_after(floor, action), False
 
     def _floor(self, record: Record) -> Floor:
         """What lies in the hall, placed as the game has it, without the dowels that await a launch."""
@@ -93,12 +123,11 @@ class Hands:
             return
         if lies is None or chore.start is None or lies.distance_to(chore.end.pose) > _LONGEST_SLIDE_IN:
             hall.put(tag, chore.end.pose)
-        elif not chore.courses:
-            if not _agree(lies, chore.end):
-                yield from hall.slide(tag, self._until_stopped(tag, straight(lies, chore.end.pose)))
-        elif _agree(lies, chore.start):
+        elif chore.courses and _agree(lies, chore.start):
             path = chore.courses[0].path(chore.start, chore.end, hall.fleet[tag].centre_ahead_in)
             yield from hall.slide(tag, path.pose_at)
+        elif not _agree(lies, chore.end):
+            yield from hall.slide(tag, self._until_stopped(tag, straight(lies, chore.end.pose)))
         yield from self._until_heard(tag)
 
     def _until_stopped(self, tag: int, route: Route) -> Route:
@@ -115,3 +144,5 @@ class Hands:
             if record is None or _agree(self._hall.pose(tag), record.now.lying.get(tag)):
                 return
             yield
+        if record:
+            self._unheard.add((record.now.turn, tag))

@@ -105,6 +105,12 @@ def _passes(
 def _calls(record: Record) -> Iterator[tuple[int, NearMiss]]:
     """The camera also sees a hull go close by a resting tip."""
     for number, (entry, step) in enumerate(zip(record.entries, record.steps, strict=True), 1):
-        if isinstance(call := entry.deed, TorpedoCall) and call.margin_in > 0 and call.torpedo is not None:
-            text = f"The camera sees {record.fleet[call.torpedo].name} pass {record.fleet[call.ship].name}"
+        call = entry.deed
+        if (
+            isinstance(call, TorpedoCall)
+            and call.margin_in > 0
+            and call.torpedo is not None
+            and call.ship in record.fleet
+        ):
+            text = f"The camera sees {record.name_of(call.torpedo)} pass {record.name_of(call.ship)}"
             yield call.ship, NearMiss(entry=number, turn=step.turn, text=text, margin_in=call.margin_in)

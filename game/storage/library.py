@@ -8,7 +8,7 @@ import shutil
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, BinaryIO, Self
 
@@ -25,6 +25,7 @@ from game.storage.listings import Listing, Listings
 from game.storage.log_reader import check_game
 from game.storage.salvage import SalvageReport, salvage
 from rules import RefusalError, Setup
+from rules.model import Point
 from tabletop import InputError
 from tabletop.files.json_store import JsonStore, StoredModel
 from tabletop.files.saving import KEPT_FREE_BYTES, drafting, has_room, put_in_place
@@ -76,7 +77,12 @@ class Library:
             self._take_up(None)
 
     def create(
-        self, setup: Setup, settings: Settings | None = None, *, request_id: str | None = None
+        self,
+        setup: Setup,
+        settings: Settings | None = None,
+        *,
+        request_id: str | None = None,
+        anchors_in: Mapping[int, Point] | None = None,
     ) -> Game:
         """Starts a game and makes it the current one. A repeated request gives the game that it started."""
         with self._lock:
@@ -85,7 +91,13 @@ class Library:
             path = self._fresh_path(self._clock())
             seed = self._new_seed()
             game = Game.create(
-                path, setup, seed=seed, clock=self._clock, settings=settings, request_id=request_id
+                path,
+                setup,
+                seed=seed,
+                clock=self._clock,
+                settings=settings,
+                request_id=request_id,
+                anchors_in=anchors_in,
             )
             return self._make_current(game)
 

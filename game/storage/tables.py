@@ -153,6 +153,11 @@ class Key:
     def move(tag: int) -> str:
         return f"move {tag}"
 
+    @staticmethod
+    def piece(tag: int) -> str:
+        """The key of whatever concerns a piece, apart from its own moves."""
+        return f"piece {tag}"
+
 
 def entry_keys(entry: Entry) -> Iterator[str]:
     if entry.request:
@@ -177,3 +182,4 @@ def step_keys(step: ResolvedEntry) -> Iterator[str]:
         yield Key.SET_ASIDE
     if step.moved is not None:
         yield Key.move(step.moved)
+    yield from map(Key.piece, sorted(step.pieces - {step.moved}))

@@ -8,6 +8,7 @@ from rules.hms.state import Clerk, SeaFight, Vessel
 from rules.toolkit import Book, Sight
 from rules.toolkit.geometry import bearing, centre_of
 from tabletop.geometry.poses import wrap
+from tabletop.wording import listed
 
 POINTS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 STEPS = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))
@@ -65,7 +66,7 @@ def sight(state: SeaFight, floor: Floor, firer: int, target: int) -> Sight | Non
         else max(abs(own[0] - other[0]), abs(own[1] - other[1]))
     )
     off_rad = wrap(bearing(own, other) - facing(floor[firer]) * EIGHTH_RAD) if own != other else math.pi / 2
-    return Sight(squares * square_in(state.book), off_rad, stale=floor[firer].stale or floor[target].stale)
+    return Sight(squares * square_in(state.book), off_rad)
 
 
 def squares(book: Book, line: Sight) -> float:
@@ -93,6 +94,8 @@ def windward_order(clerk: Clerk) -> tuple[int, ...]:
         ranks.setdefault((-x * east - y * north, ship.size, ship.grades["sailing"] != "good"), []).append(
             ship
         )
+    if hidden := [ship.name for ship in state.afloat() if ship.tag in clerk.out_of_view]:
+        clerk.warn(f"The camera cannot see {listed(hidden)}. Judge by eye where they come in the order.")
     placed = [ship.tag for _, level in sorted(ranks.items()) for ship in _diced(clerk, level, 1)]
     return (*placed, *(ship.tag for ship in state.afloat() if ship.tag not in clerk.floor))
 

@@ -119,14 +119,14 @@ def check(clerk: Clerk, ship: Vessel) -> None:
         clerk.step("note", "H2", f"To windward, and yet to move: {listed(waiting)}")
     for name, ground in grounds(book, "land", "shallows"):
         if wake_of(passage.points_in).intersects(ground):
-            clerk.warn(f"She cannot enter {name}.")
+            clerk.collide(ship, name, f"She cannot enter {name}.")
     for other in (other for other in state.afloat() if other is not ship and other.tag in clerk.floor):
         before, after = (
             grid.sight(state, {**clerk.floor, ship.tag: fix}, other.tag, ship.tag)
             for fix in (passage.start, passage.end)
         )
         if not before or not after or not after.range_in:
-            clerk.warn(f"{other.name} is in that square.")
+            clerk.collide(ship, other.name, f"{other.name} is in that square.")
         elif (
             ship.breaking_off
             and other.side != ship.side

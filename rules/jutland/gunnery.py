@@ -128,10 +128,9 @@ def _roll_damage(clerk: Clerk, ship: Warship, straddle: Straddle) -> None:
         clerk.step("row", "J14", f"A {rate} gun against a {target.rate} ship needs: {needs}")
         if bonus:
             clerk.step("modifier", "J8", "Guns of 15 inches or more: +1", 1)
-        rolls = clerk.throw(
-            "J14", "damage", f"Damage to {target.name}", boxes * (needs != "never"), side=ship.side
-        )
-        boxes = sum(roll > 1 and roll + bonus >= needs for roll in rolls)
+        count, least = (0, 7) if needs == "never" else (boxes, max(needs - bonus, 2))
+        rolls = clerk.throw("J14", "damage", f"Damage to {target.name}", count, side=ship.side, hits_on=least)
+        boxes = sum(roll >= least for roll in rolls)
     clerk.wound(target, boxes, "gunfire", ship.tag)
     if boxes:
         target.owed += (Owed(boxes, straddle.engaged, ship.tag),)

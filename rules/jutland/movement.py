@@ -39,7 +39,7 @@ def check(clerk: Clerk, ship: Warship) -> None:
         clerk.warn("She may turn at most 90° in a move.")
     for name, ground in grounds(book, "land", "shallows"):
         if wake_of(passage.points_in).intersects(ground):
-            clerk.warn(f"She cannot enter {name}.")
+            clerk.collide(ship, name, f"She cannot enter {name}.")
 
 
 def check_columns(clerk: Clerk, side: str) -> None:

@@ -20,7 +20,9 @@ def score(clerk: Clerk, pool: Pool, rule: str, key: str, label: str, side: str |
         return max(clerk.throw("O22", key, label, 1, side=side)[0] + bonus, 0)
     dice = pools.dice_in(clerk.book, pool)
     clerk.step("row", rule, f"{dice}@{pool.needs}+")
-    return sum(die >= pool.needs for die in clerk.throw(rule, key, label, dice, side=side))
+    return sum(
+        die >= pool.needs for die in clerk.throw(rule, key, label, dice, side=side, hits_on=pool.needs)
+    )
 
 
 def strike(clerk: Clerk, ship: Unit, hits: int, cause: str, by: int | None = None) -> None:

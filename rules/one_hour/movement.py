@@ -73,15 +73,15 @@ def _check_ground(clerk: Clerk, tag: int, ship: Unit, passage: Passage) -> None:
     shallow = ship.row["size"] == "small" and "closed_shallows" not in book.options
     for name, ground in grounds(book, "land", "river", *(() if shallow else ("shallows",))):
         if not ship.ashore and (wake.intersects(ground) or base.buffer(-0.05).intersects(ground)):
-            clerk.warn(f"She cannot enter {name}.")
+            clerk.collide(ship, name, f"She cannot enter {name}.")
     for other in clerk.state.afloat():
         if other is ship or other.submerged or ship.submerged or other.tag not in clerk.floor:
             continue
         theirs = base_of(other.piece, clerk.floor[other.tag])
         if base.buffer(-0.05).intersects(theirs):
-            clerk.warn(f"Her base overlaps that of {other.name}.")
+            clerk.collide(ship, other.name, f"Her base overlaps that of {other.name}.")
         elif "ships_block" in book.options and wake.intersects(theirs):
-            clerk.warn(f"She cannot pass through {other.name}.")
+            clerk.collide(ship, other.name, f"She cannot pass through {other.name}.")
 
 
 def _check_circling(clerk: Clerk, passage: Passage) -> None:

@@ -120,6 +120,8 @@ def look_out(clerk: Clerk) -> None:
         return any(sees(state, clerk.floor, foe.tag, ship.tag) for foe in state.foes(ship))
 
     for ship in state.afloat() if "night" in options else ():
+        if ship.tag in clerk.out_of_view and not ship.flashed:
+            continue
         was, ship.seen = ship.seen, ship.flashed or (ship.tag in clerk.floor and is_seen(ship))
         if ship.seen and not was and ship.cover is None:
             clerk.tell_all(f"Marker {ship.tag} is {ship.name}.")

@@ -102,7 +102,7 @@ class Sailpower(PhasedRules[Cruise]):
         )
         for name, ground in grounds(clerk.book, "land", "shallows"):
             if wake_of(passage.points_in).intersects(ground):
-                clerk.warn(f"She has run into {name}.")
+                clerk.collide(ship, name, f"She has run into {name}.")
 
     def orders(self, state: Cruise, floor: Floor) -> Iterator[Order]:
         options = state.book.options

@@ -84,6 +84,17 @@ class SubmarineOrder(SideAction):
     subject_fields = ("boat",)
 
 
+class DivePlace(Action):
+    """Says where a boat dived, measured from the marker, if the camera could not see her then."""
+
+    type: Literal["dive_place"] = "dive_place"
+    boat: Tag
+    north_in: Inches
+    east_in: Inches
+
+    subject_fields = ("boat",)
+
+
 class DepthCharge(Action):
     """Drops depth charges along the move that the ship has made this turn, so send it after the move."""
 

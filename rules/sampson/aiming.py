@@ -113,12 +113,8 @@ def target_obstacle(target: Warship) -> str | None:
     )
 
 
-def cautions(state: State, floor: Floor, firer: Warship, target: Warship) -> list[str]:
-    warnings = [
-        f"{ship.name} is out of view, so its last known place is used."
-        for ship in (firer, target)
-        if (fix := ship.fix(floor)) and fix.stale
-    ]
+def cautions(state: State, firer: Warship, target: Warship) -> list[str]:
+    warnings = []
     if target.side == firer.side:
         warnings.append(f"{target.name} is on the same side.")
     elif (firer.side, target.tag) not in state.spotted and "ignore_spotting" not in state.book.options:
@@ -144,5 +140,5 @@ def aim(state: State, floor: Floor, firer: Warship, target: Warship) -> SampsonA
         secondary=not (unfit or card_obstacle(state, firer, shots, target.tag, "secondary", None))
         and in_arc(state, state.tables.arcs["secondary"], line),
         sealed=sealed_for(state, firer.tag, target.tag),
-        warnings=tuple(cautions(state, floor, firer, target)),
+        warnings=tuple(cautions(state, firer, target)),
     )

@@ -76,6 +76,8 @@ def _tidy(state: State, floor: Floor) -> Iterator[Action]:
     for number, ship in enumerate(state.ships.values()):
         tags = [tag for tag in (ship.tag, ship.periscope) if tag is not None]
         shown = ship.shown_by if aiming.as_armed(state, ship).afloat else None
+        if shown is not None and shown in floor and ship.due_at_in:
+            yield MoveAction(tag=shown, end=MeasuredPose.at(Pose(*ship.due_at_in, floor[shown].heading_rad)))
         if shown is not None and shown not in floor:
             yield MoveAction(tag=shown, end=_entrance(state, floor, ship, number, tags))
         if shown is not None or ship.sunk or ship.depth == "submerged":

@@ -40,7 +40,7 @@ def note_damage(clerk: Clerk, blow: Blow, points: int) -> None:
     ship = blow.ship
     clerk.wound(ship, points, blow.cause, blow.by, ship.dp)
     if not ship.dp:
-        ship.status, ship.sunk_secretly, fix = "sunk", blow.secret, ship.fix(clerk.floor)
+        ship.status, ship.sunk_secretly, fix = "sunk", blow.secret, ship.fix(clerk.last_places)
         place_in = fix.point_in if fix else clerk.state.hidden_place(ship)
         clerk.fact(
             Sinking(ship=ship.tag, cause=blow.cause, by=blow.by, place_in=place_in, secret=blow.secret)
@@ -63,7 +63,7 @@ def roll_on_table(clerk: Clerk, blow: Blow, table: str, title: str) -> None:
     """Rolls a flat D100 (SR9), whose DP apply even where its effect finds nothing to break (SR17)."""
     name = blow.ship.name
     row = clerk.state.tables.row(table, roll_for(clerk, blow, "d100", f"{title} on {name}", 100))
-    clerk.step("row", blow.rule, "; ".join((f"{title}, {row.span}: {row.dp} DP", *row.effects)), row.dp)
+    clerk.step("row", blow.rule, f"{title}, {row.span}: {row.dp} DP", row.dp)
     lose_points(clerk, blow, row.dp)
     for index, effect in enumerate(row.effects):
         if not blow.ship.sunk:
@@ -75,6 +75,7 @@ def inflict(clerk: Clerk, blow: Blow, effect: str) -> None:
     kind, numbers = parse_effect(effect)
     ship = blow.ship
     if kind in ("explodes", "sinks"):
+        clerk.step("note", blow.rule, f"{ship.name} {kind}")
         lose_points(clerk, blow, ship.dp)
         return
     if kind == "dice_damage":

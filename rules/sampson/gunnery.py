@@ -82,10 +82,10 @@ def fire(clerk: Clerk, action: Fire) -> None:
         raise RefusalError(f"{firer.name} has no estimate for {target.name}. Type one, or call the shot.")
     if action.verdict is None and range_in is None:
         raise MeasurementNeededError(
-            f"The floor does not show {target.name if start else firer.name}. "
-            "Give a taped range, or call hit, short or over."
+            f"The camera cannot see {target.name if start else firer.name}. "
+            "Wait until it can, give a taped range, or call hit, short or over."
         )
-    draft.warnings += aiming.cautions(state, clerk.floor, firer, target)
+    draft.warnings += aiming.cautions(state, firer, target)
     sigma_in = line.sigma_in if line and action.taped_range_in is None else 0.0
     window_in, fall_in, margin_in, doubt_in, verdict = None, estimate_in, None, 0.0, action.verdict
     if range_in is not None:

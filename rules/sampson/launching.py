@@ -52,6 +52,8 @@ def _bow(
     """Where the bow was at the launch, and how far along the move that is."""
     piece, paths = ship.piece, ship.paths
     surfaced = ship.depth == "surfaced"
+    if ship.shown_by in clerk.out_of_view:
+        return None
     if not paths:
         fix = ship.fix(clerk.floor)
         return (fix.pose.ahead(piece.tag_from_bow_in * surfaced), 0.0) if fix else None
@@ -84,7 +86,7 @@ def launch(clerk: Clerk, action: Launch) -> None:
     clerk.forbid(obstacle(clerk.state, ship), force=action.force)
     clerk.tell_all(draft.summary)
     dowel = clerk.floor.get(tag) if tag is not None else None
-    if dowel and (dowel.stale or action.tip_in or action.bearing_rad is not None):
+    if dowel and (action.tip_in or action.bearing_rad is not None):
         dowel = None
     found = _bow(clerk, ship, action, dowel)
     tip_in, bearing_rad = action.tip_in or (dowel.point_in if dowel else None), action.bearing_rad

@@ -9,8 +9,9 @@ import shapely
 from rules.actions import MoveAction
 from rules.errors import RefusalError
 from rules.results import MoveFact
-from rules.sampson import steering
+from rules.sampson import depth_changes, steering
 from rules.sampson.actions import HelmOrder
+from rules.sampson.damage import Blow, announce_losses, lose_points
 from rules.sampson.state import Clerk, State, Warship
 from rules.sampson.submarines import note_place
 from rules.toolkit import moves
@@ -32,7 +33,7 @@ def steaming(state: State, action: MoveAction) -> Warship | None:
     """Returns the ship that a move counts for, if it counts."""
     ship = _ship_of(state, action.tag)
     counts = ship and ship.shown_by == action.tag and not ship.absence and _goes_somewhere(state, action)
-    return ship if counts else None
+    return ship if ship and counts and ship.due_at_in is None else None
 
 
 def move(clerk: Clerk, action: MoveAction) -> None:
@@ -40,6 +41,9 @@ def move(clerk: Clerk, action: MoveAction) -> None:
     if piece.type == "marker" and clerk.turn > 0 and state.marker_in is None:
         state.marker_in = action.end.point_in
     if (ship := _ship_of(state, piece.tag)) is None:
+        return
+    if ship.shown_by == piece.tag and ship.due_at_in:
+        depth_changes.check_place(clerk, ship, action.end)
         return
     if ship.shown_by == piece.tag:
         note_place(state, ship, action.end)
@@ -69,10 +73,11 @@ def _steam(clerk: Clerk, ship: Warship, passage: Passage, track: MoveFact) -> No
     # A periscope's track is its boat's.
     clerk.fact(track.model_copy(update={"ship": ship.tag}))
     if ship.depth == "surfaced":
-        draft.warnings += _collisions(clerk, ship, paths.best.poses(1.0))
+        for name in _touched(clerk, ship, paths.best.poses(1.0)):
+            clerk.collide(ship, name, f"{ship.name} touches {name}. You may rule that fatal (S5).")
 
 
-def _collisions(clerk: Clerk, ship: Warship, poses: Sequence[Pose]) -> Iterator[str]:
+def _touched(clerk: Clerk, ship: Warship, poses: Sequence[Pose]) -> Iterator[str]:
     piece, middle = ship.piece, poses[len(poses) // 2]
     reach_in = max(middle.distance_to(pose) for pose in poses) + _reach(piece)
     obstacles = [
@@ -90,7 +95,14 @@ def _collisions(clerk: Clerk, ship: Warship, poses: Sequence[Pose]) -> Iterator[
         hulls = shapely.polygons(np.array([pose.floor_from_local(piece.outline_in) for pose in poses[1:]]))
         for name, outline in obstacles:
             if np.any(shapely.intersects(hulls, outline)):
-                yield f"{ship.name} touches {name}. You may rule that fatal (S5)."
+                yield name
+
+
+def wreck(clerk: Clerk, ship: Warship) -> None:
+    dp_before = ship.dp
+    lose_points(clerk, Blow(ship, "a collision", "S5"), ship.dp)
+    announce_losses(clerk, ship, dp_before)
+    clerk.draft.summary = " ".join(said.text for said in clerk.draft.announcements)
 
 
 def _reach(piece: Piece) -> float:
@@ -112,9 +124,9 @@ def queue_order(clerk: Clerk, action: HelmOrder) -> None:
 def review_moves(clerk: Clerk, ships: Sequence[Warship]) -> None:
     """Warns, once, of moves that ended up too short or off their orders."""
     for ship in ships:
-        if ship.move_reviewed or ship.absence:
+        if ship.move_reviewed or ship.absence or ship.stopped_turn == clerk.turn:
             continue
-        if ship.paths or ((fix := ship.fix(clerk.floor)) and not fix.stale):
+        if ship.paths or ship.fix(clerk.floor):
             for warning in steering.shortfalls(clerk.state, clerk.floor, ship):
                 clerk.warn(warning)
             ship.move_reviewed = True

@@ -1,5 +1,7 @@
 """Builds the state with which a Sampson game starts."""
 
+from dataclasses import replace
+
 from rules.sampson.cards import ShipCard, read_cards
 from rules.sampson.state import State, Warship
 from rules.sampson.tables import read_tables
@@ -21,7 +23,7 @@ def first_state(book: Book, ships: list[Piece]) -> State:
     return State(
         book=book,
         ships=warships,
-        goes=_goes(book, list(warships.values())),
+        goes=goes_of(book, list(warships.values())),
         tables=tables,
         weather=scenario.weather,
         marker_in=scenario.marker_in,
@@ -59,13 +61,26 @@ def _periscopes(book: Book, boats: list[Piece]) -> dict[int, int]:
     return chosen
 
 
-def _goes(book: Book, ships: list[Warship]) -> tuple[Go, ...]:
+def goes_of(book: Book, ships: list[Warship]) -> tuple[Go, ...]:
     """Gives each player a go (S2), sunk or not, so that the order of play betrays nothing."""
     players = dict.fromkeys(
         (side, ship.card.player) for side in book.sides for ship in ships if ship.side == side
     )
     phases = ["move_and_fire"] if book.scenario.order_of_play == "in_turn" else ["move", "fire"]
     return tuple(Go(side=side, player=player, phase=phase) for phase in phases for side, player in players)
+
+
+def refit(state: State, fresh: State) -> None:
+    """Gives ships their new players and periscopes. The goes already taken in this turn stay taken."""
+    in_use = {ship.periscope for ship in state.ships.values() if ship is not fresh.ships[ship.tag]}
+    for tag, ship in state.ships.items():
+        new = fresh.ships[tag]
+        ship.card = replace(ship.card, player=new.card.player)
+        if ship.periscope is None or ship is new:
+            ship.periscope = None if new.periscope in in_use else new.periscope
+    done = state.goes[: state.go] if state.turn else ()
+    left = [go for go in fresh.goes if go not in done]
+    state.goes = (*done, *sorted(left, key=lambda go: go != state.present_go))
 
 
 def _fresh(book: Book, piece: Piece, card: ShipCard, periscope: int | None) -> Warship:

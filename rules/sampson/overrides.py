@@ -38,6 +38,8 @@ def adjust(clerk: Clerk, action: Adjust) -> None:
     values = {key: value for key in FIGURES if (value := getattr(action, key)) is not None}
     lost = ship.dp - values.get("dp", ship.dp)
     change_figures(clerk, ship, values, FIGURES, "S24")
+    if action.offset:
+        ship.guessed_dive = None
     if lost > 0:
         note_damage(clerk, blow, lost)
     ship.conditions = tuple(each for each in ship.conditions if each.id not in action.remove_effects)

@@ -1,15 +1,17 @@
 """Joins Sampson's actions, turn and views to the toolkit."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from types import MappingProxyType
 
 from pydantic import JsonValue
 
 from rules.actions import Action, EndGo, MoveAction, NextTurn
-from rules.floor import Floor
+from rules.floor import Floor, in_view
 from rules.sampson import actions as own
 from rules.sampson import (
     aiming,
+    depth_changes,
     gunnery,
     launching,
     movement,
@@ -23,7 +25,7 @@ from rules.sampson import (
 from rules.sampson.captain import next_actions
 from rules.sampson.cards import CARD_COLUMNS
 from rules.sampson.house_rules import HOUSE_RULES
-from rules.sampson.opening import first_state
+from rules.sampson.opening import first_state, goes_of, refit
 from rules.sampson.sample import sample_battle
 from rules.sampson.state import Clerk, State, Warship
 from rules.sampson.tables import default_tables
@@ -57,6 +59,7 @@ class Sampson(PhasedRules[State]):
             own.Launch: launching.launch,
             own.RemoveTorpedo: torpedoes.remove,
             own.SubmarineOrder: submarines.order,
+            own.DivePlace: depth_changes.place_dive,
             own.DepthCharge: submarines.depth_charge,
             own.HelmOrder: movement.queue_order,
             own.Spot: spotting.spot,
@@ -66,6 +69,8 @@ class Sampson(PhasedRules[State]):
     )
     move_style, torpedoes = "steered", torpedoes.SampsonTorpedoes()
     fresh = staticmethod(first_state)
+    refit = staticmethod(refit)
+    wreck = staticmethod(movement.wreck)
     refresh = staticmethod(turns.refresh)
     start_turn = staticmethod(turns.start_turn)
     end_turn = staticmethod(turns.end_turn)
@@ -83,22 +88,23 @@ class Sampson(PhasedRules[State]):
 
     def handle(self, clerk: Clerk, action: Action) -> None:
         """Runs the torpedoes that are due, and then the action."""
-        state, floor, waiting = clerk.state, clerk.floor, len(alerts.waiting(clerk.state))
+        state, waiting = clerk.state, len(alerts.waiting(clerk.state))
         if isinstance(action, MoveAction) and action.start and movement.steaming(state, action):
             # Torpedoes run at the turn's start, so they meet this ship where it was.
-            clerk.floor = {**floor, action.tag: action.start}
-            torpedoes.run_those_due(clerk)
-            clerk.floor = floor
+            with clerk.with_piece_at(action.tag, action.start):
+                torpedoes.run_those_due(clerk)
         elif isinstance(action, _AFTER_TORPEDOES):
             torpedoes.run_those_due(clerk)
         if isinstance(action, NextTurn) and len(alerts.waiting(state)) > waiting:
             clerk.warn("The turn goes on until you have answered the alert.")
             return
+        boats = depth_changes.boats_before(clerk)
         with clerk.results_first():
             super().handle(clerk, action)
+        depth_changes.follow(clerk, boats)
 
     def goes(self, state: State) -> tuple[Go, ...]:
-        return state.goes
+        return goes_of(state.book, list(state.ships.values()))
 
     def review_go(self, clerk: Clerk, go: Go) -> None:
         if go.phase != "fire":
@@ -122,6 +128,14 @@ class Sampson(PhasedRules[State]):
             if not ship.absence and not (ship.ordered if ship.depth == "submerged" else ship.passage)
         ]
 
+    def unfinished(self, state: State) -> Iterator[str]:
+        asked = {each.question.ships for each in state.open_questions}
+        for each in state.estimates:
+            firer, target = state.ships[each.firer], state.ships[each.target]
+            if (firer.tag, target.tag) not in asked and not (firer.sunk or target.known_sunk):
+                yield f"The sealed estimate of {firer.name} for {target.name} has not been fired."
+        yield from super().unfinished(state)
+
     def targets(self, state: State, ship: Warship) -> list[int]:
         armed = ship.guns and ship.depth != "submerged"
         return [foe.tag for foe in state.foes(ship) if armed and foe.depth != "submerged"]
@@ -136,13 +150,13 @@ class Sampson(PhasedRules[State]):
         return views.side_view(state, super().side_view(state, side))
 
     def referee_view(self, state: State, floor: Floor) -> SampsonRefereeView:
-        return views.referee_view(state, floor, super().referee_view(state, floor))
+        return views.referee_view(state, in_view(floor), super().referee_view(state, floor))
 
     def players_chart(self, state: State, floor: Floor, side: str | None) -> None:
         return None
 
     def aim(self, state: State, floor: Floor, firer: int, target: int) -> SampsonAim:
-        return aiming.aim(state, floor, state.ship(firer), state.ship(target))
+        return aiming.aim(state, in_view(floor), state.ship(firer), state.ship(target))
 
 
 RULES = Sampson()

@@ -20,7 +20,13 @@ def land_shells(clerk: Clerk, plot: Plot, firer: Warship, target: Warship) -> in
         clerk.state.unshelled = {target.tag: copy.copy(target), **clerk.state.unshelled}
     firer_dp, target_dp = firer.dp, target.dp
     others = [
-        Roll(key=f"gun/{gun}", label=f"Gun {gun} of {firer.name} hits on 4 to 6", sides=6, side=firer.side)
+        Roll(
+            key=f"gun/{gun}",
+            label=f"Gun {gun} of {firer.name} hits on 4 to 6",
+            sides=6,
+            side=firer.side,
+            hits_on=_FURTHER_SHELL,
+        )
         for gun in range(2, plot.salvo.guns + 1)
     ]
     shells = 1 + sum(value >= _FURTHER_SHELL for value in clerk.roll_together("S9", others))
@@ -61,7 +67,7 @@ def _land(clerk: Clerk, firer: Warship, target: Warship, shell: int, score: int)
     clerk.step("row", "S11", f"Shell {shell} scores {score}, row {row.span}: {result}", score)
     blow = Blow(target, "gunfire", "S12", by=firer.tag)
     if row.backfire and "no_backfire" in options:
-        clerk.step("note", "SR12", "A dud, by the house rule no_backfire")
+        clerk.step("note", "SR12", "A dud, by the house rule against backfires")
         return
     if row.backfire:
         clerk.tell_all(f"A gun of {firer.name} backfires.")

@@ -77,6 +77,10 @@ class Warship(toolkit.Ship):
     offset: Offset | None = None
     up_since: int = 0
     """The turn in which a boat last came up from submerged."""
+    due_at_in: Point | None = None
+    """The place where a boat has come up, until her model or periscope has been put there."""
+    guessed_dive: Offset | None = None
+    """The place where a boat is supposed to have dived, until the referee gives the true one."""
     sunk_secretly: bool = False
     conditions: tuple[Condition, ...] = ()
     helm_orders: tuple[tuple[int, float, float], ...] = ()
@@ -186,7 +190,7 @@ class State(toolkit.Battle[Warship]):
     """With simultaneous fire, copies of ships as they were before this turn's first shell struck them."""
 
     def hidden_place(self, ship: Warship) -> Point | None:
-        if self.marker_in is None or ship.offset is None:
+        if self.marker_in is None or ship.offset is None or ship.guessed_dive:
             return None
         return self.marker_in[0] + ship.offset.east_in, self.marker_in[1] + ship.offset.north_in
 

@@ -37,7 +37,7 @@ def note_place(state: State, boat: Warship, fix: MeasuredPose) -> None:
 def set_depth(clerk: Clerk, boat: Warship, depth: Depth) -> None:
     if depth == boat.depth:
         return
-    if (fix := boat.fix(clerk.floor)) and not fix.stale:
+    if (fix := boat.fix(clerk.floor)) and boat.due_at_in is None:
         note_place(clerk.state, boat, fix)
     if boat.depth == "submerged":
         boat.up_since = clerk.turn
@@ -114,7 +114,7 @@ def _attack_path(clerk: Clerk, ship: Warship, action: DepthCharge) -> list[Point
         if len(set(action.path_in)) == 1:
             return [action.path_in[0]]
         return [(x, y) for x, y, *_ in substring(shapely.LineString(action.path_in), 0, ATTACK_IN).coords]
-    if paths := ship.paths:
+    if (paths := ship.paths) and ship.shown_by not in clerk.out_of_view:
         travelled_in = length_of(paths)
         if action.after_in > travelled_in + 0.5:
             raise RefusalError(f"{ship.name} has moved only {clerk.book.length(travelled_in)} in this turn.")
@@ -135,7 +135,7 @@ def depth_charge(clerk: Clerk, action: DepthCharge) -> None:
     points_in = _attack_path(clerk, ship, action)
     if not points_in and action.taped_in is None:
         raise MeasurementNeededError(
-            f"The floor does not show {ship.name}. Give its path, or taped distances."
+            f"The camera cannot see {ship.name}. Wait until it can, or give taped distances."
         )
     clerk.tell_all(draft.summary)
     ship.depth_attacks, ship.attacks = max(ship.depth_attacks - 1, 0), ship.attacks + 1
@@ -154,6 +154,7 @@ def depth_charge(clerk: Clerk, action: DepthCharge) -> None:
                 text=f"Did {ship.name} pass within {clerk.book.length(BLAST_IN)} of {boat.name}?",
                 answers=("hit", "miss"),
                 suggested="hit" if inside else "miss",
+                is_measured=distance_in is not None,
                 ships=(ship.tag, boat.tag),
             )
             questions.ask(clerk, OpenQuestion(question, _rule_on_charges))
@@ -170,6 +171,8 @@ def _distance(
         return action.taped_in[boat.tag], 0.0
     periscope, hunter = boat.fix(clerk.floor), None if action.path_in else ship.fix(clerk.floor)
     place_in = periscope.point_in if periscope else clerk.state.hidden_place(boat)
+    if boat.shown_by in clerk.out_of_view:
+        place_in = None
     if place_in is None or not points_in:
         return None, 0.0
     sigma_in = math.hypot(*(fix.sigma_in for fix in (periscope, hunter) if fix))

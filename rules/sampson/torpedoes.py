@@ -72,7 +72,7 @@ def _running(state: Battle[Warship], key: Key) -> Torpedo | None:
 
 def _place(clerk: Clerk, torpedo: Torpedo, tip_in: Point) -> Place:
     """Returns a tip's place, as measured if its dowel lies there."""
-    dowel = None if torpedo.tag is None else clerk.floor.get(torpedo.tag)
+    dowel = None if torpedo.tag is None else clerk.last_places.get(torpedo.tag)
     if dowel and dowel.point_in == tip_in:
         return dowel.place
     return Place(Pose(*tip_in, torpedo.bearing_rad or 0.0), torpedo.sigma_in)
@@ -166,6 +166,9 @@ class SampsonTorpedoes(TorpedoRules):
             alerts.key_of(torpedo), None, None, end, doubt=None if trusted else Doubt.ILLEGAL
         )
         self._run(clerk, torpedo, to_in, change, {}, computed=computed)
+        ships = (ship for ship in clerk.state.ships.values() if ship.tag not in clerk.floor)
+        if any(is_exposed(clerk.state, torpedo, ship, clerk.turn) for ship in ships):
+            clerk.warn("The camera cannot see every ship, so check the torpedoes' runs by eye.")
 
     def _run(
         self,
@@ -292,7 +295,7 @@ def start_turn(clerk: Clerk) -> None:
             clerk.tell_referee(draft.summary)
     for torpedo in running(clerk.state):
         dowel = None if torpedo.tag is None else clerk.floor.get(torpedo.tag)
-        waits = bool(dowel and not dowel.stale) and "computed_torpedoes" not in clerk.book.options
+        waits = dowel is not None and "computed_torpedoes" not in clerk.book.options
         torpedo = update(clerk.state, torpedo, due=waits and torpedo.tip_in is not None, cleared=())
         rules_of(clerk).arm(clerk, torpedo)
         if not waits:

@@ -23,6 +23,8 @@ def refresh(state: State, ship: Warship) -> None:
         # With no camera, a ship that had no choice of speed is taken to have moved at it.
         helm = helm_for(state, ship)
         ship.speed_in = min(max(ship.speed_in, helm.least_in), helm.most_in)
+    if ship.stopped_turn == state.turn:
+        ship.speed_in = 0.0
     ship.conditions = tuple(
         each
         for each in ship.conditions
@@ -36,7 +38,9 @@ def refresh(state: State, ship: Warship) -> None:
 
 def start_turn(clerk: Clerk) -> None:
     state = clerk.state
-    markers = (clerk.floor.get(tag) for tag, piece in clerk.book.pieces.items() if piece.type == "marker")
+    markers = (
+        clerk.last_places.get(tag) for tag, piece in clerk.book.pieces.items() if piece.type == "marker"
+    )
     state.marker_in = state.marker_in or next((fix.point_in for fix in markers if fix), None)
     state.estimates, state.salvos, state.unshelled = (), (), {}
     torpedoes.start_turn(clerk)

@@ -48,6 +48,12 @@ class Submarine(RulesModel):
 
 class HiddenSubmarine(Submarine):
     place_in: Point | None
+    shown_by: int | None
+    """The tag of her model or her periscope, whichever belongs on the floor."""
+    due_at_in: Point | None
+    """The place where she has come up, until that piece has been put there."""
+    guessed_dive: Offset | None
+    """Where she is supposed to have dived, if the referee has yet to give a `DivePlace`."""
 
 
 class SpottingView(RulesModel):

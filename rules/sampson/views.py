@@ -156,7 +156,13 @@ def referee_view(state: State, floor: Floor, shared: RefereeView) -> SampsonRefe
         spotting=tuple(_contacts(state, floor)),
         estimates=state.estimates,
         submarines=tuple(
-            HiddenSubmarine(**dict(_submarine(boat)), place_in=state.hidden_place(boat))
+            HiddenSubmarine(
+                **dict(_submarine(boat)),
+                place_in=state.hidden_place(boat),
+                shown_by=boat.shown_by,
+                due_at_in=boat.due_at_in,
+                guessed_dive=boat.guessed_dive,
+            )
             for boat in unsunk
             if boat.card.is_submarine
         ),

@@ -77,6 +77,8 @@ class Ship:
     entry_turn: int = 0
     """The turn in which she enters, if she is waiting."""
     passage: Passage | None = None
+    stopped_turn: int | None = None
+    """The last turn in which the referee stopped her, after she ran into something."""
 
     @property
     def tag(self) -> int:

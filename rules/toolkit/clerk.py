@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic, Literal
 
-from rules.dice import Dice, Roll
+from rules.dice import Counted, Dice, Roll
 from rules.errors import RefusalError
-from rules.floor import Floor
+from rules.floor import Floor, MeasuredPose
 from rules.results import Announcement, Damage, Fact, Result, Sinking, Step
 from rules.toolkit.battle import BattleT, Ship
 
 if TYPE_CHECKING:
-    from rules.toolkit.torpedo_rules import TorpedoRules
+    from rules.toolkit.phased_rules import PhasedRules
 
 
 @dataclass
@@ -32,8 +32,12 @@ class Draft:
 class Clerk(Generic[BattleT]):
     """Works one action out on `state`, which is its own to change."""
 
-    def __init__(self, state: BattleT, floor: Floor, dice: Dice, torpedoes: "TorpedoRules") -> None:
-        self.state, self.floor, self.book, self.torpedoes = state.copy(), floor, state.book, torpedoes
+    def __init__(self, state: BattleT, floor: Floor, dice: Dice, rules: "PhasedRules[BattleT]") -> None:
+        self.state, self.book, self.rules, self.torpedoes = state.copy(), state.book, rules, rules.torpedoes
+        self.floor = rules.usable(floor)
+        """The places that can be ruled on."""
+        self.last_places = floor
+        """Those, and the last places of the pieces that are out of view."""
         self._before, self._dice = state, dice
         self._drafts: list[Draft] = []
         self._key_prefix = ""
@@ -41,6 +45,19 @@ class Clerk(Generic[BattleT]):
     @property
     def turn(self) -> int:
         return self.state.turn
+
+    @property
+    def out_of_view(self) -> list[int]:
+        """The tags of the pieces whose places are out of date."""
+        return [tag for tag in self.last_places if tag not in self.floor]
+
+    @contextlib.contextmanager
+    def with_piece_at(self, tag: int, fix: MeasuredPose) -> Iterator[None]:
+        """Works the block out as if one piece lay elsewhere."""
+        was = self.floor, self.last_places
+        self.floor, self.last_places = ({**floor, tag: fix} for floor in was)
+        yield
+        self.floor, self.last_places = was
 
     @property
     def action_id(self) -> str:
@@ -95,6 +112,13 @@ class Clerk(Generic[BattleT]):
     def warn(self, text: str) -> None:
         self.draft.warnings.append(text)
 
+    def collide(self, ship: Ship, obstacle: str, warning: str) -> None:
+        """Warns that a ship's move has run into something, and asks the referee what comes of it."""
+        self.warn(warning)
+        self.rules.ask_about_collision(
+            self, ship, obstacle, ship.passage.end.point_in if ship.passage else None
+        )
+
     def forbid(self, obstacle: str | None, *, force: bool = False) -> None:
         """Refuses if there is an obstacle, or only warns if the referee insists."""
         if obstacle and not force:
@@ -131,9 +155,12 @@ class Clerk(Generic[BattleT]):
         for roll, value in zip(rolls, values, strict=True):
             if not 1 <= value <= roll.sides:
                 raise RefusalError(f"{roll.label}: a D{roll.sides} cannot roll {value}.")
-            text = f"{roll.label}: D{roll.sides} rolls {value}"
-            self.draft.steps.append(Step(kind="roll", rule=rule, text=text, value=value, roll=roll))
-        return values
+            face = f"D{roll.sides} rolls {value}"
+            if isinstance(value, Counted):
+                face = "counted as a hit" if value > 1 else "counted as a miss"
+            text = f"{roll.label}: {face}"
+            self.draft.steps.append(Step(kind="roll", rule=rule, text=text, value=int(value), roll=roll))
+        return list(map(int, values))
 
     def roll(
         self, rule: str, key: str, label: str, sides: int, side: str | None = None, *, secret: bool = False
@@ -143,15 +170,24 @@ class Clerk(Generic[BattleT]):
         return self.roll_together(rule, [roll])[0]
 
     def throw(
-        self, rule: str, key: str, label: str, count: int, sides: int = 6, side: str | None = None
+        self,
+        rule: str,
+        key: str,
+        label: str,
+        count: int,
+        sides: int = 6,
+        side: str | None = None,
+        *,
+        hits_on: int | None = None,
     ) -> list[int]:
-        """Rolls a number of like dice together."""
+        """Rolls a number of like dice together. Give `hits_on` if all that matters is how many reach it."""
         rolls = [
             Roll(
                 key=f"{key}/{die}",
                 label=f"{label}, die {die}" if count > 1 else label,
                 sides=sides,
                 side=side,
+                hits_on=hits_on,
             )
             for die in range(1, count + 1)
         ]
@@ -164,6 +200,6 @@ class Clerk(Generic[BattleT]):
 
     def sink(self, ship: Ship, cause: str, by: int | None = None, verb: str = "sinks") -> None:
         """Sinks a ship, notes that for the review, and tells everybody."""
-        ship.status, fix = "sunk", self.floor.get(ship.tag)
+        ship.status, fix = "sunk", self.last_places.get(ship.tag)
         self.fact(Sinking(ship=ship.tag, cause=cause, by=by, place_in=fix.point_in if fix else None))
         self.report(f"{ship.name} {verb}.")

@@ -9,10 +9,12 @@ from rules.actions import Action
 from rules.controls import Blank, Order
 from rules.errors import RefusalError
 from rules.model import Name, Tag
+from rules.scenario import Offset
 from rules.toolkit.battle import Ship
 from rules.toolkit.clerk import Clerk
 from rules.toolkit.orders import choice, order, yes_no
 from rules.views import Status
+from tabletop.wording import listed
 
 _STATUSES = {"afloat": "In play", "sunk": "Sunk", "gone": "Taken, or gone", "waiting": "Yet to enter"}
 
@@ -35,8 +37,24 @@ def change_figures(
     """Sets some of a ship's fields, and writes each change into the working."""
     for key, value in values.items():
         if value != getattr(ship, key):
-            clerk.step("note", rule, f"{labels[key]}: from {getattr(ship, key)} to {value}")
+            was, now = (_in_words(clerk, key, each) for each in (getattr(ship, key), value))
+            clerk.step("note", rule, f"{labels[key]}: from {was} to {now}")
             setattr(ship, key, value)
+
+
+def _in_words(clerk: Clerk[Any], key: str, value: object) -> str:
+    match value:
+        case None:
+            return "unknown"
+        case bool():
+            return "yes" if value else "no"
+        case Offset():
+            return f"{clerk.book.length(value.north_in)} north and {clerk.book.length(value.east_in)} east"
+        case tuple():
+            return listed(value)
+        case int() | float():
+            return clerk.book.length(value) if key.endswith("_in") else f"{value:g}"
+    return str(value)
 
 
 def set_card(clerk: Clerk[Any], action: SetCard, labels: Mapping[str, str]) -> None:

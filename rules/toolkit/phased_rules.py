@@ -11,6 +11,7 @@ from pydantic import JsonValue, ValidationError
 
 from rules.actions import (
     Action,
+    ChangeFleet,
     EndGame,
     EndGo,
     Lift,
@@ -23,12 +24,13 @@ from rules.actions import (
 from rules.calls import JudgedCall
 from rules.dice import Dice
 from rules.errors import OutOfTurnError, RefusalError
-from rules.floor import Floor
+from rules.floor import Floor, in_view
 from rules.results import Result
 from rules.scenario import Setup
-from rules.toolkit import alerts, moves, questions
+from rules.toolkit import alerts, collisions, moves, questions
 from rules.toolkit.battle import BattleT, Book
 from rules.toolkit.clerk import Clerk
+from rules.toolkit.fleet_changes import change_fleet
 from rules.toolkit.house_rules import read_house_rules
 from rules.toolkit.overrides import SetCard, set_card
 from rules.toolkit.tables import read_defaults, read_tables
@@ -54,6 +56,8 @@ class PhasedRules(TurnRules[BattleT], ViewRules[BattleT]):
     tables_file: Path | None = None
     move_style: moves.MoveStyle = "direct"
     torpedoes = TorpedoRules()
+    usable = staticmethod(in_view)
+    ask_about_collision = staticmethod(collisions.ask)
 
     def __init__(self) -> None:
         self._handlers: dict[type[Action], Handler] = {
@@ -62,6 +66,7 @@ class PhasedRules(TurnRules[BattleT], ViewRules[BattleT]):
             ReportCall: alerts.report,
             TorpedoContact: alerts.contact,
             Ruling: questions.answer,
+            ChangeFleet: change_fleet,
             EndGo: self._on_end_go,
             NextTurn: self._on_next_turn,
             EndGame: self._on_end_game,
@@ -77,6 +82,13 @@ class PhasedRules(TurnRules[BattleT], ViewRules[BattleT]):
 
     def moved(self, clerk: Clerk[BattleT], ship: Any) -> None:
         """Checks a ship's move. Her `passage` has grown, and the move's result is open."""
+
+    def wreck(self, clerk: Clerk[BattleT], ship: Any) -> None:
+        """Sinks a ship whose grounding or collision the referee has ruled fatal."""
+        clerk.sink(ship, "a collision")
+
+    def refit(self, state: BattleT, fresh: BattleT) -> None:
+        """Follows a change to the fleet. `fresh` is the battle that the new fleet would open with."""
 
     def default_tables(self) -> dict[str, JsonValue]:
         tables: dict[str, Any] = read_defaults(self.tables_file)[1] if self.tables_file else {}
@@ -114,7 +126,7 @@ class PhasedRules(TurnRules[BattleT], ViewRules[BattleT]):
         if state.outcome:
             raise OutOfTurnError("The game is over.")
         after = {**floor, action.tag: action.end} if isinstance(action, MoveAction) else floor
-        clerk = Clerk(state, after, dice, self.torpedoes)
+        clerk = Clerk(state, after, dice, self)
         try:
             self.handle(clerk, action)
             if isinstance(action, MoveAction):
@@ -136,6 +148,10 @@ class PhasedRules(TurnRules[BattleT], ViewRules[BattleT]):
 
     def handle(self, clerk: Clerk[BattleT], action: Action) -> None:
         """Passes an action to its handler."""
+        ship = clerk.state.ships.get(action.tag) if isinstance(action, MoveAction) else None
+        if ship and ship.stopped_turn == clerk.turn:
+            # She is only being put back to where she touched.
+            action = action.model_copy(update={"start": None})
         self._handlers[type(action)](clerk, action)
 
     def move(self, clerk: Clerk[BattleT], move: MoveAction) -> None:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
+from shapely import LineString, Point
+
 from rules.actions import SideAction
 from rules.controls import Blank, Order
 from rules.errors import MeasurementNeededError, RefusalError
@@ -49,7 +51,6 @@ class Sight:
     """The target's bearing off the firer's bow, from -pi to pi."""
     sigma_in: float = 0.0
     sigma_rad: float = 0.0
-    stale: bool = False
 
     @property
     def off_bow_deg(self) -> float:
@@ -81,9 +82,7 @@ def sight_of(start: MeasuredPose | None, end: MeasuredPose | None) -> Sight | No
         line = range_between(start.placement(0), end.placement(1))
         sigma_in, sigma_rad = line.sigma_in, line.relative_bearing_sigma_rad
     bearing_rad = wrap(start.pose.bearing_to(end.pose) - start.heading_rad)
-    return Sight(
-        math.dist(start.point_in, end.point_in), bearing_rad, sigma_in, sigma_rad, start.stale or end.stale
-    )
+    return Sight(math.dist(start.point_in, end.point_in), bearing_rad, sigma_in, sigma_rad)
 
 
 def aim_along(
@@ -128,13 +127,13 @@ def settle(
     if sight is None:
         if shot.range_in is None:
             raise MeasurementNeededError(
-                "The floor does not show both of them. The referee must give the range."
+                "The camera cannot see both of them. Wait until it can, or have the range taped."
             )
         sight = Sight(shot.range_in, math.pi / 2)
         if shot.bearing_rad is None:
             clerk.warn("The target is taken to lie on the starboard beam. Give its bearing if it does not.")
     if shot.range_in is not None:
-        sight = replace(sight, range_in=shot.range_in, sigma_in=0.0, stale=False)
+        sight = replace(sight, range_in=shot.range_in, sigma_in=0.0)
     if shot.bearing_rad is not None:
         sight = replace(sight, bearing_rad=wrap(shot.bearing_rad), sigma_rad=0.0)
     chosen, *others = readings(sight, plan)
@@ -143,11 +142,18 @@ def settle(
             "That is too close to a limit for the camera to call. The referee must rule."
         )
     clerk.forbid(chosen.obstacle, force=shot.force)
-    if sight.stale:
-        clerk.warn("One of them is out of view, so its last known place is used.")
+    _warn_of_hidden_screens(clerk, shot)
     source = "Range" if shot.range_in is None else "The referee's range"
     clerk.step("measurement", rule, f"{source} {where(clerk.book, sight)}", sight.range_in, sight.sigma_in)
     return chosen, sight
+
+
+def _warn_of_hidden_screens(clerk: Clerk[Any], shot: Shot) -> None:
+    ends = [clerk.floor[tag].point_in for tag in (shot.firer, shot.target) if tag in clerk.floor]
+    for tag in clerk.out_of_view if len(ends) == 2 else ():
+        ship, place = clerk.state.ships.get(tag), Point(clerk.last_places[tag].point_in)
+        if ship and ship.afloat and LineString(ends).distance(place) < ship.piece.length_in:
+            clerk.warn(f"{ship.name} is out of view near the line of fire. Check by eye whether she matters.")
 
 
 def first_of(*obstacles: tuple[object, str]) -> str | None:
@@ -176,7 +182,7 @@ def offers(
     )
     action = shot.model_dump(mode="json", exclude_none=True)
     if sight is None:
-        note = "The floor does not show both of them."
+        note = "The camera cannot see both of them. Wait until it can, or tape it."
         return [Order(title=title, action=action, blanks=(*blanks, *by_hand), note=note, ship=shot.firer)]
     found = readings(sight, plan)
     if len(found) == 1:

@@ -83,7 +83,7 @@ class TorpedoRules:
         alerts.make_calls(clerk, found)
 
     def after_lift(self, clerk: Clerk[Any], lift: Lift) -> None:
-        state, piece, fix = clerk.state, clerk.book.pieces.get(lift.tag), clerk.floor.get(lift.tag)
+        state, piece, fix = clerk.state, clerk.book.pieces.get(lift.tag), clerk.last_places.get(lift.tag)
         if piece is None or fix is None:
             return
         state.lifted = {**state.lifted, lift.tag: fix}
@@ -131,7 +131,7 @@ class TorpedoRules:
 
 
 def _opponent(clerk: Clerk[Any], piece: Piece, others: Mapping[int, Visibility]) -> Opponent | None:
-    fix = clerk.floor.get(piece.tag)
+    fix = clerk.last_places.get(piece.tag)
     if (last := fix or clerk.state.lifted.get(piece.tag)) is None:
         return None
     return Opponent(

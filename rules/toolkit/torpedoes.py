@@ -13,6 +13,7 @@ from rules.toolkit.battle import Battle, Torpedo
 from rules.toolkit.clerk import Clerk
 from rules.toolkit.geometry import towards
 from rules.views import TorpedoView
+from tabletop.wording import ordinal
 
 ASTRAY_IN = 1.0
 """A dowel further than this from its computed place is not where it belongs."""
@@ -47,12 +48,18 @@ def named(state: Battle[Any], name: int | str) -> Torpedo:
     """Returns a torpedo by its id or its dowel's tag. Raises `RefusalError` if there is none."""
     if torpedo := state.launched.get(name) if isinstance(name, str) else with_dowel(state, name):
         return torpedo
-    raise RefusalError(f"Torpedo {name} has not been launched. Record its launch first.")
+    which = "That torpedo" if isinstance(name, str) else f"Torpedo {name}"
+    raise RefusalError(f"{which} has not been launched. Record its launch first.")
 
 
 def title(state: Battle[Any], torpedo: Torpedo) -> str:
-    number = torpedo.id if torpedo.tag is None else torpedo.tag
-    return f"Torpedo {number} from {state.ships[torpedo.firer].name}"
+    """Returns the name by which the referee knows a torpedo: its dowel's number, or else its launch's."""
+    firer = state.ships[torpedo.firer].name
+    if torpedo.tag is not None:
+        return f"Torpedo {torpedo.tag} from {firer}"
+    # A count of her earlier torpedoes would shift if one were withdrawn.
+    number = int(torpedo.id.rstrip("+").rpartition("-")[2])
+    return f"{firer}'s {f'{ordinal(number)} ' if number > 1 else ''}torpedo of turn {torpedo.launch_turn}"
 
 
 def update(state: Battle[Any], torpedo: Torpedo, **fields: Any) -> Torpedo:
@@ -103,6 +110,7 @@ def torpedo_views(state: Battle[Any], floor: Floor) -> Iterator[TorpedoView]:
         if task := _task(state, floor, torpedo):
             yield TorpedoView(
                 id=torpedo.id,
+                name=title(state, torpedo),
                 firer=torpedo.firer,
                 tag=torpedo.tag,
                 tip_in=torpedo.tip_in,
@@ -119,6 +127,9 @@ def _task(state: Battle[Any], floor: Floor, torpedo: Torpedo) -> Literal["none",
         lifted = tag is not None and (dowel is None or with_dowel(state, tag) is not torpedo)
         return None if lifted or torpedo.spent_turn < state.turn - bool(dowel) else "remove"
     if dowel and (put_at_in := computed_tip(torpedo, state.turn)):
-        return "advance" if math.dist(dowel.point_in, put_at_in) > ASTRAY_IN else "none"
+        if math.dist(dowel.point_in, put_at_in) <= ASTRAY_IN:
+            return "none"
+        if not dowel.stale:
+            return "advance"
     begun = state.go or any(ship.has_acted for ship in state.ships.values())
     return "advance" if state.turn > torpedo.launch_turn and not begun else "none"

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from rules import views
 from rules.controls import Box, BoxRow, Counter, Mark, Order
-from rules.floor import Floor, MeasuredPose
+from rules.floor import Floor, MeasuredPose, in_view
 from rules.interface import RuleSet
 from rules.scenario import Area
 from rules.toolkit.battle import BattleT
@@ -52,6 +52,17 @@ class ViewRules(RuleSet[BattleT]):
         go = state.present_go
         ships = state.afloat() if go and "move" in go.phase else []
         return [ship.tag for ship in ships if go and go.side in ("", ship.side) and not ship.passage]
+
+    def unfinished(self, state: BattleT) -> Iterator[str]:
+        """Yields a sentence on each thing that ending the turn now would skip or lose."""
+        for each in state.open_questions:
+            if not each.question.is_alert:
+                yield f"You have not ruled on this: {each.question.text}"
+        for go in state.goes[state.go + 1 :] if state.present_go else ():
+            own = (ship for ship in state.afloat() if go.side in ("", ship.side))
+            ships = [ship for ship in own if go.player in ("", ship.piece.card.get("player"))]
+            if ships and not ("move" in go.phase and any(ship.has_acted for ship in ships)):
+                yield f"This go has not been taken: {go_in_words(go)}"
 
     def orders(self, state: BattleT, floor: Floor) -> Iterable[Order]:
         """Returns the orders on offer that need no target."""
@@ -140,15 +151,18 @@ class ViewRules(RuleSet[BattleT]):
         prompt = questions[0].text if questions else self.prompt(state)
         overridable = state.ships.values() if SetCard in self.actions else ()
         overrides = [override_order(ship, self.figures) for ship in overridable]
+        orders = (*self.orders(state, in_view(floor)), *overrides) if playing else ()
+        due = (f"This is still due: {each.title}." for each in orders if each.due)
         return views.RefereeView(
             public=self.public_view(state),
             prompt=prompt if playing else "The game is over.",
             goes=state.goes,
             to_move=tuple(self.to_move(state)),
+            unfinished=tuple(dict.fromkeys((*self.unfinished(state), *due))) if playing else (),
             questions=questions,
             torpedoes=tuple(torpedo_views(state, floor)),
             cards=tuple(self.card(state, ship) for ship in state.ships.values()),
-            orders=(*self.orders(state, floor), *overrides) if playing else (),
+            orders=orders,
             targets={
                 ship.tag: tuple(self.targets(state, ship))
                 for ship in state.afloat()
@@ -158,7 +172,7 @@ class ViewRules(RuleSet[BattleT]):
         )
 
     def aim(self, state: BattleT, floor: Floor, firer: int, target: int) -> views.Aim:
-        ship = state.ship(firer)
+        ship, floor = state.ship(firer), in_view(floor)
         sight = self.sight(state, floor, firer, target) if target in state.book.pieces else None
         if ship.afloat and state.turn and not state.outcome and target in self.targets(state, ship):
             return aim_along(sight, firer, target, None, self.shots(state, floor, ship, target))

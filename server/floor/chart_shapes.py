@@ -23,7 +23,7 @@ def call(record: Record, logged: LoggedCall) -> Call:
         made.model_dump(include={"verdict", "torpedo", "ship", "torpedo_name", "mover", "inferred", "doubt"})
         | {
             "id": made.alert,
-            "ship_name": record.fleet[made.ship].name,
+            "ship_name": record.name_of(made.ship),
             "margin": made.margin_in,
             "sigma": made.sigma_in,
             "sketch": {name.removesuffix("_in"): shape for name, shape in sketch}

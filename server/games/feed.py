@@ -2,17 +2,22 @@
 
 import contextlib
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
+from calibration.orienting import reframed
 from game import Game, Receipt, StorageError
 from game.storage.library import Library
 from rules import Result
 from server.floor.referee_view import units_of
 from server.floor.wakes import Wakes
 from server.games import stored_calls
+from server.games.fleet_comparison import compare
+from server.games.floor_check import FloorCheck, check_floor
 from server.games.floor_game import FloorGame
-from server.games.observing import Settled, calls_after, observe, resting_in, settled_in
+from server.games.observing import Settled, calls_after, in_game_tags, observe, resting_in, settled_in
 from server.games.photographer import Photographer
 from server.games.report_queue import ReportQueue
 from tabletop import InputError
@@ -20,24 +25,36 @@ from vision.lookout import FloorWatcher, Watch
 from vision.tracking import Report
 
 
+class _Link(NamedTuple):
+    """A game, with the watch that reports to it and the tags that it heeds."""
+
+    game: Game
+    watch: Watch
+    game_tags: Mapping[int, int]
+
+
 class Feed:
-    """Listens to the lookout on behalf of the open game. Any thread may call it."""
+    """Listens to the lookout on behalf of the open game. Any thread may call it.
+
+    A game that has just been taken up, or has a new watch, is paused until the floor proves to be the one
+    that it left. Nothing that the camera reports is entered meanwhile.
+    """
 
     def __init__(self, library: Library, lookout: FloorWatcher, data_folder: Path) -> None:
         self._library, self._lookout, self._old_calls = library, lookout, data_folder / "calls"
         self._lock = threading.RLock()
         self._floor = FloorGame(data_folder)
         self.trouble: str | None = None
-        self._unsaved: list[tuple[Game | None, Settled]] = []
+        self._unsaved: list[tuple[Path, Settled]] = []
         self._heard: tuple[Watch, Report] | None = None
+        self._link: _Link | None = None
         self._told_spent: frozenset[int] = frozenset()
-        self._last_in_play = self._in_play()
         self.wakes, self.photographer = Wakes(), Photographer(lookout)
         # The announcement tells the pages at once that the calls have changed.
         self.reports = ReportQueue(self.wakes.hear, self._hear, lambda *_: lookout.announce())
         lookout.subscribe(self.reports.put)
         if (self._old_calls / stored_calls.FILE_NAME).exists():
-            self._enter(())
+            self._enter(lookout.outlook.watch, None)
 
     @property
     def game(self) -> Game | None:
@@ -51,8 +68,17 @@ class Feed:
             self.catch_up()
         self._floor.close()
 
-    def take_stock(self, *, carried: bool = True) -> None:
-        """Tells a game that has just been taken up where the pieces rest."""
+    def pause_of(self, game: Game) -> FloorCheck | None:
+        """Returns the check that the floor fails, while a game is paused. It never waits for a save."""
+        outlook = self._lookout.outlook
+        check = self._check(game, outlook.watch, outlook.report)
+        return None if check.passes else check
+
+    def take_stock(self, *, insist: bool = False, carried: bool = False) -> None:
+        """Tells the open game where the pieces rest, unless it is paused and the referee does not `insist`.
+
+        Unless they were `carried`, pieces that lie away from their places have moved from there.
+        """
         outlook = self._lookout.outlook
         self.reports.wait()
         with self._lock:
@@ -60,30 +86,31 @@ class Feed:
             # A later report may have been heard meanwhile.
             if self._heard and self._heard[0] is outlook.watch:
                 report = max(filter(None, [report, self._heard[1]]), key=lambda each: each.time_s)
-            self._enter(resting_in(report, carried=carried))
+            self._enter(outlook.watch, report, resting_in(report, carried=carried), insist=insist)
         self._lookout.announce()
 
     def catch_up(self) -> None:
         """Saves any moves that the disk refused, since nothing may be ruled ahead of them."""
         if self._unsaved:
             with self._lock:
-                self._enter(())
+                self._enter(self._lookout.outlook.watch, None)
                 if self.trouble:
                     raise StorageError(self.trouble)
 
     def follow(self, game: Game, receipt: Receipt) -> None:
         """Updates the tracker and the pages after a request, and has pictures taken for its entries."""
-        if receipt.entry is not None:
-            with self._lock:
-                self._tell_tracker(game)
-                if any(result.kind == "turn" or _is_measured(result) for result in receipt.results):
-                    self.photographer.take(game, receipt.entry)
-                for entry in calls_after(game.record, receipt.entry):
-                    self.photographer.take(game, entry)
-            # The game has ended, or its end has been undone and the pieces may have moved meanwhile.
-            if self._in_play() is not self._last_in_play:
-                self.take_stock(carried=False)
-            self._lookout.announce()
+        if receipt.entry is None:
+            return
+        with self._lock:
+            self._tell_tracker(game)
+            if any(result.kind == "turn" or _is_measured(result) for result in receipt.results):
+                self.photographer.take(game, receipt.entry)
+            for entry in calls_after(game.record, receipt.entry):
+                self.photographer.take(game, entry)
+        # The request may have ended the game or undone its end, changed its fleet, or lifted its pause.
+        if not self.game or self._link != _link_of(self.game, self._lookout.outlook.watch):
+            self.take_stock()
+        self._lookout.announce()
 
     def _in_play(self) -> Game | None:
         game = self._library.current
@@ -93,40 +120,55 @@ class Feed:
         with self._lock:
             # The tracker spends a torpedo at a sure hit, but a game waits for the referee.
             self._told_spent = report.spent
-            settled = settled_in(report.events)
-            # A tracker that resumes, as for a recording, knows places of which it tells nothing.
-            if not (self._heard and self._heard[0] is watch):
-                told = {each.action.tag for each in settled}
-                settled[:0] = (
-                    each for each in resting_in(report, carried=False) if each.action.tag not in told
-                )
-            self._enter(settled)
+            self._enter(watch, report, settled_in(report.events))
             self._heard = watch, report
 
-    def _open_game(self) -> Game | None:
-        watch = self._lookout.outlook.watch
+    def _open_game(self, watch: Watch) -> Game | None:
         if game := self._in_play():
             if self._floor.game:
                 self._floor.end()
         elif watch.fleet:
-            before, game = self._floor.game, self._floor.of(watch.fleet, units_of(watch))
-            if game is not before and self._heard and self._heard[0] is watch:
-                self._unsaved[:0] = ((None, each) for each in resting_in(self._heard[1]))
+            game = self._floor.of(watch.fleet, units_of(watch))
         if game and (self._old_calls / stored_calls.FILE_NAME).exists():
             stored_calls.carry_into(game, self._old_calls)
         return game
 
-    def _enter(self, settled: Iterable[Settled]) -> None:
-        in_play = self._last_in_play = self._in_play()
-        self._unsaved.extend((in_play, each) for each in settled)
+    def _check(self, game: Game, watch: Watch, report: Report | None) -> FloorCheck:
+        record, link = game.record, self._link
+        is_checked = link and link.game is game and link.watch is watch
+        if is_checked or record.outcome or not (report and watch.calibration and record.settings.camera):
+            return FloorCheck()
+        return check_floor(record, watch.calibration, report, compare(record, watch.fleet).game_tags)
+
+    def _admitted(
+        self, game: Game, watch: Watch, report: Report, settled: Iterable[Settled], *, insist: bool
+    ) -> Iterable[Settled]:
+        """Returns what the game is to observe: nothing while it is paused, and every piece when that ends."""
+        check, link, news = self._check(game, watch, report), _link_of(game, watch), list(settled)
+        if check.origin and watch.calibration:
+            if watch is self._lookout.outlook.watch:
+                self._lookout.assign(replace(watch, calibration=reframed(watch.calibration, check.origin)))
+            return ()
+        if not (check.passes or insist):
+            return ()
+        if link != self._link:
+            # A tracker tells only of changes, and this game has not heard the earlier ones.
+            self._link, told = link, {each.action.tag for each in news}
+            news[:0] = (each for each in resting_in(report, carried=False) if each.action.tag not in told)
+        return in_game_tags(news, link.game_tags)
+
+    def _enter(
+        self, watch: Watch, report: Report | None, settled: Iterable[Settled] = (), *, insist: bool = False
+    ) -> None:
         try:
-            if (game := self._open_game()) is None:
+            if (game := self._open_game(watch)) is None:
                 self._unsaved.clear()
                 return
+            if report:
+                admitted = self._admitted(game, watch, report, settled, insist=insist)
+                self._unsaved += ((game.path, each) for each in admitted)
             with game.together():
-                numbers = [
-                    observe(game, each) for meant_for, each in self._unsaved if _is_same(meant_for, in_play)
-                ]
+                numbers = [observe(game, each) for path, each in self._unsaved if path == game.path]
         except InputError as error:
             self.trouble = f"The camera's moves are waiting to be saved, and to be checked for hits. {error}"
             return
@@ -139,26 +181,24 @@ class Feed:
         for number in filter(None, numbers):
             for entry in calls_after(game.record, number):
                 self.photographer.take(game, entry)
-            results = game.record.step(number).results if in_play else ()
+            results = () if game is self._floor.game else game.record.step(number).results
             if any(
                 result.warnings or (result.announcements and result.kind != "question") for result in results
             ):
                 self.photographer.take(game, number)
 
     def _tell_tracker(self, game: Game) -> None:
-        fleet, record = self._lookout.outlook.watch.fleet, game.record
-        spent = frozenset(
-            tag for tag in record.rules.spent_dowels(record.now.state) if fleet and tag in fleet
-        )
+        record, fleet = game.record, self._lookout.outlook.watch.fleet
+        game_tags, dowels = compare(record, fleet).game_tags, record.rules.spent_dowels(record.now.state)
+        spent = frozenset(tag for tag, own in game_tags.items() if own in dowels)
         for tag in spent ^ self._told_spent:
             if fleet and tag in fleet:
                 self._lookout.set_spent(tag, tag in spent)
         self._told_spent = spent
 
 
-def _is_same(one: Game | None, other: Game | None) -> bool:
-    """A game that is resumed afresh is still the same game."""
-    return (one and one.path) == (other and other.path)
+def _link_of(game: Game, watch: Watch) -> _Link:
+    return _Link(game, watch, compare(game.record, watch.fleet).game_tags)
 
 
 def _is_measured(result: Result) -> bool:

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from game import Game, Record
@@ -53,6 +53,18 @@ def resting_in(report: Report | None, *, carried: bool = True) -> list[Settled]:
         for tag, piece in (report.pieces.items() if report else ())
         if piece.state in (State.RESTING, State.HIDDEN)
     ]
+
+
+def in_game_tags(settled: Iterable[Settled], game_tags: Mapping[int, int]) -> Iterator[Settled]:
+    """Gives each piece the game's tag for it, and leaves out those that the game does not heed."""
+    for each in (each for each in settled if each.action.tag in game_tags):
+        if seen := each.action.sighting:
+            others = {game_tags[tag]: how for tag, how in seen.others.items() if tag in game_tags}
+            during = tuple(sorted(game_tags[tag] for tag in seen.during if tag in game_tags))
+            seen = seen.model_copy(update={"others": others, "during": during})
+        yield each._replace(
+            action=each.action.model_copy(update={"tag": game_tags[each.action.tag], "sighting": seen})
+        )
 
 
 def observe(game: Game, settled: Settled) -> int | None:

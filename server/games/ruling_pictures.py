@@ -19,14 +19,15 @@ _BLANK = "#808080"
 
 def circles_for(record: Record, entry: int) -> list[Circle]:
     """Returns the parts of the floor that an entry concerns. One that names no piece concerns them all."""
-    step, floor = record.step(entry), record.position(entry).floor
+    step, then = record.step(entry), record.position(entry)
+    floor = then.floor
     tags, circles = set(step.subjects) or set(floor), list[Circle]()
     for fact in (fact for result in step.results for fact in result.facts):
         circles += ((point, _MARGIN_IN) for point in _points(fact) if point)
         if isinstance(fact, TorpedoRun) and fact.target is not None:
             tags.add(fact.target)
     for tag in tags & floor.keys():
-        piece = record.fleet[tag]
+        piece = then.fleet[tag]
         middle = floor[tag].pose.ahead(piece.centre_ahead_in)
         circles.append(
             ((middle.x_in, middle.y_in), piece.length_in * (0.5 if piece.is_ship else 1) + _MARGIN_IN)

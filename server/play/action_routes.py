@@ -10,7 +10,7 @@ from rules import EndGame
 from rules.model import Inches, Name, Radians, Tag
 from server.auth.roles import REFEREE, REFEREE_OR_TOKEN
 from server.play.models import AnyAction, Asking, EntryPath, Moment, Number
-from server.play.requests import game_routes, put_to_game, read, read_action
+from server.play.requests import current_game, game_routes, put_to_game, read, read_action
 from server.services import services
 from server.web.models import Body
 from tabletop import Pose
@@ -54,6 +54,11 @@ class Choosing(Asking):
 
 class PuttingBack(Choosing, Moment):
     pass
+
+
+class Meant(Body):
+    game: Name | None = None
+    """The game that this is meant for. If another has been taken up since, it is refused."""
 
 
 class Ending(Asking):
@@ -128,6 +133,14 @@ def leave(body: Choosing) -> Response:
     return put_to_game(body, lambda game, request: game.leave(request, tags=body.tags))
 
 
+@routes.post("/play-on", responses={204: None})
+def play_on(body: Meant) -> Response:
+    """End a pause, and take the pieces to have moved to where they lie."""
+    current_game(body.game)
+    services().feed.take_stock(insist=True)
+    return Response(status=204)
+
+
 @routes.post("/end", responses={200: Receipt})
 def end(body: Ending) -> Response:
     """End the game. It can be undone."""
@@ -139,6 +152,9 @@ def end(body: Ending) -> Response:
 @routes.put("/settings", roles=REFEREE, responses={200: Receipt})
 def resettle(body: Resettling) -> Response:
     """Rename the game, change who throws real dice, or stop heeding the camera."""
+    was_heeded = current_game(body.game).record.settings.camera
     answer = put_to_game(body, lambda game, request: game.change_settings(body.settings, request))
-    services().feed.take_stock()
+    if not was_heeded:
+        # Play has gone on by tape, so nobody can say how the pieces came to where they lie.
+        services().feed.take_stock(insist=True, carried=True)
     return answer

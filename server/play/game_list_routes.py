@@ -6,8 +6,10 @@ from typing import Any
 from flask import Response
 from pydantic import Field, JsonValue, SkipValidation
 
-from game import Request, Settings, StorageError
-from rules import RefusalError, RuleSet, Scenario, Setup
+from calibration.orienting import anchor_points
+from game import Game, Request, Settings, StorageError
+from rules import Floor, RefusalError, RuleSet, Scenario, Setup
+from rules.actions import ChangeFleet
 from rules.catalogue import rule_set, rules_on_offer
 from rules.controls import TableLayout
 from rules.model import Name, Tag
@@ -16,7 +18,7 @@ from rules.views import AnyCard
 from server.auth.roles import REFEREE
 from server.floor.referee_view import units_of
 from server.play.models import GamePiece, Games, RequestId
-from server.play.requests import game_piece, game_routes, read
+from server.play.requests import current_game, game_piece, game_routes, read
 from server.play.role_views import GameState, referee_json
 from server.services import services
 from server.web.models import ApiModel, Body
@@ -42,6 +44,12 @@ class NewGame(Body):
 
 class Resuming(Body):
     game: Name
+
+
+class Replaying(Body):
+    id: RequestId | None = None
+    game: Name | None = None
+    """The game that this is meant for. If another has been taken up since, it is refused."""
 
 
 class RulesOnOffer(ApiModel):
@@ -103,19 +111,49 @@ def create(body: NewGame) -> Response:
         settings = body.settings or Settings(name=setup.scenario.name)
         if sample:
             settings = settings.model_copy(update={"camera": False})
-        game = using.library.create(setup, settings, request_id=body.id)
+        game = _create(setup, settings, body.id)
     except (StorageError, RefusalError):
         raise
     except InputError as error:
         raise RefusalError(str(error)) from error
     if sample:
+        _place_by_hand(game, sample.floor)
+    using.feed.take_stock()
+    return reply_json(referee_json(using))
+
+
+@routes.post("/games/again", responses={200: GameState})
+def play_again(body: Replaying) -> Response:
+    """Start a game with the present one's fleet, land, divisions and opening layout."""
+    using = services()
+    if body.id is None or current_game().record.header.request_id != body.id:
+        old = current_game(body.game).record
+        opening = old.floor_at(turn=1) if old.now.turn else old.now.floor
+        game = _create(
+            old.header.setup.model_copy(update={"pieces": tuple(old.fleet)}), old.settings, body.id
+        )
         with game.together():
-            for tag, fix in sample.floor.items():
-                if tag in game.record.fleet:
-                    game.place(tag, fix.pose, Request(id=f"sample/{tag}"), steamed=False)
-    else:
+            if old.now.printed_tags:
+                game.act(ChangeFleet(printed_tags=dict(old.now.printed_tags)))
+            if old.settings.camera and using.lookout.outlook.watch.calibration:
+                game.lay_out(opening)
+            else:
+                _place_by_hand(game, opening)
         using.feed.take_stock()
     return reply_json(referee_json(using))
+
+
+def _create(setup: Setup, settings: Settings, request_id: str | None) -> Game:
+    calibration = services().lookout.outlook.watch.calibration
+    anchors_in = anchor_points(calibration) if calibration else None
+    return services().library.create(setup, settings, request_id=request_id, anchors_in=anchors_in)
+
+
+def _place_by_hand(game: Game, floor: Floor) -> None:
+    with game.together():
+        for tag, fix in floor.items():
+            if tag in game.record.fleet:
+                game.place(tag, fix.pose, Request(id=f"opening/{tag}"), steamed=False)
 
 
 @routes.put("/games/current", responses={200: GameState})

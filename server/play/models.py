@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import Field, SkipValidation, create_model
 
 from game.storage.listings import Listing
-from rules import Action, Roll
+from rules import Action
 from rules.actions import SideAction
 from rules.catalogue import rules_on_offer
+from rules.dice import WantedRoll
 from rules.model import Name, Point
 from server.web.models import ApiModel, Body, ErrorJson
 from tabletop import Piece
@@ -40,7 +41,7 @@ class Refusal(ErrorJson):
     code: Literal[
         "dice_needed", "measurement_needed", "out_of_turn", "not_yours", "not_found", "repeated_id", "refused"
     ]
-    dice: tuple[Roll, ...] = ()
+    dice: tuple[WantedRoll, ...] = ()
     """With `dice_needed`: what to throw. Send the request again with these added to its `dice`."""
 
 

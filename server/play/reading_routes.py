@@ -5,10 +5,11 @@ import itertools
 from flask import Response, abort
 from pydantic import Field, JsonValue, RootModel
 
-from game import Record, log_line
+from game import Game, Record, log_line
 from game.referee_views import LogLine, Place, places
 from game.storage.errors import DamagedError
 from rules import Floor, RefusalError, Scenario
+from rules.model import Tag
 from rules.scenario import HouseRule
 from rules.views import AnyAim
 from server.auth.callers import caller
@@ -29,7 +30,7 @@ routes = game_routes(__name__, "/api", roles=REFEREE_OR_TOKEN)
 
 
 class GameSetup(ApiModel):
-    """The parts of a game that stay the same throughout it."""
+    """The parts of a game that seldom change."""
 
     id: str
     rules: str
@@ -77,12 +78,19 @@ class LogQuery(Body):
     limit: int = Field(default=50, ge=1, le=500)
     moves: bool = True
     """False leaves out the camera's moves, unless one warned, was announced or has been struck out."""
+    tag: Tag | None = None
+    """Only the entries that concern this piece."""
     form: Form = Form.FLOOR
 
 
 class GameLog(ApiModel):
     entries: list[LogLine]
     """The entries, newest first."""
+
+
+class OpenedLine(LogLine):
+    answers: tuple[str, ...]
+    """For a ruling, the answers that its question took."""
 
 
 class AimJson(RootModel[AnyAim]):
@@ -117,7 +125,7 @@ def setup() -> Response:
             scenario=made.scenario,
             house_rules=[rule for rule in rules.house_rules if chosen.get(rule.name, False) is not False],
             choices=game.record.rules.choices,
-            pieces=[game_piece(piece) for piece in made.pieces],
+            pieces=[game_piece(piece) for piece in game.record.fleet],
         )
     )
 
@@ -134,8 +142,7 @@ def floor(query: MomentQuery) -> Response:
 @routes.get("/game/ranges/<int:tag>", responses={200: GameRanges})
 def ranges(path: TagPath) -> Response:
     """Get the ranges from one piece to every other but torpedoes, by the game's own places."""
-    record = current_game().record
-    settled = _settled(record)
+    record, settled = _settled(current_game())
     if path.tag not in settled:
         abort(404, f"The game has no place for tag {path.tag}. Put it on the floor, or on the chart.")
     own = settled[path.tag]
@@ -161,10 +168,10 @@ def ranges(path: TagPath) -> Response:
 @routes.get("/game/aim/<int:firer>/<int:target>", responses={200: AimJson})
 def aim(path: AimPath) -> Response:
     """Get the range, the guns that bear, and any sealed estimate."""
-    record = current_game().record
+    record, settled = _settled(current_game())
     if path.firer == path.target:
         raise RefusalError("Choose two different ships.")
-    return reply(record.rules.aim(record.now.state, _settled(record), path.firer, path.target))
+    return reply(record.rules.aim(record.now.state, settled, path.firer, path.target))
 
 
 @routes.get("/game/log", responses={200: GameLog})
@@ -174,7 +181,8 @@ def log(query: LogQuery) -> Response:
     record = game.record
     last = record.count if query.before is None else min(query.before - 1, record.count)
     lines: list[LogLine] = []
-    for number in itertools.takewhile(lambda _: len(lines) < query.limit, range(last, 0, -1)):
+    numbers = range(last, 0, -1) if query.tag is None else record.entries_about(query.tag, last)
+    for number in itertools.takewhile(lambda _: len(lines) < query.limit, numbers):
         try:
             if query.moves or _is_notable(record, number):
                 lines.append(log_line(record, number, game.pictured))
@@ -183,11 +191,17 @@ def log(query: LogQuery) -> Response:
     return reply(GameLog(entries=lines))
 
 
-@routes.get("/game/log/<int:entry>", responses={200: LogLine})
+@routes.get("/game/log/<int:entry>", responses={200: OpenedLine})
 def entry(path: EntryPath) -> Response:
     """Get one entry."""
     game = current_game()
-    return reply(log_line(game.record, path.entry, game.pictured))
+    record, answers = game.record, tuple[str, ...]()
+    line = log_line(record, path.entry, game.pictured)
+    if line.kind == "ruling" and line.action:
+        then = record.position(path.entry - 1)
+        asked = record.rules.referee_view(then.state, then.floor).questions
+        answers = next((each.answers for each in asked if each.id == line.action["question"]), ())
+    return reply(OpenedLine(**dict(line), answers=answers))
 
 
 @routes.get("/game/log/<int:entry>/picture.jpg", responses={200: JPEG})
@@ -199,8 +213,9 @@ def picture(path: EntryPath) -> Response:
     return Response(jpeg, mimetype="image/jpeg")
 
 
-def _settled(record: Record) -> Floor:
-    return record.now.floor_with(record.now.stale(stale_tags(services(), record)))
+def _settled(game: Game) -> tuple[Record, Floor]:
+    record = game.record
+    return record, record.now.floor_with(record.now.stale(stale_tags(services(), game)))
 
 
 def _is_notable(record: Record, number: int) -> bool:

@@ -78,7 +78,7 @@ def _request(asking: Asking, game: Game) -> Request:
         roll_rest=asking.roll_rest,
         preview=asking.preview,
         seen=asking.seen,
-        hidden=stale_tags(services(), game.record),
+        hidden=stale_tags(services(), game),
     )
 
 

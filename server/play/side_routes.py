@@ -19,7 +19,7 @@ from server.play.json_forms import Form
 from server.play.models import AnySideAction, Number, RequestId, TypedDice
 from server.play.requests import current_game, game_routes, read_action
 from server.play.responses import follow
-from server.play.role_views import side_json
+from server.play.role_views import side_json, stale_tags
 from server.services import services
 from server.web.models import ApiModel, Body, ErrorJson, Label
 from server.web.replies import reply, reply_json
@@ -112,7 +112,8 @@ def act(body: SideOrder) -> Response:
     if any(kind.model_fields["type"].default == data.get("type") for kind in barred):
         raise NotYoursError("Only the referee may do that.")
     by = Author(role="side", side=phone.side, name=phone.name)
-    asking = Request(id=body.id, by=by, dice=body.dice, roll_rest=body.roll_rest)
+    hidden = stale_tags(services(), game)
+    asking = Request(id=body.id, by=by, dice=body.dice, roll_rest=body.roll_rest, hidden=hidden)
     with _discreetly():
         receipt = game.act(read_action(game.record, data), asking)
     services().feed.follow(game, receipt)

@@ -38,6 +38,9 @@ class StillLookout:
     def change(self, **changes):
         self.outlook = replace(self.outlook, number=self.outlook.number + 1, **changes)
 
+    def assign(self, watch):
+        self.change(watch=watch, report=None)
+
     def subscribe(self, listener):
         self._listener = listener
 

@@ -10,25 +10,85 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from game.storage.format_1.released_torpedoes import StrikingTorpedoes, Unwatched
+from game.storage.format_1.released_torpedoes import StrikingTorpedoes, Unwatched, old_title
 from rules import Action, EndGo, Floor, MoveAction, NextTurn, Result, RuleSet, rule_set
 from rules.dice import Dice
+from rules.floor import in_view
 from rules.jutland.rule_set import Jutland
 from rules.jutland.state import Clerk
-from rules.sampson.actions import DepthCharge, Fire, Launch
+from rules.sampson.actions import Adjust, DepthCharge, Fire, Launch, SubmarineOrder
 from rules.sampson.movement import steaming
 from rules.sampson.rule_set import Sampson
 from rules.sampson.state import Clerk as SampsonClerk
 from rules.sampson.state import State
 from rules.sampson.torpedoes import run_those_due
-from rules.toolkit import PhasedRules
+from rules.toolkit import Clerk as AnyClerk
+from rules.toolkit import PhasedRules, Shot
+from rules.toolkit.torpedo_rules import TorpedoRules
+from rules.toolkit.torpedoes import title
 from rules.views import Go
+
+_HMS_DOUBTS = ("lies on the line between", "faces between two points")
+
+
+class _Released(PhasedRules[Any]):
+    """A stale place was used with a warning, and a collision only warned."""
+
+    torpedoes: TorpedoRules = Unwatched()
+    usable = staticmethod(lambda floor: floor)
+    ask_about_collision = staticmethod(lambda clerk, ship, obstacle, place_in: None)
+
+    def handle(self, clerk: AnyClerk[Any], action: Action) -> None:
+        is_stale = isinstance(action, Shot) and action.range_in is None and self._is_stale(clerk, action)
+        super().handle(clerk, action)
+        for draft in clerk._drafts if is_stale else ():
+            if any(step.kind == "measurement" and step.text.startswith("Range ") for step in draft.steps):
+                warning = "One of them is out of view, so its last known place is used."
+                _insert(draft.warnings, [warning], before=_HMS_DOUBTS)
+                break
+
+    def _is_stale(self, clerk: AnyClerk[Any], shot: Shot) -> bool:
+        pair = shot.firer, shot.target
+        is_known = clerk.book.pieces.keys() >= set(pair)
+        return is_known and self.sight(clerk.state, in_view(clerk.floor), *pair) is None
+
+
+def _insert(warnings: list[str], more: list[str], *, before: tuple[str, ...]) -> None:
+    later = (index for index, text in enumerate(warnings) if any(words in text for words in before))
+    index = next(later, len(warnings))
+    warnings[index:index] = more
 
 
 class _Sampson(Sampson):
     torpedoes = StrikingTorpedoes()
+    ask_about_collision = staticmethod(lambda clerk, ship, obstacle, place_in: None)
+
+    @staticmethod
+    def usable(floor: Floor) -> Floor:
+        return floor
 
     def handle(self, clerk: SampsonClerk, action: Action) -> None:
+        """A ship's stale place was used for all but a dive and the check of her move, and a shot warned."""
+        stale, pieces = clerk.floor.keys() - in_view(clerk.floor).keys(), clerk.book.pieces
+        dives = isinstance(action, SubmarineOrder) or (isinstance(action, Adjust) and action.depth)
+        unused = {tag for tag in stale if dives or (tag in pieces and pieces[tag].is_torpedo)}
+        clerk.floor = {tag: fix for tag, fix in clerk.floor.items() if tag not in unused}
+        hidden = [ship for ship in clerk.state.ships.values() if ship.shown_by in stale]
+        excused = [ship for ship in hidden if not (ship.paths or ship.move_reviewed)]
+        for ship in excused:
+            ship.move_reviewed = True
+        self._handle(clerk, action)
+        for ship in excused:
+            ship.move_reviewed = False
+        shot = clerk._drafts[-1] if isinstance(action, Fire) else None
+        if shot and shot.rule == "S8":
+            names = [ship.name for tag in action.subjects for ship in hidden if ship.tag == tag]
+            warnings = [f"{name} is out of view, so its last known place is used." for name in names]
+            _insert(
+                shot.warnings, warnings, before=("is on the same side", "has not spotted", "broadside on")
+            )
+
+    def _handle(self, clerk: SampsonClerk, action: Action) -> None:
         """Torpedoes that were due struck at once, and their results came first."""
         if isinstance(action, EndGo | NextTurn | Fire | Launch | DepthCharge):
             ships = [clerk.state.ships[tag] for tag in action.subjects if tag in clerk.state.ships]
@@ -38,9 +98,8 @@ class _Sampson(Sampson):
                 clerk.open("note", "SR1", f"A torpedo sank {sunk.name} first, so nothing more happens.")
                 return
         elif isinstance(action, MoveAction) and (ship := steaming(clerk.state, action)) and action.start:
-            after, clerk.floor = clerk.floor, {**clerk.floor, action.tag: action.start}
-            run_those_due(clerk)
-            clerk.floor = after
+            with clerk.with_piece_at(action.tag, action.start):
+                run_those_due(clerk)
             if ship.sunk:
                 return
         PhasedRules.handle(self, clerk, action)
@@ -48,11 +107,18 @@ class _Sampson(Sampson):
     def apply(
         self, state: State, action: Action, floor: Floor, dice: Dice
     ) -> tuple[State, tuple[Result, ...]]:
-        """Torpedoes and depth-charge attacks were numbered by counting the ship's earlier ones."""
+        """Torpedoes and depth-charge attacks were numbered by counting the ship's earlier ones.
+
+        A torpedo with no dowel was called by that number.
+        """
         if isinstance(action, Launch | DepthCharge) and (ship := state.ships.get(action.ship)):
             earlier = len(ship.launches) if isinstance(action, Launch) else ship.attacks
             dice.action_id = f"{state.turn}-{ship.tag}-{earlier + 1}"
-        return super().apply(state, action, floor, dice)
+        state, results = super().apply(state, action, floor, dice)
+        for torpedo in (each for each in state.launched.values() if each.tag is None):
+            new, old = title(state, torpedo), old_title(state, torpedo)
+            results = tuple(_reworded(each, new, old) for each in results)
+        return state, results
 
     @staticmethod
     def start_turn(clerk: SampsonClerk) -> None:
@@ -65,7 +131,17 @@ class _Sampson(Sampson):
         Sampson.start_turn(clerk)
 
 
-class _Jutland(Jutland):
+def _reworded(result: Result, new: str, old: str) -> Result:
+    said = (each.model_copy(update={"text": each.text.replace(new, old)}) for each in result.announcements)
+    words = {
+        "summary": result.summary.replace(new, old),
+        "warnings": tuple(text.replace(new, old) for text in result.warnings),
+        "announcements": tuple(said),
+    }
+    return result.model_copy(update=words)
+
+
+class _Jutland(_Released, Jutland):
     """The dice of torpedoes and straddles were named by their places in a list."""
 
     def __init__(self, renamed: dict[str, str]) -> None:
@@ -104,7 +180,9 @@ def released_rules(name: str, renamed: dict[str, str]) -> RuleSet[Any]:
     """Returns a rule set as it was. In `renamed` it notes how its dice's keys begin today."""
     if name == "sampson":
         return _Sampson()
-    rules = _Jutland(renamed) if name == "jutland" else copy.copy(rule_set(name))
+    if name == "jutland":
+        return _Jutland(renamed)
+    rules = copy.copy(rule_set(name))
     if isinstance(rules, PhasedRules):
-        rules.torpedoes = Unwatched()
+        rules.__class__ = type(type(rules).__name__, (_Released, type(rules)), {})
     return rules

@@ -101,6 +101,11 @@ class StrikingTorpedoes(torpedoes.SampsonTorpedoes):
                 self.run(clerk, torpedo, end.point_in, computed=False, trusted=trusted)
 
 
+def old_title(state: State, torpedo: Torpedo) -> str:
+    number = torpedo.id if torpedo.tag is None else torpedo.tag
+    return f"Torpedo {number} from {state.ships[torpedo.firer].name}"
+
+
 def _can_hit(state: State, torpedo: Torpedo, ship: Warship) -> bool:
     return torpedoes.is_exposed(state, torpedo, ship, state.turn)
 
@@ -120,7 +125,7 @@ def _meet(
         for each in clerk.state.open_questions
     )
     sure = sure and not earlier and ship.tag not in torpedo.cleared
-    name = title(clerk.state, torpedo)
+    name = old_title(clerk.state, torpedo)
     text = f"{name} hits {ship.name}." if sure else f"{name} and {ship.name}: too close to call."
     clerk.open("torpedo" if sure else "question", "S16", text)
     gap = f"{clerk.book.length(abs(approach.margin_in))} {'inside' if approach.touched else 'clear of'}"

@@ -104,7 +104,9 @@ def test_s12_without_a_radio_a_ship_follows_its_leader():
     def division(*ships):
         return cruiser(10, "radio_lost", divisions=[{"name": "First", "ships": ships}])
 
-    assert "must follow Cruiser 2" in judged(division(2, 1), 10)
+    in_view = division(2, 1).do(MoveAction(tag=2, end=at(50, 0, 90)))
+    assert "must follow Cruiser 2" in judged(in_view, 10)
+    assert judged(division(2, 1), 10) == ""  # her leader's place is out of date
     assert judged(division(1, 2), 10) == ""
 
 

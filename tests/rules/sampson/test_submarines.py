@@ -111,7 +111,7 @@ def test_s22_lasting_effects():
 
 
 def test_s22_sr35_surfacing_in_place_lasts_one_whole_turn():
-    battle = attack(hunt(), 71).next_turn().do(MoveAction(tag=2, end=at(6, 40)))
+    battle = attack(hunt(), 71).next_turn().do(MoveAction(tag=2, end=at(6, 4)))
     with pytest.raises(RefusalError, match="surfaced and stopped"):
         order(battle, "submerged")
     assert "may move 0 in" in battle.steam(2, 3).warnings
