@@ -51,6 +51,7 @@ def main(folder: Path) -> None:
         if status.startswith("2")
         and "schema" in (content := answer.get("content", {})).get("application/json", {})
     }
+    answers["refusal"] = {"$ref": "#/components/schemas/Refusal"}
     schema = as_sent({"properties": answers, "$defs": app.api_doc["components"]["schemas"]})
     folder.mkdir(parents=True, exist_ok=True)
     text = json.dumps(schema | {"title": "Answers"}).replace("#/components/schemas/", "#/$defs/")

@@ -30,7 +30,10 @@ def _known_place(clerk: Clerk, boat: Warship) -> Point | None:
     if boat.depth == "submerged":
         return clerk.state.hidden_place(boat)
     fix = boat.fix(clerk.floor)
-    return boat.due_at_in or (fix.point_in if fix else None)
+    if boat.due_at_in:
+        # In later turns she may have been moved by tape.
+        return boat.due_at_in if boat.up_since == clerk.turn else None
+    return fix.point_in if fix else None
 
 
 def follow(clerk: Clerk, before: Before) -> None:

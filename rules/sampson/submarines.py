@@ -171,7 +171,7 @@ def _distance(
         return action.taped_in[boat.tag], 0.0
     periscope, hunter = boat.fix(clerk.floor), None if action.path_in else ship.fix(clerk.floor)
     place_in = periscope.point_in if periscope else clerk.state.hidden_place(boat)
-    if boat.shown_by in clerk.out_of_view:
+    if boat.shown_by in clerk.out_of_view or (boat.due_at_in and boat.up_since != clerk.turn):
         place_in = None
     if place_in is None or not points_in:
         return None, 0.0

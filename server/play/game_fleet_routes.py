@@ -18,7 +18,7 @@ from server.services import services
 routes = game_routes(__name__, "/api/game/fleet", roles=REFEREE_OR_TOKEN)
 
 
-class Joining(Asking):
+class AddingPiece(Asking):
     tag: Tag
     """The tag of one of the game's `newcomers`."""
     player: Name = ""
@@ -47,7 +47,7 @@ def adopt(body: Asking) -> Response:
 
 
 @routes.post("/join", responses={200: Receipt})
-def join(body: Joining) -> Response:
+def join(body: AddingPiece) -> Response:
     """Add a piece of the fleet to the game, as for a latecomer."""
     return put_to_game(
         body,

@@ -64,7 +64,7 @@ class Moment(Body):
     entry: Number | None = None
     """The moment just after this entry."""
     turn: Number | None = None
-    """The start of this turn. With neither, it is after the last play, or before named pieces last moved."""
+    """The start of this turn. Neither is the referee's last action, or before named pieces moved."""
 
 
 _piece_fields: dict[str, Any] = {field.name: (field.type, ...) for field in dataclasses.fields(Piece)}

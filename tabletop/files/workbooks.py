@@ -32,7 +32,13 @@ def is_workbook(data: bytes) -> bool:
 
 def sheets_from_workbook(data: bytes, name: str) -> dict[str, Rows]:
     """Returns the visible sheets of an .xlsx, .xls or .ods file, by title, with rows as it counts them."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import (
+        CalamineError,
+        CalamineWorkbook,
+        MergedCellsNotSupported,
+        SheetTypeEnum,
+        SheetVisibleEnum,
+    )
 
     if len(data) > MAX_TEXT_BYTES:
         raise InputError(
@@ -44,7 +50,10 @@ def sheets_from_workbook(data: bytes, name: str) -> dict[str, Rows]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
-                sheet = book.get_sheet_by_name(about.name)
+                try:
+                    sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
+                except MergedCellsNotSupported:  # as in an OpenDocument file
+                    sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 cells = sheet.to_python(skip_empty_area=False) if sheet.height else []
                 rows = [[_text(cell) for cell in row[: MAX_COLUMNS + 1]] for row in cells[: MAX_ROWS + 1]]
                 _fill_in(rows, sheet.merged_cell_ranges or (), failed.get(about.name, ()))

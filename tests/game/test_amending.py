@@ -136,9 +136,26 @@ def test_real_dice_are_asked_for_throw_by_throw_and_nothing_changes_meanwhile(ga
     shot = game.act(HIT, Request(dice=typed)).entry
     assert dp(game, TIGER) == 248
     game.undo()
-    assert dice(game, game.act(HIT).entry) == typed
+    with pytest.raises(DiceNeededError) as need:
+        game.act(HIT)
+    assert [roll.was for roll in need.value.rolls] == [1] * 7
+    assert dice(game, game.act(HIT, Request(roll_rest=True)).entry) == typed
+    game.undo()
+    game.act(HIT, Request(dice=typed | {"shell/1/score": 66}))
+    assert dp(game, TIGER) == 250 - 66
     assert all(die.typed for die in game.record.entries[shot - 1].dice)
     assert game.act(REPLY).results, "Red's dice are still rolled for it"
+
+
+def test_a_handful_of_dice_may_be_counted_instead_of_typed(game):
+    game.change_settings(Settings(real_dice=("Blue",)))
+    with pytest.raises(DiceNeededError) as need:
+        game.act(HIT, Request(dice={"gun/2/hits": 4}))
+    assert [roll.sides for roll in need.value.rolls] == [100] * 5
+    with pytest.raises(RefusalError, match="8 dice cannot hit"):
+        game.act(HIT, Request(dice={"gun/2/hits": 8}))
+    shot = game.act(HIT, Request(dice={"gun/2/hits": 0, "shell/1/score": 66}))
+    assert (shot.results[0].facts[0].shells, dp(game, TIGER)) == (1, 250 - 66)
 
 
 def test_secret_dice_are_never_asked_for_and_the_rest_can_be_rolled(game):

@@ -31,7 +31,7 @@ def test_the_floor_is_known_at_any_entry_or_turn(game):
     game.act(NextTurn())
     steam(game, LION, 9)
     moments = [{"entry": first - 1}, {"entry": first}, {"turn": 1}, {"turn": 2}, {}]
-    assert [game.record.floor_at(**moment)[LION].y_in for moment in moments] == [0, 10, 0, 10, 19]
+    assert [game.record.floor_at(**moment)[LION].y_in for moment in moments] == [0, 10, 0, 10, 10]
     assert game.record.floor_at(entry=0) == {}
 
 
@@ -79,6 +79,8 @@ def test_the_whole_floor_goes_back_to_the_start_of_a_turn(game):
 
 def test_a_game_that_was_packed_away_is_laid_out_again(game):
     steam(game, LION, 10)
+    game.act(NextTurn())
+    shove(game, TIGER, KICKED)
     for tag in (LION, DART):
         game.observe(Lift(tag=tag))
     game.put_back(Request(hidden=frozenset(POSES)))

@@ -34,6 +34,9 @@ export function ordersFor(play, card) {
   ].filter(Boolean);
 }
 
+/** @param {api.SampsonRefereeView} view @param {number} tag */
+export const shownBy = (view, tag) => view.submarines.find((boat) => boat.tag === tag)?.shown_by;
+
 /** @param {Play} play @param {number} tag */
 export const hiddenAs = ({ view }, tag) =>
   view.submarines.find((boat) => boat.tag === tag && boat.depth !== "surfaced")?.depth;
@@ -59,10 +62,4 @@ export const CardFigures = ({ card }) =>
   );
 
 /** The ship that a tapped piece stands for: a periscope is its boat. @param {Play} play @param {number} tag */
-export function shipFor(play, tag) {
-  const { type, side } = play.pieceOf(tag) ?? {};
-  const boats = play.view.submarines.filter(
-    (boat) => boat.depth === "periscope" && play.pieceOf(boat.tag)?.side === side,
-  );
-  return type === "periscope" && boats.length === 1 ? boats[0].tag : tag;
-}
+export const shipFor = (play, tag) => play.view.submarines.find((boat) => boat.shown_by === tag)?.tag ?? tag;

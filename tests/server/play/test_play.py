@@ -139,17 +139,19 @@ def test_an_order_out_of_turn_or_for_another_side_is_refused(referee):
     assert codes == [409, 403, 403, 403]
 
 
-def test_a_shot_waits_for_no_move_and_outlives_the_camera(referee, lookout):
+def test_a_shot_is_never_ruled_on_a_place_that_is_out_of_date_but_takes_a_tape(referee, lookout):
     report = lookout.outlook.report
     in_hand = replace(report.pieces[TIGER], state=State.MOVING, placement=placed(TIGER, Pose(99, 0, 0)))
     lookout.change(report=replace(report, pieces={**report.pieces, TIGER: in_hand}))
     assert [each["tag"] for each in page(referee)["floor"] if each["stale"]] == [TIGER]
-    assert referee.get(f"/api/game/aim/{LION}/{TIGER}").json["range"] == 78
+    assert referee.get(f"/api/game/aim/{LION}/{TIGER}").json["range"] is None
     lookout.tell(moved(EMBER, POSES[EMBER], Pose(60, 61, 0)))
     lookout.change(report=None, fault="Unplugged.")
     ranges = {line["to"]: line for line in referee.get(f"/api/game/ranges/{DART}").json["ranges"]}
     assert (ranges[EMBER]["range"], ranges[EMBER]["stale"]) == (61, True)
-    assert "hit" in act(referee, **{"kind": "fire"} | SHOT)["results"][0]["summary"]
+    refused = referee.post("/api/game/actions", json={"action": {"type": "fire"} | SHOT})
+    assert refused.json["code"] == "measurement_needed"
+    assert "hit" in act(referee, **{"kind": "fire", "taped_range": 78} | SHOT)["results"][0]["summary"]
 
 
 def test_a_kick_is_ruled_and_the_ship_guided_back(referee, lookout):

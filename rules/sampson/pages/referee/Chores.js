@@ -1,6 +1,7 @@
 // Lists Sampson's tasks in a turn: sealed estimates, torpedoes, spotting and submarines.
 
-import { html } from "/static/js/lib/ui.js";
+import { html, useState } from "/static/js/lib/ui.js";
+import { withoutRuleIds } from "/static/js/lib/format.js";
 import { Form } from "/static/js/lib/orders/Form.js";
 import { TaskList, Pill, Task, capital } from "/static/js/lib/panelParts.js";
 
@@ -17,25 +18,24 @@ export function Chores({ play, onSelect, onSheet }) {
     .map(({ firer, target, battery }) => {
       const text = `${nameOf(firer)} at ${nameOf(target)}`;
       const open = () => onSelect({ from: firer, to: target });
-      // A ship with no place needs a tape or a call.
+      // A ship whose place is missing or out of date needs a tape or a call.
       const fire = () =>
-        play.pointOf(firer) && play.pointOf(target) ? play.act({ type: "fire", firer, target, force: false }) : open();
+        [firer, target].map(play.shownBy).every(play.isMeasured)
+          ? play.act({ type: "fire", firer, target, force: false })
+          : open();
       return html`<${Task} key=${text} text=${text} note="${capital(battery)} guns">
         <${Pill} label="Open ${text}" onClick=${open}>Open<//>
         <${Pill} strong label="Fire ${text}" disabled=${play.busy} onClick=${fire}>Fire<//>
       <//>`;
     });
 
-  function torpedo(/** @type {api.TorpedoView} */ { id, tag, firer, task, put_at_in, heading_rad }) {
-    const name = tag === null ? `${nameOf(firer)}’s torpedo` : nameOf(tag);
-    const guide = () => put_at_in && play.setGuide({ title: `Advance ${name}`, tag, point_in: put_at_in, heading_rad });
-    const note =
-      task === "remove" ? "Take it off the floor." : put_at_in ? "Advance it to its mark." : "Advance it by hand.";
-    return html`<${Task} key=${id} text=${name} note=${note}>
-      ${task === "advance" && put_at_in && html`<${Pill} label="Guide ${name}" onClick=${guide}>Where to<//>`}
-      ${task === "remove" && !play.live && tag !== null && play.pointOf(tag) && html`<${Pill} onClick=${() => play.place(tag, null)}>Done<//>`}
-    <//>`;
-  }
+  const isUnwatched = view.cards.some(
+    ({ tag, status }) => status === "afloat" && play.pointOf(tag) && !play.isMeasured(tag) && !play.live,
+  );
+  const torpedoes = view.torpedoes
+    .map((torpedo) => ({ torpedo, byEye: torpedo.task !== "remove" && (isUnwatched || !torpedo.tip_in) }))
+    .filter(({ torpedo, byEye }) => torpedo.task !== "none" || byEye)
+    .map((row) => html`<${Torpedo} key=${row.torpedo.id} play=${play} ...${row} />`);
   const boats = view.submarines
     .filter((boat) => boat.depth === "submerged" && !boat.ordered && play.cardOf(boat.tag)?.status === "afloat")
     .map(
@@ -55,15 +55,62 @@ export function Chores({ play, onSelect, onSheet }) {
     );
   return html`
     <${TaskList} title="Sealed estimates" rows=${sealed} />
-    <${TaskList} title="Torpedoes" rows=${view.torpedoes.filter(({ task }) => task !== "none").map(torpedo)} />
+    <${TaskList} title="Torpedoes" rows=${torpedoes} />
+    <${TaskList} title="Submarines" rows=${view.submarines.flatMap((boat) => depthChange(play, boat) || [])} />
     <${TaskList} title="Spotting" rows=${unseen} />
     <${TaskList} title="Boats awaiting orders" rows=${boats} />
   `;
 }
 
+/** One that nothing measures is judged `byEye`. @param {{play: Play, torpedo: api.TorpedoView, byEye: boolean}} props */
+function Torpedo({ play, torpedo: { id, name, tag, firer, task, put_at_in, heading_rad }, byEye }) {
+  const [calling, setCalling] = useState(false);
+  const guide = () => put_at_in && play.setGuide({ title: `Advance ${name}`, tag, point_in: put_at_in, heading_rad });
+  const advance = put_at_in ? "Advance it to its mark." : "Advance it by hand.";
+  const note = { remove: "Take it off the floor.", advance, none: "Watch it by eye." }[task];
+  const isOwn = (/** @type {number} */ ship) => Number(play.cardOf(ship)?.side === play.cardOf(firer)?.side);
+  const victim = (/** @type {[number, string]} */ [ship, shipName]) =>
+    html`<${Pill} label="${name} hit ${shipName}" disabled=${play.busy}
+      onClick=${() => play.act({ type: "torpedo_contact", torpedo: id, ship })}><bdi>${shipName}</bdi><//>`;
+  const victims = afloat(play).sort(([one], [other]) => isOwn(one) - isOwn(other));
+  return html`
+    <${Task} text=${name} note=${note}>
+      ${task === "advance" && put_at_in && html`<${Pill} label="Guide ${name}" onClick=${guide}>Where to<//>`}
+      ${byEye && html`<${Pill} label="${name} has hit" pressed=${calling} onClick=${() => setCalling(!calling)}>It hit<//>`}
+      ${task === "remove" && !play.live && tag !== null && play.pointOf(tag) && html`<${Pill} onClick=${() => play.place(tag, null)}>Done<//>`}
+    <//>
+    ${calling && byEye && html`<div class="pills">${victims.map(victim)}</div>`}
+  `;
+}
+
+/** What the floor or the referee has yet to say about a boat's last change of depth. @param {Play} play @param {api.HiddenSubmarine} boat */
+function depthChange(play, { tag, depth, ordered, shown_by, due_at_in, guessed_dive }) {
+  const name = play.nameOf(tag);
+  if (play.cardOf(tag)?.status !== "afloat") return null;
+  if (guessed_dive) {
+    const fields = [
+      { key: "north_in", label: "North of the marker", signed: true, required: true, hint: "Minus for south" },
+      { key: "east_in", label: "East of the marker", signed: true, required: true, hint: "Minus for west" },
+    ];
+    return html`<${Task} key=${tag} text="Where did ${name} dive?" note="The camera could not see her. Tape it from the marker." />
+      <${Form} fields=${fields} notation=${play.notation} submit="She dived there"
+        onSubmit=${(/** @type {api.Action} */ place) => play.act({ type: "dive_place", boat: tag, ...place })} />`;
+  }
+  // With no camera, nothing will ever report that it has been put down.
+  if (!due_at_in || shown_by === null || !(play.live || ordered)) return null;
+  const title = depth === "surfaced" ? `Put ${name} on the floor` : `Put down the periscope of ${name}`;
+  const [x, y] = due_at_in.map((length) => length / play.inches);
+  const heading = play.pieceOf(shown_by)?.at?.heading ?? 0;
+  const isCharted = !play.live && play.page.floor.every((place) => !place.stale);
+  return html`<${Task} key=${tag} text=${title}>
+    <${Pill} label="Where ${name} came up" onClick=${() => play.setGuide({ title, tag: shown_by, point_in: due_at_in })}>Where<//>
+    ${isCharted && html`<${Pill} strong label=${title} onClick=${() => play.place(shown_by, { x, y, heading }, false)}>Put it there<//>`}
+  <//>`;
+}
+
 /** @param {{play: Play}} props */
 export function Outlook({ play }) {
-  const rows = play.view.effects_due.map((text) => html`<${Task} text=${text} />`);
+  const rows = play.view.effects_due.map((text) => html`<${Task} text=${withoutRuleIds(text)} />`);
   return html`<${TaskList} title="As the next turn starts" rows=${rows} />`;
 }
 
@@ -113,11 +160,8 @@ export function Weather({ play, onDone }) {
 export function Torpedoes({ play, onDone }) {
   const running = play.view.torpedoes.filter(({ task }) => task !== "remove");
   if (!running.length) return html`<p class="aside">No torpedo is running.</p>`;
-  /** @param {api.TorpedoView} torpedo @param {number} index */
-  const named = ({ id, tag, firer }, index) => [
-    id,
-    `${tag === null ? `No. ${index + 1}` : play.nameOf(tag)}, from ${play.nameOf(firer)}`,
-  ];
+  /** @param {api.TorpedoView} torpedo */
+  const named = ({ id, name, tag, firer }) => [id, tag === null ? name : `${name}, from ${play.nameOf(firer)}`];
   const fields = [
     { key: "torpedo", label: "Torpedo", options: running.map(named) },
     { key: "ship", label: "Hits", options: [...afloat(play), [null, "Nothing: remove it"]] },

@@ -21,7 +21,7 @@ function firersOf(play, dowel) {
   /** @param {api.Card} card */
   function gapTo(card) {
     const ship = play.pieceOf(card.tag);
-    if (!ship || !isPlaced(ship)) return Infinity;
+    if (!ship || !isPlaced(ship) || !play.isMeasured(card.tag)) return Infinity;
     const bow_in = Math.max(...ship.outline.map((offset) => offset[1])) * play.inches;
     const track = [bow_in, bow_in - (statOf(card, "speed_in")?.value ?? 0)].map((length) => ahead(play, ship, length));
     return distanceToSegment(ahead(play, dowel, -RUN_IN), track[0], track[1]);

@@ -31,9 +31,11 @@ function useTapped(play, lineTo) {
 
 /** @param {OrderProps} props */
 export function Launch({ play, card }) {
-  const { at, outline = [] } = play.pieceOf(card.tag) ?? {};
+  const shown = play.shownBy(card.tag);
+  const { at, outline = [] } = play.pieceOf(shown) ?? {};
   const ahead = Math.max(...outline.map((offset) => offset[1]));
-  const bow_in = at && floorFromLocal(at, [0, ahead]).map((length) => length * play.inches);
+  const bow_in =
+    at && play.isMeasured(shown) ? floorFromLocal(at, [0, ahead]).map((length) => length * play.inches) : undefined;
   const tapped_in = useTapped(play, (point_in) => bow_in && [bow_in, point_in]);
   const aimed_rad = tapped_in && bow_in && Math.atan2(tapped_in[0] - bow_in[0], tapped_in[1] - bow_in[1]);
   const gap = (/** @type {api.Piece} */ { tag }) => play.gapTo(tag, bow_in);
@@ -55,17 +57,19 @@ export function Launch({ play, card }) {
     },
     { key: "after_in", label: "How far into her move", hint: laid ? "As laid" : "At its end" },
   ];
+  const byHand = `${play.live ? "She is out of view. Wait, or launch" : "Launch"} it by hand, and call its hit yourself.`;
   return html`
-    <${Form} key=${tapped_in} fields=${fields} notation=${play.notation} submit="Launch"
+    <${Form} fields=${bow_in ? fields : fields.slice(0, 1)} overwrite=${{ keys: ["bearing_rad"], when: tapped_in }}
+      notation=${play.notation} submit="Launch"
       onSubmit=${(/** @type {api.Action} */ values) => play.act({ type: "launch", ship: card.tag, ...values, force: false })} />
-    <p class="aside">${statOf(card, "torpedoes")?.value} left. Lay the dowel first, or tap the chart to aim.</p>
+    <p class="aside">${statOf(card, "torpedoes")?.value} left. ${bow_in ? "Lay the dowel first, or tap the chart to aim." : byHand}</p>
   `;
 }
 
 /** @param {OrderProps} props */
 export function DepthCharges({ play, card, onDone }) {
   // Every boat is listed, sunk or not, so that the form gives nothing away.
-  const boats = play.pointOf(card.tag) ? [] : play.view.cards.filter((each) => each.type === "submarine");
+  const boats = play.isMeasured(card.tag) ? [] : play.view.cards.filter((each) => each.type === "submarine");
   const fields = [
     { key: "after_in", label: "Starts this far into her move", value: 0, required: true },
     ...boats.map(({ tag, name }) => ({ key: `${tag}_in`, label: `Taped distance to ${name}` })),
@@ -107,7 +111,7 @@ export function Dive({ play, card, onDone }) {
   const order = async (/** @type {api.Action} */ values) =>
     (await play.act({ type: "submarine_order", side: card.side, boat: card.tag, ...values })) && onDone();
   return html`
-    <${Form} key=${tapped_in} fields=${fields} notation=${play.notation} submit="Give the order" onSubmit=${order} />
+    <${Form} fields=${fields} overwrite=${{ keys: ["north_in", "east_in"], when: tapped_in }} notation=${play.notation} submit="Give the order" onSubmit=${order} />
     <p class="aside">
       ${boat?.offset && `She lies ${play.lengths.directions(boat.offset.east_in, boat.offset.north_in)} of the marker. `}
       Submerged, she may move ${play.lengths.text(reach_in)}: tap the chart, or type it, with a minus for south or west.

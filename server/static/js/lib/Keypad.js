@@ -6,8 +6,6 @@ const DELETE = "⌫";
 const LAYOUTS = {
   imperial: `7 8 9 ${DELETE} 4 5 6 ft 1 2 3 ½ . 0 ¼ ¾`,
   metric: `7 8 9 ${DELETE} 4 5 6 m 1 2 3 cm . 0 00 mm`,
-  dice: `7 8 9 4 5 6 1 2 3 00 0 ${DELETE}`,
-  pips: `4 5 6 ${DELETE} 1 2 3`,
 };
 /** @type {Record<string, string>} */
 const TYPES = { ft: "′ ", m: " m ", cm: " cm", mm: " mm" };

@@ -1,21 +1,25 @@
 // Shows a dialog that rises from the foot of a phone, where the thumb is.
 
 import { freshId } from "./api.js";
-import { html, useLayoutEffect, useRef, useState } from "./ui.js";
-import { IconButton, useSettled } from "./buttons.js";
+import { classes, html, useLayoutEffect, useRef, useState } from "./ui.js";
+import { IconButton } from "./buttons.js";
+import { guardLastTap } from "./doubleTaps.js";
 
 /**
- * A `guarded` sheet is not closed by the second half of the double tap that opened it.
- * @param {{title: string, guarded?: boolean, onClose: () => void, children: unknown}} props
+ * A `covering` sheet hides all of the page behind it.
+ * @param {{title: string, covering?: boolean, onClose: () => void, children: unknown}} props
  */
-export function Sheet({ title, guarded, onClose, children }) {
+export function Sheet({ title, covering, onClose, children }) {
   const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
-  useLayoutEffect(() => dialog.current?.showModal(), []);
-  const settled = useSettled();
+  useLayoutEffect(() => {
+    dialog.current?.showModal();
+    guardLastTap();
+    return guardLastTap;
+  }, []);
   const close = () => dialog.current?.close();
   return html`
-    <dialog ref=${dialog} class="sheet" aria-label=${title} onClose=${onClose}
-      onClick=${(/** @type {MouseEvent} */ event) => event.target === dialog.current && (settled || !guarded) && close()}>
+    <dialog ref=${dialog} class=${classes("sheet", { covering })} aria-label=${title} onClose=${onClose}
+      onClick=${(/** @type {MouseEvent} */ event) => event.target === dialog.current && close()}>
       <header>
         <h2>${title}</h2>
         <${IconButton} icon="close" label="Close" onClick=${close} />

@@ -1,5 +1,7 @@
 // Sends requests to the server. The type of an answer follows from its route.
 
+import { guardLastTap } from "./doubleTaps.js";
+
 const PATIENCE_MS = 8000;
 const LONG_PATIENCE_MS = 300000;
 
@@ -10,7 +12,7 @@ export class Refusal extends Error {
   /**
    * @param {string} message Fit to show.
    * @param {number} status 0 when the server could not be reached.
-   * @param {{code?: string, dice?: api.Roll[]}} [problem] The whole answer.
+   * @param {{code?: string, dice?: api.WantedRoll[]}} [problem] The whole answer.
    */
   constructor(message, status, problem) {
     super(message);
@@ -43,6 +45,7 @@ export const session = new EventTarget();
  * @returns {Promise<Response>} Rejects with a Refusal.
  */
 export async function send(method, path, body, { slow = body instanceof Blob } = {}) {
+  if (method !== "GET") guardLastTap();
   const abort = new AbortController();
   setTimeout(() => abort.abort(), slow ? LONG_PATIENCE_MS : PATIENCE_MS);
   const isFile = body instanceof Blob;

@@ -1,9 +1,23 @@
 // Draws toolbar and icon buttons, and guards against a tap that was meant for something else.
 
 import { html, useEffect, useState } from "./ui.js";
+import { GUARD_MS, guardLastTap } from "./doubleTaps.js";
 import { Icon } from "./icons.js";
 
-const GUARD_MS = 500;
+/** Tells whether any work that was given to `hold` is under way, or ended only a moment ago. */
+export function useBusy() {
+  const [holds, setHolds] = useState(0);
+  /** @template T @param {() => T} work */
+  async function hold(work) {
+    setHolds((count) => count + 1);
+    try {
+      return await work();
+    } finally {
+      setTimeout(() => setHolds((count) => count - 1), GUARD_MS);
+    }
+  }
+  return { busy: holds > 0, hold };
+}
 
 /** Returns false for a moment at first, since a tap then was meant for whatever was here before. */
 export function useSettled() {
@@ -41,5 +55,9 @@ export function IconButton({ icon, label, turned, onClick }) {
 export function DeleteButton({ label, confirm, look = "secondary", onDelete }) {
   const [sure, setSure] = useState(false);
   if (sure) return html`<button class=${look} onClick=${onDelete}>${confirm}</button>`;
-  return html`<${IconButton} icon="bin" label=${label} onClick=${() => setSure(true)} />`;
+  function arm() {
+    guardLastTap();
+    setSure(true);
+  }
+  return html`<${IconButton} icon="bin" label=${label} onClick=${arm} />`;
 }

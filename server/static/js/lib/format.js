@@ -120,3 +120,8 @@ export const dayAndTime = (timeS) =>
 
 /** @param {number} count @param {string} one */
 export const counted = (count, one, several = `${one}s`) => `${count} ${count === 1 ? one : several}`;
+
+const RULE_IDS = / \((?:(?:, | to )?[HJOPS]R?\d+)+\)(?=\.(?: |$)|$)/g;
+
+/** Drops the rule ids that end a sentence, which belong in a result's working. @param {string} text */
+export const withoutRuleIds = (text) => text.replace(RULE_IDS, "");

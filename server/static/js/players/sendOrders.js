@@ -2,6 +2,7 @@
 
 import { useDialog } from "../lib/Sheet.js";
 import { Problem } from "../lib/fields.js";
+import { withoutRuleIds } from "../lib/format.js";
 import { DiceSheet } from "../lib/orders/DiceSheet.js";
 import { asRefusal, freshId, send } from "../lib/api.js";
 import { html, useRef, useState } from "../lib/ui.js";
@@ -35,7 +36,7 @@ export function useOrders() {
     setState({ busy: true, problem: "" });
     const refusal = await press({ id: unanswered.current.id, action });
     if (refusal?.status !== 0) unanswered.current = { text: "", id: "" };
-    setState({ busy: false, problem: refusal?.message ?? "" });
+    setState({ busy: false, problem: withoutRuleIds(refusal?.message ?? "") });
     return !refusal;
   }
 

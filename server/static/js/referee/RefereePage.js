@@ -166,7 +166,7 @@ function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame,
       </div>
       ${
         play
-          ? html`<${Desk} ...${listing} onSelect=${select} onSheet=${setSheet} north=${viewpoint.view.north} readout=${readout} />`
+          ? html`<${Desk} ...${listing} onSelect=${select} onSheet=${setSheet} onGame=${onGame} north=${viewpoint.view.north} readout=${readout} />`
           : html`${readout}<div class="fleet">${list}</div>`
       }
       ${

@@ -8,10 +8,16 @@ export const isStray = ({ cause }) => cause === "twice" || cause === "not_in_fle
 /**
  * Tells whether the game has no need to see this piece: it is not in the game, or is sunk, dived or kept off the floor.
  * @param {Play} play
- * @param {number} tag
+ * @param {number} cameraTag
  */
-function isExcused(play, tag) {
-  return !play.pieceOf(tag) || play.cardOf(tag)?.status === "sunk" || Boolean(play.controls?.hiddenAs(play, tag));
+function isExcused(play, cameraTag) {
+  const tag = play.fleet.game_tags[cameraTag];
+  return (
+    Boolean(play.paused) ||
+    !play.pieceOf(tag) ||
+    play.cardOf(tag)?.status === "sunk" ||
+    Boolean(play.controls?.hiddenAs(play, tag))
+  );
 }
 
 /**

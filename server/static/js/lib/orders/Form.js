@@ -1,7 +1,8 @@
 // Builds a short form for an order or a ruling from a list of its fields.
 
 import { RADIANS } from "../geometry.js";
-import { html, useState } from "../ui.js";
+import { useBusy } from "../buttons.js";
+import { html, useLayoutEffect, useState } from "../ui.js";
 import { bareUnit, readLength, typeLength } from "../lengths.js";
 
 /**
@@ -11,6 +12,7 @@ import { bareUnit, readLength, typeLength } from "../lengths.js";
  * @property {unknown} [value] What it starts as.
  * @property {unknown[][]} [options] Pairs of a value and its name, to choose among.
  * @property {boolean} [text] Whether it takes words rather than a number.
+ * @property {boolean} [wide] Whether it needs a whole row, as words do.
  * @property {boolean} [signed] Whether it may be negative.
  * @property {boolean} [required]
  * @property {string} [hint] Shown while it is empty.
@@ -42,12 +44,28 @@ function read({ key, options, text, signed }, typed, notation) {
 }
 
 /**
- * `onSubmit` is given every value, and then only those that were changed.
- * @param {{fields: Field[], notation: api.Notation, submit: string, onSubmit: (all: api.Action, changed: api.Action) => unknown, children?: unknown}} props
+ * `onSubmit` is given every value, and then only those that were changed. Each time that `overwrite.when` changes, what
+ * was typed under `overwrite.keys` gives way to those fields' values.
+ * @param {{fields: Field[], notation: api.Notation, submit: string, onSubmit: (all: api.Action, changed: api.Action) => unknown,
+ *   overwrite?: {keys: string[], when: unknown}, children?: unknown}} props
  */
-export function Form({ fields, notation, submit, onSubmit, children }) {
-  const [edits, setEdits] = useState(/** @type {Record<string, string>} */ ({}));
-  const textOf = (/** @type {Field} */ field) => edits[field.key] ?? written(field, notation);
+export function Form({ fields, notation, submit, onSubmit, overwrite, children }) {
+  const [edits, setEdits] = useState(/** @type {Record<string, {text: string, option: unknown}>} */ ({}));
+  const { busy, hold } = useBusy();
+  /** A choice is kept by its value, since the options may be put in another order meanwhile. @param {Field} field */
+  function textOf(field) {
+    const edit = edits[field.key];
+    if (!edit) return written(field, notation);
+    const isOffered = field.options?.some(([option]) => option === edit.option);
+    return field.options ? written(isOffered ? { ...field, value: edit.option } : field, notation) : edit.text;
+  }
+  useLayoutEffect(
+    () =>
+      setEdits((before) =>
+        Object.fromEntries(Object.entries(before).filter(([key]) => !overwrite?.keys.includes(key))),
+      ),
+    [overwrite?.when],
+  );
   const isChanged = (/** @type {Field} */ field) => textOf(field) !== written(field, notation);
   // An untouched figure keeps its full precision.
   const entered = (/** @type {Field} */ field) =>
@@ -58,15 +76,15 @@ export function Form({ fields, notation, submit, onSubmit, children }) {
 
   async function finish(/** @type {Event} */ event) {
     event.preventDefault();
-    if (await onSubmit(valuesOf(fields), valuesOf(fields.filter(isChanged)))) setEdits({});
+    if (await hold(() => onSubmit(valuesOf(fields), valuesOf(fields.filter(isChanged))))) setEdits({});
   }
   return html`<form class="order-form" onSubmit=${finish}>
     ${fields.map((field) => {
       const { key, label, options, text, signed, hint } = field;
-      const edit = (/** @type {api.FieldEvent} */ event) =>
-        setEdits((before) => ({ ...before, [key]: event.target.value }));
+      const edit = (/** @type {api.FieldEvent} */ { target: { value } }) =>
+        setEdits((before) => ({ ...before, [key]: { text: value, option: options?.[Number(value)][0] } }));
       const unit = key.endsWith("_in") ? bareUnit(notation) : key.endsWith("_rad") && "degrees";
-      return html`<label key=${key} class=${text ? "whole-row" : ""}>
+      return html`<label key=${key} class=${text || field.wide ? "whole-row" : ""}>
         <span>${label}${unit && !options && html` <small aria-hidden="true">${unit}</small>`}</span>
         ${
           options
@@ -79,6 +97,6 @@ export function Form({ fields, notation, submit, onSubmit, children }) {
       </label>`;
     })}
     ${children}
-    <button class="primary" disabled=${unfit}>${submit}</button>
+    <button class="primary" disabled=${unfit || busy}>${submit}</button>
   </form>`;
 }

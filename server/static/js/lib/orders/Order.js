@@ -1,6 +1,7 @@
 // Shows an order as the rules describe it, to be filled in and sent.
 
 import { Form } from "./Form.js";
+import { withoutRuleIds } from "../format.js";
 import { Pill } from "../panelParts.js";
 import { classes, html, useState } from "../ui.js";
 
@@ -39,7 +40,7 @@ export function Order({ order, notation, taping, titled = true, onSend }) {
   /** @param {api.Action} all @param {api.Action} changed */
   const send = (all, changed) => onSend(filledIn(insisting ? { ...action, force: true } : action, all, changed));
   return html`<section class=${classes("order", { barred })} aria-label=${title}>
-    <p>${titled && html`<b><bdi>${title}</bdi></b>`}<span>${obstacle ?? note}</span></p>
+    <p>${titled && html`<b><bdi>${title}</bdi></b>`}<span>${withoutRuleIds(obstacle ?? note)}</span></p>
     ${
       barred
         ? "force" in action && html`<${Pill} label="Insist on ${title}" onClick=${() => setInsisting(true)}>Insist<//>`

@@ -3,6 +3,7 @@
 import { DamageBoxes } from "../../lib/orders/DamageBoxes.js";
 import { Sheet } from "../../lib/Sheet.js";
 import { classes, html, useState } from "../../lib/ui.js";
+import { Limits } from "./Results.js";
 import { capital } from "../../lib/panelParts.js";
 
 /** @param {{play: import("./playContext.js").Play, tag: number, onClose: () => void}} props */
@@ -19,7 +20,7 @@ export function CardSheet({ play, tag, onClose }) {
           ? html`<${play.controls?.Override} play=${play} card=${card} onDone=${() => setEditing(false)} />`
           : html`
             <p class="aside">${[capital(card.type), card.side, card.division, card.player].filter(Boolean).join(" · ")}</p>
-            <ul class="limits large" aria-label="What limits her now">${card.limits.map((limit) => html`<li>${limit}</li>`)}</ul>
+            <${Limits} card=${card} large />
             <${DamageBoxes} rows=${card.boxes} onTap=${play.act} />
             <div class="card-figures">
               ${card.stats.map((stat) => html`<${Gauge} ...${stat} write=${stat.is_length ? length : undefined} />`)}

@@ -4,6 +4,7 @@ import { BySide } from "../panels/ShipList.js";
 import { Badge } from "../../lib/icons.js";
 import { isGear } from "../../lib/pieces.js";
 import { classes, html, useState } from "../../lib/ui.js";
+import { Limits } from "./Results.js";
 import { putOnChart } from "./TurnTasks.js";
 import { TaskList, Heading, Pill } from "../../lib/panelParts.js";
 
@@ -14,7 +15,8 @@ import { TaskList, Heading, Pill } from "../../lib/panelParts.js";
 export function Fleet({ play, selection, problems, ranges, lengths, onTap }) {
   function row(/** @type {api.Piece} */ { tag, name, type, at }) {
     const card = play.cardOf(tag);
-    const unseen = at?.stale && (problems.find((each) => each.tag === tag)?.label ?? "out of view");
+    const problem = problems.find((each) => play.fleet.game_tags[each.tag] === tag);
+    const unseen = at?.stale && (play.live && !play.paused ? (problem?.label ?? "out of view") : "place out of date");
     const whereabouts = play.controls?.hiddenAs(play, tag) ?? (at ? unseen || type : "no place");
     const note = card && card.status !== "afloat" ? card.status : whereabouts;
     const [health, range] = [card?.stats[0], ranges.get(tag)];
@@ -53,7 +55,7 @@ export function Picked({ play, tag, onSelect, onSheet, latest, readout, fleet })
     .map(
       (other) => html`<${Pill} key=${other.tag} label="Fire at ${other.name}"
         onClick=${() => onSelect({ from: tag, to: other.tag })}>
-        <bdi>${other.name}</bdi>${reach(other) < Number.MAX_VALUE && html`<small>${play.lengths.text(reach(other))}</small>`}
+        <bdi>${other.name}</bdi>${play.isMeasured(tag) && play.isMeasured(other.tag) && html`<small>${play.lengths.text(reach(other))}</small>`}
       <//>`,
     );
   const putBack = () =>
@@ -65,11 +67,12 @@ export function Picked({ play, tag, onSelect, onSheet, latest, readout, fleet })
       ${orders.map(({ title }) => html`<${Pill} onClick=${() => setOpen(title)}>${title}<//>`)}
     </div>
     <${TaskList} title="Fire at" rows=${targets.length ? [html`<div class="pills">${targets}</div>`] : []} />
-    ${card && html`<ul class="limits">${card.limits.map((limit) => html`<li>${limit}</li>`)}</ul>`}
+    ${card && html`<${Limits} card=${card} />`}
     <section class="business" aria-label="Its place">
       <h3>Its place</h3>
       <div class="pills">
-        <${Pill} onClick=${() => putOnChart(play, tag)}>Put on the chart<//>
+        <${Pill} onClick=${() => onSheet({ name: "track", tag })}>Track<//>
+        <${Pill} onClick=${() => putOnChart(play, play.shownBy(tag))}>Put on the chart<//>
         ${piece.at && html`<${Pill} onClick=${() => play.place(tag, null)}>Take off the chart<//>`}
         ${piece.at && play.watched && html`<${Pill} onClick=${putBack}>It was kicked<//>`}
         ${

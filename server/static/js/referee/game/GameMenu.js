@@ -6,6 +6,8 @@ import { html } from "../../lib/ui.js";
 import { CardSheet } from "./CardSheet.js";
 import { Form } from "../../lib/orders/Form.js";
 import { LogSheet } from "./LogSheet.js";
+import { AddShip, HandOver } from "./Sittings.js";
+import { TrackSheet } from "./ShipTrack.js";
 import { TaskList, Pill, openReview } from "../../lib/panelParts.js";
 import { canSpeak, say } from "../../lib/speech.js";
 
@@ -22,9 +24,15 @@ export function GameSheet({ sheet, ...props }) {
     html`<${Sheet} key=${title} title=${title} onClose=${close}><div class="stack">${body}</div><//>`;
   switch (sheet.name) {
     case "log":
-      return html`<${LogSheet} play=${play} entry=${sheet.entry} onClose=${close} />`;
+      return html`<${LogSheet} play=${play} entry=${sheet.entry} onTrack=${(/** @type {number} */ tag) => onSheet({ name: "track", tag })} onClose=${close} />`;
     case "card":
       return html`<${CardSheet} play=${play} tag=${sheet.tag} onClose=${close} />`;
+    case "track":
+      return html`<${TrackSheet} play=${play} tag=${sheet.tag} onClose=${close} />`;
+    case "hand over":
+      return framed("Hand ships over", html`<${HandOver} play=${play} onDone=${close} />`);
+    case "add":
+      return framed("Add a ship", html`<${AddShip} play=${play} onDone=${close} />`);
     case "phones":
       return html`<${PhonesSheet} onClose=${close} />`;
     case "ruling":
@@ -67,8 +75,12 @@ function Menu({ play, camera, onSheet, preferences, prefer }) {
     if (!speaking) say("Results will be spoken.");
   };
   return [
-    group("The game", [
+    group("The players", [
       leadTo("Phones", { name: "phones" }),
+      !outcome && play.controls && leadTo("Hand ships over", { name: "hand over" }),
+      !outcome && leadTo("Add a ship", { name: "add" }),
+    ]),
+    group("The game", [
       ...Object.keys(play.controls?.rulings(play) ?? {}).map((title) => leadTo(title, { name: "ruling", title })),
       html`<${Pill} onClick=${() => openReview()}>Review<//>`,
       !outcome && leadTo(settings.released ? "Take the review back" : "Release the review", { name: "release" }),

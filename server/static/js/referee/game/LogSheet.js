@@ -1,40 +1,59 @@
-// Shows the game's log: every entry with its working, and the means to correct or withdraw it.
+// Lists the game's log, whole or for one ship.
 
-import { Evidence } from "../panels/CallAlert.js";
 import { Sheet } from "../../lib/Sheet.js";
 import { classes, html, useState } from "../../lib/ui.js";
-import { Changes, STANDINGS, Warnings, Working } from "./Results.js";
-import { Form } from "../../lib/orders/Form.js";
+import { STANDINGS } from "./Results.js";
 import { useFetched } from "../../lib/fetching.js";
-import { Pill, capital } from "../../lib/panelParts.js";
+import { Pill } from "../../lib/panelParts.js";
+import { isGear } from "../../lib/pieces.js";
+import { newsIn } from "./LatestResult.js";
+import { LogEntry } from "./LogEntry.js";
 
 /** @import {Play} from "./playContext.js" */
 
-const PAGE = 60;
-const SHIP_KEYS = ["firer", "target", "ship", "boat", "observer"];
-/** @type {Record<string, string>} */
-const LABELS = { after_in: "How far into her move", dp: "DP" };
+const PAGE = 100;
 
-/** @param {{play: Play, entry?: number, onClose: () => void}} props */
-export function LogSheet({ play, entry, onClose }) {
+/** Tells whether nothing happened in the battle. @param {api.LogLine} line */
+function isHousekeeping({ kind, standing, warnings, results, call }) {
+  if (standing !== "stands" || warnings.length || newsIn(results).length) return false;
+  if (kind === "move") return !results.some((result) => result.facts.length);
+  return ["settings", "end_go", "lift", "leave"].includes(kind) || (kind === "call" && call?.verdict === "miss");
+}
+
+/** @param {{play: Play, entry?: number, onTrack: (tag: number) => void, onClose: () => void}} props */
+export function LogSheet({ play, entry, onTrack, onClose }) {
   const [open, setOpen] = useState(entry);
-  const [moves, setMoves] = useState(false);
+  const [everything, setEverything] = useState(false);
+  const [ship, setShip] = useState("");
   const [before, setBefore] = useState(/** @type {number | undefined} */ (undefined));
   const { undo, redo, entries } = play.page;
-  const lines = useFetched(
-    `/game/log?limit=${PAGE}&moves=${moves}${before ? `&before=${before}` : ""}`,
+  const fetched = useFetched(
+    `/game/log?limit=${PAGE}&moves=${everything || Boolean(ship)}${ship && `&tag=${ship}`}${before ? `&before=${before}` : ""}`,
     entries,
   )?.entries;
+  const lines = everything ? fetched : fetched?.filter((line) => !isHousekeeping(line));
   if (open) {
     return html`<${Sheet} title="Entry ${open}" onClose=${onClose}>
-      <${Entry} key=${open} play=${play} entry=${open} onOpen=${setOpen} onClose=${onClose} />
+      <${LogEntry} key=${open} play=${play} entry=${open} onOpen=${setOpen} onClose=${onClose} />
     <//>`;
+  }
+  function choose(/** @type {api.FieldEvent} */ event) {
+    setShip(event.target.value);
+    setBefore(undefined);
   }
   return html`<${Sheet} title="Log" onClose=${onClose}>
     <div class="pills log-tools">
-      <${Pill} disabled=${!undo} onClick=${() => play.ask("/undo", { entry: undo?.entry })}>Undo<//>
-      <${Pill} disabled=${!redo} onClick=${() => play.ask("/redo", { entry: redo?.entry })}>Redo<//>
-      <${Pill} pressed=${moves} onClick=${() => setMoves(!moves)}>Every move<//>
+      <${Pill} disabled=${!undo || play.busy} onClick=${() => play.ask("/undo", { entry: undo?.entry })}>Undo<//>
+      <${Pill} disabled=${!redo || play.busy} onClick=${() => play.ask("/redo", { entry: redo?.entry })}>Redo<//>
+      <select class="pill" aria-label="Ship" value=${ship} onChange=${choose}>
+        <option value="">All ships</option>
+        ${play.pieces.filter((piece) => !isGear(piece)).map(({ tag, name }) => html`<option value=${tag}>${name}</option>`)}
+      </select>
+      ${
+        ship
+          ? html`<${Pill} onClick=${() => onTrack(Number(ship))}>Track<//>`
+          : html`<${Pill} pressed=${everything} onClick=${() => setEverything(!everything)}>Every move<//>`
+      }
       ${before && html`<${Pill} onClick=${() => setBefore(undefined)}>Newest<//>`}
     </div>
     ${!lines?.length && html`<p class="aside padded">${lines ? "Nothing has happened yet." : "Reading the log…"}</p>`}
@@ -47,101 +66,6 @@ export function LogSheet({ play, entry, onClose }) {
         </button>
       `,
     )}
-    ${lines?.length === PAGE && html`<div class="pills log-tools"><${Pill} onClick=${() => setBefore(lines[PAGE - 1].entry)}>Earlier<//></div>`}
+    ${fetched?.length === PAGE && html`<div class="pills log-tools"><${Pill} onClick=${() => setBefore(fetched[PAGE - 1].entry)}>Earlier<//></div>`}
   <//>`;
-}
-
-/** Returns fields for the parts of an action that can be retyped, and then its dice. @param {Play} play @param {api.LogLine} line @param {api.Action} action */
-function fieldsOf(play, { kind, dice }, action) {
-  const ships = play.view.cards.map(({ tag, name }) => [tag, name]);
-  const keys =
-    play.controls?.CORRECTABLE[kind] ??
-    Object.keys(action).filter((key) => action[key] !== null || ["range_in", "bearing_rad"].includes(key));
-  /** @param {string} key @returns {import("../../lib/orders/Form.js").Field[]} */
-  function fieldFor(key) {
-    const value = action[key];
-    const field = { key, value, label: LABELS[key] ?? capital(key.replace(/_(in|rad)$/, "")) };
-    if (SHIP_KEYS.includes(key))
-      return ships.length
-        ? [{ ...field, options: play.cardOf(Number(value)) ? ships : [[value, play.nameOf(Number(value))], ...ships] }]
-        : [];
-    const words = play.setup.choices[kind]?.[key];
-    if (words) return [{ ...field, options: words.map((word) => [word, capital(String(word ?? "as measured"))]) }];
-    if (key === "answer") return [{ ...field, text: true, required: true }];
-    if (typeof value === "boolean" && key !== "force" && kind !== "move")
-      return [{ ...field, options: [true, false].map((yes) => [yes, yes ? "Yes" : "No"]) }];
-    const figure = (value === null || typeof value === "number") && !["tag", "torpedo"].includes(key);
-    return figure ? [{ ...field, signed: /^(north|east|speed|turn|bearing)_/.test(key), hint: "As it was" }] : [];
-  }
-  return [
-    ...keys.flatMap(fieldFor),
-    ...dice.map(({ roll, value }) => ({
-      key: `die:${roll.key}:`,
-      label: `${roll.label} (D${roll.sides})`,
-      value,
-      required: true,
-    })),
-  ];
-}
-
-/** @param {{play: Play, entry: number, onOpen: (entry?: number) => void, onClose: () => void}} props */
-function Entry({ play, entry, onOpen, onClose }) {
-  const line = useFetched(`/game/log/${entry}`, play.page.entries);
-  if (!line) return html`<p class="aside padded">Reading the log…</p>`;
-  const { action, standing, by, results, first_results } = line;
-  /** @param {string} path @param {api.Action} body @param {string} review */
-  const amend = async (path, body, review) => (await play.ask(path, body, { review })) && onClose();
-  const fields = action && standing !== "undone" ? fieldsOf(play, line, action) : [];
-  const counts = ["stands", "set_aside"].includes(standing);
-
-  /** @param {api.Action} _ @param {api.Action} changed */
-  function correct(_, changed) {
-    const parts = Object.entries(changed);
-    const dice = parts.filter(([key]) => key.startsWith("die:")).map(([key, value]) => [key.slice(4, -1), value]);
-    const changes = Object.fromEntries(parts.filter(([key]) => !key.startsWith("die:")));
-    return amend(
-      `/log/${entry}/correct`,
-      { action: { ...action, ...changes }, dice: Object.fromEntries(dice) },
-      "Correct this entry",
-    );
-  }
-  const picture = `/api/game/log/${entry}/picture.jpg?${encodeURIComponent(play.setup.id)}`;
-  const shapes = line.call?.sketch;
-  const sketch = shapes && {
-    bounds: line.call?.bounds_in,
-    place: line.call?.place_in,
-    hull: shapes.hull_in,
-    hull_at_rest: shapes.hull_at_rest_in,
-    path: shapes.path_in,
-  };
-  return html`<div class="stack">
-    <p class="headline">${results.map((result) => result.summary).join(" ") || line.text}</p>
-    <p class="aside">
-      ${[`Turn ${line.turn}`, by.name || by.side || capital(by.role), STANDINGS[standing]].filter(Boolean).join(" · ")}
-      ${line.amended_by.length > 0 && html`<br />Changed by ${line.amended_by.length > 1 ? "entries" : "entry"} ${line.amended_by.join(", ")}.`}
-      ${first_results?.[0] && counts && html`<br />At first: ${first_results[0].summary}`}
-    </p>
-    ${sketch && html`<${Evidence} sketch=${sketch} inferred=${line.call?.inferred} picture=${line.picture && picture} />`}
-    <${Warnings} warnings=${[line.reason, ...line.warnings].filter(Boolean)} />
-    ${line.changes.length > 0 && html`<${Changes} receipt=${line} />`}
-    ${fields.length > 0 && html`<${Form} fields=${fields} notation=${play.notation} submit="Correct it" onSubmit=${correct} />`}
-    <div class="pills">
-      ${
-        action &&
-        counts &&
-        html`<${Pill} onClick=${() => amend(`/log/${entry}/withdraw`, {}, "Withdraw this entry")}>
-          ${by.role === "camera" ? "It was a kick" : "Withdraw"}
-        <//>`
-      }
-      ${
-        ["withdrawn", "kicked"].includes(standing) &&
-        html`<${Pill} onClick=${() => amend(`/log/${entry}/correct`, {}, "Restore this entry")}>Restore<//>`
-      }
-      <${Pill} onClick=${() => amend("/put-back", { entry }, "Put the floor back")}>Put the floor back to here<//>
-      ${[...line.amended_by, ...line.concerns].slice(0, 8).map((other) => html`<${Pill} onClick=${() => onOpen(other)}>Entry ${other}<//>`)}
-      <${Pill} onClick=${() => onOpen(undefined)}>Whole log<//>
-    </div>
-    <${Working} results=${results} />
-    ${line.picture && !sketch && html`<a href=${picture} target="_blank"><img class="frozen" src=${picture} alt="What the camera saw" /></a>`}
-  </div>`;
 }

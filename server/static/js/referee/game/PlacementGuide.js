@@ -18,7 +18,12 @@ export function goalOf({ guide, page, nameOf }) {
   const waiting = page.put_back.filter((errand) => errand.place);
   const { tag, place } = waiting.find((errand) => errand.tag === guide.putBack) ?? waiting[0] ?? {};
   if (!place) return undefined;
-  return { title: `Put back ${nameOf(tag)}`, tag, point_in: [place.x_in, place.y_in], heading_rad: place.heading_rad };
+  return {
+    title: `${page.view.public.turn ? "Put back" : "Lay out"} ${nameOf(tag)}`,
+    tag,
+    point_in: [place.x_in, place.y_in],
+    heading_rad: place.heading_rad,
+  };
 }
 
 /** Returns the pieces on the chart, with their places in inches, nearest to a point first. @param {Play} play @param {api.Point} to_in */
@@ -42,7 +47,12 @@ export function guidedPiece(play, { tag, point_in }) {
 function fromLandmark(play, { tag, point_in }) {
   const astray = play.page.put_back.map((errand) => errand.tag);
   const ship = nearestTo(play, point_in).find(
-    (piece) => piece.tag !== tag && !isTorpedo(piece) && !astray.includes(piece.tag),
+    (piece) =>
+      piece.tag !== tag &&
+      !isTorpedo(piece) &&
+      !astray.includes(piece.tag) &&
+      // A marker stays where it is, even when the camera cannot see it.
+      (!piece.at.stale || piece.type === "marker"),
   );
   const [east_in, north_in] = point_in.map((to, axis) => to - (ship?.point_in[axis] ?? 0));
   return `${play.lengths.directions(east_in, north_in)} of ${ship ? `${ship.name}’s mast` : "the chart’s origin"}.`;

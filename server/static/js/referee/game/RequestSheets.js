@@ -1,5 +1,6 @@
 // Asks the referee whether to insist on a refused request, or whether its consequences are wanted.
 
+import { withoutRuleIds } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { Sheet } from "../../lib/Sheet.js";
 import { html } from "../../lib/ui.js";
@@ -9,7 +10,7 @@ import { Changes } from "./Results.js";
 export function RefusalSheet({ message, lost, banned, reply }) {
   return html`<${Sheet} title=${lost ? "No answer" : "Not done"} onClose=${() => reply()}>
     <div class="stack">
-      <p class="warning" role="alert"><${Icon} name="warning" /><span>${message}</span></p>
+      <p class="warning" role="alert"><${Icon} name="warning" /><span>${withoutRuleIds(message)}</span></p>
       ${lost && html`<p class="aside">It may have got through. Trying again from here will not do it twice.</p>`}
       <div class="buttons-row">
         <button class="secondary" onClick=${() => reply()}>Go back</button>
@@ -29,6 +30,19 @@ export function PreviewSheet({ title, receipt, reply }) {
       <div class="buttons-row">
         <button class="secondary" onClick=${() => reply()}>Go back</button>
         <button class="primary" onClick=${() => reply(true)}>Confirm</button>
+      </div>
+    </div>
+  <//>`;
+}
+
+/** @param {{title: string, lines: string[], yes: string, reply: (wanted?: boolean) => void}} props */
+export function ConfirmSheet({ title, lines, yes, reply }) {
+  return html`<${Sheet} title=${title} onClose=${() => reply()}>
+    <div class="stack">
+      <ul class="limits large">${lines.map((text) => html`<li>${text}</li>`)}</ul>
+      <div class="buttons-row">
+        <button class="secondary" onClick=${() => reply()}>Go back</button>
+        <button class="primary" onClick=${() => reply(true)}>${yes}</button>
       </div>
     </div>
   <//>`;

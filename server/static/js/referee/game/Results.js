@@ -1,8 +1,9 @@
 // Shows what came of a log entry: its warnings, its working and what it changed.
 
+import { withoutRuleIds } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { Pill } from "../../lib/panelParts.js";
-import { html, useState } from "../../lib/ui.js";
+import { classes, html, useState } from "../../lib/ui.js";
 
 const CHANGES_AT_FIRST = 20;
 
@@ -25,7 +26,8 @@ export const saidTo = (results, audience = "everybody") =>
 export const salvoIn = (results) => results.flatMap((result) => result.facts).find((each) => each.fact === "salvo");
 
 /** More than two are shut away, so as not to bury the turn's business. @param {{warnings: string[]}} props */
-export function Warnings({ warnings }) {
+export function Warnings(props) {
+  const warnings = props.warnings.map(withoutRuleIds);
   const icon = html`<${Icon} name="warning" />`;
   if (warnings.length <= 2) return warnings.map((text) => html`<p class="warning">${icon}<span>${text}</span></p>`);
   return html`<details class="warnings">
@@ -33,6 +35,12 @@ export function Warnings({ warnings }) {
     <ul class="limits">${warnings.map((text) => html`<li>${text}</li>`)}</ul>
   </details>`;
 }
+
+/** All that binds a ship now. @param {{card: api.Card, large?: boolean}} props */
+export const Limits = ({ card, large }) =>
+  html`<ul class=${classes("limits", { large })} aria-label="What limits her now">
+    ${card.limits.map((limit) => html`<li>${withoutRuleIds(limit)}</li>`)}
+  </ul>`;
 
 /** @param {{results: api.Result[]}} props */
 export function Working({ results }) {

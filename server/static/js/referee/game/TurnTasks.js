@@ -1,20 +1,23 @@
 // Lists what the referee has to do in this turn, in the order that it falls due.
 
+import { withoutRuleIds } from "../../lib/format.js";
 import { html } from "../../lib/ui.js";
 import { TaskList, Pill, Task, capital } from "../../lib/panelParts.js";
 
 /** @import {Navigation, Play} from "./playContext.js" */
 
-/** Close calls, which wait for the referee while play goes on. @param {{play: Play}} props */
+/** Close calls and collisions, which wait for the referee while play goes on. @param {{play: Play}} props */
 export function Questions({ play }) {
   // An alert has a panel of its own.
   const asked = play.view.questions.filter((question) => !question.is_alert);
   return asked.map(
-    ({ id, text, answers, suggested }) => html`<section class="question" aria-label="Your call" key=${id}>
-      <p><b>${text}</b> The measurement leans to ${suggested}.</p>
+    ({ id, text, answers, suggested, is_measured }) => html`<section class="question" aria-label="Your call" key=${id}>
+      <p><b>${withoutRuleIds(text)}</b>${is_measured && ` The measurement leans to ${suggested}.`}</p>
       <div class="buttons-row">
         ${answers.map(
-          (answer) => html`<button class=${answer === suggested ? "primary" : "secondary"}
+          (
+            answer,
+          ) => html`<button class=${is_measured && answer === suggested ? "primary" : "secondary"} disabled=${play.busy}
             onClick=${() => play.act({ type: "ruling", question: id, answer })}>${capital(answer)}</button>`,
         )}
       </div>
@@ -26,7 +29,7 @@ export function Questions({ play }) {
 export function TurnTasks({ play, onSelect, onSheet }) {
   const { page, view, nameOf } = play;
   const setAside = page.set_aside.map(
-    ({ entry, text, reason }) => html`<${Task} text=${text} note=${reason}>
+    ({ entry, text, reason }) => html`<${Task} text=${text} note=${withoutRuleIds(reason ?? "")}>
       <${Pill} onClick=${() => onSheet({ name: "log", entry })}>Open<//>
     <//>`,
   );
@@ -40,6 +43,7 @@ export function TurnTasks({ play, onSelect, onSheet }) {
   const unplaced = play.pieces.filter(
     ({ tag, type, at }) =>
       !at &&
+      !page.put_back.some((errand) => errand.tag === tag) &&
       !["torpedo", "periscope"].includes(type) &&
       (play.cardOf(tag)?.status ?? "afloat") === "afloat" &&
       !play.controls?.hiddenAs(play, tag),
@@ -47,6 +51,8 @@ export function TurnTasks({ play, onSelect, onSheet }) {
   const pick = (/** @type {number} */ tag) =>
     html`<${Pill} key=${tag} onClick=${() => onSelect({ from: tag })}>${nameOf(tag)}<//>`;
   const pills = (/** @type {unknown[]} */ some) => (some.length ? [html`<div class="pills">${some}</div>`] : []);
+  const mover = (/** @type {number} */ tag) =>
+    html`<div class="task" key=${tag}>${pick(tag)}<small>${play.cardOf(tag)?.limits.map(withoutRuleIds).join(" ")}</small></div>`;
   const absent = unplaced.map(({ tag }) =>
     play.live
       ? pick(tag)
@@ -55,9 +61,9 @@ export function TurnTasks({ play, onSelect, onSheet }) {
   const { Chores, Outlook } = play.controls ?? {};
   return html`
     <${TaskList} title="Set aside by a correction" rows=${setAside} />
-    <${TaskList} title="To put back" rows=${errands} />
+    <${TaskList} title=${view.public.turn ? "To put back" : "To lay out"} rows=${errands} />
     ${Chores && html`<${Chores} play=${play} onSelect=${onSelect} onSheet=${onSheet} />`}
-    <${TaskList} title="Still to move" rows=${pills(view.to_move.map(pick))} />
+    <${TaskList} title="Still to move" rows=${view.to_move.map(mover)} />
     <${TaskList} title=${play.live ? "Not on the floor" : "To put on the chart"} rows=${pills(absent)} />
     ${Outlook && html`<${Outlook} play=${play} />`}
     ${

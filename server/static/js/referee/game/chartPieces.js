@@ -31,12 +31,13 @@ export function plainSea({ setup, page }, units) {
  * @param {boolean} live
  * @returns {api.Piece[]}
  */
-export function gamePieces({ setup, page }, units, seen, live) {
+export function gamePieces({ setup, page, fleet, paused }, units, seen, live) {
   const inches = INCHES[units];
   const sides = [...new Set([...page.view.public.sides, ...setup.pieces.map((piece) => piece.side)].filter(Boolean))];
   return setup.pieces.map(({ tag, name, side, type, outline_in }) => {
     const place = page.floor.find((each) => each.tag === tag);
-    const sighted = seen.find((each) => each.tag === tag)?.at;
+    const model = paused ? undefined : seen.find((each) => fleet.game_tags[each.tag] === tag);
+    const sighted = model?.at && { ...model.at, tag };
     /** @type {api.Position | undefined} */
     const settled = place && {
       tag,
@@ -44,7 +45,7 @@ export function gamePieces({ setup, page }, units, seen, live) {
       y: place.y_in / inches,
       heading: (((place.heading_rad / RADIANS) % 360) + 360) % 360,
       sigma: place.sigma_in / inches,
-      stale: place.stale && page.settings.camera,
+      stale: place.stale,
       age_s: sighted?.age_s ?? null,
       state: "resting",
       lifted: false,

@@ -1,6 +1,7 @@
 // Gives the referee's controls for a rule set that describes its own orders. One with pages may replace any of them.
 
 import { RADIANS } from "../../lib/geometry.js";
+import { withoutRuleIds } from "../../lib/format.js";
 import { Order } from "../../lib/orders/Order.js";
 import { Badge, Icon } from "../../lib/icons.js";
 import { html, useState } from "../../lib/ui.js";
@@ -15,6 +16,8 @@ import { TaskList, Heading, Pill } from "../../lib/panelParts.js";
  * @property {Record<string, string[]>} CORRECTABLE The fields that a correction always offers, by action.
  * @property {(play: Play, card: api.Card) => {title: string, Panel: Function, repeats?: boolean}[]} ordersFor
  * @property {(play: Play, tag: number) => number} shipFor The ship that a tapped piece stands for.
+ * @property {(view: api.RefereeView, tag: number) => number | null | undefined} shownBy The piece that stands for a
+ *   ship, if not her own model.
  * @property {(play: Play, tag: number) => string | undefined} hiddenAs A word for a ship that belongs off the floor.
  * @property {(line: api.LogLine) => Secrecy} secrecyOf
  * @property {(play: Play) => {tag: number, place_in: api.Point}[] | undefined} [hiddenBoats] The places that only the
@@ -70,6 +73,9 @@ export const ordersFor = ({ view }, { tag }) =>
 /** @type {Controls["shipFor"]} */
 export const shipFor = (_, tag) => tag;
 
+/** @type {Controls["shownBy"]} */
+export const shownBy = () => undefined;
+
 /** @type {Controls["hiddenAs"]} */
 export const hiddenAs = (play, tag) => (play.cardOf(tag)?.elsewhere ? "hidden" : undefined);
 
@@ -95,9 +101,23 @@ export function Due({ play }) {
   return html`<${TaskList} title="Due now" rows=${[...orders.filter((each) => each.due), ...ofSides].map(form)} />`;
 }
 
+/** Asks again whenever a piece goes out of view or comes back. @param {Play} play @param {number} firer @param {number} [target] */
+export const useAim = (play, firer, target) =>
+  useFetched(
+    target === undefined ? undefined : `/game/aim/${firer}/${target}`,
+    `${play.page.entries} ${play.page.floor.map((place) => place.stale)}`,
+  );
+
+/** Begins a sentence, which is to end with what the referee can do. @param {Play} play @param {...number} ships */
+export function whyNoRange(play, ...ships) {
+  const unseen = ships.filter((tag) => !play.isMeasured(play.shownBy(tag))).map(play.nameOf);
+  if (!play.live || play.paused || !unseen.length) return "There is no range, so";
+  return `${unseen.join(" and ")} ${unseen.length > 1 ? "are" : "is"} out of view. Wait, or`;
+}
+
 /** All that one ship could do to another. @param {ShotProps} props */
 export function Shot({ play, firer, target, onClose }) {
-  const aim = useFetched(`/game/aim/${firer}/${target}`, play.page.entries);
+  const aim = useAim(play, firer, target);
   const [taping, setTaping] = useState(false);
   const { lengths } = play;
   const send = async (/** @type {object} */ action) => (await play.act(action)) && onClose();
@@ -107,7 +127,7 @@ export function Shot({ play, firer, target, onClose }) {
     <${ShotHeading} play=${play} firer=${firer} target=${target} onClose=${onClose} />
     <p class="true-range">
       <span>
-        ${!aim && "Measuring…"}${aim?.range_in === null && "No range. Tape it."}
+        ${!aim && "Measuring…"}${aim?.range_in === null && `${whyNoRange(play, firer, target)} tape it.`}
         ${
           typeof aim?.range_in === "number" &&
           html`Range <b>${lengths.text(aim.range_in)}</b> ${aim.sigma_in ? lengths.error(aim.sigma_in) : ""} · ${Math.abs(degrees)}° to ${degrees < 0 ? "port" : "starboard"}`
@@ -115,7 +135,7 @@ export function Shot({ play, firer, target, onClose }) {
       </span>
       ${orders.length > 0 && html`<${Pill} pressed=${taping} onClick=${() => setTaping(!taping)}>Tape it<//>`}
     </p>
-    ${aim && !orders.length && html`<p class="aside">${aim.obstacle ?? "She has nothing to use against that."}</p>`}
+    ${aim && !orders.length && html`<p class="aside">${withoutRuleIds(aim.obstacle ?? "She has nothing to use against that.")}</p>`}
     ${orders.map((order) => html`<${Order} key=${keyOf(order)} order=${order} notation=${play.notation} taping=${taping} onSend=${send} />`)}
   </section>`;
 }

@@ -13,6 +13,8 @@ import * as defaults from "./defaultControls.js";
  * @property {string} id
  * @property {api.RefereePage} page
  * @property {api.GameSetup} setup
+ * @property {api.Pause | null} paused
+ * @property {api.FleetState} fleet
  * @property {defaults.Controls} controls
  * @property {() => Promise<void>} refresh
  */
@@ -26,11 +28,16 @@ export function useGame() {
       last?.game && last.id === next.id && next.game && last.game.entries > next.game.entries ? last : next,
     );
   useEffect(() => follow({ events: "/game/events", name: "game", poll: "/game", pollMs: POLL_MS }, hear), []);
-  const setup = useFetched(state?.id ? `/game/setup?${encodeURIComponent(state.id)}` : undefined);
+  const setup = useFetched(
+    state?.id ? `/game/setup?${encodeURIComponent(state.id)}` : undefined,
+    state?.fleet?.edition,
+  );
   const controls = useRuleSetPages(state?.game?.has_pages ? state.game.rules : undefined, "referee", defaults);
   const refresh = () => get("/game").then(hear, () => {});
-  const page = state?.game;
+  const { id, game: page, paused = null, fleet } = state ?? {};
   const game =
-    page && controls && setup?.id === state.id ? { id: setup.id, page, setup, controls, refresh } : undefined;
+    page && fleet && controls && setup && setup.id === id
+      ? { id, page, setup, paused, fleet, controls, refresh }
+      : undefined;
   return { known: Boolean(state && (game || !page)), game, trouble: state?.trouble };
 }

@@ -47,6 +47,9 @@ export function usePlay({ game, chart, seen, watching, notation, preferences }) 
     ...requests,
     page,
     setup,
+    paused: game.paused,
+    fleet: game.fleet,
+    refresh: game.refresh,
     view: page.view,
     /** A game with no cards only measures, and has none. */
     controls: page.view.cards.length ? game.controls : undefined,
@@ -63,6 +66,10 @@ export function usePlay({ game, chart, seen, watching, notation, preferences }) 
     nameOf: (/** @type {number} */ tag) => pieceOf(tag)?.name ?? `Tag ${tag}`,
     liveryOf: (/** @type {number} */ tag) => pieceOf(tag)?.livery ?? LIVERIES,
     cardOf: (/** @type {number} */ tag) => page.view.cards.find((card) => card.tag === tag),
+    /** Whether the game has a place for a piece that is up to date. @param {number} tag */
+    isMeasured: (tag) => page.floor.some((place) => place.tag === tag && !place.stale),
+    /** The piece on the floor that stands for a ship. @param {number} tag */
+    shownBy: (tag) => (page.view.cards.length && game.controls.shownBy(page.view, tag)) || tag,
     /** Where a piece is on the chart, in inches. @param {number} tag */
     pointOf(tag) {
       const at = pieceOf(tag)?.at;

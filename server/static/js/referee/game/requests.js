@@ -1,7 +1,8 @@
 // Sends the referee's requests to the game: once only, with real dice when they are due, and past a ban if need be.
 
 import { useDialog } from "../../lib/Sheet.js";
-import { PreviewSheet, RefusalSheet } from "./RequestSheets.js";
+import { useBusy } from "../../lib/buttons.js";
+import { ConfirmSheet, PreviewSheet, RefusalSheet } from "./RequestSheets.js";
 import { DiceSheet } from "../../lib/orders/DiceSheet.js";
 import { asRefusal, freshId, send } from "../../lib/api.js";
 import { useRef, useState } from "../../lib/ui.js";
@@ -15,7 +16,7 @@ const AMENDMENTS = /\/(correct|withdraw|put-back|undo|redo)$/;
 export function useRequests(game) {
   const { dialog, consult } = useDialog();
   const [receipt, setReceipt] = useState(/** @type {api.Receipt | undefined} */ (undefined));
-  const [busy, setBusy] = useState(false);
+  const { busy, hold } = useBusy();
   const underWay = useRef(new Set()).current;
 
   /**
@@ -57,8 +58,7 @@ export function useRequests(game) {
     const same = JSON.stringify([path, asked]);
     if (!game || underWay.has(same)) return undefined;
     underWay.add(same);
-    setBusy(true);
-    try {
+    return hold(async () => {
       const body = { ...asked, id: freshId(), game: game.id, seen: game.page.entries, preview: Boolean(review) };
       if (review) {
         const foreseen = await press(method, path, body);
@@ -69,10 +69,7 @@ export function useRequests(game) {
       if (answer) setReceipt(answer);
       await game.refresh();
       return answer;
-    } finally {
-      underWay.delete(same);
-      setBusy(underWay.size > 0);
-    }
+    }).finally(() => underWay.delete(same));
   }
 
   return {
@@ -80,6 +77,8 @@ export function useRequests(game) {
     receipt,
     busy,
     ask,
+    /** Asks the referee first. @param {{title: string, lines: string[], yes: string}} question */
+    confirm: (question) => consult(ConfirmSheet, question),
     /** An action with `force: false` may be insisted on. @param {object} action */
     act: (action) => ask("/actions", { action }),
     /** For an alert, whose route takes typed dice, or null to roll them. @param {(dice: object | null) => Promise<unknown>} put */

@@ -88,13 +88,14 @@ export function GamesSheet({ onClose }) {
       return html`<${NewGame} hall=${hall} rules=${rules} first=${first}
         busy=${busy} onChange=${(/** @type {typeof first} */ draft) => keepDraft(rules.name, draft)} onStart=${start} onBack=${home} />`;
     }
+    const starting = html`<${RuleSetList} key="starting" hall=${hall} playing=${games.some((game) => game.current)} busy=${busy}
+      onChoose=${(/** @type {Rules} */ rules) => setPage({ rules })} onStart=${(/** @type {{rules: string}} */ body) => start(body).then(setProblem)} />`;
+    const saved = html`<${SavedGames} key="saved" hall=${hall} games=${games} deleted=${deleted} busy=${busy} onChange=${() => refresh()}
+      onFile=${(/** @type {api.Listing} */ game) => setPage({ saved: game })} onBrief=${() => setPage({ briefing: true })} onPlay=${onClose}
+      onResume=${(game) => takeUp("PUT", "/games/current", { game }).then((refusal) => refusal && refresh(refusal))} />`;
     return html`<div class="games-page">
       <${Problem} text=${problem} />
-      <${RuleSetList} hall=${hall} playing=${games.some((game) => game.current)} busy=${busy}
-        onChoose=${(/** @type {Rules} */ rules) => setPage({ rules })} onStart=${(/** @type {{rules: string}} */ body) => start(body).then(setProblem)} />
-      <${SavedGames} hall=${hall} games=${games} deleted=${deleted} busy=${busy} onChange=${() => refresh()}
-        onFile=${(/** @type {api.Listing} */ saved) => setPage({ saved })} onBrief=${() => setPage({ briefing: true })} onPlay=${onClose}
-        onResume=${(game) => takeUp("PUT", "/games/current", { game }).then((refusal) => refusal && refresh(refusal))} />
+      ${games.length ? [saved, starting] : [starting, saved]}
       <${Archive} onChange=${() => refresh()} />
     </div>`;
   }

@@ -4,12 +4,15 @@ import { useWork } from "../../lib/fetching.js";
 import { send } from "../../lib/api.js";
 import { openReview } from "../../lib/panelParts.js";
 import { DeleteButton, IconButton } from "../../lib/buttons.js";
-import { Problem, Upload } from "../../lib/fields.js";
+import { LinkRow, Problem, Upload } from "../../lib/fields.js";
 import { dayAndTime } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
-import { html } from "../../lib/ui.js";
+import { html, useState } from "../../lib/ui.js";
 
 /** @import {Hall} from "./draft.js" */
+
+/** So few that the rule sets below them are still in sight. */
+const LISTED_AT_FIRST = 3;
 
 const pathOf = (/** @type {{id: string}} */ game, folder = "games") =>
   `/library/${folder}/${encodeURIComponent(game.id)}`;
@@ -38,13 +41,22 @@ function Title({ hall, game }) {
  */
 export function SavedGames({ hall, games, deleted, busy, onResume, onPlay, onBrief, onFile, onChange }) {
   const work = useWork();
+  const [all, setAll] = useState(false);
+  const listed = games.filter(
+    (game, index) => all || index < LISTED_AT_FIRST || game.current || game.trouble || game.missing,
+  );
   /** @param {string} method @param {string} path @param {object} [body] */
-  const change = (method, path, body) => work.run(() => send(method, path, body).then(onChange));
+  const change = (method, path, body) =>
+    work.run(() =>
+      send(method, path, body)
+        .then(() => setAll(true))
+        .then(onChange),
+    );
   return html`<section>
     <h3>Saved games</h3>
     ${games.length === 0 && html`<p class="aside">None yet. Every game is saved as it is played.</p>`}
     <div class="form-list">
-      ${games.map(
+      ${listed.map(
         (game) => html`<div class="form-saved" key=${game.id} aria-current=${game.current}>
           <${Title} hall=${hall} game=${game} />
           ${game.trouble && html`<${Icon} name="warning" />`}
@@ -61,6 +73,7 @@ export function SavedGames({ hall, games, deleted, busy, onResume, onPlay, onBri
           <${IconButton} icon="dots" label="More about ${game.name || game.id}" onClick=${() => onFile(game)} />
         </div>`,
       )}
+      ${listed.length < games.length && html`<${LinkRow} title="Older games" note="${games.length - listed.length} more" onClick=${() => setAll(true)} />`}
       ${
         deleted.length > 0 &&
         html`<details>

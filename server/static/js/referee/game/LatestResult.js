@@ -1,0 +1,102 @@
+// Shows the latest result: what to announce, what to tell each player, and its working.
+
+import { html } from "../../lib/ui.js";
+import { Pill } from "../../lib/panelParts.js";
+import { Changes, Warnings, Working, saidTo, salvoIn } from "./Results.js";
+import { secrecyOf } from "./defaultControls.js";
+
+/** @import {Play} from "./playContext.js" */
+
+/** Whose go it is belongs to the turn bar, where it cannot go out of date. @param {api.Result[]} results */
+export const newsIn = (results) => saidTo(results.filter((result) => result.kind !== "go"));
+
+/** @param {api.Result[]} results */
+const isToldToASide = (results) => saidTo(results, "side").length > 0;
+
+/** A phone's order or a move is not worth telling, unless something came of it. @param {api.LogLine} line */
+const isWorthTelling = ({ by, kind, warnings, results, standing }) =>
+  (by.role !== "side" || newsIn(results).length > 0) &&
+  standing === "stands" &&
+  !["settings", "call"].includes(kind) &&
+  (!["move", "lift", "end_go"].includes(kind) ||
+    warnings.length > 0 ||
+    newsIn(results).length > 0 ||
+    (kind === "end_go" && isToldToASide(results)));
+
+/** The last thing worth telling, after the first half of its salvo if that was split. @param {Play} play */
+export function latestOf({ lines }) {
+  const [last, before] = lines.filter(isWorthTelling);
+  const firer = last?.action?.firer;
+  const isSplit =
+    firer !== undefined && before?.action?.firer === firer && before.kind === last.kind && before.turn === last.turn;
+  return isSplit ? [before, last] : last ? [last] : [];
+}
+
+/** In steps so coarse that a player learns no more than a splash would show. @param {number} miss_in @param {api.Notation} notation */
+function roughly(miss_in, notation) {
+  if (miss_in < 3) return "Just";
+  if (miss_in > 66) return "Far";
+  if (notation === "metric") return `About ${Math.round((miss_in * 2.54) / 30) * 30 || 15} cm`;
+  const feet = Math.round(miss_in / 12);
+  return miss_in < 9 ? "About six inches" : feet === 1 ? "About a foot" : `About ${feet} feet`;
+}
+
+/** What each side alone is to hear, by the players whose ships it concerns. @param {Play} play @param {api.Result[]} results */
+function toTell(play, results) {
+  const said = results.flatMap((result) => result.announcements);
+  const cards = results
+    .flatMap((result) => result.facts)
+    .flatMap((fact) => ("ship" in fact && play.cardOf(fact.ship)) || []);
+  return play.view.public.sides.map((side) => {
+    const words = said.filter((each) => each.audience === "side" && each.side === side).map((each) => each.text);
+    const players = new Set(cards.filter((card) => card.side === side).map((card) => card.player));
+    const who = (players.size === 1 && [...players][0]) || side;
+    return words.length > 0 && html`<p class="to-tell"><b>Tell <bdi>${who}</bdi></b> ${words.join(" ")}</p>`;
+  });
+}
+
+/**
+ * The working stays as the referee last left it, open or shut, but a secret always starts shut.
+ * @param {{play: Play, line: api.LogLine, expanded: boolean, onExpand: (open: boolean) => void, onOpen: (entry: number) => void}} props
+ */
+export function LatestResult({ play, line, expanded, onExpand, onOpen }) {
+  const { results, kind, entry } = line;
+  const salvo = salvoIn(results);
+  const [said, aside] = [newsIn(results), saidTo(results, "referee")];
+  const secrecy = play.controls?.secrecyOf ?? secrecyOf;
+  const { secret, notesOutside, notesInside } = secrecy(line);
+  const unsecret = notesOutside ? results.filter((result) => !secrecy({ ...line, results: [result] }).secret) : [];
+  const ResultButtons = play.controls?.ResultButtons;
+  const plain = kind === "end_go" ? "At the end of a go:" : line.text;
+  const headline = said.join(" ") || (secret ? "Noted in secret." : plain);
+  const miss_in = salvo && ["short", "over"].includes(salvo.verdict) && !line.action?.verdict ? salvo.margin_in : null;
+  const hasWorking = results.some((result) => result.steps.length);
+  const asides = aside.map((text) => html`<p class="for-referee">${text}</p>`);
+  const { redo } = play.page;
+  async function ruleKick() {
+    if ((await play.ask(`/log/${entry}/withdraw`)) && play.live) play.setGuide({ putBack: Number(line.action?.tag) });
+  }
+  return html`<section class="latest" aria-label="Result">
+    <p class="headline" role="status">
+      ${salvo && html`<b class="verdict verdict-${salvo.verdict}">${salvo.verdict}</b>`}
+      <span>${headline}${miss_in !== null && ` ${roughly(miss_in, play.notation)} ${salvo?.verdict}.`}</span>
+    </p>
+    ${toTell(play, unsecret)}
+    ${notesOutside && html`${asides}<${Warnings} warnings=${line.warnings} />`}
+    <div class="pills">
+      ${ResultButtons && html`<${ResultButtons} play=${play} line=${line} />`}
+      ${line.by.role === "camera" && kind === "move" && html`<${Pill} onClick=${ruleKick}>It was a kick<//>`}
+      ${kind === "undo" && redo && html`<${Pill} onClick=${() => play.ask("/redo", { entry: redo.entry })}>Redo<//>`}
+      ${line.action && !["next_turn", "end_go", "change_fleet"].includes(kind) && html`<${Pill} onClick=${() => onOpen(entry)}>Correct<//>`}
+    </div>
+    ${play.receipt?.entry === entry && html`<${Changes} receipt=${play.receipt} />`}
+    ${
+      (secret || hasWorking) &&
+      html`<details open=${expanded && !secret} onToggle=${(/** @type {api.ToggleEvent} */ event) => secret || onExpand(event.target.open)}>
+        <summary>${secret ? "For your eyes only" : "Working"}</summary>
+        ${notesInside && html`${asides}<${Warnings} warnings=${line.warnings} />`}
+        <${Working} results=${results} />
+      </details>`
+    }
+  </section>`;
+}
