@@ -77,6 +77,10 @@ class Fleet:
 
     pieces: tuple[Piece, ...]
 
+    def __post_init__(self) -> None:
+        # A fleet is a cache's key, so one that was given a list must still hash.
+        object.__setattr__(self, "pieces", tuple(self.pieces))
+
     @cached_property
     def _by_tag(self) -> dict[int, Piece]:
         return {piece.tag: piece for piece in self.pieces}

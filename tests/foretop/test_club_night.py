@@ -3,10 +3,8 @@
 Models are moved in the simulated hall, and the server learns of them only from rendered frames.
 """
 
-import contextlib
 import math
 import re
-import time
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -15,9 +13,10 @@ from playwright.sync_api import expect
 
 from foretop.demo.sampson import STATIONS
 from tabletop import Pose
-from tests.support.browsing import PHONE, audit, chromium, mast, running, visit
+from tests.support.browsing import PHONE, audit, chromium, running, visit
 from tests.support.clubhouse import FLEET, Clubhouse
-from tests.support.lookouts import PATIENCE_S
+from tests.support.desks import COUNT_TAPS, next_turn, taking
+from tests.support.nights import Night
 from tests.support.phones import tap
 from vision.simulator import Cover
 
@@ -29,69 +28,6 @@ POSES = STATIONS | {
     **{tag: Pose(220 - 30 * n, 66, WEST) for n, tag in enumerate((SPARK, FLINT, EMBER))},
     MARKER: Pose(120, 8, NORTH),
 }
-COUNT_TAPS = "window.taps = 0; addEventListener('pointerdown', () => taps++, true)"
-
-
-class Night:
-    def __init__(self, house, page):
-        self.house, self.page = house, page
-        self.result = page.get_by_role("region", name="Result")
-
-    def get(self, path):
-        return self.page.request.get(f"/api{path}").json()
-
-    @property
-    def game(self):
-        return self.get("/game")["game"]
-
-    def until(self, condition):
-        deadline_s = time.monotonic() + PATIENCE_S
-        while not condition():
-            assert time.monotonic() < deadline_s
-            self.page.wait_for_timeout(100)
-
-    def seen(self, tag):
-        return next((each for each in self.get("/state")["pieces"] if each["tag"] == tag), {})
-
-    def lay(self, poses):
-        """Returns once the camera has them all at rest."""
-
-        def rests(piece, pose):
-            return piece["state"] == "resting" and math.dist((piece["x"], piece["y"]), pose.point_in) < 0.4
-
-        self.house.lay(poses)
-        self.until(
-            lambda: (
-                sum(p["tag"] in poses and rests(p, poses[p["tag"]]) for p in self.get("/state")["pieces"])
-                == len(poses)
-            )
-        )
-
-    def ahead(self, length_in, *tags):
-        return {tag: self.house.scene.poses[tag].ahead(length_in) for tag in tags}
-
-    def pick(self, *tags):
-        for tag in tags:
-            self.page.touchscreen.tap(*mast(self.page, tag))
-
-    def true_range_in(self, firer, target):
-        return self.house.scene.poses[firer].distance_to(self.house.scene.poses[target])
-
-    def fire(self, firer, target, estimate, *first):
-        self.pick(firer, target)
-        tap(self.page, *first, *str(estimate), "Fire")
-        expect(self.result).to_contain_text(f"{FLEET[firer].name} fires at {FLEET[target].name}")
-
-    def next_turn(self):
-        number = self.game["view"]["public"]["turn"] + 1
-        tap(self.page, "Next turn" if number > 1 else "Start turn 1")
-        expect(self.page.get_by_role("heading", name=f"Turn {number}")).to_be_visible()
-
-    @contextlib.contextmanager
-    def taking(self, taps):
-        before = self.page.evaluate("taps")
-        yield
-        assert self.page.evaluate("taps") - before == taps
 
 
 def the_fleets_are_laid_out(night):
@@ -107,31 +43,34 @@ def the_fleets_are_laid_out(night):
     tap(page, "Back to the scenario")
     page.get_by_role("button", name=re.compile("^Start with")).click()
     expect(page.get_by_role("heading", name="Setting up")).to_be_visible()
-    night.next_turn()
+    next_turn(night.page)
 
 
 def six_people_move_at_once(night):
     movers = (RESOLUTE, STEADFAST, KESTREL, TEMPEST, CYCLONE, BASILISK)
-    with night.taking(0):
+    with taking(night.page, 0):
         night.lay(night.ahead(6, *movers))
         expect(night.page.get_by_role("region", name="Still to move")).not_to_contain_text(
             re.compile("|".join(FLEET[tag].name for tag in movers))
         )
     audit(night.page, "night-turn")
-    with night.taking(1):
-        night.next_turn()
+    with taking(night.page, 1):
+        next_turn(night.page)
 
 
 def a_player_kneels_over_the_target(night):
     night.house.change(people=[Cover(tuple(night.house.scene.poses[CYCLONE].point_in), 14, height_in=20)])
     expect(night.page.locator(".label.stale", has_text="Cyclone")).to_contain_text(re.compile(r"\d+ s"))
     night.pick(RESOLUTE, CYCLONE)
-    expect(night.page.get_by_role("form", name="Shot")).to_contain_text(re.compile(r"\d+ s old"))
+    expect(night.page.get_by_role("form", name="Shot")).to_contain_text("Cyclone is out of view")
+    tap(night.page, "5", "0")
+    expect(night.page.get_by_role("button", name="Fire", exact=True)).to_be_disabled()
     audit(night.page, "night-stale-shot")
-    tap(night.page, "5", "0", "Fire")
+    night.house.change(people=[], poses=night.house.scene.poses | night.ahead(4, CYCLONE))
+    tap(night.page, "Fire")
     expect(night.result).to_contain_text("Resolute fires at Cyclone: short")
-    night.house.change(people=[])
-    night.until(lambda: not night.seen(CYCLONE)["stale"])
+    salvo = night.game["view"]["salvos"][0]
+    assert salvo["range"] == pytest.approx(night.true_range_in(RESOLUTE, CYCLONE), abs=0.25)
 
 
 def a_battleship_is_lifted_to_read_her_name(night):
@@ -157,7 +96,7 @@ def twelve_torpedoes_and_a_boot(night):
     night.lay(dowels)
     expect(page.get_by_role("region", name="Dowels laid")).to_contain_text("Torpedo 33")
     audit(page, "night-dowels")
-    with night.taking(12):
+    with taking(night.page, 12):
         for dowel, firer in firers.items():
             tap(page, f"Launch Torpedo {dowel} from {FLEET[firer].name}")
         expect(page.get_by_role("region", name="Dowels laid")).to_have_count(0)
@@ -189,7 +128,7 @@ def the_pole_is_bumped(night):
 
 def a_slip_is_noticed_two_shots_later(night):
     page, true_in = night.page, round(night.true_range_in(STEADFAST, TEMPEST))
-    with night.taking(5):
+    with taking(night.page, 5):
         night.fire(STEADFAST, TEMPEST, str(true_in)[::-1])
     night.fire(TEMPEST, RESOLUTE, round(night.true_range_in(TEMPEST, RESOLUTE)))
     expect(night.result).to_contain_text(": hit")
@@ -235,7 +174,7 @@ def a_fire_and_a_jammed_rudder_are_not_forgotten(night):
     )
     assert page.request.post("/api/game/actions", data={"action": damage}).ok
     expect(page.get_by_role("region", name="As the next turn starts")).to_contain_text("Harvest")
-    night.next_turn()
+    next_turn(night.page)
     expect(night.result).to_contain_text("Harvest")
     expect(page.get_by_role("region", name="Torpedoes")).to_contain_text("Advance it to its mark")
     audit(page, "night-reminders")

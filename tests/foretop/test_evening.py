@@ -13,6 +13,7 @@ from foretop.demo.sampson import STATIONS
 from tabletop import Pose
 from tests.support.browsing import LAPTOP, PHONE, chromium, mast, visit
 from tests.support.demos import demo_of
+from tests.support.desks import next_turn
 from tests.support.phones import aim, news, order, said, seal, ship, sign_on, tap
 from tests.support.wiretap import near_any, numbers, tap_wires
 
@@ -83,8 +84,7 @@ class Evening:
         tap(self.referee, "Fire Resolute at Caravan")
 
     def next_turn(self, number):
-        tap(self.referee, "Next turn")
-        expect(self.referee.get_by_role("heading", name=f"Turn {number}")).to_be_visible()
+        next_turn(self.referee)
         self.all_hear(f"Turn {number}")
 
 
@@ -123,9 +123,9 @@ def third_turn(evening):
     tap(evening.referee, "More", "Blue", "Close")
     evening.salvo("7", "Feet", "2")
     dice = evening.referee.get_by_role("dialog", name="Throw the dice")
-    tap(dice, "1", "2", "3", "Use these dice")
+    tap(dice, "0")
     expect(dice.get_by_role("textbox")).to_have_count(1)
-    tap(dice, "4", "1", "Use these dice")  # With +25 for her bore, that is the row of 66 DP.
+    tap(dice, "41")  # With +25 for her bore, that is the row of 66 DP.
     evening.all_hear("Resolute fires at Caravan hit")
     evening.all_hear("Caravan sinks")
 

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tabletop import Pose
 from tests.support.browsing import LAPTOP, PHONE, audit, chromium, mast, visit
 from tests.support.demos import demo_of
+from tests.support.desks import next_turn
 from tests.support.phones import news, ship, sign_on, tap
 
 NORTH, EAST, WEST = 0, math.pi / 2, 3 * math.pi / 2
@@ -57,8 +58,7 @@ class Table:
         expect(self.referee.get_by_role("region", name="Turn")).to_contain_text(prompt)
 
     def finish(self):
-        tap(self.referee, "Next turn")
-        expect(self.referee.get_by_role("heading", name="Turn 2")).to_be_visible()
+        next_turn(self.referee)
 
     def audit(self, page, what):
         audit(page, f"{self.name}-{what}")

@@ -28,6 +28,12 @@ _AXE = """async (rules) => {
     return violations;
 }"""
 _SUBMITS = "[...document.forms].map((form) => [...form].filter((each) => each.type === 'submit').length)"
+_WORDS = """(skipped) => [...document.querySelectorAll("body *:not(script, style, code, pre, textarea)")]
+    .filter((each) => !(skipped && each.closest(skipped)))
+    .flatMap((each) => [...each.childNodes].filter((node) => node.nodeType === 3).map((node) => node.data))
+    .join(" ")"""
+IDENTIFIER = re.compile(r"\b[a-z]+_[a-z_]+\b|\b\d{1,3}-\d+-\d+\b|\b(?:undefined|null|NaN)\b|\[object")
+RULE_ID = re.compile(r"\([HJOPS]R?\d+[,)]")
 _QUIET = ("gpu", "quic", "background-networking", "component-update", "sync")
 
 
@@ -103,7 +109,7 @@ def _shoot(page, name):
 
 
 def audit(page, name):
-    """Holds the page to WCAG 2.2 AA in light and dark. With FORETOP_SHOTS set, it saves both to look at."""
+    """Holds the page to plain words, and to WCAG 2.2 AA in light and dark. FORETOP_SHOTS saves both."""
     faults = {}
     for scheme, rules in (("dark", {"type": "rule", "values": ["color-contrast"]}), ("light", _WCAG)):
         page.emulate_media(color_scheme=scheme)
@@ -115,6 +121,8 @@ def audit(page, name):
         for fault in page.evaluate(_AXE, rules):
             faults[scheme, fault["id"]] = [(n["target"], n["failureSummary"]) for n in fault["nodes"][:4]]
     assert not faults, f"{name}: {faults}"
+    assert not IDENTIFIER.findall(page.evaluate(_WORDS)), f"{name} shows an internal name"
+    assert not RULE_ID.findall(page.evaluate(_WORDS, ".working")), f"{name} cites a rule outside the working"
     assert max(page.evaluate(_SUBMITS), default=0) <= 1, f"in {name}, Enter may press the wrong button"
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{name} scrolls sideways"
 

@@ -3,6 +3,7 @@
 import { ShotHeading, useAim, whyNoRange } from "/static/js/referee/game/defaultControls.js";
 import { classes, html, useLayoutEffect, useRef, useState } from "/static/js/lib/ui.js";
 import { Warnings } from "/static/js/referee/game/Results.js";
+import { useBusy } from "/static/js/lib/buttons.js";
 import { Keypad } from "/static/js/lib/Keypad.js";
 import { bareUnit, readLength } from "/static/js/lib/lengths.js";
 import { Pill, capital } from "/static/js/lib/panelParts.js";
@@ -47,6 +48,7 @@ export function Shot({ play, firer, target, onClose }) {
   const [chosen, choose] = useState(/** @type {number[] | "secondary" | undefined} */ (undefined));
   const [share, setShare] = useState(/** @type {number[] | undefined} */ (undefined));
   const [firstFired, setFirstFired] = useState(false);
+  const { busy, hold } = useBusy();
   const [taping, setTaping] = useState(false);
   const [aspect, setAspect] = useState("Broadside on");
   const form = useRef(/** @type {HTMLFormElement | null} */ (null));
@@ -139,7 +141,7 @@ export function Shot({ play, firer, target, onClose }) {
   const typing = field === "tape" && !byHand ? "estimate" : field;
   return html`<form ref=${form} class="slip" aria-label="Shot" onSubmit=${(/** @type {Event} */ event) => {
     event.preventDefault();
-    if (ready) fire();
+    if (ready) hold(fire);
   }}>
     <${ShotHeading} play=${play} firer=${firer} target=${target} onClose=${onClose} />
     <div class="slip-body">
@@ -198,10 +200,10 @@ export function Shot({ play, firer, target, onClose }) {
         byHand &&
         ["short", "hit", "over"].map(
           (verdict) =>
-            html`<button type="button" class="secondary" disabled=${!legible || play.busy} onClick=${() => fire(verdict)}>${capital(verdict)}</button>`,
+            html`<button type="button" class="secondary" disabled=${!legible || busy} onClick=${() => hold(() => fire(verdict))}>${capital(verdict)}</button>`,
         )
       }
-      <button class="primary" aria-label="Fire" disabled=${!ready || play.busy}>
+      <button class="primary" aria-label="Fire" disabled=${!ready || busy}>
         Fire${!byHand && count > 0 && ` ${count} gun${count > 1 ? "s" : ""}`}
       </button>
     </div>

@@ -78,8 +78,8 @@ export function LatestResult({ play, line, expanded, onExpand, onOpen }) {
   }
   return html`<section class="latest" aria-label="Result">
     <p class="headline" role="status">
-      ${salvo && html`<b class="verdict verdict-${salvo.verdict}">${salvo.verdict}</b>`}
-      <span>${headline}${miss_in !== null && ` ${roughly(miss_in, play.notation)} ${salvo?.verdict}.`}</span>
+      ${salvo && html`<b class="verdict verdict-${salvo.verdict}">${miss_in !== null && `${roughly(miss_in, play.notation)} `}${salvo.verdict}</b>`}
+      <span>${headline}</span>
     </p>
     ${toTell(play, unsecret)}
     ${notesOutside && html`${asides}<${Warnings} warnings=${line.warnings} />`}

@@ -1,6 +1,6 @@
 // Guides a hand to a place: a splash marker's, a torpedo's or a kicked ship's.
 
-import { isPlaced, isTorpedo } from "../../lib/pieces.js";
+import { isGear, isPlaced, isTorpedo } from "../../lib/pieces.js";
 import { RADIANS, distance } from "../../lib/geometry.js";
 import { Icon } from "../../lib/icons.js";
 import { classes, html } from "../../lib/ui.js";
@@ -55,7 +55,8 @@ function fromLandmark(play, { tag, point_in }) {
       (!piece.at.stale || piece.type === "marker"),
   );
   const [east_in, north_in] = point_in.map((to, axis) => to - (ship?.point_in[axis] ?? 0));
-  return `${play.lengths.directions(east_in, north_in)} of ${ship ? `${ship.name}’s mast` : "the chart’s origin"}.`;
+  const landmark = ship && (isGear(ship) ? ship.name : `${ship.name}’s mast`);
+  return `${play.lengths.directions(east_in, north_in)} of ${landmark ?? "the chart’s origin"}.`;
 }
 
 /** @param {{play: Play, north: number}} props `north` is where it points on the screen. */

@@ -1,0 +1,66 @@
+"""Using the referee's desk, as a referee would, and looking at the game behind it."""
+
+import contextlib
+from urllib.parse import urljoin
+
+from playwright.sync_api import expect
+
+from tests.support.browsing import mast
+from tests.support.phones import tap
+
+COUNT_TAPS = "window.taps = 0; addEventListener('pointerdown', () => taps++, true)"
+
+
+def post(page, path, **body):
+    answer = page.request.post(f"/api{path}", data=body)
+    assert answer.ok, answer.text()
+
+
+def pick(page, *tags):
+    for tag in tags:
+        page.mouse.click(*mast(page, tag))
+
+
+def pick_by_name(page, name):
+    tap(page, "Ships")
+    page.get_by_role("dialog").get_by_role("button", name=name).click()
+
+
+def game(page):
+    return page.request.get(urljoin(page.url, "/api/game?form=stored")).json()["game"]
+
+
+def dp(page, tag):
+    return card(page, tag)["stats"][0]["value"]
+
+
+def result(page):
+    return page.get_by_role("region", name="Result")
+
+
+def card(page, tag):
+    return next(each for each in game(page)["view"]["cards"] if each["tag"] == tag)
+
+
+def next_turn(page):
+    """Ends the turn, whatever is left undone in it."""
+    now = game(page)
+    turn = now["view"]["public"]["turn"]
+    tap(page, "Next turn" if turn else "Start turn 1")
+    if now["view"]["unfinished"] or now["put_back"]:
+        tap(page, "End the turn" if turn else "Start it")
+    expect(page.get_by_role("heading", name=f"Turn {turn + 1}", exact=True)).to_be_visible()
+
+
+def throw_real_dice(page, side):
+    tap(page, "More", side)
+    expect(page.get_by_role("button", name=side, exact=True)).to_have_attribute("aria-pressed", "true")
+    tap(page, "Close")
+
+
+@contextlib.contextmanager
+def taking(page, taps):
+    """Counts the taps on a page that has run `COUNT_TAPS`."""
+    before = page.evaluate("taps")
+    yield
+    assert page.evaluate("taps") - before == taps
