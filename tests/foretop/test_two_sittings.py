@@ -116,9 +116,9 @@ def test_a_whole_game_with_a_submarine_is_played_by_tape_alone(tmp_path):
         assert [(each["tag"], each["tip_in"]) for each in game(page)["view"]["torpedoes"]] == [(DOWEL, None)]
         next_turn(page)
         before = dp(page, TEMPEST)
-        tap(page, "Torpedo 22 has hit")
+        tap(page, "Torpedo 22 from Otter has hit")
         audit(page, "tape-torpedo")
-        tap(page, "Torpedo 22 hit Tempest")
+        tap(page, "Torpedo 22 from Otter hit Tempest")
         expect(result(page)).to_contain_text("torpedo hits Tempest")
         assert dp(page, TEMPEST) < before
 

@@ -33,7 +33,7 @@ _WORDS = """(skipped) => [...document.querySelectorAll("body *:not(script, style
     .flatMap((each) => [...each.childNodes].filter((node) => node.nodeType === 3).map((node) => node.data))
     .join(" ")"""
 IDENTIFIER = re.compile(r"\b[a-z]+_[a-z_]+\b|\b\d{1,3}-\d+-\d+\b|\b(?:undefined|null|NaN)\b|\[object")
-RULE_ID = re.compile(r"\([HJOPS]R?\d+[,)]")
+RULE_ID = re.compile(r".{0,60}\([HJOPS]R?\d+[,)]")
 _QUIET = ("gpu", "quic", "background-networking", "component-update", "sync")
 
 
@@ -121,8 +121,8 @@ def audit(page, name):
         for fault in page.evaluate(_AXE, rules):
             faults[scheme, fault["id"]] = [(n["target"], n["failureSummary"]) for n in fault["nodes"][:4]]
     assert not faults, f"{name}: {faults}"
-    assert not IDENTIFIER.findall(page.evaluate(_WORDS)), f"{name} shows an internal name"
-    assert not RULE_ID.findall(page.evaluate(_WORDS, ".working")), f"{name} cites a rule outside the working"
+    internal = IDENTIFIER.findall(page.evaluate(_WORDS)) + RULE_ID.findall(page.evaluate(_WORDS, ".working"))
+    assert not internal, f"{name} shows {internal}"
     assert max(page.evaluate(_SUBMITS), default=0) <= 1, f"in {name}, Enter may press the wrong button"
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{name} scrolls sideways"
 

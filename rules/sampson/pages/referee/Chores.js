@@ -160,10 +160,8 @@ export function Weather({ play, onDone }) {
 export function Torpedoes({ play, onDone }) {
   const running = play.view.torpedoes.filter(({ task }) => task !== "remove");
   if (!running.length) return html`<p class="aside">No torpedo is running.</p>`;
-  /** @param {api.TorpedoView} torpedo */
-  const named = ({ id, name, tag, firer }) => [id, tag === null ? name : `${name}, from ${play.nameOf(firer)}`];
   const fields = [
-    { key: "torpedo", label: "Torpedo", options: running.map(named) },
+    { key: "torpedo", label: "Torpedo", options: running.map(({ id, name }) => [id, name]), wide: true },
     { key: "ship", label: "Hits", options: [...afloat(play), [null, "Nothing: remove it"]] },
   ];
   const rule = async (/** @type {api.Action} */ { torpedo, ship }) =>

@@ -66,7 +66,7 @@ export function Changes({ receipt: { changes, cards = [] } }) {
     ${shown.map(
       ({ entry, now, before, after, reason }) => html`<li>
         <small>Entry ${entry}${STANDINGS[now] && `, ${STANDINGS[now]}`}</small>
-        <del>${before.join(" ")}</del><span>${reason ?? after.join(" ")}</span>
+        <del>${withoutRuleIds(before.join(" "))}</del><span>${withoutRuleIds(reason ?? after.join(" "))}</span>
       </li>`,
     )}
     ${shown.length < told.length && html`<li><${Pill} onClick=${() => setAll(true)}>Show ${told.length - shown.length} more<//></li>`}

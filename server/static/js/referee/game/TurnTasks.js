@@ -51,6 +51,7 @@ export function TurnTasks({ play, onSelect, onSheet }) {
   const pick = (/** @type {number} */ tag) =>
     html`<${Pill} key=${tag} onClick=${() => onSelect({ from: tag })}>${nameOf(tag)}<//>`;
   const pills = (/** @type {unknown[]} */ some) => (some.length ? [html`<div class="pills">${some}</div>`] : []);
+  const hurt = (/** @type {number} */ tag) => play.cardOf(tag)?.effects.length ?? 0;
   const mover = (/** @type {number} */ tag) =>
     html`<div class="task" key=${tag}>${pick(tag)}<small>${play.cardOf(tag)?.limits.map(withoutRuleIds).join(" ")}</small></div>`;
   const absent = unplaced.map(({ tag }) =>
@@ -63,7 +64,7 @@ export function TurnTasks({ play, onSelect, onSheet }) {
     <${TaskList} title="Set aside by a correction" rows=${setAside} />
     <${TaskList} title=${view.public.turn ? "To put back" : "To lay out"} rows=${errands} />
     ${Chores && html`<${Chores} play=${play} onSelect=${onSelect} onSheet=${onSheet} />`}
-    <${TaskList} title="Still to move" rows=${view.to_move.map(mover)} />
+    <${TaskList} title="Still to move" rows=${[...view.to_move].sort((one, other) => hurt(other) - hurt(one)).map(mover)} />
     <${TaskList} title=${play.live ? "Not on the floor" : "To put on the chart"} rows=${pills(absent)} />
     ${Outlook && html`<${Outlook} play=${play} />`}
     ${
