@@ -159,7 +159,7 @@ def show() -> Response:
 
 @routes.put("/fleet", responses={204: None})
 def save(body: Sheet) -> Response:
-    """Put a fleet in use. A game under way keeps its own."""
+    """Put a fleet in use. A game under way keeps its own until the referee adopts the change."""
     setup_files, calibration = services().setup_files, services().lookout.outlook.watch.calibration
     setup_files.check_changeable()
     fleet = fleet_of(body)
