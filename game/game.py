@@ -253,7 +253,10 @@ class Game:
         `was_away` says that it has been off its place, so that its return is news too.
         """
         with self.together():
-            if not sightings.is_news(self._draft, seen, was_away=was_away):
+            place = self._draft.now.floor.get(seen.tag)
+            # A piece that was carried is where the camera finds it, wherever it was dragged on the chart.
+            is_dragged = carried and place is not None and not place.sigma_in
+            if not sightings.is_news(self._draft, seen, was_away=was_away or is_dragged):
                 return None
             if isinstance(seen, MoveAction) and seen.sighting and not carried:
                 seen = sightings.as_move(self._draft, seen)

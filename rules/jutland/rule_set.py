@@ -135,6 +135,11 @@ class Jutland(PhasedRules[FleetAction]):
             else None
         )
 
+    def unfinished(self, state: FleetAction) -> Iterator[str]:
+        for ship in (ship for ship in state.afloat() if damage.eligible(ship)):
+            yield f"{ship.name} has damage to mark. Foretop will choose her boxes."
+        yield from super().unfinished(state)
+
     def end_turn(self, clerk: Clerk) -> None:
         torpedoes.resolve_earlier(clerk, last_chance=True)
 

@@ -72,7 +72,7 @@ class OneHour(PhasedRules[Engagement]):
         for ship in state.ships.values():
             ship.last_targets = ship.targets or ship.last_targets
             ship.used, ship.targets, ship.gun_dice_used = frozenset(), frozenset(), 0
-        submarines.hide(clerk)
+        submarines.hide(clerk, [ship for ship in state.afloat() if max(ship.entry_turn, 1) == state.turn])
         for side in clerk.book.sides if state.turn == 1 and "blundering" in clerk.book.options else ():
             hand = (
                 "port"
@@ -82,6 +82,10 @@ class OneHour(PhasedRules[Engagement]):
             )
             clerk.report(f"{side} keeps the island to {hand}.")
         self._begin_go(clerk, clerk.book.sides[0])
+
+    def refit(self, clerk: Clerk, fresh: Engagement) -> None:
+        newcomers = [ship for ship in clerk.state.afloat() if ship is fresh.ships[ship.tag]]
+        submarines.hide(clerk, newcomers if clerk.turn else ())
 
     def _begin_go(self, clerk: Clerk, side: str) -> None:
         clerk.state.flares_in = ()

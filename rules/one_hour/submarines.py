@@ -1,5 +1,7 @@
 """Hides a submarine among its dummies, and uncovers them (O11)."""
 
+from collections.abc import Iterable
+
 from rules.errors import RefusalError
 from rules.one_hour import sighting
 from rules.one_hour.actions import Dive
@@ -9,12 +11,10 @@ from rules.toolkit import first_of
 _MARKERS, _FOUND_WITHIN = 3, 2
 
 
-def hide(clerk: Clerk) -> None:
+def hide(clerk: Clerk, entering: Iterable[Unit]) -> None:
     """Gives each boat that has just entered up to three of her side's periscope markers."""
     state = clerk.state
-    for boat in state.afloat():
-        if not boat.submerged or max(boat.entry_turn, 1) != state.turn:
-            continue
+    for boat in (each for each in entering if each.submerged):
         pieces = clerk.book.pieces.values()
         free = [
             p.tag

@@ -135,7 +135,9 @@ def cannon(clerk: Clerk, shot: Cannon) -> None:
     clerk.step("row", "P15", f"{counted(guns, 'gun')}, each needing {volley.needs:g}")
     hits = sum(
         roll >= volley.needs
-        for roll in clerk.throw("P15", "gun", f"{ship.name}'s cannon", guns, 20, ship.side)
+        for roll in clerk.throw(
+            "P15", "gun", f"{ship.name}'s cannon", guns, 20, ship.side, hits_on=math.ceil(volley.needs)
+        )
     )
     ship.fired, ship.hatches_shut = ship.fired | set(volley.ready[:guns]), False
     _score(clerk, ship, target, line, guns, hits, "cannon")
@@ -276,7 +278,15 @@ def _top_planner(state: Cruise, floor: Floor, shot: RailGuns) -> Callable[[Sight
 def rail_guns(clerk: Clerk, shot: RailGuns) -> None:
     ship, target, line = parties(clerk, shot, "fires from her tops", "P6")
     volley, line = settle(clerk, shot, line, _top_planner(clerk.state, clerk.floor, shot), "P6")
-    rolls = clerk.throw("P6", "top", f"{ship.name}'s rail guns", len(volley.ready), 20, ship.side)
+    rolls = clerk.throw(
+        "P6",
+        "top",
+        f"{ship.name}'s rail guns",
+        len(volley.ready),
+        20,
+        ship.side,
+        hits_on=math.ceil(volley.needs),
+    )
     ship.fired |= set(volley.ready)
     _score(clerk, ship, target, line, len(rolls), sum(roll >= volley.needs for roll in rolls), "rail guns")
 

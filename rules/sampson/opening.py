@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rules.sampson.cards import ShipCard, read_cards
-from rules.sampson.state import State, Warship
+from rules.sampson.state import Clerk, State, Warship
 from rules.sampson.tables import read_tables
 from rules.toolkit import Book
 from rules.toolkit.phased_rules import check_ship_tags
@@ -70,8 +70,9 @@ def goes_of(book: Book, ships: list[Warship]) -> tuple[Go, ...]:
     return tuple(Go(side=side, player=player, phase=phase) for phase in phases for side, player in players)
 
 
-def refit(state: State, fresh: State) -> None:
+def refit(clerk: Clerk, fresh: State) -> None:
     """Gives ships their new players and periscopes. The goes already taken in this turn stay taken."""
+    state = clerk.state
     in_use = {ship.periscope for ship in state.ships.values() if ship is not fresh.ships[ship.tag]}
     for tag, ship in state.ships.items():
         new = fresh.ships[tag]

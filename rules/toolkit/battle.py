@@ -79,6 +79,8 @@ class Ship:
     passage: Passage | None = None
     stopped_turn: int | None = None
     """The last turn in which the referee stopped her, after she ran into something."""
+    stopped_along_in: tuple[Point, ...] = ()
+    """The track on which she did so. Putting her back on it is no move."""
 
     @property
     def tag(self) -> int:

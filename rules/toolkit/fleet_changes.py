@@ -56,7 +56,7 @@ def change_fleet(clerk: Clerk[Any], action: ChangeFleet) -> None:
         for text in news if ship else ():
             clerk.tell_side(piece.side, text)
     draft.summary = " ".join(said) or "The game takes the fleet's new tags."
-    clerk.rules.refit(state, fresh)
+    clerk.rules.refit(clerk, fresh)
 
 
 def _news(old: Piece | None, new: Piece) -> Iterator[str]:

@@ -87,7 +87,7 @@ class PhasedRules(TurnRules[BattleT], ViewRules[BattleT]):
         """Sinks a ship whose grounding or collision the referee has ruled fatal."""
         clerk.sink(ship, "a collision")
 
-    def refit(self, state: BattleT, fresh: BattleT) -> None:
+    def refit(self, clerk: Clerk[BattleT], fresh: BattleT) -> None:
         """Follows a change to the fleet. `fresh` is the battle that the new fleet would open with."""
 
     def default_tables(self) -> dict[str, JsonValue]:
@@ -148,11 +148,13 @@ class PhasedRules(TurnRules[BattleT], ViewRules[BattleT]):
 
     def handle(self, clerk: Clerk[BattleT], action: Action) -> None:
         """Passes an action to its handler."""
-        ship = clerk.state.ships.get(action.tag) if isinstance(action, MoveAction) else None
-        if ship and ship.stopped_turn == clerk.turn:
-            # She is only being put back to where she touched.
+        if isinstance(action, MoveAction) and collisions.is_put_back(clerk, action):
             action = action.model_copy(update={"start": None})
         self._handlers[type(action)](clerk, action)
+        ship = clerk.state.ships.get(action.tag) if isinstance(action, MoveAction) and action.start else None
+        if ship and ship.stopped_turn == clerk.turn:
+            clerk.open("note", "", f"{ship.name} moves after she was stopped.")
+            clerk.warn(f"{ship.name} was stopped for this turn, but has moved on.")
 
     def move(self, clerk: Clerk[BattleT], move: MoveAction) -> None:
         """Adds a move to a ship's passage, unless she was only put down or nudged."""

@@ -114,6 +114,7 @@ class ViewRules(RuleSet[BattleT]):
         """Returns a ship's card as her side, or the referee (None), sees it."""
         face, divisions = self.face(state, ship), state.book.scenario.divisions
         effects = tuple(views.Effect(id=str(index), text=text) for index, text in enumerate(face.effects))
+        stopped = ["The referee has stopped her for this turn."] * (ship.stopped_turn == state.turn)
         return views.Card(
             **dict(vessel(ship.piece)),
             player=ship.piece.card.get("player", ""),
@@ -121,7 +122,7 @@ class ViewRules(RuleSet[BattleT]):
             status=ship.status,
             stats=tuple(face.stats),
             effects=effects,
-            limits=(*(effect.text for effect in effects), *face.limits),
+            limits=(*stopped, *(effect.text for effect in effects), *face.limits),
             boxes=tuple(self._for_side(row, side) if side else row for row in face.boxes),
             elsewhere=face.elsewhere,
         )
@@ -152,12 +153,13 @@ class ViewRules(RuleSet[BattleT]):
         overridable = state.ships.values() if SetCard in self.actions else ()
         overrides = [override_order(ship, self.figures) for ship in overridable]
         orders = (*self.orders(state, in_view(floor)), *overrides) if playing else ()
+        stopped = {tag for tag, ship in state.ships.items() if ship.stopped_turn == state.turn}
         due = (f"This is still due: {each.title}." for each in orders if each.due)
         return views.RefereeView(
             public=self.public_view(state),
             prompt=prompt if playing else "The game is over.",
             goes=state.goes,
-            to_move=tuple(self.to_move(state)),
+            to_move=tuple(tag for tag in self.to_move(state) if tag not in stopped),
             unfinished=tuple(dict.fromkeys((*self.unfinished(state), *due))) if playing else (),
             questions=questions,
             torpedoes=tuple(torpedo_views(state, floor)),

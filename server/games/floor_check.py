@@ -7,10 +7,11 @@ from typing import NamedTuple
 from calibration import Calibration
 from calibration.orienting import common_frame, frame_by_anchors
 from game import Record
+from rules import Floor
 from tabletop import Pose
 from vision.tracking import Report, State
 
-_IN_PLACE_IN = 1.0
+_IN_PLACE_IN, _LONGEST_MOVE_IN = 1.0, 30.0
 _SAME_FRAME_IN, _SAME_FRAME_RAD = 0.1, 0.001
 
 
@@ -40,11 +41,12 @@ def check_floor(
         for tag, piece in report.pieces.items()
         if tag in game_tags and piece.state is not State.OFF_FLOOR
     }
-    # The camera may have watched some of them being packed away.
-    floors = (now.floor, record.floor_at())
+    floors = (_as_played(record), record.floor_at())
     # A piece whose model has changed is not looked for, and one that is to be put back is known to be astray.
     wanted = set(game_tags.values()) - now.awaited
-    ships = {tag for floor in floors for tag in floor if tag in wanted and record.fleet[tag].is_ship}
+    ships = {
+        tag for floor in (now.floor, *floors) for tag in floor if tag in wanted and record.fleet[tag].is_ship
+    }
     in_place = sum(
         any(tag in floor and math.dist(floor[tag].point_in, seen_in[tag]) < _IN_PLACE_IN for floor in floors)
         for tag in ships & seen_in.keys()
@@ -58,6 +60,18 @@ def check_floor(
     if found and 2 * len(found.tags) > len(ships) and len({record.fleet[tag].side for tag in found.tags}) > 1:
         return check._replace(origin=found.origin)
     return check
+
+
+def _as_played(record: Record) -> Floor:
+    """Returns the places, but for those to which the camera may have watched pieces being packed away."""
+    moment, floor = record.moment(), record.now.floor
+    before, since = record.floor_at(moment), map(record.step, range(moment + 1, record.count + 1))
+    warned = {tag for step in since if any(each.warnings for each in step.results) for tag in step.subjects}
+    return {
+        tag: fix
+        for tag, fix in floor.items()
+        if tag not in warned and math.dist(fix.point_in, before.get(tag, fix).point_in) < _LONGEST_MOVE_IN
+    }
 
 
 def _is_same_frame(origin: Pose) -> bool:

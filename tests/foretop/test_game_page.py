@@ -256,6 +256,22 @@ def test_next_turn_asks_before_a_sealed_estimate_or_a_go_is_lost(page):
     next_turn(page)
 
 
+def test_undo_says_what_it_takes_back_when_the_result_on_the_desk_is_a_players(page):
+    post(page, "/games", rules="one-hour", sample=True)
+    post(page, "/game/actions", action={"type": "next_turn"})
+    post(page, "/game/places", tag=6, place={"x_in": 50, "y_in": 24, "heading_rad": 0}, steamed=False)
+    key = page.request.post("/api/phones/invitations", data={"side": "Blue"}).json()["key"]
+    post(page, "/side", key=key, name="Ann")
+    orders = page.request.get("/api/side?form=stored").json()["game"]["chart"]["orders"]
+    post(page, "/side/actions", action=next(each["action"] for each in orders if "target" in each["action"]))
+    expect(result(page)).to_contain_text("fires")
+    entries = game(page)["entries"]
+    tap(page, "Undo")
+    expect(page.get_by_role("dialog")).to_contain_text("came from a phone")
+    tap(page, "Go back")
+    assert game(page)["entries"] == entries
+
+
 def test_aiming_a_torpedo_keeps_the_dowel_that_was_chosen(page):
     pick(page, DART)
     tap(page, "Torpedo")

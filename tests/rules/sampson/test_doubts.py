@@ -75,6 +75,16 @@ def test_a_collision_waits_through_later_shots_until_it_is_answered(word, status
         assert (battle.next_turn()[1].speed_in == 0) == (word == "stop her")
 
 
+def test_a_stopped_ship_may_be_put_back_along_her_track_but_any_other_move_is_checked():
+    battle = duel()
+    battle.floor = battle.floor | {3: at(0, 24, 90)}
+    answer(battle.steam(1, 14).next_turn(), "stop her")
+    assert 1 not in battle.view.to_move
+    assert (battle.steam(1, -2).warnings, battle.facts("track")) == ("", [])
+    assert "was stopped for this turn" in battle.steam(1, 60).warnings
+    assert battle.facts("track")[0].length_in == pytest.approx(60)
+
+
 def test_the_view_says_what_ending_the_turn_would_lose():
     battle = duel().do(SealEstimate(side="Blue", firer=1, target=2, estimate_in=40))
     assert battle.view.unfinished == (

@@ -9,7 +9,7 @@ from server import Access, close_games, create_app
 from tabletop import Fleet, Pose
 from tests.support.games import DART, DOWEL, EMBER, LION, OTTER, PIECES, POSES, TIGER
 from tests.support.lookouts import moved, placed
-from tests.support.routes import act, begin, join, post, signed_in
+from tests.support.routes import act, begin, join, place, post, signed_in
 from vision.tracking import Arrival, State, Whereabouts
 
 SHOT = {"type": "fire", "firer": LION, "target": TIGER, "estimate": 78}
@@ -70,7 +70,8 @@ def but(tag, **changes):
 @pytest.fixture
 def club(app, lookout, tmp_path, clock, request):
     club = Club(app, lookout, tmp_path, clock)
-    begin(club.referee, {}, rules=getattr(request, "param", "sampson"))
+    rules = getattr(request, "param", "sampson")
+    begin(club.referee, {}, rules=rules, **({"house_rules": {}} if rules == "one-hour" else {}))
     yield club
     close_games(club.app)
 
@@ -122,9 +123,26 @@ def test_packing_away_under_the_camera_loses_no_place(club):
     club.fire()
     heap = {LION: Pose(100, 100, 0), DART: Pose(104, 100, 0)}
     club.show(heap, *(moved(tag, POSES[tag], pose) for tag, pose in heap.items()))
-    club.restart({})
+    club.restart(heap)
+    assert club.state["paused"] == {"in_place": 0, "ships": 4}
     post(club.referee, "/api/game/put-back")
     assert club.errands == points(POSES)
+
+
+def test_a_ship_that_was_dragged_meanwhile_takes_the_cameras_place_when_it_is_heeded_again(club):
+    settings = club.state["game"]["settings"]
+    club.referee.put("/api/game/settings", json={"settings": settings | {"camera": False}})
+    place(club.referee, DART, Pose(22, 50, 0))
+    club.referee.put("/api/game/settings", json={"settings": settings})
+    assert club.floor == points(POSES)
+
+
+@pytest.mark.parametrize("club", ["one-hour"], indirect=True)
+def test_a_submarine_that_joins_late_is_hidden_among_her_markers(club):
+    markers = [replace(PIECES[2], tag=tag, name=f"Marker {tag}", type="periscope") for tag in (20, 21)]
+    club.list_fleet([*PIECES, *markers, replace(PIECES[2], tag=7, name="Seal")])
+    told = [post(club.referee, "/api/game/fleet/join", tag=tag)["results"][0] for tag in (20, 21, 7)][-1]
+    assert {"Seal is marker 20.", "Seal is marker 21."} & {each["text"] for each in told["announcements"]}
 
 
 def test_a_game_keeps_its_frame_through_a_new_calibration(armed):

@@ -101,7 +101,8 @@ export function Shot({ play, firer, target, onClose }) {
     // If the second half is refused or given up, Fire sends that half alone.
     setFirstFired(true);
     setShare(aside);
-    if (await play.act({ ...shot, target: second, estimate_in: second_in, turrets: aside })) onClose();
+    const force = Boolean(aim?.obstacle) && aim?.obstacle === secondAim?.obstacle;
+    if (await play.act({ ...shot, force, target: second, estimate_in: second_in, turrets: aside })) onClose();
   }
   /** @param {number | undefined} tag */
   function split(tag) {
@@ -143,8 +144,9 @@ export function Shot({ play, firer, target, onClose }) {
     event.preventDefault();
     if (ready) hold(fire);
   }}>
-    <${ShotHeading} play=${play} firer=${firer} target=${target} onClose=${onClose} />
+    <${ShotHeading} play=${play} firer=${firer} target=${firstFired ? second : target} onClose=${onClose} />
     <div class="slip-body">
+      ${firstFired && html`<p class="aside">The half at <bdi>${play.nameOf(target)}</bdi> has been fired. This is the other.</p>`}
       <p class="true-range">
         <span>
           ${!aim ? "Measuring…" : aim.range_in === null ? `${whyNoRange(play, firer, target)} tape it or call it.` : html`Range <b>${lengths.text(aim.range_in)}</b> ${aim.sigma_in ? lengths.error(aim.sigma_in) : ""}`}

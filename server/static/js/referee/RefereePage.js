@@ -13,6 +13,7 @@ import { gameRanges, isWatched, plainSea } from "./game/chartPieces.js";
 import { useFetched } from "../lib/fetching.js";
 import { useGame } from "./game/gameState.js";
 import { Areas, ChartMarks, boatBoxes } from "./game/ChartMarks.js";
+import { undoLast } from "./game/LatestResult.js";
 import { usePlay } from "./game/playContext.js";
 import { GameSheet } from "./game/GameMenu.js";
 import { CallAlert, Receipt } from "./panels/CallAlert.js";
@@ -143,7 +144,7 @@ function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame,
           ${chart.demo && html`<${DemoSwitch} playing=${state.hands} />`}
           ${
             byHand && !lostS
-              ? html`<p class="lamp">No camera</p>`
+              ? html`<p class="lamp">${chart.floor ? "Camera not heeded" : "No camera"}</p>`
               : html`<${Lamp} camera=${state.camera} lostS=${lostS} recording=${state.recording?.running}
             label=${state.calibration?.label} onClick=${opener("status")} />`
           }
@@ -184,7 +185,7 @@ function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame,
               <${Tool} icon="undo" label="Undo" disabled=${!undo || play.busy}
                 onClick=${() => {
                   select({});
-                  play.ask("/undo", { entry: undo?.entry });
+                  undoLast(play);
                 }} />`
             : html`<${Tool} icon="picture" label="Picture" pressed=${preferences.picture}
                 onClick=${() => prefer({ picture: !preferences.picture })} />`

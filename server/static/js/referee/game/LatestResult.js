@@ -41,9 +41,9 @@ function roughly(miss_in, notation) {
   return miss_in < 9 ? "About six inches" : feet === 1 ? "About a foot" : `About ${feet} feet`;
 }
 
-/** What each side alone is to hear, by the players whose ships it concerns. @param {Play} play @param {api.Result[]} results */
-function toTell(play, results) {
-  const said = results.flatMap((result) => result.announcements);
+/** What each side alone is to hear, by the players whose ships it concerns. @param {Play} play @param {api.Result[]} results @param {string} shown */
+function toTell(play, results, shown) {
+  const said = results.flatMap((result) => result.announcements).filter((each) => !shown.includes(each.text));
   const cards = results
     .flatMap((result) => result.facts)
     .flatMap((fact) => ("ship" in fact && play.cardOf(fact.ship)) || []);
@@ -81,7 +81,7 @@ export function LatestResult({ play, line, expanded, onExpand, onOpen }) {
       ${salvo && html`<b class="verdict verdict-${salvo.verdict}">${miss_in !== null && `${roughly(miss_in, play.notation)} `}${salvo.verdict}</b>`}
       <span>${headline}</span>
     </p>
-    ${toTell(play, unsecret)}
+    ${toTell(play, unsecret, [headline, ...aside].join(" "))}
     ${notesOutside && html`${asides}<${Warnings} warnings=${line.warnings} />`}
     <div class="pills">
       ${ResultButtons && html`<${ResultButtons} play=${play} line=${line} />`}
@@ -99,4 +99,17 @@ export function LatestResult({ play, line, expanded, onExpand, onOpen }) {
       </details>`
     }
   </section>`;
+}
+
+/** Asks first if the result on the desk is not what Undo takes back. @param {Play} play */
+export async function undoLast(play) {
+  const [{ undo }, shown] = [play.page, latestOf(play).at(-1)];
+  if (!undo) return;
+  const isOthers = shown && shown.entry > undo.entry && shown.by.role !== "referee";
+  const lines = [
+    `Undo takes back your own last action, which was: ${undo.text}`,
+    `The result on the desk came from ${shown?.by.role === "side" ? "a phone" : "the camera"}. To take that back, tap Correct.`,
+  ];
+  if (!isOthers || (await play.confirm({ title: "Undo your own action?", lines, yes: "Undo mine" })))
+    play.ask("/undo", { entry: undo.entry });
 }

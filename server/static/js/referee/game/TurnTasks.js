@@ -51,9 +51,10 @@ export function TurnTasks({ play, onSelect, onSheet }) {
   const pick = (/** @type {number} */ tag) =>
     html`<${Pill} key=${tag} onClick=${() => onSelect({ from: tag })}>${nameOf(tag)}<//>`;
   const pills = (/** @type {unknown[]} */ some) => (some.length ? [html`<div class="pills">${some}</div>`] : []);
+  const sentence = (/** @type {string} */ limit) => withoutRuleIds(limit).replace(/\.?$/, ".");
   const hurt = (/** @type {number} */ tag) => play.cardOf(tag)?.effects.length ?? 0;
   const mover = (/** @type {number} */ tag) =>
-    html`<div class="task" key=${tag}>${pick(tag)}<small>${play.cardOf(tag)?.limits.map(withoutRuleIds).join(" ")}</small></div>`;
+    html`<div class="task" key=${tag}>${pick(tag)}<small>${play.cardOf(tag)?.limits.map(sentence).join(" ")}</small></div>`;
   const absent = unplaced.map(({ tag }) =>
     play.live
       ? pick(tag)

@@ -111,6 +111,8 @@ export const useAim = (play, firer, target) =>
 /** Begins a sentence, which is to end with what the referee can do. @param {Play} play @param {...number} ships */
 export function whyNoRange(play, ...ships) {
   const unseen = ships.filter((tag) => !play.isMeasured(play.shownBy(tag))).map(play.nameOf);
+  const isHeeded = (/** @type {number} */ tag) => Object.values(play.fleet.game_tags).includes(play.shownBy(tag));
+  if (play.fleet.changes.length && !ships.every(isHeeded)) return "The fleet has changed. Adopt that on the desk, or";
   if (!play.live || play.paused || !unseen.length) return "There is no range, so";
   return `${unseen.join(" and ")} ${unseen.length > 1 ? "are" : "is"} out of view. Wait, or`;
 }
