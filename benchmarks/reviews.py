@@ -18,8 +18,8 @@ from foretop.commands.tables import print_table
 from foretop.demo.hall import DemoHall
 from game import Game
 from game.review import review_of
+from game.review.close_ups import close_ups
 from rules import rule_set
-from server.games.ruling_pictures import circles_for, close_ups
 from server.review.single_file import review_html
 from tabletop import Fleet
 from tabletop.files.pdf import Paper
@@ -39,8 +39,9 @@ def play(path: Path, turns: int, *, pictured: bool) -> None:
                     fix_now = game.draft.now.floor.get(piece.tag)
                     hall.put(piece.tag, fix_now.pose if fix_now else None)
                 whole = maker.make_jpeg(next(frames).pixels, PictureKind.FLOOR) or b""
-                game.attach_picture(entry, kept := close_ups(whole, circles_for(game.draft, entry)))
-                sizes_kb.append((len(whole) / 1000, len(kept) / 1000))
+                if cut := close_ups(game.draft, entry, whole):
+                    game.attach_picture(entry, cut[0])
+                    sizes_kb.append((len(whole) / 1000, len(cut[0]) / 1000))
     if sizes_kb:
         whole_kb, kept_kb = map(statistics.fmean, zip(*sizes_kb, strict=True))
         click.echo(

@@ -29,6 +29,7 @@ from tabletop import InputError, Units
 from tabletop.files.text import decode_text, read_small_file
 from tabletop.lengths import UNIT_NAMES, LengthLimits, parse_length, plain_number
 
+_MOST_DOTS = 2000
 VERSION = 1
 MAX_ANCHORS = 250
 MAX_TAPES = 500
@@ -91,6 +92,12 @@ def floor_toml(floor: Floor) -> str:
 def _parse(text: str, name: str) -> dict[str, Any]:
     # Text pasted from a message has no-break spaces, and phones curl quotation marks as they are typed.
     text = re.sub(r"(?m)^([ \w]*= *)[“”„](.*)[“”](?=[ \t]*(#.*)?$)", r'\1"\2"', text.replace("\xa0", " "))
+    # The library's time and memory go with the square of the dots in a key, and a floor file needs none.
+    if re.sub(r"(?<![\w.])\d+\.\d+(?![\w.])|\.{2,}", "", text).count(".") > _MOST_DOTS:
+        raise InputError(
+            f"{name} is not a floor file: it has over {_MOST_DOTS} full stops outside its numbers. "
+            "Check that it is the right file."
+        )
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

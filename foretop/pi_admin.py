@@ -96,7 +96,7 @@ def welcome(data: Path, port: int, hotspot_path: Path) -> None:
         print_qr_code(origins[0])
         click.echo("The server or its network is not up yet. Once it is, sign in with the passphrase.")
         return
-    link = origins[0] + urlsplit(invitation["link"]).path
+    link = f"{origins[0]}/join#{urlsplit(invitation['link']).fragment}"
     print_qr_code(link)
     click.echo(f"Referee's link: {link}")
     click.echo(

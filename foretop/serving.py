@@ -2,7 +2,7 @@
 
 import contextlib
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -12,10 +12,14 @@ import segno
 from flask import Flask
 
 from server import Access, Host, close_games, create_app, referee_path
+from server.auth.encryption import Network
 from server.services import Demo
 from server.setup.plan_choices import read_choices
 from server.setup.setup_files import SetupFiles
+from server.web.hosting import network_addresses
+from server.web.tls import ClubCertificate, tls_context
 from vision.lookout import FloorWatcher, Lookout, Outlook, Watch
+from vision.network.certificates import Certificate
 from vision.network.hub import Hub
 
 port_option = click.option(
@@ -43,14 +47,22 @@ class Server:
         """Prints the ways to sign in, and returns the link for this computer."""
         path, phone_origin = referee_path(self.app, link_lasts_s), self.host.phone_origin()
         if phone_origin:
-            print_qr_code(phone_origin + path)
-        click.echo(f"Referee's link: {phone_origin or self.host.local_origin}{path}")
+            # After the #, the key stays in the browser until there is encryption.
+            print_qr_code(phone_link := phone_origin + path.replace("/join/", "/join#"))
+            click.echo(f"On a phone: {phone_link}")
+        click.echo(f"Referee's link: {self.host.local_origin}{path}")
         click.echo(f"It signs in whoever opens it, {terms}.")
-        if self.access.new_passphrase:
-            click.echo(f"Passphrase: {click.style(self.access.new_passphrase, bold=True)}")
-            click.echo("Write that down: it will not be shown again.")
+        show_new_passphrase(self.access)
         click.echo("Press Ctrl-C to stop.")
         return self.host.local_origin + path
+
+
+def show_new_passphrase(access: Access) -> None:
+    """Prints the passphrase once, if it has just been made."""
+    if access.new_passphrase:
+        click.echo(f"Passphrase: {click.style(access.new_passphrase, bold=True)}")
+        click.echo("Write that down: it will not be shown again.")
+        access.new_passphrase = None
 
 
 class _NoLookout(Lookout):
@@ -91,21 +103,31 @@ def run_server(
     camera: bool = True,
     setup_files: SetupFiles | None = None,
     broker_port: int = 0,
+    club_certificate: ClubCertificate | None = None,
+    plain_http: Sequence[Network] = (),
 ) -> Iterator[Server]:
     def mains_hz() -> int | None:
         return read_choices(data_folder).mains_hz
 
+    setup_files = setup_files or SetupFiles.within(data_folder, fixed=DEMO_IS_FIXED)
+    certificate = Certificate.kept_in(setup_files.data_folder, network_addresses())
     lookout: FloorWatcher = (
-        Hub(watch, data_folder / "nodes.json", host.address, broker_port, mains_hz)
+        Hub(watch, data_folder / "nodes.json", certificate, host.address, broker_port, mains_hz)
         if camera
         else _NoLookout(watch)
     )
-    setup_files = setup_files or SetupFiles.within(data_folder, fixed=DEMO_IS_FIXED)
     app = create_app(
-        lookout, access, data_folder, phone_origin=host.phone_origin, demo=demo, setup_files=setup_files
+        lookout,
+        access,
+        data_folder,
+        phone_origin=host.phone_origin,
+        demo=demo,
+        setup_files=setup_files,
+        plain_http=plain_http,
+        certified_host=club_certificate.host_name if club_certificate else None,
     )
     try:
-        with lookout, host.serving(app):
+        with lookout, host.serving(app, tls_context(certificate, club_certificate)):
             yield Server(host, app, access, lookout)
     finally:
         close_games(app)

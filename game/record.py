@@ -92,7 +92,7 @@ class Record:
     @property
     def is_open_to_players(self) -> bool:
         """Whether the players may see its review."""
-        return self.settings.released or self.outcome is not None
+        return self.settings.released
 
     @property
     def redoable(self) -> int:

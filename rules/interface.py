@@ -33,6 +33,8 @@ class RuleSet(ABC, Generic[StateT]):
     name: str
     title: str
     credit: str
+    guesses_ranges: bool = False
+    """Whether players guess ranges. The referee's desk then shows one only after the shot, or on demand."""
     summary: str = ""
     """A few words for the list of games."""
     house_rules: tuple[HouseRule, ...]

@@ -3,7 +3,7 @@
 import mimetypes
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -17,11 +17,13 @@ from server.archive import archive_routes
 from server.auth import pass_routes, session_routes
 from server.auth.access import Access
 from server.auth.callers import Auth
+from server.auth.encryption import Network, require_encryption
 from server.auth.passes import Passes
 from server.auth.roles import ANYBODY, Role
 from server.checkup import checkup_routes
 from server.floor import call_routes, demo_routes, floor_routes, recording_routes
 from server.floor.close_ups import CloseUps
+from server.floor.dates import Dates
 from server.floor.recordings import RecordingsFolder
 from server.games.feed import Feed
 from server.play import (
@@ -85,12 +87,18 @@ def create_app(
     phone_origin: Callable[[], str | None] = lambda: None,
     demo: Demo | None = None,
     setup_files: SetupFiles | None = None,
+    plain_http: Sequence[Network] = (),
+    certified_host: str | None = None,
 ) -> Flask:
-    """Builds the app. Call it before the lookout starts, and give it a `clock` that agrees with its own."""
+    """Builds the app. Call it before the lookout starts, and give it a `clock` that agrees with its own.
+
+    Devices in `plain_http` need no encryption. `certified_host` is the name on a club's own certificate.
+    """
     remove_drafts(data_folder, "**/.*", all_stale=True)
     passes = Passes(data_folder / "passes.json", access.cookie_name)
-    library = Library(data_folder / "games", clock=time.time, new_seed=secrets.token_hex)
-    auth, feed = Auth(access, passes, library, clock), Feed(library, lookout, data_folder)
+    dates = Dates()
+    library = Library(data_folder / "games", clock=dates.now, new_seed=secrets.token_hex)
+    auth, feed = Auth(access, passes, library, clock), Feed(library, lookout, data_folder, dates.now)
     tag_finder = TagFinder(lookout)
     app = DocumentedApp(
         "server",
@@ -104,12 +112,13 @@ def create_app(
         validation_error_callback=errors.invalid_request,
         doc_ui=False,
     )
-    app.config["MAX_CONTENT_LENGTH"] = MOST_BODY_BYTES
+    app.config.update(MAX_CONTENT_LENGTH=MOST_BODY_BYTES, CERTIFIED_HOST=certified_host)
     app.extensions["foretop"] = Services(
         lookout=lookout,
         library=library,
         streams=Streams(clock, auth.is_admitted),
         clock=clock,
+        dates=dates,
         phone_origin=phone_origin,
         auth=auth,
         feed=feed,
@@ -125,6 +134,8 @@ def create_app(
     # Windows may call scripts plain text, which browsers refuse to run as modules.
     mimetypes.add_type("text/javascript", ".js")
 
+    app.before_request(guards.mend_query)
+    app.before_request(lambda: require_encryption(plain_http))
     app.before_request(guards.refuse_other_sites)
     app.before_request(guards.require_role)
     app.before_request(guards.require_sound_json)

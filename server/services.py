@@ -9,6 +9,7 @@ from flask import current_app
 from game.storage.library import Library
 from server.auth.callers import Auth
 from server.floor.close_ups import CloseUps
+from server.floor.dates import Dates
 from server.floor.recordings import RecordingsFolder
 from server.games.feed import Feed
 from server.play.view_cache import ViewCache
@@ -41,6 +42,7 @@ class Services:
     library: Library
     streams: Streams
     clock: Callable[[], float]
+    dates: Dates
     phone_origin: Callable[[], str | None]
     """Returns where a phone on the network can reach this server, if it can. A hotspot may come up late."""
 

@@ -79,9 +79,11 @@ save_hotspot() {
   has_profile ||
     nm connection add type wifi con-name "$PROFILE" ssid Foretop autoconnect no >/dev/null
   # Phones cannot join a Pi's hotspot that has protected management frames.
+  # Isolation stops one phone from standing between another and the Pi.
   nm connection modify "$PROFILE" connection.interface-name "$(wifi_device)" \
     connection.autoconnect yes connection.autoconnect-priority 100 \
     wifi.ssid "$hotspot_name" wifi.mode ap wifi.band bg wifi.channel 6 wifi.powersave disable \
+    wifi.ap-isolation yes \
     wifi-sec.key-mgmt wpa-psk wifi-sec.proto rsn wifi-sec.pairwise ccmp wifi-sec.group ccmp \
     wifi-sec.pmf disable wifi-sec.psk "$hotspot_password" \
     ipv4.method shared ipv4.addresses "$HOTSPOT_ADDRESS/24" ipv6.method disabled

@@ -10,7 +10,7 @@ from foretop import systemd
 from foretop.commands.camera_options import camera_options, data_option
 from foretop.serving import until_stopped
 from vision.cameras import Camera, open_camera
-from vision.network.node import Node, own_password
+from vision.network.node import Node
 
 
 @click.command()
@@ -24,7 +24,7 @@ def camera(server: str, name: str, data: Path, camera: str, mains: str | None, h
     """Be a further camera for a Foretop that runs on another Pi."""
     node = Node(
         server,
-        own_password(data),
+        data,
         partial(open_node_camera, camera, int(mains) if mains else None, half_size),
         name,
     )

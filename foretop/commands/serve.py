@@ -1,5 +1,6 @@
 """`foretop serve` watches the floor and serves the pages."""
 
+import ipaddress
 import math
 import os
 import tempfile
@@ -15,14 +16,25 @@ from foretop.commands.options import FILE, warn
 from foretop.data_folder import claimed
 from foretop.hall_files import HallFiles
 from foretop.running_server import answers, sharing_link
-from foretop.serving import port_option, run_server, until_stopped
+from foretop.serving import port_option, run_server, show_new_passphrase, until_stopped
 from server import Access, Host, referee_path
+from server.auth.encryption import Network
 from server.setup.setup_files import SetupFiles
+from server.web.tls import ClubCertificate
 from vision.cameras.recorded_frames import is_recording
 from vision.network.hub import USUAL_BROKER_PORT
 from vision.recording import CALIBRATION_NAME, FLEET_NAME
 
 LINK_MINUTES = 30
+
+
+def _networks(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> list[Network]:
+    try:
+        return [ipaddress.ip_network(each, strict=False) for each in given]
+    except ValueError:
+        raise click.BadParameter(
+            "Give an address such as 10.42.0.37, or a network such as 10.42.0.0/24."
+        ) from None
 
 
 @click.command()
@@ -39,6 +51,26 @@ LINK_MINUTES = 30
     show_default=True,
     help="For further cameras. 0 takes any free port.",
 )
+@click.option(
+    "--certificate",
+    type=FILE,
+    envvar="FORETOP_CERTIFICATE",
+    help="The club's own TLS certificate, in PEM form.",
+)
+@click.option(
+    "--certificate-key",
+    type=FILE,
+    envvar="FORETOP_CERTIFICATE_KEY",
+    help="Its key, if that is in another file.",
+)
+@click.option(
+    "--plain-http",
+    multiple=True,
+    envvar="FORETOP_PLAIN_HTTP",
+    metavar="ADDRESS",
+    callback=_networks,
+    help="Let this device, or a network such as 10.42.0.0/24, sign in without encryption.",
+)
 @click.option("--new-passphrase", is_flag=True, help="Replace the passphrase, and sign every device out.")
 def serve(
     port: int,
@@ -50,6 +82,9 @@ def serve(
     calibration: Path | None,
     fleet: Path | None,
     broker_port: int,
+    certificate: Path | None,
+    certificate_key: Path | None,
+    plain_http: list[Network],
     new_passphrase: bool,
 ) -> None:
     """Watch the floor, and serve the referee's page."""
@@ -70,13 +105,15 @@ def serve(
         setup_files.calibration_path, setup_files.fleet_path, opener, camera=camera != NO_CAMERA
     )
     watch = files.read(required=[path for path in (calibration, fleet) if path])
+    club_certificate = ClubCertificate.read(certificate, certificate_key) if certificate else None
     with until_stopped(), ExitStack() as stack:
         listener = stack.enter_context(Host(host, port))
         stack.enter_context(claimed(data))
         # A replay's calls must not turn up among the next game's.
         kept = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="foretop-"))) if replay else data
-        # The passphrase comes last, so that a start that fails never makes one that nobody saw.
         access = Access(data, reset=new_passphrase)
+        # A start that fails must not leave a passphrase that nobody saw.
+        stack.callback(show_new_passphrase, access)
         running = stack.enter_context(
             run_server(
                 listener,
@@ -86,6 +123,8 @@ def serve(
                 camera=camera != NO_CAMERA,
                 setup_files=setup_files,
                 broker_port=broker_port,
+                club_certificate=club_certificate,
+                plain_http=plain_http,
             )
         )
         stack.enter_context(sharing_link(data, listener.local_origin + referee_path(running.app, math.inf)))

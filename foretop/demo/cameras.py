@@ -12,29 +12,28 @@ from vision.network.node import Node, own_password
 from vision.network.paired_nodes import PairedNodes, node_id
 
 
-def pair(folder: Path, count: int) -> dict[str, str]:
-    """Pairs that many cameras, and no others. Returns their passwords by id."""
+def pair(folder: Path, count: int) -> dict[str, Path]:
+    """Pairs that many cameras, and no others. Returns their folders by id."""
     if count and not mosquitto():
         raise InputError(NOT_INSTALLED)
-    passwords = {
-        node_id(each): each for each in (own_password(folder / f"camera-{n}") for n in range(2, count + 2))
-    }
+    homes = [folder / f"camera-{number}" for number in range(2, count + 2)]
+    folders = {node_id(own_password(home)): home for home in homes}
     paired = PairedNodes(folder / "nodes.json")
     paired.waiting()
-    for node in paired.nodes.keys() - passwords.keys():
+    for node in paired.nodes.keys() - folders.keys():
         paired.unpair(node)
-    for number, (node, password) in enumerate(passwords.items(), 2):
-        paired.ask_to_pair(password, "", "")
+    for number, (node, home) in enumerate(folders.items(), 2):
+        paired.ask_to_pair(own_password(home), "", "")
         paired.pair(node, f"Camera {number}")
-    return passwords
+    return folders
 
 
 @contextlib.contextmanager
-def watching(hall: DemoHall, origin: str, passwords: dict[str, str]) -> Iterator[None]:
+def watching(hall: DemoHall, origin: str, folders: dict[str, Path]) -> Iterator[None]:
     stopping = threading.Event()
     with contextlib.ExitStack() as stack:
-        for index, password in enumerate(passwords.values(), 1):
-            node = stack.enter_context(Node(origin, password, hall.opener(index)))
+        for index, folder in enumerate(folders.values(), 1):
+            node = stack.enter_context(Node(origin, folder, hall.opener(index)))
             thread = threading.Thread(target=node.serve, args=(stopping,), name="demo node")
             thread.start()
             stack.callback(thread.join)

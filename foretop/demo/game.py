@@ -70,7 +70,7 @@ def game_demo(
     """
     sample = rule_set(rules).sample()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    passwords = pair(folder, cameras - 1)
+    node_folders = pair(folder, cameras - 1)
     with Library(folder / "games", clock=time.time, new_seed=lambda: seed or secrets.token_hex()) as library:
         game = library.current
         if game is None or not _can_go_on(game.record, sample):
@@ -85,11 +85,11 @@ def game_demo(
             sample.size_in,
             {tag: fix.pose for tag, fix in game.record.now.floor.items()},
             playing=playing,
-            nodes=list(passwords),
+            nodes=list(node_folders),
         )
     with (
         run_server(host, Access(folder), folder, hall.watch(), hall) as running,
-        watching(hall, host.local_origin, passwords),
+        watching(hall, host.local_origin, node_folders),
     ):
         demo = GameDemo(running, hall)
         with hall.running(Hands(hall, demo.unless_paused, demo.rule).script()):

@@ -4,27 +4,22 @@ import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PIL import Image, JpegImagePlugin
+from PIL import Image
 
 from game.record import Record
+from game.review.close_ups import close_ups, decoded
 from game.review.models import Evidence, Review
-from tabletop.files.overhead_pictures import Bounds, stamp_of
+from tabletop.files.overhead_pictures import Bounds
 
 _LEAST_BYTES = 5000
 _SIDES_PX = (1280, 960, 720, 540, 400, 300, 220)
-_MOST_PIXELS = 30_000_000
 
 
 @dataclass(frozen=True)
 class Thumbnail:
     webp: bytes
-    bounds_in: Bounds | None
-    """The part of the floor that it shows, if that is known."""
-
-
-def picture_bounds(record: Record, entry: int, jpeg: bytes) -> Bounds | None:
-    call = record.entries[entry - 1].call
-    return stamp_of(jpeg) or (call.bounds_in if call else None)
+    bounds_in: Bounds
+    """The part of the floor that it shows."""
 
 
 def thumbnails_within(
@@ -37,11 +32,9 @@ def thumbnails_within(
     thumbnails = {}
     # The calmest go first, so that what they leave of their shares passes to the closest calls.
     for done, evidence in enumerate(reversed(wanted)):
-        jpeg = picture(evidence.entry) or b""
+        cut = close_ups(record, evidence.entry, picture(evidence.entry) or b"")
         share = budget_bytes // (len(wanted) - done)
-        if made := _thumbnail(
-            jpeg, picture_bounds(record, evidence.entry, jpeg), evidence.focus_in, room_in, share
-        ):
+        if cut and (made := _thumbnail(*cut, evidence.focus_in, room_in, share)):
             thumbnails[evidence.entry], budget_bytes = made, budget_bytes - len(made.webp)
     return thumbnails
 
@@ -52,16 +45,11 @@ def _calmness(evidence: Evidence) -> tuple[bool, float]:
 
 
 def _thumbnail(
-    jpeg: bytes, bounds_in: Bounds | None, focus_in: Bounds | None, room_in: float, most_bytes: int
+    jpeg: bytes, bounds_in: Bounds, focus_in: Bounds | None, room_in: float, most_bytes: int
 ) -> Thumbnail | None:
-    try:
-        image: Image.Image = JpegImagePlugin.JpegImageFile(io.BytesIO(jpeg))
-        if image.width * image.height > _MOST_PIXELS:
-            return None
-        image.load()
-    except (OSError, SyntaxError, ValueError):
+    if (image := decoded(jpeg)) is None:
         return None
-    if bounds_in and focus_in:
+    if focus_in:
         image, bounds_in = _cropped(image, bounds_in, focus_in, room_in)
     sides_px: Sequence[int] = _SIDES_PX
     while sides_px:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from game.storage.connections import JOURNALS
 from game.storage.errors import StorageError
+from tabletop.files.saving import with_utf8_names
 
 SUFFIX = ".foretop"
 ORIGINAL = ".format1"
@@ -15,7 +16,7 @@ ORIGINAL = ".format1"
 
 
 def ids_in(folder: Path) -> list[str]:
-    return [path.stem for path in folder.glob(f"[!.]*{SUFFIX}")]
+    return [path.stem for path in with_utf8_names(folder.glob(f"[!.]*{SUFFIX}"))]
 
 
 def unused_path(folder: Path, stem: str) -> Path:

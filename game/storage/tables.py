@@ -11,6 +11,7 @@ from game.entries import Act, Author, Entry, ResolvedEntry
 from game.json_patch import JsonObject, patch_between, patched
 from game.position import SavedPosition
 
+_MOST_ROW_BYTES = 32_000_000
 APPLICATION_ID = int.from_bytes(b"FTop")
 VERSION = 2
 CHECKPOINT_EVERY = 100
@@ -100,13 +101,22 @@ class StepRow(NamedTuple):
         return self[2:] == other[2:]
 
     def tree_after(self, opening: JsonObject, before: JsonObject) -> JsonObject:
-        return patched(opening if self.checkpoint else before, from_json(zlib.decompress(self.patch)))
+        return patched(opening if self.checkpoint else before, from_json(_inflated(self.patch)))
+
+
+def _inflated(packed: bytes) -> bytes:
+    """A few megabytes from somebody else's file could otherwise fill the memory."""
+    unpacker = zlib.decompressobj()
+    data = unpacker.decompress(packed, _MOST_ROW_BYTES)
+    if not unpacker.eof:
+        raise zlib.error("a row is cut short, or too long")
+    return data
 
 
 # Each view reads the latest steps again.
 @lru_cache(maxsize=256)
 def _unpacked(body: bytes) -> ResolvedEntry:
-    return ResolvedEntry.model_validate_json(zlib.decompress(body))
+    return ResolvedEntry.model_validate_json(_inflated(body))
 
 
 class Key:

@@ -69,6 +69,7 @@ class Sampson(PhasedRules[State]):
     )
     move_style, torpedoes = "steered", torpedoes.SampsonTorpedoes()
     fresh = staticmethod(first_state)
+    guesses_ranges = True
     refit = staticmethod(refit)
     wreck = staticmethod(movement.wreck)
     refresh = staticmethod(turns.refresh)

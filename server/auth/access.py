@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import logging
 import secrets
 import threading
 from pathlib import Path
@@ -13,6 +14,7 @@ from werkzeug.security import check_password_hash, generate_password_hash
 from server.auth.passphrases import canonical, new_passphrase
 from tabletop import InputError
 from tabletop.files.json_store import JsonStore, StoredModel
+from tabletop.files.saving import set_aside
 
 MOST_SESSIONS = 50
 """Sessions end by number, oldest first, and not by date: a Pi in a hall does not know the date."""
@@ -21,7 +23,7 @@ MOST_SESSIONS = 50
 class _StoredAccess(StoredModel):
     version: Literal[1]
     name: str = Field(pattern="^[0-9a-f]{8}$")
-    passphrase_hash: str = Field(pattern=r"^scrypt:\d+:\d+:\d+\$\w+\$[0-9a-f]+$")
+    passphrase_hash: str = Field(pattern=r"^scrypt:32768:8:1\$\w+\$[0-9a-f]{128}$")
     session_hashes: tuple[str, ...] = ()
 
 
@@ -30,21 +32,30 @@ def digest(token: str) -> str:
 
 
 class Access:
-    """Checks the passphrase and sessions. Raises `InputError` if its file is damaged or cannot be written."""
+    """Checks the passphrase and sessions. Raises `InputError` if its file cannot be written."""
 
     def __init__(self, data_folder: Path, *, reset: bool = False) -> None:
-        """Makes a passphrase if there is none. `reset` makes one regardless, and signs everybody out."""
-        cure = "Run `foretop serve --new-passphrase` to replace it."
-        self._store = JsonStore(data_folder / "access.json", _StoredAccess, cure=cure)
+        """Makes a passphrase if none can be read. `reset` makes one regardless, and signs everybody out."""
+        self._store = JsonStore(data_folder / "access.json", _StoredAccess)
         self._lock = threading.Lock()
         self.new_passphrase: str | None = None
         """The passphrase if it was made just now, which is the only chance to show it."""
-        keys = None if reset else self._store.read()
+        keys, is_damaged = None, False
+        try:
+            keys = None if reset else self._store.read()
+        except InputError:
+            is_damaged = True
+            logging.getLogger(__name__).warning(
+                "%s There is a new passphrase, and every device must sign in again.",
+                set_aside(self._store.path),
+            )
         if keys is None:
             self.new_passphrase = new_passphrase()
-            hashed = generate_password_hash(canonical(self.new_passphrase), method="scrypt")
+            hashed = generate_password_hash(canonical(self.new_passphrase), method="scrypt:32768:8:1")
             keys = _StoredAccess(version=1, name=secrets.token_hex(4), passphrase_hash=hashed)
-            self._store.write(keys)
+            # A full disk may be what did the damage, and the referee clears that from the page.
+            with contextlib.suppress(*[InputError] * is_damaged):
+                self._store.write(keys)
         self._keys = keys
 
     @property

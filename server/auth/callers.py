@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from flask import g, request
+from werkzeug import Response
 
 from game.storage.library import Library
 from server.auth.access import Access
@@ -11,7 +12,7 @@ from server.auth.link_keys import LinkKeys
 from server.auth.passes import Passes
 from server.auth.roles import Caller, Role
 
-COOKIE_S = 180 * 24 * 3600
+_COOKIE_S = 180 * 24 * 3600
 JOIN_AGAIN = "This phone is not on a side in this game. Ask the referee for your side's link."
 
 
@@ -29,6 +30,10 @@ class Auth:
     def side_cookie(self) -> str:
         """Returns the name of a side's cookie. It is not the referee's, so one browser can be both."""
         return f"{self.access.cookie_name}-side"
+
+    def plain_addresses(self) -> list[str]:
+        """Returns the devices that may do without encryption. That lapses when another game is taken up."""
+        return self.passes.plain_addresses(self._library.current_id)
 
     def identify(self, role: Role) -> Caller | None:
         """Returns the sender of the present request, if it has that role."""
@@ -53,6 +58,11 @@ class Auth:
         if caller.role is Role.TOKEN:
             return held.game is None
         return held.game is not None and held.game == self._library.current_id
+
+
+def give_cookie(response: Response, name: str, secret: str) -> None:
+    # Lax, because a link opened from the phone's camera counts as coming from another site.
+    response.set_cookie(name, secret, _COOKIE_S, secure=request.is_secure, httponly=True, samesite="Lax")
 
 
 def caller() -> Caller:

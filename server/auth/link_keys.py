@@ -41,6 +41,10 @@ class LinkKeys(Generic[GrantT]):
                 del self._links[digest(key)]
         return link.grant if link and self._clock() < link.expires_s else None
 
+    def cancel(self, key: str) -> None:
+        with self._lock:
+            self._links.pop(digest(key), None)
+
     def withdraw(self, grant: GrantT) -> None:
         with self._lock:
             self._links = {hashed: link for hashed, link in self._links.items() if link.grant != grant}

@@ -1,10 +1,13 @@
 """The routes by which the referee admits and revokes players' phones and outside programs' tokens."""
 
+import ipaddress
+
 from flask import Response, abort
+from pydantic import Field
 
 from rules import RefusalError
 from rules.model import Name
-from server.auth.passes import Phone
+from server.auth.passes import MOST_PHONES, Phone
 from server.auth.roles import REFEREE
 from server.play.models import Refusal
 from server.play.requests import current_game
@@ -37,6 +40,14 @@ class Phones(ApiModel):
     phones: list[Phone]
     board_link: str | None
     """Where another device finds the board. None if only this computer can."""
+    unencrypted: list[str]
+    """The addresses that may use plain HTTP in this game."""
+    trouble: str | None
+    """Why the phones and tokens of before the last start have been forgotten, if they have."""
+
+
+class Unencrypted(Body):
+    addresses: list[Name] = Field(max_length=MOST_PHONES)
 
 
 class Token(ApiModel):
@@ -77,8 +88,26 @@ def invite_side(body: SideInviting) -> Response:
 @routes.get("/phones", responses={200: Phones})
 def phones() -> Response:
     """List the phones that have joined this game."""
-    origin = services().phone_origin()
-    return reply(Phones(phones=joined_phones(services()), board_link=origin and f"{origin}/board"))
+    origin, auth = services().phone_origin(), services().auth
+    return reply(
+        Phones(
+            phones=joined_phones(services()),
+            board_link=origin and f"{origin}/board",
+            unencrypted=auth.plain_addresses(),
+            trouble=auth.passes.trouble,
+        )
+    )
+
+
+@routes.put("/phones/unencrypted", responses={204: None})
+def allow_plain(body: Unencrypted) -> Response:
+    """Set which devices may use plain HTTP, until another game is taken up."""
+    try:
+        addresses = [str(ipaddress.ip_address(each.strip())) for each in body.addresses]
+    except ValueError:
+        abort(422, "That is not a phone's address. Type the one on its screen, such as 10.42.0.37.")
+    services().auth.passes.allow_plain(addresses, services().library.current_id)
+    return Response(status=204)
 
 
 @routes.delete("/phones/<id>", responses={204: None})

@@ -1,7 +1,9 @@
 """Keeps the passes of players' phones and of outside programs, as hashes in passes.json."""
 
+import logging
 import secrets
 import threading
+from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic import BaseModel, Field
@@ -10,6 +12,7 @@ from server.auth.access import digest
 from server.web.models import ApiModel
 from tabletop import InputError
 from tabletop.files.json_store import JsonStore, StoredModel
+from tabletop.files.saving import set_aside
 
 MOST_PHONES, MOST_TOKENS = 64, 20
 """Phones are counted for each game."""
@@ -36,16 +39,22 @@ class Phone(ApiModel):
 class _StoredPasses(StoredModel):
     owner: str
     by_hash: dict[str, Pass] = Field(default_factory=dict)
+    plain: dict[str, str | None] = Field(default_factory=dict)
+    """The addresses that may use plain HTTP, each with the game in which it may."""
 
 
 class Passes:
-    """Issues, finds and revokes passes. Raises `InputError` if its file is damaged or cannot be written."""
+    """Issues, finds and revokes passes. Raises `InputError` if its file cannot be written."""
 
     def __init__(self, path: Path, owner: str) -> None:
         """Opens the file. Passes of another `owner` are void, so a new passphrase revokes them all."""
-        cure = "Move it away, then invite the players and make any tokens again."
-        self._store, self._lock = JsonStore(path, _StoredPasses, cure=cure), threading.Lock()
-        found = self._store.read()
+        self._store, self._lock = JsonStore(path, _StoredPasses), threading.Lock()
+        self.trouble: str | None = None
+        try:
+            found = self._store.read()
+        except InputError:
+            found, self.trouble = None, f"{set_aside(path)} Invite the players, and make any tokens, again."
+            logging.getLogger(__name__).warning("%s", self.trouble)
         self._kept = found if found and found.owner == owner else _StoredPasses(owner=owner)
 
     def find(self, secret: str) -> Pass | None:
@@ -73,6 +82,14 @@ class Passes:
             self._store.write(changed)
             self._kept = changed
         return issued, secret
+
+    def plain_addresses(self, game: str | None) -> list[str]:
+        return [address for address, during in self._kept.plain.items() if during == game]
+
+    def allow_plain(self, addresses: Iterable[str], game: str | None) -> None:
+        with self._lock:
+            self._kept = self._kept.model_copy(update={"plain": dict.fromkeys(addresses, game)})
+            self._store.write(self._kept)
 
     def revoke(self, *revoked: Pass) -> None:
         """Revokes passes. That takes effect even if the disk then fails."""

@@ -8,7 +8,7 @@ from pydantic import Field
 from werkzeug import Response
 from werkzeug.exceptions import TooManyRequests
 
-from server.auth.callers import COOKIE_S, caller
+from server.auth.callers import caller, give_cookie
 from server.auth.roles import ANYBODY, REFEREE, Role
 from server.services import services
 from server.web.models import ApiModel, ErrorJson, KeyPath
@@ -69,7 +69,8 @@ def invite() -> Response:
     origin = services().phone_origin()
     if origin is None:
         abort(409, "Only this computer can reach Foretop. Join a network, and start it with --host 0.0.0.0.")
-    link = f"{origin}/join/{services().auth.referee_links.issue(Role.REFEREE, INVITATION_S, once=True)}"
+    # After the #, the key stays in the browser until there is encryption.
+    link = f"{origin}/join#{services().auth.referee_links.issue(Role.REFEREE, INVITATION_S, once=True)}"
     return reply(Invitation(link=link, lasts_s=INVITATION_S, qr_code=qr_rows(link)))
 
 
@@ -84,6 +85,5 @@ def join(path: KeyPath) -> Response:
 
 def _admit(response: Response) -> Response:
     access = services().auth.access
-    # Lax, because a link opened from the phone's camera counts as coming from another site.
-    response.set_cookie(access.cookie_name, access.open_session(), COOKIE_S, httponly=True, samesite="Lax")
+    give_cookie(response, access.cookie_name, access.open_session())
     return response

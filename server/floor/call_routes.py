@@ -64,7 +64,9 @@ def log() -> Response:
     edition, watch, game = log_edition(using), using.lookout.outlook.watch, using.feed.game
     units, record = units_of(watch), game.record if game else None
     listed = (
-        [chart_shapes.call(record, each) for each in calls.recent(record, MOST_SETTLED)] if record else []
+        [chart_shapes.call(record, each, using.dates) for each in calls.recent(record, MOST_SETTLED)]
+        if record
+        else []
     )
     return reply(
         LogJson(

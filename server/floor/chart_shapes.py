@@ -7,6 +7,7 @@ import numpy as np
 from game import Record
 from game.calls import LoggedCall
 from server.floor.call_models import Call, Sketch, Wake
+from server.floor.dates import Dates
 from server.web.models import Point
 from tabletop import Units
 from tabletop.arrays import Array
@@ -16,7 +17,7 @@ from vision.tracking import Move
 _STEP_IN = 1.0
 
 
-def call(record: Record, logged: LoggedCall) -> Call:
+def call(record: Record, logged: LoggedCall, dates: Dates) -> Call:
     made, sketch = logged.call, logged.call.sketch
     assert sketch is not None
     return Call.model_validate(
@@ -28,7 +29,7 @@ def call(record: Record, logged: LoggedCall) -> Call:
             "sigma": made.sigma_in,
             "sketch": {name.removesuffix("_in"): shape for name, shape in sketch}
             | {"bounds": made.bounds_in, "place": made.place_in},
-            "made_at": made.made_s or record.entry(logged.entry).time_s,
+            "made_at": dates.as_now_reckoned(made.made_s or record.entry(logged.entry).time_s),
             "answer": None if logged.hit is None else "accepted" if logged.hit else "dismissed",
         },
         strict=False,

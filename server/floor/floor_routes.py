@@ -11,12 +11,17 @@ from server.floor.call_routes import log_edition
 from server.floor.models import Chart, FloorState, Ranges
 from server.services import Services, services
 from server.web.models import ApiModel, ErrorJson, TagPath
-from server.web.replies import reply
+from server.web.replies import reply, reply_file
 from server.web.routing import JPEG, Routes
 from server.web.streams import EVENT_STREAM, HEARTBEAT_S, event
 from vision.lookout import Outlook, PictureKind
 
 routes = Routes(__name__, "/api", roles=REFEREE_OR_TOKEN)
+
+
+class PictureQuery(ApiModel):
+    save: bool = False
+    """Sends it as a file to keep."""
 
 
 class ViewPath(ApiModel):
@@ -69,13 +74,15 @@ def clear(path: TagPath) -> Response:
 
 
 @routes.get("/pictures/<view>.jpg", responses={200: JPEG, 503: ErrorJson})
-def picture(path: ViewPath) -> Response:
+def picture(path: ViewPath, query: PictureQuery) -> Response:
     """Get the camera's latest picture."""
     lookout = services().lookout
     jpeg = lookout.picture(path.view)
     if jpeg is None:
         abort(503, lookout.outlook.fault or "There is no such picture yet.")
-    return Response(jpeg, mimetype="image/jpeg")
+    return (
+        reply_file(jpeg, "image/jpeg", "anchors.jpg") if query.save else Response(jpeg, mimetype="image/jpeg")
+    )
 
 
 @routes.get(

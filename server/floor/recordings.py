@@ -11,7 +11,7 @@ from zipstream import ZipStream
 
 from server.web.models import ApiModel
 from tabletop import InputError
-from tabletop.files.saving import has_room
+from tabletop.files.saving import has_room, with_utf8_names
 from vision.lookout import FloorWatcher
 from vision.lookout.recorder import SPARE_BYTES
 from vision.recording import Recording
@@ -85,7 +85,7 @@ class RecordingsFolder:
         return chunks
 
     def _folders(self) -> dict[str, Path]:
-        return {path.name: path for path in self._folder.glob("*") if path.is_dir()}
+        return {path.name: path for path in with_utf8_names(self._folder.glob("*")) if path.is_dir()}
 
     def _finished(self, name: str) -> Path:
         progress = self._lookout.outlook.recording

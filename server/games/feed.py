@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -40,10 +40,12 @@ class Feed:
     that it left. Nothing that the camera reports is entered meanwhile.
     """
 
-    def __init__(self, library: Library, lookout: FloorWatcher, data_folder: Path) -> None:
+    def __init__(
+        self, library: Library, lookout: FloorWatcher, data_folder: Path, date: Callable[[], float]
+    ) -> None:
         self._library, self._lookout, self._old_calls = library, lookout, data_folder / "calls"
         self._lock = threading.RLock()
-        self._floor = FloorGame(data_folder)
+        self._floor = FloorGame(data_folder, date)
         self.trouble: str | None = None
         self._unsaved: list[tuple[Path, Settled]] = []
         self._heard: tuple[Watch, Report] | None = None

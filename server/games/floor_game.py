@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import secrets
-import time
+from collections.abc import Callable
 from pathlib import Path
 
 from game import Game, calls
@@ -19,12 +19,12 @@ _MOST_ENTRIES = 5000
 class FloorGame:
     """It is not among the saved games, and no player can join it. The feed's lock guards it."""
 
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / FILE_NAME
+    def __init__(self, folder: Path, date: Callable[[], float]) -> None:
+        self._path, self._date = folder / FILE_NAME, date
         self.game: Game | None = None
         try:
             if self._path.exists():
-                self.game = Game.open(self._path, clock=time.time)
+                self.game = Game.open(self._path, clock=self._date)
                 if self.game.record.count > _MOST_ENTRIES and not calls.recent(self.game.record, 0):
                     self.end()
         except InputError as error:
@@ -49,7 +49,7 @@ class FloorGame:
         ]
         self.end()
         setup = Setup(rules="measuring", pieces=tuple(fleet), units=units)
-        self.game = Game.create(self._path, setup, seed=secrets.token_hex(), clock=time.time)
+        self.game = Game.create(self._path, setup, seed=secrets.token_hex(), clock=self._date)
         for call, jpeg in waiting:
             self.game.carry_over(call, jpeg)
         return self.game

@@ -5,7 +5,7 @@ import threading
 
 from game import Game
 from game.entries import TorpedoCall
-from server.games.ruling_pictures import circles_for, close_ups
+from game.review.close_ups import close_ups
 from tabletop import InputError
 from vision.lookout import FloorWatcher, PictureKind
 from vision.lookout.messages import CloseUp
@@ -44,7 +44,8 @@ class Photographer:
                         )
                     else:
                         floor = floor or self._lookout.picture(PictureKind.FLOOR)
-                        jpeg = floor and close_ups(floor, circles_for(game.record, entry))
+                        cut = close_ups(game.record, entry, floor) if floor else None
+                        jpeg = cut[0] if cut else None
                     if jpeg:
                         game.attach_picture(entry, jpeg)
             with self._changed:

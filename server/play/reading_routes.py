@@ -35,6 +35,7 @@ class GameSetup(ApiModel):
     id: str
     rules: str
     credit: str
+    guesses_ranges: bool
     units: Units
     scenario: Scenario
     house_rules: list[HouseRule]
@@ -121,6 +122,7 @@ def setup() -> Response:
             id=game.path.stem,
             rules=rules.name,
             credit=rules.credit,
+            guesses_ranges=rules.guesses_ranges,
             units=made.units,
             scenario=made.scenario,
             house_rules=[rule for rule in rules.house_rules if chosen.get(rule.name, False) is not False],

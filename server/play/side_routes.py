@@ -12,7 +12,7 @@ from rules import NotYoursError, RefusalError
 from rules.actions import SideAction
 from rules.model import Name
 from rules.results import heard_by
-from server.auth.callers import COOKIE_S, JOIN_AGAIN, caller
+from server.auth.callers import JOIN_AGAIN, caller, give_cookie
 from server.auth.passes import Pass
 from server.auth.roles import ANYBODY, SIDE
 from server.play.json_forms import Form
@@ -77,7 +77,7 @@ def join(body: Joining) -> Response:
             using.auth.passes.revoke(earlier)
         phone, secret = using.auth.passes.issue(body.name, side=side, game=game_id)
     response = reply_json(side_json(using, phone) or abort(401, JOIN_AGAIN))
-    response.set_cookie(using.auth.side_cookie, secret, COOKIE_S, httponly=True, samesite="Lax")
+    give_cookie(response, using.auth.side_cookie, secret)
     return response
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from game import Record
 from game.review import Review, review_of
-from game.review.pictures import picture_bounds
+from game.review.close_ups import close_ups
 from game.storage.game_file import FileStamp
 from game.storage.library import Library
 from server.review.downloads import make_download
@@ -39,11 +39,11 @@ class ReviewCache:
                 )
             return cached.downloads[name, size], cached.review.name
 
-    def picture(self, game_id: str, entry: int) -> tuple[bytes, Bounds | None] | None:
+    def picture(self, game_id: str, entry: int) -> tuple[bytes, Bounds] | None:
         with self._lock:
             record = self._fresh(game_id).record
         jpeg = record.log.picture(entry) if 1 <= entry <= record.count else None
-        return (jpeg, picture_bounds(record, entry, jpeg)) if jpeg else None
+        return close_ups(record, entry, jpeg) if jpeg else None
 
     def _fresh(self, game_id: str) -> _CachedReview:
         game = self._library.current

@@ -56,13 +56,13 @@ def picture(path: GamePicturePath) -> Response:
 
 @routes.get("/side/review/<paper>", roles=SIDE, responses={200: Review})
 def side_download(path: DownloadPath, query: PaperQuery) -> Response:
-    """Get the review of this side's game, once the referee has ended or released it."""
+    """Get the review of this side's game, once the referee has released it."""
     return _download(_released(), path.paper, query.size)
 
 
 @routes.get("/side/review/pictures/<int:entry>", roles=SIDE, responses={200: JPEG})
 def side_picture(path: PicturePath) -> Response:
-    """Get a ruling's picture from this side's game, once the referee has ended or released it."""
+    """Get a ruling's picture from this side's game, once the referee has released it."""
     return _picture(_released(), path.entry)
 
 
@@ -70,7 +70,7 @@ def _released() -> str:
     phone = caller().holds
     game = current_game(phone.game if phone else None)
     if not game.record.is_open_to_players:
-        raise OutOfTurnError("The review opens when the referee ends the game, or releases it.")
+        raise OutOfTurnError("The review opens when the referee releases it.")
     return game.path.stem
 
 

@@ -1,5 +1,7 @@
 """Checks every request before its route runs, and adds security headers to every answer."""
 
+from urllib.parse import parse_qsl, unquote_to_bytes, urlencode
+
 from flask import Response, abort, current_app, g, request
 from pydantic_core import from_json
 
@@ -7,6 +9,7 @@ from server.auth.callers import JOIN_AGAIN
 from server.auth.roles import Role
 from server.services import services
 from server.web.routing import roles_of
+from server.web.uploads import too_large
 from tabletop.files.text import MAX_TEXT_BYTES
 
 _HEADERS = {
@@ -33,6 +36,15 @@ def refuse_other_sites() -> None:
         abort(415, "Send JSON, with Content-Type: application/json.")
 
 
+def mend_query() -> None:
+    """Reads a query that is not UTF-8 as Latin-1, in which older systems name their files."""
+    try:
+        unquote_to_bytes(request.query_string).decode()
+    except UnicodeDecodeError:
+        pairs = parse_qsl(request.query_string.decode("latin-1"), encoding="latin-1")
+        request.query_string = urlencode(pairs).encode()
+
+
 def require_role() -> None:
     if request.endpoint is None:
         return
@@ -51,8 +63,10 @@ def require_role() -> None:
 
 def require_sound_json() -> None:
     """Refuses JSON that Python's parser would let through or overflow on: half characters, deep nesting."""
-    if request.path.startswith("/api/setup/"):
-        request.max_content_length = MAX_TEXT_BYTES  # a whole fleet is one form
+    if "caller" in g and g.caller.role in (Role.REFEREE, Role.TOKEN):
+        request.max_content_length = MAX_TEXT_BYTES  # a whole fleet or scenario is one form
+    if request.is_json and (request.content_length or 0) > (most_bytes := request.max_content_length or 0):
+        abort(413, too_large(most_bytes))
     if request.is_json and (body := request.get_data()):
         try:
             from_json(body)

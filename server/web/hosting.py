@@ -4,6 +4,7 @@ import contextlib
 import errno
 import ipaddress
 import socket
+import ssl
 import threading
 from collections.abc import Iterator
 from typing import Any, Self
@@ -11,15 +12,15 @@ from typing import Any, Self
 import ifaddr
 from flask import Flask
 from waitress import wasyncore
-from waitress.server import create_server
 
-from server.web.connections import channel_class
+from server.web.connections import Server
 from server.web.streams import MOST_STREAMS
 from tabletop import InputError
 
 THREADS = sum(MOST_STREAMS.values()) + 12
 """Each stream holds a thread. The rest answer everything else, polling included."""
 MOST_BODY_BYTES = 64 * 1024
+"""The referee and tokens may send more."""
 
 _VIRTUAL_ADAPTERS = ("br-", "docker", "tailscale", "tun", "utun", "veth", "virbr", "vmnet", "wg")
 
@@ -73,26 +74,30 @@ class Host:
         return self._origin(addresses[0]) if addresses else None
 
     @contextlib.contextmanager
-    def serving(self, app: Flask) -> Iterator[None]:
+    def serving(self, app: Flask, tls: ssl.SSLContext | None = None) -> Iterator[None]:
         """Answers requests in the background."""
         channels: dict[int, Any] = {}
-        waitress: Any = create_server(
+        using, listener = app.extensions["foretop"], self._socket
+        waitress = Server(
             app,
             map=channels,
-            sockets=[self._socket],
+            _sock=listener,
+            bind_socket=False,
+            sockinfo=(listener.family, listener.type, listener.proto, listener.getsockname()),
+            auth=using.auth,
+            data_folder=using.setup_files.data_folder,
+            tls=tls,
             threads=THREADS,
-            connection_limit=400,
-            # Flask refuses a body over the limit in JSON. Waitress refuses a huge one before storing it.
-            max_request_body_size=16 * MOST_BODY_BYTES,
+            max_request_body_size=MOST_BODY_BYTES + 1,
+            inbuf_overflow=2 * 1024 * 1024,
             max_request_header_size=32 * 1024,
             ident="Foretop",
         )
-        waitress.channel_class = channel_class(app)
         stopping = threading.Event()
 
         def answer() -> None:
             while not stopping.is_set():
-                wasyncore.loop(timeout=0.25, map=channels, count=1)
+                wasyncore.loop(timeout=0.25, use_poll=True, map=channels, count=1)
 
         thread = threading.Thread(target=answer, name="http", daemon=True)
         thread.start()

@@ -20,6 +20,12 @@ def index() -> str:
     return render_template("page.html", page=pages.REFEREE)
 
 
+@routes.get("/join", doc_ui=False)
+def join_by_fragment() -> str:
+    """Passes the key after a link's # on to `/join/<key>`."""
+    return render_template("page.html", page=pages.ENCRYPTION, facts={})
+
+
 @routes.get("/setup", doc_ui=False)
 def setup() -> str:
     return render_template("page.html", page=pages.SETUP)

@@ -78,3 +78,4 @@ BOARD = Page(
     "players/board.js",
     ("lib/controls", "chart/terrain", "review/replay-chart", "players/board"),
 )
+ENCRYPTION = Page("Foretop", "encryption/main.js", ("lib/controls",))

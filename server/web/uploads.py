@@ -23,6 +23,11 @@ class FileQuery(ApiModel):
     """The file's name, for use in messages."""
 
 
+def too_large(most_bytes: int) -> str:
+    limit = f"{most_bytes // 10**6} MB" if most_bytes >= 10**6 else f"{most_bytes // 1024} KB"
+    return f"That is over the limit of {limit}. Check that it is the right file, or make it smaller."
+
+
 def uploaded(most_bytes: int) -> bytes:
     """Returns the present request's body."""
     return upload_stream(most_bytes).read()
@@ -30,8 +35,6 @@ def uploaded(most_bytes: int) -> bytes:
 
 def upload_stream(most_bytes: int) -> BinaryIO:
     if (request.content_length or 0) > most_bytes:
-        abort(
-            413, f"That file is over the limit of {most_bytes / 10**6:g} MB. Check that it is the right one."
-        )
+        abort(413, too_large(most_bytes))
     request.max_content_length = most_bytes
     return io.BytesIO(request.get_data()) if request.is_json else cast(BinaryIO, request.stream)

@@ -25,10 +25,6 @@ def column_letters(index: int) -> str:
     return (column_letters(rest - 1) if rest else "") + chr(ord("A") + last)
 
 
-def column_index(letters: str) -> int:
-    return (column_index(letters[:-1]) + 1) * 26 + ord(letters[-1]) - ord("A") if letters else -1
-
-
 def check_extent(name: str, rows: int, columns: int) -> None:
     if rows > MAX_ROWS or columns > MAX_COLUMNS:
         raise InputError(

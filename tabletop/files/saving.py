@@ -1,12 +1,13 @@
 """Saves a file so that a full disk or a power cut leaves the old one whole."""
 
 import glob
+import itertools
 import os
 import re
 import shutil
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
@@ -90,6 +91,31 @@ def save(path: Path, data: bytes, mode: int = 0o666) -> None:
             draft.write_bytes(data)
     except OSError as error:
         raise unwritable(path, error) from None
+
+
+def with_utf8_names(paths: Iterable[Path]) -> Iterator[Path]:
+    """Renames any file whose name is in Latin-1, which no page could show. One that cannot be is left out."""
+    for path in list(paths):
+        try:
+            path.name.encode()
+        except UnicodeEncodeError:
+            renamed = path.with_name(os.fsencode(path.name).decode("latin-1"))
+            with suppress(OSError):
+                if not renamed.exists():
+                    yield path.rename(renamed)
+        else:
+            yield path
+
+
+def set_aside(path: Path) -> str:
+    """Renames a damaged file so that a new one can take its place. Returns a sentence that says so."""
+    names = (f"{path.name}.damaged{number or ''}" for number in itertools.count())
+    aside = next(each for each in map(path.with_name, names) if not os.path.lexists(each))
+    try:
+        path.rename(aside)
+    except OSError:
+        return f"{path} is damaged, and is being ignored."
+    return f"{path} is damaged, or comes from a newer Foretop. It has been set aside as {aside.name}."
 
 
 def unwritable(path: Path, error: OSError) -> InputError:

@@ -51,6 +51,7 @@ def test_the_profile_is_wpa2_without_pmf_and_keeps_its_password(tmp_path):
         "proto rsn",
         "pairwise ccmp",
         "pmf disable",
+        "ap-isolation yes",
         "psk earlier-password",
         "method shared",
     ):

@@ -132,6 +132,16 @@ def test_more_streams_than_threads_starve_nobody_and_vanished_phones_give_theirs
         phones[-1].listen("/api/side/events").close()
 
 
+@pytest.mark.parametrize("lead_s", [-3600, 57 * 365 * 86400])
+def test_an_alert_keeps_its_age_when_the_clock_jumps(referee, clock, lead_s):
+    place = {"x_in": 72, "y_in": 40, "heading_rad": 0}
+    done(referee, "/api/game/places", {"tag": 14, "place": place, "steamed": False})
+    done(referee, "/api/game/actions", {"action": {"type": "launch", "ship": 5, "bearing_rad": 1.57}})
+    clock.lead_s = lead_s
+    log = done(referee, "/api/log")
+    assert 0 <= log["now"] - log["calls"][0]["made_at"] < PATIENCE_S
+
+
 @pytest.mark.parametrize("lead_s", [-55 * 365 * 86400, -3600, 400 * 86400])
 def test_a_clock_that_jumps_changes_no_order_and_signs_nobody_out(referee, sign_in, clock, lead_s):
     phone, first = referee.invite("Blue", "A player"), done(referee, "/api/game")["id"]

@@ -20,6 +20,7 @@ from tests.support.desks import (
     taking,
     throw_real_dice,
 )
+from tests.support.lookouts import eventually
 from tests.support.phones import tap
 
 RESOLUTE, STEADFAST, DART, OTTER, TEMPEST, CYCLONE, PERISCOPE = 1, 2, 5, 9, 10, 11, 20
@@ -270,6 +271,51 @@ def test_undo_says_what_it_takes_back_when_the_result_on_the_desk_is_a_players(p
     expect(page.get_by_role("dialog")).to_contain_text("came from a phone")
     tap(page, "Go back")
     assert game(page)["entries"] == entries
+
+
+def test_no_range_shows_before_the_shot_unless_the_eye_is_held(page):
+    def shows_range():
+        return bool(re.search(r"12′.4″", page.locator("body").text_content()))
+
+    def while_held(within):
+        page.mouse.move(*middle(within.get_by_role("button", name="Hold to see secrets")))
+        page.mouse.down()
+        eventually(shows_range)
+        audit(page, "held")
+        page.mouse.up()
+        eventually(lambda: not shows_range())
+
+    pick(page, RESOLUTE)
+    expect(page.get_by_role("button", name="Fire at Tempest")).to_have_text("Tempest")
+    assert not shows_range()
+    while_held(page)
+    tap(page, "Fire at Tempest", "9")
+    expect(page.get_by_role("button", name="Fire", exact=True)).to_be_enabled()
+    assert not shows_range()
+    audit(page, "not-held")
+    while_held(page.get_by_role("form", name="Shot"))
+
+
+@pytest.mark.parametrize("page", [LAPTOP], indirect=True)
+def test_the_open_desk_is_the_same_whether_or_not_a_hidden_boat_has_sunk(page):
+    def desk_after(dp):
+        post(
+            page,
+            "/game/actions",
+            action={"type": "adjust", "ship": OTTER, "dp": dp, "add_effects": ["burning 1 3"]},
+        )
+        attack = {"type": "depth_charge", "ship": DART, "taped_in": {OTTER: 0 if dp < 50 else 40, 18: 40}}
+        dice = {f"depth/{OTTER}/d100": 100}
+        post(page, "/game/actions", action=attack, dice=dice if dp < 50 else {})
+        expect(result(page)).to_contain_text("Dart drops depth charges.")
+        return page.get_by_role("main").inner_text(), card(page, OTTER)["status"]
+
+    unharmed, sunk = desk_after(50), desk_after(1)
+    assert (unharmed[1], sunk[1]) == ("afloat", "sunk")
+    assert unharmed[0] == sunk[0]
+    expect(page.locator(".dived")).to_have_count(0)
+    tap(page, "More", "Always show secrets", "Close")
+    expect(page.locator(".row.sunk")).to_contain_text("Otter")
 
 
 def test_aiming_a_torpedo_keeps_the_dowel_that_was_chosen(page):

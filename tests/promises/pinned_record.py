@@ -16,7 +16,13 @@ TOLERANCE = 0.0011
 
 
 def read_pinned(name):
-    return json.loads(lzma.decompress((PINNED / f"{name}.json.xz").read_bytes()))
+    pinned = json.loads(lzma.decompress((PINNED / f"{name}.json.xz").read_bytes()))
+    # The end of a game once opened its review to the players. Only the referee's release does now.
+    for game in (*pinned["played"], *pinned["simulated"].values()):
+        for page in (*game["sides"].values(), game["board"]):
+            if "review" in page:
+                page["review"] = game["referee"]["settings"]["released"]
+    return pinned
 
 
 def simulated(name, seed, path):

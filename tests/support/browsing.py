@@ -34,6 +34,9 @@ _WORDS = """(skipped) => [...document.querySelectorAll("body *:not(script, style
     .join(" ")"""
 IDENTIFIER = re.compile(r"\b[a-z]+_[a-z_]+\b|\b\d{1,3}-\d+-\d+\b|\b(?:undefined|null|NaN)\b|\[object")
 RULE_ID = re.compile(r".{0,60}\([HJOPS]R?\d+[,)]")
+HALL_HOST = "hall.test"
+"""A name for this computer that Chromium does not trust as it does 127.0.0.1."""
+_HALL = (f"--host-resolver-rules=MAP {HALL_HOST} 127.0.0.1", "--no-proxy-server")
 _QUIET = ("gpu", "quic", "background-networking", "component-update", "sync")
 
 
@@ -79,7 +82,7 @@ def chromium():
     expect.set_options(timeout=PATIENCE_S * 1000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=path, args=[f"--disable-{name}" for name in _QUIET]
+            executable_path=path, args=[*(f"--disable-{name}" for name in _QUIET), *_HALL]
         )
         with contextlib.closing(browser):
             yield browser

@@ -8,10 +8,12 @@ import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 import vision
 from tabletop import Placement, Pose
+from tabletop.files.overhead_pictures import stamped
 from tabletop.geometry.interceptions import Verdict
 from tabletop.geometry.motion import Path as Track
 from tabletop.geometry.paths import LikelyPaths
@@ -24,6 +26,10 @@ from vision.tracking.reports import Snapshot
 FLEET = sample_fleet(ships=3, torpedoes=1, tag_size_in=2.0)
 POSES = {1: Pose(-20, 0, 0), 2: Pose(10, 0, math.pi / 2), 3: Pose(25, 10, 1), 100: Pose(-5, -10, 2)}
 PATIENCE_S = float(os.environ.get("FORETOP_PATIENCE_S", 90))
+FLOOR_JPEG = stamped(
+    cv2.imencode(".jpg", np.full((300, 400), 200, np.uint8))[1].tobytes(), (-50, -50, 150, 100)
+)
+"""An overhead picture of a bare, pale floor."""
 
 
 def bare_hall():

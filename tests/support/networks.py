@@ -90,7 +90,7 @@ class Rehearsal:
         return [report.pieces[tag] for report in self.reports]
 
 
-def _open(folder, index, *_, **__):
+def open_hall_camera(folder, index, *_, **__):
     scene = pickle.loads((folder / "scene").read_bytes())
     hall = scene.hall(index)
     return SimulatedCamera(
@@ -172,7 +172,9 @@ def venue(folder, scene):
     save(folder / "scene", pickle.dumps(scene))
     save(folder / "poses", pickle.dumps({}))
     setup_files = SetupFiles.within(folder)
-    files = HallFiles(setup_files.calibration_path, setup_files.fleet_path, partial(_open, folder, 0))
+    files = HallFiles(
+        setup_files.calibration_path, setup_files.fleet_path, partial(open_hall_camera, folder, 0)
+    )
     with (
         Host("127.0.0.1", 0) as host,
         run_server(host, Access(folder), folder, files.read(), setup_files=setup_files) as running,
@@ -191,5 +193,5 @@ if __name__ == "__main__":
     from tests.support import networks
 
     # The camera's own process must be able to import whatever opens the camera.
-    camera.open_node_camera = partial(networks._open, Path(sys.argv[1]), int(sys.argv[2]))
+    camera.open_node_camera = partial(networks.open_hall_camera, Path(sys.argv[1]), int(sys.argv[2]))
     camera.camera(sys.argv[3:])

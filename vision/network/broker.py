@@ -13,7 +13,8 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
-from vision.network.messages import HUB, MOST_PICTURE_BYTES, from_node, to_node
+from vision.network.certificates import FILE_NAME, Certificate
+from vision.network.messages import HUB, MOST_PICTURE_BYTES, from_node, picture_sender, to_node
 from vision.network.paired_nodes import PairedNode, broker_key
 
 NOT_INSTALLED = (
@@ -32,9 +33,10 @@ def mosquitto() -> str | None:
 class Broker:
     """Keeps Mosquitto running. Call `maintain` often, from one thread, and `close` at the end."""
 
-    def __init__(self, address: str, port: int) -> None:
+    def __init__(self, certificate: Certificate, address: str, port: int) -> None:
         """Port 0 takes any that is free."""
         self.address, self.port = address, port or _free_port(address)
+        self._certificate = certificate
         self.password = secrets.token_hex()
         self.process: subprocess.Popen[bytes] | None = None
         self.trouble: str | None = None
@@ -81,7 +83,8 @@ class Broker:
     def _configure(self, nodes: Mapping[str, PairedNode]) -> Path:
         folder, keys = (
             Path(self._folder.name),
-            {HUB: broker_key(self.password)} | {node: each.key for node, each in nodes.items()},
+            {HUB: broker_key(self.password)}
+            | {name: each.key for node, each in nodes.items() for name in (node, picture_sender(node))},
         )
         files = {
             "passwords": [f"{name}:{key}" for name, key in keys.items()],
@@ -90,10 +93,17 @@ class Broker:
                 f"pattern write {from_node('%u', '#')}",
                 f"user {HUB}",
                 "topic readwrite foretop/#",
+                *(
+                    f"user {picture_sender(node)}\ntopic write {from_node(node, 'picture/#')}"
+                    for node in nodes
+                ),
             ],
+            FILE_NAME: [self._certificate.pem.decode()],
             "mosquitto.conf": [
                 f"user {getpass.getuser()}",
                 f"listener {self.port} {self.address}",
+                f"certfile {folder / FILE_NAME}",
+                f"keyfile {folder / FILE_NAME}",
                 "use_username_as_clientid true",
                 "allow_anonymous false",
                 f"password_file {folder / 'passwords'}",

@@ -20,6 +20,7 @@ from vision.lookout import Lookout, PictureKind, Watch
 from vision.lookout.interface import Listener, Outlook, tell_listeners
 from vision.lookout.messages import CameraSummary, CloseUp, Crop, Rig, Subject
 from vision.lookout.page_pictures import mosaic
+from vision.network.certificates import Certificate
 from vision.network.hub_connection import HubConnection
 from vision.network.paired_nodes import PairedNodes
 from vision.pictures import decode_picture
@@ -55,13 +56,14 @@ class Hub:
         self,
         watch: Watch,
         nodes_path: Path,
+        certificate: Certificate,
         address: str = "127.0.0.1",
         port: int = 0,
         mains_hz: Callable[[], int | None] = lambda: None,
     ) -> None:
         """The broker listens at `address` and `port`."""
         self._own = Lookout(watch)
-        self.connection = HubConnection(PairedNodes(nodes_path), address, port, mains_hz)
+        self.connection = HubConnection(PairedNodes(nodes_path), certificate, address, port, mains_hz)
         self._own.subscribe_to_sightings(partial(self.connection.add_sightings, OWN_CAMERA))
         self._listeners: list[Listener] = []
         self._tracked = Outlook(watch)
@@ -255,7 +257,7 @@ class Hub:
             self._commands.get().apply(tracker)
         now_s = time.monotonic()
         source.look(now_s)
-        report = replace(tracker.step(source, 0, now_s), masts_in=source.masts_in)
+        report = source.completed(tracker.step(source, 0, now_s))
         heard = [each for each in source.cameras.values() if now_s - each.time_s < SILENT_S]
         if report.events or (heard and now_s - self._told_s >= _UPDATE_S):
             rates = [each.frames_per_second for each in self.cameras() if each.surveyed and not each.fault]

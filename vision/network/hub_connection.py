@@ -16,6 +16,7 @@ from calibration.calibration_file import calibration_json
 from vision.lookout.messages import Subject, Watch
 from vision.network import messages as wire
 from vision.network.broker import Broker
+from vision.network.certificates import Certificate
 from vision.network.paired_nodes import PairedNodes
 from vision.tracking.sources.node_reader import Message, Sightings
 
@@ -33,9 +34,15 @@ class HubConnection:
     """The hub's MQTT client, which starts a broker once a node is paired. One thread maintains it."""
 
     def __init__(
-        self, paired: PairedNodes, address: str, port: int, mains_hz: Callable[[], int | None]
+        self,
+        paired: PairedNodes,
+        certificate: Certificate,
+        address: str,
+        port: int,
+        mains_hz: Callable[[], int | None],
     ) -> None:
         self.paired, self._listening, self._mains_hz = paired, (address, port), mains_hz
+        self.certificate = certificate
         self.broker: Broker | None = None
         self.heard: dict[str, ReceivedStatus] = {}
         self.malformed, self.late = Counter[str](), Counter[str]()
@@ -56,11 +63,14 @@ class HubConnection:
             return
         self._beat_s = time.monotonic()
         if self.broker is None:
-            self.broker = self._open.enter_context(contextlib.closing(Broker(*self._listening)))
+            self.broker = self._open.enter_context(
+                contextlib.closing(Broker(self.certificate, *self._listening))
+            )
         self.broker.maintain(nodes)
         if self._client is None and self.broker.process:
             joining = wire.connection(
                 self.broker.local_address,
+                self.certificate.key_hash,
                 wire.HUB,
                 self.broker.password,
                 wire.from_node("+", "#"),
@@ -106,7 +116,7 @@ class HubConnection:
         )
 
     def _send(self, node: str, kind: str, message: Message) -> None:
-        if self._client:
+        if self._client and self._client.is_connected():
             self._client.publish(wire.to_node(node, kind), message.model_dump_json())
 
     def _hear(self, topic: str, payload: bytes) -> None:

@@ -10,12 +10,15 @@ from pydantic import Field
 
 from tabletop import Piece
 from vision.lookout.messages import Rig, Subject
+from vision.network.certificates import pinned_context
 from vision.tracking.sources.node_reader import Message, Sightings
 
 HUB = "hub"
 """The hub's name at the broker. A node's is its id."""
 MOST_NEWS_BYTES = 256 * 1024
 MOST_PICTURE_BYTES = 24 * 1024 * 1024
+PICTURE_S = 60
+"""How long one picture may take to send."""
 _KEEPALIVE_S = 5
 
 
@@ -25,6 +28,11 @@ def to_node(node: str, kind: str) -> str:
 
 def from_node(node: str, kind: str) -> str:
     return f"foretop/from/{node}/{kind}"
+
+
+def picture_sender(node: str) -> str:
+    """Returns the name of a node's second connection. A picture on the first would hold up its sightings."""
+    return f"{node}-pictures"
 
 
 class Heartbeat(Message):
@@ -68,17 +76,28 @@ class PictureWanted(Message):
 
 @contextlib.contextmanager
 def connection(
-    address: tuple[str, int], name: str, password: str, topics: str, hear: Callable[[str, bytes], None]
+    address: tuple[str, int],
+    key_hash: str,
+    name: str,
+    password: str,
+    topics: str | None = None,
+    hear: Callable[[str, bytes], None] = lambda *_: None,
 ) -> Iterator[mqtt.Client]:
-    """Yields an MQTT client that keeps reconnecting. It queues nothing, since old news is no use."""
+    """Yields an MQTT client that keeps reconnecting. It queues nothing, since old news is no use.
+
+    It tells its password only to a broker whose key has that hash.
+    """
     client = mqtt.Client(CallbackAPIVersion.VERSION2, client_id=name)
     client.username_pw_set(name, password)
+    client.tls_set_context(pinned_context(key_hash.__eq__))
+    client.tls_insecure_set(True)  # The key is checked, in place of a name.
     client.reconnect_delay_set(1, 2)
     client.enable_logger()
     client.suppress_exceptions = True
-    client.on_connect = lambda *_: client.subscribe(topics) and None
+    if topics:
+        client.on_connect = lambda *_: client.subscribe(topics) and None
     client.on_message = lambda _client, _data, message: hear(message.topic, bytes(message.payload))
-    client.connect_async(*address, keepalive=_KEEPALIVE_S)
+    client.connect_async(*address, keepalive=_KEEPALIVE_S if topics else PICTURE_S)
     client.loop_start()
     try:
         yield client

@@ -3,6 +3,7 @@
 import json
 import secrets
 import socket
+import ssl
 import threading
 import time
 import urllib.request
@@ -25,10 +26,12 @@ from tabletop.files.saving import lock_for
 from vision.cameras import Camera
 from vision.lookout import Lookout, Watch
 from vision.network import messages as wire
+from vision.network.certificates import pinned_context
 from vision.network.paired_nodes import code_of, node_id
 from vision.tracking.sources.node_reader import Message, Sightings
 
 _STATUS_S, _ASK_EVERY_S, _GIVE_UP_S = 0.4, 1.5, 6.0
+_PICTURE_WANTED_S = 10.0
 _BEATS_KEPT = 20
 
 
@@ -43,6 +46,10 @@ def own_password(folder: Path) -> str:
         if (identity := store.read()) is None:
             store.write(identity := _Identity(password=secrets.token_hex()))
     return identity.password
+
+
+class _ServerKey(StoredModel):
+    key_hash: str
 
 
 class HubClock:
@@ -64,9 +71,7 @@ class HubClock:
 class Node:
     """Runs a further camera's lookout, and passes its sightings to the hub. Enter it, and call `serve`."""
 
-    def __init__(
-        self, server: str, password: str, open_camera: Callable[..., Camera], name: str = ""
-    ) -> None:
+    def __init__(self, server: str, folder: Path, open_camera: Callable[..., Camera], name: str = "") -> None:
         """`open_camera` is given a `lens_position` and `mains_hz`. Raises `InputError` for a bad address."""
         self.server = server.rstrip("/") if "://" in server else f"http://{server.rstrip('/')}"
         try:
@@ -74,16 +79,20 @@ class Node:
             self._host, _ = parts.hostname or "", parts.port
         except ValueError:
             self._host = ""
-        if not self._host or not self.server.startswith("http://"):
+        if not self._host or not self.server.startswith(("http://", "https://")):
             raise InputError(
                 f"{server[:80]!r} is not the main Pi's address. Give one such as http://10.42.0.1:8000."
             )
+        password = own_password(folder)
+        self._pinned = JsonStore(folder / "server-key.json", _ServerKey, cure="Delete it, and pair again.")
+        self._paired_with, self._shown_key = self._pinned.read(), ""
         self._lookout = Lookout(Watch(partial(open_camera, lens_position=None, mains_hz=None), relay=True))
         self._lookout.subscribe_to_sightings(self._send_sightings)
         self.id, self._password, self._name = node_id(password), password, name or socket.gethostname()
         self._open_camera, self._clock = open_camera, HubClock()
         self._edition: tuple[str, Watch] = "", self._lookout.outlook.watch
         self._client: mqtt.Client | None = None
+        self._picture_client: mqtt.Client | None = None
         self._trouble: str | None = None
 
     def __enter__(self) -> Self:
@@ -106,32 +115,54 @@ class Node:
             while not stopping.is_set():
                 if port := self._ask_to_pair(say):
                     hear = partial(self._hear_hub, picture_thread)
-                    with wire.connection(
-                        (self._host, port), self.id, self._password, wire.to_node(self.id, "#"), hear
-                    ) as self._client:
+                    connect = partial(wire.connection, (self._host, port), self._shown_key)
+                    with (
+                        connect(wire.picture_sender(self.id), self._password) as self._picture_client,
+                        connect(self.id, self._password, wire.to_node(self.id, "#"), hear) as self._client,
+                    ):
                         self._keep_in_touch(self._client, stopping, say)
                 stopping.wait(_ASK_EVERY_S)
 
     def _ask_to_pair(self, say: Callable[[str], None]) -> int | None:
         body = json.dumps({"password": self._password, "name": self._name[:40]}).encode()
         asking = urllib.request.Request(
-            f"{self.server}/api/nodes/knocks", body, {"Content-Type": "application/json"}
+            f"https://{self.server.partition('://')[2]}/api/nodes/knocks",
+            body,
+            {"Content-Type": "application/json"},
         )
         try:
             # A proxy must not be handed the password.
-            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-                asking, timeout=3
-            ) as answer:
+            with urllib.request.build_opener(
+                urllib.request.ProxyHandler({}),
+                urllib.request.HTTPSHandler(context=pinned_context(self._trusts)),
+            ).open(asking, timeout=3) as answer:
                 port = json.loads(answer.read(10_000))["broker_port"]
             if port is None:
                 say(
                     "Waiting to be paired. On the referee's page, open Set up, Hall, More cameras. This one "
                     f"is {code_of(self.id)}."
                 )
-            return None if port is None else int(port)
-        except (OSError, HTTPException, KeyError, TypeError, ValueError):
-            say(f"Foretop is not answering at {self.server}. Trying again.")
-            return None
+                return None
+            if self._paired_with is None:
+                self._paired_with = _ServerKey(key_hash=self._shown_key)
+                self._pinned.write(self._paired_with)
+            return int(port)
+        except InputError as error:
+            say(str(error))
+        except (OSError, HTTPException, KeyError, TypeError, ValueError) as error:
+            if isinstance(getattr(error, "reason", None), ssl.SSLCertVerificationError):
+                say(
+                    f"{self.server} is not the Foretop that this camera was paired with. If the main Pi is "
+                    f"new, delete {self._pinned.path} and restart this one."
+                )
+            else:
+                say(f"Foretop is not answering at {self.server}. Trying again.")
+        return None
+
+    def _trusts(self, key_hash: str) -> bool:
+        """Any server may be asked, until one has paired this node."""
+        self._shown_key = key_hash
+        return self._paired_with is None or self._paired_with.key_hash == key_hash
 
     def _keep_in_touch(
         self, client: mqtt.Client, stopping: threading.Event, say: Callable[[str], None]
@@ -153,12 +184,9 @@ class Node:
                     ),
                 )
 
-    def _send_hub(self, kind: str, message: Message | bytes) -> None:
-        if self._client:
-            self._client.publish(
-                wire.from_node(self.id, kind),
-                message if isinstance(message, bytes) else message.model_dump_json(),
-            )
+    def _send_hub(self, kind: str, message: Message) -> None:
+        if self._client and self._client.is_connected():
+            self._client.publish(wire.from_node(self.id, kind), message.model_dump_json())
 
     def _hear_hub(self, picture_thread: ThreadPoolExecutor, topic: str, payload: bytes) -> None:
         now_s = time.monotonic()
@@ -169,12 +197,24 @@ class Node:
                 case "orders":
                     self._obey(wire.Orders.model_validate_json(payload))
                 case "picture":
-                    picture_thread.submit(self._send_picture, wire.PictureWanted.model_validate_json(payload))
+                    picture_thread.submit(
+                        self._send_picture, wire.PictureWanted.model_validate_json(payload), now_s
+                    )
         except (InputError, ValidationError):
             self._trouble = "It cannot read its orders. Install the same version of Foretop on every Pi."
 
-    def _send_picture(self, wanted: wire.PictureWanted) -> None:
-        self._send_hub(f"picture/{wanted.key}", self._lookout.picture(wanted.view) or b"")
+    def _send_picture(self, wanted: wire.PictureWanted, asked_s: float) -> None:
+        """Sends one at a time, and none that the hub has given up on, so that slow Wi-Fi has no backlog."""
+        client, deadline_s = self._picture_client, asked_s + _PICTURE_WANTED_S
+        while client and not client.is_connected() and time.monotonic() < deadline_s:
+            time.sleep(0.1)
+        if client and time.monotonic() < deadline_s:
+            jpeg = self._lookout.picture(wanted.view) or b""
+            sending = client.publish(wire.from_node(self.id, f"picture/{wanted.key}"), jpeg)
+            while (
+                sending.rc == mqtt.MQTT_ERR_SUCCESS and client.is_connected() and not sending.is_published()
+            ):
+                time.sleep(0.02)
 
     def _obey(self, orders: wire.Orders) -> None:
         if orders.edition == self._edition[0]:

@@ -37,9 +37,13 @@ export function ordersFor(play, card) {
 /** @param {api.SampsonRefereeView} view @param {number} tag */
 export const shownBy = (view, tag) => view.submarines.find((boat) => boat.tag === tag)?.shown_by;
 
+/** @param {api.SampsonRefereeView} view */
+export const submergedIn = (view) =>
+  view.submarines.filter((boat) => boat.depth !== "surfaced").map((boat) => boat.tag);
+
 /** @param {Play} play @param {number} tag */
-export const hiddenAs = ({ view }, tag) =>
-  view.submarines.find((boat) => boat.tag === tag && boat.depth !== "surfaced")?.depth;
+export const hiddenAs = ({ view, submerged }, tag) =>
+  submerged.includes(tag) ? (view.submarines.find((boat) => boat.tag === tag)?.depth ?? "submerged") : undefined;
 
 /** @param {Play} play */
 export function hiddenBoats({ view: { submarines } }) {

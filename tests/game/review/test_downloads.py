@@ -173,5 +173,5 @@ def test_pictures_are_cut_to_their_rulings_and_to_the_budget_keeping_the_closest
             thumbnails_within(budget, game.record, review, game.picture) for budget in (10**6, 9000)
         )
     assert (sorted(roomy), list(tight)) == (shots, [shots[1]])
-    assert roomy[shots[1]].bounds_in == pytest.approx((-13, -13, 91, 13), abs=0.2)
+    assert roomy[shots[1]].bounds_in == pytest.approx((-4, -12.5, 82, 12.5), abs=0.3)
     assert len(tight[shots[1]].webp) <= 9000

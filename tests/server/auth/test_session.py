@@ -5,15 +5,17 @@ import cv2
 import numpy as np
 import pytest
 
-from server import Access, create_app, referee_path
+from server import Access, close_games, create_app, referee_path
 from server.auth.access import MOST_SESSIONS
 from server.auth.attempts import ALL_ADDRESSES, EACH_ADDRESS, WINDOW_S, Attempts
 from server.auth.passphrases import WORDS
-from tabletop import InputError
+from tests.support.routes import program
 
 
 def sign_in(client, passphrase, address="127.0.0.1"):
-    return client.post("/api/session", json={"passphrase": passphrase}, environ_base={"REMOTE_ADDR": address})
+    sender = {"REMOTE_ADDR": address}
+    url = "/api/session" if address == "127.0.0.1" else "https://localhost/api/session"
+    return client.post(url, json={"passphrase": passphrase}, environ_base=sender)
 
 
 def role(client):
@@ -22,7 +24,7 @@ def role(client):
 
 def follow(app, link):
     client = app.test_client()
-    client.get(urlsplit(link).path)
+    client.get(urlsplit(link.replace("/join#", "/join/")).path)
     return role(client)
 
 
@@ -79,12 +81,22 @@ def test_the_oldest_session_makes_way(access):
 
 
 @pytest.mark.parametrize("text", ["", "{", "[]", '{"version": 2}'])
-def test_a_damaged_file_is_kept_and_the_cure_named(tmp_path, text):
-    (tmp_path / "access.json").write_text(text)
-    with pytest.raises(InputError, match=r"access\.json is damaged.*--new-passphrase"):
-        Access(tmp_path)
-    assert (tmp_path / "access.json").read_text() == text
-    assert Access(tmp_path, reset=True).new_passphrase
+def test_damaged_files_are_set_aside_and_let_nobody_in(tmp_path, text, access, app, referee, lookout, caplog):
+    token, cookie = program(referee).environ_base, referee.get_cookie(access.cookie_name)
+    close_games(app)
+    for name in ("passes.json", "access.json"):
+        (tmp_path / name).write_text(text)
+        client = create_app(lookout, again := Access(tmp_path), tmp_path).test_client()
+        assert (tmp_path / f"{name}.damaged").read_text() == text
+        assert f"{name} is damaged" in caplog.text
+        assert client.get("/api/game", environ_base=token).status_code == 401
+        client.set_cookie(again.cookie_name, cookie.value)
+        assert role(client) == ("referee" if name == "passes.json" else None)
+        close_games(client.application)
+    assert (again.is_passphrase(access.new_passphrase), again.is_passphrase(again.new_passphrase)) == (
+        False,
+        True,
+    )
 
 
 def test_guessing_is_limited_for_the_guesser_alone(app, stranger, access, clock):

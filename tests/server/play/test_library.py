@@ -20,7 +20,7 @@ def settle(referee, **changes):
     assert referee.put("/api/game/settings", json={"settings": settings | changes}).status_code == 200
 
 
-def test_players_get_the_review_only_while_the_game_is_released_or_over(referee):
+def test_players_get_the_review_only_while_the_referee_releases_it(referee):
     begin(referee)
     blue = join(referee, "Blue")
 
@@ -36,9 +36,9 @@ def test_players_get_the_review_only_while_the_game_is_released_or_over(referee)
     settle(referee, released=False)
     assert not is_open()
     post(referee, "/api/game/end")
-    assert is_open()
-    post(referee, "/api/game/undo")
     assert not is_open()
+    settle(referee, released=True)
+    assert is_open()
 
 
 def test_a_new_game_is_never_born_released_or_open_to_the_last_ones_phones(referee):

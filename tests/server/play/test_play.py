@@ -10,8 +10,9 @@ from game import StorageError
 from rules.sampson.view_models import SampsonSideView
 from server.play.side_routes import SideState
 from tabletop import Pose
+from tabletop.files.overhead_pictures import stamp_of
 from tests.support.games import DART, EMBER, LION, OTTER, POSES, TIGER
-from tests.support.lookouts import eventually, moved, placed
+from tests.support.lookouts import FLOOR_JPEG, eventually, moved, placed
 from tests.support.routes import act, begin, join, post
 from vision.tracking import State
 
@@ -56,7 +57,8 @@ def test_the_sample_battle_is_made_once_and_takes_no_notice_of_the_camera(refere
     assert len(made["game"]["floor"]) > 15
 
 
-def test_a_sealed_estimate_is_fired_explained_and_pictured(referee):
+def test_a_sealed_estimate_is_fired_explained_and_pictured(referee, lookout):
+    lookout.jpeg = FLOOR_JPEG
     phone = join(referee, "Blue")
     order = {"type": "seal_estimate", "firer": LION, "target": TIGER, "estimate_in": "6' 6\""}
     assert post(phone, "/api/side/actions", action=order) == {"heard": []}
@@ -76,7 +78,9 @@ def test_a_sealed_estimate_is_fired_explained_and_pictured(referee):
         step["kind"] for step in line["results"][0]["steps"]
     }
     eventually(lambda: referee.get(f"/api/game/log/{fired['entry']}").json["picture"])
-    assert referee.get(f"/api/game/log/{fired['entry']}/picture.jpg").data == b"a picture"
+    assert stamp_of(referee.get(f"/api/game/log/{fired['entry']}/picture.jpg").data) == pytest.approx(
+        (-4, -12.5, 82, 12.5), abs=0.6
+    )
 
 
 def test_real_dice_are_asked_for_and_a_shot_undone_redone_corrected_and_withdrawn(referee):

@@ -15,7 +15,7 @@ from server.auth.roles import Role
 from server.web.hosting import THREADS
 from server.web.routing import Routes, roles_of
 from server.web.streams import MOST_STREAMS
-from tests.support.lookouts import run_past
+from tests.support.lookouts import FLOOR_JPEG, run_past
 from tests.support.routes import act, begin, join, post, program, routes, signed_in
 from vision.tracking import Cause, Problem
 
@@ -32,6 +32,7 @@ OPEN_TO_ALL = {
     ("GET", "/api/openapi.json"),
     ("GET", "/api/session"),
     ("POST", "/api/session"),
+    ("GET", "/join"),
     ("GET", "/join/<key>"),
     ("POST", "/api/side"),
     ("POST", "/api/nodes/knocks"),
@@ -119,7 +120,7 @@ def test_the_referee_can_read_everything(app, referee, lookout, tmp_path):
     lookout.tell(*run_past())
     lookout.change(report=replace(lookout.outlook.report, problems=(Problem(1, Cause.GLARE, ((0, 0),)),)))
     (tmp_path / "recordings" / "first").mkdir(parents=True)
-    app.extensions["foretop"].library.current.attach_picture(1, b"a picture")
+    app.extensions["foretop"].library.current.attach_picture(1, FLOOR_JPEG)
     refused, game = {}, referee.get("/api/game").json["id"]
     for method, rule, path in routes(app):
         if method == "GET" and (method, rule) not in FOR_SIDES:

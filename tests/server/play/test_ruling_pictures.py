@@ -1,13 +1,16 @@
 """A ruling keeps close-ups of what it concerns, each in its true place."""
 
+import base64
 import io
+import re
 
 import numpy as np
 from PIL import Image
 
 from tabletop.files.overhead_pictures import stamp_of, stamped
 from tests.support.games import LION, TIGER
-from tests.support.routes import act, begin
+from tests.support.lookouts import FLOOR_JPEG
+from tests.support.routes import act, begin, join
 
 
 def test_a_shot_keeps_its_two_ships_and_its_fall_and_nothing_else(app, referee, lookout):
@@ -33,3 +36,20 @@ def test_a_shot_keeps_its_two_ships_and_its_fall_and_nothing_else(app, referee, 
     wanted = [100 * 20 / 120, 128, 100 * 60 / 120, 128, 100 * 98 / 120]
     assert np.allclose([grey_at(x_in) for x_in in (0, 25, 40, 55, 78)], wanted, atol=2)
     assert len(jpeg) < len(lookout.jpeg) / 5
+
+
+def test_a_whole_floor_picture_of_an_older_game_is_cut_down_before_it_leaves_the_referee(app, referee):
+    begin(referee)
+    blue, shot = join(referee, "Blue"), act(referee, "fire", firer=LION, target=TIGER, estimate=40)["entry"]
+    game = app.extensions["foretop"].library.current
+    game.attach_picture(shot, FLOOR_JPEG)
+    Image.new("L", (400, 300), 200).save(unstamped := io.BytesIO(), "JPEG")
+    game.attach_picture(1, unstamped.getvalue())
+    game.change_settings(game.record.settings.model_copy(update={"released": True}))
+    assert blue.get("/api/side/review/pictures/1").status_code == 404
+    page = blue.get("/api/side/review/review.html").text
+    (embedded,) = re.findall(r"data:image/webp;base64,([\w+/=]+)", page)
+    for data in (blue.get(f"/api/side/review/pictures/{shot}").data, base64.b64decode(embedded)):
+        pixels = np.asarray(Image.open(io.BytesIO(data)).convert("L"))
+        # At two pixels to the inch: two hulls of 20 by 3 inches and one splash, with their margins.
+        assert 300 < (pixels > 170).sum() / 4 < 450

@@ -4,7 +4,11 @@ import itertools
 import json
 import math
 import queue
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,11 +16,13 @@ import pytest
 import vision
 from tabletop import Pose
 from tabletop.files.overhead_pictures import stamp_of
-from tests.support.networks import FLEET, Rehearsal, two_cameras, venue
+from tests.support.networks import FLEET, Rehearsal, open_hall_camera, two_cameras, venue
+from tests.support.recorders import recording
 from tests.support.routes import act, post
+from vision.lookout import PictureKind
 from vision.lookout.messages import CloseUp
 from vision.network import messages as wire
-from vision.network.node import HubClock
+from vision.network.node import HubClock, Node, own_password
 from vision.network.paired_nodes import PairedNodes, node_id
 from vision.pictures import decode_picture
 from vision.simulator.neighbours import Neighbours
@@ -136,7 +142,14 @@ def test_the_broker_admits_only_paired_nodes_each_to_its_own_topics_and_bad_mess
         address, heard = ("127.0.0.1", hall.until(lambda: knock(mine))), queue.SimpleQueue()
 
         def join(name, password):
-            return wire.connection(address, name, password, "#", lambda topic, _: heard.put((name, topic)))
+            return wire.connection(
+                address,
+                connection.certificate.key_hash,
+                name,
+                password,
+                "#",
+                lambda topic, _: heard.put((name, topic)),
+            )
 
         me, other = node_id(mine), node_id(theirs)
         with (
@@ -161,6 +174,52 @@ def test_the_broker_admits_only_paired_nodes_each_to_its_own_topics_and_bad_mess
             hall.until(lambda: not client.is_connected())
         assert list(PairedNodes(tmp_path / "nodes.json").nodes) == [other]
         assert theirs not in (tmp_path / "nodes.json").read_text()
+
+
+def test_a_nodes_link_is_encrypted_outlasts_a_slow_picture_and_goes_to_no_other_server(tmp_path, monkeypatch):
+    scene, password = two_cameras()[0], own_password(tmp_path / "node")
+    camera, stopping, said = partial(open_hall_camera, tmp_path, 1), threading.Event(), []
+    with venue(tmp_path, scene) as hall, recording(hall.server.host.port) as web, ExitStack() as stack:
+        link, connect, radios = hall.hub.connection, wire.connection, {}
+
+        def by_wifi(address, key_hash, name, *more):
+            if name != wire.HUB and not radios:
+                radios["mqtt"] = stack.enter_context(recording(address[1], upload_bytes_per_s=60_000))
+            return connect(
+                address if name == wire.HUB else (address[0], radios["mqtt"].port), key_hash, name, *more
+            )
+
+        monkeypatch.setattr(wire, "connection", by_wifi)
+        node = stack.enter_context(Node(f"http://127.0.0.1:{web.port}", tmp_path / "node", camera))
+        (thread := threading.Thread(target=node.serve, args=(stopping, said.append))).start()
+        try:
+            hall.until(lambda: hall.referee.get("/api/nodes").json["knocking"])
+            hall.referee.put(f"/api/nodes/{node.id}", json={"name": "East"})
+            hall.until(lambda: node.id in link.heard and link.heard[node.id].status.rig)
+            with ThreadPoolExecutor(1) as pool:
+                picture, statuses = pool.submit(link.picture, node.id, PictureKind.FULL, 60), set()
+                while not picture.done():
+                    statuses.add(link.heard[node.id].time_s)
+                    time.sleep(0.05)
+            # On a shared connection, none would come between the picture's first byte and its last.
+            assert len(statuses) > len(picture.result()) / 60_000 > 2
+        finally:
+            stopping.set()
+            thread.join()
+        assert min(sum(map(len, each.streams)) for each in (web, radios["mqtt"])) > 1000
+        assert not any(
+            each.heard(secret) for each in (web, radios["mqtt"]) for secret in (password, node.id, "JFIF")
+        )
+
+    (other := tmp_path / "other").mkdir()
+    with venue(other, scene) as hall:
+        hall.referee.get("/api/nodes")
+        stopping.clear()
+        Node(hall.server.host.local_origin, tmp_path / "node", camera).serve(
+            stopping, lambda text: (said.append(text), stopping.set())
+        )
+        assert "is not the Foretop that this camera was paired with" in said[-1]
+        assert hall.referee.get("/api/nodes").json["knocking"] == []
 
 
 def test_a_nodes_clock_follows_the_quickest_beat_and_starts_again_with_the_hub():

@@ -12,7 +12,8 @@ from server.games.observing import observe, settled_in
 from tabletop import Pose
 from tabletop.geometry.motion import Leg, Path
 from tests.support.games import dp
-from vision.simulator.handling import Grip, shoved, stopped_by
+from vision.simulator import Cover
+from vision.simulator.handling import Grip, grips, shoved, stopped_by
 from vision.tracking import Arrival
 
 SHIP, FIRER, DOWEL = 3, 1, 100
@@ -131,3 +132,15 @@ def test_a_ship_that_is_slid_round_230_degrees_is_followed_all_the_way(play):
     film.move(SHIP, path.pose_at, "slid", 5)
     film.wait(2)
     assert outcome() == (["hit"], True)
+
+
+def test_a_dowel_that_is_lifted_at_a_hull_and_never_seen_again_is_asked_about(play):
+    film, outcome = play({SHIP: CRUISER, FIRER: (30, -20, 0), DOWEL: (-33, 15, 0)})
+    film.next_turn()
+    # Somebody kneels over its old place and its new one, so that neither is ever seen bare.
+    for grip in grips(ahead(film, DOWEL, 2.8), "slid", film.fps, 0.8):
+        film.hall.people = film.hold(DOWEL, grip._replace(lift_in=3 * (grip.pose.y_in > 15.5)))
+        film.shoot()
+    film.hall.people = [Cover((-33, 14), 5, 6)]
+    film.wait(5)
+    assert outcome() == (["covered"], True)

@@ -122,6 +122,16 @@ def test_a_move_into_a_silent_cameras_part_is_kept_for_its_return():
     assert move.paths.best.length_in == pytest.approx(44, abs=0.2)
 
 
+@pytest.mark.parametrize("silent_s", [1.3, 6])
+def test_a_silent_cameras_ships_are_dated_from_its_last_word(silent_s):
+    hall = Rehearsal({SHIP: Pose(60, 20, EAST), OTHER: Pose(200, 52, 0)})
+    hall.post = lambda name, news: [(name, news)] * (name == "main")
+    hall.wait(silent_s)
+    report = hall.source.completed(hall.reports[-1])
+    assert report.pieces[SHIP].seen
+    assert report.time_s - report.pieces[OTHER].lost_s == pytest.approx(silent_s, abs=0.11)
+
+
 def test_a_ship_that_is_taken_away_departs():
     hall = Rehearsal({SHIP: ON_SEAM})
     hall.poses[SHIP] = None

@@ -97,6 +97,11 @@ class Track:
         elif self.rest:
             self.whereabouts = Whereabouts(State.HIDDEN, self.rest, self.seen_s)
 
+    @property
+    def last_seen(self) -> Pose | None:
+        """Returns where it seemed to be when it was last in view, even if that was in the air."""
+        return self._in_view.fix.pose if self._in_view else None
+
     def stays(self, in_view: TagInView | None, time_s: float) -> bool:
         """Says whether the piece is seen resting exactly as before. This usual case must be quick."""
         if in_view is None or in_view is not self._in_view or self.state is not State.RESTING:

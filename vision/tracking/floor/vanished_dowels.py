@@ -14,6 +14,7 @@ from vision.tracking.sources.source import LONGEST_HOLD_S, Source
 
 _QUIET_S, _LOOK_EVERY_S, _KEEN_S = 0.55, 0.25, 6.0
 _LAST_STRIDE_IN = 4.0
+_STRAYED_IN, _STRAYED_S = 2.0, 1.5
 _HALF_TAG_SIGMA_IN = 0.06
 _CARD_OVERHANG_IN = 5.0
 """At the edge of the picture, a mast's card can hide the floor this far from the hull."""
@@ -50,7 +51,12 @@ class VanishedDowels:
 
     def has_left(self, track: Track) -> bool:
         """Says whether a dowel with a hull ahead is out of sight, although nothing has come to hide it."""
-        search = self._latest(track)
+        search, last, rest = self._latest(track), track.last_seen, track.rest
+        # One that was seen well on its way has left, whatever now hides its old place.
+        if search and last and rest and search.time_s - track.seen_s > _STRAYED_S:
+            is_far = last.distance_to(rest.pose) > _STRAYED_IN
+            if is_far and not search.found and hull_ahead(rest.pose, self._tracks, RUN_IN):
+                return True
         if not search or search.quiet_s < _QUIET_S or track.piece.tag in self._covered:
             return False
         if search.is_confirmed or search.stayed_s == search.time_s:

@@ -14,7 +14,7 @@ from calibration import Calibration
 from tabletop import Fleet, Piece, Pose
 from tabletop.geometry.poses import wrap
 from vision.tracking.floor.tracks import NOISE_IN, NOISE_RAD, NUDGE_IN, NUDGE_RAD, SETTLE_S
-from vision.tracking.reports import Footing, Health, Interception, Problem, Snapshot
+from vision.tracking.reports import Footing, Health, Interception, Problem, Report, Snapshot, State
 from vision.tracking.sources.fusion import CameraView, Crossing, FusedFix, crossing
 from vision.tracking.sources.hall_problems import hall_health, hall_problems
 from vision.tracking.sources.node_reader import Sightings
@@ -28,7 +28,7 @@ _OUTAGE_S = 300.0
 """For this long after a camera fails, a piece that vanishes may be in its part of the floor."""
 
 Photographer = Callable[[RemoteCamera, tuple[float, float]], Snapshot | None]
-_HESITATION_S = 1.0
+_HESITATION_S = _QUIET_S = 1.0
 
 
 @dataclass
@@ -101,6 +101,20 @@ class SeveralCameras:
             )
         ) != self.problems:
             self.problems = problems
+
+    def completed(self, report: Report) -> Report:
+        """Adds the measured masts, and dates a piece that only quiet cameras saw from their last word."""
+        heard_s: dict[int, float] = {}
+        for remote in self.cameras.values():
+            heard_s |= {tag: max(remote.time_s, heard_s.get(tag, -math.inf)) for tag in remote.last_seen}
+        pieces = dict(report.pieces)
+        for tag, last_s in heard_s.items():
+            piece = pieces.get(tag)
+            if piece and piece.state is not State.OFF_FLOOR and report.time_s - last_s > _QUIET_S:
+                # Another camera may have had it in view since then, and lost it.
+                is_later = piece.lost_s is not None and piece.lost_s > last_s + SILENT_S
+                pieces[tag] = replace(piece, state=State.HIDDEN, lost_s=piece.lost_s if is_later else last_s)
+        return replace(report, pieces=pieces, masts_in=self.masts_in)
 
     def _time_s(self, view: CameraView) -> float:
         """Returns when the tag was last known to be where a view shows it."""

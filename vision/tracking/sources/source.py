@@ -8,7 +8,7 @@ from tabletop import Piece, Pose
 from vision.tracking.reports import Health, Interception, Problem
 from vision.tracking.sources.fixes import AnyFix
 
-LONGEST_HOLD_S = 4.0
+LONGEST_HOLD_S = 3.0
 """A hand that stays for longer than this is waiting for the referee, and not hesitating."""
 
 

@@ -36,8 +36,12 @@ export function Chores({ play, onSelect, onSheet }) {
     .map((torpedo) => ({ torpedo, byEye: torpedo.task !== "remove" && (isUnwatched || !torpedo.tip_in) }))
     .filter(({ torpedo, byEye }) => torpedo.task !== "none" || byEye)
     .map((row) => html`<${Torpedo} key=${row.torpedo.id} play=${play} ...${row} />`);
-  const boats = view.submarines
-    .filter((boat) => boat.depth === "submerged" && !boat.ordered && play.cardOf(boat.tag)?.status === "afloat")
+  // A boat that has sunk in secret stays on this list while the desk keeps her secret.
+  const boats = view.cards
+    .filter(({ tag, status }) => status === "afloat" && play.submerged.includes(tag))
+    .filter(
+      ({ tag }) => !view.submarines.some((boat) => boat.tag === tag && (boat.ordered || boat.depth !== "submerged")),
+    )
     .map(
       ({ tag }) =>
         html`<${Task} key=${tag} text=${nameOf(tag)}><${Pill} label="Order ${nameOf(tag)}" onClick=${() => onSelect({ from: tag })}>Order<//><//>`,
@@ -110,7 +114,11 @@ function depthChange(play, { tag, depth, ordered, shown_by, due_at_in, guessed_d
 
 /** @param {{play: Play}} props */
 export function Outlook({ play }) {
-  const rows = play.view.effects_due.map((text) => html`<${Task} text=${withoutRuleIds(text)} />`);
+  const isSecret = (/** @type {string} */ text) =>
+    play.isDiscreet && play.submerged.some((tag) => text.startsWith(play.nameOf(tag)));
+  const rows = play.view.effects_due
+    .filter((text) => !isSecret(text))
+    .map((text) => html`<${Task} text=${withoutRuleIds(text)} />`);
   return html`<${TaskList} title="As the next turn starts" rows=${rows} />`;
 }
 

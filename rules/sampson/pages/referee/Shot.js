@@ -4,6 +4,7 @@ import { ShotHeading, useAim, whyNoRange } from "/static/js/referee/game/default
 import { classes, html, useLayoutEffect, useRef, useState } from "/static/js/lib/ui.js";
 import { Warnings } from "/static/js/referee/game/Results.js";
 import { useBusy } from "/static/js/lib/buttons.js";
+import { Peek } from "/static/js/referee/game/secrets.js";
 import { Keypad } from "/static/js/lib/Keypad.js";
 import { bareUnit, readLength } from "/static/js/lib/lengths.js";
 import { Pill, capital } from "/static/js/lib/panelParts.js";
@@ -148,9 +149,11 @@ export function Shot({ play, firer, target, onClose }) {
     <div class="slip-body">
       ${firstFired && html`<p class="aside">The half at <bdi>${play.nameOf(target)}</bdi> has been fired. This is the other.</p>`}
       <p class="true-range">
+        ${typeof aim?.range_in === "number" && html`<${Peek} play=${play} label="Range" />`}
         <span>
-          ${!aim ? "Measuring…" : aim.range_in === null ? `${whyNoRange(play, firer, target)} tape it or call it.` : html`Range <b>${lengths.text(aim.range_in)}</b> ${aim.sigma_in ? lengths.error(aim.sigma_in) : ""}`}
-          ${typeof secondAim?.range_in === "number" && html` and <b>${lengths.text(secondAim.range_in)}</b>`}
+          ${!aim && "Measuring…"}${unplaced && `${whyNoRange(play, firer, target)} tape it or call it.`}
+          ${typeof aim?.range_in === "number" && !play.hidesRanges && html`<b>${lengths.text(aim.range_in)}</b> ${aim.sigma_in ? lengths.error(aim.sigma_in) : ""}`}
+          ${typeof secondAim?.range_in === "number" && !play.hidesRanges && html` and <b>${lengths.text(secondAim.range_in)}</b>`}
         </span>
         ${second !== undefined && !firstFired && html`<${Pill} onClick=${() => split(undefined)}>One target<//>`}
         ${

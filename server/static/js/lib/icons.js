@@ -13,6 +13,7 @@ const ICONS = {
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   dots: "M5 12h.5m6.3 0h.5m6.3 0h.5",
   down: "m6 9 6 6 6-6",
+  eye: "M2 12s4-7 10-7 10 7 10 7-4 7-10 7S2 12 2 12m7 0a3 3 0 1 0 6 0 3 3 0 1 0-6 0",
   download: "M12 4v11m-5-5 5 5 5-5M5 20h14",
   flag: "M5 21V4m0 1h14l-4 4 4 4H5",
   forward: "M17 5v14M5 5l9 7-9 7z",

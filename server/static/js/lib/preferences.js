@@ -13,7 +13,7 @@ const KEY = "foretop.preferences.1";
  * @property {"on" | "off"} bell
  * @property {"awake" | "sleep"} screen
  * @property {"on" | "off"} speech Whether results are spoken.
- * @property {boolean} boats Whether the chart shows submerged boats.
+ * @property {boolean} secrets Whether ranges and submerged boats show without a button being held.
  * @property {string} [player] On a player’s phone, the name last typed.
  * @property {string} [side] And the side last joined.
  * @property {"aloud" | "silent"} [news]
@@ -22,7 +22,15 @@ const KEY = "foretop.preferences.1";
 /** @typedef {{preferences: Preferences, prefer: (changes: Partial<Preferences>) => void}} Preferring */
 
 /** @type {Preferences} */
-const DEFAULTS = { theme: "auto", picture: false, turns: 0, bell: "on", screen: "awake", speech: "off", boats: true };
+const DEFAULTS = {
+  theme: "auto",
+  picture: false,
+  turns: 0,
+  bell: "on",
+  screen: "awake",
+  speech: "off",
+  secrets: false,
+};
 
 /** @returns {[Preferences, (changes: Partial<Preferences>) => void]} */
 export function usePreferences() {

@@ -14,6 +14,7 @@ import { useFetched } from "../lib/fetching.js";
 import { useGame } from "./game/gameState.js";
 import { Areas, ChartMarks, boatBoxes } from "./game/ChartMarks.js";
 import { undoLast } from "./game/LatestResult.js";
+import { Peek } from "./game/secrets.js";
 import { usePlay } from "./game/playContext.js";
 import { GameSheet } from "./game/GameMenu.js";
 import { CallAlert, Receipt } from "./panels/CallAlert.js";
@@ -87,7 +88,7 @@ function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame,
   const settled = play && (play.controls || !live);
   const liveRanges = useRanges(settled ? undefined : from?.tag, state, heardAt);
   const settledRanges = useFetched(settled && from ? `/game/ranges/${from.tag}` : undefined, game?.page.entries);
-  const ranges = settled ? gameRanges(settledRanges, chart.units) : liveRanges;
+  const ranges = settled ? gameRanges(play.hidesRanges ? undefined : settledRanges, chart.units) : liveRanges;
   const measuring = { from, to, ranges, lengths };
 
   const { log, ageOf } = useLog(state);
@@ -155,14 +156,15 @@ function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame,
           failed=${state.cameras.filter((each) => each.surveyed && each.fault).map((each) => each.id)}
           wakes=${(!byHand && log?.wakes) || []} advance=${chart.torpedo_advance} contacts=${live ? state.contacts : []}
           calls=${shown ? [shown] : alerts} movable=${chart.demo || Boolean(placing)} placing=${placing} onTap=${tap}
-          occupied=${[...marks.map(({ box }) => box), ...(play && preferences.boats ? boatBoxes(play, viewpoint.view) : [])]}
+          occupied=${[...marks.map(({ box }) => box), ...(play && !play.isDiscreet ? boatBoxes(play, viewpoint.view) : [])]}
           under=${play && html`<${Areas} play=${play} view=${viewpoint.view} picked=${selection.from} />`}
-          over=${html`${play && html`<${ChartMarks} play=${play} view=${viewpoint.view} boats=${preferences.boats} />`}
+          over=${html`${play && html`<${ChartMarks} play=${play} view=${viewpoint.view} boats=${!play.isDiscreet} />`}
             <${ProblemMarks} marks=${marks} />`} ...${measuring} />
         <${Notices} state=${state} pieces=${seen} lostS=${lostS} unsaved=${log?.trouble} silent=${bell && !audible && !byHand}
           byHand=${byHand} trouble=${trouble} lengths=${lengths}>
           <${ProblemFlags} problems=${problems} picked=${[selection.from, selection.to]} onOpen=${explain} onMore=${opener("status")} />
         <//>
+        ${play && html`<${Peek} play=${play} />`}
         <${Receipt} calls=${calls} />
       </div>
       ${

@@ -6,6 +6,7 @@ import { useEffect, useRef, useState } from "../lib/ui.js";
 
 export const POLL_MS = 500;
 const CONTACT_LOST_MS = 4000;
+const YEAR_S = 365 * 86400;
 
 /**
  * Fetches again whenever `trigger` changes, one request at a time, and never returns another path's answer.
@@ -69,7 +70,7 @@ export function useFloor() {
 /**
  * The calls and wakes, fetched whenever the state says that they have changed.
  * @param {api.FloorState} state
- * @returns {{log?: api.Log, ageOf: (call: api.Call) => number}}
+ * @returns {{log?: api.Log, ageOf: (call: api.Call) => number | null}}
  */
 export function useLog(state) {
   const wanted = useRef(state);
@@ -78,8 +79,11 @@ export function useLog(state) {
   const answer = useLatest(`/log?${state.edition}`, wanted.current);
   held.current = answer?.value.edition;
   // A Pi's clock may be years out, so only its differences are used.
-  const ageOf = (/** @type {api.Call} */ call) =>
-    answer ? answer.value.now - call.made_at + (Date.now() - answer.askedAt) / 1000 : 0;
+  function ageOf(/** @type {api.Call} */ call) {
+    const age_s = answer ? answer.value.now - call.made_at + (Date.now() - answer.askedAt) / 1000 : 0;
+    // The server has restarted since the call, with another idea of the date.
+    return age_s < -60 || age_s > YEAR_S ? null : age_s;
+  }
   return { log: answer?.value, ageOf };
 }
 

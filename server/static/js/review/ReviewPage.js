@@ -103,7 +103,7 @@ function ReviewPage({ review, source }) {
           ${Object.entries(FILES).map(
             ([name, [title, note]]) =>
               source.files[name] &&
-              html`<a href=${source.files[name]} download="${review.name} ${name}"><span>${title}<small>${note}</small></span><${Icon} name="download" /></a>`,
+              html`<a href=${source.files[name]} ...${savedAs(source.files[name], `${review.name} ${name}`)}><span>${title}<small>${note}</small></span><${Icon} name="download" /></a>`,
           )}
         </div>
       <//>`
@@ -132,4 +132,9 @@ function Story({ review, onWatch }) {
     )}
     <p class="aside">${review.credit}</p>
   </article>`;
+}
+
+/** The server names its own files, and Chromium cancels a `download` link once it has warned of a certificate. @param {string} address @param {string} download */
+function savedAs(address, download) {
+  return address.startsWith("data:") ? { download } : {};
 }

@@ -7,7 +7,7 @@ import { FleetChanges, Pause, PlayAgain } from "./Sittings.js";
 import { TurnTasks, Questions } from "./TurnTasks.js";
 import { Fleet, Picked } from "./Fleet.js";
 import { PlacementGuide } from "./PlacementGuide.js";
-import { Heading, Pill, openReview } from "../../lib/panelParts.js";
+import { Heading, Pill, Task, openReview } from "../../lib/panelParts.js";
 
 /** @import {Navigation, Play} from "./playContext.js" */
 
@@ -87,6 +87,13 @@ export function Desk({ play, selection, onSelect, onSheet, onGame, north, readou
         latest=${line?.action?.ship === from && latest} readout=${!play.controls && play.pointOf(from) && readout} fleet=${fleet} />`;
     if (play.paused) return html`<${Pause} play=${play} paused=${play.paused} onGame=${onGame} />`;
     return html`
+      ${
+        play.view.public.outcome &&
+        !play.page.settings.released &&
+        html`<${Task} text="The players cannot see the review yet.">
+          <${Pill} onClick=${() => onSheet({ name: "release" })}>Release the review<//>
+        <//>`
+      }
       <${FleetChanges} play=${play} /><${Questions} play=${play} />${play.controls && html`<${play.controls.Due} play=${play} />`}${latest}
       <${TurnTasks} play=${play} onSelect=${onSelect} onSheet=${onSheet} />${fleet}
     `;

@@ -55,7 +55,7 @@ export function Picked({ play, tag, onSelect, onSheet, latest, readout, fleet })
     .map(
       (other) => html`<${Pill} key=${other.tag} label="Fire at ${other.name}"
         onClick=${() => onSelect({ from: tag, to: other.tag })}>
-        <bdi>${other.name}</bdi>${play.isMeasured(tag) && play.isMeasured(other.tag) && html`<small>${play.lengths.text(reach(other))}</small>`}
+        <bdi>${other.name}</bdi>${!play.hidesRanges && play.isMeasured(tag) && play.isMeasured(other.tag) && html`<small>${play.lengths.text(reach(other))}</small>`}
       <//>`,
     );
   const putBack = () =>

@@ -83,7 +83,7 @@ function Menu({ play, camera, onSheet, preferences, prefer }) {
     group("The game", [
       ...Object.keys(play.controls?.rulings(play) ?? {}).map((title) => leadTo(title, { name: "ruling", title })),
       html`<${Pill} onClick=${() => openReview()}>Review<//>`,
-      !outcome && leadTo(settings.released ? "Take the review back" : "Release the review", { name: "release" }),
+      leadTo(settings.released ? "Take the review back" : "Release the review", { name: "release" }),
       redo && html`<${Pill} onClick=${() => play.ask("/redo", { entry: redo.entry })}>Redo<//>`,
       !outcome && leadTo("End the game", { name: "end" }),
     ]),
@@ -105,8 +105,8 @@ function Menu({ play, camera, onSheet, preferences, prefer }) {
     ]),
     group("This device", [
       canSpeak && toggle("Speak results", speaking, speak),
-      play.controls?.hiddenBoats?.(play) &&
-        toggle("Show hidden boats", preferences.boats, () => prefer({ boats: !preferences.boats })),
+      (play.hasSecrets || preferences.secrets) &&
+        toggle("Always show secrets", preferences.secrets, () => prefer({ secrets: !preferences.secrets })),
       leadTo("Settings", { name: "settings" }),
     ]),
   ];
@@ -120,7 +120,7 @@ function Releasing({ play, onDone }) {
     onDone();
   return html`
     <p>
-      ${settings.released ? "The players' phones can open the review now." : "The players get the review when the game ends."}
+      ${settings.released ? "The players' phones can open the review now." : "The players cannot open the review until you release it."}
       ${" "}It shows every place, range and submarine, and follows the game as it goes on.
     </p>
     <button class="primary" onClick=${change}>${settings.released ? "Take it back" : "Show them everything now"}</button>

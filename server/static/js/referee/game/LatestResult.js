@@ -32,6 +32,17 @@ export function latestOf({ lines }) {
   return isSplit ? [before, last] : last ? [last] : [];
 }
 
+/** @param {Play} play @param {api.Result} result */
+const harmsSubmerged = (play, { facts }) =>
+  facts.some((fact) => (fact.fact === "damage" || fact.fact === "sinking") && play.submerged.includes(fact.ship));
+
+/** A turn begins alike whether or not a hidden boat suffers by it. `own` is whether it has a secret. @param {Play} play @param {api.LogLine} line */
+export function secrecyIn(play, line) {
+  const secrecy = (play.controls?.secrecyOf ?? secrecyOf)(line);
+  const own = secrecy.secret || line.results.some((result) => harmsSubmerged(play, result));
+  return { ...secrecy, own, secret: own || (line.kind === "next_turn" && play.submerged.length > 0) };
+}
+
 /** In steps so coarse that a player learns no more than a splash would show. @param {number} miss_in @param {api.Notation} notation */
 function roughly(miss_in, notation) {
   if (miss_in < 3) return "Just";
@@ -62,16 +73,20 @@ function toTell(play, results, shown) {
 export function LatestResult({ play, line, expanded, onExpand, onOpen }) {
   const { results, kind, entry } = line;
   const salvo = salvoIn(results);
-  const [said, aside] = [newsIn(results), saidTo(results, "referee")];
-  const secrecy = play.controls?.secrecyOf ?? secrecyOf;
-  const { secret, notesOutside, notesInside } = secrecy(line);
-  const unsecret = notesOutside ? results.filter((result) => !secrecy({ ...line, results: [result] }).secret) : [];
+  const { secret, notesOutside, notesInside } = secrecyIn(play, line);
+  const unsecret = notesOutside ? results.filter((result) => !secrecyIn(play, { ...line, results: [result] }).own) : [];
+  const outside = notesOutside ? results.filter((result) => !harmsSubmerged(play, result)) : [];
+  const [said, aside] = [newsIn(results), saidTo(outside, "referee")];
   const ResultButtons = play.controls?.ResultButtons;
   const plain = kind === "end_go" ? "At the end of a go:" : line.text;
   const headline = said.join(" ") || (secret ? "Noted in secret." : plain);
   const miss_in = salvo && ["short", "over"].includes(salvo.verdict) && !line.action?.verdict ? salvo.margin_in : null;
   const hasWorking = results.some((result) => result.steps.length);
-  const asides = aside.map((text) => html`<p class="for-referee">${text}</p>`);
+  /** @param {api.Result[]} some */
+  const notes = (some) => html`
+    ${saidTo(some, "referee").map((text) => html`<p class="for-referee">${text}</p>`)}
+    <${Warnings} warnings=${some.flatMap((result) => result.warnings)} />
+  `;
   const { redo } = play.page;
   async function ruleKick() {
     if ((await play.ask(`/log/${entry}/withdraw`)) && play.live) play.setGuide({ putBack: Number(line.action?.tag) });
@@ -82,7 +97,7 @@ export function LatestResult({ play, line, expanded, onExpand, onOpen }) {
       <span>${headline}</span>
     </p>
     ${toTell(play, unsecret, [headline, ...aside].join(" "))}
-    ${notesOutside && html`${asides}<${Warnings} warnings=${line.warnings} />`}
+    ${notes(outside)}
     <div class="pills">
       ${ResultButtons && html`<${ResultButtons} play=${play} line=${line} />`}
       ${line.by.role === "camera" && kind === "move" && html`<${Pill} onClick=${ruleKick}>It was a kick<//>`}
@@ -94,7 +109,7 @@ export function LatestResult({ play, line, expanded, onExpand, onOpen }) {
       (secret || hasWorking) &&
       html`<details open=${expanded && !secret} onToggle=${(/** @type {api.ToggleEvent} */ event) => secret || onExpand(event.target.open)}>
         <summary>${secret ? "For your eyes only" : "Working"}</summary>
-        ${notesInside && html`${asides}<${Warnings} warnings=${line.warnings} />`}
+        ${notes(results.filter((result) => notesInside || !outside.includes(result)))}
         <${Working} results=${results} />
       </details>`
     }

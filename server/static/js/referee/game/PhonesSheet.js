@@ -4,6 +4,7 @@ import { SideBadge } from "../../lib/icons.js";
 import { usePolled, useWork } from "../../lib/fetching.js";
 import { Problem } from "../../lib/fields.js";
 import { ask, send } from "../../lib/api.js";
+import { guardLastTap } from "../../lib/doubleTaps.js";
 import { QrCode } from "../panels/Invitation.js";
 import { Sheet } from "../../lib/Sheet.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
@@ -28,6 +29,7 @@ export function PhonesSheet({ onClose }) {
 
   return html`<${Sheet} title="Players’ phones" onClose=${onClose}>
     <div class="settings passes for-players">
+      ${joined && !joined.phones.length && html`<${Problem} text=${joined.trouble} />`}
       ${!board && html`<p class="aside">Asking Foretop…</p>`}
       ${board && !sides && html`<p>No game is being played. Start one, and each side gets a QR code here.</p>`}
       ${sides?.map((side) => {
@@ -50,6 +52,7 @@ export function PhonesSheet({ onClose }) {
         <p class="aside">For a projector. It shows only the turn and what everybody has been told, and needs no sign-in.</p>
         <a href=${boardLink} target="_blank">${boardLink}</a>
       </section>
+      <${Unencrypted} addresses=${joined?.unencrypted ?? []} onChange=${refresh} />
       <${Tokens} />
     </div>
   <//>`;
@@ -82,11 +85,46 @@ function SideCode({ side }) {
 /** @param {{name: string, note?: string, onRevoke: () => void}} props */
 function PassRow({ name, note, onRevoke }) {
   const [sure, setSure] = useState(false);
+  function askFirst() {
+    guardLastTap();
+    setSure(true);
+  }
   return html`<div class="holder" role="group" aria-label=${name}>
     <p><bdi>${name}</bdi> <small class="aside">${note}</small></p>
     ${sure && html`<button class="secondary" onClick=${() => setSure(false)}>Keep</button>`}
-    <button class=${sure ? "primary" : "secondary"} onClick=${sure ? onRevoke : () => setSure(true)}>${sure ? "Yes, revoke" : "Revoke"}</button>
+    <button class=${sure ? "primary" : "secondary"} onClick=${sure ? onRevoke : askFirst}>${sure ? "Yes, revoke" : "Revoke"}</button>
   </div>`;
+}
+
+/** @param {{addresses: string[], onChange: () => void}} props */
+function Unencrypted({ addresses, onChange }) {
+  const { run, problem } = useWork();
+  const allow = (/** @type {unknown[]} */ all) =>
+    run(() =>
+      send("PUT", "/phones/unencrypted", { addresses: all })
+        .then(onChange)
+        .then(() => true),
+    );
+  async function add(/** @type {api.FormEvent} */ event) {
+    event.preventDefault();
+    const form = event.currentTarget;
+    if (await allow([...addresses, new FormData(form).get("address")])) form.reset();
+  }
+  return html`<details>
+    <summary>A phone that will not open the page${addresses.length > 0 && ` (${addresses.length})`}</summary>
+    <section>
+      <p class="aside">
+        It can do without encryption for this game, though others on the Wi-Fi could then read its side’s secrets. Its
+        address is on its screen, under “It will not open”.
+      </p>
+      ${addresses.map((address) => html`<${PassRow} key=${address} name=${address} onRevoke=${() => allow(addresses.filter((each) => each !== address))} />`)}
+      <form onSubmit=${add}>
+        <input name="address" aria-label="The phone’s address" placeholder="10.42.0.37" required maxlength="45" autocomplete="off" />
+        <button class="secondary">Allow it</button>
+      </form>
+      <${Problem} text=${problem} />
+    </section>
+  </details>`;
 }
 
 function Tokens() {

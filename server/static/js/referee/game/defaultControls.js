@@ -5,6 +5,7 @@ import { withoutRuleIds } from "../../lib/format.js";
 import { Order } from "../../lib/orders/Order.js";
 import { Badge, Icon } from "../../lib/icons.js";
 import { html, useState } from "../../lib/ui.js";
+import { Peek } from "./secrets.js";
 import { useFetched } from "../../lib/fetching.js";
 import { TaskList, Heading, Pill } from "../../lib/panelParts.js";
 
@@ -19,6 +20,7 @@ import { TaskList, Heading, Pill } from "../../lib/panelParts.js";
  * @property {(view: api.RefereeView, tag: number) => number | null | undefined} shownBy The piece that stands for a
  *   ship, if not her own model.
  * @property {(play: Play, tag: number) => string | undefined} hiddenAs A word for a ship that belongs off the floor.
+ * @property {(view: api.RefereeView) => number[]} submergedIn The boats whose state the other side may not know.
  * @property {(line: api.LogLine) => Secrecy} secrecyOf
  * @property {(play: Play) => {tag: number, place_in: api.Point}[] | undefined} [hiddenBoats] The places that only the
  *   referee knows, in a game that may have any.
@@ -76,6 +78,9 @@ export const shipFor = (_, tag) => tag;
 /** @type {Controls["shownBy"]} */
 export const shownBy = () => undefined;
 
+/** @type {Controls["submergedIn"]} */
+export const submergedIn = (view) => view.cards.filter((card) => card.elsewhere).map((card) => card.tag);
+
 /** @type {Controls["hiddenAs"]} */
 export const hiddenAs = (play, tag) => (play.cardOf(tag)?.elsewhere ? "hidden" : undefined);
 
@@ -132,9 +137,11 @@ export function Shot({ play, firer, target, onClose }) {
         ${!aim && "Measuring…"}${aim?.range_in === null && `${whyNoRange(play, firer, target)} tape it.`}
         ${
           typeof aim?.range_in === "number" &&
+          !play.hidesRanges &&
           html`Range <b>${lengths.text(aim.range_in)}</b> ${aim.sigma_in ? lengths.error(aim.sigma_in) : ""} · ${Math.abs(degrees)}° to ${degrees < 0 ? "port" : "starboard"}`
         }
       </span>
+      ${play.setup.guesses_ranges && html`<${Peek} play=${play} label="Range" />`}
       ${orders.length > 0 && html`<${Pill} pressed=${taping} onClick=${() => setTaping(!taping)}>Tape it<//>`}
     </p>
     ${aim && !orders.length && html`<p class="aside">${withoutRuleIds(aim.obstacle ?? "She has nothing to use against that.")}</p>`}

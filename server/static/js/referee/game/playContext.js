@@ -7,6 +7,7 @@ import { useMemo, useState } from "../../lib/ui.js";
 import { gamePieces, isWatched } from "./chartPieces.js";
 import { useFetched } from "../../lib/fetching.js";
 import { useRequests } from "./requests.js";
+import { secretlySunkIn, withoutSecrets } from "./secrets.js";
 import { useSpeech } from "./readAloud.js";
 
 /** @typedef {NonNullable<ReturnType<typeof usePlay>>} Play */
@@ -34,12 +35,18 @@ export function usePlay({ game, chart, seen, watching, notation, preferences }) 
   );
   const [pointing, setPointing] = useState(/** @type {Pointing | undefined} */ (undefined));
   const [carrying, setCarrying] = useState(false);
+  const [peeking, setPeeking] = useState(false);
   if (!game) return undefined;
 
-  const { page, setup } = game;
+  const { setup } = game;
+  const whole = game.page.view;
+  const submerged = whole.cards.length ? [...game.controls.submergedIn(whole), ...secretlySunkIn(whole)] : [];
+  const hasSecrets = !preferences.secrets && (setup.guesses_ranges || submerged.length > 0);
+  const isDiscreet = hasSecrets && !peeking;
+  const page = isDiscreet ? { ...game.page, view: withoutSecrets(whole, submerged) } : game.page;
   const watched = isWatched(game, chart);
   const live = watched && watching;
-  const pieces = gamePieces(game, chart.units, watched ? seen : [], live);
+  const pieces = gamePieces({ ...game, page }, chart.units, watched ? seen : [], live);
   const pieceOf = (/** @type {number | null} */ tag) => pieces.find((piece) => piece.tag === tag);
   const inches = INCHES[chart.units];
   const steaming = page.view.public.turn > 0 && !carrying;
@@ -47,6 +54,16 @@ export function usePlay({ game, chart, seen, watching, notation, preferences }) 
     ...requests,
     page,
     setup,
+    /** Whether there is anything for a held button to show. */
+    hasSecrets,
+    /** Whether `page` and `view` are without their secrets just now. */
+    isDiscreet,
+    hidesRanges: isDiscreet && setup.guesses_ranges,
+    setPeeking,
+    /** The boats that are dived, or have sunk in secret. */
+    submerged,
+    /** For a sheet that the referee opens in order to see it. @param {number} tag */
+    trueCardOf: (tag) => whole.cards.find((card) => card.tag === tag),
     paused: game.paused,
     fleet: game.fleet,
     refresh: game.refresh,

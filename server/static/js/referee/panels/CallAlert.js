@@ -10,7 +10,7 @@ import { Icon } from "../../lib/icons.js";
 
 const CLOSER = 2.6;
 
-/** @param {{game: string, call: api.Call, calls: Calls, ageS: number, north: number, lengths: api.Ruler}} props */
+/** @param {{game: string, call: api.Call, calls: Calls, ageS: number | null, north: number, lengths: api.Ruler}} props */
 export function CallAlert({ game, call, calls, ageS, north, lengths }) {
   const ready = useSettled();
   const more = calls.alerts.filter((other) => other !== call).length;
@@ -23,7 +23,7 @@ export function CallAlert({ game, call, calls, ageS, north, lengths }) {
     <section class="alert ${call.verdict}" aria-label="Call">
       <header>
         <h2 role="alert">${VERDICTS[call.verdict]}</h2>
-        <small>${[ageS > 5 && `${age(ageS)} ago`, more && `${more} more`].filter(Boolean).join(" · ")}</small>
+        <small>${[(ageS ?? Infinity) > 5 && `${age(ageS)} ago`, more && `${more} more`].filter(Boolean).join(" · ")}</small>
         <${IconButton} icon=${isAlert(call) ? "down" : "close"} label=${isAlert(call) ? "Answer later" : "Close"}
           onClick=${calls.close} />
       </header>

@@ -25,7 +25,7 @@ export function NotReady({ chart, state, lostS, trouble, onGame }) {
         html`<figure>
         <img src=${picture} alt="What the camera sees" />
         <figcaption>
-          What the camera sees. <a href="/api/pictures/full.jpg" download="anchors.jpg">Save it at full size</a>
+          What the camera sees. <a href="/api/pictures/full.jpg?save=true">Save it at full size</a>
         </figcaption>
       </figure>`
       }

@@ -44,7 +44,7 @@ function Entry({ name, duration_s, frames, skipped, calls, size_bytes, trouble, 
       deleting
         ? html`<button class="secondary" onClick=${() => onDelete(path)}>Delete for good</button>
           <${IconButton} icon="close" label="Keep it" onClick=${() => setDeleting(false)} />`
-        : html`<a class="round" href="/api${path}" download aria-label="Download" title="Download"><${Icon} name="download" /></a>
+        : html`<a class="round" href="/api${path}" aria-label="Download" title="Download"><${Icon} name="download" /></a>
           <${IconButton} icon="bin" label="Delete" onClick=${() => setDeleting(true)} />`
     }
   </div>`;

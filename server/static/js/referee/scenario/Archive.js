@@ -27,7 +27,7 @@ export function Archive({ onChange }) {
   return html`<section>
     <h3>Keep a copy elsewhere</h3>
     <p class="aside">One file holds all your games, halls and fleets. Restoring it, here or on another computer, replaces nothing.</p>
-    <a class="secondary" href="/api/archive" download><${Icon} name="download" />Download everything</a>
+    <a class="secondary" href="/api/archive"><${Icon} name="download" />Download everything</a>
     <${Upload} accept=".zip" disabled=${busy} onFile=${restore}>${busy ? "Working…" : "Restore everything"}<//>
     <${Problem} text=${problem} />
     ${done && html`<p role="status">${done}</p>`}

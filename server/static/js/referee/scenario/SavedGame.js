@@ -51,7 +51,7 @@ export function SavedGame({ game, onDone }) {
     }
     ${
       !game.missing &&
-      html`<a class="secondary" href="/api/library/games/${id}" download><${Icon} name="download" />Download its file</a>
+      html`<a class="secondary" href="/api/library/games/${id}"><${Icon} name="download" />Download its file</a>
         <button class="secondary" disabled=${busy} onClick=${() => change("DELETE")}><${Icon} name="bin" />Delete</button>
         <p class="aside">The file holds every secret, and the dice still to come. A deleted game can be restored from the list.</p>`
     }

@@ -1,0 +1,55 @@
+// Keeps ranges and submerged boats off the open desk, where a player may be leaning in, until a button is held.
+
+import { Icon } from "../../lib/icons.js";
+import { classes, html, useEffect } from "../../lib/ui.js";
+
+/** @import {Play} from "./playContext.js" */
+
+const ASKED_IN_SECRET = "A ruling waits. Hold the eye to read it.";
+
+/** The boats that have sunk without the other side's knowing it. @param {api.RefereeView} view */
+export const secretlySunkIn = ({ cards, public: { sunk } }) =>
+  cards.filter(({ tag, status }) => status === "sunk" && !sunk.some((each) => each.tag === tag)).map(({ tag }) => tag);
+
+/**
+ * Returns the view with each of some boats as sound as when she was launched.
+ * @param {api.RefereeView} view
+ * @param {number[]} submerged
+ * @returns {api.RefereeView}
+ */
+export function withoutSecrets(view, submerged) {
+  const isSecret = (/** @type {number} */ tag) => submerged.includes(tag);
+  /** @param {api.Card} card @returns {api.Card} */
+  const sound = (card) => ({
+    ...card,
+    status: card.status === "sunk" ? "afloat" : card.status,
+    stats: card.stats.map((stat) => ({ ...stat, value: stat.is_length ? stat.value : (stat.full ?? stat.value) })),
+    effects: [],
+    limits: [],
+  });
+  const secret = view.questions.filter((question) => question.ships.some(isSecret));
+  return {
+    ...view,
+    cards: view.cards.map((card) => (isSecret(card.tag) ? sound(card) : card)),
+    to_move: view.to_move.filter((tag) => !isSecret(tag)),
+    questions: view.questions.map((each) =>
+      secret.includes(each) ? { ...each, text: ASKED_IN_SECRET, is_measured: false, place_in: null } : each,
+    ),
+    unfinished: view.unfinished.map((text) =>
+      secret.some((each) => text.includes(each.text)) ? "A ruling waits." : text,
+    ),
+  };
+}
+
+/** Shows the secrets for as long as a finger, a mouse button or a key is down on it. @param {{play: Play, label?: string}} props */
+export function Peek({ play, label }) {
+  const [show, hide] = [() => play.setPeeking(true), () => play.setPeeking(false)];
+  useEffect(() => hide, []);
+  if (!play.hasSecrets) return null;
+  const onKey = (/** @type {KeyboardEvent} */ event) => [" ", "Enter"].includes(event.key) && show();
+  return html`<button type="button" class=${classes("pill peek", { alone: !label })} aria-label="Hold to see secrets"
+    onPointerDown=${show} onPointerUp=${hide} onPointerLeave=${hide} onPointerCancel=${hide} onKeyDown=${onKey} onKeyUp=${hide}
+    onBlur=${hide} onContextMenu=${(/** @type {Event} */ event) => event.preventDefault()}>
+    <${Icon} name="eye" />${label ?? "Hold"}
+  </button>`;
+}
