@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 
 from playwright.sync_api import expect
 
-from tests.support.browsing import mast
+from tests.support.browsing import chromium, mast, running, visit
 from tests.support.phones import tap
 
 COUNT_TAPS = "window.taps = 0; addEventListener('pointerdown', () => taps++, true)"
@@ -64,3 +64,21 @@ def taking(page, taps):
     before = page.evaluate("taps")
     yield
     assert page.evaluate("taps") - before == taps
+
+
+@contextlib.contextmanager
+def without_a_camera(data):
+    with running("serve", "--data", data, "--camera", "none") as server, chromium() as browser:
+        yield server, browser
+
+
+@contextlib.contextmanager
+def rehearsing(hall, device):
+    """Yields the page of the sample battle, in its first turn."""
+    server, browser = hall
+    with visit(browser, server.link, device | {"base_url": server.origin}) as page:
+        post(page, "/games", rules="sampson", sample=True)
+        post(page, "/game/actions", action={"type": "next_turn"})
+        page.reload()
+        expect(page.get_by_role("heading", name="Turn 1")).to_be_visible()
+        yield page
