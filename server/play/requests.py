@@ -89,7 +89,10 @@ def put_to_game(asking: Asking, do: Callable[[Game, Request], Receipt]) -> Respo
     # A piece that the request takes to be at rest must have had its move entered.
     feed.reports.wait()
     feed.catch_up()
-    receipt = do(game, request)
+    was_over, receipt = game.record.outcome, do(game, request)
+    if was_over and not game.record.outcome and game.record.settings.released:
+        # The review would go on to show the rest of the game as it was played.
+        game.change_settings(game.record.settings.model_copy(update={"released": False}))
     feed.follow(game, receipt)
     return reply(receipt)
 

@@ -35,11 +35,12 @@ def _sheets(data: bytes, most_rows: int, most_columns: int) -> dict[str, list[li
         if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
             try:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
+                merged = sheet.merged_cell_ranges or []
             except MergedCellsNotSupported:  # as in an OpenDocument file
-                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+                sheet, merged = book.get_sheet_by_name(about.name, load_merged_cells=False), []
             cells = sheet.to_python(skip_empty_area=False) if sheet.height else []
             rows = [[_text(cell) for cell in row[: most_columns + 1]] for row in cells[: most_rows + 1]]
-            _fill_in(rows, sheet.merged_cell_ranges or (), failed.get(about.name, ()))
+            _fill_in(rows, merged, failed.get(about.name, ()))
             sheets[about.name] = rows
     return sheets
 

@@ -26,6 +26,7 @@ from tabletop.files.workbooks import workbook_from_rows
 from tests.support.lookouts import eventually
 from tests.support.recorders import from_a_phone
 from tests.support.servers import FIRE, begin_sample, done, refereed
+from tests.support.spreadsheets import cell, open_document, row, zipped
 from vision.lookout import Watch
 
 HALVES = (
@@ -124,36 +125,6 @@ def test_a_hundred_islands_are_taken_and_a_larger_form_is_told_the_limit(tmp_pat
         assert len(done(referee, "/api/game/setup")["scenario"]["areas"]) == 100
         status, answer = referee.ask("/api/games", {"rules": "x" * 1_020_000})
         assert (status, "limit of 1 MB" in answer["error"]) == (413, True)
-
-
-def zipped(files):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return file.getvalue()
-
-
-def open_document(rows):
-    spaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table", "text")
-    )
-    sheet = f'<office:spreadsheet><table:table table:name="Fleet">{rows}</table:table></office:spreadsheet>'
-    content = (
-        f"<office:document-content {spaces}><office:body>{sheet}</office:body></office:document-content>"
-    )
-    kind = "application/vnd.oasis.opendocument.spreadsheet"
-    return zipped({"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content})
-
-
-def row(cells, times=1):
-    return f'<table:table-row table:number-rows-repeated="{times}">{cells}</table:table-row>'
-
-
-def cell(text, times=1):
-    value = f'office:value-type="string"><text:p>{text}</text:p>' if text else ">"
-    return f'<table:table-cell table:number-columns-repeated="{times}" {value}</table:table-cell>'
 
 
 def altered_workbook(part, old, new, more=()):

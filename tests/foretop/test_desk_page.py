@@ -123,7 +123,7 @@ def test_a_result_says_what_to_tell_the_player_and_her_go_shows_her_limits(page)
     # That score brings a critical hit, and that roll for it means no firing for two turns.
     dice = {"shell/1/score": 75, "shell/1/A1/d100": 55}
     post(page, "/game/actions", action=shot, dice=dice)
-    expect(result(page).locator(".to-tell")).to_contain_text(re.compile("Tell Ann.*No guns or torpedoes"))
+    expect(result(page).locator(".to-tell", has_text="Tell Ann")).to_contain_text("No guns or torpedoes")
     audit(page, "result-to-tell")
     tap(page, "End go")
     movers = page.get_by_role("region", name="Still to move")
@@ -319,3 +319,31 @@ def test_ships_are_handed_over_and_the_game_is_played_again(page):
     tap(page, "Game")
     expect(page.get_by_role("dialog").get_by_role("heading", level=3).first).to_have_text("Saved games")
     audit(page, "saved-first")
+
+
+def test_no_undo_warning_order_or_ruling_names_a_dived_boat_on_the_open_desk(page):
+    post(page, "/game/actions", action={"type": "adjust", "ship": OTTER, "offset": {"north_in": 107}})
+    pick_by_name(page, "Otter")
+    tap(page, "Dive or move")
+    assert "marker" not in page.locator(".desk").inner_text()
+    page.get_by_label("North").fill("4")
+    tap(page, "Give the order")
+    expect(result(page)).to_contain_text("touches Gull Island")
+    assert "Otter" not in result(page).inner_text()
+    tap(page, "Undo")
+    expect(result(page)).to_contain_text("Undo, in secret.")
+    assert "Otter" not in result(page).inner_text()
+    tap(page, "Log")
+    expect(page.locator(".log-line").first).to_contain_text("Undo, in secret.")
+    expect(page.locator(".log-line", has_text="Otter")).to_have_count(0)
+    tap(page, "Close")
+
+    post(page, "/game/places", tag=DART, place=None)
+    post(page, "/game/actions", action={"type": "depth_charge", "ship": DART, "taped_in": {}})
+    expect(page.get_by_role("region", name="Your call")).to_have_text("A ruling waits.Read it in private")
+    audit(page, "secret-ruling")
+    tap(page, "Read it in private")
+    for boat in ("Otter", "Moray"):
+        tap(page.get_by_role("dialog").get_by_role("region").filter(has_text=boat), "Miss")
+    tap(page, "Done")
+    assert game(page)["view"]["questions"] == []

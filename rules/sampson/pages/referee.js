@@ -27,7 +27,10 @@ export const CORRECTABLE = {
 export function ordersFor(play, card) {
   if (card.status !== "afloat" || !play.view.public.turn) return [];
   return [
-    play.view.submarines.some((boat) => boat.tag === card.tag) && { title: "Dive or move", Panel: Dive },
+    (play.submerged.includes(card.tag) || play.view.submarines.some((boat) => boat.tag === card.tag)) && {
+      title: "Dive or move",
+      Panel: Dive,
+    },
     statOf(card, "torpedoes") && { title: "Torpedo", Panel: Launch, repeats: true },
     statOf(card, "depth_attacks") && { title: "Depth charges", Panel: DepthCharges },
     card.effects.length > 0 && { title: "Helm order", Panel: Helm },

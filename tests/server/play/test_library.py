@@ -39,6 +39,8 @@ def test_players_get_the_review_only_while_the_referee_releases_it(referee):
     assert not is_open()
     settle(referee, released=True)
     assert is_open()
+    post(referee, "/api/game/undo")
+    assert (is_open(), referee.get("/api/game").json["game"]["redo"]["kind"]) == (False, "end_game")
 
 
 def test_a_new_game_is_never_born_released_or_open_to_the_last_ones_phones(referee):

@@ -7,6 +7,7 @@ import pytest
 
 from tabletop import Fleet, InputError, Piece, Units
 from tabletop.fleet.fleet_file import decode_fleet, fleet_workbook
+from tests.support import spreadsheets
 
 HEADINGS = ["Name", "Side", "Type", "Tag", "Tag size", "Tag height"]
 AJAX = Piece("Ajax", "cruiser", 1, 1.125, 4.5, 14, 2, 7, 13.75, "Blue")
@@ -72,3 +73,12 @@ def test_an_exported_name_is_text_and_comes_back_whole(name, units):
         {"speed": "=2"},
         pytest.approx(1.125, abs=1e-4),
     )
+
+
+def test_an_opendocument_sheet_is_read():
+    lines = ("name type tag tag_size tag_height", "Köln cruiser 3 2 4")
+    data = spreadsheets.open_document(
+        "".join(spreadsheets.row("".join(map(spreadsheets.cell, line.split()))) for line in lines)
+    )
+    (ship,) = decode_fleet(data, "fleet.ods", Units.INCHES)
+    assert (ship.name, ship.tag, ship.tag_height_in) == ("Köln", 3, 4)

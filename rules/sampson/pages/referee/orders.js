@@ -25,7 +25,7 @@ function useTapped(play, lineTo) {
   useEffect(() => {
     play.setPointing({ take, line_in: point_in && lineTo(point_in) });
     return () => play.setPointing(undefined);
-  }, [point_in]);
+  }, [point_in, play.isDiscreet]);
   return point_in;
 }
 
@@ -98,9 +98,8 @@ export function Dive({ play, card, onDone }) {
     const share = Math.min(reach_in / distance(from_in, point_in), 1);
     return point_in.map((to, axis) => Math.trunc((to - from_in[axis]) * share * 100) / 100);
   }
-  const tapped_in = useTapped(
-    play,
-    (to_in) => from_in && [from_in, stepTo(to_in).map((step, axis) => step + from_in[axis])],
+  const tapped_in = useTapped(play, (to_in) =>
+    play.isDiscreet ? null : from_in && [from_in, stepTo(to_in).map((step, axis) => step + from_in[axis])],
   );
   const [east_in, north_in] = tapped_in ? stepTo(tapped_in) : [0, 0];
   const fields = [
@@ -113,8 +112,9 @@ export function Dive({ play, card, onDone }) {
   return html`
     <${Form} fields=${fields} overwrite=${{ keys: ["north_in", "east_in"], when: tapped_in }} notation=${play.notation} submit="Give the order" onSubmit=${order} />
     <p class="aside">
-      ${boat?.offset && `She lies ${play.lengths.directions(boat.offset.east_in, boat.offset.north_in)} of the marker. `}
-      Submerged, she may move ${play.lengths.text(reach_in)}: tap the chart, or type it, with a minus for south or west.
+      ${boat?.offset && !play.isDiscreet && `She lies ${play.lengths.directions(boat.offset.east_in, boat.offset.north_in)} of the marker. `}
+      ${play.isDiscreet ? "Hold the eye to see her place and speed." : `Submerged, she may move ${play.lengths.text(reach_in)}.`}
+      ${" "}Tap the chart, or type her move, with a minus for south or west.
     </p>
   `;
 }

@@ -9,7 +9,7 @@ import { capital } from "../../lib/panelParts.js";
 /** @param {{play: import("./playContext.js").Play, tag: number, onClose: () => void}} props */
 export function CardSheet({ play, tag, onClose }) {
   const [editing, setEditing] = useState(false);
-  const card = play.trueCardOf(tag);
+  const card = play.whole.cards.find((each) => each.tag === tag);
   if (!card) return null;
   const length = (/** @type {number} */ length_in) => play.lengths.signed(length_in);
   const CardFigures = play.controls?.CardFigures;

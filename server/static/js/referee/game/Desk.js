@@ -94,7 +94,14 @@ export function Desk({ play, selection, onSelect, onSheet, onGame, north, readou
           <${Pill} onClick=${() => onSheet({ name: "release" })}>Release the review<//>
         <//>`
       }
-      <${FleetChanges} play=${play} /><${Questions} play=${play} />${play.controls && html`<${play.controls.Due} play=${play} />`}${latest}
+      ${
+        !play.view.public.outcome &&
+        play.page.settings.released &&
+        html`<${Task} text="The players can see the review, with every secret.">
+          <${Pill} onClick=${() => onSheet({ name: "release" })}>Take it back<//>
+        <//>`
+      }
+      <${FleetChanges} play=${play} /><${Questions} play=${play} questions=${play.view.questions} onOpen=${() => onSheet({ name: "questions" })} />${play.controls && html`<${play.controls.Due} play=${play} />`}${latest}
       <${TurnTasks} play=${play} onSelect=${onSelect} onSheet=${onSheet} />${fleet}
     `;
   }

@@ -7,6 +7,7 @@ import { CardSheet } from "./CardSheet.js";
 import { Form } from "../../lib/orders/Form.js";
 import { LogSheet } from "./LogSheet.js";
 import { AddShip, HandOver } from "./Sittings.js";
+import { Questions } from "./TurnTasks.js";
 import { TrackSheet } from "./ShipTrack.js";
 import { TaskList, Pill, openReview } from "../../lib/panelParts.js";
 import { canSpeak, say } from "../../lib/speech.js";
@@ -27,6 +28,13 @@ export function GameSheet({ sheet, ...props }) {
       return html`<${LogSheet} play=${play} entry=${sheet.entry} onTrack=${(/** @type {number} */ tag) => onSheet({ name: "track", tag })} onClose=${close} />`;
     case "card":
       return html`<${CardSheet} play=${play} tag=${sheet.tag} onClose=${close} />`;
+    case "questions":
+      return framed(
+        "For your eyes only",
+        play.whole.questions.some((each) => !each.is_alert)
+          ? html`<${Questions} play=${play} questions=${play.whole.questions} />`
+          : html`<button class="primary" onClick=${close}>Done</button>`,
+      );
     case "track":
       return html`<${TrackSheet} play=${play} tag=${sheet.tag} onClose=${close} />`;
     case "hand over":

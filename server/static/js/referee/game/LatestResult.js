@@ -1,7 +1,7 @@
 // Shows the latest result: what to announce, what to tell each player, and its working.
 
 import { html } from "../../lib/ui.js";
-import { Pill } from "../../lib/panelParts.js";
+import { Pill, capital } from "../../lib/panelParts.js";
 import { Changes, Warnings, Working, saidTo, salvoIn } from "./Results.js";
 import { secrecyOf } from "./defaultControls.js";
 
@@ -32,16 +32,30 @@ export function latestOf({ lines }) {
   return isSplit ? [before, last] : last ? [last] : [];
 }
 
-/** @param {Play} play @param {api.Result} result */
-const harmsSubmerged = (play, { facts }) =>
+/** Whether it says how a dived boat fares, or where she is. @param {Play} play @param {api.Result} result */
+const isTelling = (play, { facts, warnings }) =>
+  warnings.some(play.givesAway) ||
   facts.some((fact) => (fact.fact === "damage" || fact.fact === "sinking") && play.submerged.includes(fact.ship));
 
 /** A turn begins alike whether or not a hidden boat suffers by it. `own` is whether it has a secret. @param {Play} play @param {api.LogLine} line */
-export function secrecyIn(play, line) {
+function secrecyIn(play, line) {
   const secrecy = (play.controls?.secrecyOf ?? secrecyOf)(line);
-  const own = secrecy.secret || line.results.some((result) => harmsSubmerged(play, result));
+  const own = secrecy.secret || line.results.some((result) => isTelling(play, result));
   return { ...secrecy, own, secret: own || (line.kind === "next_turn" && play.submerged.length > 0) };
 }
+
+/** An entry's text, unless that would give a secret away. @param {Play} play @param {api.Headline} line */
+export function discreetly(play, { kind, turn, text }) {
+  if (kind === "next_turn" && play.isDiscreet && play.submerged.length) return `Turn ${turn}.`;
+  if (!play.givesAway(text)) return text;
+  return ["undo", "redo", "correct", "withdraw"].includes(kind) ? `${capital(kind)}, in secret.` : "Noted in secret.";
+}
+
+/** @param {Play} play @param {api.Receipt} receipt */
+const withoutBoats = (play, { changes, cards }) => ({
+  changes: changes.filter(({ before, after, reason }) => !play.givesAway([...before, ...after, reason].join(" "))),
+  cards: cards.filter(({ name }) => !play.givesAway(name)),
+});
 
 /** In steps so coarse that a player learns no more than a splash would show. @param {number} miss_in @param {api.Notation} notation */
 function roughly(miss_in, notation) {
@@ -75,10 +89,10 @@ export function LatestResult({ play, line, expanded, onExpand, onOpen }) {
   const salvo = salvoIn(results);
   const { secret, notesOutside, notesInside } = secrecyIn(play, line);
   const unsecret = notesOutside ? results.filter((result) => !secrecyIn(play, { ...line, results: [result] }).own) : [];
-  const outside = notesOutside ? results.filter((result) => !harmsSubmerged(play, result)) : [];
+  const outside = notesOutside ? results.filter((result) => !isTelling(play, result)) : [];
   const [said, aside] = [newsIn(results), saidTo(outside, "referee")];
   const ResultButtons = play.controls?.ResultButtons;
-  const plain = kind === "end_go" ? "At the end of a go:" : line.text;
+  const plain = kind === "end_go" ? "At the end of a go:" : discreetly(play, line);
   const headline = said.join(" ") || (secret ? "Noted in secret." : plain);
   const miss_in = salvo && ["short", "over"].includes(salvo.verdict) && !line.action?.verdict ? salvo.margin_in : null;
   const hasWorking = results.some((result) => result.steps.length);
@@ -104,7 +118,7 @@ export function LatestResult({ play, line, expanded, onExpand, onOpen }) {
       ${kind === "undo" && redo && html`<${Pill} onClick=${() => play.ask("/redo", { entry: redo.entry })}>Redo<//>`}
       ${line.action && !["next_turn", "end_go", "change_fleet"].includes(kind) && html`<${Pill} onClick=${() => onOpen(entry)}>Correct<//>`}
     </div>
-    ${play.receipt?.entry === entry && html`<${Changes} receipt=${play.receipt} />`}
+    ${play.receipt?.entry === entry && html`<${Changes} receipt=${withoutBoats(play, play.receipt)} />`}
     ${
       (secret || hasWorking) &&
       html`<details open=${expanded && !secret} onToggle=${(/** @type {api.ToggleEvent} */ event) => secret || onExpand(event.target.open)}>
@@ -122,7 +136,7 @@ export async function undoLast(play) {
   if (!undo) return;
   const isOthers = shown && shown.entry > undo.entry && shown.by.role !== "referee";
   const lines = [
-    `Undo takes back your own last action, which was: ${undo.text}`,
+    `Undo takes back your own last action, which was: ${discreetly(play, undo)}`,
     `The result on the desk came from ${shown?.by.role === "side" ? "a phone" : "the camera"}. To take that back, tap Correct.`,
   ];
   if (!isOthers || (await play.confirm({ title: "Undo your own action?", lines, yes: "Undo mine" })))

@@ -6,7 +6,7 @@ import { STANDINGS } from "./Results.js";
 import { useFetched } from "../../lib/fetching.js";
 import { Pill } from "../../lib/panelParts.js";
 import { isGear } from "../../lib/pieces.js";
-import { newsIn, secrecyIn } from "./LatestResult.js";
+import { discreetly, newsIn } from "./LatestResult.js";
 import { LogEntry } from "./LogEntry.js";
 
 /** @import {Play} from "./playContext.js" */
@@ -61,8 +61,8 @@ export function LogSheet({ play, entry, onTrack, onClose }) {
       (line, index) => html`
         ${line.turn !== lines[index - 1]?.turn && html`<h3 class="log-turn">${line.turn ? `Turn ${line.turn}` : "Setting up"}</h3>`}
         <button key=${line.entry} class=${classes("log-line", { struck: line.standing !== "stands" })} onClick=${() => setOpen(line.entry)}>
-          <small>${line.entry}</small><span>${play.isDiscreet && secrecyIn(play, line).own ? newsIn(line.results).join(" ") || "Noted in secret." : line.text}</span>
-          <small>${STANDINGS[line.standing] ?? (line.amended_by.length ? "changed" : line.warnings.length > 0 && "warned")}</small>
+          <small>${line.entry}</small><span>${play.givesAway(line.text) && line.kind !== "next_turn" ? newsIn(line.results).join(" ") || discreetly(play, line) : discreetly(play, line)}</span>
+          <small>${STANDINGS[line.standing] ?? (line.amended_by.length ? "changed" : line.warnings.some((text) => !play.givesAway(text)) && "warned")}</small>
         </button>
       `,
     )}

@@ -6,14 +6,15 @@ import { TaskList, Pill, Task, capital } from "../../lib/panelParts.js";
 
 /** @import {Navigation, Play} from "./playContext.js" */
 
-/** Close calls and collisions, which wait for the referee while play goes on. @param {{play: Play}} props */
-export function Questions({ play }) {
+/** Close calls and collisions, which wait for the referee while play goes on. @param {{play: Play, questions: api.Question[], onOpen?: () => void}} props */
+export function Questions({ play, questions, onOpen }) {
   // An alert has a panel of its own.
-  const asked = play.view.questions.filter((question) => !question.is_alert);
+  const asked = questions.filter((question) => !question.is_alert);
   return asked.map(
     ({ id, text, answers, suggested, is_measured }) => html`<section class="question" aria-label="Your call" key=${id}>
       <p><b>${withoutRuleIds(text)}</b>${is_measured && ` The measurement leans to ${suggested}.`}</p>
       <div class="buttons-row">
+        ${!answers.length && html`<button class="secondary" onClick=${onOpen}>Read it in private</button>`}
         ${answers.map(
           (
             answer,

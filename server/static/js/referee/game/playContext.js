@@ -62,8 +62,11 @@ export function usePlay({ game, chart, seen, watching, notation, preferences }) 
     setPeeking,
     /** The boats that are dived, or have sunk in secret. */
     submerged,
-    /** For a sheet that the referee opens in order to see it. @param {number} tag */
-    trueCardOf: (tag) => whole.cards.find((card) => card.tag === tag),
+    /** The view with its secrets, for a sheet that the referee opens in order to see them. */
+    whole,
+    /** Whether some words must be kept off the desk just now, because they name a dived boat. @param {string} text */
+    givesAway: (text) =>
+      isDiscreet && whole.cards.some(({ tag, name }) => submerged.includes(tag) && text.includes(name)),
     paused: game.paused,
     fleet: game.fleet,
     refresh: game.refresh,

@@ -5,7 +5,17 @@ import { classes, html, useEffect } from "../../lib/ui.js";
 
 /** @import {Play} from "./playContext.js" */
 
-const ASKED_IN_SECRET = "A ruling waits. Hold the eye to read it.";
+/** It stands for every question about a dived boat, and has no answers of its own. @type {api.Question} */
+const SECRET_QUESTION = {
+  id: "secret",
+  text: "A ruling waits.",
+  answers: [],
+  suggested: "",
+  ships: [],
+  place_in: null,
+  is_measured: false,
+  is_alert: false,
+};
 
 /** The boats that have sunk without the other side's knowing it. @param {api.RefereeView} view */
 export const secretlySunkIn = ({ cards, public: { sunk } }) =>
@@ -27,17 +37,20 @@ export function withoutSecrets(view, submerged) {
     effects: [],
     limits: [],
   });
-  const secret = view.questions.filter((question) => question.ships.some(isSecret));
+  const secret = view.questions.filter((question) => !question.is_alert && question.ships.some(isSecret));
   return {
     ...view,
     cards: view.cards.map((card) => (isSecret(card.tag) ? sound(card) : card)),
     to_move: view.to_move.filter((tag) => !isSecret(tag)),
-    questions: view.questions.map((each) =>
-      secret.includes(each) ? { ...each, text: ASKED_IN_SECRET, is_measured: false, place_in: null } : each,
-    ),
-    unfinished: view.unfinished.map((text) =>
-      secret.some((each) => text.includes(each.text)) ? "A ruling waits." : text,
-    ),
+    questions: [
+      ...view.questions.filter((each) => !secret.includes(each)),
+      ...(secret.length ? [SECRET_QUESTION] : []),
+    ],
+    unfinished: [
+      ...new Set(
+        view.unfinished.map((text) => (secret.some((each) => text.includes(each.text)) ? SECRET_QUESTION.text : text)),
+      ),
+    ],
   };
 }
 
