@@ -315,6 +315,7 @@ def test_ships_are_handed_over_and_the_game_is_played_again(page):
     audit(page, "game-over")
     tap(page, "Play again")
     expect(page.get_by_role("heading", name="Setting up")).to_be_visible()
+    expect(page.locator(f'[data-tag="{DART}"]')).to_have_count(1)
     assert (game(page)["floor"], card(page, OTTER)["player"]) == (opening, "<b>Cy")
     tap(page, "Game")
     expect(page.get_by_role("dialog").get_by_role("heading", level=3).first).to_have_text("Saved games")

@@ -189,6 +189,14 @@ def test_a_nodes_link_is_encrypted_outlasts_a_slow_picture_and_goes_to_no_other_
                 address if name == wire.HUB else (address[0], radios["mqtt"].port), key_hash, name, *more
             )
 
+        def picture_with_statuses():
+            with ThreadPoolExecutor(1) as pool:
+                picture, statuses = pool.submit(link.picture, node.id, PictureKind.FULL, 30), set()
+                while not picture.done():
+                    statuses.add(link.heard[node.id].time_s)
+                    time.sleep(0.05)
+            return picture.result() and (picture.result(), statuses)
+
         monkeypatch.setattr(wire, "connection", by_wifi)
         node = stack.enter_context(Node(f"http://127.0.0.1:{web.port}", tmp_path / "node", camera))
         (thread := threading.Thread(target=node.serve, args=(stopping, said.append))).start()
@@ -196,13 +204,10 @@ def test_a_nodes_link_is_encrypted_outlasts_a_slow_picture_and_goes_to_no_other_
             hall.until(lambda: hall.referee.get("/api/nodes").json["knocking"])
             hall.referee.put(f"/api/nodes/{node.id}", json={"name": "East"})
             hall.until(lambda: node.id in link.heard and link.heard[node.id].status.rig)
-            with ThreadPoolExecutor(1) as pool:
-                picture, statuses = pool.submit(link.picture, node.id, PictureKind.FULL, 60), set()
-                while not picture.done():
-                    statuses.add(link.heard[node.id].time_s)
-                    time.sleep(0.05)
+            # There is no picture while the node's camera starts again under its first orders.
+            jpeg, statuses = hall.until(picture_with_statuses)
             # On a shared connection, none would come between the picture's first byte and its last.
-            assert len(statuses) > len(picture.result()) / 60_000 > 2
+            assert len(statuses) > len(jpeg) / 60_000 > 2
         finally:
             stopping.set()
             thread.join()
