@@ -173,12 +173,17 @@ class Server(TcpWSGIServer):
         self._most, self._swept_s = _most_connections(), time.monotonic()
 
     def readable(self) -> bool:
-        # Waitress's own sweep goes by the date, which jumps on a Pi.
+        return True
+
+    def close_overdue(self) -> None:
+        """Call it between polls, or a new connection could be given the events of one that it closed.
+
+        Waitress's own sweep goes by the date, which jumps on a Pi.
+        """
         if (now_s := time.monotonic()) - self._swept_s > 1:
             self._swept_s = now_s
             for channel in [each for each in self.active_channels.values() if each.is_overdue(now_s)]:
                 channel.handle_close()
-        return True
 
     def handle_accept(self) -> None:
         listener: Any = self.socket

@@ -98,6 +98,7 @@ class Host:
         def answer() -> None:
             while not stopping.is_set():
                 wasyncore.loop(timeout=0.25, use_poll=True, map=channels, count=1)
+                waitress.close_overdue()
 
         thread = threading.Thread(target=answer, name="http", daemon=True)
         thread.start()

@@ -109,6 +109,20 @@ def test_an_upload_waits_in_the_data_folder_and_may_have_a_name_in_latin_1(tmp_p
             assert (status, "Köln.foretop" in error) == (409, True)
 
 
+def test_an_upload_that_there_is_no_room_for_is_refused_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr(connections, "has_room", lambda *_: False)
+    access = Access(tmp_path)
+    headers = {"Cookie": f"{access.cookie_name}={access.open_session()}", "Content-Length": "5000000"}
+    with (
+        Host("127.0.0.1", 0) as host,
+        run_server(host, access, tmp_path, Watch(None), camera=False),
+        contextlib.closing(HTTPConnection("127.0.0.1", host.port, timeout=60)) as connection,
+    ):
+        connection.request("PUT", "/api/archive", None, headers)
+        answer = connection.getresponse()
+        assert (answer.status, "no room" in json.load(answer)["error"]) == (413, True)
+
+
 def test_a_hundred_islands_are_taken_and_a_larger_form_is_told_the_limit(tmp_path):
     def island(number):
         turns = (math.tau * corner / 50 for corner in range(50))
