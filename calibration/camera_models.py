@@ -26,5 +26,5 @@ _BY_SENSOR = {"imx219": "pi2", "imx708": "pi3", "imx708_wide": "pi3-wide", "imx5
 
 
 def model_of_sensor(mode: str) -> str | None:
-    """Returns the model that a Pi camera's mode names by its sensor, or None if its lens can be changed."""
+    """Returns the model that a Pi camera's mode or picture names, or None if its lens can be changed."""
     return _BY_SENSOR.get(mode.partition(" ")[0].removesuffix("_noir"))

@@ -1,20 +1,22 @@
-"""Checks a calibration against a fresh tape, and a mast's height against an anchor."""
+"""Checks a calibration against a fresh tape, and its lens against a raised anchor."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from calibration.calibration import Calibration
+from calibration.camera import POSITION
+from calibration.placing import size_sigmas, tag_poses
 from tabletop import InputError
 from tabletop.arrays import Array
+from tabletop.lengths import LengthLimits
 
+RAISED_HEIGHT = LengthLimits(1, 120)
 _TAPE_SIGMA_IN = 1 / 16
-_STANDING_SIGMA = 0.012
-"""How well a mast is centred on an anchor by eye, as a share of the anchor's size."""
-_LEAST_STANDING_SIGMA_IN = 0.03
-LEAST_SLANT = 0.45
-"""An anchor's distance from under the camera, over the camera's height. Nearer in, height barely shows."""
+_LEAST_GROWTH = 20
+"""In sigmas of an anchor's apparent size. With less, a raised one says too little of the lens's height."""
 
 
 @dataclass(frozen=True)
@@ -46,30 +48,27 @@ def span(calibration: Calibration, from_tag: int, to_tag: int) -> Comparison:
     return Comparison(length_in, math.hypot(sigma_in, _TAPE_SIGMA_IN, 1.41 * calibration.leftover_in))
 
 
-def far_anchors(calibration: Calibration) -> list[int]:
-    """Returns the anchors on which a mast can be measured, the best first."""
-    slants = {anchor.tag: _slant(calibration, anchor.pose.point_in) for anchor in calibration.anchors}
-    return sorted((tag for tag in slants if slants[tag] >= LEAST_SLANT), key=lambda tag: -slants[tag])
+def raised_anchor(
+    calibration: Calibration, corners_px: Mapping[int, Array], raised_in: float
+) -> tuple[int, Comparison]:
+    """Finds the anchor that has been laid level at a height, and returns it with the height of the lens.
 
-
-def mast_on_anchor(calibration: Calibration, corners_px: Array) -> tuple[int, Comparison] | None:
-    """Returns the far anchor under a tag with these (4, 2) corners, if any, and the tag's height."""
-    eye, far = calibration.camera.position_in, far_anchors(calibration)
-    shadow = calibration.camera.on_plane(corners_px).mean(0) - eye[:2]
-    reach_in = float(np.linalg.norm(shadow))
-    found = []
-    for anchor in (anchor for anchor in calibration.anchors if anchor.tag in far):
-        out = anchor.pose.point_in - eye[:2]
-        ground_in = calibration.ground.height_in(anchor.pose.point_in)
-        height_in = eye[2] * (1 - out @ shadow / reach_in**2) - ground_in
-        beside_in = abs(out[0] * shadow[1] - out[1] * shadow[0]) / reach_in
-        standing_in = max(_STANDING_SIGMA * anchor.size_in, _LEAST_STANDING_SIGMA_IN)
-        sigma_in = standing_in / _slant(calibration, anchor.pose.point_in)
-        if beside_in < 5 * standing_in and -3 * sigma_in < height_in < eye[2] / 6:
-            found.append((anchor.tag, Comparison(max(float(height_in), 0), sigma_in)))
-    return min(found, key=lambda each: each[1].measured_in, default=None)
-
-
-def _slant(calibration: Calibration, point_in: Array) -> float:
-    eye = calibration.camera.position_in
-    return math.dist(point_in, eye[:2]) / float(eye[2])
+    How much larger it looks depends on the lens's true height alone, whatever camera the survey was told of.
+    """
+    anchors = [each for each in calibration.anchors if each.tag in corners_px]
+    seen_px = np.array([corners_px[each.tag] for each in anchors]).reshape(-1, 4, 2)
+    reading_px = np.full(len(anchors), calibration.corner_sigma_px)
+    tags = tag_poses(calibration.camera, seen_px, reading_px, calibration.levels_in(seen_px.mean(1)))
+    growths, sigmas = tags.sizes_in / [each.size_in for each in anchors] - 1, size_sigmas(seen_px, reading_px)
+    if (growths > _LEAST_GROWTH * sigmas).sum() != 1:
+        raise InputError(
+            "Exactly one anchor must look much nearer the camera than it was. Lay one flat on something "
+            "higher, such as a chair or a box, in plain view."
+        )
+    row = int((growths / sigmas).argmax())
+    height_in, lens_in = (
+        raised_in * (1 + 1 / growths[row]),
+        np.linalg.norm(calibration.error_modes[POSITION][2]),
+    )
+    sigma_in = math.hypot(height_in * sigmas[row] / growths[row], lens_in, 0.01 * height_in)
+    return anchors[row].tag, Comparison(float(height_in), sigma_in)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+import shapely
 
 from calibration.calibration import STEEPEST_VIEW_RAD, Calibration
 from calibration.camera import CameraGeometry
@@ -18,10 +19,10 @@ _SPOTS = (9, 5)
 
 @dataclass(frozen=True, eq=False)
 class ExpectedError:
-    """Sigmas of ranges between ships with ordinary masts, standing at spots spread over the picture."""
+    """Sigmas of ranges between ships with ordinary masts, standing at spots spread over the floor."""
 
     typical_in: float
-    """The median."""
+    """The median, among the spots that the anchors surround."""
     worst_in: float
     """The 95th percentile."""
     by_spot_in: Array
@@ -34,10 +35,20 @@ def expected_error(calibration: Calibration, spots: tuple[int, int] = _SPOTS) ->
     pixels = spots_px(camera.size_px, spots).reshape(-1, 2)
     on_floor = _on_floor(camera, pixels)
     mast_in = ordinary_mast_in(calibration)
-    sigmas = range_sigmas_in(calibration, camera.on_plane(pixels[on_floor], mast_in), mast_in)
+    # Beyond a table's edge nobody measures, so ranges are taken to spots that the anchors surround.
+    anchored = shapely.MultiPoint([anchor.pose.point_in for anchor in calibration.anchors]).convex_hull
+    west, south, east, north = anchored.bounds
+    grid_in = np.stack(np.meshgrid(np.linspace(west, east, 7), np.linspace(south, north, 5)), -1).reshape(
+        -1, 2
+    )
+    nearest = shapely.get_point(shapely.shortest_line(anchored, shapely.points(grid_in)), 0)
+    inner = _ships_at(calibration, np.unique(shapely.get_coordinates(nearest), axis=0), mast_in)
     by_spot = np.full(len(pixels), np.nan)
-    by_spot[on_floor] = np.nanmedian(sigmas, 1)
-    typical, worst = np.nanpercentile(sigmas, [50, 95]).tolist()
+    by_spot[on_floor] = [
+        np.median([range_between(ship, other).sigma_in for other in inner[::3]])
+        for ship in _ships_at(calibration, camera.on_plane(pixels[on_floor], mast_in), mast_in)
+    ]
+    typical, worst = np.nanpercentile(_sigmas_in(inner), [50, 95]).tolist()
     return ExpectedError(typical, worst, by_spot.reshape(spots[::-1]))
 
 

@@ -17,6 +17,8 @@ class Anchor:
     size_in: float
     grid_in: tuple[float, float] | None = None
     """Its centre on the referee's grid, if that was taped."""
+    measured_size_in: float | None = None
+    """The side of its black square as a ruler found it, which settles whether the printer shrank it."""
 
 
 @dataclass(frozen=True)

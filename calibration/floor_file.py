@@ -83,6 +83,7 @@ def floor_toml(floor: Floor) -> str:
     for anchor in floor.anchors:
         lines += ["", "[[anchor]]", f"tag = {anchor.tag}", length("size", anchor.size_in)]
         lines += map(length, "xy", anchor.grid_in or ())
+        lines += [length("measured_size", anchor.measured_size_in)] if anchor.measured_size_in else []
     for tape in floor.tapes:
         lines += ["", "[[tape]]", f"from = {tape.from_tag}", f"to = {tape.to_tag}"]
         lines.append(length("length", tape.length_in))
@@ -110,7 +111,7 @@ def _parse(text: str, name: str) -> dict[str, Any]:
         else:
             cure = (
                 "Write key = value, with a point in decimals and anything but a plain number in quotation "
-                'marks, as in 250.6, "pi3" or "7 ft 3 1/2 in".'
+                'marks, as in 250.6, "pi3" or "2.22 m".'
             )
         raise InputError(f"{name}, line {number}: cannot read “{line}”. {cure}") from None
     except (RecursionError, ValueError):
@@ -147,7 +148,7 @@ def _length(limits: LengthLimits) -> PlainValidator:
             return limits.check(parse_length(value, units), units)
         if type(value) in (int, float) and abs(value) < 1e12:
             return limits.check(units.to_inches(value), units)
-        raise InputError('give a length, such as 87.5 or "7 ft 3 1/2 in".')
+        raise InputError("give a length, as a number or with its unit in quotation marks.")
 
     return PlainValidator(inches)
 
@@ -182,6 +183,7 @@ class _CameraTable(_TomlTable):
 class _AnchorTable(_TomlTable):
     tag: Annotated[int, PlainValidator(_tag)]
     size: Annotated[float, _length(ANCHOR_SIZE)]
+    measured_size: Annotated[float | None, _length(ANCHOR_SIZE)] = None
     x: Annotated[float | None, _length(GRID_PLACE)] = None
     y: Annotated[float | None, _length(GRID_PLACE)] = None
 
@@ -260,7 +262,7 @@ def _anchors(file: _FloorFile, name: str) -> dict[int, Anchor]:
         for other in anchors.values():
             if grid_in and other.grid_in and math.dist(other.grid_in, grid_in) < ANCHOR_SIZE.least_in:
                 raise InputError(f"{place}: anchor {other.tag} has the same x and y. Correct one.")
-        anchors[entry.tag] = Anchor(entry.tag, entry.size, grid_in)
+        anchors[entry.tag] = Anchor(entry.tag, entry.size, grid_in, entry.measured_size)
     if len(anchors) < 3:
         raise InputError(
             f"{name} has too few anchors: {len(anchors)}. Lay at least three, not in a line, and give "

@@ -15,6 +15,10 @@ HEIGHT_SIGMA_IN = 0.05
 LEAN_SIGMA = 0.025
 """The slope of a card glued to a mast by eye."""
 _LEAST_LENS_SIGMA_PX = 0.1
+_PRINT_SIGMA = 0.0025
+"""Of a tag's size, for the printer and the spread of its ink."""
+_DOUBTED, _CONTRADICTED = 2.0, 3.5
+"""Sigmas by which a tag's size is out when its height begins to be doubted, and when the referee is told."""
 
 # A tag's corners, to starboard and ahead, in half sizes.
 TAG_CORNERS = np.array([[-1.0, 1.0], [1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]])
@@ -79,10 +83,50 @@ def tag_poses(camera: CameraGeometry, corners_px: Array, sigmas_px: Array, heigh
     )
 
 
+def size_sigmas(corners_px: Array, sigmas_px: Array) -> Array:
+    """Returns the sigma of each tag's apparent size, as a share of it, from its (n, 4, 2) corners."""
+    sides_px = np.linalg.norm(corners_px - np.roll(corners_px, 1, 1), axis=2).mean(1)
+    sigmas: Array = np.hypot(sigmas_px / sides_px, _PRINT_SIGMA)
+    return sigmas
+
+
+def size_excess(sizes_in: Array, stated_in: Array, print_scale: float) -> Array:
+    """Returns the share by which tags look too large. They may be from the anchors' printer, or not."""
+    plain, scaled = sizes_in / stated_in - 1, sizes_in / stated_in / print_scale - 1
+    excess: Array = np.where(np.abs(plain) < np.abs(scaled), plain, scaled)
+    return excess
+
+
+def _rises_in(
+    calibration: Calibration, pieces: Sequence[Piece], tags: TagPoses, drops_in: Array, size_sigma: Array
+) -> tuple[Array, Array]:
+    """Returns how much higher than stated each tag's size puts it, and the sigmas by which that is certain.
+
+    `drops_in` is how far below the lens each is said to be.
+    """
+    stated_in, heights_in, doubts_in = np.array(
+        [(piece.tag_size_in, piece.tag_height_in, piece.tag_sigma_in) for piece in pieces]
+    ).T
+    excess = size_excess(tags.sizes_in, stated_in, calibration.print_scale)
+    rises_in = drops_in * excess / (1 + excess)
+    # A bent card looks narrower, and out of square by at least as much.
+    slants = np.linalg.norm(tags.centres_in - calibration.camera.position_in[:2], axis=1) / drops_in
+    bent = np.minimum(tags.squashes, (tags.squashes / (slants + 1e-6)) ** 2 / 2) * (excess < 0)
+    floor_in = calibration.ground.unknown_in(tags.centres_in)
+    sigmas_in = np.linalg.norm([drops_in * size_sigma, drops_in * bent / 2, floor_in, doubts_in], axis=0)
+    # A tag that would be under the floor has been printed small, which says nothing against its height.
+    is_possible = heights_in + rises_in > -_CONTRADICTED * sigmas_in
+    rises_in = np.maximum(rises_in, -heights_in)
+    return rises_in, np.abs(rises_in) / sigmas_in * is_possible
+
+
 def place(
     calibration: Calibration, pieces: Sequence[Piece], corners_px: Array, sigmas_px: Array
 ) -> list[Placement]:
-    """Places each piece from its tag's (4, 2) corners, read to the given sigma."""
+    """Places each piece from its tag's (4, 2) corners, read to the given sigma.
+
+    A tag's apparent size checks its height. Where they disagree, the error covers both.
+    """
     if not pieces:
         return []
     camera = calibration.camera
@@ -92,21 +136,32 @@ def place(
     # What the lens model misses shifts a tag whole, so it does not average out over the four corners.
     lens_sigma_px = np.hypot(calibration.corner_sigma_px, _LEAST_LENS_SIGMA_PX)
     reading = tags.reading_in2 * (1 + (2 * lens_sigma_px / sigmas_px) ** 2)[:, None, None]
-    slides = (tags.centres_in - camera.position_in[:2]) / (camera.position_in[2] - heights)[:, None]
-    slides *= np.hypot(HEIGHT_SIGMA_IN, calibration.ground.unknown_in(tags.centres_in))[:, None]
-    reading += np.eye(2) * calibration.leftover_in**2
+    drops_in = camera.position_in[2] - heights
+    rises_in, certainty = _rises_in(calibration, pieces, tags, drops_in, size_sigmas(corners_px, sigmas_px))
+    doubts_in = np.array([piece.tag_sigma_in for piece in pieces])
+    height_sigmas_in = np.sqrt(
+        HEIGHT_SIGMA_IN**2
+        + calibration.ground.unknown_in(tags.centres_in) ** 2
+        + doubts_in**2
+        + rises_in**2 * (certainty - _DOUBTED).clip(0, 1)
+    )
+    slides = (tags.centres_in - camera.position_in[:2]) * (height_sigmas_in / drops_in)[:, None]
+    reading += np.eye(2) * (calibration.leftover_in**2 + doubts_in**2)[:, None, None]
     placements = []
     for n, piece in enumerate(pieces):
-        heading, heading_sigma = float(tags.headings_rad[n]), float(tags.heading_sigmas_rad[n])
-        swing = np.array([np.cos(heading), -np.sin(heading)]) * piece.ahead_of_tag_in * heading_sigma
-        x, y = tags.centres_in[n].tolist()
+        (x, y), heading_sigma = tags.centres_in[n].tolist(), float(tags.heading_sigmas_rad[n])
+        pose = piece.pose_from_tag(Pose(x, y, float(tags.headings_rad[n])))
+        swing = np.array([pose.y_in - y, x - pose.x_in]) * heading_sigma
         placements.append(
             Placement(
                 tag=piece.tag,
-                pose=Pose(x, y, heading).ahead(piece.ahead_of_tag_in),
+                pose=pose,
                 covariance_in2=reading[n] + np.outer(slides[n], slides[n]) + np.outer(swing, swing),
                 shared_error_in=shared[n],
                 heading_sigma_rad=heading_sigma,
+                seen_height_in=piece.tag_height_in + float(rises_in[n])
+                if certainty[n] > _CONTRADICTED
+                else None,
             )
         )
     return placements

@@ -14,6 +14,7 @@ COMMANDS = (
     "kit",
     "doctor",
     "calibrate",
+    "fit",
     "detect",
     "measure",
     "track",

@@ -4,27 +4,32 @@ import contextlib
 import os
 import threading
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from calibration import Calibration, read_calibration
+from rules.card_columns import known_columns, with_card_units
+from server.setup.focusing import after_refocusing
+from server.setup.plan_choices import club_units, read_choices
+from server.setup.setup_files import SetupFiles
 from tabletop import Fleet, InputError, Units, read_fleet
 from vision import Rangefinder
 from vision.cameras import Camera
-from vision.lookout import FloorWatcher, Watch
+from vision.lookout import FloorWatcher, Outlook, Watch
 
 
 class HallFiles:
     def __init__(
         self,
-        calibration_path: Path,
-        fleet_path: Path,
+        files: SetupFiles,
         open_camera: Callable[..., Camera],
         *,
         camera: bool = True,
     ) -> None:
         """`open_camera` is given the calibration's `lens_position`. With no `camera`, none is wanted."""
-        self._calibration_path, self._fleet_path = calibration_path, fleet_path
+        self._calibration_path, self._fleet_path = files.calibration_path, files.fleet_path
+        self._data_folder = files.data_folder
         self._open_camera, self._camera = open_camera, camera
         self._stamps_read = self._stamps()
 
@@ -50,14 +55,30 @@ class HallFiles:
         with reading(self._calibration_path, "Lay out the anchors, and calibrate the hall."):
             if self._camera or os.path.lexists(self._calibration_path) or self._calibration_path in required:
                 calibration = read_calibration(self._calibration_path)
+        units = club_units(read_choices(self._data_folder), calibration) or Units.INCHES
+        bare_units = calibration.units if calibration else units
+        if calibration and calibration.units.is_metric != units.is_metric:
+            calibration = replace(calibration, units=units)
         with reading(self._fleet_path, "List the ships in the fleet."):
-            listed = read_fleet(self._fleet_path, calibration.units if calibration else Units.INCHES)
+            listed = with_card_units(read_fleet(self._fleet_path, bare_units, known_columns()), bare_units)
             if calibration:
                 Rangefinder(calibration, listed)  # refuses a fleet that does not suit this floor
             fleet = listed
         lens_position = calibration.lens_position if calibration else None
-        return Watch(
-            partial(self._open_camera, lens_position=lens_position), calibration, fleet, tuple(wanting)
+        opener = partial(self._open_camera, lens_position=lens_position)
+        return Watch(opener, calibration, fleet, tuple(wanting), units, bare_units)
+
+    def _read_again(self, outlook: Outlook) -> Watch:
+        """Reads the files after a change. Until there is a new calibration, the camera keeps its focus."""
+        calibration_stamp, watch = self._stamps_read[0], self.read()
+        if self._stamps_read[0] != calibration_stamp or outlook.watch.calibration:
+            return watch
+        if outlook.rig:
+            opener: Callable[[], Camera] = partial(self._open_camera, lens_position=outlook.rig.lens_position)
+        else:
+            opener = outlook.watch.open_camera
+        return (
+            after_refocusing(watch, opener) if outlook.watch.refocused else replace(watch, open_camera=opener)
         )
 
     def follow(self, lookout: FloorWatcher, warn: Callable[[str], None], stopping: threading.Event) -> None:
@@ -65,17 +86,19 @@ class HallFiles:
         told: tuple[str, ...] = ()
         while not stopping.is_set():
             if self.changed():
-                lookout.assign(self.read())
+                lookout.assign(self._read_again(lookout.outlook))
             outlook = lookout.outlook
-            troubles = (*outlook.watch.wanting, *filter(None, [outlook.fault]))
+            notes = outlook.watch.fleet.notes if outlook.watch.fleet else ()
+            troubles = (*outlook.watch.wanting, *notes, *filter(None, [outlook.fault]))
             for trouble in troubles:
                 if trouble not in told:
                     warn(trouble)
             told = troubles
             stopping.wait(0.25)
 
-    def _stamps(self) -> list[tuple[int, int] | None]:
-        return [_stamp(path) for path in (self._calibration_path, self._fleet_path)]
+    def _stamps(self) -> list[object]:
+        units = club_units(read_choices(self._data_folder), None)
+        return [_stamp(self._calibration_path), _stamp(self._fleet_path), units]
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

@@ -4,13 +4,15 @@ import io
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+import pypdfium2
+from PIL import Image, ImageDraw, ImageFilter
+from reportlab.pdfgen.canvas import Canvas
 
 from calibration import Calibration
 from tabletop import Fleet, InputError, format_length, range_between
 from tabletop.arrays import Array
-from tabletop.files.pdf import font_file
 from tabletop.files.saving import save
+from tabletop.files.typesetting import letter_on, text_width
 from vision import Measurement, Sighting
 from vision.tracking.reports import Interception, Snapshot
 
@@ -23,31 +25,33 @@ class Plot:
         self._picture = Image.fromarray(np.ascontiguousarray(pixels)).convert("RGB")
         self._pen = ImageDraw.Draw(self._picture)
         self._width = max(1, round(max(pixels.shape) / 1500))
-        size = max(12, max(pixels.shape) // 130)
-        self._font = ImageFont.truetype(str(font_file("Bold")), size)
+        self._size_px = max(12, max(pixels.shape) // 130)
 
     def line(self, points_px: Array, colour: str, closed: bool = False) -> None:
         points = [(u, v) for u, v in points_px.tolist()]
         self._pen.line(points + points[:closed], colour, self._width, "curve")
 
-    def label(self, point_px: Array, words: str, colour: str, anchor: str = "mm") -> None:
-        place = (float(point_px[0]), float(point_px[1]))
-        self._pen.text(
-            place,
-            " ".join(words.split()),
-            colour,
-            self._font,
-            anchor,
-            stroke_width=self._width,
-            stroke_fill="black",
+    def label(self, point_px: Array, words: str, colour: str, *, above: bool = False) -> None:
+        """Writes words about a point, or just above it. They go by way of a PDF, which takes any script."""
+        size, file = self._size_px, io.BytesIO()
+        canvas = Canvas(file, (text_width(words, size, "Bold") + size, 2 * size))
+        letter_on(canvas, size / 2, 0.65 * size, words, size, "Bold")
+        canvas.save()
+        with pypdfium2.PdfDocument(file.getvalue()) as document:
+            ink = Image.fromarray(255 - document[0].render(grayscale=True).to_numpy().squeeze())
+        corner = (
+            round(point_px[0] - ink.width / 2),
+            round(point_px[1] - ink.height * (0.8 if above else 0.5)),
         )
+        self._picture.paste("black", corner, ink.filter(ImageFilter.MaxFilter(2 * self._width + 1)))
+        self._picture.paste(colour, corner, ink)
 
     def tag(self, sighting: Sighting, words: str, colour: str = _TAG) -> None:
         corners, centre = sighting.corners_px, sighting.centre_px
         self.line(centre + (corners - centre) * 1.4, colour, closed=True)
         bow = corners[:2].mean(0) - centre
         self.line(np.array([centre + 1.4 * bow, centre + 2.6 * bow]), colour)
-        self.label(centre + np.array([0, -1.4 * sighting.size_px]), words, colour, "md")
+        self.label(centre + np.array([0, -1.4 * sighting.size_px]), words, colour, above=True)
 
     def save(self, path: Path) -> None:
         if path.suffix.lower() not in _FORMATS:

@@ -88,6 +88,10 @@ class TableColumn(RulesModel):
     words: tuple[str, ...] = ()
     least: float = 0
     most: float = 999
+    measure: Literal["length", "calibre"] | None = None
+    """What a number of inches stands for. A metric club is shown it in centimetres, or in millimetres."""
+    measured_rows: tuple[str, ...] = ()
+    """The names of the rows that `measure` is for, if it is not for all."""
 
 
 class TableLayout(RulesModel):

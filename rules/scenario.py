@@ -93,8 +93,12 @@ class CardColumn(RulesModel):
     key: str
     label: str
     is_length: bool = False
+    is_calibre: bool = False
+    """Whether it is a real ship's bore or thickness of armour, for which a bare number is in inches."""
     words: tuple[str, ...] = ()
     """The words that it may be, if it is a choice."""
+    other_headings: tuple[str, ...] = ()
+    """What else a club may head it. Its key and its label are understood too."""
 
 
 class HouseRule(RulesModel):
@@ -106,5 +110,7 @@ class HouseRule(RulesModel):
     """The usual value, for a rule that takes a number."""
     least: float = 0
     most: float = 999
+    is_length: bool = False
+    """Whether its number is in inches. The page then shows it in the club's units."""
     is_authors: bool = False
     """Whether it is one of the author's own options, and not a switch on a ruling of the project's."""

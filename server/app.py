@@ -40,7 +40,8 @@ from server.play.view_cache import ViewCache
 from server.review import review_routes
 from server.review.review_cache import ReviewCache
 from server.services import Demo, Services
-from server.setup import fleet_routes, hall_routes, node_routes, plan_routes
+from server.setup import card_routes, fleet_routes, hall_routes, node_routes, plan_routes
+from server.setup.card_measuring import CardMeasurer
 from server.setup.setup_files import SetupFiles
 from server.setup.surveyor import Surveyor
 from server.setup.tag_finder import TagFinder
@@ -72,6 +73,7 @@ _ROUTE_FILES = (
     review_routes,
     plan_routes,
     fleet_routes,
+    card_routes,
     hall_routes,
     checkup_routes,
     node_routes,
@@ -130,6 +132,7 @@ def create_app(
         setup_files=setup_files or SetupFiles.within(data_folder),
         tag_finder=tag_finder,
         surveyor=Surveyor(tag_finder),
+        card_measurer=CardMeasurer(),
     )
     # Windows may call scripts plain text, which browsers refuse to run as modules.
     mimetypes.add_type("text/javascript", ".js")

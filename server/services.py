@@ -14,6 +14,7 @@ from server.floor.recordings import RecordingsFolder
 from server.games.feed import Feed
 from server.play.view_cache import ViewCache
 from server.review.review_cache import ReviewCache
+from server.setup.card_measuring import CardMeasurer
 from server.setup.setup_files import SetupFiles
 from server.setup.surveyor import Surveyor
 from server.setup.tag_finder import TagFinder
@@ -57,6 +58,7 @@ class Services:
     setup_files: SetupFiles
     tag_finder: TagFinder
     surveyor: Surveyor
+    card_measurer: CardMeasurer
 
 
 def services() -> Services:

@@ -59,16 +59,16 @@ def parse_length(text: str, units: Units, *, decimal_mark: str | None = None) ->
     how its writer marks decimals. Raises `InputError`, whose message leaves the place to the caller.
     """
     if len(text) > MAX_LENGTH_CHARACTERS:
-        raise _not_a_length(text[:20] + "...")
+        raise _not_a_length(text[:20] + "...", units)
     plain = _SMALL_FRACTION.sub(r" \1 ", text.translate(_MARKS))
     if re.search("[⁰¹²³⁴-⁹](?![⁰¹²³⁴-⁹/])", plain):
-        raise _not_a_length(text)
+        raise _not_a_length(text, units)
     plain = " ".join(unicodedata.normalize("NFKC", plain).translate(_MARKS).lower().split())
     rest = plain.replace("''", '"')
     sign = -1 if rest.startswith("-") else 1
     rest = rest[1:].lstrip() if rest.startswith(("-", "+")) else rest
     if not rest:
-        raise _not_a_length(text)
+        raise _not_a_length(text, units)
     if _METRES_AND_BARE_CM.fullmatch(rest):
         rest += "cm"
 
@@ -77,18 +77,18 @@ def parse_length(text: str, units: Units, *, decimal_mark: str | None = None) ->
     while rest:
         term = _TERM.match(rest)
         if not term or (term["unit"] and term["unit"] not in _UNIT_WORDS):
-            raise _not_a_length(text)
+            raise _not_a_length(text, units)
         rest = rest[term.end() :]
         if term["unit"]:
             unit = _UNIT_WORDS[term["unit"]]
         elif rest or previous not in (None, _UNIT_WORDS["ft"]):
-            raise _not_a_length(text)
+            raise _not_a_length(text, units)
         else:
             unit = _UNIT_WORDS["in" if previous else units]
-        part = _amount(term, text, decimal_mark) * unit
+        part = _amount(term, text, units, decimal_mark) * unit
         # Each part is smaller than one of the unit before it: 7' 30" is a slip, and so is 3" 7'.
         if previous and (unit >= previous or part >= previous or unit.denominator != previous.denominator):
-            raise _not_a_length(text)
+            raise _not_a_length(text, units)
         total += part
         previous = unit
     return float(sign * total)
@@ -117,24 +117,29 @@ class LengthLimits:
         )
         raise InputError(
             f"{given} is not between {least} and {most}. "
-            "Correct it, or write its unit after it, as in 40 mm or 1.5 in."
+            "Correct it, or write its unit after it, such as 40 mm or "
+            f"{'4 cm' if units.is_metric else '1.5 in'}."
         )
 
 
-def _not_a_length(text: str) -> InputError:
+def _not_a_length(text: str, units: Units) -> InputError:
     what = f"“{_printable(text)}” is not a length" if text.strip() else "The length is missing"
-    return InputError(f"{what}. Write it like 87.5, 7' 3 1/2\" or 2.22 m.")
+    return InputError(f"{what}. Write it like {length_examples(units)}.")
+
+
+def length_examples(units: Units) -> str:
+    return "87.5, 40 mm or 2.22 m" if units.is_metric else "87.5, 7' 3 1/2\" or 2.22 m"
 
 
 def _printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text.strip())
 
 
-def _amount(term: re.Match[str], text: str, decimal_mark: str | None) -> Fraction:
+def _amount(term: re.Match[str], text: str, units: Units, decimal_mark: str | None) -> Fraction:
     if not term["number"]:
         top, bottom = int(term["top"]), int(term["bottom"])
         if not bottom:
-            raise _not_a_length(text)
+            raise _not_a_length(text, units)
         if top >= bottom:
             raise InputError(
                 f"“{_printable(text)}” has a fraction of one or more. "
@@ -160,7 +165,7 @@ def _amount(term: re.Match[str], text: str, decimal_mark: str | None) -> Fractio
     try:
         return Fraction(number.replace(",", "."))
     except ValueError:
-        raise _not_a_length(text) from None
+        raise _not_a_length(text, units) from None
 
 
 def format_length(length_in: float, units: Units) -> str:
@@ -189,6 +194,18 @@ def format_sigma(sigma_in: float, units: Units) -> str:
     if round(size, places) >= 1:
         places -= 1
     return f"{max(size, 10**-places) if size else 0:.{places}f} {unit}"
+
+
+def parse_calibre(text: str) -> float | None:
+    """Returns the inches, to a tenth, in a real ship's bore or armour that has its unit, such as `203 mm`."""
+    try:
+        return round(parse_length(text, Units.INCHES), 1) if re.search(r'[a-z"″]$', text.lower()) else None
+    except InputError:
+        return None
+
+
+def format_calibre(calibre_in: float, units: Units) -> str:
+    return f"{calibre_in * 25.4:.0f} mm" if units.is_metric else f"{calibre_in:g}-inch"
 
 
 def plain_number(length_in: float, units: Units) -> str:

@@ -8,6 +8,11 @@ def listed(things: Sequence[object], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def few_of(things: Sequence[object], most: int = 4) -> str:
+    """Lists the first few, and counts the rest."""
+    return listed([*things[:most], f"{len(things) - most} more"] if len(things) > most + 1 else things)
+
+
 def counted(count: float, one: str, several: str = "") -> str:
     return f"{count:g} {one if count == 1 else several or one + 's'}"
 

@@ -26,6 +26,7 @@ _FORMATS = ("JPEG", "PNG", "PPM", "BMP", "TIFF", "WEBP")
 Image.MAX_IMAGE_PIXELS = None
 _PGM_HEADER = re.compile(rb"P5%s(\d{1,9})%s(\d{1,9})%s255\s" % ((rb"(?:\s|#[^\r\n]*+)++",) * 3))
 _HEADER_BYTES = 4096
+_EXIF_MODEL = 0x0110
 _UNDO_TURN = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -59,6 +60,20 @@ def read_picture(path: Path) -> Array:
             os.close(descriptor)
     except OSError as error:
         raise unreadable(path, error) from None
+
+
+def camera_named_in(picture: Path | bytes) -> str:
+    """Returns the camera's name in a picture's EXIF data, such as `imx708_wide`, or "" if it has none."""
+    try:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            Image.open(
+                io.BytesIO(picture) if isinstance(picture, bytes) else picture, formats=_FORMATS
+            ) as opened,
+        ):
+            return str(opened.getexif().get(_EXIF_MODEL, "")).strip("\0 ")
+    except (OSError, SyntaxError, ValueError, EOFError, struct.error):
+        return ""
 
 
 def decode_picture(data: bytes, name: str) -> Array:

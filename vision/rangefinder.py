@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from calibration import Calibration
+from calibration.card_fit import Stand, find_stand
 from calibration.dictionaries import tag_count
 from calibration.placing import place
 from calibration.solver.resection import resect
@@ -37,6 +38,17 @@ class Measurement:
         """Returns the range between each pair of pieces, leaving out torpedoes."""
         masts = [placement for tag, placement in self.placements.items() if not self.fleet[tag].is_torpedo]
         return [range_between(first, second) for first, second in combinations(masts, 2)]
+
+    def stands(self) -> dict[int, Stand]:
+        """Returns the stand of each ship that is on an anchor, by her tag."""
+        found = {
+            each.tag: find_stand(
+                self.calibration, self.anchors_seen, self.fleet[each.tag], each.corners_px, each.sigma_px
+            )
+            for each in self.sightings
+            if each.tag in self.placements and self.fleet[each.tag].is_ship
+        }
+        return {tag: stand for tag, stand in found.items() if stand}
 
 
 def fleet_reader(calibration: Calibration, fleet: Fleet) -> TagReader:

@@ -7,15 +7,14 @@ from enum import StrEnum
 
 from calibration.dictionaries import tag_count
 from calibration.floor import DEFAULT_DICTIONARY, FIRST_ANCHOR, Anchor
-from calibration.kit.cutouts import Cutout, anchor_cutout, piece_cutout
+from calibration.kit.cutouts import Cutout, anchor_cutout
 from calibration.kit.drawing import FAINT, Pen
 from calibration.kit.instructions import draw_instructions
+from calibration.kit.mounts import mounted_cutouts
 from calibration.kit.ship_cards import ShipCard, card_cutout
 from tabletop import Fleet, InputError, Units
 from tabletop.files.pdf import Paper
 
-PHANTOM_TAGS = (17, 37)
-"""Floors and clothes are misread as these more than any others."""
 _MARGIN_IN, _FOOT_IN, _GAP_IN = 0.4, 0.6, 0.1
 
 
@@ -48,16 +47,20 @@ def kit_pdf(kit: Kit, paper: Paper) -> bytes:
     """Returns the kit as a PDF. Raises `InputError` for a tag that is unknown, repeated or too large."""
     if shared := [kit.fleet[anchor.tag] for anchor in kit.anchors if anchor.tag in kit.fleet]:
         raise InputError(f"{shared[0].name} has tag {shared[0].tag}, which is an anchor's. Give it another.")
+    if not (len(kit.fleet) or kit.anchors or kit.cards):
+        raise InputError("There is nothing to print.")
     pen = Pen(paper, "Foretop kit")
     pieces = sorted(kit.fleet, key=lambda piece: (piece.is_torpedo, not piece.is_ship))
     true_size = "Print at actual size, on matte paper."
     sections = (
-        ([piece_cutout(piece, kit.dictionary, kit.units) for piece in pieces], true_size),
+        ([each for piece in pieces for each in mounted_cutouts(piece, kit.dictionary, kit.units)], true_size),
         ([card_cutout(card) for card in kit.cards], kit.credit),
         ([anchor_cutout(anchor, kit.dictionary, kit.units) for anchor in kit.anchors], true_size),
     )
     with pen.page():
-        draw_instructions(pen, _contents(kit))
+        draw_instructions(
+            pen, _contents(kit), kit.units, {piece.tag_mount for piece in pieces if piece.is_ship}
+        )
     for cutouts, footing in sections:
         for page in _pages(cutouts, paper):
             with pen.page():
@@ -74,7 +77,7 @@ def kit_pdf(kit: Kit, paper: Paper) -> bytes:
 
 def _contents(kit: Kit) -> str:
     counts = {
-        "mast tag": sum(piece.is_ship for piece in kit.fleet),
+        "ship tag": sum(piece.is_ship for piece in kit.fleet),
         "torpedo flag": sum(piece.is_torpedo for piece in kit.fleet),
         "marker": sum(not (piece.is_ship or piece.is_torpedo) for piece in kit.fleet),
         "ship card": len(kit.cards),
@@ -110,7 +113,7 @@ def _rows(cutouts: Sequence[Cutout], paper: Paper) -> list[list[Cutout]]:
         tall = cutout.above_in + cutout.below_in > height_in - _MARGIN_IN - _FOOT_IN
         if tall or 2 * cutout.half_width_in > width_in:
             raise InputError(
-                f"{cutout.name} is too large for one page, with its margin. Make its tag smaller."
+                f"{cutout.name} is too large for one page, with its margin. Make its tag smaller or lower."
             )
         used_in = sum(2 * each.half_width_in + _GAP_IN for each in rows[-1]) if rows else width_in
         if used_in + 2 * cutout.half_width_in > width_in - 2 * _MARGIN_IN:

@@ -45,10 +45,11 @@ def anchor_cutout(anchor: Anchor, dictionary: str, units: Units) -> Cutout:
         pen.text(-size_in / 2, baseline_in, str(anchor.tag), size_pt, "Bold", grey=FAINT)
         words = "Anchor, " * (size_in >= 2) + format_length(size_in, units)
         pen.text(size_in / 2, baseline_in, words, size_pt / 2.2, align="right", grey=FAINT)
+        _bow(pen, half_in, half_in + strip_in, "BOW")
         if size_in < 5:
-            _cut(pen, box(-half_in, -half_in - strip_in, half_in, half_in))
+            cut_line(pen, box(-half_in, -half_in - strip_in, half_in, half_in + strip_in))
 
-    return Cutout(f"Anchor {anchor.tag}", half_in, half_in, half_in + strip_in, draw)
+    return Cutout(f"Anchor {anchor.tag}", half_in, half_in + strip_in, half_in + strip_in, draw)
 
 
 def piece_cutout(piece: Piece, dictionary: str, units: Units) -> Cutout:
@@ -62,9 +63,9 @@ def piece_cutout(piece: Piece, dictionary: str, units: Units) -> Cutout:
     )
 
     def draw(pen: Pen) -> None:
-        _tag(pen, cells, piece.tag_size_in, half_in)
+        draw_tag(pen, cells, piece.tag_size_in, half_in)
         bottom_in = -half_in - strip_in
-        _cut(pen, [*box(-half_in, bottom_in, half_in, half_in)[:3], (0, nose_in), (-half_in, half_in)])
+        cut_line(pen, [*box(-half_in, bottom_in, half_in, half_in)[:3], (0, nose_in), (-half_in, half_in)])
         name_pt, room_in = strip_in * 36, half_in * 1.85
         pen.text(0, bottom_in + strip_in * 0.5, piece.name, name_pt, "Bold", "centre", room_in=room_in)
         title = _TITLES.get(piece.type) if piece.type not in piece.name.lower() else None
@@ -80,12 +81,12 @@ def piece_cutout(piece: Piece, dictionary: str, units: Units) -> Cutout:
     return Cutout(piece.name, half_in, nose_in, half_in + strip_in, draw)
 
 
-def _cut(pen: Pen, outline: list[Point]) -> None:
+def cut_line(pen: Pen, outline: list[Point]) -> None:
     # A dark outline would be taken for the tag's own edge.
     pen.shape(outline, stroke=PALE, width_pt=0.5, dashed=True)
 
 
-def _tag(pen: Pen, cells: Array, size_in: float, half_in: float) -> None:
+def draw_tag(pen: Pen, cells: Array, size_in: float, half_in: float) -> None:
     """With ticks that cross at its centre, to be joined on the back."""
     pen.cells(cells, size_in)
     for quarter in range(4):

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from reportlab.pdfgen.canvas import Canvas
 
 from tabletop.arrays import Array
-from tabletop.files.pdf import Align, Face, Paper, letter_on, shortened, text_width, wrapped
+from tabletop.files.pdf import Paper
+from tabletop.files.typesetting import Align, Face, letter_on, shortened, text_width, wrapped
 
 Point = tuple[float, float]
 BLACK, FAINT, PALE, WHITE = 0.0, 0.4, 0.7, 1.0
@@ -38,10 +39,11 @@ class Pen:
         self._canvas.showPage()
 
     @contextlib.contextmanager
-    def at(self, x_in: float, y_in: float, turn_deg: float = 0) -> Iterator[None]:
+    def at(self, x_in: float, y_in: float, turn_deg: float = 0, scale: float = 1) -> Iterator[None]:
         self._canvas.saveState()
         self._canvas.translate(x_in, y_in)
         self._canvas.rotate(turn_deg)
+        self._canvas.scale(scale, scale)
         yield
         self._canvas.restoreState()
 

@@ -22,10 +22,12 @@ from calibration.planner.camera_layout import (
 )
 from calibration.planner.forecast import forecast
 from calibration.planner.venue import Mount, Venue
-from tabletop import InputError, Pose, Units, format_length
+from tabletop import PIECE_TYPES, InputError, Pose, Units, format_length
+from tabletop.fleet.tag_mounts import recommended_mount
 
 TAG_PX = 16.0
 """Across a tag's most foreshortened side. The reader manages 12, which leaves some for a soft lens."""
+_LEAST_TAG_PX = 14.0
 _ANCHOR_PX = 24.0
 _ANCHOR_ROWS, _ANCHOR_COLUMNS = 3, 5
 _ANCHORS_ACROSS = 16  # would fit across the surface, so that the sheets never crowd it
@@ -33,7 +35,6 @@ _INCH_SIZES = (0.25, 0.375, 0.5, 0.625, 0.75, 1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4, 
 _METRIC_SIZES = tuple(mm / 25.4 for mm in (6, 8, 10, 12, 15, 20, 25, 30, 35, 40, 50, 60, 75, 100, 125, 150))
 _MOST_ANCHORS = 50
 _CLUMSY_TAG_IN = 2.5
-_WITH_MARGIN = 4 / 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,20 @@ class HallPlan:
     hall_anchors: dict[int, Pose]
     """For all of `cameras`, if there are several, with some in each overlap."""
     notes: tuple[str, ...]
+
+    @property
+    def model_in(self) -> float:
+        """The length of the shortest model, or of one that would suit the surface."""
+        return self.venue.model_in or min(self.venue.depth_in / 13, PIECE_TYPES["destroyer"].length_in)
+
+    @property
+    def tag_mount(self) -> str:
+        """The recommended way for that model to carry its tag."""
+        return recommended_mount(self.model_in, self.tag_size_in)
+
+    @property
+    def least_tag_in(self) -> float:
+        return self.tag_size_in / self.tag_px * _LEAST_TAG_PX
 
 
 def make_plan(venue: Venue, units: Units = Units.INCHES) -> HallPlan:
@@ -162,24 +177,10 @@ def _notes(plan: HallPlan, units: Units) -> list[str]:
             f"One camera sees {math.floor(plan.share_seen * 100)}% of this surface. To see the whole battle, "
             f"{cures}{'or ' * bool(cures)}play in the part seen."
         )
-    if venue.model_in and (text := too_small_for_tag(venue.model_in, plan.tag_size_in, units)):
-        notes.append(f"Your shortest model: {text}")
-    if plan.tag_size_in >= _CLUMSY_TAG_IN:
+    if plan.tag_size_in >= _CLUMSY_TAG_IN and plan.tag_mount == "mast":
         cure = "A camera overhead" if venue.mount is Mount.POLE else "A lower camera or a narrower lens"
         notes.append(f"Tags this large are clumsy on a mast. {cure} would allow smaller ones.")
     return notes
-
-
-def too_small_for_tag(length_in: float, tag_size_in: float, units: Units) -> str | None:
-    """Returns a warning if a tag overhangs both ends of its model, where it could cover a neighbour's."""
-    printed_in = tag_size_in * _WITH_MARGIN
-    if length_in >= printed_in:
-        return None
-    return (
-        f"it is too small for its tag, which this camera needs {format_length(printed_in, units)} across "
-        f"with its margin. Lower the camera, or use bases and a game {math.ceil(printed_in / length_in)} "
-        "times the size: see the rules' scale or square size."
-    )
 
 
 def _height_for_one_in(venue: Venue) -> float | None:

@@ -67,6 +67,8 @@ class Adjustment:
     """(sheets, 2) rough places, which say how alike their heights must be. Until known, the floor is flat."""
     eye_in: float | None = None
     """The camera's rough height. A swell shows only as a share of it, and must not pull it down."""
+    tape_doubt: float = 0.0
+    """A further sigma of each taped figure, as a share of its length."""
 
     def without(self, claim: Claim) -> "Adjustment":
         return replace(self, claims=tuple(other for other in self.claims if other is not claim))
@@ -113,12 +115,16 @@ class Adjustment:
     def _claimed(self) -> tuple[Array, Array]:
         """Every claimed number, and its sigma."""
         rows: list[tuple[float, float]] = []
+        places_in = [claim.grid_in for claim in self.claims if isinstance(claim, Anchor) and claim.grid_in]
         for claim in self.claims:
             match claim:
                 case Anchor(grid_in=place):
-                    rows += [(value, math.hypot(_TAPE_SIGMA_IN, 0.04)) for value in place or ()]
+                    doubt_in = self.tape_doubt * float(np.ptp(places_in, axis=0).max())
+                    rows += [(value, math.hypot(_TAPE_SIGMA_IN, 0.04, doubt_in)) for value in place or ()]
                 case Tape(length_in=length):
-                    rows.append((length, math.hypot(_TAPE_SIGMA_IN, _TAPE_STRETCH * length)))
+                    rows.append(
+                        (length, math.hypot(_TAPE_SIGMA_IN, (_TAPE_STRETCH + self.tape_doubt) * length))
+                    )
                 case TapedHeight(height_in=height):
                     rows.append((height, math.hypot(_HEIGHT_SIGMA_IN, _HEIGHT_SLACK * height)))
                 case NamedLens(focal_px=focal, tolerance=tolerance):

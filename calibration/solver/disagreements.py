@@ -8,7 +8,7 @@ import numpy as np
 from calibration.camera_models import CAMERA_MODELS
 from calibration.floor import Anchor, Tape
 from calibration.placing import tag_poses
-from calibration.solver.adjustment import PRINT_SCALE, Adjustment, Solution
+from calibration.solver.adjustment import Adjustment, Solution
 from calibration.solver.evidence import Claim, NamedLens, TapedHeight
 from tabletop import InputError
 from tabletop.arrays import Array
@@ -18,7 +18,7 @@ from tabletop.wording import listed
 # Falls in the cost, which is a sum of squared sigmas.
 _SHOCK, _CLEAR_LEAD = 20.0, 6.0
 _USUAL_CORNER_PX, _WORST_CORNER_PX = 0.3, 2.5
-_TELLING_TILT_RAD = math.radians(10)
+TELLING_TILT_RAD = math.radians(10)
 
 
 def wary_of_gross_sizes(adjustment: Adjustment, guess: Array) -> Adjustment:
@@ -81,7 +81,7 @@ def _about_sheet(layout: Solution, row: int) -> str:
 def weed_claims(solution: Solution, start: Array) -> tuple[Solution, list[str]]:
     """Leaves out each typed figure that the rest overrule. Refuses where the culprit could be another."""
     warnings: list[str] = []
-    if solution.camera.tilt_rad < _TELLING_TILT_RAD:
+    if solution.camera.tilt_rad < TELLING_TILT_RAD:
         # From nearly overhead a skewed picture passes for another lens, until the lens is known.
         solution = solution.tuned(["oblong", "skew"])
     while True:
@@ -99,19 +99,23 @@ def weed_claims(solution: Solution, start: Array) -> tuple[Solution, list[str]]:
         trials.sort(key=lambda trial: trial[0].cost)
         if isinstance(suspects[0], TapedHeight | NamedLens) and not _can_spare(solution, suspects[0]):
             raise InputError(
-                f"In {source}, {_named(suspects[0], solution)} does not fit the picture. Check it, and use a "
+                f"In {source}, {claim_named(suspects[0], solution)} does not fit the picture. Check it, "
+                "and use a "
                 "whole, unedited picture from a camera that is keeping still."
             )
         rivals = [claim for trial, claim in trials if trial.cost < trials[0][0].cost + _CLEAR_LEAD]
         if len(rivals) != 1 or len(warnings) >= max(1, len(adjustment.evidence.claims) // 3):
-            names = listed([_named(claim, solution) for claim in (rivals if len(rivals) > 1 else suspects)])
+            names = listed(
+                [claim_named(claim, solution) for claim in (rivals if len(rivals) > 1 else suspects)]
+            )
             raise InputError(
                 f"In {source}, {names} cannot all be right, and too little else agrees to tell which is "
                 "wrong. Check them, or tape one more distance."
             )
         solution, culprit = trials[0]
         warnings.append(
-            f"Left out {_named(culprit, solution)}: {_overruled(culprit, solution)}. Check it in {source}."
+            f"Left out {claim_named(culprit, solution)}: {_overruled(culprit, solution)}. Check it in "
+            f"{source}."
         )
 
 
@@ -121,7 +125,7 @@ def _can_spare(solution: Solution, claim: Claim) -> bool:
     if isinstance(claim, TapedHeight | NamedLens):
         # From nearly overhead, the least flaw in a picture can pass for another lens at another height.
         others = any(isinstance(other, TapedHeight | NamedLens) for other in rest.claims)
-        return others or solution.camera.tilt_rad > _TELLING_TILT_RAD
+        return others or solution.camera.tilt_rad > TELLING_TILT_RAD
     if rest.east:
         return any(isinstance(other, Tape) for other in rest.claims)
     return len({other.grid_in for other in rest.claims if isinstance(other, Anchor)}) >= 2
@@ -133,7 +137,7 @@ def _lengths(lengths_in: Array | tuple[float, ...], solution: Solution) -> str:
     )
 
 
-def _named(claim: Claim, solution: Solution) -> str:
+def claim_named(claim: Claim, solution: Solution) -> str:
     match claim:
         case Anchor():
             return f"the place of anchor {claim.tag} ({_lengths(claim.grid_in or (), solution)})"
@@ -154,29 +158,3 @@ def _overruled(claim: Claim, solution: Solution) -> str:
     return (
         f"the rest make it {_lengths(solution.adjustment.solved_value(claim, solution.unknowns), solution)}"
     )
-
-
-def check_print_scale(solution: Solution) -> list[str]:
-    """Compares the sheets' stated size with the size that the tapes give them."""
-    scale, source = float(solution.unknowns[PRINT_SCALE]), solution.adjustment.evidence.floor.source
-    tapes = [claim for claim in solution.adjustment.claims if isinstance(claim, Tape)]
-    places = sum(isinstance(claim, Anchor) for claim in solution.adjustment.claims)
-    confirmed = len(tapes) + max(places - 1, 0) >= 2
-    taped = _named(tapes[0], solution) if len(tapes) == 1 and not places else "what was taped"
-    if not (0.6 < scale < 1.6 if confirmed else 0.88 < scale < 1.1):
-        raise InputError(
-            f"Going by {taped}, the anchors are {scale:.0%} of the size in {source}. Check the taped "
-            "figures, the units, and the size, which is the side of the black square."
-        )
-    if abs(scale - 1) < max(0.012, 3 * math.sqrt(solution.covariance[PRINT_SCALE, PRINT_SCALE])):
-        return (
-            []
-            if confirmed
-            else ["Only one distance was taped, so a slip in it would go unnoticed. Tape another."]
-        )
-    if confirmed:
-        return [
-            f"The anchors were printed at {scale:.0%} of their size. Ranges are right, as the tapes set the "
-            "scale, but print at actual size next time."
-        ]
-    return [f"Either the anchors were printed at {scale:.0%} or {taped} is wrong. Tape another to be sure."]

@@ -20,10 +20,11 @@ from calibration.solver.adjustment import (
     block_diagonal,
     sheet_poses,
 )
-from calibration.solver.disagreements import check_print_scale, weed_claims, weigh_sheets
+from calibration.solver.disagreements import weed_claims, weigh_sheets
 from calibration.solver.evidence import SurveyEvidence, anchors_named, check_spread, lens_claims, taped_claims
 from calibration.solver.first_guess import moved
 from calibration.solver.floor_frame import in_floor_frame
+from calibration.solver.scale import settle_scale
 from calibration.solver.survey import calibrations, check_focal, solved_layout
 from tabletop import InputError
 from tabletop.arrays import Array
@@ -134,7 +135,7 @@ def survey_together(floor: Floor, viewpoints: Mapping[str, Viewpoint]) -> JointS
     _check_seams(adjustment, start, posts)
     solution, about_claims = weed_claims(adjustment.solve(start), start)
     # Where two cameras see one sheet, they tell its height far better than either could alone.
-    solution = solution.tuned(["roughness_in"])
+    solution, about_scale = settle_scale(solution.tuned(["roughness_in"]))
     for columns in adjustment.columns:
         check_focal(solution, columns[FOCAL])
     made = calibrations(solution, adjustment.parts, adjustment.columns)
@@ -144,7 +145,7 @@ def survey_together(floor: Floor, viewpoints: Mapping[str, Viewpoint]) -> JointS
         *missing,
         *dict.fromkeys(text for _, texts in weighed for text in texts),
         *about_claims,
-        *check_print_scale(solution),
+        *about_scale,
         *[f"Only two anchors tie {listed(thin)} to the rest, so a slip would go unnoticed. Add a third."]
         * bool(thin),
     )

@@ -12,11 +12,12 @@ from calibration.expected_error import ExpectedError, expected_error
 from calibration.floor import Floor
 from calibration.ground import Ground
 from calibration.solver.adjustment import FIRST_SHEET, PRINT_SCALE, SHEET, Adjustment, Solution, sheet_poses
-from calibration.solver.disagreements import check_print_scale, wary_of_gross_sizes, weed_claims, weigh_sheets
+from calibration.solver.disagreements import wary_of_gross_sizes, weed_claims, weigh_sheets
 from calibration.solver.error_modes import condensed, error_modes
 from calibration.solver.evidence import SurveyEvidence, gather
 from calibration.solver.first_guess import first_guess, moved, squeeze
 from calibration.solver.floor_frame import in_floor_frame
+from calibration.solver.scale import settle_scale
 from tabletop import InputError, Pose
 from tabletop.arrays import Array
 
@@ -50,8 +51,7 @@ def survey(
     layout, about_sheets = weigh_sheets(solved_layout(evidence))
     adjustment, start = in_floor_frame(layout)
     solution, about_claims = weed_claims(adjustment.solve(start), start)
-    solution = solution.tuned()
-    about_scale = check_print_scale(solution)
+    solution, about_scale = settle_scale(solution.tuned())
     check_focal(solution, FOCAL)
     calibration = solved_calibration(solution)
     error = expected_error(calibration)

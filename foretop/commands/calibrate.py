@@ -1,15 +1,18 @@
 """`foretop calibrate` surveys the camera from pictures of the anchors, and writes the calibration file."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 import vision
 from calibration import Survey, read_floor, write_calibration
+from calibration.camera_models import CAMERA_MODELS, model_of_sensor
 from foretop.commands.options import FILE, json_option, length_json, print_json, refuse_to_overwrite, warn
 from foretop.commands.tables import print_table
 from tabletop import format_length, format_sigma
+from vision.pictures import camera_named_in
 
 
 @click.command()
@@ -21,6 +24,9 @@ def calibrate(images: tuple[Path, ...], floor_path: Path, out: Path, as_json: bo
     """Survey the camera from pictures of the anchors."""
     refuse_to_overwrite(out, floor_path, *images)
     floor = read_floor(floor_path)
+    if (sensed := model_of_sensor(camera_named_in(images[0]))) and floor.camera_model not in (None, sensed):
+        warn(f"{images[0]} says that it is from a {CAMERA_MODELS[sensed].title}, so that model is used.")
+        floor = replace(floor, camera_model=sensed)
     survey = vision.calibrate(map(vision.read_picture, images), floor, [str(image) for image in images])
     write_calibration(survey.calibration, out)
     if as_json:

@@ -51,7 +51,7 @@ def doctor(data: Path, camera: str, mains: str | None, half_size: bool, as_json:
 
 def _alone(data: Path, source: str, opener: partial[Camera]) -> Checkup:
     setup_files = SetupFiles.within(data, camera_source=source)
-    lookout = Lookout(HallFiles(setup_files.calibration_path, setup_files.fleet_path, opener).read())
+    lookout = Lookout(HallFiles(setup_files, opener).read())
     if source == NO_CAMERA:
         return examine(lookout, TagFinder(lookout), setup_files)
     with lookout:

@@ -13,6 +13,7 @@ from foretop.commands.options import (
     fleet_option,
     json_option,
     length_json,
+    open_fleet,
     piece_json,
     plot_option,
     print_json,
@@ -21,8 +22,9 @@ from foretop.commands.options import (
 )
 from foretop.commands.tables import print_table
 from foretop.plot import plot_measurement
-from tabletop import Units, format_length, format_sigma, read_fleet
+from tabletop import Units, format_length, format_sigma
 from vision import Measurement, Rangefinder, read_picture
+from vision.tracking.wording import height_doubt
 
 
 @click.command()
@@ -35,7 +37,7 @@ def measure(image: Path, calibration_path: Path, fleet_path: Path, as_json: bool
     """Measure the pieces in a picture, and the ranges between them."""
     refuse_to_overwrite(plot, image, calibration_path, fleet_path)
     calibration = read_calibration(calibration_path)
-    fleet = read_fleet(fleet_path, calibration.units)
+    fleet = open_fleet(fleet_path, calibration.units)
     pixels = read_picture(image)
     measurement = Rangefinder(calibration, fleet).measure(pixels, str(image))
     if plot:
@@ -43,6 +45,9 @@ def measure(image: Path, calibration_path: Path, fleet_path: Path, as_json: bool
     (_print_json if as_json else _print_tables)(measurement, calibration.units)
     for tag in measurement.duplicates:
         warn(f"Tag {tag} ({fleet[tag].name}) is in {image} twice, so it is not measured. Pick up the spare.")
+    for tag, placement in measurement.placements.items():
+        if doubt := height_doubt(fleet[tag], placement.seen_height_in, calibration.units):
+            warn(f"{doubt} Its sigma allows for that. Measure its card with `foretop fit`.")
     for tag in sorted({each.tag for each in measurement.misfits}):
         if tag in fleet:
             warn(

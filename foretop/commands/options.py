@@ -2,13 +2,15 @@
 
 import json
 import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
-from tabletop import InputError, Piece, Placement, Units
+from tabletop import Fleet, InputError, Piece, Placement, Units, read_fleet
 from tabletop.files.pdf import Paper
+from tabletop.fleet.headings import KnownColumn
 
 FILE = click.Path(path_type=Path)
 
@@ -43,6 +45,16 @@ def print_json(document: dict[str, Any]) -> None:
 
 def warn(message: str) -> None:
     click.echo(f"Warning: {message}", err=True)
+
+
+def open_fleet(
+    path: Path, units: Units, cards: Sequence[KnownColumn] = (), tag_size_in: float | None = None
+) -> Fleet:
+    """Reads a fleet as `read_fleet` does, and warns of whatever was left out or supplied."""
+    fleet = read_fleet(path, units, cards, tag_size_in)
+    for note in fleet.notes:
+        warn(note)
+    return fleet
 
 
 def refuse_to_overwrite(output: Path | None, *inputs: Path) -> None:

@@ -11,6 +11,7 @@ from foretop.commands.options import json_option, print_json, units_option, warn
 from foretop.commands.tables import print_table
 from server.setup.plans import plan_view
 from tabletop import Units, format_length, format_sigma
+from tabletop.fleet.tag_mounts import TAG_MOUNTS
 
 _COLUMNS = 64
 
@@ -20,11 +21,9 @@ _COLUMNS = 64
 @click.option("--width", required=True, metavar="LENGTH", help="Of the playing surface.")
 @click.option("--depth", required=True, metavar="LENGTH", help="Of the playing surface.")
 @click.option(
-    "--mast", default="", metavar="LENGTH", help="The tallest. By default 4 in, or less on a table."
+    "--mast", default="", metavar="LENGTH", help="The tallest. By default one that suits the surface."
 )
-@click.option(
-    "--model", default="", metavar="LENGTH", help="The shortest, to see whether it can carry its tag."
-)
+@click.option("--model", default="", metavar="LENGTH", help="The shortest, to choose how it carries its tag.")
 @click.option("--camera", type=click.Choice(list(CAMERA_MODELS)), default="pi3-wide", show_default=True)
 @click.option("--pole", is_flag=True, help="The camera stands beside a long edge, and not overhead.")
 @units_option
@@ -64,7 +63,8 @@ def _facts(made: HallPlan, units: Units) -> list[tuple[str, str]]:
         ("One camera sees", f"{made.share_seen:.0%}"),
         ("Its place", place),
         ("Its picture's long side", "Across the surface" if single.turned else "Along the surface"),
-        ("Mast tags", f"{format_length(made.tag_size_in, units)}, at least {made.tag_px:.0f} pixels"),
+        ("Tags", f"{format_length(made.tag_size_in, units)}, at least {made.tag_px:.0f} pixels"),
+        ("They go", TAG_MOUNTS[made.tag_mount]),
         ("Anchors", f"{len(made.anchors)} of {format_length(made.anchor_size_in, units)}"),
         ("Range error", f"± {typical} typically, ± {worst} for the worst twentieth (one sigma)"),
     ]

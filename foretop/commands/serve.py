@@ -101,9 +101,7 @@ def serve(
         hotspot_path=_path_in("FORETOP_HOTSPOT_FILE"),
     )
     opener = camera_opener(data, camera, mains, half_size)
-    files = HallFiles(
-        setup_files.calibration_path, setup_files.fleet_path, opener, camera=camera != NO_CAMERA
-    )
+    files = HallFiles(setup_files, opener, camera=camera != NO_CAMERA)
     watch = files.read(required=[path for path in (calibration, fleet) if path])
     club_certificate = ClubCertificate.read(certificate, certificate_key) if certificate else None
     with until_stopped(), ExitStack() as stack:

@@ -8,11 +8,11 @@ import click
 import cv2
 
 from calibration import read_calibration
-from foretop.commands.options import FILE, json_option
+from foretop.commands.options import FILE, json_option, open_fleet
 from foretop.plot import plot_call
 from foretop.track_json import TrackLines
 from foretop.track_news import TrackNews
-from tabletop import Fleet, InputError, Units, format_length, format_sigma, read_fleet
+from tabletop import Fleet, InputError, Units, format_length, format_sigma
 from tabletop.geometry.interceptions import Verdict
 from vision.cameras import open_camera
 from vision.cameras.recorded_frames import is_recording
@@ -61,7 +61,7 @@ def track(
     if calibration_path is None or fleet_path is None:
         raise click.UsageError("Give --calibration and --fleet. Only a recording brings its own.")
     calibration = read_calibration(calibration_path)
-    fleet = read_fleet(fleet_path, calibration.units)
+    fleet = open_fleet(fleet_path, calibration.units)
     if pictures and not pictures.is_dir():
         raise InputError(f"{pictures} is not a folder. Make it first, or name another.")
     # The tracker works on windows so small that OpenCV's threads cost more than they save.

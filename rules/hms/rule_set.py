@@ -44,7 +44,8 @@ class Hms(PhasedRules[SeaFight]):
         HouseRule(
             name="square_size",
             ruling="HR1",
-            description="Squares are this many inches across, not one.",
+            description="Squares are this far across, and not their usual size.",
+            is_length=True,
             suggested=4,
             least=0.25,
             most=48,

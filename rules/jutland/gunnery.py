@@ -14,6 +14,7 @@ from rules.toolkit import Book, Plan, Shot, Sight, first_of, offers, settle, sig
 from rules.toolkit.geometry import base_of, grounds, wake_of
 from rules.toolkit.orders import choice, order
 from rules.toolkit.shots import note_salvo, opponents
+from tabletop.lengths import format_calibre
 from tabletop.wording import counted
 
 BANDS = {"treble": 3, "double": 2, "single": 1, "half": 0.5}
@@ -127,7 +128,9 @@ def _roll_damage(clerk: Clerk, ship: Warship, straddle: Straddle) -> None:
         needs, bonus = book.tables["damage"][rate][target.rate], straddle.calibre >= _BIG_GUN
         clerk.step("row", "J14", f"A {rate} gun against a {target.rate} ship needs: {needs}")
         if bonus:
-            clerk.step("modifier", "J8", "Guns of 15 inches or more: +1", 1)
+            clerk.step(
+                "modifier", "J8", f"Guns of {format_calibre(_BIG_GUN, book.units)} calibre or more: +1", 1
+            )
         count, least = (0, 7) if needs == "never" else (boxes, max(needs - bonus, 2))
         rolls = clerk.throw("J14", "damage", f"Damage to {target.name}", count, side=ship.side, hits_on=least)
         boxes = sum(roll >= least for roll in rolls)

@@ -66,10 +66,10 @@ class Jutland(PhasedRules[FleetAction]):
     card_columns = (
         CardColumn(key="class", label="Class"),
         CardColumn(key="rate", label="Rate", words=RATES),
-        CardColumn(key="belt", label="Belt, in inches"),
+        CardColumn(key="belt", label="Belt armour", is_calibre=True, other_headings=("belt armor",)),
         CardColumn(key="knots", label="Knots"),
         *(
-            CardColumn(key=f"{name}{ending}", label=f"{name.title()} {label}")
+            CardColumn(key=f"{name}{ending}", label=f"{name.title()} {label}", is_calibre=bool(ending))
             for name in BATTERIES
             for ending, label in (("", "barrels"), ("_calibre", "calibre"))
         ),

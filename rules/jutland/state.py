@@ -116,12 +116,12 @@ def warship(book: Book, piece: Piece) -> Warship:
     row = cells.row(book.tables["ships"], _OTHER_NAMES)
     barrels = {name: cells.count(name, row.get(name, 0), _MOST_BARRELS) for name in BATTERIES}
     calibres = {
-        name: cells.number(f"{name}_calibre", row.get(f"{name}_calibre", 0), 24) for name in BATTERIES
+        name: cells.calibre(f"{name}_calibre", row.get(f"{name}_calibre", 0), 24) for name in BATTERIES
     }
     if bare := next((name for name in BATTERIES if barrels[name] and not calibres[name]), None):
-        raise cells.problem(f"{bare}_calibre", f"her {bare} guns need a calibre, in inches.")
+        raise cells.problem(f"{bare}_calibre", f"her {bare} guns need a calibre.")
     full = {
-        "protection": max(_half_up(cells.number("belt", row["protection"], 40)), 1),
+        "protection": max(_half_up(cells.calibre("belt", row["protection"], 40)), 1),
         "fore": math.ceil(barrels["main"] / 2),
         "aft": barrels["main"] // 2,
         **{f"{name}_{hand}": barrels[name] for name in BATTERIES[1:] for hand in HANDS},

@@ -12,6 +12,7 @@ from rules.jutland.state import BOXES, FleetAction, Warship, gun_rate
 from rules.toolkit import CardFace
 from rules.toolkit.geometry import wedge
 from rules.views import Stat
+from tabletop.lengths import format_calibre
 from tabletop.wording import counted
 
 
@@ -70,7 +71,9 @@ def _row(state: FleetAction, ship: Warship, box: Any) -> BoxRow:
     )
     if box == "protection":
         return BoxRow(label=BOXES[box], place="hull", boxes=boxes)
-    return BoxRow(label=f"{ship.calibres[battery or 'main']:g}-inch", place=place, boxes=boxes)
+    return BoxRow(
+        label=format_calibre(ship.calibres[battery or "main"], state.book.units), place=place, boxes=boxes
+    )
 
 
 def marks(state: FleetAction, floor: Floor) -> Iterator[Mark]:

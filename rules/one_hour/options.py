@@ -30,7 +30,9 @@ OPTIONS = (
     _option("same_target", "O17", "One die more against the same target as before."),
     _option("smoke", "O18", "Ships may lay smoke."),
     _option(
-        "variable_obscurants", "O18", "In fog or smoke, one die fewer at a target more than D6 inches off."
+        "variable_obscurants",
+        "O18",
+        "In fog or smoke, one die fewer at a target beyond a distance that a D6 gives.",
     ),
     _option("night", "O21", "Night, with this visibility: 6, or 3 with no moon.", 6),
     _option("night_die", "O21", "At night, add D6 to the visibility for each shot."),

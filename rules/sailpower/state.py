@@ -7,7 +7,7 @@ from rules import toolkit
 from rules.toolkit import Battle, Book, Ship
 from rules.toolkit.cards import Cells
 from rules.toolkit.tables import Row
-from tabletop import InputError, Piece
+from tabletop import InputError, Piece, Units
 
 NAVIES = ("united states", "british", "colonial american", "french", "spanish", "dutch", "pirates", "other")
 HANDS = ("port", "starboard")
@@ -122,7 +122,9 @@ def sailing_ship(book: Book, piece: Piece) -> SailingShip:
     aloft, grenadiers = cells.count("aloft", 0, crew), cells.count("grenadiers", 0, crew)
     # A template that already allows for where she was built gets nothing more for it.
     built = "other" if cells.flag("included") else built
-    speed = cells.number("speed", 0)
+    # It is only carried on the card, as the club's own figure. The fleet may have given it a unit.
+    small = Units.CENTIMETRES if book.units.is_metric else Units.INCHES
+    speed = round(small.from_inches(cells.length("speed", 0, small)), 4)
     return SailingShip(
         piece=piece,
         kind=row["name"],

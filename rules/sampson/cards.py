@@ -7,7 +7,8 @@ from typing import Any
 
 from rules.sampson.tables import Arc, Tables, parse_arc
 from rules.scenario import CardColumn
-from tabletop import InputError, Piece, Units, parse_length
+from tabletop import InputError, Piece, Units, format_length, parse_length
+from tabletop.lengths import parse_calibre
 
 _LENGTHS = ("speed", "submerged_speed", "start_speed", "range", "secondary_range")
 _COUNTS = ("armor", "dp", "torpedoes", "depth_attacks")
@@ -25,9 +26,21 @@ _LABELS = {
     "torpedoes": "Torpedoes",
     "depth_attacks": "Depth-charge attacks",
 }
+_HEADINGS = {
+    "player": ("captain", "commander"),
+    "speed": ("max speed", "maximum speed", "top speed", "full speed", "move", "max move"),
+    "submerged_speed": ("speed submerged", "underwater speed"),
+    "armor": ("armour", "armour class", "armor class", "armour value", "armor value"),
+    "dp": ("damage points", "hit points", "hull points", "hp", "damage"),
+    "turrets": ("main turrets",),
+    "bore": ("main bore", "gun bore", "calibre", "caliber", "gun size"),
+    "range": ("gun range", "main range", "max range", "maximum range", "main gun range"),
+    "torpedoes": ("torps", "torpedos"),
+    "depth_attacks": ("depth charges",),
+}
 _KEYS = (*_LABELS, "arcs")
 CARD_COLUMNS = tuple(
-    CardColumn(key=key, label=label, is_length=key in _LENGTHS)
+    CardColumn(key=key, label=label, is_length=key in _LENGTHS, other_headings=_HEADINGS.get(key, ()))
     for key, label in ({"player": "Player"} | _LABELS).items()
 )
 _OTHER_NAMES = {"armour": "armor", "damage_points": "dp", "depth_charges": "depth_attacks"}
@@ -76,8 +89,12 @@ def _value(key: str, cell: object, units: Units) -> Any:
         return 0
     if key in _LENGTHS:
         if not 0 <= (length_in := parse_length(text, units)) <= 12_000:
-            raise InputError(f"{text[:40]!r} is out of range. Give a length from 0 to 1000 feet.")
+            raise InputError(
+                f"{text[:40]!r} is out of range. Give a length from 0 to {format_length(12_000, units)}."
+            )
         return length_in
+    if key in ("armor", "bore", "secondary") and (calibre_in := parse_calibre(text)) is not None:
+        text = f"{round(calibre_in) if key in _COUNTS else calibre_in:g}"
     number = re.fullmatch(r"[0-9]{1,4}([.,]0+)?" if key in _COUNTS else r"[0-9]{1,2}([.,][0-9]+)?", text)
     if not number:
         raise InputError(f"{text[:40]!r} will not do. Give a {'whole ' * (key in _COUNTS)}number, or 0.")

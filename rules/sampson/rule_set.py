@@ -30,10 +30,12 @@ from rules.sampson.sample import sample_battle
 from rules.sampson.state import Clerk, State, Warship
 from rules.sampson.tables import default_tables
 from rules.sampson.view_models import SampsonAim, SampsonCard, SampsonRefereeView, SampsonSideView
+from rules.scenario import Setup
 from rules.toolkit import PhasedRules, alerts
 from rules.toolkit.overrides import SetCard
 from rules.toolkit.torpedoes import running
 from rules.views import Go
+from tabletop.fleet.piece_types import family_of
 
 # A side's secret orders are not among these: running the torpedoes would show that one had been sent.
 _AFTER_TORPEDOES = (EndGo, NextTurn, own.Fire, own.Launch, own.DepthCharge)
@@ -82,6 +84,17 @@ class Sampson(PhasedRules[State]):
 
     def default_tables(self) -> dict[str, JsonValue]:
         return default_tables()
+
+    def with_tables(self, setup: Setup) -> Setup:
+        """Also gives a kind of ship, such as a battlecruiser, the usual card of her family."""
+        setup = super().with_tables(setup)
+        if not isinstance(cards := setup.scenario.tables["cards"], dict):
+            return setup
+        kinds = {
+            piece.type: cards[family] for piece in setup.pieces if (family := family_of(piece.type)) in cards
+        }
+        tables = setup.scenario.tables | {"cards": kinds | cards}
+        return setup.model_copy(update={"scenario": setup.scenario.model_copy(update={"tables": tables})})
 
     def card_defaults(self) -> dict[str, JsonValue]:
         cards = default_tables()["cards"]

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from rules.toolkit.tables import Row, Table
 from tabletop import InputError, Piece, Units, parse_length
+from tabletop.fleet.piece_types import family_of
+from tabletop.lengths import parse_calibre
 
 YES_NO = ("yes", "no")
 _YES, _NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0", "-", "none")
@@ -40,6 +42,17 @@ class Cells:
             raise self.problem(key, f"{text[:40]!r} will not do. Give a plain number from 0 to {most:g}.")
         return float(text) if text else default
 
+    def calibre(self, key: str, default_in: float, most_in: float) -> float:
+        """Returns the inches of a bore or a thickness, which may be given in any unit."""
+        if (given_in := parse_calibre(self.text(key))) is not None and 0 <= given_in <= most_in:
+            return given_in
+        try:
+            return self.number(key, default_in, most_in)
+        except InputError:
+            raise self.problem(
+                key, f"{self.text(key)[:40]!r} will not do. Write it with its unit, like 152 mm."
+            ) from None
+
     def count(self, key: str, default: int, most: int = 999) -> int:
         number = self.number(key, default, most)
         if number != int(number):
@@ -55,7 +68,8 @@ class Cells:
     def row(self, table: Table, other_names: Mapping[str, str]) -> Row:
         """Returns the table's row that is named in the ship's `class` column, or else by its type."""
         name = self.text("class", self._piece.type).lower()
-        name = name if name in table.names() else other_names.get(name, name)
+        names = (name, other_names.get(name), family_of(name), other_names.get(family_of(name)))
+        name = next((each for each in names if each and each in table.names()), name)
         if name not in table.names():
             raise self.problem(
                 "class", f"these rules have no {name[:40]}. Choose from: {', '.join(table.names())}."

@@ -137,7 +137,8 @@ class CameraPost(ApiModel):
 class WrongMast(ApiModel):
     tag: int
     stated: float
-    measured: float
+    measured: float | None
+    """None if the stated height is only a guess."""
 
 
 class RecordingStatus(ApiModel):

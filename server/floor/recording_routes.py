@@ -2,13 +2,12 @@
 
 from flask import Response, abort
 from pydantic import Field
-from werkzeug.utils import secure_filename
 
 from server.auth.roles import REFEREE
 from server.floor.recordings import Recordings
 from server.services import services
 from server.web.models import ApiModel, ErrorJson
-from server.web.replies import reply
+from server.web.replies import as_download, reply
 from server.web.routing import Routes
 from vision.lookout.recorder import LONGEST_S
 
@@ -53,8 +52,7 @@ def download(path: NamePath) -> Response:
         response = Response(services().recordings.archive(path.name), mimetype="application/zip")
     except KeyError:
         abort(404, _UNKNOWN)
-    response.headers.set("Content-Disposition", "attachment", filename=f"{secure_filename(path.name)}.zip")
-    return response
+    return as_download(response, f"{path.name}.zip")
 
 
 @routes.delete("/recordings/<name>", responses={204: None, 404: ErrorJson, 409: ErrorJson})

@@ -25,7 +25,7 @@ TORPEDO_ADVANCE_IN = 12.0
 
 
 def units_of(watch: Watch) -> Units:
-    return watch.calibration.units if watch.calibration else Units.INCHES
+    return watch.calibration.units if watch.calibration else watch.units
 
 
 def chart(watch: Watch, *, demo: bool) -> models.Chart:
@@ -87,10 +87,12 @@ def state(outlook: Outlook, now_s: float, log_edition: str, hands: bool | None) 
         cameras=cameras_json(outlook.cameras),
         masts=[
             models.WrongMast(
-                tag=tag, stated=_length(fleet[tag].tag_height_in, units), measured=_length(height_in, units)
+                tag=tag,
+                stated=_length(fleet[tag].tag_height_in, units),
+                measured=_length(report.masts_in[tag], units) if tag in report.masts_in else None,
             )
-            for tag, height_in in (report.masts_in.items() if report else ())
-            if fleet and tag in on_floor
+            for tag in on_floor
+            if fleet and report and (tag in report.masts_in or fleet[tag].is_guessed)
         ],
         recording=models.RecordingStatus(**asdict(outlook.recording)) if outlook.recording else None,
         log_edition=log_edition,

@@ -35,9 +35,9 @@ class FloorGame:
                 self._path.rename(aside)
 
     def of(self, fleet: Fleet, units: Units) -> Game:
-        """Returns the game, started afresh if the fleet has changed. Raises `InputError`."""
+        """Returns the game, started afresh if the fleet or the units have changed. Raises `InputError`."""
         old = self.game
-        if old and old.record.header.setup.pieces == tuple(fleet):
+        if old and (old.record.header.setup.pieces, old.record.header.setup.units) == (tuple(fleet), units):
             return old
         waiting = [
             (

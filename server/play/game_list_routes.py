@@ -10,6 +10,7 @@ from calibration.orienting import anchor_points
 from game import Game, Request, Settings, StorageError
 from rules import Floor, RefusalError, RuleSet, Scenario, Setup
 from rules.actions import ChangeFleet
+from rules.card_columns import check_headings, with_card_units
 from rules.catalogue import rule_set, rules_on_offer
 from rules.controls import TableLayout
 from rules.model import Name, Tag
@@ -23,7 +24,7 @@ from server.play.role_views import GameState, referee_json
 from server.services import services
 from server.web.models import ApiModel, Body
 from server.web.replies import reply, reply_json
-from tabletop import InputError, Units
+from tabletop import Fleet, InputError, Units
 
 routes = game_routes(__name__, "/api", roles=REFEREE)
 
@@ -88,7 +89,7 @@ def options() -> Response:
     return reply(
         Options(
             units=setup.units,
-            rules=[_offer(rules, setup) for rules in rules_on_offer()],
+            rules=[_offer(rules, setup, watch.fleet or Fleet(())) for rules in rules_on_offer()],
             pieces=[game_piece(piece) for piece in setup.pieces],
             sides=list(sides),
         )
@@ -165,9 +166,10 @@ def resume(body: Resuming) -> Response:
     return reply_json(referee_json(using))
 
 
-def _offer(rules: RuleSet[Any], setup: Setup) -> RulesOnOffer:
+def _offer(rules: RuleSet[Any], setup: Setup, fleet: Fleet) -> RulesOnOffer:
     cards, trouble = [], None
     try:
+        check_headings(fleet, rules)
         state = rules.start(rules.with_tables(setup.model_copy(update={"rules": rules.name})))
         cards = list(rules.referee_view(state, {}).cards)
     except InputError as error:
@@ -192,7 +194,9 @@ def _offer(rules: RuleSet[Any], setup: Setup) -> RulesOnOffer:
 
 def _setup(body: NewGame, sample: Setup | None) -> Setup:
     watch = services().lookout.outlook.watch
-    pieces = sample.pieces if sample else tuple(watch.fleet or ())
+    fleet = with_card_units(Fleet(sample.pieces), sample.units) if sample else watch.fleet or Fleet(())
+    check_headings(fleet, rule_set(body.rules))
+    pieces = fleet.pieces
     if unknown := sorted({*(body.tags or ()), *body.cards} - {piece.tag for piece in pieces}):
         raise RefusalError(f"No piece in the fleet has tag {unknown[0]}.")
     chosen = tuple(
@@ -202,7 +206,7 @@ def _setup(body: NewGame, sample: Setup | None) -> Setup:
     )
     if not any(piece.is_ship for piece in chosen):
         raise RefusalError("A game needs ships. List them in the fleet file, or rehearse with the sample.")
-    scenario, units = (sample.scenario, sample.units) if sample else (Scenario(), units_of(watch))
+    scenario, units = sample.scenario if sample else Scenario(), units_of(watch)
     if body.scenario is not None:
         scenario = read(Scenario, "scenario", body.scenario, units)
     return Setup(rules=body.rules, pieces=chosen, scenario=scenario, units=units)

@@ -18,7 +18,8 @@ from game.review.pictures import thumbnails_within
 from server.review.bundling import STATIC, data_url, import_map, licences, styles_of
 from server.web.pages import REVIEW
 from tabletop import format_sigma
-from tabletop.files.pdf import Paper, font_file
+from tabletop.files.pdf import Paper
+from tabletop.files.typesetting import font_file
 
 MOST_BYTES = 4_900_000
 _ENTRY = "js/review/singleFile.js"

@@ -4,45 +4,36 @@ from pathlib import Path
 from typing import Literal
 
 from flask import Response
-from pydantic import Field, JsonValue
+from pydantic import Field, Json, JsonValue
 
-from calibration.calibration import OWN_CAMERA
-from calibration.checks import far_anchors, mast_on_anchor
-from calibration.planner.plan import too_small_for_tag
-from calibration.solver.refitting import refit
-from rules.catalogue import RULE_SETS, rule_set, rule_sets
+from rules.card_columns import check_headings
+from rules.catalogue import rule_set, rule_sets
 from rules.scenario import CardColumn
 from server.auth.roles import REFEREE
-from server.floor.referee_view import units_of
 from server.services import services
-from server.setup.fleet_sheets import (
-    Remark,
-    Remarks,
-    Sheet,
-    fleet_of,
-    read_sheet,
-    sheet_of,
-    with_card_units,
-    write_fleet,
-)
-from server.setup.kits import opening_card
+from server.setup.fleet_import import Imported, import_fleet
+from server.setup.fleet_in_use import fleet_edition, fleet_in_use, form_units, read_fleet_file, use_fleet
+from server.setup.fleet_sheets import Remark, Remarks, Sheet, fleet_of, in_units, read_sheet, sheet_of
+from server.setup.kits import chosen_rules, opening_card, piece_warnings
 from server.setup.plan_choices import read_choices
+from server.setup.refusals import SetupRefusal, name_taken, refusal
 from server.setup.saved_items import SavedItems, SavedList, StoredItem
-from server.web.models import ApiModel, ErrorJson, KeyPath
+from server.web.models import ApiModel, KeyPath
 from server.web.replies import reply, reply_file
 from server.web.routing import Routes
 from server.web.uploads import FILE_BODY, FileQuery, uploaded
-from tabletop import Fleet, InputError, Units, fleet_csv, read_fleet
-from tabletop.files.text import MAX_TEXT_BYTES
+from tabletop import Fleet, InputError, Units
+from tabletop.files.saving import lock_for
+from tabletop.files.workbooks import MAX_WORKBOOK_BYTES
+from tabletop.fleet.columns import ColumnChoice
 from tabletop.fleet.fields import PIECE_FIELDS
-from tabletop.fleet.fleet_file import decode_fleet, fleet_workbook
+from tabletop.fleet.fleet_file import fleet_bytes
 from tabletop.fleet.piece_types import PIECE_TYPES, PieceType
 from tabletop.wording import counted
-from vision.rangefinder import fleet_reader
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
-routes = Routes(__name__, "/api/setup", roles=REFEREE, errors={409: ErrorJson})
+routes = Routes(__name__, "/api/setup", roles=REFEREE, errors={409: SetupRefusal})
 
 
 class CardLayout(ApiModel):
@@ -57,6 +48,7 @@ class CardLayout(ApiModel):
 
 class PieceColumn(ApiModel):
     key: str
+    title: str
     labels: dict[str, str]
     """The label of its box, for each of "ship", "torpedo" and "other" that has one."""
 
@@ -64,6 +56,9 @@ class PieceColumn(ApiModel):
 class Editor(ApiModel):
     sheet: Sheet
     """The fleet in use."""
+    edition: str
+    notes: list[str]
+    """What was left out or supplied as its file was read."""
     types: dict[str, PieceType]
     columns: list[PieceColumn]
     cards: list[CardLayout]
@@ -72,13 +67,20 @@ class Editor(ApiModel):
 
 
 class FleetCheck(Sheet):
-    rules: str = RULE_SETS[0]
-    """The rule set whose cards are to be checked."""
+    rules: str | None = None
+    """The rule set whose cards are to be checked, if not the chosen one."""
+
+
+class Using(Sheet):
+    edition: str | None = None
+    """That of the fleet from which this one was made. It is refused if another has been saved since."""
 
 
 class Importing(FileQuery):
     units: Units = Units.INCHES
     """The units of the bare numbers."""
+    columns: Json[dict[str, ColumnChoice]] = Field("{}", validate_default=True)
+    """What the referee says that some columns are, by their headings, as JSON."""
 
 
 class Exporting(Sheet):
@@ -87,34 +89,13 @@ class Exporting(Sheet):
 
 class NamedSheet(Sheet):
     name: str = Field(max_length=80)
+    replace: bool = False
+    """Whether it may take the place of one that has this name."""
 
 
 class Shown(ApiModel):
     tags: list[int]
     """The tags in view, with the one that looks largest first."""
-
-
-class Mast(ApiModel):
-    tag: int
-    anchor: int
-    height_in: float
-    sigma_in: float
-
-
-class Masts(ApiModel):
-    anchors: list[int]
-    """The anchors that are far enough from the camera to measure on, the best first."""
-    masts: list[Mast]
-
-
-def _editor_units() -> Units:
-    using = services()
-    choices, calibration = (
-        read_choices(using.setup_files.data_folder),
-        using.lookout.outlook.watch.calibration,
-    )
-    units = calibration.units if calibration and choices.venue is None else choices.units
-    return Units.CENTIMETRES if units.is_metric else Units.INCHES
 
 
 def _saved_fleets() -> SavedItems[Sheet]:
@@ -123,8 +104,7 @@ def _saved_fleets() -> SavedItems[Sheet]:
 
 
 def _earlier_fleet(path: Path) -> StoredItem:
-    units = units_of(services().lookout.outlook.watch)
-    sheet = sheet_of(with_card_units(read_fleet(path, units), units), _editor_units())
+    sheet = sheet_of(read_fleet_file(path), form_units())
     return StoredItem.of("Earlier fleet", _summary(sheet), sheet)
 
 
@@ -136,10 +116,9 @@ def _summary(sheet: Sheet) -> str:
 @routes.get("/fleet", responses={200: Editor})
 def show() -> Response:
     """Get the fleet in use, as cells, with each type's own sizes and cards."""
-    path, watch = services().setup_files.fleet_path, services().lookout.outlook.watch
-    fleet, trouble = watch.fleet or Fleet(()), None
+    edition, fleet, trouble = fleet_edition(), services().lookout.outlook.watch.fleet or Fleet(()), None
     try:
-        fleet = read_fleet(path, units_of(watch)) if path.exists() else fleet
+        fleet = fleet_in_use()
     except InputError as error:
         trouble = str(error)
     cards = [
@@ -152,57 +131,81 @@ def show() -> Response:
         )
         for rules in rule_sets()
     ]
-    sheet = sheet_of(with_card_units(fleet, units_of(watch)), _editor_units())
-    columns = [PieceColumn(key=each.key, labels=dict(each.labels)) for each in PIECE_FIELDS]
-    return reply(Editor(sheet=sheet, types=PIECE_TYPES, columns=columns, cards=cards, trouble=trouble))
+    return reply(
+        Editor(
+            sheet=sheet_of(fleet, form_units()),
+            edition=edition,
+            notes=list(fleet.notes),
+            types=PIECE_TYPES,
+            columns=[
+                PieceColumn(key=each.key, title=each.title, labels=dict(each.labels)) for each in PIECE_FIELDS
+            ],
+            cards=cards,
+            trouble=trouble,
+        )
+    )
 
 
 @routes.put("/fleet", responses={204: None})
-def save(body: Sheet) -> Response:
+def save(body: Using) -> Response:
     """Put a fleet in use. A game under way keeps its own until the referee adopts the change."""
-    setup_files, calibration = services().setup_files, services().lookout.outlook.watch.calibration
-    setup_files.check_changeable()
+    services().setup_files.check_changeable()
     fleet = fleet_of(body)
-    if calibration:
-        fleet_reader(calibration, fleet)  # refuses one that does not suit this floor
-    write_fleet(fleet, body.units, setup_files.fleet_path)
+    with lock_for(services().setup_files.fleet_path):
+        if body.edition not in (None, fleet_edition()):
+            return refusal("fleet_changed", "Another fleet has been saved since you began these changes.")
+        use_fleet(fleet)
     return Response(status=204)
 
 
 @routes.post("/fleet/checks", responses={200: Remarks})
 def check(body: FleetCheck) -> Response:
     """List what is wrong with a fleet, cell by cell."""
-    (pieces, remarks), rules = read_sheet(body), rule_set(body.rules)
+    (pieces, remarks), choices = read_sheet(body), read_choices(services().setup_files.data_folder)
+    rules = rule_set(body.rules) if body.rules else chosen_rules(choices)
     for row, piece in pieces.items():
+        warnings = piece_warnings(piece, body.units, choices.least_tag_in)
+        remarks += [Remark(row=row, key=key, text=text, blocks=False) for key, text in warnings.items()]
         try:
             if piece.is_ship:
+                check_headings(
+                    Fleet((), body.headings | {key: key for key in piece.card if key not in body.headings}),
+                    rules,
+                )
                 opening_card(piece, rules, body.units)
         except InputError as error:
             remarks.append(Remark(row=row, key="card", text=str(error), blocks=False))
-    if (choices := read_choices(services().setup_files.data_folder)).venue:
-        remarks += [
-            Remark(row=row, key="length", text=text, blocks=False)
-            for row, piece in pieces.items()
-            if piece.is_ship and (text := too_small_for_tag(piece.length_in, choices.tag_size_in, body.units))
-        ]
     return reply(Remarks(remarks=remarks))
 
 
-@routes.put("/fleet/import", responses={200: Sheet}, openapi_extensions=FILE_BODY)
+@routes.post("/fleet/conversions", responses={200: Sheet})
+def convert(body: Sheet) -> Response:
+    """Get a draft's cells in the club's units."""
+    return reply(in_units(body.rows, body.headings, body.units, form_units()))
+
+
+@routes.put("/fleet/import", responses={200: Imported}, openapi_extensions=FILE_BODY)
 def upload(query: Importing) -> Response:
-    """Read a CSV file or a workbook into cells. Nothing is saved."""
-    fleet = decode_fleet(uploaded(MAX_TEXT_BYTES), query.name, query.units)
-    return reply(sheet_of(with_card_units(fleet, query.units), _editor_units()))
+    """Read a CSV file or a workbook into cells, and say how its columns were understood. Nothing is saved."""
+    choices = read_choices(services().setup_files.data_folder)
+    return reply(
+        import_fleet(
+            uploaded(MAX_WORKBOOK_BYTES),
+            query.name,
+            bare_units=query.units,
+            choices=query.columns,
+            rules=chosen_rules(choices),
+            tag_size_in=choices.tag_size_in,
+            units=form_units(),
+        )
+    )
 
 
 @routes.post("/fleet/export", responses={200: {"content": {"text/csv": {}, _XLSX: {}}}})
 def export(body: Exporting) -> Response:
     """Download a fleet as a file."""
-    fleet = fleet_of(body)
-    if body.format == "xlsx":
-        return reply_file(fleet_workbook(fleet, body.units), _XLSX, "fleet.xlsx")
-    # Without the mark at its start, Excel garbles accents.
-    return reply_file(fleet_csv(fleet, body.units).encode("utf-8-sig"), "text/csv", "fleet.csv")
+    name, mimetype = f"fleet.{body.format}", _XLSX if body.format == "xlsx" else "text/csv"
+    return reply_file(fleet_bytes(fleet_of(body), body.units, Path(name)), mimetype, name)
 
 
 @routes.get("/fleets", responses={200: SavedList})
@@ -214,17 +217,18 @@ def saved() -> Response:
 @routes.post("/fleets", responses={200: SavedList})
 def keep(body: NamedSheet) -> Response:
     """Save a fleet by name, finished or not."""
-    _saved_fleets().put(body.name, _summary(body), Sheet(units=body.units, rows=body.rows))
+    if _saved_fleets().has(body.name) and not body.replace:
+        return name_taken(body.name)
+    sheet = Sheet(units=body.units, rows=body.rows, headings=body.headings)
+    _saved_fleets().put(body.name, _summary(body), sheet)
     return reply(_saved_fleets().listing())
 
 
 @routes.get("/fleets/<key>", responses={200: Sheet})
 def take(path: KeyPath) -> Response:
-    """Get a saved fleet's cells, in the editor's units if it is finished."""
+    """Get a saved fleet's cells, in the club's units."""
     _, sheet = _saved_fleets().take(path.key)
-    if sheet.units is not _editor_units() and len(read_sheet(sheet)[0]) == len(sheet.rows) > 0:
-        sheet = sheet_of(fleet_of(sheet), _editor_units())
-    return reply(sheet)
+    return reply(in_units(sheet.rows, sheet.headings, sheet.units, form_units()))
 
 
 @routes.delete("/fleets/<key>", responses={200: SavedList})
@@ -239,23 +243,3 @@ def tags() -> Response:
     """List every tag that the camera can read just now."""
     sightings = sorted(services().tag_finder.look().sightings, key=lambda sighting: -sighting.size_px)
     return reply(Shown(tags=list(dict.fromkeys(sighting.tag for sighting in sightings))))
-
-
-@routes.get("/masts", responses={200: Masts})
-def masts() -> Response:
-    """Measure the height of each tag that stands over an anchor far from the camera."""
-    calibration = services().lookout.outlook.watch.calibration
-    if calibration is None:
-        raise InputError("Masts are measured against the anchors, so calibrate the hall first.")
-    look, anchors = services().tag_finder.look(), {anchor.tag for anchor in calibration.hall_anchors}
-    # The camera may have been knocked since, and anchors kicked.
-    calibration = refit(calibration.cameras[OWN_CAMERA], look.size_px, look.corners_px).calibration
-    found = {
-        tag: mast_on_anchor(calibration, at) for tag, at in look.corners_px.items() if tag not in anchors
-    }
-    heights = [
-        Mast(tag=tag, anchor=over[0], height_in=over[1].measured_in, sigma_in=over[1].sigma_in)
-        for tag, over in found.items()
-        if over
-    ]
-    return reply(Masts(anchors=far_anchors(calibration), masts=heights))

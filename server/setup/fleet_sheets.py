@@ -1,25 +1,23 @@
 """Converts between a fleet and the editor's cells of text, in which a blank means the type's own value."""
 
 import contextlib
-import re
+from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
 
-from calibration.kit.booklet import PHANTOM_TAGS
-from rules.catalogue import rule_sets
+from rules.card_columns import card_columns, with_card_units
 from server.web.models import ApiModel
-from tabletop import Fleet, InputError, Piece, Units, fleet_csv
-from tabletop.files.saving import lock_for, save
-from tabletop.files.versions import keep_version
-from tabletop.fleet.fields import LENGTHS, REQUIRED, cells_of
-from tabletop.fleet.fleet_file import decode_fleet, fleet_workbook
-from tabletop.fleet.rows import CellError, piece_from_cells
+from tabletop import Fleet, InputError, Piece, Units, parse_length
+from tabletop.fleet.completing import PHANTOM_TAGS
+from tabletop.fleet.fields import LENGTHS, PIECE_FIELDS, REQUIRED
+from tabletop.fleet.rows import BARE_NUMBER, CellError, cells_of, piece_from_cells
 
-Cells = dict[Annotated[str, Field(min_length=1, max_length=200)], Annotated[str, Field(max_length=2000)]]
-_BARE = re.compile(r"[\d\s.,/¼-¾⅛-⅞]*\d[\d\s.,/¼-¾⅛-⅞]*|[¼-¾⅛-⅞]")
+MAX_CELL_CHARACTERS = 2000
+Key = Annotated[str, Field(min_length=1, max_length=200)]
+Cells = dict[Key, Annotated[str, Field(max_length=MAX_CELL_CHARACTERS)]]
+_OPTIONAL = [key for key in (*LENGTHS, "tag_twist") if key not in (*REQUIRED, "tag_height")]
 
 
 class Sheet(ApiModel):
@@ -27,6 +25,8 @@ class Sheet(ApiModel):
     """The units of the bare numbers."""
     rows: list[Cells] = Field(max_length=2000)
     """Each piece's cells, by the fleet file's columns."""
+    headings: Cells = Field(default_factory=dict, max_length=200)
+    """The heading of each of the club's own columns, by its key."""
 
 
 class Remark(ApiModel):
@@ -43,35 +43,43 @@ class Remarks(ApiModel):
 
 
 def sheet_of(fleet: Fleet, units: Units) -> Sheet:
-    return Sheet(units=units, rows=[_cells(piece, units) for piece in fleet])
+    """Returns a fleet's cells. The lengths on its cards must have their units."""
+    rows = [cells_of(piece, Units.INCHES, _OPTIONAL) | dict(piece.card) for piece in fleet]
+    return in_units(rows, fleet.headings, Units.INCHES, units)
 
 
-def _cells(piece: Piece, units: Units) -> dict[str, str]:
-    def number(length_in: float) -> str:
-        text = f"{units.from_inches(length_in):.5f}".rstrip("0").rstrip(".")
-        # With three decimals it could be taken for thousands.
-        return text + "0" * (text[-4:-3] == "." and len(text) > 5 and units is Units.MILLIMETRES)
-
-    cells = cells_of(piece, number)
-    for key in (key for key in reversed(LENGTHS) if key not in REQUIRED):
-        with contextlib.suppress(InputError):
-            usual = piece_from_cells(cells | {key: ""}, units)
-            if abs(getattr(usual, f"{key}_in") - getattr(piece, f"{key}_in")) < 1e-4:
-                cells[key] = ""
-    return cells | dict(piece.card)
+def in_units(rows: list[dict[str, str]], headings: Mapping[str, str], old: Units, new: Units) -> Sheet:
+    """Returns a sheet in which every length that can be read is a bare number in the new units."""
+    for row in rows:
+        if long := [key for key, cell in row.items() if len(cell) > MAX_CELL_CHARACTERS]:
+            raise InputError(
+                f"{row.get('name', '')[:80]} has over {MAX_CELL_CHARACTERS} characters under {long[0][:40]}. "
+                "Shorten that cell."
+            )
+    converted = [{key: _converted(key, cell, old, new) for key, cell in row.items()} for row in rows]
+    return Sheet(units=new, rows=converted, headings=dict(headings))
 
 
-def with_card_units(fleet: Fleet, units: Units) -> Fleet:
-    """Gives each bare length on a card its unit, or a floor in other units would change its meaning."""
-    lengths = {column.key for rules in rule_sets() for column in rules.card_columns if column.is_length}
+def _converted(key: str, cell: str, old: Units, new: Units) -> str:
+    column = card_columns().get(key)
+    if column and column.is_calibre:
+        return _calibre(cell, new)
+    if key not in LENGTHS and not (column and column.is_length):
+        return cell
+    try:
+        text = f"{new.from_inches(parse_length(cell, old)):z.5f}".rstrip("0").rstrip(".")
+    except InputError:
+        return f"{cell} {old}" if old is not new and BARE_NUMBER.fullmatch(cell) else cell
+    # With three decimals it could be taken for thousands.
+    return text + "0" * (text[-4:-3] == "." and len(text) > 5 and new is Units.MILLIMETRES)
 
-    def card(piece: Piece) -> dict[str, str]:
-        return {
-            key: f"{cell} {units}" if key in lengths and _BARE.fullmatch(cell) else cell
-            for key, cell in piece.card.items()
-        }
 
-    return Fleet(tuple(replace(piece, card=card(piece)) for piece in fleet))
+def _calibre(cell: str, units: Units) -> str:
+    """A bare calibre is in inches wherever it is, so a metric club is shown it with its unit."""
+    with contextlib.suppress(InputError):
+        if units.is_metric and not cell.endswith("m"):
+            return f"{parse_length(cell, Units.INCHES) * 25.4:.0f} mm"
+    return cell
 
 
 def read_sheet(sheet: Sheet) -> tuple[dict[int, Piece], list[Remark]]:
@@ -106,19 +114,10 @@ def fleet_of(sheet: Sheet) -> Fleet:
     pieces, remarks = read_sheet(sheet)
     for remark in (remark for remark in remarks if remark.blocks):
         name = sheet.rows[remark.row].get("name", "").strip()[:80] or f"Piece {remark.row + 1}"
-        raise InputError(f"{name}, {remark.key.replace('_', ' ')}: {remark.text}")
+        title = next((each.title for each in PIECE_FIELDS if each.key == remark.key), remark.key)
+        raise InputError(f"{name}, {title.lower()}: {remark.text}")
     if not pieces:
         raise InputError("The fleet is empty. Add a ship.")
-    return with_card_units(Fleet(tuple(pieces.values())), sheet.units)
-
-
-def write_fleet(fleet: Fleet, units: Units, path: Path) -> None:
-    """Saves a fleet in the format that the name implies, and keeps a copy of the file that it replaces."""
-    suffix = path.suffix.lower()
-    if suffix in (".xls", ".ods"):
-        raise InputError(f"Foretop cannot write {path}. Start it with an .xlsx or .csv fleet, or with none.")
-    data = fleet_workbook(fleet, units) if suffix == ".xlsx" else fleet_csv(fleet, units).encode("utf-8-sig")
-    decode_fleet(data, path.name, units)  # never replace a good file with one that will not open
-    with lock_for(path):
-        keep_version(path)
-        save(path, data)
+    sides = {piece.side.casefold(): piece.side for piece in reversed(pieces.values())}
+    spelt = tuple(replace(piece, side=sides[piece.side.casefold()]) for piece in pieces.values())
+    return with_card_units(Fleet(spelt, sheet.headings), sheet.units)

@@ -1,6 +1,7 @@
 """The form that the referee fills in to calibrate, which converts to and from a floor file."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Annotated, Self
 
 from pydantic import Field
@@ -53,6 +54,8 @@ class HallForm(ApiModel):
     units: Units = Units.INCHES
     dictionary: Typed = DEFAULT_DICTIONARY
     anchor_size: Typed = ""
+    measured_size: Typed = ""
+    """The side of one of those anchors, as a ruler finds it."""
     anchors: list[AnchorRow] = Field([], max_length=MAX_ANCHORS)
     """The anchors with a size or place of their own, or numbered below 200. The rest are found unasked."""
     tapes: list[TapeRow] = Field([], max_length=MAX_TAPES)
@@ -74,6 +77,10 @@ class HallForm(ApiModel):
             units=floor.units,
             dictionary=floor.dictionary,
             anchor_size=text(size_in),
+            measured_size=next(
+                (text(a.measured_size_in * size_in / a.size_in) for a in floor.anchors if a.measured_size_in),
+                "",
+            ),
             anchors=rows,
             tapes=[
                 TapeRow(from_tag=t.from_tag, to_tag=t.to_tag, length=text(t.length_in)) for t in floor.tapes
@@ -91,6 +98,12 @@ class HallForm(ApiModel):
         rows = {tag: AnchorRow(tag=tag) for tag in (*found, *ends) if 0 <= tag < 10**4}
         rows |= {row.tag: row for row in self.anchors}
         anchors = tuple(self._anchor(rows[tag]) for tag in sorted(rows))
+        if self.measured_size.strip():
+            side_in = typed_length("The measured side", self.measured_size, self.units, ANCHOR_SIZE)
+            first = next((each for each in anchors if not rows[each.tag].size.strip()), None)
+            anchors = tuple(
+                replace(each, measured_size_in=side_in) if each is first else each for each in anchors
+            )
         if not tapes and sum(anchor.grid_in is not None for anchor in anchors) < 2:
             raise InputError("Tape at least one distance, or give two anchors' places on your grid.")
         height_in = None

@@ -11,17 +11,20 @@ from pydantic import Field
 from calibration import Calibration, Floor, floor_toml, read_calibration, write_calibration
 from calibration.calibration import OWN_CAMERA
 from calibration.calibration_file import calibration_json, decode_calibration
-from calibration.camera_models import model_of_sensor
-from calibration.checks import span
+from calibration.checks import RAISED_HEIGHT, raised_anchor, span
 from calibration.dictionaries import dictionary_name
 from calibration.floor_file import decode_floor
 from calibration.orienting import Bearings, as_before, oriented
+from calibration.solver.disagreements import TELLING_TILT_RAD
 from calibration.solver.joining import Viewpoint, survey_together
 from calibration.solver.refitting import refit_hall
+from calibration.solver.scale import ScaleError
 from calibration.solver.survey import survey as solve
 from server.auth.roles import REFEREE
 from server.services import services
-from server.setup.hall_forms import HallForm, Pair, TapeRow
+from server.setup.fleet_in_use import form_units
+from server.setup.focusing import after_refocusing
+from server.setup.hall_forms import HallForm, Pair, TapeRow, Typed, typed_length
 from server.setup.hall_views import (
     ProposalView,
     SceneView,
@@ -31,20 +34,21 @@ from server.setup.hall_views import (
     with_neighbours,
 )
 from server.setup.plan_choices import change_choices, read_choices
+from server.setup.refusals import SetupRefusal, name_taken, refusal
 from server.setup.saved_items import SavedItems, SavedList, StoredItem
 from server.setup.surveyor import Scene
 from server.web.models import ApiModel, ErrorJson, KeyPath
 from server.web.replies import reply, reply_file
 from server.web.routing import JPEG, Routes
 from server.web.uploads import FILE_BODY, FileQuery, uploaded
-from tabletop import InputError, format_length, format_sigma
+from tabletop import InputError, Units, format_length, format_sigma
 from tabletop.arrays import Array
 from tabletop.files.saving import lock_for
 from tabletop.files.text import MAX_TEXT_BYTES
 from tabletop.files.versions import keep_version
-from vision.pictures import MAX_PICTURE_BYTES, decode_picture
+from vision.pictures import MAX_PICTURE_BYTES, camera_named_in, decode_picture
 
-routes = Routes(__name__, "/api/setup", roles=REFEREE, errors={409: ErrorJson})
+routes = Routes(__name__, "/api/setup", roles=REFEREE, errors={409: SetupRefusal})
 
 
 class Focusing(ApiModel):
@@ -66,6 +70,19 @@ class Checked(ApiModel):
     agrees: bool
 
 
+class Raising(ApiModel):
+    key: str
+    height: Typed
+    """How far above the floor the anchor lies."""
+
+
+class LensChecked(ApiModel):
+    anchor: int
+    height_in: float
+    """The lens's height, going by that anchor."""
+    agrees: bool
+
+
 class TapedLength(ApiModel):
     length_in: float
 
@@ -73,6 +90,8 @@ class TapedLength(ApiModel):
 class Adopting(ApiModel):
     key: str
     name: str = Field(max_length=80)
+    replace: bool = False
+    """Whether it may take the place of a saved hall that has this name."""
     north: Literal["unchanged", "before", "top", "right", "bottom", "left"] = "unchanged"
     """North is as surveyed, as on the chart now in use, or towards a side of the picture."""
     along: Pair | None = None
@@ -100,8 +119,8 @@ def _earlier_hall(path: Path) -> StoredItem:
 
 
 def _summary(calibration: Calibration) -> str:
-    height = format_length(round(float(calibration.camera.position_in[2])), calibration.units)
-    error = format_sigma(calibration.expected_error_in, calibration.units)
+    height = format_length(round(float(calibration.camera.position_in[2])), _typing_units(calibration))
+    error = format_sigma(calibration.expected_error_in, _typing_units(calibration))
     return f"Camera {height} up · {len(calibration.hall_anchors)} anchors · ± {error}"
 
 
@@ -129,7 +148,7 @@ def _solve(
             names[camera],
             scene.look.size_px,
             seen[camera],
-            model_of_sensor(scene.look.rig.mode or "") if camera != OWN_CAMERA else None,
+            scene.sensed_model if camera != OWN_CAMERA else None,
             {sighting.tag: sighting.sigma_px for sighting in scene.look.sightings},
         )
         for camera, scene in scenes.items()
@@ -143,6 +162,11 @@ def _solve(
     )
     further = {camera: rigged(camera, each) for camera, each in found.calibration.further.items()}
     return replace(rigged(OWN_CAMERA, found.calibration), further=further), found.warnings
+
+
+def _typing_units(calibration: Calibration) -> Units:
+    """A hall keeps its own units, unless the club has since gone over to the other kind."""
+    return calibration.units if calibration.units.is_metric == form_units().is_metric else form_units()
 
 
 def _as_before(calibration: Calibration) -> Calibration | None:
@@ -167,7 +191,8 @@ def look(query: Aiming, body: HallForm) -> Response:
 @routes.put("/hall/photo", responses={204: None}, openapi_extensions=FILE_BODY)
 def upload(query: FileQuery) -> Response:
     """Calibrate from a photograph in place of the camera."""
-    services().surveyor.use_photo(decode_picture(uploaded(MAX_PICTURE_BYTES), query.name))
+    data = uploaded(MAX_PICTURE_BYTES)
+    services().surveyor.use_photo(decode_picture(data, query.name), camera_named_in(data))
     return Response(status=204)
 
 
@@ -196,8 +221,7 @@ def focus(body: Focusing) -> Response:
     if lookout.outlook.rig is None:
         raise InputError(lookout.outlook.fault or "The camera is still starting, and focuses as it does.")
     reopen = partial(watch.open_camera, lens_position=None)  # type: ignore[call-arg]
-    wanting = ("The camera has been refocused. Calibrate the hall, or reopen a saved one.",)
-    lookout.assign(replace(watch, open_camera=reopen, calibration=None, wanting=wanting))
+    lookout.assign(after_refocusing(watch, reopen))
     return Response(status=204)
 
 
@@ -208,11 +232,16 @@ def survey(body: HallForm) -> Response:
     anchors = set().union(*seen.values())
     if len(anchors) < 3:
         raise InputError(f"A calibration needs three anchors or more, and {len(anchors)} can be seen.")
-    floor = body.floor(anchors)
-    calibration, warnings = _solve(floor, scenes, seen)
+    floor, sensed = body.floor(anchors), scenes[OWN_CAMERA].sensed_model
+    floor = replace(floor, camera_model=sensed or floor.camera_model)
+    try:
+        calibration, warnings = _solve(floor, scenes, seen)
+    except ScaleError as error:
+        return refusal("anchor_side_needed", error.question)
+    is_checked = bool(sensed or floor.camera_height_in) or calibration.camera.tilt_rad > TELLING_TILT_RAD
     return reply(
         proposal_view(
-            services().surveyor.propose(calibration, body),
+            services().surveyor.propose(calibration, body, is_lens_checked=is_checked),
             anchors,
             services().surveyor.names(),
             warnings=warnings,
@@ -226,10 +255,27 @@ def survey(body: HallForm) -> Response:
 def check(body: Checking) -> Response:
     """Compare a fresh tape with the camera's figure, which is given only now so that it cannot sway."""
     calibration = services().surveyor.proposal(body.key).calibration
-    taped_in, found = body.tape(calibration.units).length_in, span(calibration, body.from_tag, body.to_tag)
+    taped_in, found = (
+        body.tape(_typing_units(calibration)).length_in,
+        span(calibration, body.from_tag, body.to_tag),
+    )
     return reply(
         Checked(taped_in=taped_in, measured_in=found.measured_in, agrees=found.agrees_with(taped_in))
     )
+
+
+@routes.post("/hall/lens-checks", responses={200: LensChecked})
+def check_lens(body: Raising) -> Response:
+    """Compare the surveyed height of the lens with what an anchor on a chair or a box shows."""
+    proposal = services().surveyor.proposal(body.key)
+    raised_in = typed_length(
+        "The anchor's height", body.height, _typing_units(proposal.calibration), RAISED_HEIGHT
+    )
+    seen = services().tag_finder.look(proposal.calibration.dictionary).corners_px
+    tag, found = raised_anchor(proposal.calibration, seen, raised_in)
+    agrees = found.agrees_with(float(proposal.calibration.camera.position_in[2]))
+    proposal.is_lens_checked |= agrees
+    return reply(LensChecked(anchor=tag, height_in=found.measured_in, agrees=agrees))
 
 
 @routes.post("/hall/tape", responses={200: TapedLength})
@@ -245,6 +291,12 @@ def adopt(body: Adopting) -> Response:
     """Put a surveyed or reopened hall in use, and save it by name."""
     setup_files, proposal = services().setup_files, services().surveyor.proposal(body.key)
     setup_files.check_changeable()
+    if not proposal.is_lens_checked:
+        raise InputError(
+            "Nothing has checked the choice of camera. Raise an anchor, or tape the lens's height."
+        )
+    if _saved_halls().has(body.name) and not body.replace:
+        return name_taken(body.name)
     calibration: Calibration | None = proposal.calibration
     if body.north == "before":
         calibration = _as_before(proposal.calibration)
@@ -308,7 +360,8 @@ def reopen(path: KeyPath) -> Response:
     )
     in_view = set().union(*(scene.corners_px for scene in scenes.values()))
     # Its tapes were between anchors that may since have moved.
-    proposal = services().surveyor.propose(fitted.calibration, hall.form.model_copy(update={"tapes": []}))
+    form = hall.form.model_copy(update={"tapes": []})
+    proposal = services().surveyor.propose(fitted.calibration, form, is_lens_checked=True)
     return reply(
         proposal_view(proposal, in_view, names, name=name, findings=[fitted.finding], has_frame=True)
     )

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from calibration.anchor_advice import bare_spots_px, next_tape
-from calibration.camera_models import CAMERA_MODELS, model_of_sensor
+from calibration.camera_models import CAMERA_MODELS
 from calibration.expected_error import expected_error, hall_sigmas_in
 from calibration.floor import FIRST_ANCHOR
 from calibration.planner import Mount
@@ -40,6 +40,8 @@ class SceneView(ApiModel):
     lens_position: float | None
     camera_model: str
     """The likeliest model, or blank."""
+    is_model_sensed: bool
+    """Whether the camera has said so itself, in which case no other is taken."""
     anchors: list[SeenAnchor]
     bare_spots: list[Point]
     """Where another anchor would help most."""
@@ -68,6 +70,8 @@ class ProposalView(ApiModel):
     anchors: list[SeenAnchor]
     check: Pair | None
     """A distance that the survey did not use."""
+    is_lens_checked: bool
+    """If not, a raised anchor must confirm the camera's height before this is accepted."""
     has_frame: bool
     """Whether north and the origin are settled, by a typed grid or a saved hall."""
     can_keep_frame: bool
@@ -96,6 +100,7 @@ def scene_view(scene: Scene, anchors: dict[int, Array], choices: Choices) -> Sce
         is_photo=scene.is_photo,
         lens_position=look.rig.lens_position,
         camera_model=_likeliest_model(scene, choices),
+        is_model_sensed=scene.sensed_model is not None,
         anchors=[_seen(tag, at, look.size_px, tag not in look.corners_px) for tag, at in anchors.items()],
         bare_spots=_shares(np.array(bare), look.size_px),
         tapes=_tapes(centres),
@@ -163,6 +168,7 @@ def proposal_view(
         error_map_in=[[sigma if math.isfinite(sigma) else None for sigma in row] for row in error.by_spot_in],
         anchors=[_seen(anchor.tag, anchor.corners_px, camera.size_px, False) for anchor in anchors],
         check=Pair(from_tag=fresh[0], to_tag=fresh[1]) if fresh else None,
+        is_lens_checked=proposal.is_lens_checked,
         has_frame=has_frame,
         can_keep_frame=can_keep_frame,
         hall=surveyed_map(calibration, names) if calibration.further else None,
@@ -179,8 +185,8 @@ def _shares(pixels_px: Array, size_px: tuple[int, int]) -> list[Point]:
 
 def _likeliest_model(scene: Scene, choices: Choices) -> str:
     """Guesses the camera's model. The plan's counts only if the picture is of its very size."""
-    if sensed := model_of_sensor(scene.look.rig.mode or ""):
-        return sensed
+    if scene.sensed_model:
+        return scene.sensed_model
     if venue := choices.venue:
         width, height = CAMERA_MODELS[venue.camera_model].sensor_px
         if scene.look.size_px in ((width, height), (width // 2, height // 2)):

@@ -1,32 +1,67 @@
 """Makes a fleet's printed kit, with ship cards as a rule set reads them."""
 
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from calibration import Floor
 from calibration.kit import Kit, Part, ShipCard
-from calibration.kit.booklet import PHANTOM_TAGS
 from rules import RuleSet, Setup
+from rules.card_columns import check_headings
+from rules.catalogue import rule_sets
 from rules.views import Card
+from server.setup.plan_choices import Choices
 from tabletop import Fleet, InputError, Piece, Units, format_length
+from tabletop.files.typesetting import printing_warning
+from tabletop.fleet.completing import PHANTOM_TAGS
+from tabletop.fleet.tag_mounts import hiding_warning
+from tabletop.wording import few_of
+
+
+@dataclass(frozen=True)
+class CheckedKit:
+    kit: Kit
+    warnings: list[str]
+    missing_cards: list[str]
+    """Why each card that was asked for is not in the kit."""
+
+
+def chosen_rules(choices: Choices) -> RuleSet[Any]:
+    """Returns the chosen rules, or the first if those have since been uninstalled."""
+    return next((rules for rules in rule_sets() if rules.name == choices.rules), rule_sets()[0])
+
+
+def piece_warnings(piece: Piece, units: Units, least_tag_in: float = 0.0) -> dict[str, str]:
+    """Returns what would disappoint somebody who printed a piece's tag, by the column that would cure it."""
+    size, least = (format_length(each, units) for each in (piece.tag_size_in, least_tag_in))
+    found = {
+        "name": printing_warning([piece.name, piece.side, piece.card.get("player", "")]),
+        "tag_mount": piece.is_ship
+        and hiding_warning(piece.length_in, piece.tag_size_in, piece.tag_mount, units),
+        "tag_size": piece.tag_size_in < least_tag_in
+        and f"A tag of {size} is too small for the planned camera, which needs {least}.",
+    }
+    return {key: text for key, text in found.items() if text}
 
 
 def make_kit(
-    fleet: Fleet, floor: Floor, rules: RuleSet[Any], parts: Collection[Part]
-) -> tuple[Kit, list[str]]:
-    """Returns a kit and any warnings. The floor gives the anchors, the units and the dictionary."""
-    warnings = [
-        f"{piece.name} has tag {piece.tag}, which floors and clothes can be mistaken for. Give it another."
-        for piece in fleet
-        if piece.tag in PHANTOM_TAGS and Part.TAGS in parts
-    ]
-    cards = []
+    fleet: Fleet, floor: Floor, rules: RuleSet[Any], parts: Collection[Part], least_tag_in: float = 0.0
+) -> CheckedKit:
+    """Returns a kit and its warnings. The floor gives the anchors, units and dictionary."""
+    named: dict[str, list[str]] = {}
+    for piece in fleet if {Part.TAGS, Part.CARDS} & set(parts) else ():
+        found = piece_warnings(piece, floor.units, least_tag_in)
+        if piece.tag in PHANTOM_TAGS:
+            found["tag"] = f"Floors and clothes can be mistaken for tag {piece.tag}. Another would be safer."
+        for text in (text for key, text in found.items() if Part.TAGS in parts or key == "name"):
+            named.setdefault(text, []).append(piece.name)
+    cards, missing = list[ShipCard](), dict[str, list[str]]()
     for ship in (piece for piece in fleet if piece.is_ship and Part.CARDS in parts):
         try:
+            check_headings(fleet, rules)
             cards.append(_card(ship, rules, floor.units))
         except InputError as error:
-            warnings.append(f"{ship.name} has no card. {error}")
+            missing.setdefault(str(error), []).append(ship.name)
     kit = Kit(
         fleet=fleet if Part.TAGS in parts else Fleet(()),
         anchors=floor.anchors if Part.ANCHORS in parts else (),
@@ -35,9 +70,11 @@ def make_kit(
         units=floor.units,
         dictionary=floor.dictionary,
     )
-    if not (len(kit.fleet) or kit.anchors or kit.cards):
-        raise InputError(" ".join(["There is nothing to print.", *warnings[:1]]))
-    return kit, warnings
+    return CheckedKit(
+        kit,
+        [f"{few_of(names)}: {text}" for text, names in named.items()],
+        [f"There is no card for {few_of(names)}. {text}" for text, names in missing.items()],
+    )
 
 
 def opening_card(ship: Piece, rules: RuleSet[Any], units: Units) -> Card:

@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import Literal
 
+from calibration import Calibration
 from calibration.camera_models import CAMERA_MODELS
 from calibration.planner import Mount, Venue
+from rules.catalogue import RULE_SETS
 from server.web.models import ApiModel
 from tabletop import InputError, Units
 from tabletop.files.json_store import JsonStore, StoredModel
@@ -15,6 +17,10 @@ from tabletop.files.versions import keep_version
 class Choices(ApiModel, StoredModel):
     units: Units = Units.INCHES
     """What the referee types and reads. The fields are in inches regardless."""
+    units_chosen: bool = False
+    """Whether the referee has been asked for the units, which then hold over a calibration's."""
+    rules: str = RULE_SETS[0]
+    """Whose cards the fleet editor shows and the kit prints."""
     camera_model: str = "pi3-wide"
     camera_height_in: float | None = None
     """None until there is a plan."""
@@ -23,6 +29,12 @@ class Choices(ApiModel, StoredModel):
     mast_in: float = 4.0
     mount: Mount = Mount.CEILING
     tag_size_in: float = 1.5
+    least_tag_in: float = 0.0
+    """The size below which a tag would not be read everywhere."""
+    tag_mount: str = "mast"
+    """How a new ship carries her tag."""
+    model_in: float | None = None
+    """The length of the shortest model."""
     anchor_size_in: float = 6.0
     anchor_count: int = 15
     mains_hz: Literal[50, 60] | None = None
@@ -34,6 +46,13 @@ class Choices(ApiModel, StoredModel):
             return None
         sizes_in = self.camera_height_in, self.width_in, self.depth_in, self.mast_in
         return Venue(*sizes_in, self.camera_model, self.mount)
+
+
+def club_units(choices: Choices, calibration: Calibration | None) -> Units | None:
+    """Returns what the referee reads and types, or None if nothing says so yet."""
+    if calibration and not choices.units_chosen:
+        return calibration.units
+    return choices.units if choices.units_chosen or choices.venue else None
 
 
 def read_choices(data_folder: Path) -> Choices:

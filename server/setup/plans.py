@@ -7,6 +7,7 @@ from calibration.planner import HallPlan, Mount
 from calibration.planner.camera_layout import CameraMount
 from server.web.models import ApiModel, Point
 from tabletop import Units
+from tabletop.fleet.tag_mounts import CARD_PER_TAG, stern_gap_in
 
 
 class PlannedCamera(ApiModel):
@@ -37,6 +38,14 @@ class PlanView(ApiModel):
     share_seen: float
     tag_size: float
     tag_px: float
+    tag_mount: str
+    """The recommended way for the shortest model to carry its tag."""
+    model: float
+    """That model's length."""
+    card_size: float
+    """The width of a printed tag, with its margins."""
+    stern_gap: float
+    """How far astern of that model a flat card lies."""
     anchor_size: float
     anchors: list[Point]
     hall_anchors: list[Point]
@@ -77,6 +86,10 @@ def plan_view(plan: HallPlan, units: Units) -> PlanView:
         share_seen=round(plan.share_seen, 3),
         tag_size=length(plan.tag_size_in),
         tag_px=round(plan.tag_px, 1),
+        tag_mount=plan.tag_mount,
+        model=length(plan.model_in),
+        card_size=length(plan.tag_size_in * CARD_PER_TAG),
+        stern_gap=length(stern_gap_in(plan.model_in)),
         anchor_size=length(plan.anchor_size_in),
         anchors=[(length(pose.x_in), length(pose.y_in)) for pose in plan.anchors.values()],
         hall_anchors=[(length(pose.x_in), length(pose.y_in)) for pose in plan.hall_anchors.values()],

@@ -73,9 +73,12 @@ class SavedItems(Generic[ContentT]):
             earlier=sorted(earlier, key=lambda each: -each.saved_s),
         )
 
+    def has(self, name: str) -> bool:
+        return self._path(_key(_tidy(name).casefold())).exists()
+
     def put(self, name: str, summary: str, content: ContentT) -> None:
         """Saves an item in place of any of the same name, whatever its capitals."""
-        name = " ".join(unicodedata.normalize("NFC", name).split())
+        name = _tidy(name)
         if not name:
             raise InputError("Give it a name, to find it by next time.")
         _store(self._path(_key(name.casefold()))).write(StoredItem.of(name, summary, content))
@@ -105,6 +108,10 @@ class SavedItems(Generic[ContentT]):
         if not _KEY.fullmatch(key):
             raise InputError("Nothing is saved under that key.")
         return self._folder / f"{key}.json"
+
+
+def _tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def _key(name: str) -> str:

@@ -24,6 +24,8 @@ class SetupFiles:
     """Where the installer describes the Pi's own Wi-Fi."""
     tape_in: Callable[[int, int], float] | None = None
     """In a simulated hall, what a tape would read between two anchors."""
+    stand_ships: Callable[[bool], None] | None = None
+    """In a simulated hall, this moves the ships on to their next anchors, or given False, back to sea."""
 
     @classmethod
     def within(cls, data_folder: Path, *, fixed: str | None = None, camera_source: str = "") -> Self:

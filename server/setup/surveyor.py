@@ -8,6 +8,7 @@ import numpy as np
 
 from calibration import Calibration
 from calibration.calibration import OWN_CAMERA
+from calibration.camera_models import model_of_sensor
 from calibration.solver.aligning import aligned
 from server.setup.hall_forms import HallForm
 from server.setup.tag_finder import Look, TagFinder
@@ -26,13 +27,17 @@ class Scene:
     corners_px: dict[int, Array]
     """Its tags, and those hidden since an earlier look from the very same place."""
     is_photo: bool
+    sensed_model: str | None
+    """The camera's model, if the camera or its photograph tells."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Proposal:
     key: str
     calibration: Calibration
     form: HallForm
+    is_lens_checked: bool
+    """Whether anything but the referee's choice of camera says how high the lens is."""
 
 
 class Surveyor:
@@ -41,17 +46,17 @@ class Surveyor:
         self._lock = threading.Lock()
         self._scenes: dict[str, Scene] = {}
         self._first_px: dict[str, dict[int, Array]] = {}
-        self._photo: tuple[Array, bytes] | None = None
+        self._photo: tuple[Array, bytes, str] | None = None
         self._proposal: Proposal | None = None
 
     @property
     def photo_jpeg(self) -> bytes | None:
         return self._photo[1] if self._photo else None
 
-    def use_photo(self, pixels: Array | None) -> None:
+    def use_photo(self, pixels: Array | None, camera_name: str = "") -> None:
         """Surveys from a photograph in place of the camera, until it is given None."""
         with self._lock:
-            self._photo = None if pixels is None else (pixels, reduced_jpeg(pixels))
+            self._photo = None if pixels is None else (pixels, reduced_jpeg(pixels), camera_name)
             self._scenes, self._first_px = {}, {}
 
     def names(self) -> dict[str, str]:
@@ -66,7 +71,7 @@ class Surveyor:
                 return last
             if self._photo:
                 look = Look.at(self._photo[0], dictionary, Rig())
-                self._scenes[camera] = Scene(look, look.corners_px, is_photo=True)
+                self._scenes[camera] = Scene(look, look.corners_px, True, model_of_sensor(self._photo[2]))
             else:
                 self._scenes[camera] = self._gathered(
                     camera, self._tag_finder.look(dictionary, camera), last.look if last else None
@@ -86,10 +91,10 @@ class Surveyor:
         earlier = first_px if same and 2 * len(still) > len(look.corners_px.keys() & first_px.keys()) else {}
         hidden = {tag: at for tag, at in earlier.items() if tag not in (*look.corners_px, *look.twice)}
         self._first_px[camera] = hidden | look.corners_px | (still if earlier else {})
-        return Scene(look, hidden | look.corners_px, is_photo=False)
+        return Scene(look, hidden | look.corners_px, False, model_of_sensor(look.rig.mode or ""))
 
-    def propose(self, calibration: Calibration, form: HallForm) -> Proposal:
-        self._proposal = Proposal(secrets.token_hex(8), calibration, form)
+    def propose(self, calibration: Calibration, form: HallForm, *, is_lens_checked: bool) -> Proposal:
+        self._proposal = Proposal(secrets.token_hex(8), calibration, form, is_lens_checked)
         return self._proposal
 
     def proposal(self, key: str) -> Proposal:

@@ -57,20 +57,28 @@ class TagFinder:
             else {OWN_CAMERA: OWN_NAME}
         )
 
+    def picture(self, camera: str = OWN_CAMERA) -> bytes:
+        """Returns a new JPEG with every pixel. Raises `InputError` if there is none."""
+        hub = self._hub if camera != OWN_CAMERA else None
+        jpeg = hub.picture_from(camera, PictureKind.FULL) if hub else self._lookout.picture(PictureKind.FULL)
+        if jpeg is None:
+            outlook, starting = (
+                self._lookout.outlook,
+                "The camera is starting. It takes a few seconds to focus.",
+            )
+            faults = (
+                f"{each.name}: {each.fault or starting}" for each in outlook.cameras if each.id == camera
+            )
+            raise InputError(next(faults, outlook.fault or starting))
+        return jpeg
+
     def look(self, dictionary: str | None = None, camera: str = OWN_CAMERA) -> Look:
         """Reads a new picture, which takes a second or more. Raises `InputError` if there is none."""
         with self._busy:
-            hub = self._hub if camera != OWN_CAMERA else None
-            jpeg = (
-                hub.picture_from(camera, PictureKind.FULL) if hub else self._lookout.picture(PictureKind.FULL)
+            pixels, outlook = (
+                decode_picture(self.picture(camera), "The camera's picture"),
+                self._lookout.outlook,
             )
-            outlook = self._lookout.outlook
-            if jpeg is None:
-                starting = "The camera is starting. It takes a few seconds to focus."
-                faults = (
-                    f"{each.name}: {each.fault or starting}" for each in outlook.cameras if each.id == camera
-                )
-                raise InputError(next(faults, outlook.fault or starting))
             usual = outlook.watch.calibration.dictionary if outlook.watch.calibration else DEFAULT_DICTIONARY
-            pixels = decode_picture(jpeg, "The camera's picture")
-            return Look.at(pixels, dictionary or usual, (hub.rig_of(camera) if hub else outlook.rig) or Rig())
+            rig = self._hub.rig_of(camera) if self._hub and camera != OWN_CAMERA else outlook.rig
+            return Look.at(pixels, dictionary or usual, rig or Rig())

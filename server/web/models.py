@@ -1,5 +1,7 @@
 """The base of the API's models, and the few models that several features share."""
 
+import re
+import unicodedata
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -23,9 +25,13 @@ class ErrorJson(ApiModel):
 
 
 def _fit_to_show(name: str) -> str:
-    if not name.strip() or not name.isprintable():
+    """Takes any kind of space, and the joiners and marks that Persian, Hindi and emoji are typed with."""
+    letters = re.sub("[\u200b-\u200f\u2060\ufeff]", "", name)
+    if not letters.strip() or any(
+        unicodedata.category(each) in ("Cc", "Cf", "Cs", "Zl", "Zp") for each in letters
+    ):
         raise ValueError("Give a name, in ordinary characters")
-    return name.strip()
+    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 Label = Annotated[str, Field(max_length=40), AfterValidator(_fit_to_show)]

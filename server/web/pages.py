@@ -52,6 +52,7 @@ SETUP = Page(
         "setup/fleet",
         "setup/kit",
         "setup/hall",
+        "setup/cards",
         "setup/checkup",
     ),
 )

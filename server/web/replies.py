@@ -1,9 +1,11 @@
 """Builds the responses that routes send: JSON, a file to save, or the rows of a QR code."""
 
+import re
+from urllib.parse import quote
+
 import segno
 from flask import Response
 from pydantic import BaseModel
-from werkzeug.utils import secure_filename
 
 
 def reply(model: BaseModel, status: int = 200) -> Response:
@@ -15,8 +17,17 @@ def reply_json(text: str, status: int = 200) -> Response:
 
 
 def reply_file(data: bytes, mimetype: str, name: str) -> Response:
-    response = Response(data, mimetype=mimetype)
-    response.headers.set("Content-Disposition", "attachment", filename=secure_filename(name))
+    return as_download(Response(data, mimetype=mimetype), name)
+
+
+def as_download(response: Response, name: str) -> Response:
+    """Has a browser save a response under a name, less any character that no file's name may have."""
+    name = "_".join(
+        re.sub(r'[\x00-\x1f\x7f/\\:*?"<>|%;\u202a-\u202e\u2066-\u2069]', " ", name).split()
+    ).lstrip(".")
+    names = {"filename": name.encode("ascii", "replace").decode().replace("?", "_")}
+    names |= {} if name.isascii() else {"filename*": f"UTF-8''{quote(name, safe='', errors='replace')}"}
+    response.headers.set("Content-Disposition", "attachment", **names)
     return response
 
 

@@ -21,13 +21,13 @@ def unreadable(path: Path, error: OSError) -> InputError:
     return InputError(f"{path} cannot be read ({error.strerror}). Check the file and its permissions.")
 
 
-def read_small_file(path: Path) -> bytes:
-    """Returns a file's bytes, stopping one byte past the limit so that `decode_text` can refuse it."""
+def read_small_file(path: Path, most_bytes: int = MAX_TEXT_BYTES) -> bytes:
+    """Returns a file's bytes, stopping one byte past the limit so that its reader can refuse it."""
     try:
         if stat.S_ISDIR(path.stat().st_mode):
             raise InputError(f"{path} is a folder. Name the file inside it.")
         with path.open("rb") as file:
-            return file.read(MAX_TEXT_BYTES + 1)
+            return file.read(most_bytes + 1)
     except OSError as error:
         raise unreadable(path, error) from None
 

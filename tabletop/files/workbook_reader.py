@@ -1,7 +1,10 @@
 """Reads a workbook in a process of its own, since a small one can make the library crash or fill the memory.
 
-It takes the most rows and columns as arguments and the file on standard input, and writes JSON. It imports
-nothing of Foretop's, so that it starts quickly.
+Its arguments are the most rows, the most columns and the text for a missing value. It takes the file on
+standard input, and writes JSON. It imports nothing of Foretop's, so that it starts quickly.
+
+The library gives only the cells' values. The rest of their meaning is read here from each format: hidden
+rows, merged cells, units in number formats, and formulas that failed or have no value.
 """
 
 import contextlib
@@ -11,7 +14,8 @@ import posixpath
 import re
 import sys
 import zipfile
-from collections.abc import Sequence
+from collections import defaultdict
+from dataclasses import dataclass, field
 from functools import reduce
 from xml.etree import ElementTree
 
@@ -21,78 +25,200 @@ _MOST_MEMORY_BYTES = 300 * 2**20
 _MOST_UNPACKED_BYTES = 30_000_000
 _MOST_CELLS = 2_000_000
 _MOST_ANSWER_BYTES = 10_000_000
-_FILLED_CELL = re.compile(r'<(?:\w+:)?c(?=[^>]{0,80}?\sr="([A-Z]{1,3})(\d{1,7})")(\s[^>]{0,160})(?<!/)>')
+_MEDIA = re.compile(r"(xl/(media|embeddings)|Pictures|Thumbnails)/")
+_UNIT = re.compile(
+    r"""(?i)(?<![a-z])(["″'′%]|[cm]?m|in(ch(es)?|s)?|ft|feet|yd?s|yd|yards|kn|kts?|knots)\.?$"""
+)
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+
+Cell = tuple[int, int]
 
 
 class _RefusalError(Exception):
     """Its message follows the file's name."""
 
 
-def _sheets(data: bytes, most_rows: int, most_columns: int) -> dict[str, list[list[str]]]:
-    failed = _failed_formulas(data) if data.startswith(b"PK") else {}
-    book, sheets = CalamineWorkbook.from_filelike(io.BytesIO(data)), {}
+@dataclass
+class _Appearance:
+    """What one sheet shows besides its values. Rows and columns count from 0."""
+
+    hidden_rows: set[int] = field(default_factory=set)
+    merged: list[tuple[Cell, Cell]] = field(default_factory=list)
+    units: dict[Cell, str] = field(default_factory=dict)
+    """What a number's format writes after it."""
+    failed: dict[Cell, str | None] = field(default_factory=dict)
+    """Each failed formula's error, or None if it has no value at all."""
+
+
+def _sheets(
+    data: bytes, most_rows: int, most_columns: int, no_value: str
+) -> list[tuple[str, list[list[str]], list[int]]]:
+    appearances = _zipped(data, most_rows, most_columns) if data.startswith(b"PK") else _xls(data)
+    book, sheets = CalamineWorkbook.from_filelike(io.BytesIO(data)), []
     for about in book.sheets_metadata:
-        if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
-            try:
-                sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
-                merged = sheet.merged_cell_ranges or []
-            except MergedCellsNotSupported:  # as in an OpenDocument file
-                sheet, merged = book.get_sheet_by_name(about.name, load_merged_cells=False), []
-            cells = sheet.to_python(skip_empty_area=False) if sheet.height else []
-            rows = [[_text(cell) for cell in row[: most_columns + 1]] for row in cells[: most_rows + 1]]
-            _fill_in(rows, merged, failed.get(about.name, ()))
-            sheets[about.name] = rows
+        if about.visible != SheetVisibleEnum.Visible or about.typ != SheetTypeEnum.WorkSheet:
+            continue
+        shown = appearances.get(about.name, _Appearance())
+        try:
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
+            shown.merged += sheet.merged_cell_ranges or []
+        except MergedCellsNotSupported:  # as in an OpenDocument file
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+        cells = sheet.to_python(skip_empty_area=False) if sheet.height else []
+        rows = [
+            [
+                _text(cell, shown.units.get((down, across), ""))
+                for across, cell in enumerate(row[: most_columns + 1])
+            ]
+            for down, row in enumerate(cells[: most_rows + 1])
+        ]
+        for (down, across), error in shown.failed.items():
+            if down < len(rows) and across <= most_columns:
+                rows[down] += [""] * (across + 1 - len(rows[down]))
+                rows[down][across] = error or no_value
+        for (top, left), (bottom, right) in shown.merged:
+            if left == right and top < len(rows) and left < len(rows[top]):
+                for below in rows[top + 1 : bottom + 1]:
+                    below[left : left + 1] = [rows[top][left]]
+        sheets.append((about.name, rows, sorted(row for row in shown.hidden_rows if row < len(rows))))
     return sheets
 
 
-def _text(cell: object) -> str:
-    if not isinstance(cell, float):
+def _text(cell: object, unit: str) -> str:
+    if type(cell) not in (float, int):
         return str(cell)
-    text = f"{cell:z.9f}".rstrip("0").rstrip(".")
+    assert isinstance(cell, float | int)
+    text = f"{cell * (100 if unit == '%' else 1):z.9f}".rstrip("0").rstrip(".")
     # Typed as text, 1.125 could have a thousands mark. As a number it cannot, so it must not look the same.
-    return text + "0" * (text[-4:-3] == ".")
+    return text + "0" * (text[-4:-3] == ".") + " " * unit[:1].isalpha() + unit
 
 
-def _fill_in(
-    rows: list[list[str]],
-    merged: Sequence[tuple[tuple[int, int], tuple[int, int]]],
-    failed: Sequence[tuple[int, int]],
-) -> None:
-    """Cells that the library gives as empty, though the spreadsheet shows something in them."""
-    for row, column in failed:
-        if row < len(rows) and column < len(rows[row]):
-            rows[row][column] = "#ERROR!"
-    for (top, left), (bottom, right) in merged:
-        if left == right and top < len(rows) and left < len(rows[top]):
-            for below in rows[top + 1 : bottom + 1]:
-                below[left] = rows[top][left]
+def _unit_in(shown: str) -> str:
+    found = _UNIT.search(shown.strip())
+    return found[1] if found else ""
 
 
-def _failed_formulas(data: bytes) -> dict[str, list[tuple[int, int]]]:
-    """By sheet. It also names a stray cell that would fill the memory."""
+def _unit_of_format(code: str) -> str:
+    """Returns the unit at the end of one of Excel's number formats, such as `0.0 "cm"` or `0\\"`."""
+    parts = re.findall(r'"([^"]*)"|\\(.)|\[\$([^]-]*)[^]]*]|[_*].|([%″′])|(.)', code.partition(";")[0])
+    return _unit_in("".join("".join(part[:4]) or "0" * bool(part[4].strip()) for part in parts))
+
+
+def _zipped(data: bytes, most_rows: int, most_columns: int) -> dict[str, _Appearance]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > _MOST_UNPACKED_BYTES:
+        parts = {
+            each.filename: each.file_size for each in archive.infolist() if not _MEDIA.match(each.filename)
+        }
+        if sum(parts.values()) > _MOST_UNPACKED_BYTES:
             raise MemoryError
-        if "xl/workbook.xml" not in archive.namelist():
-            return {}
-        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-        parts = {link.attrib["Id"]: posixpath.join("/xl", link.attrib["Target"])[1:] for link in links}
-        failed = {}
-        for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
-            part = next((parts[value] for key, value in sheet.attrib.items() if key.endswith("}id")), "")
-            found = _FILLED_CELL.findall(archive.read(part).decode(errors="replace"))
-            cells = [(int(row) - 1, _column(letters), rest) for letters, row, rest in found]
-            if cells and (max(c[0] for c in cells) + 1) * (max(c[1] for c in cells) + 1) > _MOST_CELLS:
-                raise _RefusalError(
-                    f", sheet {sheet.attrib['name'][:40]}: it reaches as far as cell "
-                    f"{''.join(found[-1][:2])}. Clear the stray cells, or copy the fleet to a new workbook."
-                )
-            failed[sheet.attrib["name"]] = [(row, column) for row, column, rest in cells if 't="e"' in rest]
-        return failed
+        if "content.xml" in parts:
+            return _ods(ElementTree.fromstring(archive.read("content.xml")), most_rows, most_columns)
+        return _xlsx(archive) if "xl/workbook.xml" in parts else {}
 
 
-def _column(letters: str) -> int:
-    return reduce(lambda number, letter: number * 26 + ord(letter) - ord("A") + 1, letters, 0) - 1
+def _xlsx(archive: zipfile.ZipFile) -> dict[str, _Appearance]:
+    def xml(name: str) -> ElementTree.Element:
+        return ElementTree.fromstring(archive.read(name) if name in archive.namelist() else "<none/>")
+
+    links, styles = xml("xl/_rels/workbook.xml.rels"), xml("xl/styles.xml")
+    parts = {link.attrib["Id"]: posixpath.join("/xl", link.attrib["Target"])[1:] for link in links}
+    codes = {"9": "0%", "10": "0%"} | {
+        each.get("numFmtId", ""): each.get("formatCode", "")
+        for each in styles.iterfind("{*}numFmts/{*}numFmt")
+    }
+    units = [
+        _unit_of_format(codes.get(each.get("numFmtId", ""), ""))
+        for each in styles.iterfind("{*}cellXfs/{*}xf")
+    ]
+    found: dict[str, _Appearance] = defaultdict(_Appearance)
+    for sheet in xml("xl/workbook.xml").iterfind(".//{*}sheet"):
+        part = next((parts[value] for key, value in sheet.attrib.items() if key.endswith("}id")), "")
+        shown, down, widest = found[sheet.attrib["name"]], -1, 0
+        for row in xml(part).iterfind("{*}sheetData/{*}row"):
+            down, across = int(row.get("r", down + 2)) - 1, -1
+            if row.get("hidden") in ("1", "true"):
+                shown.hidden_rows.add(down)
+            for cell in row:
+                across = _column(cell.get("r", "")) if cell.get("r") else across + 1
+                widest = max(widest, across) if len(cell) else widest
+                if len(cell) and (down + 1) * (widest + 1) > _MOST_CELLS:
+                    raise _RefusalError(
+                        f", sheet {sheet.attrib['name'][:40]}: it reaches as far as cell {cell.get('r')}. "
+                        "Clear the stray cells, or copy the fleet to a new workbook."
+                    )
+                value, style = cell.findtext("{*}v"), int(cell.get("s", 0))
+                if cell.get("t") == "e":
+                    shown.failed[down, across] = value
+                elif (
+                    cell.find("{*}f") is not None and not value and cell.get("t") not in ("str", "inlineStr")
+                ):
+                    shown.failed[down, across] = None
+                elif style < len(units) and units[style]:
+                    shown.units[down, across] = units[style]
+    return found
+
+
+def _column(name: str) -> int:
+    return (
+        reduce(lambda number, letter: number * 26 + ord(letter) - ord("A") + 1, name.rstrip("0123456789"), 0)
+        - 1
+    )
+
+
+def _ods(content: ElementTree.Element, most_rows: int, most_columns: int) -> dict[str, _Appearance]:
+    found: dict[str, _Appearance] = defaultdict(_Appearance)
+    for table in content.iter(f"{_TABLE}table"):
+        shown, top = found[table.get(f"{_TABLE}name", "")], 0
+        for row in table.iter(f"{_TABLE}table-row"):
+            downs, left = (
+                range(top, min(top + int(row.get(f"{_TABLE}number-rows-repeated", 1)), most_rows)),
+                0,
+            )
+            top = downs.stop
+            if row.get(f"{_TABLE}visibility") in ("collapse", "filter"):
+                shown.hidden_rows.update(downs)
+            for cell in row:
+                repeats = int(cell.get(f"{_TABLE}number-columns-repeated", 1))
+                acrosses = range(left, min(left + repeats, most_columns))
+                left = acrosses.stop
+                if len(cell) or cell.get(f"{_TABLE}formula"):
+                    _ods_cell(cell, [(down, across) for down in downs for across in acrosses], shown)
+    return found
+
+
+def _ods_cell(cell: ElementTree.Element, places: list[Cell], shown: _Appearance) -> None:
+    text = "".join("".join(each.itertext()) for each in cell.iterfind("{*}p"))
+    tall, wide = (int(cell.get(f"{_TABLE}number-{each}-spanned", 1)) for each in ("rows", "columns"))
+    for down, across in places:
+        if tall > 1:
+            shown.merged.append(((down, across), (down + tall - 1, across + wide - 1)))
+        if cell.get(f"{_TABLE}formula") and text.startswith(("#", "Err:")):
+            shown.failed[down, across] = text
+        elif cell.get(f"{_TABLE}formula") and not (len(cell) or cell.get(f"{_OFFICE}value-type")):
+            shown.failed[down, across] = None
+        elif unit := _unit_in(text):
+            shown.units[down, across] = unit
+
+
+def _xls(data: bytes) -> dict[str, _Appearance]:
+    import xlrd
+
+    book = xlrd.open_workbook(
+        file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+    )
+    found: dict[str, _Appearance] = defaultdict(_Appearance)
+    for sheet in book.sheets():
+        shown = found[sheet.name]
+        shown.hidden_rows = {down for down, row in sheet.rowinfo_map.items() if row.hidden}
+        for down, row in enumerate(sheet.get_rows()):
+            for across, cell in enumerate(row):
+                if cell.ctype == xlrd.XL_CELL_ERROR:
+                    shown.failed[down, across] = xlrd.error_text_from_code[cell.value]
+                elif cell.ctype == xlrd.XL_CELL_NUMBER:
+                    code = book.format_map[book.xf_list[cell.xf_index].format_key].format_str
+                    shown.units[down, across] = _unit_of_format(code or "")
+    return found
 
 
 def main() -> int:
@@ -105,7 +231,7 @@ def main() -> int:
         with contextlib.suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY_BYTES,) * 2)
     try:
-        answer = json.dumps(_sheets(sys.stdin.buffer.read(), *map(int, sys.argv[1:])))
+        answer = json.dumps(_sheets(sys.stdin.buffer.read(), int(sys.argv[1]), int(sys.argv[2]), sys.argv[3]))
     except MemoryError:
         return 1
     except _RefusalError as refusal:

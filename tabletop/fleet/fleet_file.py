@@ -1,67 +1,81 @@
 """Reads and writes the fleet file, a CSV file or workbook with one row for each tagged piece."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from tabletop.errors import InputError
-from tabletop.files.csv_text import Rows, check_extent, csv_from_rows, rows_from_csv
+from tabletop.files.csv_text import csv_from_rows
 from tabletop.files.text import read_small_file
-from tabletop.files.workbooks import is_workbook, sheets_from_workbook, workbook_from_rows
-from tabletop.fleet.columns import find_columns, headings_in, is_heading
-from tabletop.fleet.fields import COLUMNS, LENGTHS, cells_of
+from tabletop.files.workbooks import MAX_WORKBOOK_BYTES, workbook_from_rows
+from tabletop.fleet.completing import completed
+from tabletop.fleet.fields import COLUMNS, LENGTHS, MOUNT_COLUMNS, REQUIRED
+from tabletop.fleet.headings import PIECE_COLUMNS, KnownColumn, Vocabulary, slip_for, slip_message
 from tabletop.fleet.pieces import Fleet, Piece
-from tabletop.fleet.rows import Row
-from tabletop.lengths import decimal_mark_of, plain_number
+from tabletop.fleet.rows import Row, cells_of
+from tabletop.fleet.sheets import FleetSheet, read_sheets, with_one_spelling_of_sides
 from tabletop.units import Units
 
 _MAX_PROBLEMS = 8
+# Anything that a spreadsheet would show otherwise, such as 007 or 1.50, stays text.
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,10})(\.[0-9]{0,8}[1-9])?")
 
 
-def read_fleet(path: Path, units: Units) -> Fleet:
-    """Reads the pieces in a CSV file or workbook. Bare numbers are in `units`. Errors name each bad cell."""
-    return decode_fleet(read_small_file(path), str(path), units)
+def read_fleet(
+    path: Path, units: Units, cards: Sequence[KnownColumn] = (), tag_size_in: float | None = None
+) -> Fleet:
+    """Reads the pieces in a CSV file or workbook. Bare numbers are in `units`. Errors name each bad cell.
+
+    `cards` are the rule sets' columns, which are then known by their other headings too. If `tag_size_in` is
+    given, a piece that has no tag yet gets a free one of that size.
+    """
+    return decode_fleet(read_small_file(path, MAX_WORKBOOK_BYTES), str(path), units, cards, tag_size_in)
 
 
-def decode_fleet(data: bytes, name: str, units: Units) -> Fleet:
+def decode_fleet(
+    data: bytes, name: str, units: Units, cards: Sequence[KnownColumn] = (), tag_size_in: float | None = None
+) -> Fleet:
     """Does what `read_fleet` does, for the bytes of a file called `name`."""
-    if not is_workbook(data):
-        return fleet_from_rows(rows_from_csv(data, name, is_heading), name, units)
-    sheets = sheets_from_workbook(data, name)
-    counts = {title: max(headings_in(rows), default=0) for title, rows in sheets.items()}
-    # Each side may have a sheet of its own. Notes and tables, with few of these headings, are passed over.
-    titles = [title for title, count in counts.items() if count >= 4] or sorted(
-        counts, key=counts.__getitem__
-    )[-1:]
-    found: dict[int, tuple[Piece, str]] = {}
-    for title in titles:
-        place, rows = f"{name}, sheet {title[:40]}", sheets[title]
-        check_extent(place, len(rows), max(map(len, rows), default=0))
-        for piece in fleet_from_rows(rows, place, units):
-            if (first := found.setdefault(piece.tag, (piece, title))[1]) != title:
-                raise InputError(
-                    f"{place}: {piece.name} has tag {piece.tag}, which is also on sheet {first[:40]}. "
-                    "Give each piece its own, or hide the sheet that is not wanted."
-                )
-    if not found:
-        raise InputError(f"{name} shows no sheet of cells. Unhide the fleet's sheet, and save it again.")
-    return Fleet(tuple(piece for piece, _ in found.values()))
+    sheets = read_sheets(data, name, units, Vocabulary(cards))
+    for sheet in sheets:
+        _check_columns(sheet, ("name", "type") if tag_size_in else REQUIRED)
+    rows, notes = [row for sheet in sheets for row in sheet.rows], list[str]()
+    if tag_size_in:
+        rows, notes = completed(sheets, tag_size_in, units)
+    if not rows:
+        raise InputError(f"{name} lists no pieces. Add a row for each ship under the headings.")
+    return Fleet(
+        _pieces(with_one_spelling_of_sides(rows)),
+        {key: heading for sheet in sheets for key, heading in sheet.card_headings.items()},
+        (*(note for sheet in sheets for note in sheet.notes), *notes),
+    )
 
 
-def fleet_from_rows(rows: Rows, name: str, units: Units) -> Fleet:
-    """Does what `read_fleet` does, for a sheet's cells as text, with its headings and anything above them."""
-    top, columns = find_columns(rows, name)
-    measured = {column.index for key, column in columns.items() if key in LENGTHS}
-    mark = decimal_mark_of(row[index] for row in rows[top + 1 :] for index in measured if index < len(row))
+def _check_columns(sheet: FleetSheet, required: Sequence[str]) -> None:
+    if sum(not column.is_own for column in sheet.columns.values()) < 2:
+        raise InputError(f"{sheet.place} has no row of headings. Start it with: {','.join(REQUIRED)}")
+    absent = [column for column in PIECE_COLUMNS if column.key not in sheet.columns]
+    for column in sheet.columns.values():
+        # Left alone, `lenght` would go to the ship's card and the hull would quietly take its type's length.
+        if column.is_own and (meant := slip_for(column.heading, absent)):
+            raise InputError(f"{sheet.place_of(column)}: {slip_message(column.heading, meant)}")
+    if missing := [key for key in required if key not in sheet.columns]:
+        cure = "Add it, or import the sheet on the set-up page, which assigns tags and asks about the rest."
+        raise InputError(
+            f"{sheet.place}, row {sheet.top}: there is no column for {', '.join(missing)}. {cure}"
+        )
+
+
+def _pieces(rows: list[Row]) -> tuple[Piece, ...]:
     pieces: list[Piece] = []
-    row_of_tag: dict[int, int] = {}
+    row_of_tag: dict[int, Row] = {}
     problems: list[str] = []
-    for number, cells in enumerate(rows[top + 1 :], top + 2):
-        row = Row(name, number, cells, columns, units, mark)
-        if row.is_filler:
-            continue
+    for row in rows:
         try:
             piece = row.piece()
-            if (first := row_of_tag.setdefault(piece.tag, number)) != number:
-                raise row.problem("tag", f"row {first} has tag {piece.tag} too. Give each piece its own.")
+            if (first := row_of_tag.setdefault(piece.tag, row)) is not row:
+                place = f"{first.source}, " * (first.source != row.source) + f"row {first.number}"
+                raise row.problem("tag", f"{place} has tag {piece.tag} too. Give each piece its own.")
             pieces.append(piece)
         except InputError as error:
             if len(problems) == _MAX_PROBLEMS:
@@ -70,9 +84,7 @@ def fleet_from_rows(rows: Rows, name: str, units: Units) -> Fleet:
             problems.append(str(error))
     if problems:
         raise InputError("\n".join(problems))
-    if not pieces:
-        raise InputError(f"{name} lists no pieces. Add a row for each ship under the headings.")
-    return Fleet(tuple(pieces))
+    return tuple(pieces)
 
 
 def fleet_csv(fleet: Fleet, units: Units) -> str:
@@ -83,18 +95,26 @@ def fleet_csv(fleet: Fleet, units: Units) -> str:
 def fleet_workbook(fleet: Fleet, units: Units) -> bytes:
     """Returns a fleet file as an .xlsx workbook whose headings state its units."""
     headings, *rows = _rows(fleet, units)
-    numeric = {COLUMNS.index(key) for key in ("tag", *LENGTHS)}
-    cells = [[float(cell) if at in numeric else cell for at, cell in enumerate(row)] for row in rows]
+    cells = [[float(cell) if _PLAIN_NUMBER.fullmatch(cell) else cell for cell in row] for row in rows]
     return workbook_from_rows([headings, *cells], "Fleet")
 
 
+def fleet_bytes(fleet: Fleet, units: Units, path: Path) -> bytes:
+    """Returns a fleet file in the format that its name implies."""
+    suffix = path.suffix.lower()
+    if suffix in (".xls", ".ods"):
+        raise InputError(f"Foretop cannot write {path}. Use a name that ends in .xlsx or .csv.")
+    # Without the mark at its start, Excel garbles a CSV file's accents.
+    return fleet_workbook(fleet, units) if suffix == ".xlsx" else fleet_csv(fleet, units).encode("utf-8-sig")
+
+
 def _rows(fleet: Fleet, units: Units) -> list[list[str]]:
-    card_keys = list(dict.fromkeys(key for piece in fleet for key in piece.card))
-    rows = [
-        [
-            *cells_of(piece, lambda length_in: plain_number(length_in, units)).values(),
-            *(piece.card.get(key, "") for key in card_keys),
-        ]
-        for piece in fleet
-    ]
-    return [[*(f"{key} ({units})" if key in LENGTHS else key for key in COLUMNS), *card_keys], *rows]
+    rows = [cells_of(piece, units) | dict(piece.card) for piece in fleet]
+    headings = {
+        key: f"{key} ({units})" if key in LENGTHS else key
+        for key in COLUMNS
+        if key not in MOUNT_COLUMNS or any(row[key] for row in rows)
+    }
+    headings |= dict(fleet.headings)
+    headings |= {key: key for piece in fleet for key in piece.card if key not in headings}
+    return [list(headings.values()), *([row.get(key, "") for key in headings] for row in rows)]

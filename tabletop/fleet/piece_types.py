@@ -21,3 +21,32 @@ PIECE_TYPES = {
     "periscope": PieceType(0, 0, 10),
     "marker": PieceType(0, 0, 0),
 }
+
+_OTHER_NAMES = {
+    "destroyer": "dd, destroyers",
+    "cruiser": "ca, cl, cruisers",
+    "battleship": "bb, battleships",
+    "merchantman": "merchant, merchant ship, merchantmen, freighter, transport, cargo ship, tanker, liner",
+    "submarine": "sub, ss, u boat, submarines",
+}
+_KINDS = {
+    "destroyer": "torpedo boat, destroyer escort, escort destroyer, destroyer leader, flotilla leader",
+    "cruiser": "heavy cruiser, light cruiser, armoured cruiser, armored cruiser, protected cruiser, monitor",
+    "battleship": "battlecruiser, bc, dreadnought, pre dreadnought, pocket battleship, fast battleship, "
+    "carrier, aircraft carrier, cv",
+}
+
+
+def _look_up(word: str, table: dict[str, str]) -> str | None:
+    letters = "".join(filter(str.isalnum, word))
+    return next((key for key, words in table.items() if letters in words.replace(" ", "").split(",")), None)
+
+
+def standard_name(kind: str) -> str:
+    """Returns Foretop's own word for a type, such as `submarine` for `u-boat`. Other words are unchanged."""
+    return _look_up(kind, _OTHER_NAMES) or kind
+
+
+def family_of(kind: str) -> str:
+    """Returns the type whose usual sizes and card serve this one: a battleship, for a battlecruiser."""
+    return _look_up(kind, _KINDS) or kind

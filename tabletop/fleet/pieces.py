@@ -1,5 +1,6 @@
 """Defines a piece, which is any tagged thing that players put on the floor, and a fleet of them."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,15 +10,16 @@ import numpy as np
 from tabletop.arrays import Array
 from tabletop.geometry.poses import Pose
 
-_NOT_SHIPS = ("torpedo", "periscope", "marker")
+NOT_SHIPS = ("torpedo", "periscope", "marker")
+_GUESSED_SIGMA_IN = 0.25
 
 
 @dataclass(frozen=True)
 class Piece:
     """A ship, torpedo, periscope or marker.
 
-    A torpedo's pose is that of its tip, `tag_from_bow_in` ahead of its tag. Anything else's pose is the
-    point under its tag, which for a ship is the foot of the mast, `tag_from_bow_in` behind the bow.
+    A torpedo's pose is that of its tip, `tag_from_bow_in` ahead of its tag. A ship's is the foot of her mast,
+    `tag_from_bow_in` behind the bow, wherever her tag is. Anything else's is the point under its tag.
     """
 
     name: str
@@ -32,19 +34,33 @@ class Piece:
     side: str = ""
     card: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The fleet file's other columns, for a rule set to read."""
+    tag_mount: str = "mast"
+    """A key of `TAG_MOUNTS`."""
+    tag_ahead_in: float = 0.0
+    """This and the next say how far the tag's centre is from its usual place, which is over a ship's mast."""
+    tag_starboard_in: float = 0.0
+    tag_twist_rad: float = 0.0
+    """How far the tag's top is turned to starboard of the bow."""
+    tag_sigma_in: float = 0.0
+    """The doubt in the tag's height and offset, beyond that of a ruler."""
 
     @property
     def is_ship(self) -> bool:
-        return self.type not in _NOT_SHIPS
+        return self.type not in NOT_SHIPS
 
     @property
     def is_torpedo(self) -> bool:
         return self.type == "torpedo"
 
     @property
-    def ahead_of_tag_in(self) -> float:
-        """How far the piece's position lies ahead of its tag's centre."""
-        return self.tag_from_bow_in if self.is_torpedo else 0.0
+    def is_guessed(self) -> bool:
+        """Whether the tag's place on the model is little better than a guess."""
+        return self.tag_sigma_in > _GUESSED_SIGMA_IN
+
+    @property
+    def tag_offset_in(self) -> tuple[float, float]:
+        """How far the tag's centre lies to starboard and ahead of the piece's position."""
+        return self.tag_starboard_in, self.tag_ahead_in - (self.tag_from_bow_in if self.is_torpedo else 0.0)
 
     @property
     def centre_ahead_in(self) -> float:
@@ -52,7 +68,19 @@ class Piece:
         return self.tag_from_bow_in - self.length_in / 2 if self.is_ship else 0.0
 
     def tag_pose(self, pose: Pose) -> Pose:
-        return pose.ahead(-self.ahead_of_tag_in)
+        """Returns the tag's pose, given the piece's."""
+        x_in, y_in = self._tag_from_piece_in(pose.heading_rad)
+        return Pose(pose.x_in + x_in, pose.y_in + y_in, pose.heading_rad + self.tag_twist_rad)
+
+    def pose_from_tag(self, tag: Pose) -> Pose:
+        """Returns the piece's pose, given its tag's."""
+        heading_rad = (tag.heading_rad - self.tag_twist_rad) % math.tau
+        x_in, y_in = self._tag_from_piece_in(heading_rad)
+        return Pose(tag.x_in - x_in, tag.y_in - y_in, heading_rad)
+
+    def _tag_from_piece_in(self, heading_rad: float) -> tuple[float, float]:
+        (starboard_in, ahead_in), sin, cos = self.tag_offset_in, math.sin(heading_rad), math.cos(heading_rad)
+        return starboard_in * cos + ahead_in * sin, ahead_in * cos - starboard_in * sin
 
     @cached_property
     def outline_in(self) -> Array:
@@ -76,6 +104,10 @@ class Fleet:
     """Every piece in a game, of all sides. Each has its own tag."""
 
     pieces: tuple[Piece, ...]
+    headings: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """The heading of each column that goes on the cards, by its key. An empty column is here too."""
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    """A sentence on each thing that was left out or supplied when the sheet was read."""
 
     def __post_init__(self) -> None:
         # A fleet is a cache's key, so one that was given a list must still hash.

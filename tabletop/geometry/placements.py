@@ -24,6 +24,8 @@ class Placement:
     shared_error_in: Array = field(default_factory=lambda: np.zeros((2, 0)))
     """(2, k) shift of the position for one sigma of each of the calibration's independent errors."""
     heading_sigma_rad: float = 0.0
+    seen_height_in: float | None = None
+    """The tag's height going by its size, if that contradicts the fleet. The error allows for it."""
 
     @property
     def sigma_in(self) -> float:

@@ -13,6 +13,7 @@ from foretop.cli import main
 from foretop.hall_files import HallFiles
 from foretop.serving import qr_code
 from server import Access
+from server.setup.setup_files import SetupFiles
 from tabletop import Fleet, Units, fleet_csv
 from tests.support.browsing import PHONE, audit, chromium, mast, running, visit
 from tests.support.lookouts import FLEET, small_hall
@@ -97,7 +98,7 @@ def test_a_named_file_must_be_sound(tmp_path, option):
 
 def test_a_fleet_that_does_not_suit_the_floor_becomes_a_step(tmp_path):
     write_calibration(replace(small_hall()[0], lens_position=0.4), tmp_path / "calibration.json")
-    files = HallFiles(tmp_path / "calibration.json", tmp_path / "fleet.csv", open_camera=dict)
+    files = HallFiles(SetupFiles.within(tmp_path), open_camera=dict)
     assert not files.changed()
     (tmp_path / "fleet.csv").write_text("name,type,tag,tag_size,tag_height\nAjax,cruiser,200,2,4\n")
     assert files.changed()

@@ -172,9 +172,7 @@ def venue(folder, scene):
     save(folder / "scene", pickle.dumps(scene))
     save(folder / "poses", pickle.dumps({}))
     setup_files = SetupFiles.within(folder)
-    files = HallFiles(
-        setup_files.calibration_path, setup_files.fleet_path, partial(open_hall_camera, folder, 0)
-    )
+    files = HallFiles(setup_files, partial(open_hall_camera, folder, 0))
     with (
         Host("127.0.0.1", 0) as host,
         run_server(host, Access(folder), folder, files.read(), setup_files=setup_files) as running,

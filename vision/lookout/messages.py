@@ -6,7 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from calibration import Calibration
-from tabletop import Fleet
+from tabletop import Fleet, Units
 from vision.cameras import Camera
 from vision.recording import TrackerCommand
 from vision.tracking import Report
@@ -23,6 +23,12 @@ class Watch:
     fleet: Fleet | None = None
     wanting: tuple[str, ...] = ()
     """What the referee must do before anything can be measured."""
+    units: Units = Units.INCHES
+    """What the referee reads and types, if there is no calibration to say."""
+    bare_units: Units | None = None
+    """What the fleet file's bare numbers are in, if not in those."""
+    refocused: bool = False
+    """Whether the calibration is out of use because the camera has been focused afresh."""
     relay: bool = False
     """Whether to report sightings in place of moves, as a camera that is one of several always does."""
 

@@ -98,7 +98,7 @@ class PieceModel:
 
     def sprites(self, view: Viewport) -> list[Sprite]:
         piece, card = self.piece, self.card
-        under_tag = np.array([0, -piece.ahead_of_tag_in])
+        under_tag = np.array(piece.tag_offset_in)
         body = self._ship() if piece.is_ship else self._dowel() if piece.is_torpedo else []
         mast = self._block(_BOX * 0.05 + under_tag, 0, piece.tag_height_in, 0.1)
         top = piece.tag_height_in

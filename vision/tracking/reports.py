@@ -193,6 +193,6 @@ class Report:
     spent: frozenset[int] = field(default_factory=frozenset)
     """Torpedoes that have hit something on their present run."""
     masts_in: Mapping[int, float] = field(default_factory=dict)
-    """The height of each tag that two cameras find is not at its stated one."""
+    """The height of each tag that is not at its stated one, going by its size or by two cameras."""
     problems: tuple[Problem, ...] = ()
     """One for each piece that is hidden or has never been seen, and each tag that should not be in view."""

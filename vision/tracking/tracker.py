@@ -84,10 +84,16 @@ class FloorTracker:
         self._cleared.clear()
         events += self._hand_over(source, changes)
         self._encounters.drop_stale_contacts()
+        pieces = {tag: track.whereabouts for tag, track in self._tracks.items() if track.whereabouts}
         return Report(
             frame=frame,
             time_s=time_s,
-            pieces={tag: track.whereabouts for tag, track in self._tracks.items() if track.whereabouts},
+            pieces=pieces,
+            masts_in={
+                tag: piece.placement.seen_height_in
+                for tag, piece in pieces.items()
+                if piece.placement.seen_height_in is not None and piece.state is not State.MOVING
+            },
             health=source.health,
             events=tuple(events),
             contacts=tuple(self._encounters.contacts.values()),

@@ -1,6 +1,6 @@
 """Words for why a tag is not measured and how the camera is doing, for the pages and the commands alike."""
 
-from tabletop import Fleet, Units, format_sigma
+from tabletop import Fleet, Piece, Units, format_length, format_sigma
 from vision.tracking.reports import Cause, Footing, Health, Problem
 
 LEAST_SWAY_IN, LEAST_DRIFT_IN = 0.03, 0.2
@@ -90,6 +90,14 @@ def explain(problem: Problem, fleet: Fleet) -> tuple[str, str]:
     finding, cure = _NEVER_SEEN if _is_never_seen(problem) else _EXPLANATIONS[problem.cause]
     blanks = {"name": name_of(problem.tag, fleet), "tag": problem.tag}
     return finding.format_map(blanks), cure.format_map(blanks)
+
+
+def height_doubt(piece: Piece, seen_height_in: float | None, units: Units) -> str | None:
+    """Says in a sentence why a piece's tag may not be where the fleet puts it, if there is a reason."""
+    if seen_height_in is not None:
+        seen, stated = (format_length(each, units) for each in (seen_height_in, piece.tag_height_in))
+        return f"{piece.name}’s tag looks about {seen} up, not {stated}."
+    return f"{piece.name}’s tag has not been measured." if piece.is_guessed else None
 
 
 def camera_note(health: Health, units: Units) -> str | None:

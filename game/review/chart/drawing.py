@@ -25,7 +25,8 @@ from game.review.chart.marks import (
 )
 from game.review.models import Review, TrackLeg
 from rules.results import DepthChargeRun, Salvo, TorpedoRun
-from tabletop.files.pdf import Paper, shortened
+from tabletop.files.pdf import Paper
+from tabletop.files.typesetting import shortened
 
 _SIDE, _HEAD, _FOOT = 34.0, 72.0, 74.0
 _NAME_GAPS = (8.0, 12.0, 18.0, 26.0, 36.0, 50.0, 70.0, 95.0, 130.0)

@@ -9,7 +9,7 @@ from game.review.chart import symbols
 from game.review.chart.marks import FAINT, HAIR, INK, PAPER, Box, Dot, Line, Words, corners
 from game.review.models import Review
 from tabletop import Units
-from tabletop.files.pdf import shortened, text_width
+from tabletop.files.typesetting import shortened, text_width
 from tabletop.wording import counted
 
 Marks = list[Line | Words]

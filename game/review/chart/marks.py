@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from tabletop.files.pdf import Align, Face, text_width
+from tabletop.files.typesetting import Align, Face, is_bundled, text_width
 
 Dot = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -38,8 +38,13 @@ class Words:
     halo: str | None = None
 
     @property
+    def gap(self) -> float:
+        """The space to add between letters. A script whose letters join or reorder cannot have any."""
+        return self.spacing if self.spacing and is_bundled(self.text, self.face) else 0.0
+
+    @property
     def width(self) -> float:
-        return text_width(self.text, self.size, self.face) + self.spacing * (len(self.text) - 1)
+        return text_width(self.text, self.size, self.face) + self.gap * (len(self.text) - 1)
 
     @property
     def box(self) -> Box:

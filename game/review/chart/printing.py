@@ -10,7 +10,7 @@ from reportlab.lib.colors import HexColor
 from reportlab.pdfgen.canvas import Canvas
 
 from game.review.chart.marks import Drawing, Line, Words
-from tabletop.files.pdf import Face, font_file, letter_on, text_width
+from tabletop.files.typesetting import Face, font_file, letter_on, text_width
 
 _PNG_DPI = 240
 _NOT_XML = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
@@ -51,7 +51,7 @@ def _svg_line(line: Line) -> str:
 
 def _svg_words(words: Words) -> str:
     halo = f' stroke="{words.halo}" stroke-width="1.8" paint-order="stroke"' if words.halo else ""
-    spacing = f' letter-spacing="{words.spacing:.2f}"' if words.spacing else ""
+    spacing = f' letter-spacing="{words.gap:.2f}"' if words.gap else ""
     return (
         f'<text x="{words.box[0]:.2f}" y="{words.at[1]:.2f}" font-size="{words.size:.2f}" '
         f'class="{words.face}" fill="{words.colour}" xml:space="preserve"{halo}{spacing}>'
@@ -97,9 +97,9 @@ def _pdf_words(canvas: Canvas, words: Words, height: float) -> None:
             left - 0.5, height - bottom + 0.4, right - left + 1, bottom - top - 0.6, 2, stroke=0, fill=1
         )
     canvas.setFillColor(HexColor(words.colour))
-    for run in words.text if words.spacing else [words.text]:
+    for run in words.text if words.gap else [words.text]:
         letter_on(canvas, left, baseline, run, words.size, words.face)
-        left += text_width(run, words.size, words.face) + words.spacing
+        left += text_width(run, words.size, words.face) + words.gap
 
 
 def chart_png(drawing: Drawing) -> bytes:

@@ -89,7 +89,7 @@ def test_a_row_of_units_under_the_headings():
 
 def test_a_torpedos_tag_lies_just_behind_its_tip():
     (torpedo,) = read(HEADINGS + "T1,torpedo,100,1.5,0.25")
-    assert (torpedo.length_in, torpedo.ahead_of_tag_in) == (7, 1.5)
+    assert (torpedo.length_in, torpedo.tag_offset_in) == (7, (0, -1.5))
 
 
 def test_an_unknown_type_with_its_own_size_is_a_ship():

@@ -50,4 +50,4 @@ def find_by_half(frame: SteadyFrame, calibration: Calibration, dowel: Piece, gue
             return None
     # Half a tag gives its heading less well than the run that brought it here does.
     tag = Pose(float(centre_in[0]), float(centre_in[1]), guess.heading_rad)
-    return tag.ahead(dowel.ahead_of_tag_in) if best >= _LEAST_MATCH else None
+    return dowel.pose_from_tag(tag) if best >= _LEAST_MATCH else None

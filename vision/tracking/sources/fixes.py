@@ -52,8 +52,9 @@ class Fix:
     def under(self, resting_swell: float) -> Pose:
         """Returns the pose on the floor beneath a lifted piece."""
         x, y = self.calibration.camera.position_in[:2].tolist()
-        share = resting_swell / self.swell
-        return Pose(x + (self.pose.x_in - x) * share, y + (self.pose.y_in - y) * share, self.pose.heading_rad)
+        tag, nearer = self.piece.tag_pose(self.pose), 1 - resting_swell / self.swell
+        east_in, north_in = (x - tag.x_in) * nearer, (y - tag.y_in) * nearer
+        return Pose(self.pose.x_in + east_in, self.pose.y_in + north_in, self.pose.heading_rad)
 
 
 def take_fixes(calibration: Calibration, pieces: Sequence[Piece], sightings: Sequence[Sighting]) -> list[Fix]:
@@ -76,7 +77,7 @@ def take_fixes(calibration: Calibration, pieces: Sequence[Piece], sightings: Seq
     return [
         Fix(
             piece=piece,
-            pose=Pose(x, y, heading).ahead(piece.ahead_of_tag_in),
+            pose=piece.pose_from_tag(Pose(x, y, heading)),
             swell=size / piece.tag_size_in,
             swell_sigma=sighting.sigma_px / sighting.size_px * math.sqrt(0.5),
             squash=squash,

@@ -114,7 +114,7 @@ class SeveralCameras:
                 # Another camera may have had it in view since then, and lost it.
                 is_later = piece.lost_s is not None and piece.lost_s > last_s + SILENT_S
                 pieces[tag] = replace(piece, state=State.HIDDEN, lost_s=piece.lost_s if is_later else last_s)
-        return replace(report, pieces=pieces, masts_in=self.masts_in)
+        return replace(report, pieces=pieces, masts_in={**report.masts_in, **self.masts_in})
 
     def _time_s(self, view: CameraView) -> float:
         """Returns when the tag was last known to be where a view shows it."""

@@ -1,6 +1,6 @@
 // Edits ship cards (S24): each type has a default, which the fleet file and then this page override ship by ship.
 
-import { counted } from "/static/js/lib/format.js";
+import { bare, counted, unitFor } from "/static/js/lib/format.js";
 import { liveryOf } from "/static/js/lib/pieces.js";
 import { Badge } from "/static/js/lib/icons.js";
 import { classes, html } from "/static/js/lib/ui.js";
@@ -42,14 +42,14 @@ const isChanged = (/** @type {Editing} */ { draft }, /** @type {Piece} */ { tag 
   Object.keys(draft.cards[tag] ?? {}).some((key) => key in FIELDS);
 
 /**
- * A type's lengths are in inches, whatever the fleet's units.
+ * A type's bare lengths are in inches, whatever the club's units.
  * @param {Editing} editing
  * @param {string} type
  * @param {string} key
  */
 function typeCell(editing, type, key) {
-  const cell = typesOf(editing)[type]?.[key];
-  return cell !== undefined && isLength(key) && /^[\d.]+$/.test(cell) ? `${cell} in` : cell;
+  const [cell, unit] = [typesOf(editing)[type]?.[key], unitFor(editing.hall.units)];
+  return cell !== undefined && isLength(key) && /^[\d.]+$/.test(cell) ? `${bare(Number(cell), unit)} ${unit}` : cell;
 }
 
 /** The value that the game will use. @param {Editing} editing @param {Piece} ship @param {string} key */
@@ -84,7 +84,8 @@ function Cards(editing) {
     place="The cards table, row ${type}" cell=${(key) => typeCell(editing, type, key)} source=${(key) => source(type, key)}
     onChange=${(/** @type {string} */ key, /** @type {string} */ text) => {
       const usual = usualTypes[type]?.[key];
-      const card = withEntry(types[type], key, !text || text === String(usual) ? usual : text);
+      const typed = isLength(key) && /^[\d.,]+$/.test(text) ? `${text} ${unitFor(hall.units)}` : text;
+      const card = withEntry(types[type], key, !text || text === String(usual) ? usual : typed);
       setTable(editing, "cards", { ...types, [type]: card });
     }} />`;
 

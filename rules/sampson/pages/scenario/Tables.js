@@ -1,6 +1,6 @@
 // Edits Sampson's tables. The server checks them, and its refusal names the row.
 
-import { counted } from "/static/js/lib/format.js";
+import { INCHES, counted, unitFor } from "/static/js/lib/format.js";
 import { capital } from "/static/js/lib/panelParts.js";
 import { classes, html } from "/static/js/lib/ui.js";
 import { setTable, spliced, withEntry } from "/static/js/referee/scenario/draft.js";
@@ -10,7 +10,7 @@ import { NumberInput, Text } from "/static/js/lib/fields.js";
 /** @import {Editing} from "/static/js/referee/scenario/draft.js" */
 
 /** @typedef {Record<string, unknown> & {to?: number}} Row */
-/** @typedef {{title: string, table: Row[], columns: string[], fault?: string, onChange: (table: unknown) => void}} TableProps */
+/** @typedef {{title: string, table: Row[], columns: string[], unit?: string, fault?: string, onChange: (table: unknown) => void}} TableProps */
 
 const MODIFIERS = ["modifier"];
 const BLOWS = ["dp", "effects"];
@@ -24,7 +24,7 @@ const KNOWN = {
   critical_c: ["Critical C", "S12", BLOWS],
   torpedo: ["Torpedo hit", "S17", BLOWS],
   depth_charge: ["Depth-charge hit", "S22", BLOWS],
-  spotting_range: ["Spotting: range in inches", "S23", MODIFIERS],
+  spotting_range: ["Spotting: range", "S23", MODIFIERS],
   spotting_observer: ["Spotting: observer", "S23"],
   spotting_target: ["Spotting: target", "S23"],
   spotting_weather: ["Spotting: weather", "S23"],
@@ -46,7 +46,7 @@ export const TABLES = {
 
 /** @param {Editing} editing */
 function Tables(editing) {
-  const { rules, draft, problem } = editing;
+  const { hall, rules, draft, problem } = editing;
   const [, faulty, row] = /^The (\w+) table(?:, row (\w+))?/.exec(problem) ?? [];
   return html`
     <p class="aside">Changes are for this game only. Limits are inclusive, and an empty one runs on for ever.</p>
@@ -56,7 +56,7 @@ function Tables(editing) {
         const onChange = (/** @type {unknown} */ changed) => setTable(editing, name, changed);
         return html`<details key=${name} open=${name === faulty || undefined}>
           <summary><span><b>${title}</b><small>${rule}${name in draft.tables && " · changed"}</small></span></summary>
-          <${columns ? Rows : Named} title=${title} table=${table} columns=${columns}
+          <${columns ? Rows : Named} title=${title} table=${table} columns=${columns} unit=${name === "spotting_range" && unitFor(hall.units)}
             fault=${name === faulty && row} onChange=${onChange} />
           <div class="form-buttons">
             ${columns && html`<${Insert} table=${table} onChange=${onChange} />`}
@@ -84,9 +84,13 @@ function Insert({ table, onChange }) {
 }
 
 /** @param {TableProps} props */
-function Rows({ title, table, columns, fault, onChange }) {
+function Rows({ title, table, columns, unit, fault, onChange }) {
+  /** The rules keep a range's limits in whole inches. @param {string} key @param {unknown} value @param {number} power */
+  const scaled = (key, value, power) =>
+    unit && key !== "modifier" && typeof value === "number" ? Math.round(value * INCHES[unit] ** power) : value;
   const keys = ["from", "to", ...columns];
-  const heading = (/** @type {string} */ key) => HEADINGS[key] ?? capital(key);
+  const heading = (/** @type {string} */ key) =>
+    (HEADINGS[key] ?? capital(key)) + (unit && key !== "modifier" ? ` (${unit})` : "");
   return html`<div class="games-table games-${columns.at(-1)}">
     <div>
       <small>Row</small>${keys.map((key) => html`<small class="games-${key}-cell">${heading(key)}</small>`)}
@@ -95,8 +99,10 @@ function Rows({ title, table, columns, fault, onChange }) {
       (row, index) => html`<div class=${classes("", { "form-fault": fault === String(index + 1) })}>
         <small>${index + 1}</small>
         ${keys.map(
-          (key) => html`<${Cell} column=${key} value=${row[key]} label="${title}, row ${index + 1}, ${heading(key)}"
-            onChange=${(/** @type {unknown} */ value) => onChange(spliced(table, index, 1, withEntry(row, key, value)))} />`,
+          (
+            key,
+          ) => html`<${Cell} column=${key} value=${scaled(key, row[key], -1)} label="${title}, row ${index + 1}, ${heading(key)}"
+            onChange=${(/** @type {unknown} */ value) => onChange(spliced(table, index, 1, withEntry(row, key, scaled(key, value, 1))))} />`,
         )}
         <${IconButton} icon="close" label="Delete row ${index + 1}" onClick=${() => onChange(spliced(table, index, 1))} />
       </div>`,

@@ -11,7 +11,8 @@ const EXPIRED = "That link has expired or been used. Type the passphrase, or ask
 /** @param {{onSignedIn: (role: api.Session["role"]) => void}} props */
 export function SignIn({ onSignedIn }) {
   const { run, busy, problem } = useWork(location.hash === "#link-expired" ? EXPIRED : "");
-  useEffect(() => history.replaceState(null, "", "/"), []);
+  // Any other address stays, so that signing in leads where the link did.
+  useEffect(() => void (problem && history.replaceState(null, "", location.pathname)), []);
 
   function submit(/** @type {api.FormEvent} */ event) {
     event.preventDefault();

@@ -11,7 +11,9 @@ const SETTLE_MS = 350;
 
 /** Runs requests, and tells whether one is under way and why the last was refused. */
 export function useWork(firstProblem = "") {
-  const [state, setState] = useState({ busy: false, problem: firstProblem });
+  const [state, setState] = useState(
+    /** @type {{busy: boolean, problem: string, code?: string}} */ ({ busy: false, problem: firstProblem }),
+  );
   /** @template T @param {() => Promise<T>} work */
   async function run(work) {
     setState({ busy: true, problem: "" });
@@ -19,11 +21,12 @@ export function useWork(firstProblem = "") {
       const result = await work();
       setState({ busy: false, problem: "" });
       return result;
-    } catch (refusal) {
-      setState({ busy: false, problem: asRefusal(refusal).message });
+    } catch (error) {
+      const { message, problem } = asRefusal(error);
+      setState({ busy: false, problem: message, code: problem?.code });
     }
   }
-  return { run, clearProblem: () => setState((before) => ({ ...before, problem: "" })), ...state };
+  return { run, clearProblem: () => setState((before) => ({ busy: before.busy, problem: "" })), ...state };
 }
 
 /**

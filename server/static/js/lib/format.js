@@ -15,6 +15,10 @@ export function usualNotation(units) {
   return units === "in" || units === "ft" ? "feet" : "metric";
 }
 
+/** Returns the units that a club in this browser's country most likely plays in. */
+export const localUnits = () =>
+  ["US", "GB", "LR", "MM"].includes(new Intl.Locale(navigator.language).maximize().region ?? "") ? "in" : "cm";
+
 /**
  * Writes lengths that are in the chart's units.
  * @param {api.Units} units
@@ -34,6 +38,7 @@ export function ruler(units, notation) {
     /** @type {Term} */
     const rest = { figure: String(Math.floor(eighths / 8) - feet * 12), unit: "″" };
     if (part) rest.fraction = [part / common, 8 / common];
+    if (part && eighths < 8) rest.figure = "";
     return feet ? [{ figure: String(feet), unit: "′" }, rest] : [rest];
   }
 
@@ -88,7 +93,16 @@ export function ruler(units, notation) {
 }
 
 /** Writes a length as a bare number in some units. @param {number} length_in @param {string} units */
-export const bare = (length_in, units) => String(Number((length_in / INCHES[units]).toFixed(units === "m" ? 4 : 2)));
+export const bare = (length_in, units) =>
+  String(Number((length_in / INCHES[units]).toFixed(units === "m" ? 4 : units === "in" ? 3 : 2)));
+
+/** Returns the unit in which a club reads a rule's lengths or its calibres. @param {api.Units} units @param {string} measure */
+export const unitFor = (units, measure = "length") =>
+  usualNotation(units) === "metric" ? (measure === "calibre" ? "mm" : "cm") : "in";
+
+/** Gives a metric club's bare calibre its unit. @param {string} text @param {string} units */
+export const withCalibreUnit = (text, units) =>
+  !["in", "ft"].includes(units) && /^\s*[\d.,]+\s*$/.test(text) ? `${text.trim()} mm` : text;
 
 /** @param {number} degrees From north. */
 export function bearing(degrees) {

@@ -1,6 +1,8 @@
 // Parses the lengths that people type, by the grammar of tabletop/lengths.py.
 // Both must pass the cases in tests/support/lengths.py.
 
+import { bare } from "./format.js";
+
 // Units are in tenths of a millimetre, so that each is a whole number.
 const [INCH, FOOT, CENTIMETRE] = [254, 3048, 100];
 /** @type {[RegExp, number][]} */
@@ -60,8 +62,8 @@ export function readLength(typed, notation) {
     rest = rest.slice(term[0].length);
     const name = term.groups.mark ?? term.groups.word;
     if (!name && (rest || (previous && previous !== FOOT))) return undefined;
-    const bare = notation === "metric" && !previous ? CENTIMETRE : INCH;
-    const unit = name ? UNITS.find(([names]) => names.test(name))?.[1] : bare;
+    const usual = notation === "metric" && !previous ? CENTIMETRE : INCH;
+    const unit = name ? UNITS.find(([names]) => names.test(name))?.[1] : usual;
     if (!unit) return undefined;
     const part = amountOf(term.groups) * unit;
     // Each part is smaller than one of the unit before it: 7′ 30 is a slip, and so is 7′ 3 cm.
@@ -78,3 +80,14 @@ export const typeLength = (length_in, notation) =>
 
 /** @param {api.Notation} notation */
 export const bareUnit = (notation) => (notation === "metric" ? "cm" : "in");
+
+/**
+ * Rewrites a typed length in other units. Anything that is not a length stays as it was.
+ * @param {string} typed
+ * @param {string} from The units of a bare number.
+ * @param {string} to
+ */
+export function retyped(typed, from, to) {
+  const length_in = readLength(/['′a-z"″]/i.test(typed) ? typed : `${typed} ${from}`, "inches");
+  return length_in === undefined ? typed : bare(length_in, to);
+}

@@ -1,6 +1,6 @@
 // Keeps values in the browser's storage, which private browsing may refuse.
 
-import { useState } from "./ui.js";
+import { useEffect, useState } from "./ui.js";
 
 /** @param {"localStorage" | "sessionStorage"} storage @param {string} key */
 export function readStored(storage, key) {
@@ -21,18 +21,24 @@ export function writeStored(storage, key, value) {
 }
 
 /**
- * Holds a set-up step's state, so that it outlasts another step or a reload. Undefined brings back the usual value.
+ * Holds what has been typed at a set-up step and not yet used. It outlasts the tab, and other tabs share it.
+ * Undefined discards it.
  * @template T
  * @param {string} name
- * @param {T} usual
- * @returns {[T, (value: T | undefined) => void]}
+ * @returns {[T | undefined, (value: T | undefined) => void]}
  */
-export function useSessionState(name, usual) {
-  const key = `foretop.setup.1.${name}`;
-  const [value, setValue] = useState(() => readStored("sessionStorage", key));
+export function useDraft(name) {
+  const key = `foretop.draft.1.${name}`;
+  const [value, setValue] = useState(() => readStored("localStorage", key));
+  useEffect(() => {
+    const follow = (/** @type {StorageEvent} */ event) =>
+      event.key === key && setValue(readStored("localStorage", key));
+    addEventListener("storage", follow);
+    return () => removeEventListener("storage", follow);
+  }, [key]);
   function keep(/** @type {T | undefined} */ next) {
     setValue(next);
-    writeStored("sessionStorage", key, next);
+    writeStored("localStorage", key, next);
   }
-  return [value ?? usual, keep];
+  return [value, keep];
 }

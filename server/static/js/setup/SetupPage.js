@@ -1,20 +1,29 @@
 // Shows the steps from a boxed Pi to the first range. Any may be opened at any time.
 
+import { send } from "../lib/api.js";
 import { usePolled } from "../lib/fetching.js";
 import { usualNotation } from "../lib/format.js";
 import { Problem } from "../lib/fields.js";
 import { Brand, Icon } from "../lib/icons.js";
 import { html, useEffect, useState } from "../lib/ui.js";
+import { useDraft } from "../lib/storage.js";
+import { CardsStep } from "./cards/CardsStep.js";
 import { CheckupStep } from "./checkup/CheckupStep.js";
 import { FleetStep } from "./fleet/FleetStep.js";
 import { HallStep } from "./hall/HallStep.js";
 import { KitStep } from "./kit/KitStep.js";
 import { PlanStep } from "./plan/PlanStep.js";
+import { UnitsQuestion } from "./UnitsQuestion.js";
 
 /**
  * @typedef {object} StepProps
  * @property {api.SetupProgress} progress
+ * @property {api.Units} units Those of the forms' bare numbers.
+ * @property {(units: string) => Promise<void>} chooseUnits
  * @property {api.Notation} notation
+ * @property {string} stage What follows the step's name in the address.
+ * @property {import("./fleet/draft.js").Draft} [fleetDraft] Changes to the fleet that are not yet in use.
+ * @property {(draft: import("./fleet/draft.js").Draft | undefined) => void} keepFleetDraft
  * @property {() => Promise<void>} refresh Asks for the progress again.
  * @property {() => void} next Opens the following step.
  */
@@ -29,28 +38,36 @@ const STEPS = {
   fleet: { title: "Fleet", Step: FleetStep, isDone: (progress) => progress.pieces > 0 },
   kit: { title: "Kit", Step: KitStep, isDone: (progress) => progress.pieces > 0 && progress.calibrated },
   hall: { title: "Hall", Step: HallStep, isDone: (progress) => progress.calibrated },
+  measure: { title: "Measure", Step: CardsStep, isDone: (progress) => progress.pieces > 0 && !progress.unmeasured },
   checkup: { title: "Check-up", Step: CheckupStep, isDone: () => false },
 };
 const NAMES = Object.keys(STEPS);
 
-function useStepName() {
-  const named = () => NAMES.find((name) => location.hash === `#${name}`) ?? NAMES[0];
-  const [name, setName] = useState(named);
+/** Returns the step and the stage in an address such as #hall/tape, so that the browser's Back goes back one. */
+function usePlace() {
+  const [hash, setHash] = useState(location.hash);
   useEffect(
     () =>
       addEventListener("hashchange", () => {
-        setName(named());
+        setHash(location.hash);
         scrollTo(0, 0);
       }),
     [],
   );
-  return name;
+  const [name, stage = ""] = hash.slice(1).split("/");
+  return [NAMES.includes(name) ? name : NAMES[0], stage];
 }
 
-/** @param {{preferences: api.Preferences}} props */
-export function SetupPage({ preferences }) {
-  const name = useStepName();
+/** @param {api.Preferring} props */
+export function SetupPage({ preferences, prefer }) {
+  const [name, stage] = usePlace();
+  const [fleetDraft, keepFleetDraft] = useDraft("fleet");
   const { answer: progress, problem, refresh } = usePolled("/setup", REFRESH_MS);
+  async function chooseUnits(/** @type {string} */ units) {
+    await send("PUT", "/setup/choices", { units });
+    prefer({ notation: undefined });
+    await refresh();
+  }
 
   const { Step } = STEPS[name];
   const following = NAMES[NAMES.indexOf(name) + 1];
@@ -70,10 +87,12 @@ export function SetupPage({ preferences }) {
     </header>
     <main class="forms">
       <${Problem} text=${problem} />
+      ${progress && !progress.units && html`<${UnitsQuestion} onChoose=${chooseUnits} />`}
       ${
-        progress &&
-        html`<${Step} key=${name} progress=${progress} refresh=${refresh}
-          notation=${preferences.notation ?? usualNotation(progress.choices.units)}
+        progress?.units &&
+        html`<${Step} key="${name} ${progress.units}" progress=${progress} refresh=${refresh} stage=${stage}
+          units=${progress.units} chooseUnits=${chooseUnits} fleetDraft=${fleetDraft} keepFleetDraft=${keepFleetDraft}
+          notation=${preferences.notation ?? usualNotation(progress.units)}
           next=${() => location.assign(following ? `#${following}` : "/")} />`
       }
     </main>

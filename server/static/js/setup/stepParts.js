@@ -21,6 +21,14 @@ export function Success({ children }) {
   return html`<p class="setup-good" role="status"><${Icon} name="tick" /><span>${children}</span></p>`;
 }
 
+/** Stands in for a step that would use the old fleet. */
+export function UnusedChanges() {
+  return html`
+    <${Problem} text="You have changed the fleet, and the changes are not in use yet. This step would use the old fleet." />
+    <${Footer}><a class="primary" href="#fleet">Use them or discard them</a><//>
+  `;
+}
+
 /** @param {{tiles: [string, string, string][]}} props Each has a title, a figure and a note. */
 export function Tiles({ tiles }) {
   return html`<dl class="setup-tiles">

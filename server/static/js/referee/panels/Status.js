@@ -55,6 +55,16 @@ function troubles({ camera, calibration, duplicates, pieces: positions }, pieces
   return found;
 }
 
+/** @param {api.WrongMast[]} masts @param {api.Piece[]} pieces @param {api.Ruler} lengths */
+function mastWarning(masts, pieces, lengths) {
+  const { tag, stated, measured } = masts.find((mast) => mast.measured !== null) ?? masts[0];
+  const name = pieces.find((piece) => piece.tag === tag)?.name;
+  const finding =
+    measured === null ? "has not been measured" : `looks ${lengths.text(measured)} up, not ${lengths.text(stated)}`;
+  const [others, whose] = masts.length > 1 ? [`, and ${masts.length - 1} more are in doubt`, "Their"] : ["", "Its"];
+  return [`${name}’s tag ${finding}${others}.`, `${whose} ranges are rough until you measure the ships, under Set up.`];
+}
+
 /** @param {{state: api.FloorState, pieces: api.Piece[], lostS: number, unsaved?: string | null, silent?: boolean, byHand?: boolean, trouble?: string | null, lengths: api.Ruler, children?: unknown}} props */
 export function Notices({ state, pieces, lostS, unsaved, silent, byHand, trouble, lengths, children }) {
   const warnings = byHand && !lostS ? [] : troubles(state, pieces, lostS);
@@ -65,13 +75,7 @@ export function Notices({ state, pieces, lostS, unsaved, silent, byHand, trouble
   warnings.push(
     ...failed.map(({ name, fault }) => [`${name} is not measuring.`, `Ships in the shaded part are stale. ${fault}`]),
   );
-  for (const { tag, stated, measured } of byHand ? [] : state.masts.slice(0, 2)) {
-    const name = pieces.find((piece) => piece.tag === tag)?.name;
-    warnings.push([
-      `${name}’s tag is ${lengths.text(measured)} up, not ${lengths.text(stated)}.`,
-      "Correct its mast in the fleet, or its ranges will be out.",
-    ]);
-  }
+  if (!byHand && state.masts.length) warnings.push(mastWarning(state.masts, pieces, lengths));
   if (trouble) warnings.push(["The game needs attention.", trouble]);
   if (unsaved) warnings.push(["Hits are not being checked.", unsaved]);
   const nameOf = (/** @type {number} */ tag) => html`<bdi>${pieces.find((piece) => piece.tag === tag)?.name}</bdi>`;

@@ -1,6 +1,7 @@
 // Lets the referee switch a scenario's house rules on and off.
 
 import { capital } from "../../lib/panelParts.js";
+import { INCHES, bare, unitFor } from "../../lib/format.js";
 import { html } from "../../lib/ui.js";
 import { withEntry } from "./draft.js";
 import { NumberInput, Checkbox } from "../../lib/fields.js";
@@ -16,10 +17,12 @@ export const HOUSE_RULES = {
 };
 
 /** @param {Editing} props */
-function HouseRules({ rules, draft, change }) {
+function HouseRules({ hall, rules, draft, change }) {
   /** @param {string} name @param {boolean | number | undefined} value */
   const set = (name, value) => change({ house_rules: withEntry(draft.house_rules, name, value) });
-  function rule(/** @type {api.HouseRule} */ { name, description, ruling, suggested, least, most }) {
+  function rule(/** @type {api.HouseRule} */ { name, description, ruling, suggested, least, most, is_length }) {
+    const unit = is_length ? unitFor(hall.units) : "in";
+    const shown = (/** @type {number} */ number) => Number(bare(number, unit));
     const value = draft.house_rules[name];
     return html`<div class="form-rule">
       <${Checkbox} checked=${value !== undefined} onChange=${(/** @type {boolean} */ on) => set(name, on || undefined)}>
@@ -28,8 +31,9 @@ function HouseRules({ rules, draft, change }) {
       ${
         suggested !== null &&
         value !== undefined &&
-        html`<${NumberInput} aria-label="${capital(name)}: how many" min=${least} max=${most} step="any"
-          value=${value === true ? suggested : value} onChange=${(/** @type {number | undefined} */ number) => set(name, number ?? true)} />`
+        html`<${NumberInput} aria-label="${capital(name)}: how many" min=${shown(least)} max=${shown(most)} step="any"
+          value=${shown(value === true ? suggested : Number(value))}
+          onChange=${(/** @type {number | undefined} */ number) => set(name, number === undefined || number * INCHES[unit])} />${is_length && unit}`
       }
     </div>`;
   }

@@ -5,7 +5,7 @@ import { IconButton } from "../../lib/buttons.js";
 import { Field, Select, Text } from "../../lib/fields.js";
 import { Badge } from "../../lib/icons.js";
 import { classes, html } from "../../lib/ui.js";
-import { counted } from "../../lib/format.js";
+import { INCHES, bare, counted, unitFor, withCalibreUnit } from "../../lib/format.js";
 import { setTable, shipsOf, spliced, withEntry } from "./draft.js";
 
 /** @import {Editing} from "./draft.js" */
@@ -52,7 +52,7 @@ function Cards({ hall, rules, draft, change, problem }) {
       change({
         cards: { ...draft.cards, [ship.tag]: withEntry(own, key, text === (ship.card[key] ?? "") ? undefined : text) },
       });
-    function field(/** @type {api.CardColumn} */ { key, label, words }) {
+    function field(/** @type {api.CardColumn} */ { key, label, words, is_calibre }) {
       const [choices, look] = [
         key === "class" ? classNames : words,
         classes("", { "form-fault": problem.startsWith(`${place} (${key})`) }),
@@ -65,7 +65,7 @@ function Cards({ hall, rules, draft, change, problem }) {
         ${
           choices.length
             ? html`<${Select} class=${look} options=${options} chosen=${cell(key)} onChange=${(text) => set(key, text)} />`
-            : html`<${Text} class=${look} value=${cell(key)} placeholder="Usual" onChange=${(text) => set(key, text.trim())} />`
+            : html`<${Text} class=${look} value=${cell(key)} placeholder="Usual" onChange=${(text) => set(key, is_calibre ? withCalibreUnit(text.trim(), hall.units) : text.trim())} />`
         }
       <//>`;
     }
@@ -84,7 +84,7 @@ function Cards({ hall, rules, draft, change, problem }) {
 
 /** @param {Editing} editing */
 function Tables(editing) {
-  const { rules, draft, problem } = editing;
+  const { hall, rules, draft, problem } = editing;
   function table(/** @type {api.TableLayout} */ layout) {
     const { name, title, rule, authors, note, open_ended, covers } = layout;
     const rows = rowsOf(editing, name);
@@ -100,7 +100,7 @@ function Tables(editing) {
     return html`<details key=${name} open=${faulty || undefined}>
       <summary><span><b>${title}</b><small>${rule} · ${whose}${name in draft.tables && " · changed"}</small></span></summary>
       ${note && html`<p class="aside">${note}</p>`}
-      <${Rows} layout=${layout} rows=${rows} usual=${rules.tables[name]} fault=${faulty && Number(/, row (\d+)/.exec(problem)?.[1])} onChange=${set} />
+      <${Rows} units=${hall.units} layout=${layout} rows=${rows} usual=${rules.tables[name]} fault=${faulty && Number(/, row (\d+)/.exec(problem)?.[1])} onChange=${set} />
       <div class="form-buttons">
         ${(open_ended || covers) && html`<button type="button" class="secondary" onClick=${() => set([...rows, { ...rows.at(-1) }])}>Add a row</button>`}
         <button type="button" class="secondary" disabled=${!(name in draft.tables)} onClick=${() => set(rules.tables[name])}>Restore</button>
@@ -114,12 +114,15 @@ function Tables(editing) {
 }
 
 /**
- * @param {{layout: api.TableLayout, rows: Row[], usual: Row[], fault: number | false, onChange: (rows: Row[]) =>
+ * @param {{units: api.Units, layout: api.TableLayout, rows: Row[], usual: Row[], fault: number | false, onChange: (rows: Row[]) =>
  *   void}} props
  */
-function Rows({ layout: { title, columns, authors, open_ended, covers }, rows, usual, fault, onChange }) {
+function Rows({ units, layout: { title, columns, authors, open_ended, covers }, rows, usual, fault, onChange }) {
   /** @param {Row} row @param {number} index @param {api.TableColumn} column */
-  function cell(row, index, { key, label, kind, words }) {
+  function cell(row, index, { key, label, kind, words, measure, measured_rows }) {
+    const unit =
+      measure && (!measured_rows.length || measured_rows.includes(String(row.name))) && unitFor(units, measure);
+    const shown = unit && typeof row[key] === "number" ? bare(row[key], unit) : row[key];
     const listed =
       authors === "all" || [`${index + 1}.${key}`, `${index + 1}.*`, `*.${key}`].some((each) => authors.includes(each));
     const given = {
@@ -131,12 +134,12 @@ function Rows({ layout: { title, columns, authors, open_ended, covers }, rows, u
       return html`<${Select} ...${given} options=${Object.fromEntries(words.map((word) => [word, word]))} chosen=${row[key]} onChange=${set} />`;
     // Whatever is not a number goes as it was typed, so that the refusal names its row.
     const number = (/** @type {string} */ text) =>
-      /^\s*-?\d+([.,]\d+)?\s*$/.test(text) ? Number(text.replace(",", ".")) : text;
-    return html`<${Text} ...${given} value=${row[key]} placeholder=${kind === "effects" ? "None" : ""} title=${words.join(", ")}
-      readonly=${kind === "name" && !open_ended} onChange=${(text) => set(["name", "effects"].includes(kind) ? text : number(text))} />`;
+      /^\s*-?\d+([.,]\d+)?\s*$/.test(text) ? Number(text.replace(",", ".")) * INCHES[unit || "in"] : text;
+    return html`<${Text} ...${given} value=${shown} placeholder=${kind === "effects" ? "None" : ""} title=${words.join(", ")}
+      readonly=${kind === "name" && !open_ended} onChange=${(text) => set(["name", "effects"].includes(kind) ? text : number(text))} />${unit && measured_rows.length > 0 && ` ${unit}`}`;
   }
   return html`<div class="ruled-table" tabindex="0" role="group" aria-label=${title}><table>
-    <tr><th>Row</th>${columns.map(({ label }) => html`<th>${label}</th>`)}</tr>
+    <tr><th>Row</th>${columns.map(({ label, measure, measured_rows }) => html`<th>${label}${measure && !measured_rows.length && ` (${unitFor(units, measure)})`}</th>`)}</tr>
     ${rows.map(
       (row, index) => html`<tr class=${classes("", { "form-fault": fault === index + 1 })}>
         <th>${index + 1}</th>${columns.map((column) => html`<td>${cell(row, index, column)}</td>`)}

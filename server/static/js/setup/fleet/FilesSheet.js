@@ -1,23 +1,20 @@
-// Imports and exports the fleet as a spreadsheet, and saves it for another night.
+// Exports the fleet as a spreadsheet, and saves it for another night.
 
 import { useWork } from "../../lib/fetching.js";
 import { ask, download, get } from "../../lib/api.js";
-import { Field, Problem, Select, Text, Upload } from "../../lib/fields.js";
+import { Problem, Text } from "../../lib/fields.js";
 import { Icon } from "../../lib/icons.js";
 import { Sheet } from "../../lib/Sheet.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
 import { Success, SavedList } from "../stepParts.js";
-import { draftOf } from "./draft.js";
-
-const UNITS = { in: "Inches", mm: "Millimetres", cm: "Centimetres" };
+import { draftOf, sheetOf } from "./draft.js";
 
 /** @param {import("./draft.js").Editing} props */
 export function FilesSheet({ draft, change, onClose }) {
-  const [units, setUnits] = useState(draft.units);
   const [name, setName] = useState("");
   const [kept, setKept] = useState(/** @type {api.SavedList} */ ({ saved: [], earlier: [] }));
   const [done, setDone] = useState("");
-  const { run, busy, problem } = useWork();
+  const { run, busy, problem, code, clearProblem } = useWork();
   const list = (/** @type {Promise<api.SavedList>} */ request) =>
     run(async () => {
       setKept(await request);
@@ -25,35 +22,27 @@ export function FilesSheet({ draft, change, onClose }) {
     });
   useEffect(() => void list(get("/setup/fleets")), []);
 
-  const sheet = { units: draft.units, rows: draft.rows };
+  const sheet = sheetOf(draft);
   /** @param {Promise<api.Sheet>} request @param {string} undoName */
   const take = (request, undoName) =>
     run(async () => {
       change(draftOf(await request), undoName);
       onClose();
     });
-  const upload = (/** @type {File} */ file) =>
-    take(ask("PUT", `/setup/fleet/import?${new URLSearchParams({ name: file.name, units })}`, file), "import");
+  const replaces =
+    code === "name_taken" || kept.saved.some((each) => each.name.toLowerCase() === name.trim().toLowerCase());
   const save = async (/** @type {Event} */ event) => {
     event.preventDefault();
-    setDone((await list(ask("POST", "/setup/fleets", { ...sheet, name }))) ? `Saved as ${name}.` : "");
+    const saved = await list(ask("POST", "/setup/fleets", { ...sheet, name, replace: replaces }));
+    setDone(saved ? `Saved as ${name}.` : "");
   };
-  const replaces = kept.saved.some((each) => each.name.toLowerCase() === name.trim().toLowerCase());
   /** @param {string} format @param {string} label */
   const offer = (format, label) => html`<button class="secondary" disabled=${busy || !draft.rows.length}
     onClick=${() => run(() => download("/setup/fleet/export", { ...sheet, format }))}><${Icon} name="download" />${label}</button>`;
 
-  return html`<${Sheet} title="Import, export, save" onClose=${onClose}>
+  return html`<${Sheet} title="Export, save, open" onClose=${onClose}>
     <div class="setup-body">
       <${Problem} text=${problem} />
-      <section>
-        <h3>From a spreadsheet</h3>
-        <div class="setup-pair fleet-import">
-          <${Field} label="Its bare numbers are"><${Select} options=${UNITS} chosen=${units} onChange=${setUnits} /><//>
-          <${Upload} disabled=${busy} onFile=${upload}>Choose a file<//>
-        </div>
-        <small>CSV, Excel or OpenDocument, with the headings name, type, tag, tag size and tag height.</small>
-      </section>
       <section>
         <h3>To a spreadsheet</h3>
         <div class="setup-tools">${offer("xlsx", "Excel")}${offer("csv", "CSV")}</div>
@@ -61,7 +50,10 @@ export function FilesSheet({ draft, change, onClose }) {
       <section>
         <h3>For another night</h3>
         <form class="fleet-save" onSubmit=${save}>
-          <${Text} aria-label="Fleet's name" placeholder="Name this fleet" required value=${name} onChange=${setName} />
+          <${Text} aria-label="Fleet's name" placeholder="Name this fleet" required value=${name} onChange=${(text) => {
+            setName(text);
+            clearProblem();
+          }} />
           <button class="primary" disabled=${busy || !draft.rows.length}>${replaces ? "Replace" : "Save"}</button>
         </form>
         ${done && html`<${Success}>${done}<//>`}

@@ -1,19 +1,19 @@
 // Edits everything about one piece of the fleet.
 
 import { capital } from "../../lib/panelParts.js";
-import { bare } from "../../lib/format.js";
+import { bare, withCalibreUnit } from "../../lib/format.js";
 import { get } from "../../lib/api.js";
 import { useRepeated } from "../../lib/fetching.js";
 import { Field, Problem, Select, Text } from "../../lib/fields.js";
 import { Icon } from "../../lib/icons.js";
 import { Sheet } from "../../lib/Sheet.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
-import { FIRST_ANCHOR, changed, isShip, removed, sizesOf } from "./draft.js";
+import { FIRST_ANCHOR, UNMEASURED, changed, isShip, remarkText, removed, sizesOf } from "./draft.js";
 
 /** @import {Cells, Draft, Editing} from "./draft.js" */
 
-/** @param {Editing & {index: number, remarks: api.Remark[]}} props */
-export function PieceSheet({ draft, change, editor, layout, index, remarks, onClose }) {
+/** @param {Editing & {index: number, remarks: api.Remark[], mounts: Record<string, string>}} props */
+export function PieceSheet({ draft, change, editor, layout, index, remarks, mounts, onClose }) {
   const [showing, setShowing] = useState(false);
   const row = draft.rows[index];
   const set = (/** @type {Cells} */ cells) => change(changed(draft, index, cells));
@@ -22,7 +22,11 @@ export function PieceSheet({ draft, change, editor, layout, index, remarks, onCl
   /** @param {string} key @param {string} label */
   const cell = (key, label, placeholder = "") => html`<${Field} label=${label}>
     <${Text} value=${row[key]} placeholder=${placeholder} class=${remarks.some((each) => each.key === key && each.blocks) ? "form-fault" : ""}
-      onChange=${(text) => set({ [key]: text })} />
+      onChange=${(text) => set({ [key]: text, ...(key in UNMEASURED && { tag_sigma: "" }) })} />
+  <//>`;
+  /** A bare calibre would be in inches. @param {string} key @param {string} label */
+  const calibre = (key, label) => html`<${Field} label=${label}>
+    <${Text} value=${row[key]} onChange=${(text) => set({ [key]: withCalibreUnit(text, draft.units) })} />
   <//>`;
   /** @type {Record<string, number>} */
   const sizes = { ...editor.types[row.type] };
@@ -33,12 +37,13 @@ export function PieceSheet({ draft, change, editor, layout, index, remarks, onCl
   const defaults = /** @type {Record<string, Record<string, number>>} */ (layout.defaults)[row.type] ?? {};
   const known = [...editor.columns, ...editor.cards.flatMap(({ columns }) => columns)].map(({ key }) => key);
   const kind = isShip(row) ? "ship" : row.type === "torpedo" ? "torpedo" : "other";
+  const isPlace = (/** @type {string} */ key) => isShip(row) && key in UNMEASURED;
   const usualOf = (/** @type {string} */ key) =>
     key === "tag_from_bow" ? (isShip(row) ? "Amidships" : row.tag_size) : usual(sizes[`${key}_in`]);
 
   return html`<${Sheet} title=${row.name || "Piece"} onClose=${onClose}>
     <div class="setup-body">
-      ${remarks.map(({ key, text }) => html`<${Problem} text="${capital(key)}: ${text}" />`)}
+      ${remarks.map((remark) => html`<${Problem} text=${remarkText(editor, remark)} />`)}
       <div class="setup-pair">
         ${cell("name", "Name")}${cell("tag", "Tag")}
         <${Field} label="Side"><${Select} options=${sides} chosen=${row.side} onChange=${(side) => set({ side })} /><//>
@@ -55,23 +60,41 @@ export function PieceSheet({ draft, change, editor, layout, index, remarks, onCl
       <section>
         <h3>The model</h3>
         <div class="form-fields">
-          ${editor.columns.map(({ key, labels }) => labels[kind] && cell(key, labels[kind], usualOf(key)))}
+          ${editor.columns.map(({ key, labels }) => labels[kind] && !isPlace(key) && cell(key, labels[kind], usualOf(key)))}
         </div>
       </section>
       ${
         isShip(row) &&
         html`<section>
+          <${Field} label="Her tag goes">
+            <${Select} options=${mounts} chosen=${row.tag_mount || "mast"} onChange=${(tag_mount) => set({ ...UNMEASURED, tag_mount })} />
+          <//>
+          <div class="form-list">
+            <details open=${remarks.some(({ key }) => isPlace(key))}>
+              <summary><span><b>Where her tag is</b><small>The camera finds these, under Measure</small></span></summary>
+              <div class="form-fields">
+                ${editor.columns.map(({ key, labels }) => labels.ship && isPlace(key) && cell(key, labels.ship))}
+              </div>
+            </details>
+          </div>
+        </section>`
+      }
+      ${
+        isShip(row) &&
+        html`<section>
           <h3>Its card</h3>
           <div class="form-fields">
-            ${layout.columns.map(({ key, label, is_length, words }) =>
+            ${layout.columns.map(({ key, label, is_length, is_calibre, words }) =>
               words.length
                 ? html`<${Field} label=${label}><${Select} chosen=${row[key] ?? ""} onChange=${(word) => set({ [key]: word })}
                     options=${{ "": "Usual", ...Object.fromEntries([...words, row[key]].filter(Boolean).map((word) => [word, word])) }} /><//>`
-                : cell(key, label, is_length ? usual(defaults[key]) : String(defaults[key] ?? "")),
+                : is_calibre
+                  ? calibre(key, label)
+                  : cell(key, label, is_length ? usual(defaults[key]) : String(defaults[key] ?? "")),
             )}
-            ${Object.keys(row)
+            ${Object.keys({ ...draft.headings, ...row })
               .filter((key) => !known.includes(key))
-              .map((key) => cell(key, capital(key)))}
+              .map((key) => cell(key, draft.headings[key] ?? capital(key)))}
           </div>
           <small>An empty box takes the grey value, which is the type's.</small>
         </section>`

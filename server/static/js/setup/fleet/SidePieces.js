@@ -5,13 +5,13 @@ import { IconButton } from "../../lib/buttons.js";
 import { Text } from "../../lib/fields.js";
 import { Badge } from "../../lib/icons.js";
 import { classes, html } from "../../lib/ui.js";
-import { added, changed, duplicated, heightShared, sideRenamed, sizesOf } from "./draft.js";
+import { added, changed, duplicated, remarkText, sideRenamed, sizesOf } from "./draft.js";
 
 /**
- * @param {import("./draft.js").Editing & {side: string, livery: number, remarks: api.Remark[], tagSize_in: number,
+ * @param {import("./draft.js").Editing & {side: string, livery: number, remarks: api.Remark[], choices: api.Choices,
  *   onOpen: (row: number) => void}} props The side is empty for pieces that have none.
  */
-export function SidePieces({ draft, change, editor, layout, side, livery, remarks, tagSize_in, onOpen }) {
+export function SidePieces({ draft, change, editor, layout, side, livery, remarks, choices, onOpen }) {
   const own = draft.rows.map((row, index) => ({ row, index })).filter(({ row }) => (row.side ?? "") === side);
   const types = Object.keys(layout.types).filter((type) =>
     side ? type !== "marker" : ["marker", "torpedo"].includes(type),
@@ -28,7 +28,7 @@ export function SidePieces({ draft, change, editor, layout, side, livery, remark
       }
       <small>${own.length || "No"} piece${own.length === 1 ? "" : "s"}</small>
     </header>
-    ${own.length > 0 && html`<div class="piece piece-headings" aria-hidden="true"><small>Tag</small><small>Name</small><small>Mast</small></div>`}
+    ${own.length > 0 && html`<div class="piece piece-headings" aria-hidden="true"><small>Tag</small><small>Name</small></div>`}
     ${own.map(({ row, index }) => {
       const said = remarks.filter((remark) => remark.row === index);
       const fault = (/** @type {string} */ key) =>
@@ -37,19 +37,13 @@ export function SidePieces({ draft, change, editor, layout, side, livery, remark
         <button class="piece-tag ${fault("tag")}" aria-label="Tag ${row.tag}" onClick=${() => onOpen(index)}>${row.tag || "?"}</button>
         <${Text} class=${fault("name")} aria-label="Name" value=${row.name} onChange=${(name) => change(changed(draft, index, { name }))}
           onFocus=${(/** @type {api.FieldEvent} */ { target }) => target.select()} />
-        <span onFocusOut=${() => row.tag_height && draft.rows.some((each) => !each.tag_height) && change(heightShared(draft, index))}>
-          <${Text} class=${fault("tag_height")} aria-label="Mast height of ${row.name}" inputmode="decimal" placeholder=${draft.units}
-            value=${row.tag_height} onChange=${(tag_height) => change(changed(draft, index, { tag_height }))} />
-        </span>
         <${IconButton} icon="copy" label="Duplicate ${row.name}" onClick=${() => change(duplicated(draft, index), "copy")} />
         <${IconButton} icon="dots" label="More about ${row.name}" onClick=${() => onOpen(index)} />
-        ${said
-          .filter(({ key }) => key !== "tag_height" || row.tag_height)
-          .map(({ key, text }) => html`<small class="piece-remark">${capital(key)}: ${text}</small>`)}
+        ${said.map((remark) => html`<small class="piece-remark">${remarkText(editor, remark)}</small>`)}
       </div>`;
     })}
     <div class="templates">
-      ${types.map((type) => html`<button onClick=${() => change(added(draft, side, type, tagSize_in, sizesOf(editor, layout, type, draft.units)))}>+ ${capital(type)}</button>`)}
+      ${types.map((type) => html`<button onClick=${() => change(added(draft, side, type, choices, sizesOf(editor, layout, type, draft.units)))}>+ ${capital(type)}</button>`)}
     </div>
   </section>`;
 }

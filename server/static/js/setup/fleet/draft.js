@@ -4,7 +4,7 @@ import { capital } from "../../lib/panelParts.js";
 import { bare } from "../../lib/format.js";
 
 /** @typedef {Record<string, string>} Cells */
-/** @typedef {{units: string, sides: string[], rows: Cells[]}} Draft */
+/** @typedef {{units: string, sides: string[], rows: Cells[], headings: Cells, edition?: string}} Draft `edition` is that of the fleet that it began from. */
 /**
  * @typedef {{draft: Draft, change: (draft: Draft, undoName?: string) => void, editor: api.Editor,
  *   layout: api.CardLayout, onClose: () => void}} Editing What each part of the editor is given.
@@ -12,15 +12,18 @@ import { bare } from "../../lib/format.js";
 
 const PHANTOMS = [17, 37];
 export const FIRST_ANCHOR = 200;
-/** What lies flat has much the same height everywhere. A mast's is never guessed. @type {Record<string, number>} */
-const HEIGHTS_IN = { torpedo: 0.25, periscope: 0.05, marker: 0.05 };
+/** These belong to one card on one model, and so pass to no other. */
+export const UNMEASURED = { tag_height: "", tag_ahead: "", tag_starboard: "", tag_twist: "", tag_sigma: "" };
 
-export const isShip = (/** @type {Cells} */ row) => !(row.type in HEIGHTS_IN);
+export const isShip = (/** @type {Cells} */ row) => !["torpedo", "periscope", "marker"].includes(row.type);
 
-/** @param {{units: string, rows: Cells[]}} sheet @returns {Draft} */
-export function draftOf({ units, rows }) {
+/** @param {Draft} draft */
+export const sheetOf = ({ units, rows, headings }) => ({ units, rows, headings });
+
+/** @param {{units: string, rows: Cells[], headings: Cells}} sheet @returns {Draft} */
+export function draftOf({ units, rows, headings }) {
   const sides = [...new Set(rows.map((row) => row.side).filter(Boolean))];
-  return { units, rows, sides: rows.length ? sides : ["Blue", "Red"] };
+  return { units, rows, headings, sides: rows.length ? sides : ["Blue", "Red"] };
 }
 
 /** As the kit numbers them: ships from 1, and torpedoes from 100. @param {Draft} draft @param {string} type */
@@ -62,17 +65,18 @@ export function sizesOf(editor, layout, type, units) {
  * @param {Draft} draft
  * @param {string} side
  * @param {string} type
- * @param {number} tagSize_in
+ * @param {api.Choices} choices
  * @param {Cells} sizes
  */
-export function added(draft, side, type, tagSize_in, sizes = {}) {
+export function added(draft, side, type, choices, sizes = {}) {
   const sisters = draft.rows.filter((row) => row.type === type);
   const { player, periscope, ...sister } = sisters.filter((row) => row.side === side).at(-1) ?? sisters.at(-1) ?? {};
   const row = {
-    tag_size: bare(tagSize_in, draft.units),
-    tag_height: type in HEIGHTS_IN ? bare(HEIGHTS_IN[type], draft.units) : "",
+    tag_size: bare(choices.tag_size_in, draft.units),
+    ...(isShip({ type }) && { tag_mount: choices.tag_mount }),
     ...sizes,
     ...sister,
+    ...(isShip({ type }) && UNMEASURED),
     name:
       type === "marker" && !sisters.length ? "Reference marker" : freeName(draft, capital(`${side} ${type}`.trim())),
     side,
@@ -85,22 +89,18 @@ export function added(draft, side, type, tagSize_in, sizes = {}) {
 /** @param {Draft} draft @param {number} index */
 export function duplicated(draft, index) {
   const { periscope, ...row } = draft.rows[index];
-  const twin = { ...row, name: freeName(draft, row.name.replace(/ \d+$/, "")), tag: freeTag(draft, row.type) };
+  const twin = {
+    ...row,
+    ...(isShip(row) && UNMEASURED),
+    name: freeName(draft, row.name.replace(/ \d+$/, "")),
+    tag: freeTag(draft, row.type),
+  };
   return { ...draft, rows: draft.rows.flatMap((each, at) => (at === index ? [each, twin] : [each])) };
 }
 
 /** @param {Draft} draft @param {number} index @param {Cells} cells */
 export function changed(draft, index, cells) {
   return { ...draft, rows: draft.rows.map((row, at) => (at === index ? { ...row, ...cells } : row)) };
-}
-
-/** Gives one ship's mast height to those of its type that have none. @param {Draft} draft @param {number} index */
-export function heightShared(draft, index) {
-  const { type, tag_height } = draft.rows[index];
-  return {
-    ...draft,
-    rows: draft.rows.map((row) => (row.type === type && !row.tag_height ? { ...row, tag_height } : row)),
-  };
 }
 
 /** @param {Draft} draft @param {number} index */
@@ -117,4 +117,10 @@ export function sideRenamed(draft, side, name) {
 export function sideAdded(draft) {
   const name = ["Blue", "Red", "Green", "Purple"].find((each) => !draft.sides.includes(each));
   return { ...draft, sides: [...new Set([...draft.sides, name ?? `Side ${draft.sides.length + 1}`])] };
+}
+
+/** @param {api.Editor} editor @param {api.Remark} remark */
+export function remarkText({ columns }, { key, text }) {
+  const title = columns.find((column) => column.key === key)?.title;
+  return title ? `${title}: ${text}` : text;
 }

@@ -8,9 +8,20 @@ import { TapeRow } from "./Taping.js";
 
 /**
  * @param {import("./HallStep.js").Proposed & {verdict?: api.Checked, onVerdict: (verdict: api.Checked) => void,
- *   onPair: (pair: api.Pair) => void, onSurvey: (form: object) => void}} props
+ *   onPair: (pair: api.Pair) => void, onSurvey: (form: object) => void, children: unknown}} props
  */
-export function Checking({ proposal, anchors, progress, work, lengths, verdict, onVerdict, onPair, onSurvey }) {
+export function Checking({
+  proposal,
+  anchors,
+  progress,
+  work,
+  lengths,
+  verdict,
+  onVerdict,
+  onPair,
+  onSurvey,
+  children,
+}) {
   const [length, setLength] = useState("");
   const { form } = proposal;
   const tape = proposal.check && { ...proposal.check, length };
@@ -24,6 +35,7 @@ export function Checking({ proposal, anchors, progress, work, lengths, verdict, 
   return html`
     ${proposal.findings.map((text) => html`<${Success}><b>${proposal.name}</b> still fits. ${text}<//>`)}
     ${proposal.warnings.map((text) => html`<${Problem} text=${text} />`)}
+    ${children}
     ${
       tape &&
       html`<form class="hall-check" onSubmit=${compare}>

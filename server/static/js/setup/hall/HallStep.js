@@ -1,15 +1,17 @@
 // Runs the calibration wizard: aim, tape, check, and name the hall.
 
-import { useSessionState } from "../../lib/storage.js";
+import { useDraft } from "../../lib/storage.js";
 import { ask, send } from "../../lib/api.js";
 import { useRepeated, useWork } from "../../lib/fetching.js";
-import { bare, ruler } from "../../lib/format.js";
+import { bare, ruler, usualNotation } from "../../lib/format.js";
+import { retyped } from "../../lib/lengths.js";
 import { Options, Problem } from "../../lib/fields.js";
-import { html, useState } from "../../lib/ui.js";
+import { html, useEffect, useState } from "../../lib/ui.js";
 import { Footer, Heading } from "../stepParts.js";
 import { Aiming } from "./Aiming.js";
 import { Checking } from "./Checking.js";
 import { HallMap } from "./HallMap.js";
+import { LensCheck } from "./LensCheck.js";
 import { Naming } from "./Naming.js";
 import { MAIN, Picture } from "./Picture.js";
 import { Taping } from "./Taping.js";
@@ -40,27 +42,62 @@ const STAGES = {
   name: ["Name the hall", "It is saved for next time, and measuring begins."],
 };
 const FIRST_TAPES = 3;
+const ONE_NIGHT_MS = 12 * 3600 * 1000;
+const UNPLANNED_HEIGHT_IN = 120;
+
+/**
+ * @typedef {object} HallDraft All that the wizard has been told or has found, so that a reload or Back loses none.
+ * @property {number} savedMs
+ * @property {HallForm} form
+ * @property {import("./Naming.js").HallNaming} naming
+ * @property {api.SceneView} [scene] As it was when taping began.
+ * @property {api.ProposalView} [proposal]
+ * @property {api.Checked} [verdict]
+ * @property {boolean} [asksSide] Whether the tapes and the anchors' size have disagreed.
+ */
+
+/** Returns a form in the club's present units, unless its own are of that kind. @param {HallForm} form @param {api.Units} units */
+function inUnits(form, units) {
+  if (usualNotation(form.units) === usualNotation(units)) return form;
+  const convert = (/** @type {string} */ typed = "") => retyped(typed, form.units, units);
+  return {
+    ...form,
+    units,
+    anchor_size: convert(form.anchor_size),
+    measured_size: convert(form.measured_size),
+    camera_height: convert(form.camera_height),
+    tapes: form.tapes.map((tape) => ({ ...tape, length: convert(tape.length) })),
+    anchors: form.anchors.map((row) => ({ ...row, size: convert(row.size), x: convert(row.x), y: convert(row.y) })),
+  };
+}
 
 /** @param {import("../SetupPage.js").StepProps} props */
-export function HallStep({ progress, notation, refresh, next }) {
+export function HallStep({ progress, units, notation, stage: wanted, refresh, next }) {
   const { choices } = progress;
-  /** @type {HallForm} */
-  const blank = {
-    units: choices.units,
-    anchor_size: bare(choices.anchor_size_in, choices.units),
-    anchors: [],
-    tapes: [],
-  };
-  const [form, keep] = useSessionState("hall", blank);
-  const change = (/** @type {Partial<HallForm>} */ changes) => {
-    keep({ ...form, ...changes });
+  const [kept, keep] = /** @type {ReturnType<typeof useDraft<HallDraft>>} */ (useDraft("hall"));
+  // Tapes hold only while the anchors lie still, so another night starts afresh.
+  /** @type {HallDraft} */
+  const draft =
+    kept && Date.now() - kept.savedMs < ONE_NIGHT_MS
+      ? kept
+      : { savedMs: 0, naming: { name: "", north: "top" }, form: { units, anchors: [], tapes: [] } };
+  const update = (/** @type {Partial<HallDraft>} */ changes) => {
+    keep({ ...draft, ...changes, savedMs: Date.now() });
     work.clearProblem();
   };
-  const [stage, setStage] = useState(/** @type {keyof typeof STAGES} */ ("aim"));
+  const { naming, verdict } = draft;
+  const form = { anchor_size: bare(choices.anchor_size_in, units), ...inUnits(draft.form, units) };
+  const proposal = draft.proposal && {
+    ...draft.proposal,
+    form: { ...draft.proposal.form, ...inUnits(draft.proposal.form, units) },
+  };
+  // A survey must not outlive a change to what it was made from.
+  const change = (/** @type {Partial<HallForm>} */ changes) =>
+    update({ form: { ...form, ...changes }, proposal: undefined });
+  /** @type {Record<string, unknown>} */
+  const reached = { tape: draft.scene, check: proposal, name: proposal?.is_lens_checked };
+  const stage = /** @type {keyof typeof STAGES} */ ([wanted, "tape"].find((each) => wanted && reached[each]) ?? "aim");
   const [round, setRound] = useState(1);
-  const [proposal, setProposal] = useState(/** @type {api.ProposalView | undefined} */ (undefined));
-  const [verdict, setVerdict] = useState(/** @type {api.Checked | undefined} */ (undefined));
-  const [naming, setNaming] = useState(/** @type {import("./Naming.js").HallNaming} */ ({ name: "", north: "top" }));
   const [active, setActive] = useState(0);
   const [camera, setCamera] = useState(MAIN);
   const work = useWork();
@@ -68,49 +105,57 @@ export function HallStep({ progress, notation, refresh, next }) {
     () => ask("POST", `/setup/hall/looks?camera=${camera}`, form),
     stage === "aim" && `${round} ${camera}`,
   );
-  const scene = looks.answer;
+  const scene = stage === "aim" ? looks.answer : (draft.scene ?? looks.answer);
+  useEffect(work.clearProblem, [stage]);
 
-  function go(/** @type {keyof typeof STAGES} */ to) {
-    work.clearProblem();
-    setStage(to);
-    scrollTo(0, 0);
-  }
+  const go = (/** @type {keyof typeof STAGES} */ to) => location.assign(to === "aim" ? "#hall" : `#hall/${to}`);
   function startTaping() {
     if (!scene) return;
     const taped = form.tapes.filter((tape) => tape.length);
     const isFresh = (/** @type {api.Pair} */ pair) =>
       !taped.some((tape) => tape.from === pair.from && tape.to === pair.to);
     const offered = scene.tapes.filter(isFresh).map((pair) => ({ ...pair, length: "" }));
-    change({
+    const changes = {
       tapes: [...taped, ...offered].slice(0, Math.max(FIRST_TAPES, taped.length)),
-      camera_model: form.camera_model ?? scene.camera_model,
-    });
+      camera_model: scene.is_model_sensed ? scene.camera_model : (form.camera_model ?? scene.camera_model),
+      ...(progress.simulated && { camera_height: bare(choices.camera_height_in ?? UNPLANNED_HEIGHT_IN, form.units) }),
+    };
+    update({ scene, form: { ...form, ...changes }, proposal: undefined });
     go("tape");
   }
-  /** @param {"/setup/hall/surveys" | `/setup/halls/${string}/fits`} path @param {object} body */
-  const propose = (path, body) =>
+  /** @param {"/setup/hall/surveys" | `/setup/halls/${string}/fits`} path @param {HallForm} [changed] */
+  const propose = (path, changed) =>
     work.run(async () => {
-      const found = await ask("POST", path, body);
-      setProposal(found);
-      setVerdict(undefined);
-      setNaming({
-        name: found.name || naming.name,
-        north: found.has_frame ? "unchanged" : found.can_keep_frame ? "before" : "top",
+      const found = await ask("POST", path, changed ?? {}).catch((refusal) => {
+        if (changed)
+          keep({
+            ...draft,
+            form: changed,
+            proposal: undefined,
+            asksSide: draft.asksSide || refusal.problem?.code === "anchor_side_needed",
+          });
+        throw refusal;
+      });
+      const north = found.has_frame ? "unchanged" : found.can_keep_frame ? "before" : "top";
+      update({
+        form: changed ?? form,
+        scene,
+        proposal: found,
+        verdict: undefined,
+        naming: { name: found.name || naming.name, north },
       });
       go("check");
     });
-  const survey = (changed = form) => {
-    keep(changed);
-    return propose("/setup/hall/surveys", changed);
-  };
+  const survey = (/** @type {HallForm} */ changed = form) => propose("/setup/hall/surveys", changed);
+  const isNameTaken = work.code === "name_taken";
   const adopt = () =>
     work.run(async () => {
-      await send("PUT", "/setup/hall", { key: proposal?.key, ...naming });
-      // Tapes hold only while the anchors lie still, and a photograph only for today.
-      keep(undefined);
+      const replace = isNameTaken || naming.name === proposal?.name;
+      await send("PUT", "/setup/hall", { key: proposal?.key, ...naming, replace });
       await send("DELETE", "/setup/hall/photo");
       await refresh();
       next();
+      keep(undefined);
     });
 
   const shown = stage === "check" || stage === "name" ? proposal : scene;
@@ -128,29 +173,33 @@ export function HallStep({ progress, notation, refresh, next }) {
       html`<${Aiming} ...${common} onRestart=${() => {
         setCamera(MAIN);
         setRound(round + 1);
-      }} onReopen=${(/** @type {api.Saved} */ { key }) => propose(`/setup/halls/${key}/fits`, {})} />`,
+      }} onReopen=${(/** @type {api.Saved} */ { key }) => propose(`/setup/halls/${key}/fits`)} />`,
       button(found < 3 ? "Looking for anchors…" : `Go on with ${found} anchors`, startTaping, found < 3),
     ],
     tape: () => [
-      html`<${Taping} ...${common} onActive=${setActive} />`,
+      html`<${Taping} ...${common} asksSide=${draft.asksSide} onActive=${setActive} />`,
       [back("aim"), button("Calibrate", () => survey())],
     ],
     check: () => [
-      html`<${Checking} key=${proposal?.key} ...${common} verdict=${verdict} onVerdict=${setVerdict} onSurvey=${survey}
-        onPair=${(/** @type {api.Pair} */ check) => {
-          setProposal(proposal && { ...proposal, check });
-          setVerdict(undefined);
-        }} />`,
+      html`<${Checking} key=${proposal?.key} ...${common} verdict=${verdict} onSurvey=${survey}
+        onVerdict=${(/** @type {api.Checked} */ verdict) => update({ verdict })}
+        onPair=${(/** @type {api.Pair} */ check) => update({ proposal: proposal && { ...proposal, check }, verdict: undefined })}>
+        ${
+          proposal?.is_lens_checked === false &&
+          html`<${LensCheck} ...${common} onAgreed=${() => update({ proposal: { ...proposal, is_lens_checked: true } })}
+            onHeight=${(/** @type {number} */ height_in) => survey({ ...form, camera_model: "", camera_height: bare(height_in, form.units) })} />`
+        }
+      <//>`,
       [
         back(proposal?.name ? "aim" : "tape"),
         verdict?.agrees
-          ? button("Next", () => go("name"))
-          : button(verdict ? "Go on anyway" : "Skip the check", () => go("name"), false, "secondary"),
+          ? button("Next", () => go("name"), !reached.name)
+          : button(verdict ? "Go on anyway" : "Skip the check", () => go("name"), !reached.name, "secondary"),
       ],
     ],
     name: () => [
-      html`<${Naming} ...${common} naming=${naming} onChange=${setNaming} />`,
-      [back("check"), button("Use this hall", adopt, !naming.name.trim())],
+      html`<${Naming} ...${common} naming=${naming} onChange=${(/** @type {import("./Naming.js").HallNaming} */ naming) => update({ naming })} />`,
+      [back("check"), button(isNameTaken ? "Replace the saved hall" : "Use this hall", adopt, !naming.name.trim())],
     ],
   }[stage]();
 

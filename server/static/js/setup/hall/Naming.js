@@ -29,6 +29,6 @@ export function Naming({ proposal, anchors, naming, onChange }) {
         <//>
         ${naming.along && html`<div class="hall-tape"><${Ends} anchors=${anchors} pair=${naming.along} onChange=${(/** @type {api.Pair} */ along) => change({ along })} /></div>`}`
     }
-    <p class="aside">Afterwards, pick up the anchors in the middle. Leave those round the rim, so that a knock to the camera is put right.</p>
+    <p class="aside">Once the ships have been measured on them, pick up the anchors in the middle. Leave those round the rim, so that a knock to the camera is put right.</p>
   `;
 }

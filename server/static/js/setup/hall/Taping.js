@@ -33,8 +33,8 @@ export function TapeRow({ anchors, tape, units, simulated, work, onChange, onFoc
   </div>`;
 }
 
-/** @param {import("./HallStep.js").Stage & {scene: api.SceneView, onActive: (tape: number) => void}} props */
-export function Taping({ form, change, scene, anchors, progress, work, onActive }) {
+/** @param {import("./HallStep.js").Stage & {scene: api.SceneView, asksSide?: boolean, onActive: (tape: number) => void}} props */
+export function Taping({ form, change, scene, anchors, progress, work, asksSide, onActive }) {
   const spare =
     scene.tapes.find((pair) => !form.tapes.some((tape) => tape.from === pair.from && tape.to === pair.to)) ??
     scene.tapes[0];
@@ -58,14 +58,20 @@ export function Taping({ form, change, scene, anchors, progress, work, onActive 
         <button class="secondary" onClick=${() => change({ tapes: [...form.tapes, { ...spare, length: "" }] })}><${Icon} name="plus" />Another distance</button>
       </div>
     </section>
-    <${Field} label="Camera">
-      <${Select} options=${{ ...progress.camera_models, "": "Another camera" }} chosen=${form.camera_model} onChange=${(camera_model) => change({ camera_model })} />
+    ${
+      (asksSide || form.measured_size) &&
+      html`<${Field} label="One anchor's side, as you measure it" note="Across the black square, as finely as your ruler reads">
+        <${Text} class=${form.measured_size ? "" : "form-fault"} value=${form.measured_size} onChange=${(measured_size) => change({ measured_size })} />
+      <//>`
+    }
+    <${Field} label="Camera" note=${scene.is_model_sensed ? "The camera says so itself" : ""}>
+      <${Select} disabled=${scene.is_model_sensed} options=${{ ...progress.camera_models, "": "Another camera" }} chosen=${form.camera_model} onChange=${(camera_model) => change({ camera_model })} />
     <//>
     <div class="setup-pair">
-      <${Field} label="Lens above the floor" note=${form.camera_model ? "Optional, and only if taped" : "Tape it"}>
+      <${Field} label="Lens above the floor" note=${scene.is_model_sensed ? "Optional" : form.camera_model ? "If taped, it checks the camera" : "Tape it"}>
         <${Text} value=${form.camera_height} onChange=${(camera_height) => change({ camera_height })} />
       <//>
-      <${Field} label="Anchors' size" note="The black square">
+      <${Field} label="Anchors' size" note="The black square, as printed on it">
         <${Text} value=${form.anchor_size} onChange=${(anchor_size) => change({ anchor_size })} />
       <//>
     </div>

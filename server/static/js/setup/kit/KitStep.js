@@ -1,32 +1,32 @@
 // Shows the step that prints the kit of tags, cards and anchors.
 
-import { useWork } from "../../lib/fetching.js";
-import { useSessionState } from "../../lib/storage.js";
+import { useDebounced, useFetched, useWork } from "../../lib/fetching.js";
 import { bare } from "../../lib/format.js";
-import { download, get } from "../../lib/api.js";
+import { ask, download } from "../../lib/api.js";
 import { Field, NumberInput, Options, Problem, Text, Checkbox } from "../../lib/fields.js";
 import { Icon } from "../../lib/icons.js";
 import { PAPERS, usualPaper } from "../../lib/paperSizes.js";
-import { html, useEffect, useState } from "../../lib/ui.js";
-import { Footer, Success, Heading } from "../stepParts.js";
+import { html, useState } from "../../lib/ui.js";
+import { Footer, Success, Heading, UnusedChanges } from "../stepParts.js";
 
 const PARTS = {
-  tags: ["Mast tags, torpedo flags and markers", "Named, with an arrow to the bow"],
-  cards: ["Ship cards", "For the rules chosen under Fleet"],
+  tags: ["Ships’ tags, torpedo flags and markers", "With their sabots and clips"],
+  cards: ["Ship cards", ""],
   anchors: ["Anchors", "For the floor, with centres marked for the tape"],
 };
 
 /** @param {import("../SetupPage.js").StepProps} props */
-export function KitStep({ progress: { choices, calibrated }, next }) {
-  const [rows, setRows] = useState(/** @type {api.Sheet["rows"] | undefined} */ (undefined));
-  const [rules] = useSessionState("rules", undefined);
+export function KitStep({ progress: { choices, calibrated, fleet_edition }, units, fleetDraft, next }) {
+  const editor = useFetched("/setup/fleet", fleet_edition);
+  const rows = editor?.sheet.rows;
+  const rules = editor?.cards.find((each) => each.rules === choices.rules) ?? editor?.cards[0];
   const [left, setLeft] = useState(/** @type {number[]} */ ([]));
   const [made, setMade] = useState(false);
   const [form, setForm] = useState({
     paper: usualPaper(),
     parts: Object.keys(PARTS).filter((part) => part !== "anchors" || !calibrated),
     anchors: choices.anchor_count,
-    anchor_size: `${bare(choices.anchor_size_in, choices.units)} ${choices.units}`,
+    anchor_size: `${bare(choices.anchor_size_in, units)} ${units}`,
   });
   const change = (/** @type {Partial<typeof form>} */ changes) => {
     setForm({ ...form, ...changes });
@@ -35,23 +35,28 @@ export function KitStep({ progress: { choices, calibrated }, next }) {
   /** @type {<T>(list: T[], item: T, on: boolean) => T[]} */
   const toggled = (list, item, on) => (on ? [...list, item] : list.filter((each) => each !== item));
   const { run, busy, problem } = useWork();
-  useEffect(() => void run(async () => setRows((await get("/setup/fleet")).sheet.rows)), []);
 
   const tags = (rows ?? []).map((row) => Number(row.tag)).filter((tag) => !left.includes(tag));
+  const wanted = rules && { ...form, rules: rules.rules, anchors: form.anchors ?? 0, tags };
+  const checked = useDebounced(wanted && [wanted, fleet_edition], () => ask("POST", "/setup/kit/checks", wanted));
+  const { warnings = [], missing_cards = [] } = checked.answer ?? {};
   const print = () =>
     run(async () => {
-      await download("/setup/kit", { ...form, rules, anchors: form.anchors ?? 0, tags });
+      await download("/setup/kit", { ...wanted, without_missing_cards: missing_cards.length > 0 });
       setMade(true);
     });
+  const heading = html`<${Heading} title="Kit">One PDF holds everything to cut out, with drawings of how it goes together.<//>`;
+  if (fleetDraft) return html`${heading}<${UnusedChanges} />`;
   return html`
-    <${Heading} title="Kit">One PDF holds everything to cut out, with drawings of how it goes together.<//>
+    ${heading}
+    ${[...missing_cards, ...warnings].map((text) => html`<${Problem} text=${text} />`)}
     <div class="setup-columns">
       <div>
         <${Problem} text=${rows?.length === 0 && "There is no fleet yet, so only anchors can be printed."} />
         <div class="form-list kit-parts">
           ${Object.entries(PARTS).map(
             ([part, [title, note]]) => html`<${Checkbox} checked=${form.parts.includes(part)}
-              onChange=${(/** @type {boolean} */ on) => change({ parts: toggled(form.parts, part, on) })}><b>${title}</b><small>${note}</small><//>`,
+              onChange=${(/** @type {boolean} */ on) => change({ parts: toggled(form.parts, part, on) })}><b>${title}</b><small>${note || `For ${rules?.title ?? "the rules"}, as chosen under Fleet`}</small><//>`,
           )}
           ${
             rows &&
@@ -90,7 +95,7 @@ export function KitStep({ progress: { choices, calibrated }, next }) {
       </div>
     </div>
     <${Footer} problem=${problem}>
-      <button class=${made ? "secondary" : "primary"} disabled=${busy || !rows} onClick=${print}><${Icon} name="download" />Download the kit</button>
+      <button class=${made ? "secondary" : "primary"} disabled=${busy || !checked.fresh} onClick=${print}><${Icon} name="download" />${missing_cards.length ? "Download without those cards" : "Download the kit"}</button>
       <button class=${made ? "primary" : "secondary"} onClick=${next}>Next</button>
     <//>
   `;

@@ -1,25 +1,29 @@
 // Shows the step that plans where the camera hangs and how large the tags are.
 
-import { useSessionState } from "../../lib/storage.js";
+import { useDraft } from "../../lib/storage.js";
 import { useDebounced, useWork } from "../../lib/fetching.js";
 import { ask } from "../../lib/api.js";
-import { ruler } from "../../lib/format.js";
+import { ruler, usualNotation } from "../../lib/format.js";
 import { Field, Options, Problem, Select, Text } from "../../lib/fields.js";
+import { readLength } from "../../lib/lengths.js";
 import { html } from "../../lib/ui.js";
 import { Footer, Heading, Tiles } from "../stepParts.js";
+import { TAPES } from "../UnitsQuestion.js";
 import { Coverage } from "./Coverage.js";
+import { TagOnModel } from "./TagOnModel.js";
 
 // Height, width, depth and mast, in inches and then in centimetres.
+/** @type {Record<string, Record<string, number[]>>} */
 const SURFACES = {
   "Hall floor": { in: [120, 240, 132, 4], cm: [300, 600, 330, 10] },
   Table: { in: [48, 72, 48, 1.5], cm: [120, 180, 120, 4] },
   Cloth: { in: [36, 30, 30, 1], cm: [90, 76, 76, 2.5] },
 };
-/** @typedef {Record<string, string> & {units: "in" | "cm"}} PlanForm */
+/** @typedef {Record<string, string>} PlanForm */
 
-const KEYS = ["height", "width", "depth", "mast"];
+const KEYS = ["height", "width", "depth", "mast", "model"];
 
-/** @param {number[]} lengths @param {"in" | "cm"} units */
+/** @param {number[]} lengths @param {string} units */
 function typed(lengths, units) {
   const words = (/** @type {number} */ length) => {
     if (units === "cm")
@@ -27,37 +31,53 @@ function typed(lengths, units) {
     const [feet, inches] = [Math.floor(length / 12 + 1e-6), Number((length % 12).toFixed(2)) % 12];
     return feet < 3 ? `${Number(length.toFixed(2))} in` : `${feet} ft${inches ? ` ${inches} in` : ""}`;
   };
-  return Object.fromEntries(KEYS.map((key, index) => [key, words(lengths[index])]));
+  return Object.fromEntries(lengths.map((length, index) => [KEYS[index], Number.isNaN(length) ? "" : words(length)]));
 }
 
-/** @param {api.SetupProgress} progress @returns {PlanForm} */
-function firstForm({ choices, planned }) {
-  const units = ["in", "ft"].includes(choices.units) ? "in" : "cm";
-  const chosen = [choices.camera_height_in ?? 0, choices.width_in, choices.depth_in, choices.mast_in];
-  const lengths = planned
-    ? chosen.map((length) => length * (units === "cm" ? 2.54 : 1))
-    : SURFACES["Hall floor"][units];
-  return { units, camera_model: choices.camera_model, mount: choices.mount, ...typed(lengths, units) };
+/** @param {(number | null | undefined)[]} lengths_in @param {string} units */
+const typedInches = (lengths_in, units) =>
+  typed(
+    lengths_in.map((length) => (length ?? NaN) * (units === "cm" ? 2.54 : 1)),
+    units,
+  );
+
+/** @param {api.SetupProgress} progress @param {string} units @returns {PlanForm} */
+function firstForm({ choices, planned }, units) {
+  const chosen = [choices.camera_height_in, choices.width_in, choices.depth_in, choices.mast_in, choices.model_in];
+  return {
+    units,
+    camera_model: choices.camera_model,
+    mount: choices.mount,
+    tag_mount: planned ? choices.tag_mount : "",
+    ...(planned ? typedInches(chosen, units) : typed(SURFACES["Hall floor"][units], units)),
+  };
+}
+
+/** Returns a draft in the club's present units. @param {PlanForm} form @param {string} units @returns {PlanForm} */
+function inUnits(form, units) {
+  if (form.units === units) return form;
+  const preset = Object.values(SURFACES).find((each) =>
+    Object.entries(typed(each[form.units], form.units)).every(([key, text]) => form[key] === text),
+  );
+  const lengths_in = KEYS.map((key) => readLength(form[key] ?? "", form.units === "cm" ? "metric" : "inches"));
+  return { ...form, units, ...typedInches(lengths_in, units), ...(preset && typed(preset[units], units)) };
 }
 
 /** @param {import("../SetupPage.js").StepProps} props */
-export function PlanStep({ progress, refresh, next }) {
-  const [form, keep] = useSessionState("plan", firstForm(progress));
+export function PlanStep({ progress, units, chooseUnits, refresh, next }) {
+  const [kept, keep] = /** @type {ReturnType<typeof useDraft<PlanForm>>} */ (useDraft("plan"));
+  const form = kept ? inUnits(kept, units) : firstForm(progress, units);
   const change = (/** @type {Record<string, string>} */ changes) => keep({ ...form, ...changes });
   const { answer: plan, problem, fresh } = useDebounced(form, () => ask("POST", "/setup/plans", form));
   const work = useWork();
-  const choose = () => work.run(() => ask("PUT", "/setup/plan", form).then(refresh).then(next));
-
-  function changeUnits(/** @type {PlanForm["units"]} */ units) {
-    const preset = Object.values(SURFACES).find((each) =>
-      KEYS.every((key) => typed(each[form.units], form.units)[key] === form[key]),
-    );
-    // A bare number must not change its meaning.
-    const spelt = [...KEYS, "model"]
-      .filter((key) => /^[\d.,\s/]+$/.test(form[key]))
-      .map((key) => [key, `${form[key]} ${form.units}`]);
-    change({ units, ...(preset ? typed(preset[units], units) : Object.fromEntries(spelt)) });
-  }
+  const choose = () =>
+    work.run(async () => {
+      await ask("PUT", "/setup/plan", form);
+      await refresh();
+      keep(undefined);
+      next();
+    });
+  const recommended = plan ? `Recommended: ${progress.tag_mounts[plan.tag_mount].toLowerCase()}` : "Recommended";
   /** @param {string} key @param {string} label */
   const length = (key, label) =>
     html`<${Field} label=${label}><${Text} value=${form[key]} onChange=${(text) => change({ [key]: text })} /><//>`;
@@ -85,9 +105,15 @@ export function PlanStep({ progress, refresh, next }) {
         <//>
         <${Options} legend="It hangs" options=${{ ceiling: "Over the middle", pole: "On a pole beside" }} chosen=${form.mount}
           onChange=${(mount) => change({ mount })} />
-        <${Options} legend="Your tape" options=${{ in: "Feet and inches", cm: "Metric" }} chosen=${form.units} onChange=${changeUnits} />
+        <${Field} label="A ship's tag goes">
+          <${Select} options=${{ "": recommended, ...progress.tag_mounts }} chosen=${form.tag_mount} onChange=${(tag_mount) => change({ tag_mount })} />
+        <//>
+        <details>
+          <summary>Change the club's units</summary>
+          <${Options} legend="Your tape" options=${TAPES} chosen=${units} onChange=${(chosen) => work.run(() => chooseUnits(chosen))} />
+        </details>
       </div>
-      <div class=${problem ? "plan-result plan-stale" : "plan-result"} aria-busy=${!fresh}>${plan && html`<${Result} plan=${plan} />`}</div>
+      <div class=${problem ? "plan-result plan-stale" : "plan-result"} aria-busy=${!fresh}>${plan && html`<${Result} plan=${plan} mount=${form.tag_mount || plan.tag_mount} />`}</div>
     </div>
     <${Footer} problem=${problem || work.problem}>
       <button class="primary" disabled=${work.busy || Boolean(problem)} onClick=${choose}>Use this plan</button>
@@ -95,9 +121,9 @@ export function PlanStep({ progress, refresh, next }) {
   `;
 }
 
-/** @param {{plan: api.PlanView}} props */
-function Result({ plan }) {
-  const lengths = ruler(plan.units, plan.units === "cm" ? "metric" : "feet");
+/** @param {{plan: api.PlanView, mount: string}} props */
+function Result({ plan, mount }) {
+  const lengths = ruler(plan.units, usualNotation(plan.units));
   const count = plan.cameras.length;
   const seen = `One sees ${plan.share_seen >= 0.995 ? "it all" : `${Math.floor(plan.share_seen * 100)}%`}`;
   const place =
@@ -108,7 +134,7 @@ function Result({ plan }) {
     <${Coverage} plan=${plan} lengths=${lengths} />
     <${Tiles} tiles=${[
       ["Cameras", count ? String(count) : "Too many", seen],
-      ["Mast tags", lengths.text(plan.tag_size), `At least ${Math.floor(plan.tag_px)} pixels`],
+      ["Ships’ tags", lengths.text(plan.tag_size), `At least ${Math.floor(plan.tag_px)} pixels`],
       [
         "Anchors",
         lengths.text(plan.anchor_size),
@@ -118,5 +144,6 @@ function Result({ plan }) {
     ]} />
     ${plan.notes.map((note) => html`<${Problem} text=${note} />`)}
     <p>${count > 1 && "With only one: "}${place} The picture's long side runs ${plan.single.turned ? "across" : "along"} the surface.</p>
+    <${TagOnModel} plan=${plan} mount=${mount} lengths=${lengths} />
   `;
 }

@@ -1,0 +1,144 @@
+"""Picks out the rows of pieces in a club's spreadsheet, from among its titles, sections and totals."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from tabletop.errors import InputError
+from tabletop.files.csv_text import Rows, check_extent, column_letters, rows_from_csv
+from tabletop.files.workbooks import Worksheet, is_workbook, sheets_from_workbook
+from tabletop.fleet.columns import (
+    Column,
+    ColumnChoice,
+    find_columns,
+    heading_row,
+    headings_in,
+    with_units_row,
+)
+from tabletop.fleet.fields import COLUMNS, LENGTHS
+from tabletop.fleet.headings import Vocabulary, own_key
+from tabletop.fleet.rows import Row
+from tabletop.lengths import decimal_mark_of
+from tabletop.units import Units
+
+_TOTAL = re.compile(r"(?i)(.* )?(sub-?|grand )?totals?\b.*|sum:?|summe|gesamt")
+
+
+@dataclass(frozen=True)
+class FleetSheet:
+    """One table of pieces, whose cells have yet to be checked."""
+
+    place: str
+    title: str
+    top: int
+    """The number of its row of headings, from 1."""
+    columns: dict[str, Column]
+    rows: list[Row]
+    sections: dict[int, str]
+    """The text of each row that heads a section, by the row's number."""
+    notes: list[str]
+
+    def place_of(self, column: Column) -> str:
+        return f"{self.place}, cell {column_letters(column.index)}{self.top}"
+
+    @property
+    def card_headings(self) -> dict[str, str]:
+        """The heading to write over each column that is not a piece's own, by key."""
+        return {
+            key: column.heading + key.removeprefix(own_key(column.heading)).replace("_", " ")
+            if column.is_own
+            else key
+            for key, column in self.columns.items()
+            if key not in COLUMNS
+        }
+
+
+def read_sheets(
+    data: bytes, name: str, units: Units, known: Vocabulary, choices: Mapping[str, ColumnChoice] | None = None
+) -> list[FleetSheet]:
+    """Returns the tables of pieces in a CSV file or a workbook. Bare numbers are in `units`."""
+    if not is_workbook(data):
+        rows = rows_from_csv(data, name, known.is_heading)
+        return [_sheet(Worksheet("", rows), name, units, known, choices)]
+    worksheets = [each for each in sheets_from_workbook(data, name) if each.rows]
+    if not worksheets:
+        raise InputError(f"{name} shows no sheet of cells. Unhide the fleet's sheet, and save it again.")
+    # Each side may have a sheet of its own. Notes and tables, with few of these headings, are passed over.
+    counts = [_piece_headings(each.rows, known) for each in worksheets]
+    wanted = [each for each, count in zip(worksheets, counts, strict=True) if count >= min(max(counts), 4)]
+    wanted = wanted if max(counts) >= 2 else wanted[:1]
+    sheets = [_sheet(each, f"{name}, sheet {each.title[:40]}", units, known, choices) for each in wanted]
+    sheets[0].notes.extend(
+        f"The sheet {each.title[:40]} does not have a fleet's headings, and was left out."
+        for each, count in zip(worksheets, counts, strict=True)
+        if count >= 2 and each not in wanted
+    )
+    return sheets
+
+
+def _piece_headings(rows: Rows, known: Vocabulary) -> int:
+    return headings_in(rows, Vocabulary())[heading_row(rows, known)]
+
+
+def _sheet(
+    worksheet: Worksheet,
+    place: str,
+    units: Units,
+    known: Vocabulary,
+    choices: Mapping[str, ColumnChoice] | None,
+) -> FleetSheet:
+    rows = worksheet.rows
+    check_extent(place, len(rows), max(map(len, rows), default=0))
+    top = heading_row(rows, known)
+    with_units = with_units_row(rows[top], rows[top + 1]) if top + 1 < len(rows) else None
+    columns = find_columns(with_units or rows[top], f"{place}, row {top + 1}", known, choices)
+    first = top + 1 + bool(with_units)
+    measured = {column.index for key, column in columns.items() if key in LENGTHS}
+    mark = decimal_mark_of(row[index] for row in rows[first:] for index in measured if index < len(row))
+    sheet = FleetSheet(place, worksheet.title, top + 1, columns, [], {}, [])
+    for number, cells in enumerate(rows[first:], first + 1):
+        row = Row(place, number, cells, columns, units, mark)
+        if _is_filler(row, known):
+            continue
+        filled = [" ".join(cell.split()) for cell in cells if cell.strip()]
+        named = f"Row {number}{f' of {worksheet.title[:40]}' * bool(worksheet.title)}"
+        named += f" ({(row.text('name') or filled[0])[:40]})"
+        if number - 1 in worksheet.hidden_rows:
+            sheet.notes.append(f"{named} is hidden, and was left out.")
+        elif len(set(filled)) == 1 and not row.has("tag") and len(columns) > 1:
+            sheet.sections[number] = filled[0]
+            sheet.notes.append(f"{named} was taken for a heading, not a ship.")
+        elif _is_total(row, filled):
+            sheet.notes.append(f"{named} was taken for a total, not a ship.")
+        else:
+            sheet.rows.append(row)
+            for key in (key for key, column in columns.items() if column.is_own and row.spoilt(key)):
+                sheet.notes.append(str(row.problem(key, row.spoilt(key) or "")))
+    return sheet
+
+
+def _is_filler(row: Row, known: Vocabulary) -> bool:
+    """Whether the row is blank, ruled off, a comment, or the headings again."""
+    text = "".join(row.cells).replace("\N{ZERO WIDTH SPACE}", "").strip()
+    if text.startswith("#") and not row.spoilt("name"):
+        return not row.text("tag").lstrip("#")[:1].isdigit()
+    repeats = sum(row.text(key).casefold() == each.heading.casefold() for key, each in row.columns.items())
+    is_headings = repeats > max(len(row.columns) / 2, 1) or all(
+        known.is_heading(row.text(key)) for key in ("tag", "type")
+    )
+    return is_headings or not "".join(text.split()).strip("-–=")
+
+
+def _is_total(row: Row, filled: list[str]) -> bool:
+    if row.has("type") and row.has("name") and not row.text("type")[0].isdigit():
+        return False
+    return bool(_TOTAL.fullmatch(filled[0])) or not any(map(row.has, ("name", "type", "tag")))
+
+
+def with_one_spelling_of_sides(rows: list[Row]) -> list[Row]:
+    """Spells each side as its first piece does, so that `Red` and `red` are one."""
+    spellings: dict[str, str] = {}
+    sides = [spellings.setdefault(row.text("side").casefold(), row.text("side")) for row in rows]
+    return [
+        replace(row, supplied={**row.supplied, "side": side}) for row, side in zip(rows, sides, strict=True)
+    ]
