@@ -6,7 +6,7 @@ her tag is then known in her own frame, and the tag is where the lines from two 
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -28,7 +28,7 @@ _GLUED_SIGMA_IN, _FLAT_SIGMA_IN = 0.25, 0.1
 """How far a card is likely to be from where the fleet puts it: sideways, and upwards if it lies flat."""
 _MOST_TWIST_RAD = math.radians(15)
 """A card may be more askew than this, but one stand is not enough to believe it."""
-_SETTLED_SIGMA_IN = 0.16
+_SETTLED_SIGMA_IN, _VAGUEST_SIGMA_IN = 0.16, 1.0
 _SHOCK = 14.0  # squared sigmas
 
 
@@ -83,7 +83,7 @@ def find_stand(
     lens_in = float(eye[2] - levels_in[nearest, 0])
     shadow_in = foot.local_from_floor(calibration.camera.on_plane(corners_px, levels_in[nearest, 0]).mean(0))
     standing_in = max(_STANDING_SIGMA * anchor.size_in, _LEAST_STANDING_SIGMA_IN)
-    swing_in = _AIM_SIGMA_RAD * math.hypot(*piece.tag_offset_in)
+    swing_in = float(tag.heading_sigmas_rad[0]) * math.hypot(*piece.tag_offset_in)
     # With its anchors covered, nothing says that the camera has not sagged.
     drift_in = DRIFTED.turn_rad * lens_in * (anchors_seen < 2)
     return Stand(
@@ -109,20 +109,20 @@ class _Solution:
 
 
 def _solve(piece: Piece, stands: Sequence[Stand], offset_sigma_in: float) -> _Solution:
-    height_sigma_in = _FLAT_SIGMA_IN if lies_flat(piece) and offset_sigma_in < math.inf else 20.0
-    priors = np.array([min(offset_sigma_in, 1e3)] * 2 + [height_sigma_in])
-    rows = np.vstack(
-        [np.diag(1 / priors), *(np.column_stack([np.eye(2), each.slant]) / each.sigma_in for each in stands)]
-    )
-    stated = np.array([*piece.tag_offset_in, piece.tag_height_in])
-    seen = np.concatenate([stated / priors, *(each.shadow_in / each.sigma_in for each in stands)])
-    covariance = np.linalg.inv(rows.T @ rows)
-    place_in = covariance @ rows.T @ seen
     twists, sigmas = np.array([(each.twist_rad, each.twist_sigma_rad) for each in stands]).T
     twist_rad = float(np.angle((np.exp(1j * twists) / sigmas**2).sum()))
-    cost = ((rows @ place_in - seen) ** 2).sum() + (
-        (np.angle(np.exp(1j * (twists - twist_rad))) / sigmas) ** 2
-    ).sum()
+    slips_rad = np.angle(np.exp(1j * (twists - twist_rad)))
+    height_sigma_in = _FLAT_SIGMA_IN if lies_flat(piece) and offset_sigma_in < math.inf else 20.0
+    priors = np.array([min(offset_sigma_in, 1e3)] * 2 + [height_sigma_in])
+    equations = [np.column_stack([np.eye(3), [*piece.tag_offset_in, piece.tag_height_in]]) / priors[:, None]]
+    for stand, slip_rad in zip(stands, slips_rad.tolist(), strict=True):
+        # Her bow was a little off the anchor's top each time, and her tag's heading shows by how much.
+        own_frame = Pose(0, 0, slip_rad).local_from_floor(np.array([stand.slant, stand.shadow_in]))
+        equations.append(np.column_stack([np.eye(2), *own_frame]) / stand.sigma_in)
+    rows, seen = np.vstack(equations)[:, :3], np.vstack(equations)[:, 3]
+    covariance = np.linalg.inv(rows.T @ rows)
+    place_in = covariance @ rows.T @ seen
+    cost = ((rows @ place_in - seen) ** 2).sum() + ((slips_rad / sigmas) ** 2).sum()
     # A tag cannot be under the floor.
     cost += min(place_in[2], 0) ** 2 / covariance[2, 2]
     return _Solution(place_in, math.sqrt(covariance.diagonal().max()), twist_rad, float(cost))
@@ -148,9 +148,9 @@ def _believed(piece: Piece, stands: Sequence[Stand], print_scale: float) -> tupl
     _, misfit = _size_misfit(piece, stands, float(near.place_in[2]), print_scale)
     doubt_in = math.hypot(misfit, 1) * stands[0].size_sigma * stands[0].lens_in
     is_likely = abs(wrap(near.twist_rad - piece.tag_twist_rad)) < _MOST_TWIST_RAD and near.cost < limit
-    if not (is_likely and near.sigma_in < doubt_in):
+    if not (is_likely and near.sigma_in < _VAGUEST_SIGMA_IN):
         return None
-    return replace(near, sigma_in=doubt_in if misfit > 3 else near.sigma_in), False
+    return replace(near, sigma_in=max(near.sigma_in, doubt_in * (misfit > 3))), False
 
 
 def fit_card(piece: Piece, stands: Sequence[Stand], print_scale: float, units: Units) -> CardFit:
@@ -169,6 +169,17 @@ def fit_card(piece: Piece, stands: Sequence[Stand], print_scale: float, units: U
                 measured = replace(measured, tag_size_in=_rounded(size_in, units, 1))
             return CardFit(measured, tuple(each.anchor for each in group), is_settled, solution.sigma_in)
     return CardFit(piece, (), is_settled=False)
+
+
+def best_anchors(calibration: Calibration, stood_on: Collection[int]) -> list[int]:
+    """Returns the anchors, the best first, on which a ship is seen from another side than she has been.
+
+    That depends on how each lies as well as on where.
+    """
+    eye = calibration.camera.position_in
+    slants = {each.tag: each.pose.local_from_floor(eye[:2]) / eye[2] for each in calibration.anchors}
+    seen = [slants[tag] for tag in stood_on if tag in slants] or [np.zeros(2)]
+    return sorted(slants.keys() - stood_on, key=lambda tag: -math.dist(slants[tag], np.mean(seen, 0)))
 
 
 def _measured(piece: Piece, solution: _Solution, units: Units) -> Piece:

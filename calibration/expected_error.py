@@ -1,10 +1,10 @@
 """Predicts how well a calibration should measure, over the whole of its floor."""
 
+import math
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-import shapely
 
 from calibration.calibration import STEEPEST_VIEW_RAD, Calibration
 from calibration.camera import CameraGeometry
@@ -15,6 +15,7 @@ from tabletop.arrays import Array
 _MAST_IN = 4.0
 _READING_SIGMA_PX = 0.15
 _SPOTS = (9, 5)
+_MOST_ANCHORS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,17 +36,13 @@ def expected_error(calibration: Calibration, spots: tuple[int, int] = _SPOTS) ->
     pixels = spots_px(camera.size_px, spots).reshape(-1, 2)
     on_floor = _on_floor(camera, pixels)
     mast_in = ordinary_mast_in(calibration)
-    # Beyond a table's edge nobody measures, so ranges are taken to spots that the anchors surround.
-    anchored = shapely.MultiPoint([anchor.pose.point_in for anchor in calibration.anchors]).convex_hull
-    west, south, east, north = anchored.bounds
-    grid_in = np.stack(np.meshgrid(np.linspace(west, east, 7), np.linspace(south, north, 5)), -1).reshape(
-        -1, 2
-    )
-    nearest = shapely.get_point(shapely.shortest_line(anchored, shapely.points(grid_in)), 0)
-    inner = _ships_at(calibration, np.unique(shapely.get_coordinates(nearest), axis=0), mast_in)
+    # Beyond a table's edge nobody measures, so ranges are taken to the anchors and to spots among them.
+    anchors_in = np.array([anchor.pose.point_in for anchor in calibration.anchors])
+    anchors_in = anchors_in[:: math.ceil(len(anchors_in) / _MOST_ANCHORS)]
+    inner = _ships_at(calibration, np.vstack([anchors_in, (anchors_in + anchors_in.mean(0)) / 2]), mast_in)
     by_spot = np.full(len(pixels), np.nan)
     by_spot[on_floor] = [
-        np.median([range_between(ship, other).sigma_in for other in inner[::3]])
+        np.median([range_between(ship, other).sigma_in for other in inner[::2]])
         for ship in _ships_at(calibration, camera.on_plane(pixels[on_floor], mast_in), mast_in)
     ]
     typical, worst = np.nanpercentile(_sigmas_in(inner), [50, 95]).tolist()

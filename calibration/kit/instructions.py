@@ -172,9 +172,11 @@ _STEPS = (
     ),
     (
         "Anchors",
-        "Lay them flat, at any angle, over the whole floor and out to its corners. Fix them at the very edge "
-        "with masking tape. The ring marks the centre, for the tape. Once calibrated, only those round the "
-        "rim need stay. To measure a ship, stand her mast between the edge ticks, with her bow to the arrow.",
+        "Lay them flat, at any angle, out to the floor's corners, and fix their very edges with masking "
+        "tape. "
+        "The ring marks the centre. To have a ship measured, stand her mast on it, with her bow to the "
+        "arrow. "
+        "Afterwards only those round the rim need stay.",
         _anchors,
     ),
     (

@@ -22,7 +22,7 @@ from calibration.planner.camera_layout import (
 )
 from calibration.planner.forecast import forecast
 from calibration.planner.venue import Mount, Venue
-from tabletop import PIECE_TYPES, InputError, Pose, Units, format_length
+from tabletop import InputError, Pose, Units, format_length
 from tabletop.fleet.tag_mounts import recommended_mount
 
 TAG_PX = 16.0
@@ -61,7 +61,7 @@ class HallPlan:
     @property
     def model_in(self) -> float:
         """The length of the shortest model, or of one that would suit the surface."""
-        return self.venue.model_in or min(self.venue.depth_in / 13, PIECE_TYPES["destroyer"].length_in)
+        return self.venue.model_in or min(math.ceil(self.venue.depth_in / 13), 10)
 
     @property
     def tag_mount(self) -> str:

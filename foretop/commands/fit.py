@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from calibration import read_calibration
-from calibration.card_fit import CardFit, fit_card
+from calibration.card_fit import CardFit, best_anchors, fit_card
 from foretop.commands.options import (
     FILE,
     calibration_option,
@@ -56,13 +56,13 @@ def fit(images: tuple[Path, ...], calibration_path: Path, fleet_path: Path, out:
     headings = ("Name", "Height", "Ahead", "Starboard", "Twist", "±", "Anchors")
     print_table("Cards", headings, [_row(each, units) for each in fits.values() if each.anchors])
     click.echo(f"Saved {out}.")
+    for tag in (tag for tag, each in fits.items() if each.anchors and not each.is_settled):
+        anchors = listed(best_anchors(calibration, fits[tag].anchors)[:3], "or")
+        warn(f"{fleet[tag].name}: measured only roughly. Add a picture of her on anchor {anchors}.")
     troubles = {
         "not seen on an anchor, and left unchanged": [tag for tag in fits if not stands[tag]],
         "not standing true, and left unchanged. Check the mast's foot and the bow": [
             tag for tag in fits if stands[tag] and not fits[tag].anchors
-        ],
-        "measured only roughly. Add a picture on another anchor, across the floor": [
-            tag for tag in fits if fits[tag].anchors and not fits[tag].is_settled
         ],
     }
     for trouble, tags in troubles.items():

@@ -71,12 +71,12 @@ def _stand_ships(folder: Path, onwards: bool) -> None:
 
 
 def _stand_on_anchors(hall: Hall, stands: int) -> None:
-    """Stands as many ships as fit on the outer anchors. Each batch has two turns, on opposite sides."""
+    """Stands as many ships as fit on the outer anchors. Each batch has three turns, on different sides."""
     middle = np.mean([pose.point_in for pose in hall.anchors.values()], 0)
     outer = sorted(hall.anchors.values(), key=lambda pose: math.dist(pose.point_in, middle))[3:]
     outer.sort(key=lambda pose: math.atan2(*(pose.point_in - middle)))
     ships = [piece for piece in hall.fleet if piece.is_ship]
-    first = (stands - 1) // 2 % max(math.ceil(len(ships) / len(outer)), 1) * len(outer)
+    first = (stands - 1) // 3 % max(math.ceil(len(ships) / len(outer)), 1) * len(outer)
     for index, ship in enumerate(ships[first : first + len(outer)]):
         hall.place(ship.tag, outer[(index + (stands - 1) * 5) % len(outer)])
 

@@ -8,7 +8,7 @@ from flask import Response
 
 from calibration import Calibration
 from calibration.calibration import OWN_CAMERA
-from calibration.card_fit import CardFit
+from calibration.card_fit import CardFit, best_anchors
 from server.auth.roles import REFEREE
 from server.services import services
 from server.setup.card_measuring import is_measured
@@ -32,6 +32,8 @@ class MeasuredCard(ApiModel):
     state: CardState
     """The first three say where the fleet's figures came from. The rest say what her stands have shown."""
     standing_on: int | None
+    next_anchors: list[int]
+    """Where she should stand next, if she has to."""
     height_in: float
     ahead_in: float
     starboard_in: float
@@ -62,6 +64,7 @@ def _card(ship: Piece, fit: CardFit | None) -> MeasuredCard:
         name=ship.name,
         state=state,
         standing_on=services().card_measurer.standing_on(ship.tag),
+        next_anchors=sorted(best_anchors(_calibration(), fit.anchors)[:3]) if fit and state == "once" else [],
         height_in=ship.tag_height_in,
         ahead_in=ship.tag_ahead_in,
         starboard_in=ship.tag_starboard_in,

@@ -46,12 +46,16 @@ def fleet_edition() -> str:
 
 
 def use_fleet(fleet: Fleet) -> None:
-    """Saves a fleet for the camera, and keeps a copy of the file that it replaces."""
+    """Saves a fleet for the camera to measure with."""
     setup_files, calibration = services().setup_files, services().lookout.outlook.watch.calibration
     setup_files.check_changeable()
     if calibration:
         fleet_reader(calibration, fleet)  # refuses one that does not suit this floor
-    path, units = setup_files.fleet_path, form_units()
+    write_fleet(fleet, form_units(), setup_files.fleet_path)
+
+
+def write_fleet(fleet: Fleet, units: Units, path: Path) -> None:
+    """Saves a fleet, and keeps a copy of the file that it replaces."""
     data = fleet_bytes(fleet, units, path)
     decode_fleet(
         data, path.name, units, known_columns()

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from flask import Response
-from pydantic import Field, Json, JsonValue
+from pydantic import Field, JsonValue, TypeAdapter, ValidationError
 
 from rules.card_columns import check_headings
 from rules.catalogue import rule_set, rule_sets
@@ -79,8 +79,8 @@ class Using(Sheet):
 class Importing(FileQuery):
     units: Units = Units.INCHES
     """The units of the bare numbers."""
-    columns: Json[dict[str, ColumnChoice]] = Field("{}", validate_default=True)
-    """What the referee says that some columns are, by their headings, as JSON."""
+    columns: str = "{}"
+    """What the referee says that some columns are, as JSON: a `key` and `units` for each heading."""
 
 
 class Exporting(Sheet):
@@ -188,12 +188,16 @@ def convert(body: Sheet) -> Response:
 def upload(query: Importing) -> Response:
     """Read a CSV file or a workbook into cells, and say how its columns were understood. Nothing is saved."""
     choices = read_choices(services().setup_files.data_folder)
+    try:
+        columns = TypeAdapter(dict[str, ColumnChoice]).validate_json(query.columns)
+    except ValidationError:
+        raise InputError("Give the columns as JSON, with a key for each heading.") from None
     return reply(
         import_fleet(
             uploaded(MAX_WORKBOOK_BYTES),
             query.name,
             bare_units=query.units,
-            choices=query.columns,
+            choices=columns,
             rules=chosen_rules(choices),
             tag_size_in=choices.tag_size_in,
             units=form_units(),
@@ -226,9 +230,9 @@ def keep(body: NamedSheet) -> Response:
 
 @routes.get("/fleets/<key>", responses={200: Sheet})
 def take(path: KeyPath) -> Response:
-    """Get a saved fleet's cells, in the club's units."""
+    """Get a saved fleet's cells, as they were typed."""
     _, sheet = _saved_fleets().take(path.key)
-    return reply(in_units(sheet.rows, sheet.headings, sheet.units, form_units()))
+    return reply(sheet)
 
 
 @routes.delete("/fleets/<key>", responses={200: SavedList})

@@ -72,7 +72,7 @@ def make_kit(
     )
     return CheckedKit(
         kit,
-        [f"{few_of(names)}: {text}" for text, names in named.items()],
+        [text if text.startswith(names[0]) else f"{few_of(names)}: {text}" for text, names in named.items()],
         [f"There is no card for {few_of(names)}. {text}" for text, names in missing.items()],
     )
 

@@ -42,8 +42,10 @@ def rows_from_csv(data: bytes, name: str, is_heading: Callable[[str], bool]) -> 
     text = decode_text(data, name, "CSV")
     top = [line[:10_000] for line in text.split("\n", TITLE_ROWS)[:TITLE_ROWS]]
 
-    def headings(separator: str) -> int:
-        return max(sum(map(is_heading, line.split(separator)[:MAX_COLUMNS])) for line in top)
+    def headings(separator: str) -> tuple[int, int]:
+        """If no heading is known, the first line is taken for the headings."""
+        known = max(sum(map(is_heading, line.split(separator)[:MAX_COLUMNS])) for line in top)
+        return known, top[0].count(separator)
 
     separator = max(",;\t|", key=headings)
     try:

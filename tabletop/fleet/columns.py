@@ -21,6 +21,8 @@ class Column:
     """As in the heading `length (mm)`, or in a row under it."""
     is_own: bool = False
     """Whether it is the club's own, which Foretop only carries along."""
+    written: str = ""
+    """The heading to write over it, by which it will be read as the same column again."""
 
 
 @dataclass(frozen=True)
@@ -63,20 +65,22 @@ def find_columns(
         taken = any(column.index == index for column in columns.values())
         # A navy that gives a ship's side is still her navy.
         if key not in columns and (not taken or key == "navy"):
-            columns[key] = Column(index, key, named[index], units)
-        elif not (taken or rank) and choices is None:
+            is_plain = not (units or taken or named[index] in (choices or {}))
+            columns[key] = Column(index, key, named[index], units, written=named[index] if is_plain else key)
+        elif not (taken or rank) and choices is None and (key in COLUMNS or known.columns[key].is_length):
             raise InputError(
                 f"{place}: columns {column_letters(columns[key].index)} and {column_letters(index)} are both "
                 f"{key!r}. Rename or remove one."
             )
     for index in sorted(named.keys() - {column.index for column in columns.values()}):
         # If it is headed like one of Foretop's, it must not be taken for that when it is read again.
-        stem = named[index] + " (own)" * any(
-            not each.rank or each.key not in columns for each in known.meanings(named[index])
+        is_disowned = choices is not None and any(
+            named[index] in choices or not each.rank for each in known.meanings(named[index])
         )
-        names = (f"{stem} {number}" if number > 1 else stem for number in itertools.count(1))
-        key = next(own_key(name) for name in names if own_key(name) not in columns)
-        columns[key] = Column(index, key, named[index], is_own=True)
+        written = named[index] + " (own)" * is_disowned
+        keys = (own_key(f"{written} {number}" if number > 1 else written) for number in itertools.count(1))
+        key = next(each for each in keys if each not in columns)
+        columns[key] = Column(index, key, named[index], is_own=True, written=written)
     return dict(sorted(columns.items(), key=lambda item: item[1].index))
 
 

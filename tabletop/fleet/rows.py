@@ -41,7 +41,7 @@ class CellError(InputError):
 
 def piece_from_cells(cells: Mapping[str, str], units: Units) -> Piece:
     """Reads a piece from a form's cells, which are keyed by column. Raises `CellError`."""
-    columns = {key: Column(index, key, is_own=key not in COLUMNS) for index, key in enumerate(cells)}
+    columns = {key: Column(index, key) for index, key in enumerate(cells)}
     return Row("The form", 1, list(cells.values()), columns, units, None).piece()
 
 
@@ -210,8 +210,9 @@ class Row:
 
     def piece(self) -> Piece:
         self.check_alignment()
-        for key, column in self.columns.items():
-            if not column.is_own and (reason := self.spoilt(key)):
+        # A card's cells are left to the rules, which may have no use for the spoilt one.
+        for key in self.columns:
+            if key in COLUMNS and (reason := self.spoilt(key)):
                 raise self.problem(key, reason)
         name, _, tag = self.label("name"), self.label("type"), self.tag()
         sizes = self.piece_type(self.kind)

@@ -16,7 +16,7 @@ from tabletop.fleet.columns import (
     with_units_row,
 )
 from tabletop.fleet.fields import COLUMNS, LENGTHS
-from tabletop.fleet.headings import Vocabulary, own_key
+from tabletop.fleet.headings import Vocabulary
 from tabletop.fleet.rows import Row
 from tabletop.lengths import decimal_mark_of
 from tabletop.units import Units
@@ -44,13 +44,7 @@ class FleetSheet:
     @property
     def card_headings(self) -> dict[str, str]:
         """The heading to write over each column that is not a piece's own, by key."""
-        return {
-            key: column.heading + key.removeprefix(own_key(column.heading)).replace("_", " ")
-            if column.is_own
-            else key
-            for key, column in self.columns.items()
-            if key not in COLUMNS
-        }
+        return {key: column.written for key, column in self.columns.items() if key not in COLUMNS}
 
 
 def read_sheets(
@@ -96,6 +90,15 @@ def _sheet(
     measured = {column.index for key, column in columns.items() if key in LENGTHS}
     mark = decimal_mark_of(row[index] for row in rows[first:] for index in measured if index < len(row))
     sheet = FleetSheet(place, worksheet.title, top + 1, columns, [], {}, [])
+    for column in (each for each in columns.values() if each.is_own and each.heading not in (choices or ())):
+        for rival in (
+            columns[each.key] for each in known.meanings(column.heading)[:1] if each.key in columns
+        ):
+            sheet.notes.append(
+                f"Both {rival.heading[:40]} and {column.heading[:40]} could be the "
+                f"{rival.key.replace('_', ' ')}. "
+                f"{rival.heading[:40]} was taken for it."
+            )
     for number, cells in enumerate(rows[first:], first + 1):
         row = Row(place, number, cells, columns, units, mark)
         if _is_filler(row, known):
@@ -112,7 +115,7 @@ def _sheet(
             sheet.notes.append(f"{named} was taken for a total, not a ship.")
         else:
             sheet.rows.append(row)
-            for key in (key for key, column in columns.items() if column.is_own and row.spoilt(key)):
+            for key in (key for key in columns if key not in COLUMNS and row.spoilt(key)):
                 sheet.notes.append(str(row.problem(key, row.spoilt(key) or "")))
     return sheet
 
@@ -132,7 +135,9 @@ def _is_filler(row: Row, known: Vocabulary) -> bool:
 def _is_total(row: Row, filled: list[str]) -> bool:
     if row.has("type") and row.has("name") and not row.text("type")[0].isdigit():
         return False
-    return bool(_TOTAL.fullmatch(filled[0])) or not any(map(row.has, ("name", "type", "tag")))
+    return bool(_TOTAL.fullmatch(filled[0])) or (
+        "name" in row.columns and not any(map(row.has, ("name", "type", "tag")))
+    )
 
 
 def with_one_spelling_of_sides(rows: list[Row]) -> list[Row]:

@@ -58,12 +58,12 @@ def least_sigma_in(piece: Piece) -> float:
 
 def recommended_mount(length_in: float, tag_size_in: float) -> str:
     """Returns a mount that leaves most of a model of this length to be seen."""
-    return "mast" if tag_size_in * CARD_PER_TAG <= length_in / 2 else "sabot"
+    return "mast" if tag_size_in * CARD_PER_TAG <= 0.4 * length_in else "sabot"
 
 
 def hiding_warning(length_in: float, tag_size_in: float, mount: str, units: Units) -> str | None:
-    """Returns a warning if a card over a model would hide most of it."""
+    """Returns a warning if a card over a model would hide much of it."""
     if mount in _FLAT_HEIGHTS_IN or recommended_mount(length_in, tag_size_in) == "mast":
         return None
     card, model = (format_length(each, units) for each in (tag_size_in * CARD_PER_TAG, length_in))
-    return f"A card {card} wide would hide most of a model {model} long. Put the tag on a sabot or the base."
+    return f"A card {card} wide would hide much of a model {model} long. Put the tag on a sabot or the base."

@@ -9,9 +9,11 @@ from click.testing import CliRunner
 from calibration.kit import Kit, kit_pdf
 from calibration.kit.booklet import kit_anchors
 from calibration.kit.door_card import door_card_pdf
+from calibration.kit.mounts import mounted_cutouts
 from foretop.cli import main
 from tabletop import Fleet, InputError, Piece, Units, fleet_csv
 from tabletop.files.pdf import Paper
+from tabletop.fleet.rows import piece_from_cells
 from vision.reading.detector import detect_tags
 from vision.simulator import sample_fleet
 
@@ -117,8 +119,8 @@ def test_what_cannot_be_printed_is_named_and_nothing_is_written(tmp_path, piece,
 def test_anchors_pass_over_a_ships_tag_and_a_phantom_tag_is_warned_of(tmp_path):
     fleet = Fleet((Piece("A", "marker", 201, 1, 0), Piece("B", "galleon", 17, 1, 2, 5, 1, 2)))
     result = kit(tmp_path, "--anchors", 2, "--anchor-size", "40mm", fleet=fleet)
-    assert "B has tag 17" in result.output
-    assert "B has no card" in result.output
+    assert "B: Floors and clothes can be mistaken for tag 17" in result.output
+    assert "no card for B" in result.output
     pdf, printed = tmp_path / "kit.pdf", [[], [17, 201], [200, 202]]
     assert [stock_opencv(page) for page in pages(pdf, 150)] == printed
     # At this size OpenCV 4.11's own detector invents a tag 190 among the cells of 201.
@@ -133,3 +135,14 @@ def test_the_door_card_scans():
         "http://192.0.2.7:8000/",
         r"WIFI:T:WPA;S:Club\;1;P:a\"b\:cdefg;;",
     }
+
+
+def test_a_sabots_outline_lies_where_the_fleet_says_and_a_clips_legs_are_as_tall_as_its_tag():
+    cells = {"name": "Kelly", "type": "destroyer", "tag": "1", "tag_size": "1", "length": "4", "beam": "0.5"}
+    ship = piece_from_cells(cells | {"tag_mount": "sabot"}, Units.INCHES)
+    _, page = pages(kit_pdf(Kit(Fleet((ship,))), Paper.A4), 200)
+    across, down = detect_tags(page)[0].centre_px
+    hull = np.flatnonzero(abs(page[: round(down) - 150, round(across) + 30].astype(int) - 237) < 2)
+    assert (down - hull[-1]) / 200 == pytest.approx(-ship.tag_ahead_in - 2, abs=0.03)
+    clipped = piece_from_cells(cells | {"tag_mount": "clip", "tag_height": "2.5"}, Units.INCHES)
+    assert [each.below_in for each in mounted_cutouts(clipped, "DICT_4X4_250", Units.INCHES)][1:] == [2.5]

@@ -6,9 +6,13 @@ from click.testing import CliRunner
 
 from benchmarks.planning import VENUES, follow
 from calibration.anchor_advice import bare_spots_px, next_tape
+from calibration.placing import TAG_CORNERS
 from calibration.planner import Venue, make_plan
 from calibration.planner.camera_layout import WHOLE, share_seen
+from calibration.solver.survey import survey
 from foretop.cli import main
+from tabletop import Fleet
+from vision.simulator.planned_hall import planned_hall
 
 
 def plan(*options):
@@ -75,3 +79,22 @@ def test_advice_is_for_the_diagonals_and_the_bare_corner():
     assert bare_spots_px(np.array(list(places.values())), outline) == []
     del places[42]
     assert np.array(bare_spots_px(np.array(list(places.values())), outline)).tolist() == [[400, 200]]
+
+
+@pytest.mark.parametrize("venue", [Venue(48, 72, 48, 1.5), Venue(96, 72, 48, 1.5)])
+def test_a_table_is_calibrated_about_as_well_as_its_plan_promises(venue):
+    plan = make_plan(venue)
+    hall = planned_hall(plan, Fleet(()))
+    view = {
+        tag: hall.optics.project(pose.floor_from_local(TAG_CORNERS * plan.anchor_size_in / 2), 0.0)
+        for tag, pose in hall.anchors.items()
+    }
+    error = survey(hall.floor(), hall.optics.size_px, [view]).error
+    assert (error.typical_in, error.worst_in) == pytest.approx(
+        (plan.typical_error_in, plan.worst_error_in), rel=0.6
+    )
+
+
+@pytest.mark.parametrize(("model_in", "mount"), [(10, "mast"), (3, "sabot")])
+def test_a_model_that_its_card_would_hide_is_recommended_a_sabot(model_in, mount):
+    assert make_plan(Venue(120, 240, 132, model_in=model_in)).tag_mount == mount

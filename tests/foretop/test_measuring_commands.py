@@ -1,16 +1,18 @@
-"""`calibrate`, `detect` and `measure`, from files on disk to what is printed."""
+"""`calibrate`, `fit`, `detect` and `measure`, from files on disk to what is printed."""
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from PIL import Image
 
-from calibration import floor_toml
+from calibration import floor_toml, read_calibration
 from foretop.cli import main
-from tabletop import Fleet, Units, fleet_csv
+from tabletop import Fleet, Units, fleet_csv, read_fleet
 from tests.support.halls import surveyed_hall
 from vision.simulator import sample_fleet
 
@@ -122,3 +124,33 @@ def test_mistakes_exit_with_status_2(scene, words, message):
     done = run(*words)
     assert done.exit_code == 2
     assert message in done.stderr
+
+
+def test_fit_writes_each_card_and_keeps_the_clubs_columns(scene):
+    rows = [f"Ship {piece.tag},{piece.type},{piece.tag},45.72,Kim" for piece in scene.fleet]
+    Path("fleet.csv").write_text("\n".join(["Ship,Class,Tag,Tag size,Painted By", *rows]))
+    assert "Ship 1’s tag has not been measured" in run(*MEASURE).stderr
+    options = ("--calibration", "hall.json", "--fleet", "fleet.csv", "--out", "fitted.csv")
+    assert run("fit", "empty.jpg", *options).exit_code == 2
+    hall = surveyed_hall(scene.fleet).hall
+    for name, anchors in (("a.jpg", (201, 205, 209)), ("b.jpg", (213, 203))):
+        hall.remove(3)
+        for tag, anchor in enumerate(anchors, 1):
+            hall.place(tag, hall.anchors[anchor])
+        cv2.imwrite(name, hall.photograph())
+    done = run("fit", "a.jpg", "b.jpg", *options)
+    assert "Ship 4: not seen on an anchor" in done.stderr
+    assert "Ship 3: measured only roughly" in done.stderr
+    fitted = read_fleet(Path("fitted.csv"), Units.INCHES)
+    assert [fitted[tag].tag_height_in for tag in (1, 2)] == pytest.approx([5, 5], abs=0.1)
+    assert (fitted[4].is_guessed, fitted.headings) == (True, {"painted_by": "Painted By"})
+
+
+def test_a_pi_cameras_picture_overrules_the_floor_files_model(scene):
+    picture, tags = Image.open("empty.jpg"), Image.Exif()
+    tags[0x0110] = "imx708_wide"
+    picture.save("told.jpg", exif=tags, quality=95)
+    Path("floor.toml").write_text(floor_toml(replace(scene.floor, camera_model="pi3", camera_height_in=None)))
+    done = run("calibrate", "told.jpg", "--floor", "floor.toml", "--out", "told.json")
+    assert "from a Camera Module 3 Wide" in done.stderr
+    assert read_calibration(Path("told.json")).camera.position_in[2] == pytest.approx(84, rel=0.05)

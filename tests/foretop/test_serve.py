@@ -1,5 +1,8 @@
 import socket
+import threading
 from dataclasses import replace
+from functools import partial
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import cv2
@@ -13,10 +16,14 @@ from foretop.cli import main
 from foretop.hall_files import HallFiles
 from foretop.serving import qr_code
 from server import Access
+from server.setup.focusing import after_refocusing
+from server.setup.plan_choices import change_choices
 from server.setup.setup_files import SetupFiles
 from tabletop import Fleet, Units, fleet_csv
 from tests.support.browsing import PHONE, audit, chromium, mast, running, visit
 from tests.support.lookouts import FLEET, small_hall
+from vision.lookout import Outlook
+from vision.lookout.messages import Rig
 
 MARKUP = "<img src=x id=injected>"
 
@@ -115,3 +122,31 @@ def test_the_terminals_qr_code_scans():
     dark = np.stack([halves & 1, halves >> 1], axis=1).reshape(-1, halves.shape[1])
     picture = (255 - 255 * np.kron(dark, np.ones((8, 8)))).astype(np.uint8)
     assert cv2.QRCodeDetectorAruco().detectAndDecode(picture)[0] == link
+
+
+def test_a_new_fleet_undoes_neither_the_focus_nor_the_clubs_units(tmp_path):
+    write_calibration(replace(small_hall()[0], lens_position=0.4), tmp_path / "calibration.json")
+    change_choices(tmp_path, units="cm", units_chosen=True)
+    files, stopping = HallFiles(SetupFiles.within(tmp_path), open_camera=dict), threading.Event()
+    lookout = SimpleNamespace(outlook=Outlook(after_refocusing(files.read(), dict), rig=Rig("", 0.7)))
+
+    def after(change):
+        lookout.assign = lambda watch: (setattr(lookout, "outlook", Outlook(watch)), stopping.set())
+        change()
+        stopping.clear()
+        files.follow(lookout, lambda _: None, stopping)
+        return lookout.outlook.watch
+
+    for name in ("Ajax", "Achilles"):
+        sheet = f"name,type,tag,tag_size,speed\n{name},cruiser,1,2,9\n"
+        watch = after(partial((tmp_path / "fleet.csv").write_text, sheet))
+        assert (watch.open_camera(), watch.calibration, watch.fleet[1].name) == (
+            {"lens_position": 0.7},
+            None,
+            name,
+        )
+    watch = after(
+        lambda: write_calibration(replace(small_hall()[0], lens_position=0.75), tmp_path / "calibration.json")
+    )
+    assert (watch.open_camera(), watch.calibration.units) == ({"lens_position": 0.75}, "cm")
+    assert (watch.fleet[1].tag_size_in, watch.fleet[1].card) == (2, {"speed": "9 in"})

@@ -3,6 +3,7 @@
 import json
 import lzma
 import math
+import re
 from pathlib import Path
 
 from game import board, log_line, referee_page, side_page, simulate
@@ -15,8 +16,17 @@ TOLERANCE = 0.0011
 """Tracks are rounded to a thousandth of an inch, so the last bit of a float can move them that far."""
 
 
+def with_metric_calibres(game):
+    """The boxes of a metric game's guns were once labelled in inches."""
+    if game["referee"]["units"] == "in":
+        return game
+    labelled = r'"label": "([\d.]+)-inch"'
+    return json.loads(re.sub(labelled, lambda m: f'"label": "{float(m[1]) * 25.4:.0f} mm"', json.dumps(game)))
+
+
 def read_pinned(name):
     pinned = json.loads(lzma.decompress((PINNED / f"{name}.json.xz").read_bytes()))
+    pinned["played"] = [with_metric_calibres(game) for game in pinned["played"]]
     # The end of a game once opened its review to the players. Only the referee's release does now.
     for game in (*pinned["played"], *pinned["simulated"].values()):
         for page in (*game["sides"].values(), game["board"]):

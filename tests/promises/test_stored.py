@@ -23,7 +23,7 @@ from server.setup.hall_routes import SavedHall
 from server.setup.saved_items import SavedItems
 from tabletop import Units, read_fleet
 from tabletop.geometry.interceptions import Verdict
-from tests.promises.pinned_record import differences, shown
+from tests.promises.pinned_record import differences, shown, with_metric_calibres
 from tests.support.evenings import Evening
 from tests.support.routes import post
 from vision.lookout import Lookout, Watch
@@ -113,7 +113,7 @@ def test_a_game_of_format_2_shows_what_it_showed_and_goes_on(rules, tmp_path):
     then = json.loads(lzma.decompress((SAMPLES / "2" / f"{rules}.json.xz").read_bytes()))
     with Game.open(path, clock=float) as game:
         assert_game_is_whole(path, game)
-        assert list(differences(then, shown(game.record, views_every=15)))[:5] == []
+        assert list(differences(with_metric_calibres(then), shown(game.record, views_every=15)))[:5] == []
         assert {game.record.position(number).turn for number in range(game.record.count)} >= {0, 1}
         Evening(game, random.Random(1)).play_until(len(then["entries"]) + 20)
         assert game.record.count > len(then["entries"])

@@ -34,6 +34,7 @@ _WORDS = """(skipped) => [...document.querySelectorAll("body *:not(script, style
     .join(" ")"""
 IDENTIFIER = re.compile(r"\b[a-z]+_[a-z_]+\b|\b\d{1,3}-\d+-\d+\b|\b(?:undefined|null|NaN)\b|\[object")
 RULE_ID = re.compile(r".{0,60}\([HJOPS]R?\d+[,)]")
+INCH = re.compile(r"""(?i)\binch|\bfeet\b|\ba foot\b|[′″]|\d(?:"|' ?\d| ft\b| in(?! [a-z]+ *\w)\b)""")
 HALL_HOST = "hall.test"
 """A name for this computer that Chromium does not trust as it does 127.0.0.1."""
 _HALL = (f"--host-resolver-rules=MAP {HALL_HOST} 127.0.0.1", "--no-proxy-server")
@@ -128,6 +129,14 @@ def audit(page, name):
     assert not internal, f"{name} shows {internal}"
     assert max(page.evaluate(_SUBMITS), default=0) <= 1, f"in {name}, Enter may press the wrong button"
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{name} scrolls sideways"
+
+
+def assert_metric(page):
+    typed = page.evaluate(
+        "[...document.querySelectorAll('input')].map((each) => each.value + ' ' + each.placeholder)"
+    )
+    found = [text for text in (*page.locator("body").inner_text().splitlines(), *typed) if INCH.search(text)]
+    assert not found, found
 
 
 def middle(locator):

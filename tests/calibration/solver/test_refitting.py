@@ -1,4 +1,4 @@
-"""Turning a calibration, reopening it on another night, and checking masts against it."""
+"""Turning a calibration, and reopening it on another night."""
 
 import math
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from calibration.checks import far_anchors, mast_on_anchor, span
+from calibration.checks import span
 from calibration.expected_error import expected_error
 from calibration.orienting import Bearings, as_before, oriented, reframed
 from calibration.solver.refitting import refit
@@ -83,19 +83,3 @@ def test_a_hall_cannot_be_checked_without_its_anchors_or_at_another_size():
         refit(saved, OPTICS.size_px, {})
     with pytest.raises(InputError, match="now gives 640 × 360"):
         refit(saved, (640, 360), {})
-
-
-def test_a_mast_is_measured_on_a_far_anchor_and_nowhere_else():
-    surveyed = surveyed_hall()
-    hall, far = surveyed.hall, far_anchors(surveyed.calibration)
-    assert 207 not in far
-    for tag, anchor in ((1, 206), (3, 208), (5, 207)):
-        hall.place(tag, hall.anchors[anchor])
-    beside = hall.anchors[205]
-    hall.place(2, Pose(beside.x_in + 4, beside.y_in + 8, 0))
-    found = {tag: mast_on_anchor(surveyed.calibration, at) for tag, at in corners(hall).items() if tag < 100}
-    assert (found[5], found[2]) == (None, None)
-    assert [(found[tag][0], found[tag][1].measured_in) for tag in (1, 3)] == [
-        (206, pytest.approx(5, abs=0.15)),
-        (208, pytest.approx(4, abs=0.15)),
-    ]

@@ -119,9 +119,34 @@ def test_two_tapes_that_disagree_are_both_named():
 def test_a_lone_tape_is_checked_against_the_printed_size():
     known = known_floor(tapes=TAPES[:1])
     assert "Only one distance" in known.survey().warnings[0]
-    assert "or the tape from 202 to 214" in known.survey(tapes=mistyped(known.floor.tapes, 0, -9)).warnings[0]
     with pytest.raises(InputError, match="Going by the tape from 202 to 214"):
         known.survey(tapes=mistyped(known.floor.tapes, 0, 100))
+
+
+def with_side(known, side_in):
+    first, *rest = known.floor.anchors
+    return replace(first, measured_size_in=side_in), *rest
+
+
+@pytest.mark.parametrize(
+    ("count", "slips_in"),
+    [(1, [3]), (1, [-9]), (3, [-6] * 3), (3, [-8.3] * 3), (3, [-6, -6.4, -6.2]), (3, [12] * 3)],
+)
+def test_tapes_that_disagree_with_the_anchors_size_stop_the_survey(count, slips_in):
+    known = known_floor(tapes=TAPES[:count])
+    tapes = known.floor.tapes
+    for index, slip_in in enumerate(slips_in):
+        tapes = mistyped(tapes, index, slip_in)
+    with pytest.raises(InputError, match="Measure the side of one anchor's black square"):
+        known.survey(tapes=tapes)
+    with pytest.raises(InputError, match="so a tape is wrong"):
+        known.survey(tapes=tapes, anchors=with_side(known, 6))
+
+
+def test_a_slip_in_a_lone_tape_that_is_too_small_to_stop_for_is_in_every_sigma():
+    known = known_floor(tapes=TAPES[:1])
+    found = known.survey(tapes=mistyped(known.floor.tapes, 0, 1.7))
+    assert 1 < known.range_error_in(found.calibration) < 2 * found.error.worst_in
 
 
 @pytest.mark.parametrize("slip_in", [2, 90])
@@ -149,9 +174,13 @@ def test_a_mirrored_grid_is_refused(mirror, count):
         known.survey(anchors=anchors)
 
 
-def test_sheets_printed_small_are_reported_and_spoil_nothing():
-    known = known_floor(print_scale=0.94)
-    found = known.survey()
+@pytest.mark.parametrize("settled_by", ["a measured side", "a grid", "a short tape"])
+def test_sheets_printed_small_are_reported_and_spoil_nothing(settled_by):
+    tapes = (*TAPES, (207, 208)) if settled_by == "a short tape" else TAPES
+    known = known_floor(print_scale=0.94, gridded=settled_by == "a grid", tapes=tapes)
+    found = known.survey(
+        **{"anchors": with_side(known, 5 + 5 / 8)} if settled_by == "a measured side" else {}
+    )
     (warning,) = found.warnings
     assert "printed at 94%" in warning
     assert known.range_error_in(found.calibration) < 0.25

@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from server.setup.fleet_sheets import Sheet, write_fleet
+from server.setup.fleet_in_use import write_fleet
+from server.setup.fleet_sheets import Sheet
 from server.setup.plan_choices import change_choices, read_choices
 from server.setup.saved_items import SavedItems
 from tabletop import Fleet, Units, read_fleet

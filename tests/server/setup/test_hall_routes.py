@@ -4,7 +4,7 @@ import pytest
 from calibration import read_calibration
 from calibration.floor_file import decode_floor
 from server.setup.hall_forms import HallForm
-from tabletop import Pose
+from tabletop import Fleet, Piece, Pose
 from tests.support.lookouts import bare_hall
 from tests.support.routes import post
 from vision.lookout.messages import Rig
@@ -60,7 +60,7 @@ def test_a_hall_keeps_its_focus_and_its_chart_through_a_new_survey(referee, hall
     first = read_calibration(tmp_path / "calibration.json")
     assert Rig(first.camera_mode, first.lens_position) == RIG
     hall.knock(1.0)
-    adopt(referee, post(referee, "/api/setup/hall/surveys", **form_of(hall)), north="before")
+    adopt(referee, post(referee, "/api/setup/hall/surveys", **form_of(hall)), north="before", replace=True)
     second = {anchor.tag: anchor.pose for anchor in read_calibration(tmp_path / "calibration.json").anchors}
     assert max(a.pose.distance_to(second[a.tag]) for a in first.anchors if a.tag in second) < 0.2
     assert referee.put("/api/setup/hall", json={"key": proposal["key"], "name": "Stale"}).status_code == 409
@@ -117,3 +117,40 @@ def test_focusing_reopens_the_camera_unlocked_and_stops_measuring(referee, hall,
     assert referee.post("/api/setup/hall/focus", json={"mains_hz": 60}).status_code == 204
     assert (assigned[0].open_camera(), assigned[0].calibration) == ({"lens_position": None}, None)
     assert referee.get("/api/setup").json["choices"]["mains_hz"] == 60
+
+
+def test_a_saved_hall_is_replaced_only_on_purpose(referee, hall, tmp_path):
+    adopt(referee, post(referee, "/api/setup/hall/surveys", **form_of(hall)))
+    first, again = (
+        (tmp_path / "calibration.json").read_bytes(),
+        post(referee, "/api/setup/hall/surveys", **form_of(hall)),
+    )
+    assert (
+        referee.put("/api/setup/hall", json={"key": again["key"], "name": "HUT"}).json["code"] == "name_taken"
+    )
+    assert (tmp_path / "calibration.json").read_bytes() == first
+
+
+def test_the_cameras_own_word_overrules_the_chosen_model(referee, hall):
+    proposal = post(referee, "/api/setup/hall/surveys", **form_of(hall, camera_model="pi3", camera_height=""))
+    assert proposal["is_lens_checked"]
+    assert proposal["height_in"] == pytest.approx(hall.optics.position_in[2], rel=0.05)
+
+
+def test_a_camera_that_does_not_tell_is_checked_with_a_raised_anchor(referee, hall, lookout):
+    lookout.change(rig=Rig())
+    proposal = post(
+        referee, "/api/setup/hall/surveys", **form_of(hall, camera_model="pi3-wide", camera_height="")
+    )
+    refused = referee.put("/api/setup/hall", json={"key": proposal["key"], "name": "Hut"})
+    assert "Nothing has checked the choice of camera" in refused.json["error"]
+    hall.remove_anchor(207)
+    hall.fleet = Fleet((Piece("On a chair", "marker", 207, hall.anchor_size_in, 12),))
+    hall.bend_card(207, 0)
+    hall.place(207, Pose(3, 2, 1))
+    checks = [
+        post(referee, "/api/setup/hall/lens-checks", key=proposal["key"], height=each)
+        for each in ("20", "12")
+    ]
+    assert [(each["anchor"], each["agrees"]) for each in checks] == [(207, False), (207, True)]
+    adopt(referee, proposal)

@@ -50,7 +50,12 @@ def test_notes_titles_merged_sides_and_a_sheet_to_each_side_are_understood():
 
 
 @pytest.mark.parametrize(
-    ("length", "message"), [(datetime.date(2026, 1, 2), "made a date"), ("#DIV/0!", "not a length")]
+    ("length", "message"),
+    [
+        (datetime.date(2026, 1, 2), "made a date"),
+        ("#DIV/0!", "gives #DIV/0!"),
+        ("=F2*3", "without its value"),
+    ],
 )
 def test_a_spoilt_cell_is_named_and_never_taken_for_a_blank(length, message):
     with pytest.raises(InputError, match=f"sheet Ships, cell G2.*{message}"):

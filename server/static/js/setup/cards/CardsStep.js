@@ -12,25 +12,24 @@ const STATES = {
   guessed: "Not measured. Her ranges will be rough.",
   typed: "Not measured. Her height was typed.",
   askew: "Not standing true. Check her mast and her bow, or try another anchor.",
-  once: "Seen once. Now move her to an anchor across the floor.",
 };
 
 /** @param {import("../SetupPage.js").StepProps} props */
 export function CardsStep({ progress, notation, fleetDraft, refresh, next }) {
   const isReady = progress.calibrated && progress.pieces > 0 && !fleetDraft;
   const [round, setRound] = useState(1);
-  const { answer, problem } = useRepeated(() => ask("POST", "/setup/cards/looks"), isReady && round);
+  const { answer, problem } = useRepeated(() => ask("POST", "/setup/cards/looks", {}), isReady && round);
   const work = useWork();
   const ships = answer?.ships ?? [];
   const count = (/** @type {string[]} */ ...states) => ships.filter(({ state }) => states.includes(state)).length;
   const [settled, begun] = [count("settled"), count("settled", "once", "askew")];
-  /** @param {string} method @param {string} path @param {Blob} [file] */
-  const order = (method, path, file) =>
+  /** @param {string} method @param {string} path @param {object} [body] */
+  const order = (method, path, body) =>
     work.run(async () => {
-      await send(method, `/setup/cards${path}`, file);
+      await send(method, `/setup/cards${path}`, body);
       if (method === "DELETE") setRound(round + 1);
     });
-  const use = () => work.run(() => send("PUT", "/setup/cards").then(refresh).then(next));
+  const use = () => work.run(() => send("PUT", "/setup/cards", {}).then(refresh).then(next));
 
   const heading = html`<${Heading} title="Measure the ships">
     The camera finds how high each tag is, how far from the mast, and how much askew. Each ship needs this only once.
@@ -44,9 +43,9 @@ export function CardsStep({ progress, notation, fleetDraft, refresh, next }) {
   }
   return html`
     ${heading}
+    ${[problem, ...(answer?.advice ?? [])].map((text) => html`<${Problem} text=${text} />`)}
     <div class="setup-columns cards">
       <div>
-        ${[problem, ...(answer?.advice ?? [])].map((text) => html`<${Problem} text=${text} />`)}
         <p class="hall-count" role="status">
           ${answer ? html`<b>${count("settled", "saved")}</b> of ${counted(ships.length, "ship")} measured` : "Looking at the anchors…"}
         </p>
@@ -57,11 +56,11 @@ export function CardsStep({ progress, notation, fleetDraft, refresh, next }) {
           <${Standing} />
           <ol class="steps kit-steps">
             <li>Stand a ship on each outer anchor, with her <b>mast over its centre</b> and her <b>bow to its arrow</b>. Leave three anchors bare.</li>
-            <li>Step back until she is seen. Then move each ship to an anchor <b>across the floor</b>.</li>
+            <li>Step back until she is seen. Then move each ship to <b>another anchor</b>. Her line in the list says which.</li>
           </ol>
         </section>
         <div class="setup-tools">
-          ${progress.simulated && html`<button class="secondary" onClick=${() => order("POST", "/simulated-stands")}>Move the simulated ships</button>`}
+          ${progress.simulated && html`<button class="secondary" onClick=${() => order("POST", "/simulated-stands", {})}>Move the simulated ships</button>`}
           <${Upload} accept="image/*,.pgm" disabled=${work.busy} onFile=${(/** @type {File} */ file) => order("PUT", `/photo?${new URLSearchParams({ name: file.name })}`, file)}>Use a photograph<//>
           ${begun > 0 && html`<button class="secondary" onClick=${() => order("DELETE", "")}>Start again</button>`}
         </div>
@@ -78,7 +77,7 @@ export function CardsStep({ progress, notation, fleetDraft, refresh, next }) {
 }
 
 /** @param {{ship: api.MeasuredCard, lengths: api.Ruler}} props */
-function Ship({ ship: { tag, name, state, standing_on, height_in, ahead_in, starboard_in, twist_deg }, lengths }) {
+function Ship({ ship: { tag, name, state, standing_on, next_anchors, height_in, ahead_in, starboard_in, twist_deg }, lengths }) {
   const isDone = state === "settled" || state === "saved";
   const facts = [
     `${lengths.fine(height_in)} up`,
@@ -89,7 +88,7 @@ function Ship({ ship: { tag, name, state, standing_on, height_in, ahead_in, star
     <i class="piece-tag">${tag}</i>
     <span>
       <b><bdi>${name}</bdi></b>${standing_on !== null && ` on anchor ${standing_on}`}
-      <small>${isDone ? facts.join(" · ") : STATES[state]}</small>
+      <small>${isDone ? facts.join(" · ") : state === "once" ? `Seen. Now stand her on one of ${next_anchors.join(", ")}.` : STATES[state]}</small>
     </span>
     ${isDone && html`<span role="img" aria-label="Measured"><${Icon} name="tick" /></span>`}
   </div>`;

@@ -1,10 +1,11 @@
 // Draws the planned tag on the shortest model, from above and at true size.
 
 import { INCHES } from "../../lib/format.js";
-import { html } from "../../lib/ui.js";
+import { html, useEffect, useRef } from "../../lib/ui.js";
 
 // It is no real tag's pattern, so that a camera that sees this screen finds no ship.
 const WHITE_CELLS = "M1 1h4v1h-1v2h-1v-2h-2zM1 3h1v2h-1z";
+const PIXELS_PER_IN = 96;
 /** @type {Record<string, string>} */
 const WORDS = {
   mast: "The card is glued to the top of the mast.",
@@ -24,9 +25,12 @@ export function TagOnModel({ plan, mount, lengths }) {
   const centre = isFlat ? card / 2 : mast;
   const [width, height] = [Math.max(bow, centre + card / 2, 2) + 0.2, Math.max(card, 2 * half) + 0.2];
   const bar = lengths.step(0.75 / INCHES[plan.units]);
+  const scroller = useRef(/** @type {HTMLElement | null} */ (null));
+  // A model may be longer than the screen is wide, and the tag is the part to see.
+  useEffect(() => scroller.current?.scrollTo(centre * PIXELS_PER_IN - scroller.current.clientWidth / 2, 0), [centre]);
   const shoulder = bow - length / 4;
   return html`<figure class="setup-panel tag-on-model">
-    <div tabindex="0" role="group" aria-label="The tag on the model">
+    <div ref=${scroller} tabindex="0" role="group" aria-label="The tag on the model">
       <svg width="${width}in" height="${height + 0.4}in" viewBox="-0.1 ${-height / 2} ${width} ${height + 0.4}" role="img"
         aria-label="A card ${lengths.text(plan.card_size)} wide, and a model ${lengths.text(plan.model)} long">
         ${isFlat && html`<path class="paper" d="M0 ${-card / 2}H${card}L${bow + 0.05} ${-half - 0.05}V${half + 0.05}L${card} ${card / 2}H0z" />`}
