@@ -1,4 +1,4 @@
-"""What a wrong mast height does to ranges and their sigmas, and how well `fit` measures carelessly glued cards.
+"""What a wrong mast height does to ranges and sigmas, and how well `fit` measures carelessly glued cards.
 
 Cards are glued 0.1 in off the mast and 2° askew. A ship is stood 1/16 in and 1° off true. The hall is rough.
 """
@@ -24,14 +24,20 @@ def _fleets(hall: Hall, typed: Fleet, rangefinder: Rangefinder, rng: np.random.G
     for turn in (0, 4, 8):
         for index, ship in enumerate(typed):
             at, (east, north, slip) = hall.anchors[_OUTER[(index + turn) % 12]], rng.normal(size=3)
-            hall.place(ship.tag, Pose(at.x_in + east / 16, at.y_in + north / 16, at.heading_rad + math.radians(slip)))
+            hall.place(
+                ship.tag, Pose(at.x_in + east / 16, at.y_in + north / 16, at.heading_rad + math.radians(slip))
+            )
         pictures.append(rangefinder.measure(hall.photograph()).stands())
     stands = {ship.tag: [each[ship.tag] for each in pictures if ship.tag in each] for ship in typed}
     scale = rangefinder.calibration.print_scale
     return {
         "By ruler": typed,
-        "An inch too low": Fleet(tuple(replace(each, tag_height_in=each.tag_height_in - 1) for each in typed)),
-        "Centimetres for inches": Fleet(tuple(replace(each, tag_height_in=each.tag_height_in * 2.54) for each in typed)),
+        "An inch too low": Fleet(
+            tuple(replace(each, tag_height_in=each.tag_height_in - 1) for each in typed)
+        ),
+        "Centimetres for inches": Fleet(
+            tuple(replace(each, tag_height_in=each.tag_height_in * 2.54) for each in typed)
+        ),
         **{
             f"Measured on {count} anchors": Fleet(
                 tuple(fit_card(ship, stands[ship.tag][:count], scale, Units.INCHES).piece for ship in typed)
@@ -44,19 +50,30 @@ def _fleets(hall: Hall, typed: Fleet, rangefinder: Rangefinder, rng: np.random.G
 @click.command(help=__doc__)
 @click.option("--seeds", default=6, show_default=True)
 def main(seeds: int) -> None:
-    typed, ranges, headings = sample_fleet(12, 0, 1.25), dict[str, list[tuple[float, float]]](), dict[str, list[float]]()
+    typed, ranges, headings = (
+        sample_fleet(12, 0, 1.25),
+        dict[str, list[tuple[float, float]]](),
+        dict[str, list[float]](),
+    )
     for seed in range(seeds):
         rng = np.random.default_rng(seed)
         glued = [
             replace(ship, tag_ahead_in=ahead, tag_starboard_in=starboard, tag_twist_rad=math.radians(twist))
-            for ship, (ahead, starboard, twist) in zip(typed, rng.normal(0, (0.1, 0.1, 2), (12, 3)), strict=True)
+            for ship, (ahead, starboard, twist) in zip(
+                typed, rng.normal(0, (0.1, 0.1, 2), (12, 3)), strict=True
+            )
         ]
-        hall = Hall(Optics((0, 0, 118), (2, 1, 3), sharpening=0.4), Fleet(tuple(glued)), seed=seed, troubles=ROUGH)
+        hall = Hall(
+            Optics((0, 0, 118), (2, 1, 3), sharpening=0.4), Fleet(tuple(glued)), seed=seed, troubles=ROUGH
+        )
         floor = hall.floor()
         calibration = calibrate([hall.photograph()], floor).calibration
         fleets = _fleets(hall, typed, Rangefinder(calibration, typed), rng)
         hall.scatter(margin=0.08)
-        pixels, truth = hall.photograph(), {tag: hall.in_floor_frame(at, floor) for tag, at in hall.poses.items()}
+        pixels, truth = (
+            hall.photograph(),
+            {tag: hall.in_floor_frame(at, floor) for tag, at in hall.poses.items()},
+        )
         for name, fleet in fleets.items():
             found = Rangefinder(calibration, fleet).measure(pixels)
             ranges.setdefault(name, []).extend(

@@ -104,6 +104,8 @@ class _Solution:
     place_in: Array
     """The tag's centre: to starboard, ahead and up."""
     sigma_in: float
+    """Along the direction in which it is least certain."""
+    sideways_sigma_in: float
     twist_rad: float
     cost: float
 
@@ -125,7 +127,10 @@ def _solve(piece: Piece, stands: Sequence[Stand], offset_sigma_in: float) -> _So
     cost = ((rows @ place_in - seen) ** 2).sum() + ((slips_rad / sigmas) ** 2).sum()
     # A tag cannot be under the floor.
     cost += min(place_in[2], 0) ** 2 / covariance[2, 2]
-    return _Solution(place_in, math.sqrt(covariance.diagonal().max()), twist_rad, float(cost))
+    variances = covariance.diagonal()
+    return _Solution(
+        place_in, math.sqrt(variances.max()), math.sqrt(variances[:2].mean()), twist_rad, float(cost)
+    )
 
 
 def _size_misfit(
@@ -184,7 +189,7 @@ def best_anchors(calibration: Calibration, stood_on: Collection[int]) -> list[in
 
 def _measured(piece: Piece, solution: _Solution, units: Units) -> Piece:
     starboard_in, ahead_in, height_in = (_rounded(each, units) for each in solution.place_in.tolist())
-    beyond_ruler_in = math.sqrt(max(solution.sigma_in**2 - HEIGHT_SIGMA_IN**2, 0))
+    beyond_ruler_in = math.sqrt(max(solution.sigma_in**2 - HEIGHT_SIGMA_IN**2, solution.sideways_sigma_in**2))
     return replace(
         piece,
         tag_height_in=max(height_in, 0),

@@ -66,12 +66,22 @@ class Jutland(PhasedRules[FleetAction]):
     card_columns = (
         CardColumn(key="class", label="Class"),
         CardColumn(key="rate", label="Rate", words=RATES),
-        CardColumn(key="belt", label="Belt armour", is_calibre=True, other_headings=("belt armor",)),
-        CardColumn(key="knots", label="Knots"),
+        CardColumn(
+            key="belt", label="Belt armour", is_calibre=True, other_headings=("belt armor", "armour", "armor")
+        ),
+        CardColumn(key="knots", label="Knots", other_headings=("speed",)),
         *(
-            CardColumn(key=f"{name}{ending}", label=f"{name.title()} {label}", is_calibre=bool(ending))
+            CardColumn(
+                key=f"{name}{ending}",
+                label=f"{name.title()} {label}",
+                is_calibre=bool(ending),
+                other_headings=usual * (name == "main"),
+            )
             for name in BATTERIES
-            for ending, label in (("", "barrels"), ("_calibre", "calibre"))
+            for ending, label, usual in (
+                ("", "barrels", ("guns",)),
+                ("_calibre", "calibre", ("calibre", "caliber")),
+            )
         ),
         CardColumn(key="turret", label="Barrels in a turret"),
         CardColumn(key="torpedoes", label="Torpedoes", words=YES_NO),

@@ -34,7 +34,9 @@ OPTIONS = (
         "O18",
         "In fog or smoke, one die fewer at a target beyond a distance that a D6 gives.",
     ),
-    _option("night", "O21", "Night, with this visibility: 6, or 3 with no moon.", 6),
+    _option("night", "O21", "Night, with this visibility. Halve it if there is no moon.", 6).model_copy(
+        update={"is_length": True}
+    ),
     _option("night_die", "O21", "At night, add D6 to the visibility for each shot."),
     _option("traditional", "O22", "Traditional scoring: one die a shot, and 15 hits a ship."),
     HouseRule(name="funnel_range", ruling="OR1", description="Measure between the nearest funnels."),

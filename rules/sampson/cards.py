@@ -28,14 +28,14 @@ _LABELS = {
 }
 _HEADINGS = {
     "player": ("captain", "commander"),
-    "speed": ("max speed", "maximum speed", "top speed", "full speed", "move", "max move"),
+    "speed": ("max speed", "maximum speed", "top speed", "full speed", "move", "max move", "movement", "spd"),
     "submerged_speed": ("speed submerged", "underwater speed"),
-    "armor": ("armour", "armour class", "armor class", "armour value", "armor value"),
-    "dp": ("damage points", "hit points", "hull points", "hp", "damage"),
+    "armor": ("armour", "armour class", "armor class", "armour value", "armor value", "arm"),
+    "dp": ("damage points", "hit points", "hull points", "hp", "damage", "dmg", "hits"),
     "turrets": ("main turrets",),
     "bore": ("main bore", "gun bore", "calibre", "caliber", "gun size"),
-    "range": ("gun range", "main range", "max range", "maximum range", "main gun range"),
-    "torpedoes": ("torps", "torpedos"),
+    "range": ("gun range", "main range", "max range", "maximum range", "main gun range", "rng"),
+    "torpedoes": ("torps", "torpedos", "tubes"),
     "depth_attacks": ("depth charges",),
 }
 _KEYS = (*_LABELS, "arcs")
@@ -96,6 +96,8 @@ def _value(key: str, cell: object, units: Units) -> Any:
     if key in ("armor", "bore", "secondary") and (calibre_in := parse_calibre(text)) is not None:
         text = f"{round(calibre_in) if key in _COUNTS else calibre_in:g}"
     number = re.fullmatch(r"[0-9]{1,4}([.,]0+)?" if key in _COUNTS else r"[0-9]{1,2}([.,][0-9]+)?", text)
+    if not number and key in ("bore", "secondary"):
+        raise InputError(f"{text[:40]!r} will not do. Write it with its unit, like 152 mm.")
     if not number:
         raise InputError(f"{text[:40]!r} will not do. Give a {'whole ' * (key in _COUNTS)}number, or 0.")
     return float(text.replace(",", "."))

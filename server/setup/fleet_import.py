@@ -52,6 +52,8 @@ def import_fleet(
     """Returns the draft in `units`. A cell that cannot be read stays as it was typed, to be mended there."""
     known = Vocabulary(known_columns())
     sheets = read_sheets(data, name, bare_units, known, choices)
+    if implied := _implied_choices(sheets, rules, known):
+        sheets = read_sheets(data, name, bare_units, known, implied | dict(choices))
     rows, notes = completed(sheets, tag_size_in, units)
     if not rows:
         raise InputError(f"{name} lists no pieces. Add a row for each ship under the headings.")
@@ -82,6 +84,21 @@ def import_fleet(
         notes=notes[:_MOST_NOTES]
         + [f"There are {len(notes) - _MOST_NOTES} more notes."] * (len(notes) > _MOST_NOTES),
     )
+
+
+def _implied_choices(
+    sheets: list[FleetSheet], rules: RuleSet[Any], known: Vocabulary
+) -> dict[str, ColumnChoice]:
+    """A heading that two rule sets share, such as Speed, goes to the one that is being played."""
+    wanted = {*COLUMNS, *(column.key for column in rules.card_columns)}
+    return {
+        column.heading: ColumnChoice(meaning.key, meaning.units)
+        for sheet in sheets
+        for column in sheet.columns.values()
+        if column.key not in wanted and not column.is_own
+        for meaning in known.meanings(column.heading)
+        if meaning.key in wanted and meaning.key not in sheet.columns
+    }
 
 
 def _described(

@@ -56,7 +56,7 @@ class SetupProgress(ApiModel):
     """The label of each way in which a ship can carry her tag."""
 
 
-class Choosing(ApiModel):
+class ClubChoices(ApiModel):
     units: Literal["in", "cm"] | None = None
     rules: str | None = None
 
@@ -130,7 +130,7 @@ def progress() -> Response:
 
 
 @routes.put("/choices", responses={204: None})
-def choose_for_club(body: Choosing) -> Response:
+def choose_for_club(body: ClubChoices) -> Response:
     """Choose the club's units or its rules, for every device."""
     folder = services().setup_files.data_folder
     if body.rules:

@@ -142,7 +142,8 @@ def _xlsx(archive: zipfile.ZipFile) -> dict[str, _Appearance]:
             for cell in row:
                 across = _column(cell.get("r", "")) if cell.get("r") else across + 1
                 widest = max(widest, across) if len(cell) else widest
-                if len(cell) and (down + 1) * (widest + 1) > _MOST_CELLS:
+                deepest = int(re.sub(r"\D", "", cell.get("r", "")) or down + 1)
+                if len(cell) and deepest * (widest + 1) > _MOST_CELLS:
                     raise _RefusalError(
                         f", sheet {sheet.attrib['name'][:40]}: it reaches as far as cell {cell.get('r')}. "
                         "Clear the stray cells, or copy the fleet to a new workbook."

@@ -1,6 +1,7 @@
 """Supplies what a club's sheet does not have yet: its tags, their size, and sides that it only implies."""
 
 import itertools
+import re
 from dataclasses import replace
 
 from tabletop.errors import InputError
@@ -14,6 +15,9 @@ from tabletop.wording import counted, few_of, listed
 PHANTOM_TAGS = (17, 37)
 """Floors and clothes are misread as these more than any others."""
 _FIRST_TORPEDO, _FIRST_ANCHOR = 100, 200
+_PART_OF_A_SIDE = re.compile(
+    r"(?i)\d.*\b(squadron|flotilla|division)|^(battleship|cruiser|destroyer|submarine)s$"
+)
 
 
 def completed(sheets: list[FleetSheet], tag_size_in: float, units: Units) -> tuple[list[Row], list[str]]:
@@ -61,7 +65,8 @@ def _implied_sides(sheet: FleetSheet, *, is_one_of_several: bool) -> dict[int, s
     """By row. A side may be named only on its first ship's row, on a row above its ships, or by a sheet."""
     named = {row.number: row.text("side") for row in sheet.rows if row.has("side")}
     if not named:
-        named = sheet.sections or ({0: sheet.title} if is_one_of_several else {})
+        named = {number: text for number, text in sheet.sections.items() if not _PART_OF_A_SIDE.search(text)}
+        named = named or ({0: sheet.title} if is_one_of_several else {})
     elif len(set(named.values())) < len(named) or sheet.rows[0].number not in named:
         return {}
     sides = {}

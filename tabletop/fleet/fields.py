@@ -62,7 +62,7 @@ PIECE_FIELDS = (
         "Tag height",
         LengthLimits(0, 60),
         labels={"ship": "Tag height", "torpedo": "Tag height", "other": "Tag height"},
-        other_headings=("mast height", "mast", "height"),
+        other_headings=("mast height", "mast", "height", "height of mast"),
     ),
     PieceField(
         "length",
@@ -70,7 +70,7 @@ PIECE_FIELDS = (
         LengthLimits(0, 120),
         usual_in=lambda _piece, sizes: sizes.length_in,
         labels={"ship": "Length", "torpedo": "Length"},
-        other_headings=("model length", "hull length"),
+        other_headings=("model length", "hull length", "loa", "length overall"),
     ),
     PieceField(
         "beam",
@@ -78,7 +78,7 @@ PIECE_FIELDS = (
         LengthLimits(0, 36),
         usual_in=lambda _piece, sizes: sizes.beam_in,
         labels={"ship": "Beam", "torpedo": "Beam"},
-        other_headings=("width", "model beam"),
+        other_headings=("width", "model beam", "model width"),
     ),
     PieceField(
         "tag_from_bow",

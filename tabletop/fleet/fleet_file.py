@@ -37,8 +37,9 @@ def decode_fleet(
 ) -> Fleet:
     """Does what `read_fleet` does, for the bytes of a file called `name`."""
     sheets = read_sheets(data, name, units, Vocabulary(cards))
+    used = [column for column in cards if any(column.key in sheet.columns for sheet in sheets)]
     for sheet in sheets:
-        _check_columns(sheet, ("name", "type") if tag_size_in else REQUIRED)
+        _check_columns(sheet, ("name", "type") if tag_size_in else REQUIRED, used)
     rows, notes = [row for sheet in sheets for row in sheet.rows], list[str]()
     if tag_size_in:
         rows, notes = completed(sheets, tag_size_in, units)
@@ -51,10 +52,10 @@ def decode_fleet(
     )
 
 
-def _check_columns(sheet: FleetSheet, required: Sequence[str]) -> None:
+def _check_columns(sheet: FleetSheet, required: Sequence[str], cards: Sequence[KnownColumn]) -> None:
     if sum(not column.is_own for column in sheet.columns.values()) < 2:
         raise InputError(f"{sheet.place} has no row of headings. Start it with: {','.join(REQUIRED)}")
-    absent = [column for column in PIECE_COLUMNS if column.key not in sheet.columns]
+    absent = [column for column in (*PIECE_COLUMNS, *cards) if column.key not in sheet.columns]
     for column in sheet.columns.values():
         # Left alone, `lenght` would go to the ship's card and the hull would quietly take its type's length.
         if column.is_own and (meant := slip_for(column.heading, absent)):

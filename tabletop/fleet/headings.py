@@ -11,6 +11,7 @@ from tabletop.lengths import UNIT_NAMES
 from tabletop.units import Units
 
 _INCH_MARK = re.compile(r"""[(\[]\s*(["″”]|'')\s*[)\]]|["″”]$""")
+_EACH_TURN = re.compile(r"(?i)(/| per | a )(turn|move)\b")
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Vocabulary:
 
     def meanings(self, heading: str) -> list[Meaning]:
         """Returns what a heading could mean, with the units that it ends in. A piece's columns come first."""
-        words = words_of(heading)
+        words = words_of(_EACH_TURN.sub("", heading[:200]))
         readings = [(words, Units.INCHES if _INCH_MARK.search(heading.strip()) else None)]
         if words and words[-1] in UNIT_NAMES:
             readings.append((words[:-2] if words[-2:-1] == ["in"] else words[:-1], UNIT_NAMES[words[-1]]))

@@ -30,8 +30,10 @@ _OTHER_NAMES = {
     "submarine": "sub, ss, u boat, submarines",
 }
 _KINDS = {
-    "destroyer": "torpedo boat, destroyer escort, escort destroyer, destroyer leader, flotilla leader",
-    "cruiser": "heavy cruiser, light cruiser, armoured cruiser, armored cruiser, protected cruiser, monitor",
+    "destroyer": "torpedo boat, destroyer escort, escort destroyer, destroyer leader, flotilla leader, "
+    "torpedo boat destroyer, tbd",
+    "cruiser": "heavy cruiser, light cruiser, armoured cruiser, armored cruiser, protected cruiser, monitor, "
+    "torpedo cruiser, scout cruiser, armed merchant cruiser",
     "battleship": "battlecruiser, bc, dreadnought, pre dreadnought, pocket battleship, fast battleship, "
     "carrier, aircraft carrier, cv",
 }

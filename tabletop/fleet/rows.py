@@ -176,14 +176,16 @@ class Row:
     def piece_type(self, kind: str) -> PieceType:
         if kind in PIECE_TYPES:
             return PIECE_TYPES[kind]
+        family = PIECE_TYPES.get(family_of(kind))
         # Even with sizes of its own, a misspelt torpedo must not sail as a ship.
-        if close := difflib.get_close_matches(kind, ["torpedo", "periscope", "marker"], cutoff=0.82):
+        close = difflib.get_close_matches(kind, ["torpedo", "periscope", "marker"], cutoff=0.82)
+        if close and not family:
             raise self.problem("type", f"{kind!r} is not a type. Did you mean {close[0]!r}?")
         length_in, beam_in = self.length("length", 0), self.length("beam", 0)
         if length_in and beam_in:
             return PieceType(length_in, beam_in, turning_radius_in=length_in)
-        if family_of(kind) in PIECE_TYPES:
-            return PIECE_TYPES[family_of(kind)]
+        if family:
+            return family
         close = difflib.get_close_matches(kind, PIECE_TYPES, n=1, cutoff=0.5)
         raise self.problem(
             "type",

@@ -1,7 +1,8 @@
 """Picks out the rows of pieces in a club's spreadsheet, from among its titles, sections and totals."""
 
+import itertools
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from tabletop.errors import InputError
@@ -16,12 +17,14 @@ from tabletop.fleet.columns import (
     with_units_row,
 )
 from tabletop.fleet.fields import COLUMNS, LENGTHS
-from tabletop.fleet.headings import Vocabulary
+from tabletop.fleet.headings import Vocabulary, units_named
 from tabletop.fleet.rows import Row
 from tabletop.lengths import decimal_mark_of
 from tabletop.units import Units
 
 _TOTAL = re.compile(r"(?i)(.* )?(sub-?|grand )?totals?\b.*|sum:?|summe|gesamt")
+_TITLE_UNITS = re.compile(r"(?i)\bin ([cm]m|(?:centi|milli)met(?:re|er)s|inches)\b")
+_DITTOS = ('"', "''", "”", "〃", "ditto", "do.")
 
 
 @dataclass(frozen=True)
@@ -64,8 +67,8 @@ def read_sheets(
     sheets = [_sheet(each, f"{name}, sheet {each.title[:40]}", units, known, choices) for each in wanted]
     sheets[0].notes.extend(
         f"The sheet {each.title[:40]} does not have a fleet's headings, and was left out."
-        for each, count in zip(worksheets, counts, strict=True)
-        if count >= 2 and each not in wanted
+        for each in worksheets
+        if each not in wanted
     )
     return sheets
 
@@ -84,25 +87,55 @@ def _sheet(
     rows = worksheet.rows
     check_extent(place, len(rows), max(map(len, rows), default=0))
     top = heading_row(rows, known)
-    with_units = with_units_row(rows[top], rows[top + 1]) if top + 1 < len(rows) else None
-    columns = find_columns(with_units or rows[top], f"{place}, row {top + 1}", known, choices)
-    first = top + 1 + bool(with_units)
-    measured = {column.index for key, column in columns.items() if key in LENGTHS}
-    mark = decimal_mark_of(row[index] for row in rows[first:] for index in measured if index < len(row))
-    sheet = FleetSheet(place, worksheet.title, top + 1, columns, [], {}, [])
-    for column in (each for each in columns.values() if each.is_own and each.heading not in (choices or ())):
-        for rival in (
-            columns[each.key] for each in known.meanings(column.heading)[:1] if each.key in columns
-        ):
+    sheet = FleetSheet(place, worksheet.title, top + 1, {}, [], {}, [])
+    titled = _TITLE_UNITS.search(" ".join(cell[:200] for row in rows[:top] for cell in row))
+    title_units = units_named(titled[1]) if titled else None
+    if titled and title_units:
+        sheet.notes.append(f"Lengths were taken to be in {titled[1]}, as the sheet's title says.")
+    tops = [top, *(index for index in range(top + 1, len(rows)) if _is_headings(rows[index], known))]
+    for start, end in itertools.pairwise([*tops, len(rows)]):
+        with_units = with_units_row(rows[start], rows[start + 1]) if start + 1 < end else None
+        columns = find_columns(with_units or rows[start], f"{place}, row {start + 1}", known, choices)
+        for key, column in columns.items():
+            if title_units and not (column.is_own or column.units) and known.columns[key].is_length:
+                columns[key] = replace(column, units=title_units, written=key)
+            sheet.columns.setdefault(key, columns[key])
+        _read_table(sheet, worksheet, range(start + 1 + bool(with_units), end), columns, units)
+    for column in sheet.columns.values():
+        rivals = known.meanings(column.heading)[:1] * (
+            column.is_own and column.heading not in (choices or ())
+        )
+        for rival in (sheet.columns[each.key] for each in rivals if each.key in sheet.columns):
             sheet.notes.append(
                 f"Both {rival.heading[:40]} and {column.heading[:40]} could be the "
-                f"{rival.key.replace('_', ' ')}. "
-                f"{rival.heading[:40]} was taken for it."
+                f"{rival.key.replace('_', ' ')}. {rival.heading[:40]} was taken for it."
             )
-    for number, cells in enumerate(rows[first:], first + 1):
-        row = Row(place, number, cells, columns, units, mark)
-        if _is_filler(row, known):
+    return sheet
+
+
+def _is_headings(cells: Sequence[str], known: Vocabulary) -> bool:
+    """Whether a row heads a further table, whose columns may be in another order."""
+    filled = [cell for cell in cells if cell.strip()]
+    is_comment = "".join(filled[:1]).lstrip().startswith("# ")
+    return not is_comment and sum(map(known.is_heading, set(filled))) > max(len(filled) / 2, 1)
+
+
+def _read_table(
+    sheet: FleetSheet, worksheet: Worksheet, indices: range, columns: dict[str, Column], units: Units
+) -> None:
+    """Adds the rows under one row of headings to a sheet."""
+    rows = worksheet.rows[indices.start : indices.stop]
+    measured = {column.index for key, column in columns.items() if key in LENGTHS}
+    mark = decimal_mark_of(row[index] for row in rows for index in measured if index < len(row))
+    for number, cells in enumerate(rows, indices.start + 1):
+        row = Row(sheet.place, number, cells, columns, units, mark)
+        if _is_filler(row):
             continue
+        dittos = [
+            key for key, each in columns.items() if not each.is_own and row.text(key).lower() in _DITTOS
+        ]
+        if dittos and sheet.rows:
+            row = replace(row, supplied={key: sheet.rows[-1].cell(key) for key in dittos})
         filled = [" ".join(cell.split()) for cell in cells if cell.strip()]
         named = f"Row {number}{f' of {worksheet.title[:40]}' * bool(worksheet.title)}"
         named += f" ({(row.text('name') or filled[0])[:40]})"
@@ -117,19 +150,15 @@ def _sheet(
             sheet.rows.append(row)
             for key in (key for key in columns if key not in COLUMNS and row.spoilt(key)):
                 sheet.notes.append(str(row.problem(key, row.spoilt(key) or "")))
-    return sheet
 
 
-def _is_filler(row: Row, known: Vocabulary) -> bool:
-    """Whether the row is blank, ruled off, a comment, or the headings again."""
+def _is_filler(row: Row) -> bool:
+    """Whether the row is blank, ruled off, a comment, or the headings again in words of the club's own."""
     text = "".join(row.cells).replace("\N{ZERO WIDTH SPACE}", "").strip()
     if text.startswith("#") and not row.spoilt("name"):
-        return not row.text("tag").lstrip("#")[:1].isdigit()
+        return not (row.text("tag").lstrip("#")[:1].isdigit() or re.fullmatch(r"#\d+", row.text("name")))
     repeats = sum(row.text(key).casefold() == each.heading.casefold() for key, each in row.columns.items())
-    is_headings = repeats > max(len(row.columns) / 2, 1) or all(
-        known.is_heading(row.text(key)) for key in ("tag", "type")
-    )
-    return is_headings or not "".join(text.split()).strip("-–=")
+    return repeats > max(len(row.columns) / 2, 1) or not "".join(text.split()).strip("-–=")
 
 
 def _is_total(row: Row, filled: list[str]) -> bool:

@@ -6,7 +6,7 @@ import threading
 from playwright.sync_api import expect
 
 from server import referee_path
-from server.setup.fleet_sheets import write_fleet
+from server.setup.fleet_in_use import write_fleet
 from tabletop import Pose, Units
 from tests.support.browsing import LAPTOP, PHONE, audit, chromium, running, visit
 from tests.support.networks import FLEET, two_cameras, venue

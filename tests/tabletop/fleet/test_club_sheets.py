@@ -12,6 +12,7 @@ from PIL import Image
 from foretop.cli import main
 from rules import rule_set
 from rules.card_columns import check_headings, known_columns
+from server.setup.fleet_import import import_fleet
 from server.setup.kits import opening_card
 from tabletop import InputError, Units
 from tabletop.fleet.fleet_file import decode_fleet, fleet_csv, fleet_workbook
@@ -228,3 +229,55 @@ def test_the_command_prints_a_clubs_cards_or_refuses_them_all(tmp_path):
     assert "DP: 91" in printed(CLEAN)
     assert printed(SHEETS["no tags yet"]) == printed(CLEAN)
     assert printed(CLEAN.replace("speed", "sped")) == printed(CLEAN.replace(",91,", ",many,")) == 2
+
+
+def test_a_second_table_is_read_by_its_own_headings():
+    hood, bismarck = read(
+        "Ship,Type,Side,Speed,DP,Length (in)\nHood,battleship,Blue,12,300,20\n\n"
+        "Ship,Type,Side,DP,Speed,Length (cm)\nBismarck,battleship,Red,40,14,25.4"
+    )
+    assert (hood.card, hood.length_in) == ({"speed": "12", "dp": "300"}, 20)
+    assert (bismarck.card, bismarck.length_in) == ({"speed": "14", "dp": "40"}, pytest.approx(10))
+
+
+def test_units_in_a_title_ditto_marks_squadrons_and_numbers_for_names_are_understood():
+    fleet = read(
+        "All lengths in cm\nShip,Type,Length,Speed (cm/turn)\nBRITISH\n1st Battle Squadron\n"
+        "Iron Duke,battleship,25.4,30\n2nd Flotilla\n#42,torpedo boat destroyer,ditto,ditto\nGERMAN\n"
+        "König,battleship,50.8,20"
+    )
+    assert [(each.name, each.side, round(each.length_in), each.card["speed"]) for each in fleet] == [
+        ("Iron Duke", "BRITISH", 10, "30 cm"),
+        ("#42", "BRITISH", 10, "30 cm"),
+        ("König", "GERMAN", 20, "20 cm"),
+    ]
+
+
+def book_of(**sheets):
+    book, file = xlwt.Workbook(), io.BytesIO()
+    for title, text in sheets.items():
+        sheet = book.add_sheet(title)
+        for down, line in enumerate(text.splitlines()):
+            for across, cell in enumerate(line.split(",")):
+                sheet.write(down, across, cell)
+    book.save(file)
+    return file.getvalue()
+
+
+def test_a_slip_on_one_sheet_is_refused_and_a_sheet_that_is_left_out_is_named():
+    british = "Ship,Type,Speed\nHood,battleship,12"
+    with pytest.raises(InputError, match=r"sheet German.*did you mean 'speed'"):
+        read(book_of(British=british, German="Ship,Type,Sped\nBismarck,battleship,5"))
+    notes = read(book_of(British=british, German="Schiff,Typ\nBismarck,battleship")).notes
+    assert "The sheet German does not have a fleet's headings, and was left out." in notes
+
+
+def test_an_import_gives_a_shared_heading_to_the_rules_that_are_played():
+    data = b"Ship,Side,Type,Speed,Armour,Guns,Calibre\nLion,Blue,battlecruiser,18,4,6,12"
+    inches = {"bare_units": Units.INCHES, "units": Units.INCHES, "choices": {}, "tag_size_in": 1.5}
+    for rules, keys in {
+        "jutland": "knots belt main main_calibre",
+        "sampson": "speed armor guns bore",
+    }.items():
+        imported = import_fleet(data, "club", rules=rule_set(rules), **inches)
+        assert [column.key for column in imported.columns[3:]] == keys.split()
