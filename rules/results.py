@@ -29,6 +29,10 @@ class Step(RulesModel):
     roll: Roll | None = None
 
 
+Weapon = Literal["guns", "torpedoes", "small_arms", "troops", "aircraft"]
+"""What a salvo is made of. Torpedoes are a salvo only under rules that settle them at once."""
+
+
 class Salvo(RulesModel):
     """A salvo that was fired. Its points are None for a ship that the floor did not show."""
 
@@ -38,6 +42,7 @@ class Salvo(RulesModel):
     player: str
     """The firer's player, or else its side."""
     guns: int
+    weapon: Weapon = "guns"
     verdict: Literal["hit", "short", "over", "miss"]
     shells: int = 0
     estimate_in: float | None = None
@@ -121,6 +126,19 @@ Fact = Annotated[
 ]
 
 
+class Milestone(RulesModel):
+    """A moment in a ship's battle that is neither a shot, a move nor a loss of strength."""
+
+    fact: Literal["launch", "critical", "taken", "left"]
+    """She launches torpedoes, suffers a critical hit, is taken as a prize, or leaves the battle."""
+    ship: int
+    other: int | None = None
+    """Her torpedoes' target, or the ship that hit or took her."""
+    effect: str = ""
+    """What a critical hit did, as words that can follow "which", such as "jammed her steering"."""
+    place_in: Point | None = None
+
+
 class Result(RulesModel):
     kind: str
     """The kind of result, such as `shot`, `move`, `torpedo`, `turn` or `question`."""
@@ -131,6 +149,7 @@ class Result(RulesModel):
     steps: tuple[Step, ...] = ()
     warnings: tuple[str, ...] = ()
     facts: tuple[Fact, ...] = ()
+    milestones: tuple[Milestone, ...] = ()
     announcements: tuple[Announcement, ...] = ()
 
 
