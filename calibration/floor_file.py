@@ -28,6 +28,7 @@ from calibration.floor import DEFAULT_DICTIONARY, Anchor, Floor, Tape
 from tabletop import InputError, Units
 from tabletop.files.text import decode_text, read_small_file
 from tabletop.lengths import UNIT_NAMES, LengthLimits, parse_length, plain_number
+from tabletop.validation import requirement
 
 _MOST_DOTS = 2000
 VERSION = 1
@@ -239,8 +240,10 @@ def _explain(fault: ErrorDetails, name: str, values: dict[str, Any]) -> str:
             return f"{name}, {key}: start each {key} with [[{key}]], in double brackets."
         case "too_long", (key,):
             return f"{name} is over the limit of {fault['ctx']['max_length']} {key}s. Remove some."
+        case "value_error", _:
+            reason = str(fault["ctx"]["error"])
         case _:
-            reason = fault["msg"].removeprefix("Value error, ")
+            reason = f"it {requirement(fault)}."
     return f"{_place(location, name, values)}: {reason}"
 
 

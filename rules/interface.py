@@ -20,6 +20,7 @@ from rules.results import Result
 from rules.scenario import AreaKind, CardColumn, HouseRule, Sample, Setup
 from rules.views import Aim, Outcome, PlayersChart, Presence, PublicView, RefereeView, SideView
 from tabletop.fleet.piece_types import PieceType
+from tabletop.validation import explain
 
 StateT = TypeVar("StateT")
 
@@ -89,9 +90,7 @@ class RuleSet(ABC, Generic[StateT]):
         try:
             return self._action_adapter.validate_python(data)
         except ValidationError as error:
-            problem = error.errors()[0]
-            place = ".".join(map(str, problem["loc"])) or "type"
-            raise RefusalError(f"The action's {place} is wrong. {problem['msg']}.") from None
+            raise RefusalError(explain(error, "action", skip=1)) from None
 
     def with_tables(self, setup: Setup) -> Setup:
         """Returns the setup with every table in it, so that no later default can alter a stored game."""

@@ -10,10 +10,11 @@ from functools import cache
 from importlib.resources import files
 from typing import Annotated, Any
 
-from pydantic import Field, JsonValue, ValidationError
+from pydantic import AfterValidator, Field, JsonValue, ValidationError
 
 from rules.model import RulesModel
 from tabletop import InputError
+from tabletop.validation import explain
 
 EFFECTS = {
     name: numbers
@@ -53,12 +54,18 @@ Arc = tuple[float, float]
 """The least and most degrees off the bow, on either side."""
 
 
+def _critical_letters(text: str) -> str:
+    if not re.fullmatch("[ABC]{0,9}", text):
+        raise InputError(f"The criticals cannot be {text[:40]!r}. Give up to nine of the letters A, B and C.")
+    return text
+
+
 class Row(RulesModel):
     low: int | None = Field(default=None, alias="from")
     high: int | None = Field(default=None, alias="to")
     modifier: int = 0
     dp: Annotated[int, Field(ge=0, le=9999)] = 0
-    criticals: Annotated[str, Field(pattern="^[ABC]{0,9}$")] = ""
+    criticals: Annotated[str, AfterValidator(_critical_letters)] = ""
     backfire: bool = False
     effects: tuple[str, ...] = ()
 
@@ -125,8 +132,7 @@ def _read_rows(name: str, data: object) -> tuple[Row, ...]:
             for effect in row.effects:
                 parse_effect(effect)
         except ValidationError as error:
-            problem = error.errors()[0]
-            raise InputError(f"{place} ({'.'.join(map(str, problem['loc']))}): {problem['msg']}.") from None
+            raise InputError(f"{place}: {explain(error, 'row')}") from None
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
         if row.low is not None and row.high is not None and row.high < row.low:

@@ -16,7 +16,7 @@ from game.storage.library import NoSuchGameError
 from rules import Action, DiceNeededError, MeasurementNeededError, NotYoursError, OutOfTurnError, RefusalError
 from server.auth.callers import caller
 from server.auth.roles import Roles
-from server.play.json_forms import floor_name, in_stored_form
+from server.play.json_forms import in_stored_form
 from server.play.models import Asking, GamePiece, Refusal
 from server.play.responses import check_form, convert
 from server.play.role_views import stale_tags
@@ -26,6 +26,7 @@ from server.web.models import ErrorJson
 from server.web.replies import reply
 from server.web.routing import Routes
 from tabletop import InputError, Piece, Units, parse_length
+from tabletop.validation import explain
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 _READ_WAITS_S = 1.0
@@ -50,9 +51,7 @@ def read(model: type[ModelT], name: str, data: object, units: Units) -> ModelT:
     try:
         return model.model_validate(in_stored_form(data, model, units))
     except ValidationError as error:
-        problem = error.errors()[0]
-        place = ".".join(floor_name(str(part)) for part in (name, *problem["loc"]))
-        raise RefusalError(f"{place}: {problem['msg']}.") from None
+        raise RefusalError(explain(error, name)) from None
 
 
 def current_game(meant: str | None = None) -> Game:

@@ -7,6 +7,7 @@ from werkzeug.exceptions import HTTPException
 from server.web.models import ErrorJson
 from server.web.replies import reply
 from tabletop import InputError
+from tabletop.validation import explain
 
 
 def http_error(error: HTTPException) -> Response:
@@ -16,8 +17,7 @@ def http_error(error: HTTPException) -> Response:
 
 
 def invalid_request(error: ValidationError) -> Response:
-    faults = (f"{'.'.join(map(str, fault['loc'])) or 'body'}: {fault['msg']}." for fault in error.errors())
-    return reply(ErrorJson(error=" ".join(faults)), 422)
+    return reply(ErrorJson(error=explain(error, "request")), 422)
 
 
 def storage_error(error: InputError) -> Response:

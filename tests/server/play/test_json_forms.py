@@ -114,9 +114,9 @@ def _models(base):
 @pytest.mark.parametrize(
     ("path", "body", "cause"),
     [
-        ("/api/game/places", {"tag": DART, "place": {"x": "far", "y": 0, "heading": 0}}, "place.x:"),
-        ("/api/game/places", {"tag": DART, "place": {"x": 10**400, "y": 0, "heading": 0}}, "place.x:"),
-        ("/api/games", {"rules": "sampson", "scenario": {"areas": 3}}, "scenario.areas:"),
+        ("/api/game/places", {"tag": DART, "place": {"x": "far", "y": 0, "heading": 0}}, "The x must"),
+        ("/api/game/places", {"tag": DART, "place": {"x": 10**400, "y": 0, "heading": 0}}, "The x must"),
+        ("/api/games", {"rules": "sampson", "scenario": {"areas": 3}}, "The areas must be a list."),
         ("/api/game/actions?form=inches", {"action": {"type": "next_turn"}}, "floor or stored"),
     ],
 )

@@ -109,7 +109,7 @@ def test_real_dice_are_asked_for_and_a_shot_undone_redone_corrected_and_withdraw
         ("/api/game/actions", {"action": {"type": "ram"}}, 422, "ram"),
         ("/api/game/actions", {"action": 7}, 422, "object"),
         ("/api/game/actions", {"action": SHOT | {"estimate_in": "far"}}, 422, "not a length"),
-        ("/api/game/actions", {"action": SHOT | {"estimate_in": math.nan}}, 422, "estimate_in"),
+        ("/api/game/actions", {"action": SHOT | {"estimate_in": math.nan}}, 422, "estimate must be a number"),
         ("/api/game/actions", {"action": SHOT | {"estimate_in": 500}}, 422, "Lion"),
         ("/api/game/actions", {"action": SHOT, "dice": {"gun/2": 9}}, 422, "1 to 6"),
         ("/api/game/actions", {"action": SHOT, "game": "another"}, 409, "Another game"),
