@@ -23,6 +23,7 @@ class Listing(GameModel):
     over: bool = False
     created_s: float | None = None
     played_s: float | None = None
+    """When it was last played. A change of its name or its other settings is not play."""
     trouble: str | None = None
     """Why it cannot be opened, or not all of it."""
     damaged: bool = False
@@ -34,7 +35,7 @@ class Listing(GameModel):
     backup_turn: int | None = None
     """The turn that its backup has reached, if it has a sound one."""
     backup_s: float | None = None
-    """The time of the last entry in that backup."""
+    """The `played_s` of that backup."""
 
     def is_same_game_as(self, other: "Listing") -> bool:
         """Says whether two files hold one game at one stage, and are both sound or both not."""
@@ -80,9 +81,9 @@ def _read(path: Path) -> Listing:
             }
             listing = listing.model_copy(update=about)
             if last := log.entry(count) if count else None:
-                listing = listing.model_copy(
-                    update={"entries": count, "turn": last.turn, "over": last.over, "played_s": last.time_s}
-                )
+                listing = listing.model_copy(update={"entries": count, "turn": last.turn, "over": last.over})
+            if played := log.last_played():
+                listing = listing.model_copy(update={"played_s": log.entry(played).time_s})
             log.check(version)
             listing = listing.model_copy(update={"damaged": not log.can_reach_pictures()})
     except InputError as error:

@@ -58,8 +58,17 @@ class LogReader:
     def count(self) -> int:
         return int(self._query("SELECT max(number) FROM entries")[0][0] or 0)
 
+    def latest(self, kind: str) -> int:
+        """Returns the number of the last entry of a kind, or 0."""
+        return int(self._query("SELECT max(number) FROM entries WHERE kind = ?", kind)[0][0] or 0)
+
+    def last_played(self) -> int:
+        """Returns the number of the last entry that is play, and not the upkeep of the game, or 0."""
+        query = "SELECT max(number) FROM entries WHERE kind NOT IN ('settings', 'salvage', 'lost')"
+        return int(self._query(query)[0][0] or 0)
+
     def settings(self, header: Header) -> Settings:
-        ((number,),) = self._query("SELECT max(number) FROM entries WHERE kind = 'settings'")
+        number = self.latest("settings")
         changed = self.entry(number).deed if number else None
         return changed.settings if isinstance(changed, SettingsChange) else header.settings
 

@@ -12,7 +12,7 @@ from server.auth.roles import REFEREE, REFEREE_OR_TOKEN
 from server.play.models import AnyAction, Asking, EntryPath, Moment, Number
 from server.play.requests import current_game, game_routes, put_to_game, read, read_action
 from server.services import services
-from server.web.models import Body
+from server.web.models import Body, fit_to_show
 from tabletop import Pose
 
 routes = game_routes(__name__, "/api/game", roles=REFEREE_OR_TOKEN)
@@ -68,6 +68,7 @@ class Ending(Asking):
 
 class Resettling(Asking):
     settings: Settings
+    """They replace the game's own, except that it keeps its name if none is given."""
 
 
 @routes.post("/actions", responses={200: Receipt})
@@ -152,9 +153,12 @@ def end(body: Ending) -> Response:
 @routes.put("/settings", roles=REFEREE, responses={200: Receipt})
 def resettle(body: Resettling) -> Response:
     """Rename the game, change who throws real dice, or stop heeding the camera."""
-    was_heeded = current_game(body.game).record.settings.camera
-    answer = put_to_game(body, lambda game, request: game.change_settings(body.settings, request))
-    if not was_heeded:
+    was, asked = current_game(body.game).record.settings, body.settings
+    # A game that has never had a name sends its empty one back with every other change.
+    is_renamed = "name" in asked.model_fields_set and asked.name != was.name
+    settings = asked.model_copy(update={"name": fit_to_show(asked.name) if is_renamed else was.name})
+    answer = put_to_game(body, lambda game, request: game.change_settings(settings, request))
+    if not was.camera:
         # Play has gone on by tape, so nobody can say how the pieces came to where they lie.
         services().feed.take_stock(insist=True, carried=True)
     return answer

@@ -14,6 +14,7 @@ from server.games.fleet_comparison import FleetComparison, compare
 from server.play.models import Asking
 from server.play.requests import game_routes, put_to_game
 from server.services import services
+from server.web.models import fit_or_empty
 
 routes = game_routes(__name__, "/api/game/fleet", roles=REFEREE_OR_TOKEN)
 
@@ -52,7 +53,7 @@ def join(body: AddingPiece) -> Response:
     return put_to_game(
         body,
         lambda game, request: game.act(
-            _fleets(game).joining(game.record, body.tag, body.player.strip()), request
+            _fleets(game).joining(game.record, body.tag, fit_or_empty(body.player)), request
         ),
     )
 
@@ -65,7 +66,7 @@ def hand_over(body: HandingOver) -> Response:
         ships = {piece.tag: piece for piece in game.record.fleet if piece.is_ship}
         if unknown := sorted(set(body.tags) - ships.keys()):
             raise RefusalError(f"No ship in this game has tag {unknown[0]}.")
-        player = {"player": body.player.strip()}
+        player = {"player": fit_or_empty(body.player)}
         pieces = (replace(ships[tag], card={**ships[tag].card, **player}) for tag in dict.fromkeys(body.tags))
         return game.act(ChangeFleet(pieces=tuple(pieces)), request)
 

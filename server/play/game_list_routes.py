@@ -22,7 +22,7 @@ from server.play.models import GamePiece, Games, RequestId
 from server.play.requests import current_game, game_piece, game_routes, read
 from server.play.role_views import GameState, referee_json
 from server.services import services
-from server.web.models import ApiModel, Body
+from server.web.models import ApiModel, Body, fit_or_empty
 from server.web.replies import reply, reply_json
 from tabletop import Fleet, InputError, Units
 
@@ -110,6 +110,7 @@ def create(body: NewGame) -> Response:
         sample = rule_set(body.rules).sample() if body.sample else None
         setup = _setup(body, sample.setup if sample else None)
         settings = body.settings or Settings(name=setup.scenario.name)
+        settings = settings.model_copy(update={"name": fit_or_empty(settings.name)})
         if sample:
             settings = settings.model_copy(update={"camera": False})
         game = _create(setup, settings, body.id)

@@ -6,11 +6,10 @@ from flask import Response, send_file
 
 from game.storage.folders import SUFFIX
 from game.storage.salvage import SalvageReport
-from rules.model import Name
 from server.auth.roles import REFEREE
 from server.play.models import Games, Refusal
 from server.services import services
-from server.web.models import ApiModel, ErrorJson
+from server.web.models import ApiModel, ErrorJson, Title
 from server.web.replies import reply
 from server.web.routing import Routes
 from server.web.uploads import FILE_BODY, MOST_UPLOAD_BYTES, FileQuery, upload_stream
@@ -23,7 +22,7 @@ class GamePath(ApiModel):
 
 
 class Renaming(ApiModel):
-    name: Name
+    name: Title
 
 
 class Admitted(ApiModel):
@@ -33,7 +32,7 @@ class Admitted(ApiModel):
 @routes.patch("/games/<game>", responses={204: None})
 def rename(path: GamePath, body: Renaming) -> Response:
     """Rename a game."""
-    services().library.rename(path.game, body.name.strip())
+    services().library.rename(path.game, body.name)
     return Response(status=204)
 
 

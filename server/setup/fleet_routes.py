@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from flask import Response
-from pydantic import Field, JsonValue, TypeAdapter, ValidationError
+from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from rules.card_columns import check_headings
 from rules.catalogue import rule_set, rule_sets
@@ -18,7 +18,7 @@ from server.setup.kits import chosen_rules, opening_card, piece_warnings
 from server.setup.plan_choices import read_choices
 from server.setup.refusals import SetupRefusal, name_taken, refusal
 from server.setup.saved_items import SavedItems, SavedList, StoredItem
-from server.web.models import ApiModel, KeyPath
+from server.web.models import ApiModel, KeyPath, Title
 from server.web.replies import reply, reply_file
 from server.web.routing import Routes
 from server.web.uploads import FILE_BODY, FileQuery, uploaded
@@ -88,7 +88,7 @@ class Exporting(Sheet):
 
 
 class NamedSheet(Sheet):
-    name: str = Field(max_length=80)
+    name: Title
     replace: bool = False
     """Whether it may take the place of one that has this name."""
 

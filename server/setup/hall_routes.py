@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Literal
 
 from flask import Response, abort
-from pydantic import Field
 
 from calibration import Calibration, Floor, floor_toml, read_calibration, write_calibration
 from calibration.calibration import OWN_CAMERA
@@ -37,7 +36,7 @@ from server.setup.plan_choices import change_choices, read_choices
 from server.setup.refusals import SetupRefusal, name_taken, refusal
 from server.setup.saved_items import SavedItems, SavedList, StoredItem
 from server.setup.surveyor import Scene
-from server.web.models import ApiModel, ErrorJson, KeyPath
+from server.web.models import ApiModel, ErrorJson, KeyPath, Title
 from server.web.replies import reply, reply_file
 from server.web.routing import JPEG, Routes
 from server.web.uploads import FILE_BODY, FileQuery, uploaded
@@ -89,7 +88,7 @@ class TapedLength(ApiModel):
 
 class Adopting(ApiModel):
     key: str
-    name: str = Field(max_length=80)
+    name: Title
     replace: bool = False
     """Whether it may take the place of a saved hall that has this name."""
     north: Literal["unchanged", "before", "top", "right", "bottom", "left"] = "unchanged"

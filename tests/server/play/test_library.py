@@ -169,3 +169,36 @@ def test_a_phone_can_page_back_through_all_its_news(app, referee):
     assert [line["text"] for line in news if "spotted" not in line["text"]] == [
         f"Turn {turn}." for turn in range(1, 231)
     ]
+
+
+def test_neither_a_new_name_nor_any_other_setting_changes_when_a_game_was_played(referee):
+    def dates():
+        return [game["played_s"] for game in referee.get("/api/games").json["games"]]
+
+    begin(referee)
+    post(referee, "/api/games", rules="measuring", settings={"camera": False})
+    before = dates()
+    for game in ids(referee):
+        assert referee.patch(f"/api/library/games/{game}", json={"name": "Renamed"}).status_code == 204
+    settle(referee, released=True, real_chores=True)
+    assert dates() == before
+    act(referee, "next_turn")
+    assert dates()[0] > before[1]
+
+
+@pytest.mark.parametrize("name", ["", "  ", "\u200b", "a\nb"])
+def test_a_game_cannot_be_renamed_to_nothing(referee, name):
+    begin(referee)
+    for refusal in (
+        referee.patch(f"/api/library/games/{ids(referee)[0]}", json={"name": name}),
+        referee.put("/api/game/settings", json={"settings": {"name": name}}),
+    ):
+        assert (refusal.status_code, refusal.json["error"]) == (422, "Give a name, in ordinary characters.")
+    assert referee.put("/api/game/settings", json={"settings": {"real_chores": True}}).status_code == 200
+    assert referee.get("/api/games").json["games"][0]["name"] == "The strait"
+
+
+def test_a_game_may_begin_with_no_name_and_keep_none(referee):
+    post(referee, "/api/games", rules="measuring", settings={"name": "  "})
+    settle(referee, real_chores=True)
+    assert referee.get("/api/games").json["games"][0]["name"] == ""
