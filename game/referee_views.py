@@ -1,6 +1,7 @@
 """Builds the views that only the referee may see: the floor, the log and the rules' whole state."""
 
 from collections.abc import Container
+from dataclasses import replace
 
 from pydantic import JsonValue
 
@@ -22,6 +23,7 @@ from game.entries import (
     Undo,
     Withdraw,
 )
+from game.hits import Hit, hits_in
 from game.model import GameModel
 from game.record import Record
 from game.storage.tables import Key
@@ -73,6 +75,8 @@ class LogLine(Headline):
     """The action as it now reads. Change this and send it back to correct the entry."""
     results: tuple[Result, ...]
     """The results, with their working."""
+    hits: tuple[Hit, ...]
+    """Every hit among the results. An entry that does not stand has none."""
     dice: tuple[Die, ...]
     call: TorpedoCall | None
     """The torpedo call that it holds or answers."""
@@ -158,6 +162,7 @@ def log_line(record: Record, number: int, pictured: Container[int] = ()) -> LogL
         time_s=entry.time_s,
         action=step.action,
         results=step.results,
+        hits=hits_in(step.results),
         dice=step.dice,
         call=entry.call,
         first_action=content.action if isinstance(content, Act) and step.corrected else None,
@@ -166,6 +171,26 @@ def log_line(record: Record, number: int, pictured: Container[int] = ()) -> LogL
         changes=entry.receipt.changes if entry.receipt else (),
         amended_by=record.amended_by(number),
     )
+
+
+def line_as_made(record: Record, number: int, pictured: Container[int] = ()) -> LogLine:
+    """Returns an entry as it read before any later one amended it."""
+    return log_line(_log_up_to(record, number), number, pictured)
+
+
+def revised_lines(record: Record, number: int, pictured: Container[int] = ()) -> tuple[LogLine, ...]:
+    """Returns the earlier entries that an entry changed, as they read just after it."""
+    before, after = _log_up_to(record, number - 1), _log_up_to(record, number)
+    # A step is written again even if only the position after it has changed.
+    rewritten = record.log.revised_since(number - 1, number)
+    return tuple(
+        log_line(after, each, pictured) for each in rewritten if before.step(each) != after.step(each)
+    )
+
+
+def _log_up_to(record: Record, number: int) -> Record:
+    """Only the log goes back. The position is still the latest, and serves for the pieces' names."""
+    return replace(record, count=number, in_memory=False)
 
 
 def first_results(record: Record, number: int) -> tuple[Result, ...]:

@@ -1,28 +1,23 @@
 """The routes by which the referee reads the game in play."""
 
-import itertools
-
 from flask import Response, abort
-from pydantic import Field, JsonValue, RootModel
+from pydantic import JsonValue, RootModel
 
-from game import Game, Record, log_line
-from game.referee_views import LogLine, Place, places
-from game.storage.errors import DamagedError
+from game import Game, Record
+from game.referee_views import Place, places
 from rules import Floor, RefusalError, Scenario
-from rules.model import Tag
 from rules.scenario import HouseRule
 from rules.views import AnyAim
 from server.auth.callers import caller
 from server.auth.roles import REFEREE_OR_TOKEN
 from server.play.json_forms import Form
-from server.play.models import EntryPath, GamePiece, Moment, Number
+from server.play.models import GamePiece, Moment
 from server.play.requests import current_game, game_piece, game_routes
 from server.play.responses import follow
 from server.play.role_views import GameState, referee_json, stale_tags
 from server.services import services
-from server.web.models import ApiModel, Body, ErrorJson, TagPath
+from server.web.models import ApiModel, ErrorJson, TagPath
 from server.web.replies import reply, reply_json
-from server.web.routing import JPEG
 from server.web.streams import EVENT_STREAM
 from tabletop import Units, range_between
 
@@ -71,27 +66,6 @@ class GameRanges(ApiModel):
 class AimPath(ApiModel):
     firer: int
     target: int
-
-
-class LogQuery(Body):
-    before: Number | None = None
-    """Only entries before this one, to page back."""
-    limit: int = Field(default=50, ge=1, le=500)
-    moves: bool = True
-    """False leaves out the camera's moves, unless one warned, was announced or has been struck out."""
-    tag: Tag | None = None
-    """Only the entries that concern this piece."""
-    form: Form = Form.FLOOR
-
-
-class GameLog(ApiModel):
-    entries: list[LogLine]
-    """The entries, newest first."""
-
-
-class OpenedLine(LogLine):
-    answers: tuple[str, ...]
-    """For a ruling, the answers that its question took."""
 
 
 class AimJson(RootModel[AnyAim]):
@@ -176,55 +150,6 @@ def aim(path: AimPath) -> Response:
     return reply(record.rules.aim(record.now.state, settled, path.firer, path.target))
 
 
-@routes.get("/game/log", responses={200: GameLog})
-def log(query: LogQuery) -> Response:
-    """List entries with their working, dice and later corrections."""
-    game = current_game()
-    record = game.record
-    last = record.count if query.before is None else min(query.before - 1, record.count)
-    lines: list[LogLine] = []
-    numbers = range(last, 0, -1) if query.tag is None else record.entries_about(query.tag, last)
-    for number in itertools.takewhile(lambda _: len(lines) < query.limit, numbers):
-        try:
-            if query.moves or _is_notable(record, number):
-                lines.append(log_line(record, number, game.pictured))
-        except DamagedError as error:
-            services().library.note_damage(error)
-    return reply(GameLog(entries=lines))
-
-
-@routes.get("/game/log/<int:entry>", responses={200: OpenedLine})
-def entry(path: EntryPath) -> Response:
-    """Get one entry."""
-    game = current_game()
-    record, answers = game.record, tuple[str, ...]()
-    line = log_line(record, path.entry, game.pictured)
-    if line.kind == "ruling" and line.action:
-        then = record.position(path.entry - 1)
-        asked = record.rules.referee_view(then.state, then.floor).questions
-        answers = next((each.answers for each in asked if each.id == line.action["question"]), ())
-    return reply(OpenedLine(**dict(line), answers=answers))
-
-
-@routes.get("/game/log/<int:entry>/picture.jpg", responses={200: JPEG})
-def picture(path: EntryPath) -> Response:
-    """Get what the camera saw at the time."""
-    jpeg = current_game().picture(path.entry)
-    if jpeg is None:
-        abort(404, f"Entry {path.entry} has no picture, or its picture is damaged.")
-    return Response(jpeg, mimetype="image/jpeg")
-
-
 def _settled(game: Game) -> tuple[Record, Floor]:
     record = game.record
     return record, record.now.floor_with(record.now.stale(stale_tags(services(), game)))
-
-
-def _is_notable(record: Record, number: int) -> bool:
-    step = record.step(number)
-    return (
-        record.entry(number).by.role != "camera"
-        or step.action is None
-        or step.standing != "stands"
-        or any(result.warnings or result.announcements for result in step.results)
-    )

@@ -33,15 +33,15 @@ def check_form() -> None:
 
 def convert(response: Response) -> Response:
     if response.status_code == 200 and response.is_json:
-        response.set_data(_converter()(response.get_data(as_text=True)))
+        response.set_data(converter()(response.get_data(as_text=True)))
     return response
 
 
 def follow(name: str, read: Callable[[], str | None]) -> Iterator[str]:
-    return services().views.follow(name, read, _converter())
+    return services().views.follow(name, read, converter())
 
 
-def _converter() -> Callable[[str], str]:
+def converter() -> Callable[[str], str]:
     """Returns a function that converts JSON to the form asked for. It may outlive the request."""
     using = services()
     if asked_form() is Form.STORED:

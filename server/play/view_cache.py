@@ -1,7 +1,7 @@
 """Caches each role's view, so that it is made once for all devices, and streams it when it changes."""
 
 import threading
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar, cast
 
 from game.storage.library import Library
@@ -26,19 +26,31 @@ class ViewCache:
     def follow(
         self, name: str, read: Callable[[], str | None], convert: Callable[[str], str]
     ) -> Iterator[str]:
-        """Yields an event when what `read` gives changes, and a `beat` each second. None ends it.
+        """Yields an event when what `read` gives changes, and a `beat` each second. None ends it."""
+        sent = None
+
+        def changes() -> Iterator[str | None]:
+            nonlocal sent
+            if (view := read()) is None:
+                yield None
+            elif view != sent:
+                sent = view
+                yield event(name, convert(view))
+
+        return self.with_beats(changes)
+
+    def with_beats(self, events: Callable[[], Iterable[str | None]]) -> Iterator[str]:
+        """Yields `events` at once and after every change, and a `beat` each second. None ends it.
 
         The library wakes this for secrets too, so a wake that changes nothing must not move the next beat.
         """
-        sent, beat_s = None, self._clock() + HEARTBEAT_S
+        beat_s = self._clock() + HEARTBEAT_S
         while True:
             edition = self._library.edition
-            view = read()
-            if view is None:
-                return
-            if view != sent:
-                sent = view
-                yield event(name, convert(view))
+            for each in events():
+                if each is None:
+                    return
+                yield each
             if self._clock() >= beat_s:
                 beat_s += HEARTBEAT_S * (1 + (self._clock() - beat_s) // HEARTBEAT_S)
                 yield event("beat", "{}")

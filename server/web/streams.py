@@ -25,8 +25,10 @@ class _Stream:
     replaced: bool = False
 
 
-def event(name: str, data: str) -> str:
-    return f"retry: 250\nevent: {name}\ndata: {data}\n\n"
+def event(name: str, data: str, event_id: str | None = None) -> str:
+    """A client that reconnects sends the last id that it had, as `Last-Event-ID`."""
+    resume = f"id: {event_id}\n" if event_id else ""
+    return f"retry: 250\nevent: {name}\n{resume}data: {data}\n\n"
 
 
 class Streams:
