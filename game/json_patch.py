@@ -1,6 +1,7 @@
 """Finds and applies the difference between two JSON objects, keeping the order of their keys.
 
 In a patch, `[value]` sets a key, `[]` removes it, and an object is a patch for the object under that key.
+`[count, items]` adds items to an array of that count.
 Parts that two objects share are neither compared nor copied, so the cost is that of the change.
 """
 
@@ -23,6 +24,8 @@ def patch_between(old: JsonObject, new: JsonObject) -> JsonObject:
                 patch[key] = [value]
             elif inner := patch_between(was, value):
                 patch[key] = inner
+        elif isinstance(was, list) and isinstance(value, list) and was and value[: len(was)] == was != value:
+            patch[key] = [len(was), value[len(was) :]]
         elif type(was) is not type(value) or was != value:
             patch[key] = [value]
     return patch
@@ -33,6 +36,8 @@ def patched(old: JsonObject, patch: JsonObject) -> JsonObject:
     for key, change in patch.items():
         if isinstance(change, dict):
             new[key] = patched(old[key], change)
+        elif len(change) == 2:
+            new[key] = old[key][: change[0]] + change[1]
         elif change:
             new[key] = change[0]
         else:

@@ -1,6 +1,8 @@
 """Defines a game as it stood at one moment, and turns that into JSON and back."""
 
 import copy
+import itertools
+import operator
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
@@ -76,6 +78,34 @@ class SavedPosition(NamedTuple):
     position: Position
     tree: JsonObject
     """The position's JSON."""
+
+
+class PositionChange(NamedTuple):
+    """The places and presences that differ between two positions. It costs only what has changed."""
+
+    turn: int
+    floor: dict[int, MeasuredPose | None]
+    """The new place of each piece that has one. It is None for a piece that has left the floor."""
+    presences: dict[int, Presence | None]
+
+    @classmethod
+    def between(cls, before: JsonObject | None, after: JsonObject) -> Self:
+        """Compares two positions' JSON. Raises `StateError` for one that cannot be read."""
+
+        def changed(name: str) -> dict[int, Any]:
+            old, new = before[name] if before else {}, after[name]
+            if old is new:
+                return {}
+            # A patch leaves the very same objects wherever it changes nothing.
+            is_replaced = map(operator.is_not, old.values(), new.values())
+            others = itertools.compress(new, is_replaced) if list(old) == list(new) else old | new
+            keys = [key for key in others if old.get(key) != new.get(key)]
+            return {int(key): StateJson().decode(new.get(key)) for key in keys if key != "$"}
+
+        try:
+            return cls(after["turn"], changed("floor"), changed("presences"))
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            raise StateError(f"{error!r}.") from error
 
 
 class PositionJson:

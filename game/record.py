@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 
 from game.entries import Act, Die, Entry, Header, Opening, ResolvedEntry, Settings, Tally
 from game.json_patch import JsonObject
-from game.position import Position, PositionJson, SavedPosition
+from game.position import Position, PositionChange, PositionJson, SavedPosition
 from game.storage.errors import damaged
 from game.storage.log_reader import LogReader
 from game.storage.tables import Key
@@ -157,14 +157,14 @@ class Record:
         """Returns the position after an entry, or with 0 the opening."""
         return self.json.decode(self.tree(number and self._index(number) + 1), self.saved).position
 
-    def positions(self) -> Iterator[Position]:
-        """Yields the opening and the position after each entry, without the rules' state."""
-        json, opening = PositionJson(None), self.opening.position
-        saved = json.decode(opening)
-        yield saved.position
+    def position_changes(self) -> Iterator[PositionChange]:
+        """Yields the opening, and then what each entry changed in the position."""
+        before = opening = self.opening.position
+        yield PositionChange.between(None, opening)
         for row in self.log.step_rows(1, self.count, self.count):
-            saved = json.decode(self.log.tree_after(row, opening, saved.tree), saved)
-            yield saved.position
+            after = self.log.tree_after(row, opening, before)
+            yield PositionChange.between(before, after)
+            before = after
 
     def moment(self, entry: int | None = None, turn: int | None = None) -> int:
         """Returns the number of an entry, of the one that began a turn, or else of the referee's last action.

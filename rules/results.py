@@ -29,7 +29,7 @@ class Step(RulesModel):
     roll: Roll | None = None
 
 
-Weapon = Literal["guns", "torpedoes", "small_arms", "troops", "aircraft"]
+Weapon = Literal["guns", "torpedoes", "small_arms", "grenades", "troops"]
 """What a salvo is made of. Torpedoes are a salvo only under rules that settle them at once."""
 
 
@@ -126,16 +126,19 @@ Fact = Annotated[
 ]
 
 
+MilestoneKind = Literal["launch", "critical", "taken", "left"]
+
+
 class Milestone(RulesModel):
     """A moment in a ship's battle that is neither a shot, a move nor a loss of strength."""
 
-    fact: Literal["launch", "critical", "taken", "left"]
+    fact: MilestoneKind
     """She launches torpedoes, suffers a critical hit, is taken as a prize, or leaves the battle."""
     ship: int
     other: int | None = None
     """Her torpedoes' target, or the ship that hit or took her."""
     effect: str = ""
-    """What a critical hit did, as words that can follow "which", such as "jammed her steering"."""
+    """What a critical hit did, such as "jammed her steering". With no `other`, it is what befell her."""
     place_in: Point | None = None
 
 

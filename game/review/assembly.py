@@ -1,17 +1,19 @@
 """Assembles the whole review of a game from its record."""
 
+import itertools
 from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from game.garbage_collection import uncollected
 from game.record import Record
+from game.review.entry_effects import entry_effects
 from game.review.evidence import evidence_of
 from game.review.figures import gunners_of, ship_totals_of, side_totals_of
+from game.review.losses import losses_of, still_true
 from game.review.models import Figures, ReplayStep, Review, ReviewedShip
-from game.review.narrative import narrative_of
 from game.review.near_misses import near_misses_of
-from game.review.replay_steps import beats_of
-from game.review.ship_tracks import entry_effects
+from game.review.replay_steps import beats_of, events_of, grouped
+from game.review.report.phases import phases_of
 from tabletop.files.overhead_pictures import Bounds
 
 _EMPTY_IN = (0.0, 0.0, 96.0, 60.0)
@@ -22,10 +24,12 @@ def review_of(record: Record, pictured: Container[int] = ()) -> Review:
     """Returns a game's review. `pictured` holds the numbers of the entries that have a picture."""
     record = replace(record, in_memory=True)
     followed = list(entry_effects(record))
-    beats, setup = beats_of(record, followed), record.header.setup
+    groups, setup = grouped(record, followed), record.header.setup
+    beats, losses = beats_of(record, groups), losses_of(groups)
+    events = still_true(events_of(record, groups), losses)
     ships = [piece for piece in record.fleet if piece.is_ship]
     sides = list(record.opening.sides)
-    return Review(
+    review = Review(
         name=record.settings.name or record.opening.title,
         title=record.opening.title,
         credit=record.opening.credit,
@@ -41,6 +45,7 @@ def review_of(record: Record, pictured: Container[int] = ()) -> Review:
                 name=each.name,
                 side=each.side,
                 type=each.type,
+                player=each.card.get("player", ""),
                 outline_in=each.outline_in.tolist(),
             )
             for each in ships
@@ -51,12 +56,23 @@ def review_of(record: Record, pictured: Container[int] = ()) -> Review:
         evidence=evidence_of(record, followed, beats, pictured),
         figures=Figures(
             gunners=gunners_of(record, beats),
-            ships=ship_totals_of(record, beats),
+            ships=ship_totals_of(record, beats, losses),
             tolls=side_totals_of(record, beats, sides),
-            near_misses=near_misses_of(record, beats),
+            near_misses=near_misses_of(record, beats, events),
+            losses=losses,
         ),
-        narrative=narrative_of(record, beats),
+        narrative=[],
+        other_names={piece.tag: piece.name for piece in record.fleet if not piece.is_ship},
+        events=events,
+        times_s=_times_s(record),
     )
+    return review.model_copy(update={"narrative": phases_of(review)})
+
+
+def _times_s(record: Record) -> list[float]:
+    """A clock that is set back takes no time away."""
+    clock_s = [record.header.created_s, *(entry.time_s for entry in record.entries)]
+    return [0.0, *itertools.accumulate(max(b - a, 0) for a, b in itertools.pairwise(clock_s))]
 
 
 def _bounds(record: Record, beats: Sequence[ReplayStep]) -> Bounds:

@@ -1,13 +1,14 @@
 """Gathers what lay behind each ruling: its working, dice, margin, place, and any later change."""
 
 import bisect
+import itertools
 from collections.abc import Container, Iterator, Mapping, Sequence
 
 from game.entries import Author, Correct, ResolvedEntry, SettingsChange
 from game.record import Record
 from game.referee_views import entry_text, first_results
+from game.review.entry_effects import EntryEffect
 from game.review.models import Amendment, Evidence, Happening, ReplayStep, Spot, Working
-from game.review.ship_tracks import EntryEffect
 from rules import Result
 from rules.results import DepthChargeRun, MoveFact, Salvo, Smoke, TorpedoRun
 from tabletop import format_length
@@ -20,14 +21,21 @@ def evidence_of(
     record: Record, effects: Sequence[EntryEffect], beats: Sequence[ReplayStep], pictured: Container[int]
 ) -> list[Evidence]:
     """Returns the evidence for every entry but plain moves, ends of goes and changes of settings."""
-    starts, found = [beat.entry for beat in beats], []
+    starts, found = [(beat.turn, beat.entry) for beat in beats], []
     places: dict[int, Spot] = {}
-    for effect in effects:
-        places |= {leg.ship: leg.points[-1][:2] for leg in effect.legs}
+    for _, grouped in itertools.groupby(effects, key=lambda effect: effect.entry):
+        own = list(grouped)
+        places |= {leg.ship: leg.points[-1][:2] for each in own for leg in each.legs}
+        # An entry that ends a turn is filed under that turn if anything came of its ending.
+        effect = next((each for each in own if any(map(_is_decisive, each.facts))), own[-1])
         if effect.entry and _is_notable(record, effect.entry):
-            beat = max(bisect.bisect_right(starts, effect.entry) - 1, 0)
+            beat = max(bisect.bisect_right(starts, (effect.turn, effect.entry)) - 1, 0)
             found.append(_evidence(record, effect, beat, places, effect.entry in pictured))
     return found
+
+
+def _is_decisive(fact: Happening) -> bool:
+    return not isinstance(fact, TorpedoRun) or fact.outcome == "hit"
 
 
 def _is_notable(record: Record, number: int) -> bool:
@@ -61,18 +69,21 @@ def _evidence(
     first = first_results(record, number)
     # One that was struck out is shown as it was answered at the time.
     results = step.results or first
-    facts = [fact for result in results for fact in result.facts if not isinstance(fact, MoveFact | Smoke)]
+    struck_out = (fact for result in first for fact in result.facts if not isinstance(fact, MoveFact | Smoke))
+    facts: list[Happening] = effect.facts if step.results else list(struck_out)
     margin_in, sigma_in = (call.margin_in, call.sigma_in) if call else _margin(results)
     spots = [call.place_in, places.get(call.ship)] if call else list(_spots(step, effect, facts, places))
     warnings = [warning for result in results for warning in result.warnings]
     was, now = _as_answered(record, first), _as_answered(record, step.results)
     later = record.amended_by(number)
-    text = _said(step.results) or entry_text(record, number)
+    text = _said(effect.results) or entry_text(record, number)
     return Evidence(
         entry=number,
         turn=effect.turn,
         beat=beat,
-        kind=results[-1 if results[0].kind == "turn_end" else 0].kind if results else entry.deed.kind,
+        kind=next(
+            (each.kind for each in effect.results or results if each.kind != "turn_end"), entry.deed.kind
+        ),
         text=text,
         by=_who(entry.by),
         time_s=entry.time_s,

@@ -7,11 +7,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from game.record import Record
-from game.review.models import Guess, Gunner, ReplayStep, ShipTotals, SideTotals
-from rules.results import Damage, Salvo, Sinking, TorpedoRun
+from game.review.losses import fate_in_words
+from game.review.models import Guess, Gunner, Loss, ReplayStep, ShipTotals, SideTotals
+from rules.results import Damage, Milestone, Salvo, TorpedoRun
 
 _FEWEST_FOR_TREND = 6
 FEWEST_TO_RANK = 3
+FEWEST_FOR_HABITS = 8
+"""With fewer guesses than this, a player's true spread may well be twice what they show."""
 
 
 def gunners_of(record: Record, beats: Sequence[ReplayStep]) -> list[Gunner]:
@@ -37,6 +40,12 @@ def _gunner(name: str, side: str, salvos: list[tuple[ReplayStep, Salvo]]) -> Gun
     ]
     errors = [guess.error_in for guess in guesses]
     sizes = list(map(abs, errors))
+    bias_in = statistics.fmean(errors) if errors else None
+    spread_in = statistics.stdev(errors) if len(errors) > 1 else None
+    has_enough = len(errors) >= FEWEST_FOR_HABITS
+    leans = has_enough and abs(bias_in or 0) * math.sqrt(len(errors)) > _student_t(len(errors) - 1) * (
+        spread_in or 0
+    )
     return Gunner(
         name=name,
         side=side,
@@ -44,11 +53,18 @@ def _gunner(name: str, side: str, salvos: list[tuple[ReplayStep, Salvo]]) -> Gun
         hits=sum(salvo.verdict == "hit" for _, salvo in salvos),
         guesses=guesses,
         mean_error_in=statistics.fmean(sizes) if errors else None,
-        bias_in=statistics.fmean(errors) if errors else None,
-        spread_in=statistics.stdev(errors) if len(errors) > 1 else None,
+        bias_in=bias_in,
+        spread_in=spread_in,
+        has_enough=has_enough,
+        leans=None if not leans else "long" if sum(errors) > 0 else "short",
         per_turn_in=trend([guess.turn for guess in guesses], sizes),
         per_range=trend([guess.range_in for guess in guesses], errors),
     )
+
+
+def _student_t(freedom: int) -> float:
+    """At 97.5%, to within 3% from four degrees of freedom up."""
+    return 1.96 + 2.4 / freedom + 3.3 / freedom**2
 
 
 def trend(xs: Sequence[float], ys: Sequence[float]) -> float | None:
@@ -57,17 +73,14 @@ def trend(xs: Sequence[float], ys: Sequence[float]) -> float | None:
     if count < _FEWEST_FOR_TREND or min(xs) == max(xs) or min(ys) == max(ys):
         return None
     share = statistics.correlation(xs, ys) ** 2
-    # Student's t at 97.5%, to within 3% from four degrees of freedom up.
-    needed = 1.96 + 2.4 / (count - 2) + 3.3 / (count - 2) ** 2
-    is_clear = math.sqrt(share * (count - 2)) > needed * math.sqrt(max(1 - share, 0))
+    is_clear = math.sqrt(share * (count - 2)) > _student_t(count - 2) * math.sqrt(max(1 - share, 0))
     return statistics.linear_regression(xs, ys).slope if is_clear else None
 
 
-def ship_totals_of(record: Record, beats: Sequence[ReplayStep]) -> list[ShipTotals]:
+def ship_totals_of(record: Record, beats: Sequence[ReplayStep], losses: Sequence[Loss]) -> list[ShipTotals]:
     totals: dict[str, Counter[int]] = defaultdict(Counter)
     steamed: dict[int, float] = defaultdict(float)
-    launched: dict[int, set[str]] = defaultdict(set)
-    sinkings: dict[int, tuple[int, int | None]] = {}
+    runs: dict[int, set[str]] = defaultdict(set)
     for beat in beats:
         for leg in beat.legs:
             steamed[leg.ship] += leg.length_in
@@ -76,27 +89,29 @@ def ship_totals_of(record: Record, beats: Sequence[ReplayStep]) -> list[ShipTota
                 totals["salvos"][fact.firer] += 1
                 totals["hits"][fact.firer] += fact.verdict == "hit"
             elif isinstance(fact, TorpedoRun):
-                launched[fact.firer].add(fact.torpedo)
+                runs[fact.firer].add(fact.torpedo)
                 totals["torpedo_hits"][fact.firer] += fact.outcome == "hit"
+            elif isinstance(fact, Milestone):
+                totals["launches"][fact.ship] += fact.fact == "launch"
             elif isinstance(fact, Damage):
                 totals["taken"][fact.ship] += fact.points
                 if fact.by is not None and _are_foes(record, fact.by, fact.ship):
                     totals["dealt"][fact.by] += fact.points
-            elif isinstance(fact, Sinking):
-                sinkings[fact.ship] = beat.turn, fact.by
-        # The referee may sink a ship, or raise one, by hand.
-        for tag, status in {change.ship: change.status for change in beat.changes}.items():
-            if status == "sunk":
-                sinkings.setdefault(tag, (beat.turn, None))
-            else:
-                sinkings.pop(tag, None)
+    lost = {loss.ship: loss for loss in losses}
+    victims: dict[tuple[int | None, str], list[int]] = defaultdict(list)
+    for loss in (loss for loss in losses if loss.by != loss.ship):
+        victims[loss.by, loss.fate].append(loss.ship)
+    waiting = {tag for tag, presence in record.now.presences.items() if presence.status == "waiting"}
     return [
         ShipTotals(
             ship=tag,
             steamed_in=round(steamed[tag], 2),
-            torpedoes=len(launched[tag]),
-            sank=[victim for victim, (_, by) in sinkings.items() if by == tag and victim != tag],
-            sunk_turn=sinkings[tag][0] if tag in sinkings else None,
+            # A club's own rules may note runs and no launches.
+            torpedoes=max(totals["launches"][tag], len(runs[tag])),
+            sank=victims[tag, "sunk"],
+            took=victims[tag, "taken"],
+            sunk_turn=lost[tag].turn if tag in lost and lost[tag].fate == "sunk" else None,
+            fate=fate_in_words(lost.get(tag), is_waiting=tag in waiting),
             **{key: totals[key][tag] for key in ("salvos", "hits", "torpedo_hits", "dealt", "taken")},
         )
         for tag in (piece.tag for piece in record.fleet if piece.is_ship)

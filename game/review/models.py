@@ -1,11 +1,15 @@
 """Defines a review as plain data. It holds every secret but the seed of the dice. Lengths are in inches."""
 
+from dataclasses import dataclass
 from typing import Literal
+
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from game.entries import Standing
 from game.model import GameModel
 from rules import Outcome
-from rules.results import Damage, DepthChargeRun, Salvo, Sinking, SpottingFact, TorpedoRun
+from rules.results import Damage, DepthChargeRun, Milestone, Salvo, Sinking, SpottingFact, TorpedoRun
 from rules.scenario import Area
 from rules.views import Status
 from tabletop import Units
@@ -16,7 +20,18 @@ Waypoint = tuple[float, float, float]
 """A place east and north, and the heading there in degrees."""
 Way = Literal["seen", "inferred", "submerged", "placed"]
 """The way that a piece got somewhere. One that was `placed` was put down or carried, and leaves no track."""
-Happening = Salvo | TorpedoRun | DepthChargeRun | Damage | Sinking | SpottingFact
+Happening = Salvo | TorpedoRun | DepthChargeRun | Damage | Sinking | SpottingFact | Milestone
+
+
+@dataclass(frozen=True)
+class Event:
+    """One fact, with where it stands in the log and in the replay."""
+
+    entry: int
+    turn: int
+    beat: int
+    text: str
+    fact: Happening
 
 
 class TrackLeg(GameModel):
@@ -61,6 +76,7 @@ class ReviewedShip(GameModel):
     name: str
     side: str
     type: str
+    player: str
     outline_in: list[Spot]
 
 
@@ -127,10 +143,27 @@ class Gunner(GameModel):
     bias_in: float | None
     spread_in: float | None
     """The standard deviation about the bias."""
+    has_enough: bool
+    """Whether there are enough guesses for the bias and the spread to say anything about the player."""
+    leans: Literal["short", "long"] | None
+    """The way in which the guesses err, if there are enough and it is clearly more than chance."""
     per_turn_in: float | None
     """The change in the error's size with each turn, or None unless it is clearly more than chance."""
     per_range: float | None
     """The change in the error with each inch of range, on the same terms."""
+
+
+class Loss(GameModel):
+    """How a ship came to be out of the battle."""
+
+    ship: int
+    fate: Literal["sunk", "taken", "left", "removed"]
+    """She is `removed` if the referee took her out by hand, whether as a prize or for another reason."""
+    turn: int
+    entry: int
+    beat: int
+    cause: str
+    by: int | None
 
 
 class ShipTotals(GameModel):
@@ -146,6 +179,9 @@ class ShipTotals(GameModel):
     taken: float
     sank: list[int]
     sunk_turn: int | None
+    took: list[int]
+    fate: str
+    """Her fate in words, such as "Taken in turn 9"."""
 
 
 class SideTotals(GameModel):
@@ -159,6 +195,11 @@ class SideTotals(GameModel):
 class NearMiss(GameModel):
     entry: int
     turn: int
+    beat: int
+    weapon: Literal["salvo", "torpedo", "depth charges"]
+    ship: int
+    by: int
+    """The ship that attacked, or the dowel if no ship is known to have launched it."""
     text: str
     margin_in: float
 
@@ -169,10 +210,16 @@ class Figures(GameModel):
     ships: list[ShipTotals]
     tolls: list[SideTotals]
     near_misses: list[NearMiss]
+    losses: list[Loss]
+    """The ships that are out of the battle, in the order in which they went."""
 
 
 class Chapter(GameModel):
+    """One phase of the battle."""
+
+    title: str
     turn: int
+    last_turn: int
     beat: int
     text: str
 
@@ -197,3 +244,8 @@ class Review(GameModel):
     evidence: list[Evidence]
     figures: Figures
     narrative: list[Chapter]
+    other_names: dict[int, str]
+    """The names of the pieces that are not ships, by tag."""
+    events: SkipJsonSchema[list[Event]] = Field(default_factory=list, exclude=True)
+    times_s: SkipJsonSchema[list[float]] = Field(default_factory=list, exclude=True)
+    """The seconds from the game's start to each entry, by its number."""

@@ -1,82 +1,54 @@
-"""Follows every ship through the log as it now reads, corrections included."""
+"""Follows each ship's track and state from entry to entry, working only on the ships that changed."""
 
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
-from game.entries import ResolvedEntry
-from game.position import Position
+from game.position import PositionChange
 from game.record import Record
-from game.review.models import Happening, ShipState, TrackLeg, Way, Waypoint
-from rules.results import MoveFact, Smoke, TorpedoRun
+from game.review.models import ShipState, TrackLeg, Way, Waypoint
+from rules import MeasuredPose, MoveAction
+from rules.results import MoveFact
 from rules.views import Presence
 from tabletop.geometry.poses import wrap
 
 _STILL_IN, _STILL_DEG = 0.02, 0.5
-_PLAIN = Presence()
 
 
-@dataclass(frozen=True)
-class EntryEffect:
-    """The tracks, facts and changes of state that came of one entry."""
+class ShipTracker:
+    """For each entry, call `update`, then `steamed` for each of its moves, and then `placed`."""
 
-    entry: int
-    turn: int
-    legs: list[TrackLeg]
-    facts: list[Happening]
-    changes: list[ShipState]
-
-
-def entry_effects(record: Record) -> Iterator[EntryEffect]:
-    """Yields the effect of each entry, starting from entry 0, which is the opening."""
-    follower, steps = _Follower(record), (ResolvedEntry(turn=0), *record.steps)
-    for number, (step, after) in enumerate(zip(steps, record.positions(), strict=True)):
-        yield follower.follow(number, step, after)
-
-
-class _Follower:
     def __init__(self, record: Record) -> None:
-        self._record, self._ships = record, {piece.tag: piece for piece in record.fleet if piece.is_ship}
+        self._ships = {piece.tag: piece for piece in record.fleet if piece.is_ship}
         self._sides = record.opening.sides
-        self._position: Position | None = None
+        self._floor: dict[int, MeasuredPose | None] = {}
         self._presences: dict[int, Presence] = {}
-        self._changes: dict[int, ShipState] = {}
+        self._stands_for: dict[int, int] = {}
+        self._states: dict[int, ShipState] = {}
         self._places: dict[int, Waypoint] = {}
 
-    def follow(self, entry: int, step: ResolvedEntry, after: Position) -> EntryEffect:
-        before, self._position = self._position, after
-        changed = self._update(after) if before is None or before.presences is not after.presences else []
-        effect = EntryEffect(entry, after.turn, [], [], [])
-        for fact in (fact for result in step.results for fact in result.facts):
-            if not isinstance(fact, MoveFact | Smoke):
-                effect.facts.append(fact)
-            elif isinstance(fact, MoveFact) and fact.ship in self._ships:
-                effect.legs.append(self._steamed(effect, fact, step))
-            elif isinstance(fact, MoveFact) and self._record.fleet[fact.ship].is_torpedo:
-                # Where no rules run the torpedoes, a dowel's own move is its run.
-                start, end = fact.points_in[0], fact.points_in[-1]
-                effect.facts.append(
-                    TorpedoRun(torpedo=str(fact.ship), firer=fact.ship, from_in=start, to_in=end)
-                )
-        shifted = before is not None and before.floor is not after.floor
-        for tag in self._ships if shifted else changed:
-            showing = self._presences[tag].shown_by or tag
-            if tag in changed or (before and before.floor.get(showing) is not after.floor.get(showing)):
-                effect.legs.extend(self._placed(effect, tag, after))
-        for tag in changed:
-            if (change := self._change(tag)) != self._changes.get(tag):
-                self._changes[tag] = change
-                effect.changes.append(change)
-        return effect
+    def update(self, change: PositionChange) -> list[ShipState]:
+        """Takes in an entry's change, and returns the ships' new states."""
+        self._floor |= change.floor
+        states = []
+        # A ship that joins later is waiting until then.
+        for tag in change.presences if self._presences else self._ships:
+            if tag in self._ships:
+                presence = self._presences[tag] = change.presences.get(tag) or Presence("waiting")
+                self._stands_for[presence.shown_by or tag] = tag
+                if (state := self._state(tag)) != self._states.get(tag):
+                    self._states[tag] = state
+                    states.append(state)
+        return states
 
-    def _update(self, position: Position) -> list[int]:
-        now = {tag: position.presences.get(tag, _PLAIN) for tag in self._ships}
-        changed = [tag for tag in now if now[tag] != self._presences.get(tag)]
-        self._presences = now
-        return changed
+    def placed(self, entry: int, change: PositionChange) -> Iterator[TrackLeg]:
+        """Yields a leg for each ship that an entry left somewhere other than the end of her track."""
+        moved = (self._stands_for.get(tag, tag) for tag in change.floor)
+        for tag in dict.fromkeys((*change.presences, *moved)):
+            if tag in self._ships:
+                yield from self._placed(entry, change.turn, tag)
 
-    def _change(self, tag: int) -> ShipState:
+    def _state(self, tag: int) -> ShipState:
         presence, own = self._presences[tag], self._ships[tag].side
         others = self._sides if presence.known_to is None else presence.known_to
         return ShipState(
@@ -88,8 +60,7 @@ class _Follower:
             smoking=presence.smoking,
         )
 
-    def _steamed(self, effect: EntryEffect, track: MoveFact, step: ResolvedEntry) -> TrackLeg:
-        move = step.move
+    def steamed(self, entry: int, turn: int, track: MoveFact, move: MoveAction | None) -> TrackLeg:
         ends = (move.start.heading_rad, move.end.heading_rad) if move and move.start else None
         usual_rad = math.radians(self._places.get(track.ship, (0, 0, 0))[2])
         headings = _headings_rad(track.points_in, ends, usual_rad)
@@ -98,19 +69,19 @@ class _Follower:
         way: Way = "submerged" if track.submerged else "seen" if track.seen else "inferred"
         return TrackLeg(
             ship=track.ship,
-            entry=effect.entry,
-            turn=effect.turn,
+            entry=entry,
+            turn=turn,
             way=way,
             points=points,
             length_in=round(track.length_in, 3),
             sigma_in=round(move.end.sigma_in, 3) if move else 0,
         )
 
-    def _placed(self, effect: EntryEffect, tag: int, position: Position) -> Iterator[TrackLeg]:
+    def _placed(self, entry: int, turn: int, tag: int) -> Iterator[TrackLeg]:
         """A ship that is lifted keeps its place, and so does a wreck, wherever its model goes."""
         presence, was = self._presences[tag], self._places.get(tag)
         fix = (
-            position.floor.get(presence.shown_by or tag)
+            self._floor.get(presence.shown_by or tag)
             if presence.hidden_in is None and (presence.shown_by or presence.depth != "submerged")
             else None
         )
@@ -126,8 +97,8 @@ class _Follower:
             self._places[tag], sigma_in = place, round(fix.sigma_in, 3) if fix else 0
             yield TrackLeg(
                 ship=tag,
-                entry=effect.entry,
-                turn=effect.turn,
+                entry=entry,
+                turn=turn,
                 way="placed",
                 points=[place],
                 sigma_in=sigma_in,

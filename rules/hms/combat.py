@@ -105,6 +105,7 @@ def melee(clerk: Clerk, shot: Melee) -> None:
     ship.has_fought, ship.duties = True, ship.duties | {"fight"}
     if target.struck:
         target.status = "gone"
+        clerk.milestone("taken", target, ship.tag)
         clerk.report(f"{target.name} is taken.")
         return
     ship.under_fire = target.under_fire = True

@@ -8,6 +8,7 @@ from rules.hms.state import Clerk, SeaFight, Vessel, effects_of, rows_for
 from rules.toolkit import Book, Sight, first_of
 from tabletop.wording import counted
 
+RALLY_FAILS = "The rally mends nothing."
 _REACH = {"good": 12, "poor": 10}
 _STATES = {
     "disorder": ("disordered", "is in disorder"),
@@ -16,6 +17,12 @@ _STATES = {
     "sinking": ("sinking", "is sinking"),
     "break off": ("breaking_off", "breaks off"),
     "strike": ("struck", "strikes her colours"),
+}
+_CRITICALS = {
+    "dead in water": "lay dead in the water",
+    "sinking": "began to sink",
+    "break off": "broke off",
+    "strike": "struck her colours",
 }
 
 
@@ -43,6 +50,8 @@ def suffer(clerk: Clerk, ship: Vessel, effects: Iterable[str], occasion: str) ->
         if effect in _STATES and not getattr(ship, _STATES[effect][0]):
             setattr(ship, _STATES[effect][0], True)
             clerk.report(f"{ship.name} {_STATES[effect][1]}.")
+            if effect in _CRITICALS:
+                clerk.milestone("critical", ship, effect=_CRITICALS[effect])
         elif effect == "again":
             ship.again = occasion
             clerk.report(f"{ship.name} must {'fire' if occasion == 'guns' else 'fight'} again next turn.")
@@ -80,13 +89,13 @@ def why_no_rally(state: SeaFight, ship: Vessel) -> str | None:
 
 
 def needs_rally(ship: Vessel) -> bool:
-    troubles = ship.sail_damage, ship.disordered, ship.sinking, ship.breaking_off, ship.struck
-    return bool(ship.hull_hits or ship.crew_hits or any(troubles))
+    troubles = (getattr(ship, field) for field, _ in _STATES.values())
+    return bool(ship.hull_hits or ship.crew_hits or ship.rallying or any(troubles))
 
 
 def rally(clerk: Clerk, action: Rally) -> None:
     ship = clerk.state.fighter(action.ship, action.side)
-    clerk.declare("rally", "H13", f"{ship.name} rallies.")
+    clerk.declare("rally", "H13", f"{ship.name} tries to rally.")
     clerk.forbid(why_no_rally(clerk.state, ship), force=action.force)
     rolls, grade = (
         clerk.throw("H3", "rally", f"{ship.name}'s rally", action.dice, side=ship.side),
@@ -107,6 +116,8 @@ def rally(clerk: Clerk, action: Rally) -> None:
     if ship.sinking and (repairs or "fix all" in fixes):
         ship.kept_afloat, ship.sinking = True, ship.hull_hits > 0
         clerk.report("She stays afloat for this turn." if ship.sinking else "She is saved.")
+    if len(clerk.draft.announcements) == 1:
+        clerk.report(RALLY_FAILS)
     suffer(clerk, ship, effects_of(clerk, "rally_ones", "H14", grade, rolls.count(1), "Ones"), "rally")
 
 

@@ -161,7 +161,7 @@ class Hms(PhasedRules[SeaFight]):
         for ship in state.afloat() if state.turn else ():
             if state.phase == "move_and_fire":
                 yield self._sail_order(state, floor, ship)
-            elif state.phase == "rally" and damage.needs_rally(ship):
+            elif state.phase == "rally":
                 mend = choice(
                     "mend",
                     "Repair her",
@@ -169,13 +169,13 @@ class Hms(PhasedRules[SeaFight]):
                     "hull" if ship.hull_hits else "crew",
                 )
                 why = damage.why_no_rally(state, ship)
-                note = "Sixes mend her. Ones cost crew, or worse."
+                gain = "Sixes mend her." if damage.needs_rally(ship) else "She has nothing to mend."
                 yield order(
                     "Rally",
                     Rally(side=ship.side, ship=ship.tag, dice=6),
                     combat.HANDFUL,
                     mend,
-                    note=note,
+                    note=f"{gain} Ones cost crew, or worse.",
                     obstacle=why,
                     due=ship.sinking and not why,
                 )
@@ -238,8 +238,7 @@ class Hms(PhasedRules[SeaFight]):
         rolls = (
             each
             for each in wanted
-            if each.action["type"] != "sail"
-            or (each.ship is not None and not sailing.why_no_roll(state, state.ships[each.ship], 1))
+            if each.ship is not None and _is_worth_it(state, each, state.ships[each.ship])
         )
         shots = (
             each
@@ -249,6 +248,12 @@ class Hms(PhasedRules[SeaFight]):
             if not foe.struck or each.action["type"] == "melee"
         )
         return first_allowed(self, rolls) or first_allowed(self, shots) or pass_on(state)
+
+
+def _is_worth_it(state: SeaFight, offer: Order, ship: Vessel) -> bool:
+    if offer.action["type"] == "rally":
+        return damage.needs_rally(ship)
+    return offer.action["type"] != "sail" or not sailing.why_no_roll(state, ship, 1)
 
 
 RULES = Hms()

@@ -8,6 +8,13 @@ from rules.jutland.state import BATTERIES, BOXES, HANDS, Clerk, FleetAction, War
 from tabletop.wording import counted, listed
 
 _ENDS = ("aft", "fore")
+_CRITICALS = {
+    "magazine": "reached a magazine",
+    "flooding": "holed her below the waterline",
+    "steering": "jammed her steering",
+    "turret": "knocked out a turret",
+    "engines": "damaged her engines",
+}
 
 
 def _lightest(ship: Warship, hand: str) -> tuple[str, ...]:
@@ -97,6 +104,7 @@ def suffer_criticals(clerk: Clerk, ship: Warship) -> None:
         row = clerk.book.tables["criticals"].covering(roll)
         clerk.open("critical", "J15")
         clerk.step("row", "J15", f"{roll}: {row['effect']}")
+        clerk.milestone("critical", ship, by, _CRITICALS.get(row["effect"], "wrecked her fire control"))
         match row["effect"]:
             case "magazine":
                 clerk.sink(ship, "a magazine explosion", by, "blows up")

@@ -58,6 +58,7 @@ def launch(clerk: Clerk, shot: LaunchTorpedoes) -> None:
     clerk.declare("torpedo", "J11", f"{ship.name} launches torpedoes at {target.name}.")
     settle(clerk, shot, line, _launch_planner(state, clerk.floor, ship, target.tag), "J16")
     ship.salvos = max(ship.salvos - 1, 0)
+    clerk.milestone("launch", ship, target.tag)
     state.running += (Running(clerk.action_id, ship.tag, target.tag, clerk.floor.get(ship.tag), state.turn),)
 
 

@@ -70,7 +70,7 @@ def fire(clerk: Clerk, shot: Guns | Torpedoes) -> None:
         pool = replace(pool, modifiers=(*pool.modifiers, ("O18", "Lost in the murk", -1)))
     scored = hits.score(clerk, pool, rule, "hit", f"{ship.name}'s {shot.type}", ship.side)
     real = shot.target in (target.tag, target.cover)
-    note_salvo(clerk, ship, shot.target, line, pools.dice_in(book, pool), scored * real)
+    note_salvo(clerk, ship, shot.target, line, pools.dice_in(book, pool), scored * real, shot.type)
     land_hits(clerk, shot.target, scored, shot.type, ship.tag)
     if scored and not guns and "crippling" in book.options:
         # A traditional score is one torpedo's damage, not a count of torpedoes.
@@ -91,7 +91,7 @@ def assault(clerk: Clerk, shot: Assault) -> None:
         clerk.report("The redoubt holds up the landing for a turn.")
         return
     scored = hits.score(clerk, pool, "O20", "hit", f"{ship.name}'s assault", ship.side)
-    note_salvo(clerk, ship, shot.target, line, pool.dice, scored)
+    note_salvo(clerk, ship, shot.target, line, pool.dice, scored, "troops")
     if ship.kind == "troops":
         ship.melee_with, target.melee_with = target.tag, ship.tag
         answer = hits.score(

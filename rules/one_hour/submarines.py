@@ -88,4 +88,6 @@ def dive(clerk: Clerk, action: Dive) -> None:
         )
     state.contacts = tuple(each for each in state.contacts if each.boat != boat.tag)
     boat.submerged, boat.cover, boat.used = action.to == "submerge", None, boat.used | {"dive"}
-    boat.status = "gone" if action.to == "leave" else boat.status
+    if action.to == "leave":
+        boat.status = "gone"
+        clerk.milestone("left", boat)

@@ -25,6 +25,7 @@ def mast_falls(clerk: Clerk, action: MastFalls) -> None:
         "P7",
         f"{clerk.state.called(ship.tag)} loses a mast, with {counted(at_risk, 'man', 'men')} on it.",
     )
+    clerk.milestone("critical", ship, effect="lost a mast")
     if at_risk and "mast_rescue" in clerk.book.options:
         tenths = (clerk.roll("P7", "rescue", "The rescue", 20, ship.side) - 1) % 10 + 1
         clerk.step("row", "PR5", f"{tenths}0% of {at_risk}, rounded down")

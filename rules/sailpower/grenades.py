@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from shapely import LineString
+
 from rules.controls import Blank, Order
 from rules.errors import RefusalError
 from rules.floor import Floor
@@ -12,11 +14,12 @@ from rules.sailpower.actions import Grenades, Hatches
 from rules.sailpower.state import HANDS, Clerk, Cruise, SailingShip, value, within
 from rules.toolkit import Plan, Sight, first_of, offers, settle, sight_of
 from rules.toolkit.geometry import centre_of
-from rules.toolkit.orders import order
+from rules.toolkit.shots import note_salvo
 from tabletop import Pose
 from tabletop.wording import counted
 
 _ALONGSIDE, _PARALLEL_DEG, _SPANISH_SAVE = 8, 30, 10
+_TOO_FAR = "Their keels are too far apart."
 _CHARGES = {"small": "keg", "medium": "barrel", "frigate": "hogshead", "larger": "hogshead"}
 
 
@@ -42,11 +45,33 @@ def _alongside(floor: Floor, ship: SailingShip, target: SailingShip) -> tuple[Si
     return replace(line, range_in=abs(across_in)), fault
 
 
+def _between_keels(floor: Floor, ship: SailingShip, target: SailingShip) -> Sight | None:
+    """PR2: a throw from the deck may be made from any part of it, so the ships need not lie parallel."""
+    if (line := sight_of(floor.get(ship.tag), floor.get(target.tag))) is None:
+        return None
+    own, other = (
+        LineString(
+            [
+                floor[each.tag].pose.ahead(each.piece.tag_from_bow_in - back_in).point_in
+                for back_in in (0, each.piece.length_in)
+            ]
+        )
+        for each in (ship, target)
+    )
+    return replace(line, range_in=own.distance(other))
+
+
+def _deck_planner(state: Cruise, fault: str | None = None, note: str = "") -> Callable[[Sight], Plan]:
+    return lambda line: Plan(
+        note=note, obstacle=fault or (None if within(state.book, line.range_in, _ALONGSIDE) else _TOO_FAR)
+    )
+
+
 def _planner(state: Cruise, target: SailingShip, fault: str | None) -> Callable[[Sight], Plan]:
     return lambda line: Plan(
         obstacle=fault
         or first_of(
-            (not within(state.book, line.range_in, _ALONGSIDE), "Their keels are too far apart."),
+            (not within(state.book, line.range_in, _ALONGSIDE), _TOO_FAR),
             (target.hatches_shut, "Her hatches are shut."),
         )
     )
@@ -72,11 +97,27 @@ def _why_not(state: Cruise, ship: SailingShip, shot: Grenades | None) -> str | N
 
 
 def throw(clerk: Clerk, shot: Grenades) -> None:
-    ship, target, _ = gunnery.parties(clerk, shot, "throws grenades", "P5")
-    clerk.forbid(_why_not(clerk.state, ship, shot), force=shot.force)
+    ship, target = declare(clerk, shot)
     if shot.aloft:
         line, fault = _alongside(clerk.floor, ship, target)
-        settle(clerk, shot, line, _planner(clerk.state, target, fault), "P4")
+        _, sight = settle(clerk, shot, line, _planner(clerk.state, target, fault), "P4")
+    else:
+        _, sight = settle(
+            clerk, shot, _between_keels(clerk.floor, ship, target), _deck_planner(clerk.state), "P4"
+        )
+    resolve(clerk, shot, ship, target, sight)
+
+
+def declare(clerk: Clerk, shot: Grenades) -> tuple[SailingShip, SailingShip]:
+    """Announces a throw, and returns the thrower and her target."""
+    ship, target, _ = gunnery.parties(clerk, shot, "throws grenades", "P5")
+    clerk.forbid(_why_not(clerk.state, ship, shot), force=shot.force)
+    return ship, target
+
+
+def resolve(
+    clerk: Clerk, shot: Grenades, ship: SailingShip, target: SailingShip, sight: Sight | None
+) -> None:
     low = shot.from_deck + shot.boarding + shot.boarding_armed
     ship.grenades, ship.used = max(ship.grenades - low - shot.aloft, 0), ship.used | {"grenades"}
     hits = clerk.throw("P5", "grenade", "Grenades", low, 20, ship.side).count(20)
@@ -85,6 +126,7 @@ def throw(clerk: Clerk, shot: Grenades) -> None:
             "modifier", "PR3", f"{counted(from_aloft, 'hit')} from aloft, halved to {max(from_aloft // 2, 1)}"
         )
         hits += max(from_aloft // 2, 1)
+    note_salvo(clerk, ship, target.tag, sight, low + shot.aloft, hits, "grenades")
     save = _SPANISH_SAVE if target.navy == "spanish" else value(clerk.book, "critical save")
     clerk.step("row", "P15", f"Her critical save is {save:g}+")
     bursts = sum(roll < save for roll in clerk.throw("P5", "save", "Critical saves", hits, 20, target.side))
@@ -110,6 +152,7 @@ def throw(clerk: Clerk, shot: Grenades) -> None:
         )
         target.hits += damage
         clerk.wound(target, damage, "grenades", ship.tag)
+        clerk.milestone("critical", target, ship.tag, f"set off {counted(bursts, charge)} of powder")
         clerk.report(f"{damage} damage.")
 
 
@@ -139,7 +182,8 @@ def shots(state: Cruise, floor: Floor, ship: SailingShip, tag: int) -> Iterator[
         "boarding_armed": "By boarders who also shoot",
     }
     low = [Blank(key=key, label=label, value=0) for key, label in labels.items()]
-    yield order("Grenades", shot, *low, note=f"{ship.grenades} left. Each hits on a 20.", obstacle=barred)
+    note, gap = f"{ship.grenades} left. Each hits on a 20.", _between_keels(floor, ship, state.ships[tag])
+    yield from offers("Grenades", shot, gap, _deck_planner(state, barred, note), low)
     line, fault = _alongside(floor, ship, state.ships[tag])
     aloft = Blank(key="aloft", label="From aloft", value=min(ship.grenadiers, ship.grenades))
     yield from offers(

@@ -116,7 +116,15 @@ def _score(
 ) -> None:
     target.hits += hits * (cause == "cannon")
     target.crew_hits += hits * (cause != "cannon")
-    note_salvo(clerk, ship, target.tag, line, dice, hits)
+    note_salvo(
+        clerk,
+        ship,
+        target.tag,
+        line,
+        dice,
+        hits,
+        "guns" if cause in ("cannon", "rail guns") else "small_arms",
+    )
     clerk.wound(target, hits, cause, ship.tag)
     clerk.report(f"{counted(hits, 'hit')}." if hits else "No hits.")
 

@@ -106,8 +106,9 @@ class Sailpower(PhasedRules[Cruise]):
 
     def orders(self, state: Cruise, floor: Floor) -> Iterator[Order]:
         options = state.book.options
-        if "random_headings" in options and not state.headings_rolled and not state.turn:
-            yield order("Roll starting headings", actions.RollHeadings(), due=True)
+        if "random_headings" in options:
+            is_due = not state.headings_rolled and not state.turn
+            yield order("Roll starting headings", actions.RollHeadings(), due=is_due)
         for ship in state.afloat() if state.turn else ():
             side, tag = ship.side, ship.tag
             if "spotting" in options:
@@ -168,7 +169,7 @@ class Sailpower(PhasedRules[Cruise]):
             for ship in ships
             for foe in state.foes(ship)
             for each in self.shots(state, floor, ship, foe.tag)
-            if each.title != "Grenades"
+            if (each.action["type"] != "grenades" or "aloft" in each.title)
             and not (each.action["type"] == "small_arms" and (ship.men_fired or each.action["boarding"]))
         )
         return captain.sinkings(state) or first_allowed(self, shots) or pass_on(state)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from rules.results import Damage, Sinking, Smoke
 from rules.sampson.state import Clerk, Condition, Warship
 from rules.sampson.tables import parse_effect
-from rules.sampson.wording import describe
+from rules.sampson.wording import describe, what_it_did
 
 _BANS = ("no_firing", "no_torpedoes", "no_depth_charges")
 _JAMS = ("jammed_port", "jammed_starboard")
@@ -64,6 +64,8 @@ def roll_on_table(clerk: Clerk, blow: Blow, table: str, title: str) -> None:
     name = blow.ship.name
     row = clerk.state.tables.row(table, roll_for(clerk, blow, "d100", f"{title} on {name}", 100))
     clerk.step("row", blow.rule, f"{title}, {row.span}: {row.dp} DP", row.dp)
+    if table.startswith("critical"):
+        clerk.milestone("critical", blow.ship, blow.by, what_it_did(blow.ship, row.effects))
     lose_points(clerk, blow, row.dp)
     for index, effect in enumerate(row.effects):
         if not blow.ship.sunk:

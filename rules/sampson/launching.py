@@ -85,6 +85,7 @@ def launch(clerk: Clerk, action: Launch) -> None:
     draft = clerk.open("launch", "S14", f"{ship.name} launches a torpedo.")
     clerk.forbid(obstacle(clerk.state, ship), force=action.force)
     clerk.tell_all(draft.summary)
+    clerk.milestone("launch", ship)
     dowel = clerk.floor.get(tag) if tag is not None else None
     if dowel and (action.tip_in or action.bearing_rad is not None):
         dowel = None

@@ -36,13 +36,6 @@ def _check(book: Book, cards: dict[int, ShipCard]) -> None:
     for tag in scenario.submerged:
         if not cards[tag].is_submarine:
             raise InputError(f"{pieces[tag].name} cannot start submerged. Only submarines can.")
-    in_divisions = [tag for division in scenario.divisions for tag in division.ships]
-    for tag in in_divisions:
-        if in_divisions.count(tag) > 1:
-            raise InputError(f"{pieces[tag].name} is in the divisions twice. Keep it in one place.")
-    for division in scenario.divisions:
-        if len({pieces[tag].side for tag in division.ships}) > 1:
-            raise InputError(f"The division {division.name} has ships of two sides. Split it.")
 
 
 def _periscopes(book: Book, boats: list[Piece]) -> dict[int, int]:

@@ -1,6 +1,9 @@
 """Puts a ship's figures and lasting effects into plain words."""
 
+from collections.abc import Iterable
+
 from rules.sampson.state import Condition, State, Warship
+from rules.sampson.tables import parse_effect
 
 FIGURES = {
     "dp": "DP",
@@ -44,6 +47,38 @@ _WORDS = {
     "surfaces_for_good": "It must stay surfaced from turn {first} on.",
     "surfaces_in_place": "It must lie surfaced and stopped in turn {first}.",
 }
+_CRITICALS = {
+    "blew her up": "explodes",
+    "tore her open": "sinks",
+    "left her sinking": "sinking foundering",
+    "set her on fire": "burning",
+    "left her pouring smoke": "smoke",
+    "knocked out a turret": "turret_lost",
+    "knocked out a gun": "gun_lost foremost_gun_lost",
+    "jammed a turret": "turret_jammed",
+    "silenced her guns": "no_firing",
+    "damaged her range-finder": "bad_estimates",
+    "jammed her rudder": "jammed_port jammed_starboard",
+    "damaged her steering": "pulls_port pulls_starboard no_starboard_turns rudder_lost",
+    "stopped her engines": "drifting",
+    "cut her speed": "max_speed_down speed_down max_speed_halved speed_halved all_speeds_halved slowing",
+    "slowed her helm": "late_orders",
+    "wrecked her radio": "radio_lost",
+    "damaged her torpedo tubes": "torpedoes_lost torpedoes_left no_torpedoes fewer_torpedoes",
+    "put her depth charges out of action": "depth_charges_lost no_depth_charges",
+}
+"""The words for a battle report, the gravest first, with the effects that they stand for."""
+
+
+def what_it_did(ship: Warship, effects: Iterable[str]) -> str:
+    """Words the gravest of a critical hit's effects that finds something to break, if any does."""
+    kinds = {parse_effect(effect)[0] for effect in effects}
+    lacking = {"gun": not any(ship.guns), "torpedo": not ship.torpedoes, "depth": not ship.depth_attacks}
+    lacking["turret"] = lacking["gun"]
+    for words, own in _CRITICALS.items():
+        if kinds & set(own.split()) and not any(lacks and part in words for part, lacks in lacking.items()):
+            return words
+    return ""
 
 
 def describe(state: State, ship: Warship, condition: Condition) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Generic, Literal
 from rules.dice import Counted, Dice, Roll
 from rules.errors import RefusalError
 from rules.floor import Floor, MeasuredPose
-from rules.results import Announcement, Damage, Fact, Result, Sinking, Step
+from rules.results import Announcement, Damage, Fact, Milestone, MilestoneKind, Result, Sinking, Step
 from rules.toolkit.battle import BattleT, Ship
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ class Draft:
     steps: list[Step] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
+    milestones: list[Milestone] = field(default_factory=list)
     announcements: list[Announcement] = field(default_factory=list)
 
 
@@ -197,6 +198,14 @@ class Clerk(Generic[BattleT]):
         """Notes damage for the review. The ship's own figures are the caller's to change."""
         if points:
             self.fact(Damage(ship=ship.tag, points=points, remaining=left, cause=cause, by=by))
+
+    def milestone(self, kind: MilestoneKind, ship: Ship, other: int | None = None, effect: str = "") -> None:
+        """Notes a launch, a critical hit, a capture or a departure for the review."""
+        fix = self.last_places.get(ship.tag)
+        place_in = fix.point_in if fix else None
+        self.draft.milestones.append(
+            Milestone(fact=kind, ship=ship.tag, other=other, effect=effect, place_in=place_in)
+        )
 
     def sink(self, ship: Ship, cause: str, by: int | None = None, verb: str = "sinks") -> None:
         """Sinks a ship, notes that for the review, and tells everybody."""

@@ -2,6 +2,7 @@
 
 import copy
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
@@ -26,7 +27,7 @@ from rules.dice import Dice
 from rules.errors import OutOfTurnError, RefusalError
 from rules.floor import Floor, in_view
 from rules.results import Result
-from rules.scenario import Setup
+from rules.scenario import Scenario, Setup
 from rules.toolkit import alerts, collisions, moves, questions
 from rules.toolkit.battle import BattleT, Book
 from rules.toolkit.clerk import Clerk
@@ -108,6 +109,7 @@ class PhasedRules(TurnRules[BattleT], ViewRules[BattleT]):
             raise InputError(f"{stray.name} is on none of the scenario's sides. Give it a side.")
         in_divisions = (tag for division in scenario.divisions for tag in division.ships)
         check_ship_tags(pieces, [*scenario.entry_turns, *in_divisions])
+        self.check_divisions(scenario, pieces)
         scenario.check_areas(self.area_kinds)
         tables = read_tables(self.tables_file, scenario.tables) if self.tables_file else {}
         options = read_house_rules(self.house_rules, scenario.house_rules)
@@ -117,6 +119,15 @@ class PhasedRules(TurnRules[BattleT], ViewRules[BattleT]):
             if ship.entry_turn > 1:
                 ship.status = "waiting"
         return state
+
+    def check_divisions(self, scenario: Scenario, pieces: Mapping[int, Piece]) -> None:
+        """Raises `InputError` unless each division is of one side, and each ship in one division at most."""
+        for tag, count in Counter(tag for division in scenario.divisions for tag in division.ships).items():
+            if count > 1:
+                raise InputError(f"{pieces[tag].name} is in the divisions twice. Keep it in one place.")
+        for division in scenario.divisions:
+            if len({pieces[tag].side for tag in division.ships}) > 1:
+                raise InputError(f"The division {division.name} has ships of two sides. Split it.")
 
     def apply(
         self, state: BattleT, action: Action, floor: Floor, dice: Dice

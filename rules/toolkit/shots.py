@@ -13,7 +13,7 @@ from rules.controls import Blank, Order
 from rules.errors import MeasurementNeededError, RefusalError
 from rules.floor import MeasuredPose
 from rules.model import Distance, Radians, Tag
-from rules.results import Salvo
+from rules.results import Salvo, Weapon
 from rules.toolkit.battle import Battle, Book, Ship, ShipT
 from rules.toolkit.clerk import Clerk
 from rules.views import Aim
@@ -211,7 +211,13 @@ def offers(
 
 
 def note_salvo(
-    clerk: Clerk[Any], firer: Ship, target: int, sight: Sight | None, dice: int, hits: int
+    clerk: Clerk[Any],
+    firer: Ship,
+    target: int,
+    sight: Sight | None,
+    dice: int,
+    hits: int,
+    weapon: Weapon = "guns",
 ) -> None:
     """Notes a salvo for the chart and the review."""
     start, end = clerk.floor.get(firer.tag), clerk.floor.get(target)
@@ -221,6 +227,7 @@ def note_salvo(
             target=target,
             player=firer.piece.card.get("player") or firer.side,
             guns=dice,
+            weapon=weapon,
             verdict="hit" if hits else "miss",
             shells=hits,
             range_in=sight.range_in if sight else None,

@@ -11,6 +11,9 @@ from rules.toolkit.battle import BattleT
 from rules.toolkit.clerk import Clerk
 from rules.views import Go, Outcome
 
+LAST_SIDE_LEFT, NO_SIDE_LEFT = "No other side is left in the fight.", "No side is left in the fight."
+OUT_OF_TURNS, CALLED_OFF = "The scenario's last turn has been played.", "The referee has ended it."
+
 
 class TurnRules(RuleSet[BattleT]):
     """The part of `PhasedRules` that plays goes and turns. A rule set overrides its public methods."""
@@ -58,11 +61,11 @@ class TurnRules(RuleSet[BattleT]):
             if any(ship.status == "waiting" or self.is_fighting(ship) for ship in ships)
         ]
         if scenario.fight_to_finish and len(left) <= 1 and len(left) < len(fleets):
-            reason = "No other side is left in the fight." if left else "No side is left in the fight."
+            reason = LAST_SIDE_LEFT if left else NO_SIDE_LEFT
             return Outcome(winner=left[0] if left else None, reason=reason)
         last_turn = scenario.last_turn or self.usual_last_turn
         if last_turn is not None and state.turn >= last_turn:
-            return Outcome(winner=None, reason="The scenario's last turn has been played.")
+            return Outcome(winner=None, reason=OUT_OF_TURNS)
         return None
 
     def outcome(self, state: BattleT) -> Outcome | None:
@@ -107,7 +110,7 @@ class TurnRules(RuleSet[BattleT]):
     def _on_end_game(self, clerk: Clerk[BattleT], action: EndGame) -> None:
         if action.winner is not None:
             clerk.book.check_side(action.winner)
-        reason = action.reason or "The referee has ended it."
+        reason = action.reason or CALLED_OFF
         self._finish(clerk, Outcome(winner=action.winner, reason=reason))
 
     def _finish(self, clerk: Clerk[BattleT], outcome: Outcome) -> None:

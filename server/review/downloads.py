@@ -8,12 +8,16 @@ from game.review import Review
 from game.review.chart.drawing import track_chart
 from game.review.chart.printing import chart_pdf, chart_png, chart_svg
 from game.review.exports import exported
+from game.review.report.printing import illustrated_report, report_html, report_json, report_zip
 from server.review.single_file import review_html
 from tabletop.files.pdf import Paper
 
 DownloadName = Literal[
     "review.json",
     "review.html",
+    "report.html",
+    "report.zip",
+    "report.json",
     "chart.svg",
     "chart.png",
     "chart.pdf",
@@ -29,7 +33,9 @@ MIMETYPES = {
     "png": "image/png",
     "pdf": "application/pdf",
     "csv": "text/csv",
+    "zip": "application/zip",
 }
+_REPORTS = {"html": report_html, "zip": report_zip, "json": report_json}
 _CHARTS = {"svg": chart_svg, "png": chart_png, "pdf": chart_pdf}
 
 
@@ -40,6 +46,8 @@ def make_download(
     what, _, form = name.partition(".")
     if what == "chart":
         return _CHARTS[form](track_chart(review, size))
+    if what == "report":
+        return _REPORTS[form](illustrated_report(review))
     if what == "review":
         return (
             review_html(record, review, picture, size)

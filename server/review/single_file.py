@@ -15,9 +15,10 @@ from game.review import Review
 from game.review.chart.drawing import track_chart
 from game.review.chart.printing import chart_pdf, chart_svg
 from game.review.pictures import thumbnails_within
+from game.review.report.printing import TEMPLATES, illustrated_report
+from game.review.report.sections import TRACK_CHART
 from server.review.bundling import STATIC, data_url, import_map, licences, styles_of
 from server.web.pages import REVIEW
-from tabletop import format_sigma
 from tabletop.files.pdf import Paper
 from tabletop.files.typesetting import font_file
 
@@ -31,23 +32,24 @@ def review_html(
 ) -> bytes:
     """Returns the review as a page. Its pictures take whatever room the rest leaves."""
     drawing, modules = track_chart(review, paper), json.dumps({"imports": import_map(_ENTRY)})
-    template = jinja2.Template(
-        Path(__file__).with_suffix(".html").read_text(encoding="utf-8"), autoescape=True
-    )
+    environment = jinja2.Environment(loader=TEMPLATES, autoescape=True)
+    template = environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
+    whole = illustrated_report(review)
     render = partial(
         template.render,
         review=review,
-        length=partial(format_sigma, units=review.units),
+        report=whole.report,
+        charts=whole.data_urls | {TRACK_CHART: data_url(chart_svg(drawing), "image/svg+xml")},
         styles=styles_of(REVIEW),
         import_map=modules,
         map_hash="sha256-" + base64.b64encode(hashlib.sha256(modules.encode()).digest()).decode(),
         start=data_url(f'import "{_ENTRY}";'.encode(), "text/javascript"),
         icon=data_url((STATIC / "icon.svg").read_bytes(), "image/svg+xml"),
-        chart=data_url(chart_svg(drawing), "image/svg+xml"),
         licences=licences() + "\n\n" + font_file("Regular").with_name("LICENSE").read_text(encoding="utf-8"),
     )
     embedded = {
         "review": data_url(gzip.compress(review.model_dump_json().encode(), 6, mtime=0), "application/gzip"),
+        "report": whole.report.model_dump(mode="json"),
         "pdf": data_url(chart_pdf(drawing), "application/pdf"),
     }
     pictured = sum(each.pictured for each in review.evidence)

@@ -57,7 +57,9 @@ SETUP = Page(
     ),
 )
 REVIEW = Page(
-    "Foretop review", "review/main.js", ("review/page", "chart/terrain", "review/replay-chart", "review/tabs")
+    "Foretop review",
+    "review/main.js",
+    ("review/page", "chart/terrain", "review/replay-chart", "review/tabs", "review/report"),
 )
 PLAY = Page(
     "Foretop: your side",

@@ -72,14 +72,17 @@ def test_the_exported_file_replays_to_a_known_hit_with_the_network_off(browser, 
         expect(page.locator(".caption b")).not_to_have_text("Turn 2")
         tap(page, "Pause")
 
-        for part in ("Story", "Figures", "Rulings"):
+        for part in ("Figures", "Rulings", "Report"):
             tap(page, part)
             expect(page.locator("main")).to_contain_text(MARKUP)
+        audit(page, "report")
+        page.get_by_role("button", name="First blood").click()
+        expect(page.locator(".caption")).to_contain_text(f"fires at {record.fleet[hit.target].name}: hit.")
         tap(page, "Chart")
         assert page.get_by_alt_text("Every ship's track").evaluate("image => image.decode().then(() => true)")
         assert page.locator("#injected").count() == 0
     with visit(browser, (tmp_path / "review.html").as_uri(), PHONE | {"java_script_enabled": False}) as page:
-        expect(page.get_by_alt_text("The track chart")).to_be_visible()
+        expect(page.get_by_alt_text("A chart: The result")).to_be_visible()
         expect(page.locator("body")).to_contain_text(f"{MARKUP} opened fire")
 
 

@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 from game import board, log_line, referee_page, side_page, simulate
+from game.storage.format_1.released_rules import released_rules
 from rules import rule_set
 
 PINNED = Path(__file__).with_name("pinned")
@@ -72,9 +73,19 @@ def _entry(record, number):
 def _views(record, number, sides):
     then = record.position(number)
     return {
-        "referee": _json(record.rules.referee_view(then.state, then.floor)),
+        "referee": _json(_as_offered_then(record, then)),
         "sides": {side: _json(record.rules.side_view(then.state, side)) for side in sides},
     }
+
+
+def _as_offered_then(record, position):
+    """The referee's view, less the orders that only a mended rule offers."""
+    view, old = (
+        rules.referee_view(position.state, position.floor)
+        for rules in (record.rules, released_rules(record.header.setup.rules, {}))
+    )
+    offered = [each.action for each in old.orders]
+    return view.model_copy(update={"orders": tuple(each for each in view.orders if each.action in offered)})
 
 
 def _json(model):

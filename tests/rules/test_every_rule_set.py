@@ -19,6 +19,7 @@ from game.review import review_of
 from rules import RULE_SETS, EndGo, NextTurn, RefusalError, Scenario, rule_set
 from rules.actions import floor_after
 from rules.results import heard_by
+from rules.scenario import Division
 from rules.toolkit.captains import obey
 from tabletop import InputError
 from tests.support.manuals import EXAMPLES
@@ -193,3 +194,14 @@ def test_a_clubs_rules_are_found_through_their_entry_point_and_a_broken_one_stop
 
     assert json.loads(run("skirmish").stdout)["sunk"] in (["Wasp"], ["Hornet"])
     assert "will not load from nowhere:RULES" in run("broken").stderr
+
+
+@pytest.mark.parametrize("name", RULE_SETS)
+def test_a_division_has_ships_of_one_side_and_a_ship_has_one_division(name):
+    rules = rule_set(name)
+    setup = rules.sample().setup
+    one, other = {piece.side: piece.tag for piece in setup.pieces if piece.is_ship}.values()
+    for lines, words in (([(one, other)], "ships of two sides"), ([(one,), (one,)], "divisions twice")):
+        divisions = tuple(Division(name=f"Line {n}", ships=line) for n, line in enumerate(lines))
+        with pytest.raises(InputError, match=words):
+            rules.start(setup.model_copy(update={"scenario": Scenario(divisions=divisions)}))

@@ -23,10 +23,11 @@ from game.review.chart.marks import (
     Words,
     corners,
 )
-from game.review.models import Review, TrackLeg
+from game.review.models import Loss, Review, TrackLeg
 from rules.results import DepthChargeRun, Salvo, TorpedoRun
+from tabletop.files.overhead_pictures import Bounds
 from tabletop.files.pdf import Paper
-from tabletop.files.typesetting import shortened
+from tabletop.files.typesetting import shortened, wrapped
 
 _SIDE, _HEAD, _FOOT = 34.0, 72.0, 74.0
 _NAME_GAPS = (8.0, 12.0, 18.0, 26.0, 36.0, 50.0, 70.0, 95.0, 130.0)
@@ -39,15 +40,13 @@ def track_chart(review: Review, paper: Paper = Paper.A4) -> Drawing:
     narrow, wide = (side_in * 72 for side_in in paper.size_in)
     width, height = (wide, narrow) if east - west >= (north - south) * 0.9 else (narrow, wide)
     frame = _SIDE, _HEAD, width - _SIDE, height - _FOOT
-    sea = _Sea(review, frame)
+    sea = Sea(review, frame, review.bounds_in)
     step_in = margins.round_length_in(34 / sea.scale, review.units)
     lines, border = margins.graticule(frame, sea.dot((0, 0)), step_in * sea.scale)
     ground, battle = sea.shores(), [*sea.engagements(), *sea.tracks()]
     lettering = sea.letter()
     foot = frame[3] + 17
-    credit = shortened(
-        review.credit.partition(". ")[0].rstrip(".") or review.title, 5.5, frame[2] - frame[0], "Italic"
-    )
+    credit = wrapped(review.credit or review.title, 5.5, frame[2] - frame[0], "Italic")
     marks = [
         Line(corners((0, 0, width, height)), None, fill=PAPER, closed=True),
         Line(corners(frame), None, fill=SEA, closed=True),
@@ -59,22 +58,25 @@ def track_chart(review: Review, paper: Paper = Paper.A4) -> Drawing:
         *margins.title(review, frame),
         *margins.key(review, sea.used, (frame[0], foot, frame[2] - 165, height)),
         *margins.scale_bar((frame[2] - 4, foot + 6), step_in, sea.scale, review.units),
-        Words((width / 2, height - 19), credit, 5.5, "Italic", FAINT, "centre"),
+        *(
+            Words((width / 2, height - 21 + 6.5 * row), line, 5.5, "Italic", FAINT, "centre")
+            for row, line in enumerate(credit)
+        ),
     ]
     return Drawing(review.name, width, height, marks)
 
 
-class _Sea:
+class Sea:
     """Draws within the frame, noting as it goes what must be lettered."""
 
-    def __init__(self, review: Review, frame: Box) -> None:
+    def __init__(self, review: Review, frame: Box, bounds_in: Bounds) -> None:
         self._review, self._frame = review, frame
-        west, south, east, north = review.bounds_in
+        west, south, east, north = bounds_in
         self.scale = min(
             (frame[2] - frame[0] - 30) / (east - west), (frame[3] - frame[1] - 4) / (north - south)
         )
         self._middle = (west + east) / 2, (south + north) / 2
-        self._liveries = {
+        self.liveries = {
             s.tag: review.sides.index(s.side) if s.side in review.sides else symbols.NO_SIDE
             for s in review.ships
         }
@@ -89,7 +91,15 @@ class _Sea:
         east, north = point[0] - self._middle[0], point[1] - self._middle[1]
         return (left + right) / 2 + east * self.scale, (top + bottom) / 2 - north * self.scale
 
-    def _ink(self, lines: Sequence[Line], sign: str, weight: float = 1.0) -> list[Line]:
+    def shows(self, point: Sequence[float]) -> bool:
+        (x, y), (left, top, right, bottom) = self.dot(point), self._frame
+        return left <= x <= right and top <= y <= bottom
+
+    def name(self, words: Words) -> None:
+        """Notes a name for `letter` to place near its mark."""
+        self._names.append(words)
+
+    def ink(self, lines: Sequence[Line], sign: str, weight: float = 1.0) -> list[Line]:
         self.used.append(sign)
         for line in lines:
             self._lettering.note_ink(line, weight)
@@ -114,10 +124,10 @@ class _Sea:
                     for ring in shapely.get_rings(shapely.get_parts(shape.buffer(gap))):
                         dots = [(x, y) for x, y in shapely.get_coordinates(ring).tolist()]
                         marks += [Line(part, colour, 0.3) for part in self._within(dots)]
-                marks += self._ink([Line(outline, INK, 0.6, fill=LAND, closed=True)], "land")
+                marks += self.ink([Line(outline, INK, 0.6, fill=LAND, closed=True)], "land")
             else:
                 wet = area.kind in ("shallows", "river")
-                marks += self._ink(
+                marks += self.ink(
                     [Line(outline, FAINT, 0.6, (0.1, 1.6), SHOAL if wet else None, closed=True)],
                     "shallows",
                     0.3,
@@ -145,23 +155,23 @@ class _Sea:
         for salvo in sorted(first_hits.values(), key=lambda salvo: -salvo.shells)[:_MOST_GUNFIRE]:
             if salvo.from_in and salvo.target_in:
                 lines = symbols.gunfire(
-                    self.dot(salvo.from_in), self.dot(salvo.target_in), self._liveries[salvo.firer]
+                    self.dot(salvo.from_in), self.dot(salvo.target_in), self.liveries[salvo.firer]
                 )
-                marks += self._ink(lines, "gunfire", 0.15)
+                marks += self.ink(lines, "gunfire", 0.15)
         for run in (fact for fact in facts if isinstance(fact, TorpedoRun) and fact.to_in):
             dots, livery = (
                 [self.dot(at) for at in (run.from_in or run.to_in, run.to_in) if at],
-                self._liveries.get(run.firer, symbols.NO_SIDE),
+                self.liveries.get(run.firer, symbols.NO_SIDE),
             )
             hit = run.outcome == "hit"
             for part in self._within(dots) if dots[0] != dots[1] else [dots] * hit:
-                marks += self._ink(
+                marks += self.ink(
                     symbols.torpedo(part, livery, hit=hit and part[-1] == dots[-1]), "torpedo", 0.3
                 )
         for attack in (fact for fact in facts if isinstance(fact, DepthChargeRun)):
             for point in attack.points_in[:: max(len(attack.points_in) // 3, 1)]:
-                marks += self._ink(
-                    symbols.depth_charges(self.dot(point), self._liveries[attack.ship]), "charges"
+                marks += self.ink(
+                    symbols.depth_charges(self.dot(point), self.liveries[attack.ship]), "charges"
                 )
         return marks
 
@@ -169,16 +179,16 @@ class _Sea:
         legs: dict[int, list[TrackLeg]] = defaultdict(list)
         for leg in (leg for beat in self._review.beats for leg in beat.legs):
             legs[leg.ship].append(leg)
-        sunk = {each.ship: each.sunk_turn for each in self._review.figures.ships}
+        lost = {loss.ship: loss for loss in self._review.figures.losses}
         lines, signs = [], []
         for ship in (ship for ship in self._review.ships if legs[ship.tag]):
-            own, livery = legs[ship.tag], self._liveries[ship.tag]
+            own, livery = legs[ship.tag], self.liveries[ship.tag]
             for way, run in itertools.groupby(own, key=lambda leg: leg.way):
                 if way != "placed":
                     dots = [self.dot(point) for leg in run for point in leg.points]
-                    lines += self._ink([symbols.track(dots, way, livery)], way)
+                    lines += self.ink([symbols.track(dots, way, livery)], way)
             signs += self._ticks(own, livery)
-            signs += self._ends(shortened(ship.name, 7.5, 110, "Italic"), own, livery, sunk[ship.tag])
+            signs += self._ends(shortened(ship.name, 7.5, 110, "Italic"), own, livery, lost.get(ship.tag))
         return lines + signs
 
     def _ticks(self, legs: list[TrackLeg], livery: int) -> list[Line]:
@@ -186,35 +196,39 @@ class _Sea:
         marks, last = [], self.dot(legs[0].points[0])
         for turn, at in list(ends.items())[:-1]:
             if math.dist(at, last) > 3:
-                marks += self._ink([symbols.tick(at, livery)], "tick", 3)
+                marks += self.ink([symbols.tick(at, livery)], "tick", 3)
                 self._turns.append(
                     (turn, Words(at, str(turn), 5.2, "Italic", symbols.colour_of(livery), halo=SEA))
                 )
                 last = at
         return marks
 
-    def _ends(self, name: str, legs: list[TrackLeg], livery: int, sunk_turn: int | None) -> list[Line]:
+    def _ends(self, name: str, legs: list[TrackLeg], livery: int, loss: Loss | None) -> list[Line]:
         (*start_in, first_deg), (*end_in, last_deg) = legs[0].points[0], legs[-1].points[-1]
         if moved := next((leg for leg in legs if leg.way != "placed"), None):
             first_deg = moved.points[0][2]  # a submerged boat has no heading until it moves
         start, end, colour = self.dot(start_in), self.dot(end_in), symbols.colour_of(livery)
         far = math.dist(start, end) > 16
-        marks = [symbols.hull(start, math.radians(first_deg), livery)] if far or sunk_turn is None else []
-        if far or sunk_turn is None:
+        marks = [symbols.hull(start, math.radians(first_deg), livery)] if far or loss is None else []
+        if far or loss is None:
             self._reserve(start, 4.5)
             self._names.append(Words(start, name, 7.5, "Italic", colour, halo=SEA))
-        if sunk_turn is not None:
+        if loss:
             self._reserve(end, 5)
-            self._names.insert(0, Words(end, f"{name} sunk, {sunk_turn}", 6.5, "Italic", colour, halo=SEA))
-            return marks + self._ink(symbols.wreck(end, livery), "wreck")
+            self._names.insert(
+                0, Words(end, f"{name} {loss.fate}, {loss.turn}", 6.5, "Italic", colour, halo=SEA)
+            )
+            if loss.fate == "sunk":
+                return marks + self.ink(symbols.wreck(end, livery), "wreck")
+            return [*marks, symbols.hull(end, math.radians(last_deg), symbols.NO_SIDE)]
         if far:
             self._reserve(end, 3)
             self._names.append(Words(end, name, 6.5, "Italic", colour, halo=SEA))
             marks.append(symbols.arrow(end, math.radians(last_deg), colour, 1.35))
         return marks
 
-    def letter(self) -> list[Line | Words]:
-        marks = self._compass()
+    def letter(self, *, compass: bool = True) -> list[Line | Words]:
+        marks = self._compass() if compass else []
         for words in self._names:
             marks += self._lettering.place(words, _NAME_GAPS)
         for words in self._places:

@@ -28,7 +28,7 @@ def title(review: Review, frame: Box) -> Marks:
     middle, room = (frame[0] + frame[2]) / 2, frame[2] - frame[0]
     name = review.name.upper()
     size = max(min(19.0, 19 * room / (text_width(name, 19) + 2.4 * len(name))), 9)
-    facts = [_day(review.created_s), counted(review.turns, "turn") * bool(review.turns)]
+    facts = [day_of(review.created_s), counted(review.turns, "turn") * bool(review.turns)]
     if review.outcome:
         facts.append(f"{review.outcome.winner} victorious" if review.outcome.winner else "Indecisive")
     words = shortened("  ·  ".join(filter(None, facts)), 9, room, "Italic")
@@ -44,8 +44,8 @@ def title(review: Review, frame: Box) -> Marks:
     ]
 
 
-def _day(time_s: float) -> str:
-    """A Pi with no clock may believe that it is 1970."""
+def day_of(time_s: float) -> str:
+    """Returns a date in words, or nothing if it comes from a Pi that believed it was 1970."""
     try:
         day = datetime.date.fromtimestamp(time_s)
     except (OSError, OverflowError, ValueError):
@@ -104,11 +104,11 @@ def scale_bar(right: Dot, step_in: float, points_per_in: float, units: Units) ->
     return marks
 
 
-def key(review: Review, used: Sequence[str], room: Box) -> Marks:
-    """Returns a key to the signs that the chart uses, in columns of three."""
+def key(review: Review, used: Sequence[str], room: Box, rows: int = 3) -> Marks:
+    """Returns a key to the signs that the chart uses, in columns."""
     marks: Marks = []
     entries, left = list(_key_entries(review, used)), room[0]
-    for column in (entries[start : start + 3] for start in range(0, len(entries), 3)):
+    for column in (entries[start : start + rows] for start in range(0, len(entries), rows)):
         width = 31 + max(text_width(words, 7, "Italic") for words, _ in column) + 14
         if left + width - 14 > room[2]:
             break
@@ -139,6 +139,15 @@ def _key_entries(
         "torpedo": (
             "Torpedo, and its hit",
             lambda a, b: symbols.torpedo([a, (b[0] - 3, b[1])], symbols.NO_SIDE, hit=True),
+        ),
+        "hit": (
+            "Salvo that hit",
+            lambda a, b: symbols.salvo([a, (b[0] - 3, b[1])], symbols.NO_SIDE, hit=True),
+        ),
+        "miss": ("Salvo that missed", lambda a, b: symbols.salvo([a, b], symbols.NO_SIDE, hit=False)),
+        "bold torpedo": (
+            "Torpedo",
+            lambda a, b: symbols.torpedo([a, b], symbols.NO_SIDE, hit=False, bold=True),
         ),
         "charges": ("Depth charges", lambda a, b: symbols.depth_charges(middle(a, b), symbols.NO_SIDE)),
     }

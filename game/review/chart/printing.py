@@ -12,7 +12,6 @@ from reportlab.pdfgen.canvas import Canvas
 from game.review.chart.marks import Drawing, Line, Words
 from tabletop.files.typesetting import Face, font_file, letter_on, text_width
 
-_PNG_DPI = 240
 _NOT_XML = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _FACES: dict[Face, str] = {"Regular": "", "Bold": "font-weight:bold;", "Italic": "font-style:italic;"}
 _rendering = threading.Lock()  # pdfium serves one thread at a time
@@ -102,12 +101,12 @@ def _pdf_words(canvas: Canvas, words: Words, height: float) -> None:
         left += text_width(run, words.size, words.face) + words.gap
 
 
-def chart_png(drawing: Drawing) -> bytes:
+def chart_png(drawing: Drawing, dpi: int = 240) -> bytes:
     import pypdfium2
 
     file = io.BytesIO()
     with _rendering:
         document = pypdfium2.PdfDocument(chart_pdf(drawing))
-        document[0].render(_PNG_DPI / 72).to_pil().save(file, "PNG", dpi=(_PNG_DPI, _PNG_DPI))
+        document[0].render(dpi / 72).to_pil().save(file, "PNG", dpi=(dpi, dpi))
         document.close()
     return file.getvalue()

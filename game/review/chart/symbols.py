@@ -1,12 +1,14 @@
 """Draws the chart's conventional signs. Sides differ in shape and filling as well as colour."""
 
 import math
+from dataclasses import replace
 
 from game.review.chart.marks import FAINT, INK, LIVERIES, SEA, Dot, Line, Words, placed, polygon, towards
 
 NO_SIDE = -4
 """The livery of a ship with no side: grey, with the first side's shapes."""
 DASHES = {"seen": (), "inferred": (3.0, 1.8), "submerged": (0.1, 2.0)}
+_FLASH = "#e08a00"
 _HULL = ((0, 6.5), (1.9, 2.5), (1.9, -5), (-1.9, -5), (-1.9, 2.5))
 _WRECK = ((-4.2, 0), (3.4, 6.6), (3.6, 3.4), (0.6, 0))
 
@@ -31,7 +33,15 @@ def tick(at: Dot, livery: int) -> Line:
 
 
 def hull(at: Dot, heading_rad: float, livery: int) -> Line:
-    return Line(placed(_HULL, at, heading_rad), colour_of(livery), 0.7, fill=_filling(livery), closed=True)
+    return outline(placed(_HULL, at, heading_rad), livery)
+
+
+def outline(points: list[Dot], livery: int) -> Line:
+    return Line(points, colour_of(livery), 0.7, fill=_filling(livery), closed=True)
+
+
+def faded(line: Line) -> Line:
+    return replace(line, colour=line.colour and _paled(line.colour), fill=line.fill and _paled(line.fill))
 
 
 def arrow(at: Dot, heading_rad: float, colour: str, size: float = 1.0) -> Line:
@@ -56,11 +66,22 @@ def gunfire(start: Dot, end: Dot, livery: int) -> list[Line]:
     return [Line([start, tip], colour, 0.35), arrow(tip, bearing_rad, colour, 0.75)]
 
 
-def torpedo(points: list[Dot], livery: int, *, hit: bool) -> list[Line]:
-    colour = colour_of(livery) if hit else _paled(colour_of(livery))
-    wake = Line(points, colour, 0.45, (3.5, 1.2, 0.3, 1.2))
-    burst = [towards(points[-1], step * math.pi / 8, 1.3 if step % 2 else 3.6) for step in range(16)]
-    return [wake, Line(burst, None, fill=colour, closed=True)] if hit else [wake]
+def salvo(points: list[Dot], livery: int, *, hit: bool) -> list[Line]:
+    fall = (
+        burst(points[-1], _FLASH, 2) if hit else Line(polygon(points[-1], 3), INK, 0.7, fill=SEA, closed=True)
+    )
+    return [Line(points, colour_of(livery), 0.8, (5, 2)), fall]
+
+
+def torpedo(points: list[Dot], livery: int, *, hit: bool, bold: bool = False) -> list[Line]:
+    colour = colour_of(livery) if hit or bold else _paled(colour_of(livery))
+    wake = Line(points, colour, 0.8 if bold else 0.45, (3.5, 1.2, 0.3, 1.2))
+    return [wake, burst(points[-1], _FLASH if bold else colour, 1 + bold)] if hit else [wake]
+
+
+def burst(at: Dot, colour: str, size: float = 1.0) -> Line:
+    points = [towards(at, step * math.pi / 8, size * (1.3 if step % 2 else 3.6)) for step in range(16)]
+    return Line(points, None, fill=colour, closed=True)
 
 
 def depth_charges(at: Dot, livery: int) -> list[Line]:

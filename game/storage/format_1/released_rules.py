@@ -6,37 +6,56 @@ rule puts the old behaviour here, and never a switch in the rule set. The pinned
 
 import contextlib
 import copy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from types import MappingProxyType
 from typing import Any
 
 from game.storage.format_1.released_torpedoes import StrikingTorpedoes, Unwatched, old_title
 from rules import Action, EndGo, Floor, MoveAction, NextTurn, Result, RuleSet, rule_set
+from rules.controls import Order
 from rules.dice import Dice
 from rules.floor import in_view
+from rules.hms import damage as hms_damage
+from rules.hms.actions import Rally
+from rules.hms.rule_set import Hms
+from rules.hms.state import SeaFight
 from rules.jutland.rule_set import Jutland
 from rules.jutland.state import Clerk
+from rules.sailpower import grenades
+from rules.sailpower.actions import Grenades
+from rules.sailpower.rule_set import Sailpower
+from rules.sailpower.state import Cruise
 from rules.sampson.actions import Adjust, DepthCharge, Fire, Launch, SubmarineOrder
 from rules.sampson.movement import steaming
 from rules.sampson.rule_set import Sampson
 from rules.sampson.state import Clerk as SampsonClerk
 from rules.sampson.state import State
 from rules.sampson.torpedoes import run_those_due
+from rules.scenario import Scenario
 from rules.toolkit import Clerk as AnyClerk
 from rules.toolkit import PhasedRules, Shot
 from rules.toolkit.torpedo_rules import TorpedoRules
 from rules.toolkit.torpedoes import title
 from rules.views import Go
+from tabletop import Piece
 
+_HMS_TROUBLES = ("hull_hits", "crew_hits", "sail_damage", "disordered", "sinking", "breaking_off", "struck")
 _HMS_DOUBTS = ("lies on the line between", "faces between two points")
 
 
 class _Released(PhasedRules[Any]):
-    """A stale place was used with a warning, and a collision only warned."""
+    """A stale place was used with a warning, and a collision only warned.
+
+    A division could hold ships of two sides.
+    """
 
     torpedoes: TorpedoRules = Unwatched()
     usable = staticmethod(lambda floor: floor)
     ask_about_collision = staticmethod(lambda clerk, ship, obstacle, place_in: None)
+
+    def check_divisions(self, scenario: Scenario, pieces: Mapping[int, Piece]) -> None:
+        pass
 
     def handle(self, clerk: AnyClerk[Any], action: Action) -> None:
         is_stale = isinstance(action, Shot) and action.range_in is None and self._is_stale(clerk, action)
@@ -176,10 +195,56 @@ class _Jutland(_Released, Jutland):
         return replace(thing, id=old_id)
 
 
+def _rally(clerk: AnyClerk[Any], action: Rally) -> None:
+    """A ship was said to rally whatever she rolled."""
+    hms_damage.rally(clerk, action)
+    ship, draft = clerk.state.ships[action.ship], clerk.draft
+    first, *rest = (each for each in draft.announcements if each.text != hms_damage.RALLY_FAILS)
+    draft.announcements = [first.model_copy(update={"text": f"{ship.name} rallies."}), *rest]
+    draft.summary = " ".join(each.text for each in draft.announcements)
+
+
+class _Hms(_Released, Hms):
+    handlers = MappingProxyType({**Hms.handlers, Rally: _rally})
+
+    def orders(self, state: SeaFight, floor: Floor) -> Iterator[Order]:
+        """A rally was offered only for these troubles."""
+        for each in super().orders(state, floor):
+            ship = state.ships.get(-1 if each.ship is None else each.ship)
+            if each.action["type"] != "rally" or any(getattr(ship, name) for name in _HMS_TROUBLES):
+                yield each
+
+
+def _throw_grenades(clerk: AnyClerk[Any], shot: Grenades) -> None:
+    """Grenades from the deck reached any distance, and none were noted as a salvo."""
+    if shot.aloft:
+        grenades.throw(clerk, shot)
+    else:
+        grenades.resolve(clerk, shot, *grenades.declare(clerk, shot), None)
+    clerk.draft.facts = [fact for fact in clerk.draft.facts if fact.fact != "salvo"]
+
+
+class _Sailpower(_Released, Sailpower):
+    handlers = MappingProxyType({**Sailpower.handlers, Grenades: _throw_grenades})
+
+    def orders(self, state: Cruise, floor: Floor) -> Iterator[Order]:
+        """Starting headings were offered only once."""
+        return (
+            each
+            for each in super().orders(state, floor)
+            if each.due or each.action["type"] != "roll_headings"
+        )
+
+
 def released_rules(name: str, renamed: dict[str, str]) -> RuleSet[Any]:
     """Returns a rule set as it was. In `renamed` it notes how its dice's keys begin today."""
-    if name == "sampson":
-        return _Sampson()
+    mended: dict[str, Callable[[], RuleSet[Any]]] = {
+        "sampson": _Sampson,
+        "hms": _Hms,
+        "sailpower": _Sailpower,
+    }
+    if name in mended:
+        return mended[name]()
     if name == "jutland":
         return _Jutland(renamed)
     rules = copy.copy(rule_set(name))

@@ -7,7 +7,9 @@ import json
 import re
 import sqlite3
 import time
+import zipfile
 from dataclasses import replace
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import cv2
@@ -15,6 +17,7 @@ import numpy as np
 import pypdfium2
 import pytest
 from click.testing import CliRunner
+from markdown_it import MarkdownIt
 
 from foretop.cli import main
 from game import Game, simulate
@@ -22,7 +25,7 @@ from game.review import review_of
 from game.review.chart.drawing import track_chart
 from game.review.chart.marks import Words
 from game.review.pictures import thumbnails_within
-from rules import rule_set
+from rules import RULE_SETS, rule_set
 from rules.sampson.actions import Fire
 from tabletop import Units
 from tabletop.files.overhead_pictures import stamp_of, stamped
@@ -175,3 +178,44 @@ def test_pictures_are_cut_to_their_rulings_and_to_the_budget_keeping_the_closest
     assert (sorted(roomy), list(tight)) == (shots, [shots[1]])
     assert roomy[shots[1]].bounds_in == pytest.approx((-4, -12.5, 82, 12.5), abs=0.3)
     assert len(tight[shots[1]].webp) <= 9000
+
+
+def test_the_report_is_saved_with_its_charts_and_names_stay_text(battle, tmp_path):
+    page, text = tmp_path / "report.html", tmp_path / "our game.md"
+    assert (
+        run("review", battle, "--report", page, "--report", text, "--report", tmp_path / "r.zip").exit_code
+        == 0
+    )
+    markdown, html = text.read_text(encoding="utf-8"), page.read_text(encoding="utf-8")
+    pictures = re.findall(r"!\[.*\]\((.+)\)", markdown)
+    assert len(pictures) == html.count('src="data:image/png;base64,') > 5
+    assert len({cv2.imread(str(tmp_path / unquote(each))).tobytes() for each in pictures}) == len(pictures)
+    with zipfile.ZipFile(tmp_path / "r.zip") as archive:
+        assert re.findall(r"!\[.*\]\((.+)\)", archive.read("report.md").decode()) == archive.namelist()[1:]
+    assert "<img src=x" not in html
+    tokens = MarkdownIt("commonmark").enable("table").parse(markdown)
+    inline = [child for token in tokens for child in token.children or ()]
+    assert {each.type for each in inline} == {"text", "image", "em_open", "em_close"}
+    assert {"=1+1", NAMES[1]} <= {each.content for each in inline}
+    assert not re.search(r"""\d( in\b(?! turn)|"|' \d)""", markdown)
+    assert (
+        "end its name with .html, .md or .zip" in run("review", battle, "--report", tmp_path / "r.txt").output
+    )
+
+
+def test_the_json_has_the_land_in_the_games_units(battle, tmp_path):
+    assert run("export", battle, "--tracks", tmp_path / "tracks.json").exit_code == 0
+    island = next(each for each in rule_set("sampson").sample().setup.scenario.areas if each.kind == "land")
+    areas = json.loads((tmp_path / "tracks.json").read_bytes())["areas"]
+    (corners,) = (each["corners"] for each in areas if (each["name"], each["kind"]) == (island.name, "land"))
+    assert np.array(corners) == pytest.approx(np.array(island.corners_in) * 0.0254)
+
+
+def test_the_chart_gives_a_rule_sets_whole_credit(battle):
+    with opened(battle) as game:
+        review = review_of(game.record).model_copy(
+            update={"credit": max((rule_set(name).credit for name in RULE_SETS), key=len) + " A. B. Moore."}
+        )
+    assert review.credit in " ".join(
+        mark.text for mark in track_chart(review).marks if isinstance(mark, Words)
+    )

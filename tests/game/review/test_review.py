@@ -9,14 +9,30 @@ import random
 import pytest
 from scipy import stats
 
-from game import Request
+from game import Author, Request
 from game.review import review_of
 from game.review.exports import exported
 from game.review.figures import trend
+from game.review.report.sections import report_of
+from game.review.report.turning_points import turning_points_of
 from rules import EndGame, Lift, MeasuredPose, MoveAction, NextTurn
-from rules.sampson.actions import Adjust, DepthCharge, Fire, SubmarineOrder
+from rules.sampson.actions import Adjust, DepthCharge, Fire, SealEstimate, SubmarineOrder
 from tabletop import Pose
-from tests.support.games import DART, DOWEL, EMBER, LION, MORAY, OTTER, RED, TIGER, begun, dp, shove, steam
+from tests.support.games import (
+    DART,
+    DOWEL,
+    EMBER,
+    LION,
+    MORAY,
+    OTTER,
+    RED,
+    TIGER,
+    begun,
+    dice,
+    dp,
+    shove,
+    steam,
+)
 
 
 @pytest.fixture
@@ -133,7 +149,8 @@ def test_each_side_knows_only_what_it_was_told(game):
     assert "Moray is lost" in review.beats[-1].heard["Red"]
     assert "Moray is lost" in review.beats[-1].text
     assert review.narrative[0].text.endswith(
-        "without knowing it, shook Moray. Moray was lost, and only her own side knew."
+        "Dart dropped depth charges, and without knowing it shook Moray. "
+        "In turn 1, Dart's depth charges sank Moray, though only her own side knew it."
     )
 
 
@@ -145,7 +162,10 @@ def test_a_ship_sunk_or_raised_by_hand_is_counted_so(game):
     game.act(EndGame(winner="Red"))
     review = review_of(game.record)
     assert {each.ship: each.sunk_turn for each in review.figures.ships if each.sunk_turn} == {DART: 1}
-    assert "Red won." in review.narrative[-1].text
+    assert [row["target"] for row in rows(review, "events") if row["event"] == "sinking"] == ["Dart"]
+    assert report_of(review, []).sections[0].paragraphs == (
+        "Red won in turn 2, by the referee's decision. Blue lost Dart. Red lost no ships.",
+    )
 
 
 def test_a_game_that_only_measures_has_tracks_and_torpedoes_even_with_no_turns(tmp_path):
@@ -161,5 +181,71 @@ def test_a_game_that_only_measures_has_tracks_and_torpedoes_even_with_no_turns(t
         ("torpedo_run", "running", ""),
         ("torpedo_run", "hit", "Tiger"),
     ]
-    assert review.narrative[0].text == "A torpedo struck Tiger."
-    assert json.loads(exported(review, "tracks", "json"))["tracks"][-1]["y"] == 10
+    assert review.narrative[0].text.endswith(" A torpedo struck Tiger.")
+    tracks = json.loads(exported(review, "tracks", "json"))["tracks"]
+    assert [row["y"] for row in tracks if row["name"] == "Lion"][-1] == 10
+    assert [(row["name"], row["x"], row["heading"]) for row in tracks if row["type"] == "torpedo"][:2] == [
+        ("Dowel", 66, 90),
+        ("Dowel", 78, 90),
+    ]
+
+
+def test_a_guess_is_filed_under_the_player_whose_phone_sealed_it(game):
+    for name, typed_in in (("Ann", None), ("Bob", None), ("Ann", 60)):
+        phone = Request(by=Author(role="side", side="Blue", name=name))
+        game.act(SealEstimate(side="Blue", firer=LION, target=TIGER, estimate_in=70), phone)
+        fire(game, typed_in)
+        game.act(NextTurn())
+    review = review_of(game.record)
+    assert [row["player"] for row in rows(review, "events") if row["event"] == "salvo"] == [
+        "Ann",
+        "Bob",
+        "Blue",
+    ]
+    assert {each.name: len(each.guesses) for each in review.figures.gunners} == {
+        "Ann": 1,
+        "Bob": 1,
+        "Blue": 1,
+    }
+
+
+@pytest.mark.parametrize(
+    ("errors_in", "habits"),
+    [
+        ([-9, -10, -11] * 2 + [-10], []),
+        ([-9, -11] * 4, ["10.0 in short", "1.1 in"]),
+        ([-9, 11] * 4, ["None clear", "10.7 in"]),
+    ],
+)
+def test_the_guessing_table_gives_a_bias_or_a_spread_only_when_it_means_something(game, errors_in, habits):
+    for error_in in errors_in:
+        fire(game, 78 + error_in)
+        game.act(NextTurn())
+    table = report_of(review_of(game.record), []).sections[-1].table
+    assert table.rows == [["Blue", "Blue", str(len(errors_in)), "0", "10.0 in", *habits]]
+
+
+def test_the_turning_points_of_a_small_battle(game):
+    fire(game, 80.25)
+    game.act(NextTurn())
+    guns = {f"gun/{n}": 1 for n in range(2, 9)}
+    shot = fire(game, 78, dice={**guns, "shell/1/score": 80})
+    (key,) = {key for key in dice(game, shot) if key.endswith("A1/d100")}
+    game.correct(shot, None, Request(dice={key: 35}))
+    lost = 250 - int(dp(game, TIGER))
+    assert [(each.turn, each.title, each.text) for each in turning_points_of(review_of(game.record))] == [
+        (
+            1,
+            "The narrowest miss",
+            (
+                "Lion guessed 6' 8 1/4\" to Tiger. The range was 6' 6\", and the salvo fell 0.75 in "
+                "beyond her hull."
+            ),
+        ),
+        (
+            2,
+            "First blood",
+            "Lion guessed 6' 6\" to Tiger. The range was exactly that, and one shell struck. "
+            f"Tiger took {lost} DP, which left her with {250 - lost}. A critical hit jammed her rudder.",
+        ),
+    ]

@@ -246,3 +246,11 @@ def test_h17_and_hr11_a_crew_has_one_duty_even_if_she_sinks_for_it():
 def test_h18_qualities_come_from_the_class_and_then_the_card():
     assert duel("spanish line").card(1).limits[0] == "Poor sailing and damage control"
     assert duel("frigate", card={"control": "Good"}).card(1).limits[0] == "Good in everything"
+
+
+def test_h13_a_ship_in_disorder_is_offered_a_rally_and_a_failed_one_says_so():
+    battle = duel().set(1, rallying=True).go_to("rally")
+    (order,) = (each for each in battle.chart("Blue").orders if each.title == "Rally")
+    assert order.note.startswith("Sixes mend her.")
+    assert rally(battle, 2, 3).heard() == "Ship 1 tries to rally. The rally mends nothing."
+    assert rally(duel().set(1, sail_damage=True).go_to("rally"), 6).heard().endswith("Her sails are mended.")

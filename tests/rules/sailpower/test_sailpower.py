@@ -236,3 +236,15 @@ def test_p15_the_base_values_are_the_projects_and_can_be_replaced():
     values = duel().rules.default_tables()["values"]
     values[1]["value"] = 9
     assert duel(scenario={"tables": {"values": values}}).shoot("cannon", 9, 8, guns=2)[2].hits == 1
+
+
+@pytest.mark.parametrize("manner", ["from_deck", "boarding", "boarding_armed"])
+def test_p4_grenades_from_the_deck_reach_no_further_than_those_from_aloft(manner):
+    # Ten long, and at right angles, so that the keels are five nearer than the masts.
+    assert (
+        duel(grenades=True).put(2, 13, 0, 90).shoot("grenades", 1, **{manner: 1}).heard().endswith("No hits.")
+    )
+    far = duel(grenades=True).put(2, 13.1, 0, 90)
+    assert far.offer("Grenades") == "Their keels are too far apart."
+    with pytest.raises(RefusalError, match="too far apart"):
+        far.shoot("grenades", 1, **{manner: 1})

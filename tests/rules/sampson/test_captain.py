@@ -56,5 +56,5 @@ def test_captains_play_legally_to_an_end_that_replays_from_json(varied):
 def test_unknown_rules_and_malformed_actions_are_refused():
     with pytest.raises(InputError, match="Choose from: sampson"):
         rule_set("tiddlywinks")
-    with pytest.raises(RefusalError, match="estimate_in"):
+    with pytest.raises(RefusalError, match="estimate must be a number"):
         RULES.parse_action({"type": "fire", "firer": 1, "target": 2, "estimate_in": float("nan")})

@@ -20,6 +20,7 @@ export function Figures({ review, timeline, lengths, onEvidence }) {
   const { gunners, ships, tolls, near_misses } = review.figures;
   const ranked = gunners.filter((each) => each.guesses.length >= FEWEST_TO_RANK);
   const fought = tolls.some((toll) => toll.taken.at(-1));
+  const hasLosses = review.figures.losses.length > 0;
   const open = (/** @type {number} */ entry) => timeline.evidence.has(entry) && onEvidence(entry);
   return html`<div class="paper wide">
     ${gunners.length > 0 && html`<h2>${gunners.some((each) => each.guesses.length) ? "Guessing the range" : "Gunnery"}</h2>`}
@@ -37,7 +38,7 @@ export function Figures({ review, timeline, lengths, onEvidence }) {
         </div>`
     }
     <h2>The ships</h2>
-    <${Ships} ships=${ships} timeline=${timeline} lengths=${lengths} fought=${fought || gunners.length > 0} />
+    <${Ships} ships=${ships} timeline=${timeline} lengths=${lengths} fought=${fought || hasLosses || gunners.length > 0} />
     ${
       near_misses.length > 0 &&
       html`<h2>Near misses</h2>
@@ -54,13 +55,12 @@ export function Figures({ review, timeline, lengths, onEvidence }) {
 }
 
 /** @param {api.Gunner} gunner @param {api.Ruler} lengths */
-function habits({ guesses, bias_in, spread_in, per_turn_in, per_range }, lengths) {
-  if (guesses.length < FEWEST_TO_RANK || bias_in === null || spread_in === null) return "Too few guesses to judge.";
-  const isBiased = Math.abs(bias_in) > (2 * spread_in) / Math.sqrt(guesses.length);
+function habits({ has_enough, leans, per_turn_in, per_range }, lengths) {
+  if (!has_enough) return "Too few guesses to show a bias or a spread.";
   const step =
     lengths.notation === "metric" ? { length_in: 100 / 2.54, name: "metre" } : { length_in: 12, name: "foot" };
   const said = [
-    isBiased && `Tends to guess ${bias_in < 0 ? "short" : "long"}.`,
+    leans && `Tends to guess ${leans}.`,
     per_turn_in && `Grew ${per_turn_in < 0 ? "better" : "worse"} by ${lengths.fine(Math.abs(per_turn_in))} each turn.`,
     per_range &&
       `Guesses ${lengths.fine(Math.abs(per_range) * step.length_in)} ${per_range < 0 ? "shorter" : "longer"} for each ${step.name} of range.`,
@@ -73,7 +73,7 @@ function habits({ guesses, bias_in, spread_in, per_turn_in, per_range }, lengths
  *   onOpen: (entry: number) => void}} props
  */
 function Gunner({ gunner, all, best, turns, livery, lengths, onOpen }) {
-  const { name, side, salvos, hits, guesses, mean_error_in, bias_in, spread_in } = gunner;
+  const { name, side, salvos, hits, guesses, mean_error_in, bias_in, spread_in, has_enough, leans } = gunner;
   const metric = lengths.notation === "metric";
   const [small, large] = metric ? [2.54, 0.0254] : [1, 1 / 12];
   // Everybody shares one scale, so that they can be compared by eye.
@@ -99,11 +99,11 @@ function Gunner({ gunner, all, best, turns, livery, lengths, onOpen }) {
     <h3><${Badge} livery=${livery} /><bdi>${name}</bdi>${name !== side && html`<small>${side}</small>`}${best && html`<mark>Best guesser</mark>`}</h3>
     <dl class="measures">
       ${mean_error_in !== null && measure("Usual error", lengths.fine(mean_error_in))}
-      ${bias_in !== null && measure(bias_in < 0 ? "Bias, short" : "Bias, long", lengths.fine(Math.abs(bias_in)))}
-      ${spread_in !== null && measure("Spread", lengths.fine(spread_in))}
+      ${leans && measure(`Bias, ${leans}`, lengths.fine(Math.abs(bias_in ?? 0)))}
+      ${has_enough && measure("Spread", lengths.fine(spread_in ?? 0))}
       ${measure(`${hits} of ${salvos} hit`, percent(hits, salvos))}
     </dl>
-    <p>${habits(gunner, lengths)}</p>
+    ${guesses.length > 0 && html`<p>${habits(gunner, lengths)}</p>`}
     ${
       guesses.length > 0 &&
       html`<div class="pairs">
@@ -139,20 +139,19 @@ function Ships({ ships, timeline, lengths, fought }) {
   const nameOf = (/** @type {number} */ tag) => timeline.ships.get(tag)?.name;
   /** @param {number} part @param {number} whole */
   const share = (part, whole) => (whole ? `${part} of ${whole}` : "–");
-  const headings = fought ? ["Salvos hit", "Torpedoes hit", "Dealt", "Taken", "Sank", "Fate"] : [];
+  const headings = fought ? ["Salvos hit", "Torpedoes hit", "Dealt", "Taken", "Sank or took", "Fate"] : [];
   return html`<div class="panel scrolls" tabindex="0" role="group" aria-label="Each ship's record">
     <table>
       <thead><tr>${["Ship", "Steamed", ...headings].map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
       <tbody>
         ${ships.map((each) => {
-          const fate = each.sunk_turn === null ? "Afloat" : `Sunk in turn ${each.sunk_turn}`;
           const record = [
             share(each.hits, each.salvos),
             share(each.torpedo_hits, each.torpedoes),
             each.dealt,
             each.taken,
-            each.sank.map(nameOf).join(", ") || "–",
-            fate,
+            [...each.sank, ...each.took].map(nameOf).join(", ") || "–",
+            each.fate,
           ];
           return html`<tr>
             <th scope="row"><${Badge} livery=${timeline.ships.get(each.ship)?.livery} /> <bdi>${nameOf(each.ship)}</bdi></th>

@@ -8,6 +8,7 @@ import { html, render, useMemo, useState } from "../lib/ui.js";
 import { Evidence } from "./Evidence.js";
 import { Figures } from "./Figures.js";
 import { Replay } from "./Replay.js";
+import { Report } from "./Report.js";
 import { Rulings } from "./Rulings.js";
 import { timelineOf } from "./timeline.js";
 
@@ -15,6 +16,7 @@ import { timelineOf } from "./timeline.js";
  * @typedef {object} Source Where a review's other parts come from.
  * @property {string} [home]
  * @property {Record<string, string>} files Their addresses, by name.
+ * @property {() => Promise<import("./Report.js").Illustrated>} report
  * @property {(entry: number) => Promise<{address: string, bounds_in: number[] | null} | undefined>} picture
  */
 
@@ -26,12 +28,14 @@ import { timelineOf } from "./timeline.js";
 const TABS = {
   Replay: "M7 4v16l13-8z",
   Chart: "M3 5h18v14H3zM6 15c4 0 3-6 7-6s2 4 5 4",
-  Story: "M12 6c-2-2-6-2-9-1v14c3-1 7-1 9 1 2-2 6-2 9-1V5c-3-1-7-1-9 1zm0 0v14",
+  Report: "M12 6c-2-2-6-2-9-1v14c3-1 7-1 9 1 2-2 6-2 9-1V5c-3-1-7-1-9 1zm0 0v14",
   Figures: "M4 4v16h16M9 16v-5m4.5 5V7M18 16v-3",
   Rulings: "M6 3h13v18H6zM4 8h4m-4 8h4m3-8h5m-5 4h5",
 };
 export const FILES = {
   "review.html": ["The whole review", "One file that works on any phone, with no network"],
+  "report.html": ["Battle report to post", "One web page, with its charts"],
+  "report.zip": ["Battle report to edit", "Markdown, with a folder of pictures"],
   "chart.pdf": ["Track chart to print", "PDF"],
   "chart.png": ["Track chart as a picture", "PNG"],
   "chart.svg": ["Track chart to edit", "SVG"],
@@ -73,7 +77,7 @@ function ReviewPage({ review, source }) {
     Replay: () =>
       html`<${Replay} ...${common} time=${time} onTime=${setTime} side=${side} onSide=${setSide} held=${entry !== undefined} />`,
     Chart: () => html`<${TrackChart} address=${source.files["chart.svg"]} />`,
-    Story: () => html`<${Story} ...${common} />`,
+    Report: () => html`<${Report} source=${source} onWatch=${watch} />`,
     Figures: () => html`<${Figures} ...${common} />`,
     Rulings: () => html`<${Rulings} ...${common} />`,
   };
@@ -118,20 +122,6 @@ function TrackChart({ address }) {
     <div tabindex="0" role="group" aria-label="The track chart"><img src=${address} alt="Every ship's track" onClick=${() => setClose(!close)} /></div>
     <button class="secondary" onClick=${() => setClose(!close)}><${Icon} name=${close ? "closer" : "whole"} />${close ? "Whole chart" : "Look closer"}</button>
   </div>`;
-}
-
-/** @param {TabProps} props */
-function Story({ review, onWatch }) {
-  return html`<article class="paper story">
-    ${review.narrative.length === 0 && html`<p class="aside">Nothing has happened yet.</p>`}
-    ${review.narrative.map(
-      ({ turn, beat, text }) => html`<section>
-        <button onClick=${() => onWatch(beat)} aria-label="Watch turn ${turn}"><small>Turn</small>${turn}</button>
-        <p>${text}</p>
-      </section>`,
-    )}
-    <p class="aside">${review.credit}</p>
-  </article>`;
 }
 
 /** The server names its own files, and Chromium cancels a `download` link once it has warned of a certificate. @param {string} address @param {string} download */

@@ -1,0 +1,1 @@
+"""Writes a battle report from a review, using templates alone."""
