@@ -20,6 +20,7 @@ from server.auth.callers import Auth
 from server.auth.encryption import Network, require_encryption
 from server.auth.passes import Passes
 from server.auth.roles import ANYBODY, Role
+from server.cameras.choice import CameraChoice
 from server.checkup import checkup_routes
 from server.floor import call_routes, demo_routes, floor_routes, recording_routes
 from server.floor.close_ups import CloseUps
@@ -32,6 +33,7 @@ from server.play import (
     game_fleet_routes,
     game_list_routes,
     library_routes,
+    log_routes,
     reading_routes,
     requests,
     side_routes,
@@ -54,6 +56,8 @@ from server.web.streams import Streams
 from tabletop import InputError
 from tabletop.files.saving import remove_drafts
 from vision.lookout import FloorWatcher
+from vision.lookout.photographs import PhotographWatcher
+from vision.lookout.switch import Switch
 
 _ROUTE_FILES = (
     page_routes,
@@ -64,6 +68,7 @@ _ROUTE_FILES = (
     recording_routes,
     game_list_routes,
     reading_routes,
+    log_routes,
     action_routes,
     game_fleet_routes,
     side_routes,
@@ -91,23 +96,26 @@ def create_app(
     setup_files: SetupFiles | None = None,
     plain_http: Sequence[Network] = (),
     certified_host: str | None = None,
+    change_camera: Callable[[str], None] | None = None,
 ) -> Flask:
     """Builds the app. Call it before the lookout starts, and give it a `clock` that agrees with its own.
 
     Devices in `plain_http` need no encryption. `certified_host` is the name on a club's own certificate.
+    `change_camera` gives the lookout a watch for another source. Photographs need a `Switch` as the lookout.
     """
     remove_drafts(data_folder, "**/.*", all_stale=True)
     passes = Passes(data_folder / "passes.json", access.cookie_name)
     dates = Dates()
     library = Library(data_folder / "games", clock=dates.now, new_seed=secrets.token_hex)
     auth, feed = Auth(access, passes, library, clock), Feed(library, lookout, data_folder, dates.now)
-    tag_finder = TagFinder(lookout)
+    tag_finder, setup_files = TagFinder(lookout), setup_files or SetupFiles.within(data_folder)
     app = DocumentedApp(
         "server",
         info={"title": "Foretop", "version": version("foretop")},
         security_schemes={
             Role.REFEREE.value: {"type": "apiKey", "in": "cookie", "name": access.cookie_name},
             Role.SIDE.value: {"type": "apiKey", "in": "cookie", "name": auth.side_cookie},
+            Role.PLAYER.value: {"type": "apiKey", "in": "cookie", "name": auth.side_cookie},
             Role.TOKEN.value: {"type": "http", "scheme": "bearer"},
         },
         validation_error_model=ErrorJson,
@@ -123,13 +131,17 @@ def create_app(
         dates=dates,
         phone_origin=phone_origin,
         auth=auth,
+        camera_choice=CameraChoice(lookout, setup_files, change_camera),
+        photographs=(
+            lookout.photographs if isinstance(lookout, Switch) else PhotographWatcher(lookout.outlook.watch)
+        ),
         feed=feed,
         close_ups=CloseUps(lookout),
         recordings=RecordingsFolder(data_folder / "recordings", lookout),
         demo=demo,
         views=ViewCache(library, clock),
         reviews=ReviewCache(library),
-        setup_files=setup_files or SetupFiles.within(data_folder),
+        setup_files=setup_files,
         tag_finder=tag_finder,
         surveyor=Surveyor(tag_finder),
         card_measurer=CardMeasurer(),

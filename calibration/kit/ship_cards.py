@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from calibration.kit.cutouts import Cutout
+from calibration.kit.deck_plans import Battery, draw_plan, plan_height_in
 from calibration.kit.drawing import FAINT, PALE, Pen, box
 
 _WIDTH_IN, _PAD_IN, _LINE_IN = 3.6, 0.16, 0.18
@@ -20,12 +21,15 @@ class ShipCard:
     """Each a label and its value."""
     tallies: tuple[tuple[str, int], ...]
     """Each a label, and how much there is to cross off."""
+    batteries: tuple[Battery, ...] = ()
+    """The guns that are drawn where they stand."""
 
 
 def card_cutout(card: ShipCard) -> Cutout:
     fact_rows = math.ceil(len(card.facts) / 2)
     tally_rows = sum(1 + math.ceil(_boxes(count)[0] / _BOXES_ACROSS) for _, count in card.tallies)
     height_in = 0.8 + _LINE_IN * (fact_rows + tally_rows) + 0.06 * len(card.tallies)
+    height_in += plan_height_in(card.batteries)
     left_in, room_in = _PAD_IN - _WIDTH_IN / 2, _WIDTH_IN - 2 * _PAD_IN
 
     def draw(pen: Pen) -> None:
@@ -44,6 +48,8 @@ def card_cutout(card: ShipCard) -> Cutout:
         y_in = -0.8 - fact_rows * _LINE_IN
         for label, count in card.tallies:
             y_in = _tally(pen, left_in, y_in, label, count) - 0.06
+        if card.batteries:
+            draw_plan(pen, y_in + 0.1, card.batteries)
 
     return Cutout(card.name, _WIDTH_IN / 2, 0, height_in, draw)
 

@@ -50,6 +50,8 @@ class HiddenSubmarine(Submarine):
     place_in: Point | None
     shown_by: int | None
     """The tag of her model or her periscope, whichever belongs on the floor."""
+    to_lift: tuple[int, ...]
+    """The tags of her model and her periscope, if they lie on the floor and no longer show her."""
     due_at_in: Point | None
     """The place where she has come up, until that piece has been put there."""
     guessed_dive: Offset | None

@@ -142,6 +142,11 @@ def _contacts(state: State, floor: Floor) -> Iterator[SpottingView]:
                 )
 
 
+def _to_lift(boat: Warship, floor: Floor) -> tuple[int, ...]:
+    idle = (tag for tag in (boat.tag, boat.periscope) if tag is not None and tag != boat.shown_by)
+    return tuple(tag for tag in idle if tag in floor and not floor[tag].stale)
+
+
 def referee_view(state: State, floor: Floor, shared: RefereeView) -> SampsonRefereeView:
     unsunk = [ship for ship in state.ships.values() if not ship.sunk]
     return SampsonRefereeView(
@@ -160,6 +165,7 @@ def referee_view(state: State, floor: Floor, shared: RefereeView) -> SampsonRefe
                 **dict(_submarine(boat)),
                 place_in=state.hidden_place(boat),
                 shown_by=boat.shown_by,
+                to_lift=_to_lift(boat, floor),
                 due_at_in=boat.due_at_in,
                 guessed_dive=boat.guessed_dive,
             )

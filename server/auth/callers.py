@@ -41,9 +41,10 @@ class Auth:
         secret = {
             Role.REFEREE: request.cookies.get(self.access.cookie_name),
             Role.SIDE: request.cookies.get(self.side_cookie),
+            Role.PLAYER: request.cookies.get(self.side_cookie),
             Role.TOKEN: bearer.token if bearer and bearer.type == "bearer" else None,
         }.get(role) or ""
-        claimed = Caller(role, secret, self.passes.find(secret) if role in (Role.SIDE, Role.TOKEN) else None)
+        claimed = Caller(role, secret, None if role is Role.REFEREE else self.passes.find(secret))
         return claimed if self.is_admitted(claimed) else None
 
     def is_admitted(self, caller: Caller) -> bool:
@@ -57,7 +58,7 @@ class Auth:
             return False
         if caller.role is Role.TOKEN:
             return held.game is None
-        return held.game is not None and held.game == self._library.current_id
+        return held.game is not None and (caller.role is Role.PLAYER or held.game == self._library.current_id)
 
 
 def give_cookie(response: Response, name: str, secret: str) -> None:

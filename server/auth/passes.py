@@ -17,6 +17,7 @@ from tabletop.files.saving import set_aside
 MOST_PHONES, MOST_TOKENS = 64, 20
 """Phones are counted for each game."""
 _MOST_KEPT = 4 * MOST_PHONES
+_MOST_EARLIER = 5
 
 
 class Pass(BaseModel, frozen=True):
@@ -26,6 +27,8 @@ class Pass(BaseModel, frozen=True):
     """The phone's side, or None for a token."""
     game: str | None = None
     """A phone sits out every other game, in which its player may be on another side."""
+    earlier: tuple[str, ...] = ()
+    """The ids of the same phone's passes for earlier games, newest first."""
 
 
 class Phone(ApiModel):
@@ -64,17 +67,30 @@ class Passes:
         """Returns a game's phones, or with None the tokens, oldest first."""
         return [each for each in self._kept.by_hash.values() if each.game == game]
 
-    def issue(self, name: str, side: str | None = None, game: str | None = None) -> tuple[Pass, str]:
-        """Returns a new pass and its secret, which cannot be had again."""
-        issued, secret = (
-            Pass(id=secrets.token_hex(6), name=name, side=side, game=game),
-            secrets.token_urlsafe(32),
-        )
+    def history(self, phone: Pass) -> list[Pass]:
+        """Returns a phone's pass and those that it had for earlier games, newest first, less any revoked."""
+        by_id = {each.id: each for each in self._kept.by_hash.values()}
+        return [by_id[each] for each in (phone.id, *phone.earlier) if each in by_id]
+
+    def issue(
+        self, name: str, side: str | None = None, game: str | None = None, *, replacing: Pass | None = None
+    ) -> tuple[Pass, str]:
+        """Returns a new pass and its secret, which cannot be had again.
+
+        The secret of the pass that it is `replacing` is void, and that phone's other games pass to it.
+        """
+        secret = secrets.token_urlsafe(32)
         with self._lock:
+            held = self.history(replacing) if replacing else []
+            past = [each for each in held if each.game != game][:_MOST_EARLIER]
+            kept = {key: each for key, each in self._kept.by_hash.items() if each not in held}
             most, kind = (MOST_PHONES, "phones") if game else (MOST_TOKENS, "tokens")
-            if len(self.of_game(game)) >= most:
+            if sum(each.game == game for each in kept.values()) >= most:
                 raise InputError(f"There are already {most} {kind}. The referee must revoke one first.")
-            kept = self._kept.by_hash | {digest(secret): issued}
+            ids = tuple(each.id for each in past)
+            issued = Pass(id=secrets.token_hex(6), name=name, side=side, game=game, earlier=ids)
+            # An id is too short to be a digest, so no secret finds a pass that is filed under it.
+            kept |= {each.id: each for each in reversed(past)} | {digest(secret): issued}
             earlier = [key for key, each in kept.items() if each.game not in (None, game)]
             for key in earlier[:-_MOST_KEPT]:
                 del kept[key]

@@ -10,6 +10,8 @@ class Role(StrEnum):
     REFEREE = "referee"
     TOKEN = "token"
     SIDE = "side"
+    PLAYER = "player"
+    """A phone that has joined any game, whether or not that is the one in play."""
     ANYBODY = "anybody"
 
 
@@ -17,6 +19,7 @@ Roles = tuple[Role, ...]
 REFEREE: Roles = (Role.REFEREE,)
 REFEREE_OR_TOKEN: Roles = (Role.REFEREE, Role.TOKEN)
 SIDE: Roles = (Role.SIDE,)
+SIDE_OR_PLAYER: Roles = (Role.SIDE, Role.PLAYER)
 ANYBODY: Roles = (Role.ANYBODY,)
 
 

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
-from flask import Response, abort, request
+from flask import Response, abort
 from pydantic import Field
 
 from game import Author, Request
@@ -14,7 +14,7 @@ from rules.model import Name
 from rules.results import heard_by
 from server.auth.callers import JOIN_AGAIN, caller, give_cookie
 from server.auth.passes import Pass
-from server.auth.roles import ANYBODY, SIDE
+from server.auth.roles import ANYBODY, SIDE, Role
 from server.play.json_forms import Form
 from server.play.models import AnySideAction, Number, RequestId, TypedDice
 from server.play.requests import current_game, game_routes, read_action
@@ -72,10 +72,11 @@ def join(body: Joining) -> Response:
     game_id, side = using.auth.side_links.redeem(body.key) or (None, None)
     if game_id is None or game_id != using.library.current_id:
         abort(401, "That link has expired. Ask the referee to show it again.")
+    known = using.auth.identify(Role.PLAYER)
     with _discreetly():
-        if earlier := using.auth.passes.find(request.cookies.get(using.auth.side_cookie, "")):
-            using.auth.passes.revoke(earlier)
-        phone, secret = using.auth.passes.issue(body.name, side=side, game=game_id)
+        phone, secret = using.auth.passes.issue(
+            body.name, side=side, game=game_id, replacing=known.holds if known else None
+        )
     response = reply_json(side_json(using, phone) or abort(401, JOIN_AGAIN))
     give_cookie(response, using.auth.side_cookie, secret)
     return response
@@ -112,11 +113,14 @@ def act(body: SideOrder) -> Response:
     if any(kind.model_fields["type"].default == data.get("type") for kind in barred):
         raise NotYoursError("Only the referee may do that.")
     by = Author(role="side", side=phone.side, name=phone.name)
-    hidden = stale_tags(services(), game)
+    hidden, feed = stale_tags(services(), game), services().feed
     asking = Request(id=body.id, by=by, dice=body.dice, roll_rest=body.roll_rest, hidden=hidden)
     with _discreetly():
+        # As at the desk, a piece that the order takes to be at rest must have had its move entered.
+        feed.reports.wait()
+        feed.catch_up()
         receipt = game.act(read_action(game.record, data), asking)
-    services().feed.follow(game, receipt)
+    feed.follow(game, receipt)
     return reply(Heard(heard=list(heard_by(receipt.results, phone.side))))
 
 

@@ -1,5 +1,6 @@
-"""The routes for reviews: any game's for the referee, and their own for players once it is open."""
+"""The routes for reviews: any game's for the referee and programs, and for players theirs once released."""
 
+import contextlib
 import json
 
 from flask import Response, abort
@@ -7,18 +8,18 @@ from pydantic import Field
 
 from game.review import Review
 from rules import OutOfTurnError
-from server.auth.callers import caller
-from server.auth.roles import REFEREE, SIDE
+from server.auth.callers import JOIN_AGAIN, caller
+from server.auth.roles import REFEREE_OR_TOKEN, SIDE_OR_PLAYER, Role
 from server.play.models import Refusal
-from server.play.requests import current_game
 from server.review.downloads import MIMETYPES, DownloadName
 from server.services import services
 from server.web.models import ApiModel, ErrorJson
-from server.web.replies import reply_file
+from server.web.replies import reply, reply_file
 from server.web.routing import JPEG, Routes
+from tabletop import InputError
 from tabletop.files.pdf import Paper
 
-routes = Routes(__name__, "/api", roles=REFEREE, errors={404: ErrorJson, 409: Refusal})
+routes = Routes(__name__, "/api", roles=REFEREE_OR_TOKEN, errors={404: ErrorJson, 409: Refusal})
 
 
 class DownloadPath(ApiModel):
@@ -42,6 +43,29 @@ class PaperQuery(ApiModel):
     size: Paper = Paper.A4
 
 
+class OwnGameQuery(ApiModel):
+    game: str | None = None
+    """One of the games that this phone has joined. By default, the last."""
+
+
+class OwnPaperQuery(PaperQuery, OwnGameQuery):
+    pass
+
+
+class ReleasedReview(ApiModel):
+    game: str
+    name: str
+    """The game's name, or else its rules' title."""
+    created_s: float
+    current: bool
+    """Whether it is the game in play."""
+
+
+class ReleasedReviews(ApiModel):
+    reviews: list[ReleasedReview]
+    """The game that was joined last comes first."""
+
+
 @routes.get("/reviews/<game>/<paper>", responses={200: Review})
 def download(path: GameDownloadPath, query: PaperQuery) -> Response:
     """Get a game's review, track chart, tracks or events."""
@@ -54,24 +78,57 @@ def picture(path: GamePicturePath) -> Response:
     return _picture(path.game, path.entry)
 
 
-@routes.get("/side/review/<paper>", roles=SIDE, responses={200: Review})
-def side_download(path: DownloadPath, query: PaperQuery) -> Response:
-    """Get the review of this side's game, once the referee has released it."""
-    return _download(_released(), path.paper, query.size)
+@routes.get("/side/reviews", roles=SIDE_OR_PLAYER, responses={200: ReleasedReviews})
+def side_reviews() -> Response:
+    """List the released reviews of the games that this phone has joined."""
+    return reply(ReleasedReviews(reviews=list(filter(None, map(_if_released, _games_joined())))))
 
 
-@routes.get("/side/review/pictures/<int:entry>", roles=SIDE, responses={200: JPEG})
-def side_picture(path: PicturePath) -> Response:
-    """Get a ruling's picture from this side's game, once the referee has released it."""
-    return _picture(_released(), path.entry)
+@routes.get("/side/review/<paper>", roles=SIDE_OR_PLAYER, responses={200: Review})
+def side_download(path: DownloadPath, query: OwnPaperQuery) -> Response:
+    """Get the review of a game that this phone has joined, once the referee has released it."""
+    return _download(_released(query.game), path.paper, query.size)
 
 
-def _released() -> str:
+@routes.get("/side/review/pictures/<int:entry>", roles=SIDE_OR_PLAYER, responses={200: JPEG})
+def side_picture(path: PicturePath, query: OwnGameQuery) -> Response:
+    """Get a ruling's picture from a game that this phone has joined, once the referee has released it."""
+    return _picture(_released(query.game), path.entry)
+
+
+def _games_joined() -> list[str]:
     phone = caller().holds
-    game = current_game(phone.game if phone else None)
-    if not game.record.is_open_to_players:
-        raise OutOfTurnError("The review opens when the referee releases it.")
-    return game.path.stem
+    passes = services().auth.passes.history(phone) if phone else []
+    return [each.game for each in passes if each.game] or abort(401, JOIN_AGAIN)
+
+
+def _if_released(game_id: str) -> ReleasedReview | None:
+    library = services().library
+    # Why a game has gone, or will not open, is the referee's business.
+    with contextlib.suppress(InputError), library.borrowed(game_id) as game:
+        record = game.record
+        if record.is_open_to_players:
+            return ReleasedReview(
+                game=game_id,
+                name=record.settings.name or record.opening.title,
+                created_s=record.header.created_s,
+                current=game_id == library.current_id,
+            )
+    return None
+
+
+def _released(asked: str | None) -> str:
+    """Returns the id of the game asked for, if this phone may see its review. Every refusal is alike."""
+    joined = _games_joined()
+    game_id = asked or joined[0]
+    if game_id in joined and _if_released(game_id):
+        return game_id
+    if caller().role is not Role.SIDE:
+        abort(
+            401,
+            "This phone has no review of that game. It opens to its players when the referee releases it.",
+        )
+    raise OutOfTurnError("The review opens to the game's players when the referee releases it.")
 
 
 def _download(game_id: str, name: str, size: Paper) -> Response:

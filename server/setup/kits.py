@@ -6,6 +6,7 @@ from typing import Any
 
 from calibration import Floor
 from calibration.kit import Kit, Part, ShipCard
+from calibration.kit.deck_plans import Battery
 from rules import RuleSet, Setup
 from rules.card_columns import check_headings
 from rules.catalogue import rule_sets
@@ -98,7 +99,5 @@ def _card(ship: Piece, rules: RuleSet[Any], units: Units) -> ShipCard:
     facts += [(label.capitalize(), words) for label, words in card.further_figures().items()]
     about = " · ".join(filter(None, [f"{ship.side} {ship.type}".strip(), card.player, f"tag {ship.tag}"]))
     boxes = [(stat.label, int(stat.value)) for stat in tallied]
-    boxes += [
-        (f"{row.place.title()} {row.label}", len(row.boxes)) for row in card.boxes if row.place != "hull"
-    ]
-    return ShipCard(ship.name, about, tuple(facts), tuple(boxes))
+    guns = [Battery(row.place, row.label, len(row.boxes)) for row in card.boxes if row.place != "hull"]
+    return ShipCard(ship.name, about, tuple(facts), tuple(boxes), tuple(guns))

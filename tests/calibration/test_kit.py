@@ -6,8 +6,9 @@ import pypdfium2
 import pytest
 from click.testing import CliRunner
 
-from calibration.kit import Kit, kit_pdf
+from calibration.kit import Kit, ShipCard, kit_pdf
 from calibration.kit.booklet import kit_anchors
+from calibration.kit.deck_plans import Battery
 from calibration.kit.door_card import door_card_pdf
 from calibration.kit.mounts import mounted_cutouts
 from foretop.cli import main
@@ -127,6 +128,20 @@ def test_anchors_pass_over_a_ships_tag_and_a_phantom_tag_is_warned_of(tmp_path):
     assert [[sighting.tag for sighting in detect_tags(page)] for page in pages(pdf, 80)] == printed
     with pytest.raises(InputError, match="which is an anchor's"):
         kit_pdf(Kit(fleet, kit_anchors(2, 1)), Paper.A4)
+
+
+def test_a_printed_card_has_its_guns_where_they_stand_with_the_first_at_the_bow():
+    guns = [Battery("port", "Carronades", 9), Battery("starboard", "Culverins", 2)]
+    card = ShipCard("Essex", "", (), (), (*guns, Battery("fore", "Chasers", 2), Battery("aft", "Swivels", 2)))
+    text = pypdfium2.PdfDocument(kit_pdf(Kit(Fleet(()), cards=(card,)), Paper.A4))[1].get_textpage()
+
+    def at(word, after=""):
+        start = text.search(after).get_next()[0] if after else 0
+        return text.get_charbox(text.search(word, start, match_case=True).get_next()[0])[:2]
+
+    assert at("Bow")[1] > at("Chasers")[1] > at("Swivels")[1] > at("Stern")[1]
+    assert at("Bow")[1] > at("1", "Carronades")[1] > at("9", "Carronades")[1] > at("Stern")[1]
+    assert at("1", "Carronades")[0] < at("Bow")[0] < at("1", "Culverins")[0]
 
 
 def test_the_door_card_scans():

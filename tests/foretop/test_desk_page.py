@@ -227,6 +227,7 @@ def test_the_open_desk_is_the_same_whether_or_not_a_hidden_boat_has_sunk(page):
             "/game/actions",
             action={"type": "adjust", "ship": OTTER, "dp": dp, "add_effects": ["burning 1 3"]},
         )
+        expect(result(page)).to_contain_text("Noted in secret.")
         attack = {"type": "depth_charge", "ship": DART, "taped_in": {OTTER: 0 if dp < 50 else 40, 18: 40}}
         dice = {f"depth/{OTTER}/d100": 100}
         post(page, "/game/actions", action=attack, dice=dice if dp < 50 else {})

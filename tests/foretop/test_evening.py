@@ -39,7 +39,7 @@ KNOWN_IN = {
     "Red": GUN_RANGES_IN | {49.75} | {40, 36},
     "board": set(),
 }
-SIDE_PATHS = {"/play", "/api/side", "/api/side/events", "/api/side/actions"}
+SIDE_PATHS = {"/play", "/api/side", "/api/side/events", "/api/side/reviews", "/api/side/actions"}
 PATHS = {"Blue": SIDE_PATHS, "Red": SIDE_PATHS, "board": {"/board", "/api/board", "/api/board/events"}}
 
 

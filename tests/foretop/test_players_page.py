@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import LAPTOP, PHONE, audit, chromium, running, visit
-from tests.support.phones import aim, news, order, said, seal, ship, sign_on, tap
+from tests.support.phones import aim, assert_whole_words, news, order, said, seal, ship, sign_on, tap
 
 RESOLUTE, OTTER, TEMPEST, EMBER = 1, 9, 10, 14
 MARKUP = "<img src=x> & co"
@@ -79,6 +79,69 @@ def test_a_player_seals_changes_and_steers_and_hears_no_secret_aloud(referee):
         expect(news(phone)).to_contain_text("Depth charges hit Otter. Secret")
         phone.wait_for_function("() => said.length >= 2")
         assert said(phone) == ["Ember drops depth charges.", "Resolute fires at Tempest: short."]
+
+
+def test_a_phones_depth_orders_reach_the_desk_and_its_review_outlasts_the_game(referee):
+    def lying():
+        return {place["tag"] for place in referee.ask("/game", "GET")["game"]["floor"]}
+
+    def order_depth(depth):
+        phone.get_by_label(depth, exact=True).check()
+        order(phone, "Otter")
+
+    referee.begin()
+    with (
+        visit(referee.browser, referee.link(), PHONE) as phone,
+        visit(referee.browser, "about:blank", PHONE) as desk,
+    ):
+        desk.context.add_cookies(referee.requests.storage_state()["cookies"])
+        desk.goto(referee.origin)
+        orders, chores = (desk.get_by_role("region", name=name) for name in ("From the phones", "Submarines"))
+        sign_on(phone, "Ann")
+        tap(phone, "Submarine")
+        order_depth("Periscope")
+        expect(orders).to_contain_text("Otter is ordered to periscope depth.From Ann, Blue")
+        tap(chores, "Put down the periscope of Otter")
+        tap(orders, "Seen")
+        expect(chores).to_have_count(0)
+        periscope = next(boat["shown_by"] for boat in referee.view()["submarines"] if boat["tag"] == OTTER)
+        assert periscope in lying()
+
+        referee.act("next_turn")
+        phone.reload()
+        order_depth("Surface")
+        tap(chores, "Take the periscope of Otter off the floor", "Put Otter on the floor")
+        expect(chores).to_have_count(0)
+        assert lying() & {OTTER, periscope} == {OTTER}
+        referee.act("next_turn")
+        order_depth("Submerged")
+        desk.reload()
+        expect(orders).to_contain_text("Otter is ordered to run submerged.")
+        expect(orders).not_to_contain_text("periscope depth")
+        expect(orders.locator(".task").last).not_to_contain_text("of the marker")
+        audit(desk, "desk-phone-orders")
+        desk.get_by_role("button", name="Hold to see secrets").hover()
+        desk.mouse.down()
+        expect(orders.locator(".task").last).to_contain_text("of the marker")
+        desk.mouse.up()
+        tap(chores, "Take Otter off the floor")
+        expect(chores).to_have_count(0)
+        assert not lying() & {OTTER, periscope}
+
+        referee.ask("/game/end", winner="Red", reason="The convoy has got through to the harbour")
+        settings = referee.ask("/game", "GET")["game"]["settings"]
+        referee.ask("/game/settings", "PUT", settings=settings | {"name": "First night", "released": True})
+        expect(phone.get_by_role("link", name="Review", exact=True)).to_be_visible()
+        assert_whole_words(phone)
+        referee.begin()
+        earlier = phone.get_by_role("link", name="Review of First night")
+        expect(earlier).to_be_visible()
+        phone.goto(referee.link())
+        sign_on(phone, "Ann")
+        expect(earlier).to_be_visible()
+        audit(phone, "player-earlier-review")
+        earlier.click()
+        expect(phone.get_by_role("heading", name="First night").first).to_be_visible()
 
 
 def test_a_phone_says_where_it_stands_and_catches_up(referee):

@@ -7,10 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tabletop import Pose
-from tests.support.browsing import LAPTOP, PHONE, audit, chromium, mast, visit
+from tests.support.browsing import LAPTOP, PHONE, audit, chromium, mast, middle, visit
 from tests.support.demos import demo_of
 from tests.support.desks import next_turn
-from tests.support.phones import news, ship, sign_on, tap
+from tests.support.phones import assert_whole_words, news, ship, sign_on, tap
 
 NORTH, EAST, WEST = 0, math.pi / 2, 3 * math.pi / 2
 
@@ -62,6 +62,7 @@ class Table:
 
     def audit(self, page, what):
         audit(page, f"{self.name}-{what}")
+        assert_whole_words(page)
 
     def __getitem__(self, tag):
         return self.demo.record.now.state.ships[tag]
@@ -120,7 +121,7 @@ def test_one_hour(table):
 
 
 def test_hms(table):
-    bellona, redoutable = 1, 5
+    bellona, orion, redoutable = 1, 2, 5
     at = table("hms", {bellona: Pose(50, 42, EAST), redoutable: Pose(62, 22, WEST)})
     at.throw_real_dice("Blue")
     blue, board = at.phone("Blue"), at.board()
@@ -128,6 +129,8 @@ def test_hms(table):
     blue.get_by_label("Dice").select_option(label="2")
     at.audit(blue, "sail")
     sail()
+    expect(blue.get_by_role("dialog", name="Throw the dice")).to_be_visible()
+    expect(blue.get_by_role("dialog")).to_have_count(1)
     throw(blue, 6, 6)
     expect(news(board)).to_contain_text("has 2 squares and 2 turns")
     at.demo.move(bellona, Pose(58, 42, EAST))
@@ -140,7 +143,18 @@ def test_hms(table):
     throw(at.referee, 6, 6, 2)
     expect(news(board)).to_contain_text("2 hull hits on Redoutable")
     at.audit(board, "board")
+
+    # An order that somebody else gives meanwhile is on offer again in the next turn.
+    give(blue, "Orion", "Sail", "Sail")
+    at.referee.touchscreen.tap(*mast(at.referee, orion))
+    tap(at.referee, "Sail")
+    at.ask("/game/actions", action={"type": "sail", "side": "Blue", "ship": orion, "dice": 1}, roll_rest=True)
+    expect(blue.get_by_role("dialog")).to_have_count(0)
+    expect(at.referee.get_by_label("Dice")).to_have_count(0)
     at.finish()
+    expect(ship(blue, "Orion").get_by_role("button", name="Sail", exact=True)).to_be_visible()
+    expect(blue.get_by_role("dialog")).to_have_count(0)
+    expect(at.referee.get_by_role("button", name="Card")).to_be_visible()
 
 
 def test_jutland(table):
@@ -161,14 +175,18 @@ def test_jutland(table):
     expect(at.result).to_contain_text("must cross off 2 boxes, from starboard")
     at.end_go("mark damage")
     at.audit(at.referee, "due")
-    tap(ship(red, "Bayern"), "Starboard 6-inch, box 6")
+    tap(ship(red, "Bayern"), "Starboard 6-inch, box 6", "Cross off")
     at.demo.until(lambda: at[bayern].secondary_starboard == 5)
     expect(ship(red, "Bayern").get_by_role("group", name="Starboard 6-inch: 5 of 6")).to_be_visible()
     at.audit(red, "card")
     at.referee.touchscreen.tap(*mast(at.referee, bayern))
-    tap(at.referee, "Card", "Protection, box 13")
+    tap(at.referee, "Card", "Protection, box 13", "Cross off")
     at.demo.until(lambda: at[bayern].protection == 12)
     tap(at.referee, "Override")
+    at.referee.get_by_label("Speed").fill("1e9")
+    tap(at.referee.get_by_role("dialog"), "Override")
+    expect(at.referee.get_by_text("The speed must be 9,999 or less.")).to_be_visible()
+    tap(at.referee, "Go back")
     at.referee.get_by_label("Speed").fill("3")
     tap(at.referee.get_by_role("dialog"), "Override")
     at.demo.until(lambda: at[bayern].speed == 3)
@@ -192,6 +210,23 @@ def test_sailpower(table):
     give(blue, "Essex", "Cannon at Santa Leocadia", "Cannon")()
     expect(news(blue)).to_contain_text("Smoke:")
     assert (at[essex].grenades, len(at[essex].fired)) == (6, 12)
+
+    tap(blue, "Ships")
+    card = ship(blue, "Essex")
+    bow, stern = (middle(card.get_by_text(end, exact=True)) for end in ("Bow", "Stern"))
+    first, last, opposite = (
+        middle(card.get_by_role("button", name=name, exact=True))
+        for name in ("Port Guns, box 1", "Port Guns, box 12", "Starboard Guns, box 1")
+    )
+    assert bow[1] < first[1] < last[1] < stern[1]
+    assert first[0] == last[0] < bow[0] < opposite[0]
+    tap(card, "Starboard Guns, box 5", "Cancel", "Port Guns, box 2", "Port Guns, box 1")
+    at.audit(blue, "card")
+    tap(card, "Cross off")
+    expect(at.referee.get_by_role("region", name="From the phones")).to_contain_text(
+        "Essex loses port gun 1."
+    )
+    assert at[essex].lost == {("port", 1)}
     at.finish()
 
 

@@ -4,6 +4,22 @@ from playwright.sync_api import expect
 
 # Headless Chromium has no voices, so this keeps what would have been said.
 _LISTEN = "window.said = []; speechSynthesis.speak = ({ text }) => text && said.push(text); undefined"
+_BROKEN_WORDS = r"""() => [...document.querySelectorAll(":is(button, a), :is(button, a) :not(bdi)")]
+    .flatMap((each) => [...each.childNodes].filter((node) => node.nodeType === 3))
+    .flatMap((node) => [...node.data.matchAll(/\p{L}+/gu)].filter(({ 0: word, index }) => {
+        const range = new Range();
+        range.setStart(node, index);
+        range.setEnd(node, index + word.length);
+        return new Set([...range.getClientRects()].map((box) => box.top)).size > 1;
+    })).map(([word]) => word)"""
+
+
+def assert_whole_words(page):
+    """No button may break a word on the narrowest phone."""
+    size = page.viewport_size
+    page.set_viewport_size(size | {"width": 320})
+    assert page.evaluate(_BROKEN_WORDS) == []
+    page.set_viewport_size(size)
 
 
 def tap(within, *names):

@@ -4,15 +4,33 @@ import { capital } from "/static/js/lib/panelParts.js";
 import { html } from "/static/js/lib/ui.js";
 import { Gauge } from "/static/js/referee/game/CardSheet.js";
 import { Spotting, Torpedoes, Weather } from "./referee/Chores.js";
+import { DepthChanges } from "./referee/DepthChanges.js";
+import { Dowels } from "./referee/Dowels.js";
 import { DepthCharges, Dive, Helm, Launch, statOf } from "./referee/orders.js";
 
 export { Chores, Outlook } from "./referee/Chores.js";
-export { Dowels as Due } from "./referee/Dowels.js";
 export { Marks, SplashButton as ResultButtons } from "./referee/marks.js";
 export { Override } from "./referee/Override.js";
 export { Shot } from "./referee/Shot.js";
 
 /** @import {Play} from "./referee/types.js" */
+
+/** @param {{play: Play}} props */
+export const Due = ({ play }) => html`<${DepthChanges} play=${play} /><${Dowels} play=${play} />`;
+
+export const LISTED_ELSEWHERE = ["seal_estimate"];
+
+/** @type {Record<string, string>} */
+const ORDERED = { surfaced: "to the surface", periscope: "to periscope depth", submerged: "to run submerged" };
+
+/** It gives her depth, which the floor shows anyway. Her place waits for the eye to be held. @param {Play} play @param {api.LogLine} line */
+export function orderInWords(play, { kind, action, text }) {
+  if (kind !== "submarine_order" || !action) return undefined;
+  const depth = ORDERED[String(action.depth)];
+  const order = `${play.nameOf(Number(action.boat))} ${depth ? `is ordered ${depth}` : "has her order"}.`;
+  if (!play.submerged.includes(Number(action.boat)) || (depth && action.depth !== "submerged")) return order;
+  return `${order} ${play.isDiscreet ? "Hold the eye for her place and any warning." : text}`;
+}
 
 /** Panels for rulings that belong to no one ship, by title. */
 export const rulings = () => ({ Spotting, Weather, "Torpedo by hand": Torpedoes });

@@ -39,16 +39,22 @@ OPEN_TO_ALL = {
     ("GET", "/api/board"),
     ("GET", "/api/board/events"),
 }
+FOR_PLAYERS = {
+    ("GET", "/api/side/reviews"),
+    ("GET", "/api/side/review/<paper>"),
+    ("GET", "/api/side/review/pictures/<int:entry>"),
+}
 FOR_SIDES = {
     ("GET", "/api/side"),
     ("GET", "/api/side/events"),
     ("GET", "/api/side/news"),
     ("POST", "/api/side/actions"),
     ("DELETE", "/api/side"),
-    ("GET", "/api/side/review/<paper>"),
-    ("GET", "/api/side/review/pictures/<int:entry>"),
+    *FOR_PLAYERS,
 }
-FOR_TOKENS = re.compile(r"/api/(chart|state|events|log|(ranges|pictures|calls)/.*|game(?!/settings)(/.*)?)")
+FOR_TOKENS = re.compile(
+    r"/api/(chart|state|events|log|(ranges|pictures|calls|reviews)/.*|game(?!/settings)(/.*)?)"
+)
 
 
 def admitted(app, client):
@@ -104,6 +110,22 @@ def test_a_side_gets_only_its_own_routes_wherever_it_puts_its_secret(app, refere
     assert admitted(app, phone) == OPEN_TO_ALL | FOR_SIDES
 
 
+def test_a_phone_of_an_earlier_game_gets_only_its_reviews(app, referee):
+    begin(referee)
+    phone, settings = join(referee, "Blue"), referee.get("/api/game").json["game"]["settings"]
+    referee.put("/api/game/settings", json={"settings": settings | {"released": True}})
+    begin(referee)
+    assert admitted(app, phone) == OPEN_TO_ALL | FOR_PLAYERS
+
+
+def test_a_token_fetches_the_same_exports_as_the_referee(referee):
+    begin(referee)
+    client = program(referee)
+    path = f"/api/reviews/{client.get('/api/game').json['id']}/tracks.csv"
+    assert "Lion" in client.get(path).text
+    assert client.get(path).data == referee.get(path).data
+
+
 def test_a_token_sees_and_plays_but_manages_nothing(app, referee):
     begin(referee)
     expected = {(method, rule) for method, rule, _ in routes(app) if FOR_TOKENS.fullmatch(rule)}
@@ -142,7 +164,8 @@ def test_the_openapi_document_has_every_route_with_its_roles(app, stranger):
             operation = paths[re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", rule)][method.lower()]
             schemes = {name for each in operation.get("security", ()) for name in each}
             assert (not schemes) == ((method, rule) in OPEN_TO_ALL)
-            assert (schemes == {"side"}) == ((method, rule) in FOR_SIDES)
+            assert (schemes - {"player"} == {"side"}) == ((method, rule) in FOR_SIDES)
+            assert ("player" in schemes) == ((method, rule) in FOR_PLAYERS)
     assert set(re.findall(r"#/components/schemas/(\w+)", response.text)) <= schemas.keys()
     assert {"from", "to", "range", "sigma"} <= schemas["RangeJson"]["properties"].keys()
     assert "estimate" in schemas["Fire"]["properties"]

@@ -9,9 +9,12 @@ from secrets import token_hex
 
 import pytest
 
+from game import StorageError
+from game.storage.game_file import GameFile
 from server import Access, close_games, create_app
 from tabletop import Pose
 from tests.support.games import DART, EMBER, LION, MORAY, OTTER, POSES, TIGER
+from tests.support.lookouts import moved
 from tests.support.routes import act, begin, join, place, post, routes, signed_in
 
 TYPED = {"shell/1/score": 50}
@@ -140,6 +143,26 @@ def test_every_answer_is_the_same(play):
 def test_the_comparison_would_notice_a_difference(play):
     """Here Dart's estimate hits."""
     assert answers(*play(QUIET)) != answers(*play(replace(QUIET, tiger=Pose(0, 69, 0))))
+
+
+def test_an_order_follows_moves_that_the_disk_refused_and_says_nothing_of_them(
+    app, referee, lookout, monkeypatch
+):
+    def refuse(*_, **__):
+        raise StorageError("/secret/place is full.")
+
+    begin(referee)
+    blue, order = join(referee, "Blue"), {"action": {"type": "submarine_order", "boat": OTTER}}
+    with monkeypatch.context() as patch:
+        patch.setattr(GameFile, "commit", refuse)
+        with_nothing_waiting = whole(blue.post("/api/side/actions", json=order))
+        lookout.report(moved(EMBER, POSES[EMBER], Pose(60, 64, 0)))
+        assert whole(blue.post("/api/side/actions", json=order)) == with_nothing_waiting
+    assert with_nothing_waiting[0] == 409
+    assert b"secret" not in with_nothing_waiting[2]
+    post(blue, "/api/side/actions", **order)
+    kinds = [line["kind"] for line in referee.get("/api/game/log?limit=2").json["entries"]]
+    assert kinds == ["submarine_order", "move"]
 
 
 @pytest.mark.parametrize("path", ["/api/side/events", "/api/board/events"])

@@ -1,5 +1,6 @@
 // Lets a player seal range estimates (S8).
 
+import { useChoice } from "/static/js/lib/choosing.js";
 import { SideBadge } from "/static/js/lib/icons.js";
 import { Sheet } from "/static/js/lib/Sheet.js";
 import { html, useState } from "/static/js/lib/ui.js";
@@ -14,15 +15,18 @@ export const isArmed = (card) => card.mounts.length > 0 || statOf(card, "seconda
 
 /** @param {{view: api.SampsonSideView, lengths: api.Ruler}} props */
 export function Guns({ view, lengths }) {
-  const [aiming, setAiming] = useState(/** @type {{firer: number, target?: number} | undefined} */ (undefined));
   const { turn, outcome } = view.public;
   const isDived = (/** @type {api.SampsonCard} */ card) =>
     view.submarines.some((boat) => boat.tag === card.tag && boat.depth !== "surfaced");
   const ships = view.cards.filter((card) => card.status === "afloat" && isArmed(card) && !isDived(card));
+  const hasTargets = view.spotted.length > 0 || view.estimates.length > 0;
+  const [aiming, setAiming] = useChoice((/** @type {{firer: number, target?: number}} */ aim) =>
+    !outcome && hasTargets && ships.some((card) => card.tag === aim.firer) ? aim : undefined,
+  );
   if (outcome) return html`<p class="nothing">The game is over.</p>`;
   if (!turn) return html`<p class="nothing">You can send estimates once the first turn has begun.</p>`;
   if (!ships.length) return html`<p class="nothing">None of your ships can fire now.</p>`;
-  if (!view.spotted.length && !view.estimates.length)
+  if (!hasTargets)
     return html`<p class="nothing">No enemy has been spotted. The lookouts try again as each turn begins.</p>`;
 
   const nameOf = (/** @type {number} */ tag) =>

@@ -60,7 +60,6 @@ export function Chores({ play, onSelect, onSheet }) {
   return html`
     <${TaskList} title="Sealed estimates" rows=${sealed} />
     <${TaskList} title="Torpedoes" rows=${torpedoes} />
-    <${TaskList} title="Submarines" rows=${view.submarines.flatMap((boat) => depthChange(play, boat) || [])} />
     <${TaskList} title="Spotting" rows=${unseen} />
     <${TaskList} title="Boats awaiting orders" rows=${boats} />
   `;
@@ -85,31 +84,6 @@ function Torpedo({ play, torpedo: { id, name, tag, firer, task, put_at_in, headi
     <//>
     ${calling && byEye && html`<div class="pills">${victims.map(victim)}</div>`}
   `;
-}
-
-/** What the floor or the referee has yet to say about a boat's last change of depth. @param {Play} play @param {api.HiddenSubmarine} boat */
-function depthChange(play, { tag, depth, ordered, shown_by, due_at_in, guessed_dive }) {
-  const name = play.nameOf(tag);
-  if (play.cardOf(tag)?.status !== "afloat") return null;
-  if (guessed_dive) {
-    const fields = [
-      { key: "north_in", label: "North of the marker", signed: true, required: true, hint: "Minus for south" },
-      { key: "east_in", label: "East of the marker", signed: true, required: true, hint: "Minus for west" },
-    ];
-    return html`<${Task} key=${tag} text="Where did ${name} dive?" note="The camera could not see her. Tape it from the marker." />
-      <${Form} fields=${fields} notation=${play.notation} submit="She dived there"
-        onSubmit=${(/** @type {api.Action} */ place) => play.act({ type: "dive_place", boat: tag, ...place })} />`;
-  }
-  // With no camera, nothing will ever report that it has been put down.
-  if (!due_at_in || shown_by === null || !(play.live || ordered)) return null;
-  const title = depth === "surfaced" ? `Put ${name} on the floor` : `Put down the periscope of ${name}`;
-  const [x, y] = due_at_in.map((length) => length / play.inches);
-  const heading = play.pieceOf(shown_by)?.at?.heading ?? 0;
-  const isCharted = !play.live && play.page.floor.every((place) => !place.stale);
-  return html`<${Task} key=${tag} text=${title}>
-    <${Pill} label="Where ${name} came up" onClick=${() => play.setGuide({ title, tag: shown_by, point_in: due_at_in })}>Where<//>
-    ${isCharted && html`<${Pill} strong label=${title} onClick=${() => play.place(shown_by, { x, y, heading }, false)}>Put it there<//>`}
-  <//>`;
 }
 
 /** @param {{play: Play}} props */

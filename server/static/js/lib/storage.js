@@ -21,8 +21,8 @@ export function writeStored(storage, key, value) {
 }
 
 /**
- * Holds what has been typed at a set-up step and not yet used. It outlasts the tab, and other tabs share it.
- * Undefined discards it.
+ * Holds a value on this device, such as what has been typed at a set-up step and not yet used.
+ * It outlasts the tab, and other tabs share it. Undefined discards it.
  * @template T
  * @param {string} name
  * @returns {[T | undefined, (value: T | undefined) => void]}

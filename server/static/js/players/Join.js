@@ -5,15 +5,17 @@ import { Problem } from "../lib/fields.js";
 import { send } from "../lib/api.js";
 import { Brand } from "../lib/icons.js";
 import { html, useState } from "../lib/ui.js";
+import { EarlierReviews } from "./EarlierReviews.js";
 
 const LOOK_AGAIN_MS = 3000;
 
-/** @param {{title: string, children: unknown}} props */
-export function Notice({ title, children }) {
+/** @param {{title: string, more?: unknown, children: unknown}} props */
+export function Notice({ title, more, children }) {
   return html`<main class="card">
     <${Brand} />
     <h2>${title}</h2>
     <p>${children}</p>
+    ${more}
     <p class="aside">Phones are optional: you can always tell the referee. Anybody may <a href="/board">watch the board</a>.</p>
   </main>`;
 }
@@ -51,11 +53,12 @@ export function NotJoined({ side }) {
   // Polled, since the board's few streams are for projectors.
   const { answer: board } = usePolled("/board", LOOK_AGAIN_MS);
   if (!board) return null;
+  const reviews = html`<${EarlierReviews} edition=${JSON.stringify([board.game?.name, board.game?.public.turn])} />`;
   if (!board.game)
-    return html`<${Notice} title="No game is being played">When the referee starts one, scan your side’s QR code.<//>`;
+    return html`<${Notice} title="No game is being played" more=${reviews}>When the referee starts one, scan your side’s QR code.<//>`;
   if (!side)
-    return html`<${Notice} title="Join a side">Ask the referee for your side’s QR code, and scan it with this phone’s camera.<//>`;
-  return html`<${Notice} title=${`This phone is no longer on ${side}`}>
+    return html`<${Notice} title="Join a side" more=${reviews}>Ask the referee for your side’s QR code, and scan it with this phone’s camera.<//>`;
+  return html`<${Notice} title=${`This phone is no longer on ${side}`} more=${reviews}>
     The referee has removed it, or has taken up another game. To join again, scan your side’s QR code.
   <//>`;
 }

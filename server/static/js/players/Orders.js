@@ -1,17 +1,28 @@
 // Lists the orders that the rules allow this side just now.
 
+import { useChoice } from "../lib/choosing.js";
 import { Pill } from "../lib/panelParts.js";
 import { Order } from "../lib/orders/Order.js";
 import { Sheet } from "../lib/Sheet.js";
-import { html, useState } from "../lib/ui.js";
+import { html } from "../lib/ui.js";
 import { useOrders } from "./sendOrders.js";
+
+/** Tells orders apart, though their dice and ranges change as ships move. @param {api.Order} order */
+const keyOf = ({ ship, title, action }) => JSON.stringify([ship, title, action.target]);
 
 /** @param {{view: api.SideView, chart: api.PlayersChart, lengths: api.Ruler}} props */
 export function Orders({ view, chart, lengths }) {
-  const [chosen, choose] = useState(/** @type {api.Order | undefined} */ (undefined));
-  const { give, problem } = useOrders();
+  const { give, problem, dice, forget } = useOrders();
   const { turn, outcome } = view.public;
-  const open = chart.orders.find(({ ship, title }) => ship === chosen?.ship && title === chosen.title);
+  // The dice take the sheet's place for good.
+  const [open, choose] = useChoice((/** @type {{key: string, turn: number}} */ chosen) =>
+    dice || chosen.turn !== turn ? undefined : chart.orders.find((order) => keyOf(order) === chosen.key),
+  );
+  /** @param {api.Order} order */
+  function show(order) {
+    forget();
+    choose({ key: keyOf(order), turn });
+  }
   const send = async (/** @type {object} */ action) => (await give(action)) && choose(undefined);
   const groups = [{ tag: null, name: view.side }, ...view.cards]
     .map(({ tag, name }) => ({ tag, name, orders: chart.orders.filter((order) => order.ship === tag) }))
@@ -24,14 +35,14 @@ export function Orders({ view, chart, lengths }) {
       : "Orders open with the first turn.";
   return html`
     ${!groups.length && html`<p class="nothing">${idle}</p>`}
+    <div class="refused">${!open && problem}</div>
     <div class="plates">
-      ${!open && problem}
       ${groups.map(
         ({ tag, name, orders }) => html`<article key=${tag} class="plate" aria-label=${name}>
           <h2><bdi>${name}</bdi></h2>
           <div class="pills">
             ${orders.map(
-              (order) => html`<${Pill} strong=${order.due} label=${order.title} onClick=${() => choose(order)}>
+              (order) => html`<${Pill} strong=${order.due} label=${order.title} onClick=${() => show(order)}>
                 <bdi>${order.title}</bdi>${order.note && html`<small>${order.note}</small>`}
               <//>`,
             )}
@@ -45,5 +56,6 @@ export function Orders({ view, chart, lengths }) {
         <div class="stack"><${Order} order=${open} notation=${lengths.notation} onSend=${send} />${problem}</div>
       <//>`
     }
+    ${dice}
   `;
 }

@@ -6,13 +6,17 @@ import { send } from "../lib/api.js";
 import { ruler, usualNotation } from "../lib/format.js";
 import { IconButton } from "../lib/buttons.js";
 import { Sheet } from "../lib/Sheet.js";
-import { classes, html, useState } from "../lib/ui.js";
+import { readStored, writeStored } from "../lib/storage.js";
+import { classes, html, useEffect, useState } from "../lib/ui.js";
+import { EarlierReviews } from "./EarlierReviews.js";
 import { Cards } from "./ShipCards.js";
 import { Latest, News } from "./News.js";
 import { DisplayOptions, Options, Problem } from "../lib/fields.js";
 import { useControls } from "./defaultControls.js";
 import { turnDetail, turnTitle } from "./turnText.js";
 import { useVoice } from "./readAloud.js";
+
+export const TAB_KEY = "foretop.tab.1";
 
 /** @type {import("./defaultControls.js").Tab} */
 const SHIPS = { name: "Ships", icon: "M3 14h18l-3 5H5zm4 0v-3h8v3m-4-3V4m0 1.5h4", Panel: Cards };
@@ -22,7 +26,9 @@ const NEWS = { name: "News", icon: "M6 21V4m0 1h13l-3 4 3 4H6", Panel: Cards };
 
 /** @param {api.Preferring & api.SideState & {lost: boolean}} props */
 export function PlayerPage({ player, game, lost, preferences, prefer }) {
-  const [chosen, choose] = useState(SHIPS.name);
+  // A phone reloads a page that it has put to sleep, and the player expects to be where they were.
+  const [chosen, choose] = useState(() => readStored("sessionStorage", TAB_KEY));
+  useEffect(() => writeStored("sessionStorage", TAB_KEY, chosen), [chosen]);
   const [setting, setSetting] = useState(false);
   const aloud = preferences.news !== "silent";
   const voice = useVoice(game.news, aloud);
@@ -46,7 +52,10 @@ export function PlayerPage({ player, game, lost, preferences, prefer }) {
       <${IconButton} icon="settings" label="Settings" onClick=${() => setSetting(true)} />
     </header>
     ${lost && html`<p class="warning" role="alert">Out of touch with Foretop, so this may be old. Trying again…</p>`}
-    <main key=${tab.name} tabindex="0"><${tab.Panel} view=${view} chart=${game.chart} lengths=${lengths} CardFooter=${controls.CardFooter} /></main>
+    <main key=${tab.name} tabindex="0">
+      ${tab.Panel === Cards && html`<${EarlierReviews} />`}
+      <${tab.Panel} view=${view} chart=${game.chart} lengths=${lengths} CardFooter=${controls.CardFooter} />
+    </main>
     <${News} news=${game.news} read=${controls.read} />
     <${Latest} news=${game.news} read=${controls.read} locked=${aloud && voice === "locked"} onClick=${() => choose(NEWS.name)} />
     <nav>

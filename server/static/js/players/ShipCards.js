@@ -26,7 +26,7 @@ export function Nameplate({ card, children }) {
 
 /** @param {{card: api.Card, lengths: api.Ruler, CardFooter?: Function}} props */
 function Card({ card, lengths, CardFooter }) {
-  const { give, problem } = useOrders();
+  const { give, problem, dice } = useOrders();
   if (["sunk", "gone"].includes(card.status))
     return html`<article class="plate sunk" aria-label=${card.name}><${Nameplate} card=${card}><b>${card.status === "sunk" ? "Sunk" : "Gone"}</b><//></article>`;
   // A rule set lists first the figure that sinks a ship, if it has one.
@@ -41,7 +41,7 @@ function Card({ card, lengths, CardFooter }) {
     <//>
     ${life?.full && html`<progress class=${classes("", { low: life.value * 3 < life.full })} max=${life.full} value=${life.value} aria-hidden="true" />`}
     <ul class="limits">${card.limits.map((text) => html`<li class=${classes("", { warning: isEffect(text) })}>${text}</li>`)}</ul>
-    <${DamageBoxes} rows=${card.boxes} onTap=${give} />${problem}
+    <${DamageBoxes} rows=${card.boxes} onMark=${give} />${problem}${dice}
     <dl>
       ${stats.map((stat) => html`<div><dt>${stat.label}</dt><dd>${show(stat, stat.value)}${stat.full !== null && stat.value < stat.full && html` <s>${show(stat, stat.full)}</s>`}</dd></div>`)}
     </dl>

@@ -1,10 +1,11 @@
 // Opens a player's page. It asks only for /api/side and /api/board, which hold only what the rules let it know.
 
 import { usePreferences } from "../lib/preferences.js";
+import { writeStored } from "../lib/storage.js";
 import { html, render, useEffect, useState } from "../lib/ui.js";
 import { useLiveView } from "./liveView.js";
 import { Join, Notice, NotJoined } from "./Join.js";
-import { PlayerPage } from "./PlayerPage.js";
+import { PlayerPage, TAB_KEY } from "./PlayerPage.js";
 
 /** @param {api.Preferring} props */
 function Side({ preferences, prefer }) {
@@ -28,6 +29,7 @@ function App() {
   /** @param {string} [player] */
   function enter(player = preferences.player) {
     prefer({ player });
+    writeStored("sessionStorage", TAB_KEY, undefined);
     history.replaceState(null, "", location.pathname);
     setKey("");
   }

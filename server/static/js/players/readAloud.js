@@ -8,7 +8,11 @@ const MOST_LINES = 8;
 
 /** An iPhone speaks only once it has spoken during a tap. The tap that joins a side will do. */
 const firstTap = new Promise((resolve) => {
-  const unlock = () => resolve(say(""));
+  function unlock() {
+    say("");
+    // Drawing the page again in the middle of the tap would undo a choice that the tap was making.
+    setTimeout(resolve);
+  }
   document.addEventListener("click", unlock, { capture: true, once: true });
 });
 

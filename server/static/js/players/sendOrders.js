@@ -9,7 +9,8 @@ import { html, useRef, useState } from "../lib/ui.js";
 
 /**
  * An order that may have been lost on the way keeps its id, so a second try acts once.
- * @returns {{give: (action: object) => Promise<boolean>, busy: boolean, problem: unknown}} `problem` also asks for real dice.
+ * @returns {{give: (action: object) => Promise<boolean>, busy: boolean, problem: unknown, dice: unknown, forget: () => void}}
+ *   `dice` is the dialog that asks for real dice, and `forget` clears the `problem`.
  */
 export function useOrders() {
   const [{ busy, problem }, setState] = useState({ busy: false, problem: "" });
@@ -40,5 +41,6 @@ export function useOrders() {
     return !refusal;
   }
 
-  return { give, busy, problem: dialog ?? html`<${Problem} text=${problem} />` };
+  const forget = () => setState((before) => ({ ...before, problem: "" }));
+  return { give, busy, problem: html`<${Problem} text=${problem} />`, dice: dialog, forget };
 }

@@ -21,7 +21,7 @@ export function CardSheet({ play, tag, onClose }) {
           : html`
             <p class="aside">${[capital(card.type), card.side, card.division, card.player].filter(Boolean).join(" · ")}</p>
             <${Limits} card=${card} large />
-            <${DamageBoxes} rows=${card.boxes} onTap=${play.act} />
+            <${DamageBoxes} rows=${card.boxes} onMark=${play.act} />
             <div class="card-figures">
               ${card.stats.map((stat) => html`<${Gauge} ...${stat} write=${stat.is_length ? length : undefined} />`)}
               ${CardFigures && html`<${CardFigures} card=${card} />`}

@@ -6,6 +6,7 @@ import { LatestResult, latestOf } from "./LatestResult.js";
 import { FleetChanges, Pause, PlayAgain } from "./Sittings.js";
 import { TurnTasks, Questions } from "./TurnTasks.js";
 import { Fleet, Picked } from "./Fleet.js";
+import { PhoneOrders, usePhoneOrders } from "./PhoneOrders.js";
 import { PlacementGuide } from "./PlacementGuide.js";
 import { Heading, Pill, Task, openReview } from "../../lib/panelParts.js";
 
@@ -61,15 +62,23 @@ export function Desk({ play, selection, onSelect, onSheet, onGame, north, readou
   const told = latestOf(play);
   const line = told.at(-1);
   const { from, to } = selection;
+  const ordered = usePhoneOrders(play);
+  const openEntry = (/** @type {number} */ entry) => onSheet({ name: "log", entry });
   const scroller = useRef(/** @type {HTMLElement | null} */ (null));
-  useLayoutEffect(() => scroller.current?.scrollTo(0, 0), [line?.entry, from, play.guide, play.view.questions.length]);
+  useLayoutEffect(
+    () => scroller.current?.scrollTo(0, 0),
+    [line?.entry, ordered.newest, from, play.guide, play.view.questions.length],
+  );
   const [expanded, setExpanded] = useState(false);
   const latest = told.map(
     (
       each,
     ) => html`<${LatestResult} key=${each.entry} play=${play} line=${each} expanded=${expanded} onExpand=${setExpanded}
-      onOpen=${(/** @type {number} */ entry) => onSheet({ name: "log", entry })} />`,
+      onOpen=${openEntry} />`,
   );
+  const phones = html`<${PhoneOrders} play=${play} ...${ordered} onOpen=${openEntry} />`;
+  // What has only been announced must not push the latest result off a phone's screen.
+  const isPressing = ordered.newest !== undefined;
   const fleet = html`<div class="wide-only"><${Fleet} play=${play} selection=${selection} ...${listing} /></div>`;
   const Shot =
     from !== undefined &&
@@ -101,7 +110,8 @@ export function Desk({ play, selection, onSelect, onSheet, onGame, north, readou
           <${Pill} onClick=${() => onSheet({ name: "release" })}>Take it back<//>
         <//>`
       }
-      <${FleetChanges} play=${play} /><${Questions} play=${play} questions=${play.view.questions} onOpen=${() => onSheet({ name: "questions" })} />${play.controls && html`<${play.controls.Due} play=${play} />`}${latest}
+      <${FleetChanges} play=${play} /><${Questions} play=${play} questions=${play.view.questions} onOpen=${() => onSheet({ name: "questions" })} />
+      ${isPressing && phones}${play.controls && html`<${play.controls.Due} play=${play} />`}${latest}${!isPressing && phones}
       <${TurnTasks} play=${play} onSelect=${onSelect} onSheet=${onSheet} />${fleet}
     `;
   }

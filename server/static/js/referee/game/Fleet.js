@@ -1,9 +1,10 @@
 // Lists the game's ships, and offers what can be done with the one that is picked.
 
 import { BySide } from "../panels/ShipList.js";
+import { useChoice } from "../../lib/choosing.js";
 import { Badge } from "../../lib/icons.js";
 import { isGear } from "../../lib/pieces.js";
-import { classes, html, useState } from "../../lib/ui.js";
+import { classes, html } from "../../lib/ui.js";
 import { Limits } from "./Results.js";
 import { putOnChart } from "./TurnTasks.js";
 import { TaskList, Heading, Pill } from "../../lib/panelParts.js";
@@ -35,11 +36,13 @@ export function Fleet({ play, selection, problems, ranges, lengths, onTap }) {
 
 /** @param {Navigation & {play: Play, tag: number, latest: unknown, readout: unknown, fleet: unknown}} props */
 export function Picked({ play, tag, onSelect, onSheet, latest, readout, fleet }) {
-  const [open, setOpen] = useState(/** @type {string | undefined} */ (undefined));
   const [piece, card] = [play.pieceOf(tag), play.cardOf(tag)];
-  if (!piece) return null;
   const orders = (card && play.controls?.ordersFor(play, card)) || [];
-  const order = orders.find(({ title }) => title === open);
+  const { turn } = play.view.public;
+  const [order, setOpen] = useChoice((/** @type {{title: string, turn: number}} */ open) =>
+    orders.find(({ title }) => title === open.title && turn === open.turn),
+  );
+  if (!piece) return null;
   if (order) {
     return html`
       <${Heading} label="Back" onClose=${() => setOpen(undefined)}><bdi>${piece.name}</bdi><small>${order.title}</small><//>
@@ -64,7 +67,7 @@ export function Picked({ play, tag, onSelect, onSheet, latest, readout, fleet })
     ${readout || html`<${Heading} label="Clear" onClose=${() => onSelect({})}><${Badge} livery=${piece.livery} /><bdi>${piece.name}</bdi><small>${piece.type}</small><//>`}
     <div class="pills">
       ${card && html`<${Pill} onClick=${() => onSheet({ name: "card", tag })}>Card<//>`}
-      ${orders.map(({ title }) => html`<${Pill} onClick=${() => setOpen(title)}>${title}<//>`)}
+      ${orders.map(({ title }) => html`<${Pill} onClick=${() => setOpen({ title, turn })}>${title}<//>`)}
     </div>
     <${TaskList} title="Fire at" rows=${targets.length ? [html`<div class="pills">${targets}</div>`] : []} />
     ${card && html`<${Limits} card=${card} />`}

@@ -13,7 +13,7 @@ export const newsIn = (results) => saidTo(results.filter((result) => result.kind
 /** @param {api.Result[]} results */
 const isToldToASide = (results) => saidTo(results, "side").length > 0;
 
-/** A phone's order or a move is not worth telling, unless something came of it. @param {api.LogLine} line */
+/** A move, or a phone's order, is told only if something came of it. `PhoneOrders` lists the other orders. @param {api.LogLine} line */
 const isWorthTelling = ({ by, kind, warnings, results, standing }) =>
   (by.role !== "side" || newsIn(results).length > 0) &&
   standing === "stands" &&

@@ -15,6 +15,9 @@ import { TaskList, Heading, Pill } from "../../lib/panelParts.js";
  * @typedef {object} Controls
  * @property {(play: Play) => Record<string, Function>} rulings Panels for rulings that belong to no one ship, by title.
  * @property {Record<string, string[]>} CORRECTABLE The fields that a correction always offers, by action.
+ * @property {string[]} LISTED_ELSEWHERE The actions from phones that have tasks of their own on the desk.
+ * @property {(play: Play, line: api.LogLine) => string | undefined} [orderInWords] A phone's secret order, as the open
+ *   desk may show it.
  * @property {(play: Play, card: api.Card) => {title: string, Panel: Function, repeats?: boolean}[]} ordersFor
  * @property {(play: Play, tag: number) => number} shipFor The ship that a tapped piece stands for.
  * @property {(view: api.RefereeView, tag: number) => number | null | undefined} shownBy The piece that stands for a
@@ -65,6 +68,9 @@ export const rulings = ({ view }) =>
   );
 
 export const CORRECTABLE = {};
+
+/** @type {Controls["LISTED_ELSEWHERE"]} */
+export const LISTED_ELSEWHERE = [];
 
 /** @type {Controls["ordersFor"]} */
 export const ordersFor = ({ view }, { tag }) =>
