@@ -49,6 +49,8 @@ class Calibration:
     camera_mode: str | None = None
     lens_position: float | None = None
     """The focus that the camera was locked at, where it has one. Refocusing changes the scale a little."""
+    handheld: bool = False
+    """Whether it was made from hand-held pictures. Its camera is then an imaginary one, straight above."""
     further: Mapping[str, "Calibration"] = field(default_factory=dict)
     """The hall's other cameras, by id. All share one frame, and one list of errors."""
 
@@ -122,6 +124,11 @@ class Calibration:
 
     def check_size(self, pixels: Array, name: str = "The picture") -> None:
         height, width = pixels.shape[:2]
+        if self.handheld:
+            raise InputError(
+                "This hall was calibrated from hand-held photographs. To measure with a fixed camera, "
+                "calibrate the hall with that camera."
+            )
         if (width, height) != self.camera.size_px:
             raise InputError(
                 f"{name} is {width} × {height} pixels, but the calibration was made at "

@@ -78,6 +78,7 @@ class _CalibrationFile(BaseModel):
     corner_sigma_px: Annotated[float, Field(gt=0, lt=1e9)]
     leftover_error: _Number
     print_scale: Annotated[float, Field(gt=0.1, lt=1e9)]
+    handheld: bool = False
     camera: _CameraEntry
     ground: _GroundEntry
     anchors: list[_AnchorEntry]
@@ -125,6 +126,7 @@ def _document(calibration: Calibration) -> dict[str, Any]:
         "corner_sigma_px": calibration.corner_sigma_px,
         "leftover_error": calibration.leftover_in * scale,
         "print_scale": calibration.print_scale,
+        "handheld": calibration.handheld,
         "camera": {
             "mode": calibration.camera_mode,
             "lens_position": calibration.lens_position,
@@ -220,6 +222,7 @@ def _calibration(file: _CalibrationFile) -> Calibration:
         error_modes=(np.array(camera.error_modes) * _scales(scale)).T,
         ground=Ground(points[:, :2], points[:, 2], ground_modes, ground.roughness * scale),
         print_scale=file.print_scale,
+        handheld=file.handheld,
         leftover_in=file.leftover_error * scale,
         anchors=tuple(_anchor(entry, scale) for entry in file.anchors),
         units=file.units,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from calibration import Floor, Survey
-from calibration.solver.evidence import anchors_named
+from calibration.solver.evidence import CameraMovedError, anchors_named
 from calibration.solver.survey import survey
 from tabletop import InputError
 from tabletop.arrays import Array
@@ -24,7 +24,7 @@ def calibrate(
         name = names[number] if names else f"Picture {number + 1}"
         height, width = pixels.shape
         if views and (width, height) != size_px:
-            raise InputError(
+            raise CameraMovedError(
                 f"{name} is {width} × {height} pixels, but the first picture is {size_px[0]} × "
                 f"{size_px[1]}. Take them all with one camera, at one size."
             )

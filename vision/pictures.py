@@ -1,32 +1,43 @@
-"""Reads picture files as grey pixels, exactly as the sensor laid them out."""
+"""Reads picture files as grey pixels: a fixed camera's as its sensor laid them out, and a phone's upright."""
 
+import contextlib
 import io
+import math
 import mmap
 import os
 import re
 import stat
 import struct
 import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from pillow_heif import register_heif_opener
 
 from tabletop import InputError
 from tabletop.arrays import Array
-from tabletop.files.text import unreadable
+from tabletop.files.text import read_small_file, unreadable
 
 MAX_PICTURE_BYTES = 100_000_000
 MAX_PICTURE_PIXELS = 70_000_000
-PICTURE_SUFFIXES = frozenset({".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"})
+PICTURE_SUFFIXES = frozenset(
+    {".bmp", ".heic", ".heif", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
+)
 
 # Pillow decodes these, because OpenCV greys out the rest of a truncated JPEG and lets its codecs print.
-_FORMATS = ("JPEG", "PNG", "PPM", "BMP", "TIFF", "WEBP")
+_FORMATS = ("JPEG", "PNG", "PPM", "BMP", "TIFF", "WEBP", "HEIF")
+register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 # `check_pixels` sets a lower limit than Pillow's, and its message gives the size and the cure.
 Image.MAX_IMAGE_PIXELS = None
 _PGM_HEADER = re.compile(rb"P5%s(\d{1,9})%s(\d{1,9})%s255\s" % ((rb"(?:\s|#[^\r\n]*+)++",) * 3))
 _HEADER_BYTES = 4096
 _EXIF_MODEL = 0x0110
+# A phone's largest pictures hold little more detail than half their size would.
+_HALVED_FROM_PIXELS = 30_000_000
+_FILM_DIAGONAL_MM = math.hypot(36, 24)
 _UNDO_TURN = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -36,6 +47,16 @@ _UNDO_TURN = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_270,
 }
+
+
+@dataclass(frozen=True, eq=False)
+class Photograph:
+    """A picture from a hand-held camera."""
+
+    pixels: Array
+    """(height, width) uint8 grey, the way up that a viewer would show it."""
+    focal_px: float | None = None
+    """The focal length that the file states."""
 
 
 def read_picture(path: Path) -> Array:
@@ -84,6 +105,27 @@ def decode_picture(data: bytes, name: str) -> Array:
     return _decode(io.BytesIO(data), name)
 
 
+def read_photograph(path: Path) -> Photograph:
+    return decode_photograph(read_small_file(path, MAX_PICTURE_BYTES), str(path))
+
+
+def decode_photograph(data: bytes, name: str) -> Photograph:
+    """Reads a photograph upright, and at half size if it is very large. Raises as `read_picture` does."""
+    _check_bytes(len(data), name)
+    with _opened(io.BytesIO(data), name) as picture:
+        (width, height), exif = picture.size, picture.getexif()
+        film_mm = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm)
+        is_large = width * height > _HALVED_FROM_PIXELS
+        picture.draft("L", (width // 2, height // 2) if is_large else None)
+        ImageOps.exif_transpose(picture, in_place=True)
+        grey = _grey(picture)
+    if grey.size > _HALVED_FROM_PIXELS:
+        grey = np.asarray(Image.fromarray(grey).reduce(2))
+    if not (isinstance(film_mm, int) and 8 <= film_mm <= 300):
+        return Photograph(grey)
+    return Photograph(grey, film_mm * math.hypot(*grey.shape) / _FILM_DIAGONAL_MM)
+
+
 def _check_bytes(size: int, name: str | Path) -> None:
     if not size:
         raise InputError(f"{name} is empty. Take or copy the picture again.")
@@ -115,33 +157,37 @@ def _pgm(data: bytes | mmap.mmap, header: re.Match[bytes], name: str | Path) -> 
 
 
 def _decode(file: io.BufferedReader | io.BytesIO, name: str | Path) -> Array:
+    with _opened(file, name) as picture:
+        # Pillow turns a TIFF as it loads it, and no other format.
+        turn = picture.getexif().get(ExifTags.Base.Orientation) if picture.format == "TIFF" else None
+        # A JPEG's brightness is a plane of its own, so its colour need never be decoded.
+        picture.draft("L", None)
+        picture.load()
+        return _grey(picture.transpose(_UNDO_TURN[turn]) if turn in _UNDO_TURN else picture)
+
+
+@contextlib.contextmanager
+def _opened(file: io.BufferedReader | io.BytesIO, name: str | Path) -> Iterator[Image.Image]:
     try:
         with (
-            # Pillow warns of damaged EXIF data, which is never used.
+            # Pillow warns of damaged EXIF data, which a picture can do without.
             warnings.catch_warnings(action="ignore", category=UserWarning),
             Image.open(file, formats=_FORMATS) as picture,
         ):
             check_pixels(*picture.size, name)
-            return _grey(picture)
+            yield picture
     except InputError:
         raise
     except UnidentifiedImageError:
         raise InputError(
-            f"{name} is not a picture that Foretop can read. It may be damaged, or in a format such as HEIC. "
+            f"{name} is not a picture that Foretop can read. It may be damaged, or in a camera's raw format. "
             "Export it as a JPEG at its full size."
         ) from None
-    except (OSError, SyntaxError, ValueError, EOFError, struct.error):
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error):
         raise _damaged(name) from None
 
 
 def _grey(picture: Image.Image) -> Array:
-    # Pillow turns a TIFF as it loads it, and no other format.
-    turn = picture.getexif().get(0x0112) if picture.format == "TIFF" else None
-    # A JPEG's brightness is a plane of its own, so its colour need never be decoded.
-    picture.draft("L", None)
-    picture.load()
-    if turn in _UNDO_TURN:
-        picture = picture.transpose(_UNDO_TURN[turn])
     if picture.mode.startswith("I") or picture.mode == "F":
         deep = np.asarray(picture)
         # Cameras put 10 or 12 bits in a 16-bit file, which would otherwise come out black.

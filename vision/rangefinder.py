@@ -103,25 +103,39 @@ class Rangefinder:
                 "camera is now. Use a whole, unedited picture that shows three or more well apart. If they "
                 "have been laid afresh, calibrate again."
             )
-        reader = fleet_reader(found.calibration, self.fleet)
-        read = distinct(reader.search(pixels) + detected)
-        sightings = [each for each, good in zip(read, reader.accepts(read), strict=True) if good]
-        anchors = {anchor.tag for anchor in self.calibration.hall_anchors}
-        counts = Counter(sighting.tag for sighting in sightings)
-        by_tag = {sighting.tag: sighting for sighting in sightings}
-        pieces = [piece for piece in self.fleet if counts[piece.tag] == 1]
-        placements = place(
-            found.calibration,
-            pieces,
-            np.array([by_tag[piece.tag].corners_px for piece in pieces]),
-            np.array([by_tag[piece.tag].sigma_px for piece in pieces]),
+        return measure_pieces(
+            self.calibration, found.calibration, len(found.agreeing), self.fleet, pixels, detected
         )
-        return Measurement(
-            fleet=self.fleet,
-            placements={placement.tag: placement for placement in placements},
-            duplicates=tuple(piece.tag for piece in self.fleet if counts[piece.tag] > 1),
-            sightings=tuple(sightings),
-            calibration=found.calibration,
-            anchors_seen=len(found.agreeing),
-            misfits=tuple(each for each in read if each not in sightings and each.tag not in anchors),
-        )
+
+
+def measure_pieces(
+    hall: Calibration,
+    here: Calibration,
+    anchors_seen: int,
+    fleet: Fleet,
+    pixels: Array,
+    detected: list[Sighting],
+) -> Measurement:
+    """Places the pieces in a picture whose camera is `here`. `detected` are tags that are already read."""
+    reader = fleet_reader(here, fleet)
+    read = distinct(reader.search(pixels) + detected)
+    sightings = [each for each, good in zip(read, reader.accepts(read), strict=True) if good]
+    anchors = {anchor.tag for anchor in hall.hall_anchors}
+    counts = Counter(sighting.tag for sighting in sightings)
+    by_tag = {sighting.tag: sighting for sighting in sightings}
+    pieces = [piece for piece in fleet if counts[piece.tag] == 1]
+    placements = place(
+        here,
+        pieces,
+        np.array([by_tag[piece.tag].corners_px for piece in pieces]),
+        np.array([by_tag[piece.tag].sigma_px for piece in pieces]),
+    )
+    return Measurement(
+        fleet=fleet,
+        placements={placement.tag: placement for placement in placements},
+        duplicates=tuple(piece.tag for piece in fleet if counts[piece.tag] > 1),
+        sightings=tuple(sightings),
+        calibration=here,
+        anchors_seen=anchors_seen,
+        misfits=tuple(each for each in read if each not in sightings and each.tag not in anchors),
+    )

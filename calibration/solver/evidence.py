@@ -18,6 +18,10 @@ _STILL_PX = 1.5
 _LEAST_WIDTH = 0.08  # of the anchors' spread, as a share of its length
 
 
+class CameraMovedError(InputError):
+    """The pictures are not from one fixed camera."""
+
+
 @dataclass(frozen=True)
 class TapedHeight:
     height_in: float
@@ -131,7 +135,7 @@ def _pool(
             if earlier:
                 moved.append(anchor)
         if moved and not stayed:
-            raise InputError(
+            raise CameraMovedError(
                 f"No anchor in picture {number} is where it was before, so the camera has moved. Use "
                 "pictures from one fixed camera, and leave the taped anchors where they are."
             )

@@ -14,7 +14,7 @@ from calibration.ground import Ground
 from calibration.solver.adjustment import FIRST_SHEET, PRINT_SCALE, SHEET, Adjustment, Solution, sheet_poses
 from calibration.solver.disagreements import wary_of_gross_sizes, weed_claims, weigh_sheets
 from calibration.solver.error_modes import condensed, error_modes
-from calibration.solver.evidence import SurveyEvidence, gather
+from calibration.solver.evidence import NamedLens, SurveyEvidence, gather
 from calibration.solver.first_guess import first_guess, moved, squeeze
 from calibration.solver.floor_frame import in_floor_frame
 from calibration.solver.scale import settle_scale
@@ -41,13 +41,16 @@ def survey(
     size_px: tuple[int, int],
     views: Sequence[Mapping[int, Array]],
     reading_px: Mapping[int, float] | None = None,
+    focal_px: float | None = None,
 ) -> Survey:
     """Surveys one fixed camera. `views` holds the (4, 2) corners of each tag in each of its pictures.
 
-    `reading_px` gives the sigma with which each tag was read.
+    `reading_px` gives the sigma with which each tag was read, and `focal_px` a focal length that is known.
     Raises `InputError` when they cannot fix the camera, or contradict the floor file beyond repair.
     """
     evidence = replace(gather(floor, size_px, views), reading_px=reading_px or {})
+    if focal_px:
+        evidence = replace(evidence, claims=(*evidence.claims, NamedLens("", focal_px, 0.01)))
     layout, about_sheets = weigh_sheets(solved_layout(evidence))
     adjustment, start = in_floor_frame(layout)
     solution, about_claims = weed_claims(adjustment.solve(start), start)

@@ -7,27 +7,32 @@ from pathlib import Path
 import click
 
 import vision
-from calibration import Survey, read_floor, write_calibration
+from calibration import Floor, Survey, read_floor, write_calibration
 from calibration.camera_models import CAMERA_MODELS, model_of_sensor
+from calibration.solver.evidence import CameraMovedError
 from foretop.commands.options import FILE, json_option, length_json, print_json, refuse_to_overwrite, warn
 from foretop.commands.tables import print_table
 from tabletop import format_length, format_sigma
-from vision.pictures import camera_named_in
+from vision.photographs import calibrate_from_photographs
+from vision.pictures import camera_named_in, read_photograph
 
 
 @click.command()
 @click.argument("images", metavar="IMAGE...", nargs=-1, required=True, type=FILE)
 @click.option("--floor", "floor_path", type=FILE, required=True, help="The anchors and tapes, as TOML.")
 @click.option("--out", type=FILE, required=True, help="Where to write the calibration.")
+@click.option(
+    "--handheld", is_flag=True, help="The camera is held in the hand. Several pictures show that anyway."
+)
 @json_option
-def calibrate(images: tuple[Path, ...], floor_path: Path, out: Path, as_json: bool) -> None:
+def calibrate(images: tuple[Path, ...], floor_path: Path, out: Path, handheld: bool, as_json: bool) -> None:
     """Survey the camera from pictures of the anchors."""
     refuse_to_overwrite(out, floor_path, *images)
     floor = read_floor(floor_path)
     if (sensed := model_of_sensor(camera_named_in(images[0]))) and floor.camera_model not in (None, sensed):
         warn(f"{images[0]} says that it is from a {CAMERA_MODELS[sensed].title}, so that model is used.")
         floor = replace(floor, camera_model=sensed)
-    survey = vision.calibrate(map(vision.read_picture, images), floor, [str(image) for image in images])
+    survey = _survey(images, floor, handheld=handheld)
     write_calibration(survey.calibration, out)
     if as_json:
         print_json(
@@ -47,6 +52,18 @@ def calibrate(images: tuple[Path, ...], floor_path: Path, out: Path, as_json: bo
         warn(warning)
 
 
+def _survey(images: tuple[Path, ...], floor: Floor, *, handheld: bool) -> Survey:
+    names = [str(image) for image in images]
+    if not handheld:
+        try:
+            return vision.calibrate(map(vision.read_picture, images), floor, names)
+        except CameraMovedError:
+            # A floor file that describes the camera means a fixed one, which has been knocked.
+            if floor.camera_model or floor.camera_height_in:
+                raise
+    return calibrate_from_photographs(map(read_photograph, images), floor, names)
+
+
 def _report(survey: Survey) -> None:
     camera, units, error = survey.calibration.camera, survey.calibration.units, survey.error
     width, depth = (survey.calibration.coverage_in.max(0) - survey.calibration.coverage_in.min(0)).tolist()
@@ -54,7 +71,12 @@ def _report(survey: Survey) -> None:
         ("Anchors", f"{len(survey.calibration.anchors)}, printed at {survey.print_scale:.1%}"),
         (
             "Camera",
-            f"{format_length(camera.position_in[2], units)} up, tilted {math.degrees(camera.tilt_rad):.0f}°",
+            "held in the hand, so each picture finds its own"
+            if survey.calibration.handheld
+            else (
+                f"{format_length(camera.position_in[2], units)} up, tilted "
+                f"{math.degrees(camera.tilt_rad):.0f}°"
+            ),
         ),
         (
             "Floor in view",
@@ -67,6 +89,8 @@ def _report(survey: Survey) -> None:
         ),
     ]
     print_table("Calibration", ("", ""), facts, words=2)
+    if survey.calibration.handheld:
+        return
     spots = [
         [format_sigma(sigma, units) if math.isfinite(sigma) else "" for sigma in row]
         for row in error.by_spot_in

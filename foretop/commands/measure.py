@@ -24,6 +24,8 @@ from foretop.commands.tables import print_table
 from foretop.plot import plot_measurement
 from tabletop import Units, format_length, format_sigma
 from vision import Measurement, Rangefinder, read_picture
+from vision.photographs import measure_photograph
+from vision.pictures import read_photograph
 from vision.tracking.wording import height_doubt
 
 
@@ -31,15 +33,25 @@ from vision.tracking.wording import height_doubt
 @click.argument("image", type=FILE)
 @calibration_option
 @fleet_option
+@click.option("--handheld", is_flag=True, help="The picture is not from the camera that was calibrated.")
 @json_option
 @plot_option
-def measure(image: Path, calibration_path: Path, fleet_path: Path, as_json: bool, plot: Path | None) -> None:
+def measure(
+    image: Path, calibration_path: Path, fleet_path: Path, handheld: bool, as_json: bool, plot: Path | None
+) -> None:
     """Measure the pieces in a picture, and the ranges between them."""
     refuse_to_overwrite(plot, image, calibration_path, fleet_path)
     calibration = read_calibration(calibration_path)
     fleet = open_fleet(fleet_path, calibration.units)
-    pixels = read_picture(image)
-    measurement = Rangefinder(calibration, fleet).measure(pixels, str(image))
+    if handheld or calibration.handheld:
+        photograph = read_photograph(image)
+        pixels, measurement = (
+            photograph.pixels,
+            measure_photograph(calibration, fleet, photograph, str(image)),
+        )
+    else:
+        pixels = read_picture(image)
+        measurement = Rangefinder(calibration, fleet).measure(pixels, str(image))
     if plot:
         plot_measurement(pixels, measurement.calibration, measurement).save(plot)
     (_print_json if as_json else _print_tables)(measurement, calibration.units)

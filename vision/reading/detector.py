@@ -15,6 +15,7 @@ from vision.reading.sightings import Sighting, distinct, unexplained
 _SMALLEST_PERIMETER_PX = 44
 _SIZE_STEP = 1.22
 _ROUNDS = 10
+_QUICK_SIDE_PX = 1600
 _PERSPECTIVE_FROM_PX, _TWIST = 56, np.array([1, -1, 1, -1])
 
 
@@ -28,6 +29,19 @@ def detect_tags(pixels: Array, dictionary_name: str = DEFAULT_DICTIONARY) -> lis
         squares = squares[unexplained(squares, found)]
         found = distinct(found + confirm(pixels, book, squares, _ROUNDS).sightings)
     return sorted(found, key=lambda sighting: sighting.tag)
+
+
+def detect_large_tags(pixels: Array, dictionary_name: str) -> list[Sighting]:
+    """Quickly returns the tags that are wider than about a hundredth of the picture, as anchors are."""
+    book, small, scale = codebook(dictionary_name), pixels, 1
+    while max(small.shape) > _QUICK_SIDE_PX:
+        small, scale = _halved(small), scale * 2
+    quads = np.array(_quads(small, dictionary_name, 15, _SMALLEST_PERIMETER_PX, 0.04), float).reshape(
+        -1, 4, 2
+    )
+    return distinct(
+        confirm(pixels, book, warps_of((quads + 0.5) * scale - 0.5, book.cells), _ROUNDS).sightings
+    )
 
 
 def _squares_like(pixels: Array, book: Codebook, found: list[Sighting]) -> Array:

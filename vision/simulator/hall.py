@@ -98,6 +98,11 @@ class Hall:
         x, y, z = (turn + self.optics.tilt_deg).tolist()
         self._view, self._renderer = Viewport(replace(self.optics, tilt_deg=(x, y, z))), None
 
+    def move_camera(self, optics: Optics) -> None:
+        """Takes the later photographs with another camera, or from another place."""
+        self._view, self._renderer = Viewport(optics), None
+        self._grain = Grain(self._view, self._seed)
+
     def creep(self, zoom: float = 0.002, sag_deg: float = 0.1) -> None:
         """Lengthens the focal length by a share, as a warming lens does, and lets the mount sag about x."""
         self._view = Viewport(replace(self.optics, focal_px=self.optics.focal_px * (1 + zoom)))

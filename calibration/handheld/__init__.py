@@ -1,0 +1,1 @@
+"""Surveys a floor from hand-held pictures, and solves the camera of each such picture."""
