@@ -2,10 +2,10 @@
 
 import contextlib
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Self
 
 import click
 import segno
@@ -18,7 +18,9 @@ from server.setup.plan_choices import read_choices
 from server.setup.setup_files import SetupFiles
 from server.web.hosting import network_addresses
 from server.web.tls import ClubCertificate, tls_context
-from vision.lookout import FloorWatcher, Lookout, Outlook, Watch
+from vision.cameras.sources import NO_CAMERA
+from vision.lookout import FloorWatcher, Watch
+from vision.lookout.switch import Switch, resting
 from vision.network.certificates import Certificate
 from vision.network.hub import Hub
 
@@ -41,7 +43,7 @@ class Server:
     host: Host
     app: Flask
     access: Access
-    lookout: FloorWatcher
+    lookout: Switch
 
     def announce(self, link_lasts_s: float, terms: str) -> str:
         """Prints the ways to sign in, and returns the link for this computer."""
@@ -63,22 +65,6 @@ def show_new_passphrase(access: Access) -> None:
         click.echo(f"Passphrase: {click.style(access.new_passphrase, bold=True)}")
         click.echo("Write that down: it will not be shown again.")
         access.new_passphrase = None
-
-
-class _NoLookout(Lookout):
-    """Starts no process, and says why there are no measurements."""
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        pass
-
-    @property
-    def outlook(self) -> Outlook:
-        return replace(
-            super().outlook, fault="There is no camera. Drag pieces on the chart, or type taped ranges."
-        )
 
 
 @contextlib.contextmanager
@@ -105,17 +91,16 @@ def run_server(
     broker_port: int = 0,
     club_certificate: ClubCertificate | None = None,
     plain_http: Sequence[Network] = (),
+    change_camera: Callable[[FloorWatcher, str], None] | None = None,
 ) -> Iterator[Server]:
     def mains_hz() -> int | None:
         return read_choices(data_folder).mains_hz
 
     setup_files = setup_files or SetupFiles.within(data_folder, fixed=DEMO_IS_FIXED)
     certificate = Certificate.kept_in(setup_files.data_folder, network_addresses())
-    lookout: FloorWatcher = (
-        Hub(watch, data_folder / "nodes.json", certificate, host.address, broker_port, mains_hz)
-        if camera
-        else _NoLookout(watch)
-    )
+    watch = watch if camera else replace(watch, source=NO_CAMERA)
+    hub = Hub(resting(watch), data_folder / "nodes.json", certificate, host.address, broker_port, mains_hz)
+    lookout = Switch(watch, hub)
     app = create_app(
         lookout,
         access,
@@ -125,6 +110,7 @@ def run_server(
         setup_files=setup_files,
         plain_http=plain_http,
         certified_host=club_certificate.host_name if club_certificate else None,
+        change_camera=partial(change_camera, lookout) if change_camera else None,
     )
     try:
         with lookout, host.serving(app, tls_context(certificate, club_certificate)):

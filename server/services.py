@@ -8,6 +8,7 @@ from flask import current_app
 
 from game.storage.library import Library
 from server.auth.callers import Auth
+from server.cameras.choice import CameraChoice
 from server.floor.close_ups import CloseUps
 from server.floor.dates import Dates
 from server.floor.recordings import RecordingsFolder
@@ -21,6 +22,7 @@ from server.setup.tag_finder import TagFinder
 from server.web.streams import Streams
 from tabletop import Pose
 from vision.lookout import FloorWatcher
+from vision.lookout.photographs import PhotographWatcher
 
 
 class Demo(Protocol):
@@ -49,6 +51,8 @@ class Services:
 
     # Each of these belongs to one feature, and is defined in that feature's folder.
     auth: Auth
+    camera_choice: CameraChoice
+    photographs: PhotographWatcher
     feed: Feed
     close_ups: CloseUps
     recordings: RecordingsFolder

@@ -20,12 +20,14 @@ from vision.network.node import Node
 )
 @data_option
 @camera_options
-def camera(server: str, name: str, data: Path, camera: str, mains: str | None, half_size: bool) -> None:
+def camera(
+    server: str, name: str, data: Path, camera: str | None, mains: str | None, half_size: bool
+) -> None:
     """Be a further camera for a Foretop that runs on another Pi."""
     node = Node(
         server,
         data,
-        partial(open_node_camera, camera, int(mains) if mains else None, half_size),
+        partial(open_node_camera, camera or "pi", int(mains) if mains else None, half_size),
         name,
     )
     with until_stopped(), node, systemd.reporting(lambda: True):

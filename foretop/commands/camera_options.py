@@ -10,8 +10,6 @@ import click
 from server.setup.plan_choices import read_choices
 from vision.cameras import Camera, open_camera
 
-NO_CAMERA = "none"
-
 data_option = click.option(
     "--data",
     type=click.Path(file_okay=False, path_type=Path),
@@ -23,10 +21,9 @@ data_option = click.option(
 _camera = click.option(
     "--camera",
     metavar="SOURCE",
-    default="pi",
     envvar="FORETOP_CAMERA",
-    show_default=True,
-    help="pi, usb, usb:1, a stream's URL, a video, a picture, a folder of pictures, a recording or none.",
+    help="pi, usb, usb:1, a stream's URL, a video, a picture, a folder of pictures, a recording, "
+    "photographs or none. By default, the one last chosen in the page, or else a Pi's own.",
 )
 _mains = click.option(
     "--mains",
@@ -46,12 +43,12 @@ def camera_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return _camera(_mains(_half_size(command)))
 
 
-def camera_opener(data: Path, source: str, mains: str | None, half_size: bool) -> partial[Camera]:
-    return partial(_open, data, source, int(mains) if mains else None, half_size)
+def camera_opener(data: Path, mains: str | None, half_size: bool) -> partial[Camera]:
+    return partial(_open, data, int(mains) if mains else None, half_size)
 
 
 def _open(
-    data: Path, source: str, mains_hz: int | None, half_size: bool, lens_position: float | None
+    data: Path, mains_hz: int | None, half_size: bool, source: str, lens_position: float | None
 ) -> Camera:
     mains_hz = read_choices(data).mains_hz or mains_hz
     return open_camera(source, lens_position=lens_position, mains_hz=mains_hz, half_size=half_size)

@@ -7,15 +7,17 @@ from pathlib import Path
 
 import click
 
-from foretop.commands.camera_options import NO_CAMERA, camera_opener, camera_options, data_option
+from foretop.commands.camera_options import camera_opener, camera_options, data_option
 from foretop.commands.options import json_option, print_json
 from foretop.hall_files import HallFiles
 from foretop.running_server import referee_session
+from server.cameras.choice import starting_source
 from server.checkup import examine
 from server.checkup.findings import Checkup, finding
 from server.setup.setup_files import SetupFiles
 from server.setup.tag_finder import TagFinder
 from vision.cameras import Camera
+from vision.cameras.sources import is_camera
 from vision.lookout import Lookout
 
 _STARTING_S, _TIMING_S = 90.0, 2.0
@@ -26,7 +28,7 @@ _COLOURS = {"good": "green", "warning": "yellow", "fault": "red", "unknown": Non
 @data_option
 @camera_options
 @json_option
-def doctor(data: Path, camera: str, mains: str | None, half_size: bool, as_json: bool) -> None:
+def doctor(data: Path, camera: str | None, mains: str | None, half_size: bool, as_json: bool) -> None:
     """Check the camera, the installation and the computer. Exits with 1 if there is a fault.
 
     If a server is running on the data folder it has the camera, and so does the checking.
@@ -35,7 +37,9 @@ def doctor(data: Path, camera: str, mains: str | None, half_size: bool, as_json:
         if ask:
             findings = Checkup.model_validate(ask("GET", "/api/setup/checkup")).findings
         else:
-            findings = _alone(data, camera, camera_opener(data, camera, mains, half_size)).findings
+            findings = _alone(
+                data, starting_source(data, camera), camera_opener(data, mains, half_size)
+            ).findings
     if ask is None and os.environ.get("FORETOP_INSTALLED"):
         cure = "Run `sudo systemctl restart foretop`. If it stops again, `journalctl -u foretop` says why."
         findings.insert(0, finding("Service", "fault", "It is not running.", cure))
@@ -50,9 +54,9 @@ def doctor(data: Path, camera: str, mains: str | None, half_size: bool, as_json:
 
 
 def _alone(data: Path, source: str, opener: partial[Camera]) -> Checkup:
-    setup_files = SetupFiles.within(data, camera_source=source)
-    lookout = Lookout(HallFiles(setup_files, opener).read())
-    if source == NO_CAMERA:
+    setup_files = SetupFiles.within(data)
+    lookout = Lookout(HallFiles(setup_files, opener).read(source))
+    if not is_camera(source):
         return examine(lookout, TagFinder(lookout), setup_files)
     with lookout:
         outlook, deadline_s = lookout.outlook, time.monotonic() + _STARTING_S

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from foretop import systemd
-from foretop.commands.camera_options import NO_CAMERA, camera_opener, camera_options, data_option
+from foretop.commands.camera_options import camera_opener, camera_options, data_option
 from foretop.commands.options import FILE, warn
 from foretop.data_folder import claimed
 from foretop.hall_files import HallFiles
@@ -19,6 +19,7 @@ from foretop.running_server import answers, sharing_link
 from foretop.serving import port_option, run_server, show_new_passphrase, until_stopped
 from server import Access, Host, referee_path
 from server.auth.encryption import Network
+from server.cameras.choice import starting_source
 from server.setup.setup_files import SetupFiles
 from server.web.tls import ClubCertificate
 from vision.cameras.recorded_frames import is_recording
@@ -76,7 +77,7 @@ def serve(
     port: int,
     data: Path,
     host: str,
-    camera: str,
+    camera: str | None,
     mains: str | None,
     half_size: bool,
     calibration: Path | None,
@@ -88,21 +89,21 @@ def serve(
     new_passphrase: bool,
 ) -> None:
     """Watch the floor, and serve the referee's page."""
-    replay = is_recording(Path(camera))
+    source = starting_source(data, camera)
+    replay = is_recording(Path(source))
     if replay:
-        calibration, fleet = calibration or Path(camera, CALIBRATION_NAME), fleet or Path(camera, FLEET_NAME)
+        calibration, fleet = calibration or Path(source, CALIBRATION_NAME), fleet or Path(source, FLEET_NAME)
     setup_files = SetupFiles(
         data,
         calibration or data / CALIBRATION_NAME,
         fleet or data / FLEET_NAME,
         fixed="A recording keeps the hall and fleet that it was made with." if replay else None,
-        camera_source=camera,
+        camera_source=camera or "",
         power_folder=_path_in("FORETOP_POWER_FOLDER"),
         hotspot_path=_path_in("FORETOP_HOTSPOT_FILE"),
     )
-    opener = camera_opener(data, camera, mains, half_size)
-    files = HallFiles(setup_files, opener, camera=camera != NO_CAMERA)
-    watch = files.read(required=[path for path in (calibration, fleet) if path])
+    files = HallFiles(setup_files, camera_opener(data, mains, half_size))
+    watch = files.read(source, required=[path for path in (calibration, fleet) if path])
     club_certificate = ClubCertificate.read(certificate, certificate_key) if certificate else None
     with until_stopped(), ExitStack() as stack:
         listener = stack.enter_context(Host(host, port))
@@ -118,11 +119,11 @@ def serve(
                 access,
                 kept,
                 watch,
-                camera=camera != NO_CAMERA,
                 setup_files=setup_files,
                 broker_port=broker_port,
                 club_certificate=club_certificate,
                 plain_http=plain_http,
+                change_camera=files.change_camera,
             )
         )
         stack.enter_context(sharing_link(data, listener.local_origin + referee_path(running.app, math.inf)))

@@ -9,10 +9,10 @@ from vision.lookout import FloorWatcher
 
 
 def examine(lookout: FloorWatcher, tag_finder: TagFinder, setup_files: SetupFiles) -> Checkup:
-    machine = Machine()
+    machine, outlook = Machine(), lookout.outlook
     findings = [
-        machine.installation(setup_files.camera_source),
-        *camera_findings(lookout.outlook, tag_finder, wanted=setup_files.camera_source != "none"),
+        machine.installation(outlook.watch.source),
+        *camera_findings(outlook, tag_finder),
         machine.heat(),
         machine.power(),
         machine.disk(setup_files.data_folder),

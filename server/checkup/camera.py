@@ -6,6 +6,7 @@ from calibration.placing import least_px_per_in
 from server.checkup.findings import Finding, finding, graded
 from server.setup.tag_finder import Look, TagFinder
 from tabletop import InputError, format_length
+from vision.cameras.sources import NO_CAMERA, PHOTOGRAPHS
 from vision.lookout import Outlook, Watch
 from vision.lookout.messages import CameraSummary
 from vision.reading.clarity import Clarity
@@ -13,9 +14,11 @@ from vision.reading.clarity import Clarity
 _LEAST_TAG_PX, _SAFE_TAG_PX = 12.0, 14.0
 
 
-def camera_findings(outlook: Outlook, tag_finder: TagFinder, *, wanted: bool) -> list[Finding]:
-    if not wanted:
-        return [finding("Camera", "unknown", "Foretop was started without one.")]
+def camera_findings(outlook: Outlook, tag_finder: TagFinder) -> list[Finding]:
+    if outlook.watch.source == NO_CAMERA:
+        return [finding("Camera", "unknown", "None is in use.", "Choose one on the set-up page.")]
+    if outlook.watch.source == PHOTOGRAPHS:
+        return [finding("Camera", "good", "Photographs are in use, and each is checked as it comes.")]
     try:
         look = tag_finder.look()
     except InputError as error:

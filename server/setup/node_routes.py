@@ -15,7 +15,7 @@ from server.web.routing import JPEG, Routes
 from tabletop import InputError
 from vision.lookout import PictureKind
 from vision.network.broker import NOT_INSTALLED, mosquitto
-from vision.network.hub import Hub
+from vision.network.hub import Hub, hub_of
 from vision.network.paired_nodes import code_of
 
 routes = Routes(__name__, "/api/nodes", roles=REFEREE, errors={409: ErrorJson})
@@ -52,8 +52,8 @@ class NodePath(ApiModel):
 
 
 def _hub() -> Hub:
-    if not isinstance(hub := services().lookout, Hub):
-        raise InputError("Foretop was started with no camera. Further cameras need one on the main Pi too.")
+    if (hub := hub_of(services().lookout)) is None:
+        raise InputError("No live camera is in use. Further cameras need one on the main Pi too.")
     return hub
 
 
@@ -78,8 +78,8 @@ def ask_to_pair(body: Knocking) -> Response:
 @routes.get("", responses={200: Nodes})
 def listing() -> Response:
     """List the cameras, and the nodes that ask to join. Those are heard for half a minute after this."""
-    hub = services().lookout
-    return _listing(hub) if isinstance(hub, Hub) else reply(Nodes(cameras=[], knocking=[], trouble=None))
+    hub = hub_of(services().lookout)
+    return _listing(hub) if hub else reply(Nodes(cameras=[], knocking=[], trouble=None))
 
 
 @routes.put("/<id>", responses={200: Nodes})

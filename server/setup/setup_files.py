@@ -17,7 +17,7 @@ class SetupFiles:
     fixed: str | None = None
     """Why the calibration and the fleet in use may not be changed, if they may not."""
     camera_source: str = ""
-    """The camera, as it was given to `--camera`."""
+    """The camera, as it was given to `--camera`, if it was. The watch names the one in use."""
     power_folder: Path | None = None
     """Where the installed service asks systemd to shut the Pi down."""
     hotspot_path: Path | None = None

@@ -12,7 +12,7 @@ from tabletop import InputError
 from tabletop.arrays import Array
 from vision.lookout import FloorWatcher, PictureKind
 from vision.lookout.messages import Rig
-from vision.network.hub import OWN_NAME, Hub
+from vision.network.hub import OWN_NAME, Hub, hub_of
 from vision.pictures import decode_picture
 from vision.reading.clarity import Clarity, clarity
 from vision.reading.detector import detect_tags
@@ -45,8 +45,12 @@ class Look:
 
 class TagFinder:
     def __init__(self, lookout: FloorWatcher) -> None:
-        self._lookout, self._hub = lookout, lookout if isinstance(lookout, Hub) else None
+        self._lookout = lookout
         self._busy = threading.Lock()
+
+    @property
+    def _hub(self) -> Hub | None:
+        return hub_of(self._lookout)
 
     def names(self) -> dict[str, str]:
         """Returns the names of the server's own camera and each paired one, by id."""

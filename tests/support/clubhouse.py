@@ -76,4 +76,4 @@ if __name__ == "__main__":
     # The camera's own process must be able to import whatever opens the camera.
     serve.camera_opener = lambda data, *_: partial(clubhouse.open_camera, data.parent)
     app.secrets = SimpleNamespace(token_hex=lambda: "club night")  # the seed of the dice
-    serve.serve(sys.argv[2:])
+    serve.serve([*sys.argv[2:], "--camera", "pi"])

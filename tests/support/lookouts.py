@@ -91,9 +91,9 @@ def moved(tag, start, end):
     )
 
 
-def amend_reports(hub):
+def amend_reports(switch):
     """Gives a function that sets the problems and the health in a running hub's reports from then on."""
-    lookout = hub._own
+    lookout = switch.live._own
     pass_on, wanted = lookout._pass_on, {"problems": (), "health": {}}
 
     def amended(watch, update, heard_s):

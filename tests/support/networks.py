@@ -100,7 +100,7 @@ def open_hall_camera(folder, index, *_, **__):
 
 class Venue:
     def __init__(self, folder, scene, running):
-        self.folder, self.scene, self.server, self.hub = folder, scene, running, running.lookout
+        self.folder, self.scene, self.server, self.hub = folder, scene, running, running.lookout.live
         self.referee, self.processes, self.events = signed_in(running.app), {}, []
         self.hub.subscribe(lambda _, report: self.events.extend(report.events))
         self.poses = {}

@@ -12,6 +12,10 @@ class CameraError(RuntimeError):
     """The camera is missing, busy, stalled or badly installed. The message gives the cure."""
 
 
+class NoSuchCameraError(CameraError):
+    """This computer cannot have such a camera, so it is no use to try again."""
+
+
 @dataclass(frozen=True, eq=False)
 class Frame:
     pixels: Array

@@ -7,7 +7,8 @@ import re
 import threading
 from typing import Any
 
-from vision.cameras.camera import CameraError
+from vision.cameras.camera import CameraError, NoSuchCameraError
+from vision.cameras.finding import may_be_pi
 
 CABLE_CURE = "Switch the Pi off, reseat the ribbon cable at both ends, and check the power supply."
 
@@ -17,7 +18,7 @@ def import_picamera2() -> Any:
         return importlib.import_module("picamera2")
     except (ImportError, ValueError, OSError, RuntimeError) as error:
         if isinstance(error, ModuleNotFoundError) and error.name == "picamera2":
-            raise CameraError(
+            raise (CameraError if may_be_pi() else NoSuchCameraError)(
                 "picamera2 is not installed. On a Raspberry Pi, run `sudo apt install python3-picamera2` and "
                 "make Foretop's environment with --system-site-packages. Elsewhere, use a USB camera."
             ) from error

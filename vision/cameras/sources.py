@@ -13,6 +13,13 @@ from vision.cameras.recorded_frames import RecordedFrames, is_recording
 from vision.cameras.settings import CameraSettings
 from vision.pictures import PICTURE_SUFFIXES
 
+NO_CAMERA, PHOTOGRAPHS = "none", "photographs"
+"""A server takes these two as sources too, but neither has frames to open."""
+
+
+def is_camera(source: str) -> bool:
+    return source not in (NO_CAMERA, PHOTOGRAPHS)
+
 
 def open_camera(
     source: str,

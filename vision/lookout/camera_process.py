@@ -20,6 +20,7 @@ from calibration.calibration import OWN_CAMERA
 from tabletop import InputError
 from tabletop.arrays import Array
 from vision.cameras import Camera, CameraError, Frame
+from vision.cameras.camera import NoSuchCameraError
 from vision.lookout.messages import (
     Command,
     Fault,
@@ -62,7 +63,7 @@ def run_camera(watch: Watch, earlier: Report | None, commands: Connection, repor
             with watch.open_camera() as camera, contextlib.closing(loop):
                 loop.run(camera)
         except (CameraError, InputError) as error:
-            reports.send(Fault(str(error)))
+            reports.send(Fault(str(error), lasting=isinstance(error, NoSuchCameraError)))
 
 
 def _wrong_mode(mode: str | None, calibration: Calibration) -> Fault | None:

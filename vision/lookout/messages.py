@@ -1,7 +1,7 @@
 """The messages that pass between the server and the camera's process."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
@@ -31,6 +31,9 @@ class Watch:
     """Whether the calibration is out of use because the camera has been focused afresh."""
     relay: bool = False
     """Whether to report sightings in place of moves, as a camera that is one of several always does."""
+    source: str = field(default="", repr=False)
+    """The camera, as `--camera` names it, or blank for one that a program supplies. Under `none`, no camera
+    is opened. An address may hold a password."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,8 @@ class Fault:
     """The reason why there is no report, and the cure."""
 
     message: str
+    lasting: bool = False
+    """Whether it is no use to try again under the same watch."""
 
 
 class PictureKind(StrEnum):

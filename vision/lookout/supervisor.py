@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from tabletop import InputError
+from vision.cameras.sources import NO_CAMERA
 from vision.lookout.camera_process import CLOSING_S, run_camera
 from vision.lookout.interface import Listener, Outlook, tell_listeners
 from vision.lookout.messages import (
@@ -37,8 +38,13 @@ _STALLED = (
     "The camera has stopped sending pictures, and is being restarted. If this goes on, check its cable."
 )
 _DIED = "The camera's process stopped unexpectedly, and is being restarted."
+_NO_CAMERA = "There is no camera. Drag pieces on the chart, or type taped ranges."
 _LONGEST_RETRY_S = 15.0
 _PICTURE_KEEPS_S, _PART_KEEPS_S = 0.5, 2.0
+
+
+def _first_outlook(watch: Watch, number: int) -> Outlook:
+    return Outlook(watch, number, fault=_NO_CAMERA if watch.source == NO_CAMERA else None)
 
 
 class Lookout:
@@ -53,9 +59,9 @@ class Lookout:
         at `retry_s`, and doubles while they keep failing.
         """
         self._start_s, self._stall_s, self._retry_s = start_s, stall_s, retry_s
-        self._outlook = Outlook(watch)
+        self._outlook = _first_outlook(watch, 0)
         self._changed = threading.Condition()
-        self._closing = self._worked = self._faulted = False
+        self._closing = self._worked = self._faulted = self._hopeless = False
         self._heard_at_s: float | None = None
         self._commands: Connection | None = None
         self._pictures: dict[Subject, tuple[float, bytes | None]] = {}
@@ -127,7 +133,7 @@ class Lookout:
 
     def assign(self, watch: Watch) -> None:
         with self._changed:
-            self._outlook = Outlook(watch, self._outlook.number + 1)
+            self._outlook = _first_outlook(watch, self._outlook.number + 1)
             self._commands = None
             self._pictures.clear()
             self._pending.clear()
@@ -158,16 +164,18 @@ class Lookout:
         pause_s = self._retry_s
         while not self._closing:
             before, self._worked, self._faulted = self._outlook, False, False
-            self._run_child(before.watch)
+            self._hopeless = before.watch.source == NO_CAMERA
+            if not self._hopeless:
+                self._run_child(before.watch)
             if self._worked:
                 pause_s = self._retry_s
-            self._pause(before.watch, pause_s)
-            pause_s = min(pause_s * 2, _LONGEST_RETRY_S)
+            self._pause(before.watch, None if self._hopeless else pause_s)
+            pause_s = self._retry_s if self._is_unwanted(before.watch) else min(pause_s * 2, _LONGEST_RETRY_S)
 
     def _is_unwanted(self, watch: Watch) -> bool:
         return self._closing or self._outlook.watch is not watch
 
-    def _pause(self, watch: Watch, pause_s: float) -> None:
+    def _pause(self, watch: Watch, pause_s: float | None) -> None:
         with self._changed:
             self._changed.wait_for(lambda: self._is_unwanted(watch), pause_s)
 
@@ -236,7 +244,7 @@ class Lookout:
         if self._outlook.watch is not watch:
             return
         if isinstance(message, Fault):
-            self._faulted = True
+            self._faulted, self._hopeless = True, message.lasting
             self._fail(watch, message.message)
         elif isinstance(message, Picture):
             with self._changed:

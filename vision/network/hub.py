@@ -16,10 +16,12 @@ import numpy as np
 
 from calibration.calibration import OWN_CAMERA
 from tabletop import InputError
-from vision.lookout import Lookout, PictureKind, Watch
+from vision.cameras.sources import is_camera
+from vision.lookout import FloorWatcher, Lookout, PictureKind, Watch
 from vision.lookout.interface import Listener, Outlook, tell_listeners
 from vision.lookout.messages import CameraSummary, CloseUp, Crop, Rig, Subject
 from vision.lookout.page_pictures import mosaic
+from vision.lookout.switch import Switch
 from vision.network.certificates import Certificate
 from vision.network.hub_connection import HubConnection
 from vision.network.paired_nodes import PairedNodes
@@ -42,7 +44,8 @@ _ALL_SILENT = "No camera is being heard. Use the tape meanwhile."
 
 
 def _is_joint(watch: Watch) -> bool:
-    return bool(watch.calibration and watch.calibration.further and watch.fleet is not None)
+    is_surveyed = bool(watch.calibration and watch.calibration.further)
+    return is_surveyed and watch.fleet is not None and is_camera(watch.source)
 
 
 class Hub:
@@ -285,3 +288,9 @@ class Hub:
         except InputError:
             self.connection.malformed[remote.name] += 1
             return None
+
+
+def hub_of(watcher: FloorWatcher) -> Hub | None:
+    """Returns the hub behind a server's watcher, while live cameras are in use."""
+    live = watcher.live if isinstance(watcher, Switch) else watcher
+    return live if isinstance(live, Hub) and is_camera(watcher.outlook.watch.source) else None

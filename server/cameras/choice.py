@@ -1,0 +1,111 @@
+"""Changes the camera while the server runs, and remembers the choice in camera.json."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from server.setup.setup_files import SetupFiles
+from tabletop import InputError
+from tabletop.files.json_store import JsonStore, StoredModel
+from tabletop.files.saving import lock_for
+from vision.cameras.finding import may_be_pi
+from vision.cameras.sources import NO_CAMERA, PHOTOGRAPHS, is_camera
+from vision.lookout import FloorWatcher
+
+
+class _Remembered(StoredModel):
+    source: str | None = None
+    stream: str | None = None
+    """The last address that was chosen, so that nobody need type its password twice."""
+    calibration: str | None = None
+    """The digest of the calibration's file, as it was when the camera was last changed."""
+    calibrated_with: str | None = None
+    """The source that this calibration was first in use with."""
+
+
+def starting_source(data_folder: Path, given: str | None) -> str:
+    """Returns what `--camera` gave, or else the page's last choice. A webcam is never switched on unasked."""
+    if given is not None:
+        return given
+    return _read(data_folder).source or ("pi" if may_be_pi() else NO_CAMERA)
+
+
+def is_for_another_camera(files: SetupFiles, source: str) -> bool:
+    """Returns whether the calibration belongs to a camera that the referee has changed from."""
+    kept = _read(files.data_folder)
+    if kept.calibration is None or not is_camera(source):
+        return False
+    return kept.calibrated_with != source and kept.calibration == _digest(files.calibration_path)
+
+
+class CameraChoice:
+    """Any thread may call it."""
+
+    def __init__(
+        self, lookout: FloorWatcher, files: SetupFiles, change_to: Callable[[str], None] | None = None
+    ) -> None:
+        """`change_to` gives the lookout a watch for a source. Without it, the watch keeps its own camera."""
+        self._lookout, self._files, self._change_to = lookout, files, change_to
+
+    @property
+    def source(self) -> str:
+        """The source in use, as `--camera` would name it. An address may hold a password."""
+        return self._lookout.outlook.watch.source
+
+    @property
+    def opens_cameras(self) -> bool:
+        return self._change_to is not None
+
+    @property
+    def is_made(self) -> bool:
+        """Whether there is a source, or somebody has said that there is to be none."""
+        told = self._files.camera_source or _read(self._files.data_folder).source
+        return self.source != NO_CAMERA or bool(told) or not self.opens_cameras
+
+    @property
+    def last_stream(self) -> str | None:
+        return _read(self._files.data_folder).stream
+
+    def choose(self, source: str) -> None:
+        """Changes to a source that the caller has vetted. Raises `InputError` if that cannot be saved."""
+        store = _store(self._files.data_folder)
+        with lock_for(store.path):
+            if self._change_to:
+                store.write(self._remembering(source))
+            elif source not in (PHOTOGRAPHS, NO_CAMERA, ""):
+                raise InputError("The demo has only its simulated camera. Run foretop serve for a real one.")
+            if source == self.source:
+                self._lookout.announce()
+            elif self._change_to:
+                self._change_to(source)
+            else:
+                self._lookout.assign(replace(self._lookout.outlook.watch, source=source))
+
+    def _remembering(self, source: str) -> _Remembered:
+        kept, digest = _read(self._files.data_folder), _digest(self._files.calibration_path)
+        return _Remembered(
+            source=source,
+            stream=source if "://" in source else kept.stream,
+            calibration=digest,
+            calibrated_with=kept.calibrated_with if digest == kept.calibration else self.source,
+        )
+
+
+def _store(data_folder: Path) -> JsonStore[_Remembered]:
+    return JsonStore(data_folder / "camera.json", _Remembered)
+
+
+def _read(data_folder: Path) -> _Remembered:
+    """A file that cannot be read counts as no choice, so the page asks again."""
+    try:
+        return _store(data_folder).read() or _Remembered()
+    except InputError:
+        return _Remembered()
+
+
+def _digest(path: Path) -> str | None:
+    try:
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+    except OSError:
+        return None
