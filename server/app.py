@@ -22,7 +22,7 @@ from server.auth.passes import Passes
 from server.auth.roles import ANYBODY, Role
 from server.cameras.choice import CameraChoice
 from server.checkup import checkup_routes
-from server.floor import call_routes, demo_routes, floor_routes, recording_routes
+from server.floor import call_routes, demo_routes, floor_routes, photograph_routes, recording_routes
 from server.floor.close_ups import CloseUps
 from server.floor.dates import Dates
 from server.floor.recordings import RecordingsFolder
@@ -65,6 +65,7 @@ _ROUTE_FILES = (
     pass_routes,
     floor_routes,
     call_routes,
+    photograph_routes,
     recording_routes,
     game_list_routes,
     reading_routes,

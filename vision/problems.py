@@ -6,6 +6,16 @@ HIDDEN_S = 1.0
 """A tag may go unread for this long, as when a hand passes over, before its place is called stale."""
 
 
+def out_of_date(report: Report, since_s: float = 0.0) -> set[int]:
+    """Returns the pieces that are out of view and not to be ruled on, so long after the report."""
+    return {
+        tag
+        for tag, piece in report.pieces.items()
+        if piece.lost_s is not None and tag not in report.kept
+        if report.is_photograph or report.time_s + since_s - piece.lost_s > HIDDEN_S
+    }
+
+
 def lasting_problems(report: Report) -> dict[int, Problem]:
     """Returns one problem for each tag, leaving out pieces that have only just been hidden.
 
@@ -13,15 +23,12 @@ def lasting_problems(report: Report) -> dict[int, Problem]:
     """
     if report.health.footing is Footing.LOST:
         return {}
-    hidden_s = {
-        tag: report.time_s - piece.lost_s
-        for tag, piece in report.pieces.items()
-        if piece.state is State.HIDDEN and piece.lost_s is not None
-    }
+    hidden = {tag for tag, piece in report.pieces.items() if piece.state is State.HIDDEN and not piece.seen}
+    excused = hidden - out_of_date(report)
     # No stale piece goes unnamed. Where the tracker gives no cause, the commonest one stands in.
-    found = {tag: Problem(tag, Cause.COVERED) for tag in hidden_s}
+    found = {tag: Problem(tag, Cause.COVERED) for tag in hidden}
     found |= {problem.tag: problem for problem in report.problems}
-    found = {tag: each for tag, each in found.items() if tag not in hidden_s or hidden_s[tag] > HIDDEN_S}
+    found = {tag: each for tag, each in found.items() if tag not in excused}
     found |= {tag: Problem(tag, Cause.TWICE) for tag in report.duplicates}
     found |= {problem.tag: problem for problem in report.problems if problem.cause is Cause.TWICE}
     return dict(sorted(found.items()))

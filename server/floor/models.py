@@ -68,6 +68,8 @@ class PositionJson(ApiModel):
     """The time since its tag was last read."""
     stale: bool
     """This is only its last known place."""
+    kept: bool
+    """It lies outside the latest photograph. It keeps its place, and is not stale."""
     state: tracking.State
     """It is never `off_floor`."""
     lifted: bool
@@ -158,6 +160,8 @@ class CameraStatus(ApiModel):
     age_s: float | None
     """The time since the last measured frame."""
     frames_per_second: float
+    photographs: bool = False
+    """Whether the frames are photographs. Then it is `starting` until the first, and never stale."""
 
 
 class FloorState(ApiModel):

@@ -13,10 +13,11 @@ from server.floor import models
 from server.web.models import Point
 from tabletop import Units, range_between
 from tabletop.arrays import Array
+from vision.cameras.sources import PHOTOGRAPHS
 from vision.lookout import Outlook, Watch
 from vision.lookout.messages import CameraSummary
 from vision.lookout.page_pictures import floor_bounds_in
-from vision.problems import HIDDEN_S, is_routine, lasting_problems
+from vision.problems import is_routine, lasting_problems, out_of_date
 from vision.tracking import Footing, Health, State, Whereabouts, wording
 
 SILENT_S = 3.0
@@ -63,6 +64,7 @@ def state(outlook: Outlook, now_s: float, log_edition: str, hands: bool | None) 
             sigma=_length(piece.placement.sigma_in, units),
             age_s=_unseen_s(piece, outlook, now_s),
             stale=tag in stale,
+            kept=report is not None and tag in report.kept,
             state=piece.state,
             lifted=piece.lifted,
             spent=report is not None and tag in report.spent,
@@ -171,6 +173,15 @@ def _floor(calibration: Calibration) -> models.ChartFloor:
 
 def _camera(outlook: Outlook, now_s: float) -> models.CameraStatus:
     age_s = None if outlook.heard_s is None else _age(outlook.heard_s, now_s)
+    if outlook.watch.source == PHOTOGRAPHS:
+        # A photograph stands until the next, however long that takes.
+        return models.CameraStatus(
+            condition="watching" if outlook.report else "starting",
+            message=None,
+            age_s=age_s,
+            frames_per_second=0,
+            photographs=True,
+        )
     if outlook.fault or (age_s is not None and age_s > SILENT_S):
         message = outlook.fault or "No new picture has come from the camera."
         return models.CameraStatus(condition="stale", message=message, age_s=age_s, frames_per_second=0)
@@ -230,12 +241,7 @@ def _stale_tags(outlook: Outlook, now_s: float) -> set[int]:
         return set()
     if _camera(outlook, now_s).condition != "watching":
         return set(report.pieces)
-    hidden = {
-        tag
-        for tag, piece in report.pieces.items()
-        if not piece.seen and _unseen_s(piece, outlook, now_s) > HIDDEN_S
-    }
-    return hidden | report.duplicates
+    return out_of_date(report, _age(outlook.heard_s or now_s, now_s)) | report.duplicates
 
 
 def _on_floor(outlook: Outlook) -> dict[int, Whereabouts]:

@@ -19,8 +19,9 @@ from server.games.floor_check import FloorCheck, check_floor
 from server.games.floor_game import FloorGame
 from server.games.observing import Settled, calls_after, in_game_tags, observe, resting_in, settled_in
 from server.games.photographer import Photographer
+from server.games.recalling import recalled_places
 from server.games.report_queue import ReportQueue
-from tabletop import InputError
+from tabletop import InputError, Placement
 from vision.lookout import FloorWatcher, Watch
 from vision.tracking import Report
 
@@ -45,7 +46,7 @@ class Feed:
     ) -> None:
         self._library, self._lookout, self._old_calls = library, lookout, data_folder / "calls"
         self._lock = threading.RLock()
-        self._floor = FloorGame(data_folder, date)
+        self._floor, self._date = FloorGame(data_folder, date), date
         self.trouble: str | None = None
         self._unsaved: list[tuple[Path, Settled]] = []
         self._heard: tuple[Watch, Report] | None = None
@@ -110,9 +111,23 @@ class Feed:
             for entry in calls_after(game.record, receipt.entry):
                 self.photographer.take(game, entry)
         # The request may have ended the game or undone its end, changed its fleet, or lifted its pause.
+        self._link_afresh()
+        self._lookout.announce()
+
+    def take_up(self) -> None:
+        """Waits until a photograph has been entered. One in which nothing moved can still end a pause."""
+        self.reports.wait()
+        self._link_afresh()
+
+    def recall(self, watch: Watch) -> dict[int, tuple[Placement, float]]:
+        """Returns the places of the game in play, each with its age in seconds."""
+        self.reports.wait()
+        game = self._in_play()
+        return recalled_places(game.record, watch, self._date()) if game else {}
+
+    def _link_afresh(self) -> None:
         if not self.game or self._link != _link_of(self.game, self._lookout.outlook.watch):
             self.take_stock()
-        self._lookout.announce()
 
     def _in_play(self) -> Game | None:
         game = self._library.current

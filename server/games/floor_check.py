@@ -31,7 +31,7 @@ def check_floor(
     record: Record, calibration: Calibration, report: Report, game_tags: Mapping[int, int]
 ) -> FloorCheck:
     origin = frame_by_anchors(calibration, record.header.anchors_in)
-    if origin and not _is_same_frame(origin):
+    if origin and not is_same_frame(origin):
         return FloorCheck(origin=origin)
     now = record.now
     if not now.turn:
@@ -39,11 +39,13 @@ def check_floor(
     seen_in = {
         game_tags[tag]: (piece.placement.pose.x_in, piece.placement.pose.y_in)
         for tag, piece in report.pieces.items()
-        if tag in game_tags and piece.state is not State.OFF_FLOOR
+        if tag in game_tags and piece.state is not State.OFF_FLOOR and tag not in report.recalled
     }
     floors = (_as_played(record), record.floor_at())
     # A piece whose model has changed is not looked for, and one that is to be put back is known to be astray.
-    wanted = set(game_tags.values()) - now.awaited
+    # A photograph says nothing of the places that lie outside it.
+    unlooked = report.recalled & report.kept
+    wanted = {own for tag, own in game_tags.items() if tag not in unlooked} - now.awaited
     ships = {
         tag for floor in (now.floor, *floors) for tag in floor if tag in wanted and record.fleet[tag].is_ship
     }
@@ -74,5 +76,5 @@ def _as_played(record: Record) -> Floor:
     }
 
 
-def _is_same_frame(origin: Pose) -> bool:
+def is_same_frame(origin: Pose) -> bool:
     return math.hypot(origin.x_in, origin.y_in) < _SAME_FRAME_IN and abs(origin.heading_rad) < _SAME_FRAME_RAD

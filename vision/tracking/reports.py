@@ -78,6 +78,8 @@ class Cause(StrEnum):
     """It was last seen at the picture's edge, or has never been seen."""
     CAMERA_DOWN = "camera_down"
     """The camera that last saw it, one of several, is not measuring."""
+    UNREAD = "unread"
+    """A photograph showed its place, but its tag was not read there or anywhere else."""
     TWICE = "twice"
     """Two tags in view have this number."""
     NOT_IN_FLEET = "not_in_fleet"
@@ -196,3 +198,9 @@ class Report:
     """The height of each tag that is not at its stated one, going by its size or by two cameras."""
     problems: tuple[Problem, ...] = ()
     """One for each piece that is hidden or has never been seen, and each tag that should not be in view."""
+    is_photograph: bool = False
+    """Whether the frame is a photograph, which stands until the next however long that takes."""
+    kept: frozenset[int] = field(default_factory=frozenset)
+    """Hidden pieces that merely lie outside the photograph. Their places can still be ruled on."""
+    recalled: frozenset[int] = field(default_factory=frozenset)
+    """Pieces that no photograph has shown yet, and whose places came from the game."""

@@ -17,6 +17,7 @@ _LABELS = {
     Cause.WRONG_SIZE: "wrong tag size",
     Cause.OUT_OF_PICTURE: "out of the picture",
     Cause.CAMERA_DOWN: "camera down",
+    Cause.UNREAD: "not read",
     Cause.TWICE: "seen twice",
     Cause.NOT_IN_FLEET: "not in the fleet",
 }
@@ -49,6 +50,10 @@ _EXPLANATIONS = {
     Cause.CAMERA_DOWN: (
         "{name} was last seen by a camera that is not measuring.",
         "Check that camera’s power and Wi-Fi, and use the tape meanwhile.",
+    ),
+    Cause.UNREAD: (
+        "{name} was not found where the picture should have shown it.",
+        "Uncover its tag, or find where it has gone, and take another picture.",
     ),
     Cause.TWICE: ("{name} is on the floor twice.", "Take away the spare tag {tag}."),
     Cause.NOT_IN_FLEET: (

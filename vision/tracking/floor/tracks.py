@@ -1,14 +1,14 @@
 """Decides whether one piece is resting, moving, hidden or gone, and finds its moves from rest to rest."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from tabletop import Piece, Placement, Pose
-from tabletop.geometry.manoeuvres import Manoeuvres
-from tabletop.geometry.paths import likely_paths
+from tabletop.geometry.manoeuvres import STRAIGHTS_AND_ARCS, Manoeuvres
+from tabletop.geometry.paths import LikelyPaths, likely_paths
 from tabletop.geometry.poses import wrap
 from tabletop.geometry.verdicts import Doubt, Place
 from vision.tracking.reports import Arrival, Circumstances, Departure, Move, State, Whereabouts
@@ -16,7 +16,7 @@ from vision.tracking.sources.fixes import AnyFix
 from vision.tracking.sources.source import TagInView
 
 SETTLE_S = 0.29
-_LONGEST_MOVE_IN, _LONGEST_ABSENCE_S = 50.0, 30.0
+LONGEST_MOVE_IN, _LONGEST_ABSENCE_S = 50.0, 30.0
 """A piece that goes further than the first, or is gone for longer than the second, may have been carried."""
 
 # Within the first pair a reading is noise; within the second the piece was only put back or brushed.
@@ -312,19 +312,29 @@ class Track:
             start := start or (glimpsed if glimpsed and _is_ahead(end.pose, glimpsed.pose) else None)
         ) is None:
             return Arrival(self.piece.tag, end, in_view.still_since_s)
-        paths = likely_paths(
-            self.piece,
-            start.pose,
-            end.pose,
-            samples[:-1],
-            sigma_in=math.sqrt(max(np.trace(end.covariance_in2) / 2, 0.03**2)),
-            heading_sigma_rad=max(start.heading_sigma_rad, end.heading_sigma_rad, math.radians(0.3)),
-            manoeuvres=self._manoeuvres,
-        )
+        paths = paths_between(self.piece, start, end, samples[:-1], self._manoeuvres)
         is_lost |= left_s is not None and time_s - left_s > _LONGEST_ABSENCE_S
-        is_lost |= not paths.seen and start.pose.distance_to(end.pose) > _LONGEST_MOVE_IN
+        is_lost |= not paths.seen and start.pose.distance_to(end.pose) > LONGEST_MOVE_IN
         doubt = Doubt.START_COVERED if self.start_covered else Doubt.LOST if is_lost else None
         return Move(self.piece.tag, start, end, started_s, in_view.still_since_s, paths, Circumstances(doubt))
+
+
+def paths_between(
+    piece: Piece,
+    start: Placement,
+    end: Placement,
+    samples: Sequence[Pose] = (),
+    manoeuvres: Manoeuvres = STRAIGHTS_AND_ARCS,
+) -> LikelyPaths:
+    return likely_paths(
+        piece,
+        start.pose,
+        end.pose,
+        samples,
+        sigma_in=math.sqrt(max(np.trace(end.covariance_in2) / 2, 0.03**2)),
+        heading_sigma_rad=max(start.heading_sigma_rad, end.heading_sigma_rad, math.radians(0.3)),
+        manoeuvres=manoeuvres,
+    )
 
 
 def _is_ahead(pose: Pose, earlier: Pose) -> bool:
