@@ -23,7 +23,7 @@ class ExpectedError:
     """Sigmas of ranges between ships with ordinary masts, standing at spots spread over the floor."""
 
     typical_in: float
-    """The median, among the spots that the anchors surround."""
+    """The median, for ranges from anchor to anchor."""
     worst_in: float
     """The 95th percentile."""
     by_spot_in: Array
@@ -36,16 +36,16 @@ def expected_error(calibration: Calibration, spots: tuple[int, int] = _SPOTS) ->
     pixels = spots_px(camera.size_px, spots).reshape(-1, 2)
     on_floor = _on_floor(camera, pixels)
     mast_in = ordinary_mast_in(calibration)
-    # Beyond a table's edge nobody measures, so ranges are taken to the anchors and to spots among them.
+    # Beyond a table's edge nobody measures, so ranges are taken to the anchors.
     anchors_in = np.array([anchor.pose.point_in for anchor in calibration.anchors])
     anchors_in = anchors_in[:: math.ceil(len(anchors_in) / _MOST_ANCHORS)]
-    inner = _ships_at(calibration, np.vstack([anchors_in, (anchors_in + anchors_in.mean(0)) / 2]), mast_in)
+    on_anchors = _ships_at(calibration, anchors_in, mast_in)
     by_spot = np.full(len(pixels), np.nan)
     by_spot[on_floor] = [
-        np.median([range_between(ship, other).sigma_in for other in inner[::2]])
+        np.median([range_between(ship, other).sigma_in for other in on_anchors])
         for ship in _ships_at(calibration, camera.on_plane(pixels[on_floor], mast_in), mast_in)
     ]
-    typical, worst = np.nanpercentile(_sigmas_in(inner), [50, 95]).tolist()
+    typical, worst = np.nanpercentile(_sigmas_in(on_anchors), [50, 95]).tolist()
     return ExpectedError(typical, worst, by_spot.reshape(spots[::-1]))
 
 

@@ -92,6 +92,11 @@ def shell(command):
     [pytest.param(block, id=page) for page, block in SHELL if block[0].startswith("foretop ")],
 )
 def test_commands(folder, block):
+    if block[0].startswith("foretop fit "):
+        hall, ship = bare_hall(), next(piece for piece in FLEET if piece.is_ship)
+        for number, anchor in enumerate((201, 213), 1):
+            hall.place(ship.tag, hall.anchors[anchor])
+            cv2.imwrite(f"on-anchors-{number}.jpg", hall.photograph())
     for command in block:
         if not command.startswith(SERVERS):
             assert shell(command)

@@ -25,8 +25,8 @@ _RADIAL_SIGMA, _SHAPE_SIGMA = 0.04, 0.002
 _CORNER_PX, _CORNER_SHARE = 0.25, 0.0015
 """A corner's error is some pixels and, for paper that is not flat, some share of its side."""
 _STEPS = np.array([*[1e-6] * 3, *[1e-4] * 3, *[1e-2] * 3, *[1e-6] * 5])
-_GOOD_FIT, _CLEARLY_BETTER = 2.0, 0.6
-_MOST_ROUNDS = 40
+_SUSPECT, _CLEARLY_BETTER = 16.0, 0.7  # squared sigmas, and a share of the cost
+_MOST_ROUNDS = 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,21 +160,27 @@ class Bundle:
         from scipy.optimize import least_squares  # slow to import, and only a photograph needs it
 
         found = least_squares(
-            self.residuals, start, self.jacobian, method="lm", x_scale="jac", ftol=1e-3, max_nfev=_MOST_ROUNDS
+            self.residuals, start, self.jacobian, method="lm", x_scale="jac", ftol=1e-5, max_nfev=_MOST_ROUNDS
         )
         return BundleSolution(self, found.x, float(found.fun @ found.fun))
 
     def solve_without_strays(self, start: Array, least: int) -> "BundleSolution":
         """Solves it, leaving out sheets that have been kicked or curled, while each view keeps `least`."""
         best = self.solve(start)
-        while best.misfit > _GOOD_FIT:
+        known_in = dict(zip(self.tags, sheet_corners_in(self.sheets(start), self.sizes_in), strict=True))
+        while suspects := best.suspects():
             views, trials = best.bundle.views, []
-            for number, tag in best.suspects():
+            for number, tag in suspects:
                 if len(views[number].corners_px) > max(least, len(self.views[number].corners_px) // 2 + 1):
                     fewer = [view.without(tag) if n == number else view for n, view in enumerate(views)]
-                    trials.append(replace(self, views=fewer).solve(best.unknowns))
+                    # The stray may have dragged the lens far from the truth, so the camera starts afresh.
+                    again = start.copy()
+                    again[PARAMETERS * number : PARAMETERS * (number + 1)] = rough_camera(
+                        fewer[number], known_in
+                    )
+                    trials.append(replace(self, views=fewer).solve(again))
             better = min(trials, key=lambda trial: trial.cost, default=None)
-            if better is None or better.cost > _CLEARLY_BETTER * best.cost:
+            if better is None or better.cost > min(_CLEARLY_BETTER * best.cost, best.cost - _SUSPECT):
                 break
             best = better
         return best
@@ -193,14 +199,14 @@ class BundleSolution:
         free = 7 * len(views) + int((self.bundle.sigmas > 1).sum())
         return math.sqrt(self.cost / max(8 * sum(len(view.corners_px) for view in views) - free, 1))
 
-    def suspects(self, most: int = 6) -> list[tuple[int, int]]:
-        """Returns the view and tag of the sheets that fit worst."""
+    def suspects(self, most: int = 4) -> list[tuple[int, int]]:
+        """Returns the view and tag of the sheets that fit badly, the worst first."""
         bundle, residuals = self.bundle, self.bundle.residuals(self.unknowns)
         pairs = [(number, tag) for number, view in enumerate(bundle.views) for tag in view.corners_px]
         pulled = (residuals[bundle.first_sheet : len(self.unknowns)].reshape(-1, SHEET) ** 2).sum(1)
         costs = (residuals[len(self.unknowns) :].reshape(-1, 8) ** 2).sum(1)
         costs += pulled[[bundle.tags.index(tag) for _, tag in pairs]]
-        return [pairs[row] for row in np.argsort(-costs)[:most]]
+        return [pairs[row] for row in np.argsort(-costs)[:most] if costs[row] > _SUSPECT]
 
     @cached_property
     def covariance(self) -> Array:

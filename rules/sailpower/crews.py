@@ -37,6 +37,12 @@ def mast_falls(clerk: Clerk, action: MastFalls) -> None:
 def roll_headings(clerk: Clerk, _: RollHeadings) -> None:
     if "random_headings" not in clerk.book.options:
         raise RefusalError("This game has no random headings.")
+    if clerk.turn or clerk.state.headings_rolled:
+        raise RefusalError("Starting headings are rolled once, before the first turn.")
+    announce_headings(clerk)
+
+
+def announce_headings(clerk: Clerk) -> None:
     clerk.open("headings", "P8")
     clerk.state.headings_rolled = True
     for ship in clerk.state.afloat():

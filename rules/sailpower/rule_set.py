@@ -106,9 +106,8 @@ class Sailpower(PhasedRules[Cruise]):
 
     def orders(self, state: Cruise, floor: Floor) -> Iterator[Order]:
         options = state.book.options
-        if "random_headings" in options:
-            is_due = not state.headings_rolled and not state.turn
-            yield order("Roll starting headings", actions.RollHeadings(), due=is_due)
+        if "random_headings" in options and not state.headings_rolled and not state.turn:
+            yield order("Roll starting headings", actions.RollHeadings(), due=True)
         for ship in state.afloat() if state.turn else ():
             side, tag = ship.side, ship.tag
             if "spotting" in options:

@@ -95,7 +95,7 @@ def png_header(width, height):
     [
         (b"", "is empty"),
         (b"name,type\n", "not a picture"),
-        (b"\0\0\0\x18ftypheic", "Export it as a JPEG"),
+        (b"\0\0\0\x18ftypcrx ", "Export it as a JPEG"),
         (b"P5 0 0 255\n", "damaged"),
         (b"P5 90000 90000 255\n", "over the limit of 70 megapixels"),
         (png_header(60_000, 60_000), "60000 × 60000 pixels"),

@@ -33,15 +33,17 @@ def detect_tags(pixels: Array, dictionary_name: str = DEFAULT_DICTIONARY) -> lis
 
 def detect_large_tags(pixels: Array, dictionary_name: str) -> list[Sighting]:
     """Quickly returns the tags that are wider than about a hundredth of the picture, as anchors are."""
-    book, small, scale = codebook(dictionary_name), pixels, 1
-    while max(small.shape) > _QUICK_SIDE_PX:
-        small, scale = _halved(small), scale * 2
-    quads = np.array(_quads(small, dictionary_name, 15, _SMALLEST_PERIMETER_PX, 0.04), float).reshape(
-        -1, 4, 2
-    )
-    return distinct(
-        confirm(pixels, book, warps_of((quads + 0.5) * scale - 0.5, book.cells), _ROUNDS).sightings
-    )
+    book, levels = codebook(dictionary_name), [pixels]
+    while max(levels[-1].shape) > _QUICK_SIDE_PX:
+        levels.append(_halved(levels[-1]))
+    quads = np.reshape(_quads(levels[-1], dictionary_name, 15, _SMALLEST_PERIMETER_PX, 0.04), (-1, 4, 2))
+    # A tag is fitted at twice the size at which it was found, which is plenty.
+    level = max(len(levels) - 2, 0)
+    squares = warps_of((quads.astype(float) + 0.5) * 2 ** (len(levels) - 1 - level) - 0.5, book.cells)
+    return [
+        Sighting(each.tag, (each.corners_px + 0.5) * 2**level - 0.5, each.sigma_px * 2**level)
+        for each in distinct(confirm(levels[level], book, squares, _ROUNDS).sightings)
+    ]
 
 
 def _squares_like(pixels: Array, book: Codebook, found: list[Sighting]) -> Array:

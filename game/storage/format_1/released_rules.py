@@ -22,10 +22,9 @@ from rules.hms.rule_set import Hms
 from rules.hms.state import SeaFight
 from rules.jutland.rule_set import Jutland
 from rules.jutland.state import Clerk
-from rules.sailpower import grenades
-from rules.sailpower.actions import Grenades
+from rules.sailpower import crews, grenades
+from rules.sailpower.actions import Grenades, RollHeadings
 from rules.sailpower.rule_set import Sailpower
-from rules.sailpower.state import Cruise
 from rules.sampson.actions import Adjust, DepthCharge, Fire, Launch, SubmarineOrder
 from rules.sampson.movement import steaming
 from rules.sampson.rule_set import Sampson
@@ -224,16 +223,18 @@ def _throw_grenades(clerk: AnyClerk[Any], shot: Grenades) -> None:
     clerk.draft.facts = [fact for fact in clerk.draft.facts if fact.fact != "salvo"]
 
 
-class _Sailpower(_Released, Sailpower):
-    handlers = MappingProxyType({**Sailpower.handlers, Grenades: _throw_grenades})
+def _roll_headings(clerk: AnyClerk[Any], action: RollHeadings) -> None:
+    """Starting headings could be rolled at any time."""
+    if "random_headings" in clerk.book.options:
+        crews.announce_headings(clerk)
+    else:
+        crews.roll_headings(clerk, action)
 
-    def orders(self, state: Cruise, floor: Floor) -> Iterator[Order]:
-        """Starting headings were offered only once."""
-        return (
-            each
-            for each in super().orders(state, floor)
-            if each.due or each.action["type"] != "roll_headings"
-        )
+
+class _Sailpower(_Released, Sailpower):
+    handlers = MappingProxyType(
+        {**Sailpower.handlers, Grenades: _throw_grenades, RollHeadings: _roll_headings}
+    )
 
 
 def released_rules(name: str, renamed: dict[str, str]) -> RuleSet[Any]:
