@@ -1,7 +1,9 @@
 """Defines the `foretop` command. Each subcommand is a module in `foretop.commands`, imported when it runs."""
 
 import importlib
+import io
 import os
+import sys
 from typing import Any
 
 import click
@@ -42,6 +44,11 @@ class Commands(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # Our matrices are small, and numpy's spare threads would only spin. This must precede its import.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        if sys.platform == "win32":
+            # Output to a file or a pipe would be in a code page that has no ′ or ″.
+            for stream in (sys.stdout, sys.stderr):
+                if isinstance(stream, io.TextIOWrapper):
+                    stream.reconfigure(encoding="utf-8", errors=stream.errors)
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:

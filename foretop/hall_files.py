@@ -20,7 +20,7 @@ from vision.cameras import Camera
 from vision.cameras.sources import NO_CAMERA
 from vision.lookout import FloorWatcher, Outlook, Watch
 
-_ANOTHER_CAMERA = "The hall was calibrated with another camera. Calibrate it with this one, or change back."
+_ANOTHER_CAMERA = "The hall was calibrated with another camera. Change back, or calibrate it with this one."
 
 
 class HallFiles:

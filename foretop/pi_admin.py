@@ -14,7 +14,7 @@ from server import Access, Host
 from server.auth.passphrases import WORDS
 from server.checkup.machine import Machine
 from server.checkup.pi import Hotspot, read_hotspot
-from server.web.hosting import network_addresses
+from server.web.addresses import network_addresses
 from tabletop import Fleet, InputError
 from vision.lookout import Watch
 from vision.network.node import own_password

@@ -1,7 +1,11 @@
 """Starts the server for `serve` and `demo`, and tells the referee how to reach it."""
 
 import contextlib
+import os
 import signal
+import sys
+import threading
+import webbrowser
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,7 +20,7 @@ from server.auth.encryption import Network
 from server.services import Demo
 from server.setup.plan_choices import read_choices
 from server.setup.setup_files import SetupFiles
-from server.web.hosting import network_addresses
+from server.web.addresses import network_addresses
 from server.web.tls import ClubCertificate, tls_context
 from vision.cameras.sources import NO_CAMERA
 from vision.lookout import FloorWatcher, Watch
@@ -32,6 +36,7 @@ port_option = click.option(
     show_default=True,
     help="0 takes any free port.",
 )
+no_browser_option = click.option("--no-browser", is_flag=True, help="Only print the link.")
 DEMO_IS_FIXED = "The demo has its own hall and fleet. To rehearse setting up, run foretop demo --setup."
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -52,11 +57,25 @@ class Server:
             # After the #, the key stays in the browser until there is encryption.
             print_qr_code(phone_link := phone_origin + path.replace("/join/", "/join#"))
             click.echo(f"On a phone: {phone_link}")
+            if self.host.phone_address and (others := network_addresses()[1:]):
+                click.echo(f"If the phone cannot reach that, try it with {' or '.join(others)}.")
         click.echo(f"Referee's link: {self.host.local_origin}{path}")
         click.echo(f"It signs in whoever opens it, {terms}.")
         show_new_passphrase(self.access)
         click.echo("Press Ctrl-C to stop.")
         return self.host.local_origin + path
+
+
+def is_at_a_desktop(system: str = sys.platform) -> bool:
+    """Returns whether a person typed this command at a screen, as no service, script or remote shell does."""
+    has_screen = system in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+    is_unattended = any(map(os.environ.get, ("SSH_CONNECTION", "NOTIFY_SOCKET", "FORETOP_INSTALLED", "CI")))
+    return has_screen and not is_unattended and sys.stdout.isatty()
+
+
+def open_browser(link: str) -> None:
+    # A text browser would not return until it was closed.
+    threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 
 
 def show_new_passphrase(access: Access) -> None:
@@ -106,6 +125,7 @@ def run_server(
         access,
         data_folder,
         phone_origin=host.phone_origin,
+        phone_address=host.phone_address,
         demo=demo,
         setup_files=setup_files,
         plain_http=plain_http,

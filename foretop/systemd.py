@@ -3,11 +3,14 @@
 import contextlib
 import os
 import socket
+import sys
 import threading
 from collections.abc import Callable, Iterator
 
 
 def _tell(message: str) -> None:
+    if sys.platform == "win32":
+        return
     address = os.environ["NOTIFY_SOCKET"]
     with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as notify:
         notify.settimeout(1)  # A full queue must not keep the server from stopping.

@@ -20,6 +20,7 @@ from server.auth.callers import Auth
 from server.auth.encryption import Network, require_encryption
 from server.auth.passes import Passes
 from server.auth.roles import ANYBODY, Role
+from server.cameras import camera_routes
 from server.cameras.choice import CameraChoice
 from server.checkup import checkup_routes
 from server.floor import call_routes, demo_routes, floor_routes, photograph_routes, recording_routes
@@ -42,12 +43,14 @@ from server.play.view_cache import ViewCache
 from server.review import review_routes
 from server.review.review_cache import ReviewCache
 from server.services import Demo, Services
-from server.setup import card_routes, fleet_routes, hall_routes, node_routes, plan_routes
+from server.setup import card_routes, fleet_routes, hall_photo_routes, hall_routes, node_routes, plan_routes
 from server.setup.card_measuring import CardMeasurer
 from server.setup.setup_files import SetupFiles
 from server.setup.surveyor import Surveyor
 from server.setup.tag_finder import TagFinder
-from server.web import errors, guards, page_routes
+from server.trial import trial_routes
+from server.web import address_routes, errors, guards, page_routes
+from server.web.addresses import PhoneAddress
 from server.web.hosting import MOST_BODY_BYTES
 from server.web.models import ErrorJson
 from server.web.openapi import DocumentedApp
@@ -81,8 +84,12 @@ _ROUTE_FILES = (
     fleet_routes,
     card_routes,
     hall_routes,
+    hall_photo_routes,
     checkup_routes,
     node_routes,
+    trial_routes,
+    camera_routes,
+    address_routes,
 )
 
 
@@ -93,6 +100,7 @@ def create_app(
     *,
     clock: Callable[[], float] = time.monotonic,
     phone_origin: Callable[[], str | None] = lambda: None,
+    phone_address: PhoneAddress | None = None,
     demo: Demo | None = None,
     setup_files: SetupFiles | None = None,
     plain_http: Sequence[Network] = (),
@@ -131,6 +139,7 @@ def create_app(
         clock=clock,
         dates=dates,
         phone_origin=phone_origin,
+        phone_address=phone_address,
         auth=auth,
         camera_choice=CameraChoice(lookout, setup_files, change_camera),
         photographs=(

@@ -19,6 +19,7 @@ from server.setup.card_measuring import CardMeasurer
 from server.setup.setup_files import SetupFiles
 from server.setup.surveyor import Surveyor
 from server.setup.tag_finder import TagFinder
+from server.web.addresses import PhoneAddress
 from server.web.streams import Streams
 from tabletop import Pose
 from vision.lookout import FloorWatcher
@@ -48,6 +49,7 @@ class Services:
     dates: Dates
     phone_origin: Callable[[], str | None]
     """Returns where a phone on the network can reach this server, if it can. A hotspot may come up late."""
+    phone_address: PhoneAddress | None
 
     # Each of these belongs to one feature, and is defined in that feature's folder.
     auth: Auth

@@ -2,9 +2,7 @@
 
 import math
 import tempfile
-import threading
 import time
-import webbrowser
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -14,7 +12,7 @@ from foretop.data_folder import claimed
 from foretop.demo.game import game_demo
 from foretop.demo.setup import setup_demo
 from foretop.demo.staged_attacks import StagedAttacks, staged_hall
-from foretop.serving import FOLDER, port_option, run_server, until_stopped
+from foretop.serving import FOLDER, no_browser_option, open_browser, port_option, run_server, until_stopped
 from rules.catalogue import RULE_SETS, rule_set_names
 from server import Access, Host
 
@@ -34,7 +32,7 @@ from server import Access, Host
     help="Keep the game, sign-ins and recordings between runs, in a folder called demo inside this one.",
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets a phone in.")
-@click.option("--no-browser", is_flag=True, help="Only print the link.")
+@no_browser_option
 @click.option("--hands/--no-hands", default=True, help="Whether the simulated players start moving at once.")
 @click.option(
     "--cameras",
@@ -79,7 +77,6 @@ def demo(
             ).server
         link = running.announce(math.inf, "until the demo stops")
         if not no_browser:
-            # A text browser would not return until it was closed.
-            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+            open_browser(link)
         while True:
             time.sleep(60)

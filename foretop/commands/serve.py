@@ -16,10 +16,18 @@ from foretop.commands.options import FILE, warn
 from foretop.data_folder import claimed
 from foretop.hall_files import HallFiles
 from foretop.running_server import answers, sharing_link
-from foretop.serving import port_option, run_server, show_new_passphrase, until_stopped
+from foretop.serving import (
+    is_at_a_desktop,
+    no_browser_option,
+    open_browser,
+    port_option,
+    run_server,
+    show_new_passphrase,
+    until_stopped,
+)
 from server import Access, Host, referee_path
 from server.auth.encryption import Network
-from server.cameras.choice import starting_source
+from server.cameras.choice import note_start, starting_source
 from server.setup.setup_files import SetupFiles
 from server.web.tls import ClubCertificate
 from vision.cameras.recorded_frames import is_recording
@@ -73,6 +81,7 @@ def _networks(_context: click.Context, _option: click.Parameter, given: tuple[st
     help="Let this device, or a network such as 10.42.0.0/24, sign in without encryption.",
 )
 @click.option("--new-passphrase", is_flag=True, help="Replace the passphrase, and sign every device out.")
+@no_browser_option
 def serve(
     port: int,
     data: Path,
@@ -87,6 +96,7 @@ def serve(
     certificate_key: Path | None,
     plain_http: list[Network],
     new_passphrase: bool,
+    no_browser: bool,
 ) -> None:
     """Watch the floor, and serve the referee's page."""
     source = starting_source(data, camera)
@@ -103,11 +113,14 @@ def serve(
         hotspot_path=_path_in("FORETOP_HOTSPOT_FILE"),
     )
     files = HallFiles(setup_files, camera_opener(data, mains, half_size))
-    watch = files.read(source, required=[path for path in (calibration, fleet) if path])
+    required = [path for path in (calibration, fleet) if path]
     club_certificate = ClubCertificate.read(certificate, certificate_key) if certificate else None
     with until_stopped(), ExitStack() as stack:
         listener = stack.enter_context(Host(host, port))
         stack.enter_context(claimed(data))
+        if calibration is None:
+            note_start(setup_files, source)
+        watch = files.read(source, required)
         # A replay's calls must not turn up among the next game's.
         kept = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="foretop-"))) if replay else data
         access = Access(data, reset=new_passphrase)
@@ -127,7 +140,9 @@ def serve(
             )
         )
         stack.enter_context(sharing_link(data, listener.local_origin + referee_path(running.app, math.inf)))
-        running.announce(LINK_MINUTES * 60, f"for the next {LINK_MINUTES} minutes")
+        link = running.announce(LINK_MINUTES * 60, f"for the next {LINK_MINUTES} minutes")
+        if is_at_a_desktop() and not no_browser:
+            open_browser(link)
         stack.enter_context(systemd.reporting(lambda: answers(listener.local_origin)))
         files.follow(running.lookout, warn, threading.Event())
 

@@ -28,7 +28,7 @@ from rules import RefusalError, Setup
 from rules.model import Point
 from tabletop import InputError
 from tabletop.files.json_store import JsonStore, StoredModel
-from tabletop.files.saving import KEPT_FREE_BYTES, drafting, has_room, put_in_place
+from tabletop.files.saving import KEPT_FREE_BYTES, drafting, has_room, open_nameless, put_in_place
 
 
 class NoSuchGameError(RefusalError):
@@ -108,6 +108,12 @@ class Library:
                 self._take_up(None)
             return self._make_current(self._open(game_id))
 
+    def put_aside(self) -> None:
+        """Closes the game in play, which stays in the list and does not resume by itself."""
+        with self._lock:
+            self._store.delete()
+            self._take_up(None)
+
     def check_file(self) -> None:
         """Closes the game in play if another program has replaced its file."""
         if game := self.current:
@@ -176,7 +182,7 @@ class Library:
                 with contextlib.suppress(InputError):
                     format_of(path)  # puts what a crash left in its journal into the file
                 shutil.copyfile(path, draft)
-            return draft.open("rb")
+            return open_nameless(draft)
 
     def _backup_of(self, game_id: str) -> Path:
         if game_id not in ids_in(self._backups.folder):
@@ -230,8 +236,7 @@ class Library:
             path = self.path_of(game_id)
             self._bin.mkdir(mode=0o700, exist_ok=True)
             if self.current and self.current.path == path:
-                self._store.delete()
-                self._take_up(None)
+                self.put_aside()
             move_game(path, self._bin / path.name)
 
     def restore(self, game_id: str) -> None:

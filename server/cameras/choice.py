@@ -1,5 +1,6 @@
 """Changes the camera while the server runs, and remembers the choice in camera.json."""
 
+import contextlib
 import hashlib
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,7 +11,7 @@ from tabletop import InputError
 from tabletop.files.json_store import JsonStore, StoredModel
 from tabletop.files.saving import lock_for
 from vision.cameras.finding import may_be_pi
-from vision.cameras.sources import NO_CAMERA, PHOTOGRAPHS, is_camera
+from vision.cameras.sources import NO_CAMERA, PHOTOGRAPHS, full_name, is_camera
 from vision.lookout import FloorWatcher
 
 
@@ -22,6 +23,8 @@ class _Remembered(StoredModel):
     """The digest of the calibration's file, as it was when the camera was last changed."""
     calibrated_with: str | None = None
     """The source that this calibration was first in use with."""
+    last_used: str | None = None
+    """It differs from `source` after a start with `--camera`."""
 
 
 def starting_source(data_folder: Path, given: str | None) -> str:
@@ -31,12 +34,22 @@ def starting_source(data_folder: Path, given: str | None) -> str:
     return _read(data_folder).source or ("pi" if may_be_pi() else NO_CAMERA)
 
 
+def note_start(files: SetupFiles, source: str) -> None:
+    """Counts it as a change if `--camera` takes the place of a camera that was chosen in the page."""
+    kept = _read(files.data_folder)
+    if kept.last_used not in (None, full_name(source)):
+        # Without a camera, a new calibration has come from the command line, and may be for this one.
+        noted = _noting(files, kept, kept.last_used) if is_camera(kept.last_used) else kept
+        with contextlib.suppress(InputError):  # The server must start on a full disk.
+            _store(files.data_folder).write(noted.model_copy(update={"last_used": full_name(source)}))
+
+
 def is_for_another_camera(files: SetupFiles, source: str) -> bool:
     """Returns whether the calibration belongs to a camera that the referee has changed from."""
     kept = _read(files.data_folder)
     if kept.calibration is None or not is_camera(source):
         return False
-    return kept.calibrated_with != source and kept.calibration == _digest(files.calibration_path)
+    return kept.calibrated_with != full_name(source) and kept.calibration == _digest(files.calibration_path)
 
 
 class CameraChoice:
@@ -54,13 +67,18 @@ class CameraChoice:
         return self._lookout.outlook.watch.source
 
     @property
+    def given(self) -> str:
+        """What `--camera` gave, if anything."""
+        return self._files.camera_source
+
+    @property
     def opens_cameras(self) -> bool:
         return self._change_to is not None
 
     @property
     def is_made(self) -> bool:
         """Whether there is a source, or somebody has said that there is to be none."""
-        told = self._files.camera_source or _read(self._files.data_folder).source
+        told = self.given or _read(self._files.data_folder).source
         return self.source != NO_CAMERA or bool(told) or not self.opens_cameras
 
     @property
@@ -75,7 +93,7 @@ class CameraChoice:
                 store.write(self._remembering(source))
             elif source not in (PHOTOGRAPHS, NO_CAMERA, ""):
                 raise InputError("The demo has only its simulated camera. Run foretop serve for a real one.")
-            if source == self.source:
+            if full_name(source) == full_name(self.source):
                 self._lookout.announce()
             elif self._change_to:
                 self._change_to(source)
@@ -83,13 +101,19 @@ class CameraChoice:
                 self._lookout.assign(replace(self._lookout.outlook.watch, source=source))
 
     def _remembering(self, source: str) -> _Remembered:
-        kept, digest = _read(self._files.data_folder), _digest(self._files.calibration_path)
-        return _Remembered(
-            source=source,
-            stream=source if "://" in source else kept.stream,
-            calibration=digest,
-            calibrated_with=kept.calibrated_with if digest == kept.calibration else self.source,
-        )
+        kept = _noting(self._files, _read(self._files.data_folder), self.source)
+        # What --camera gave may be a video, which a start without it must not play.
+        kept.source = None if source == self.given and is_camera(source) else source
+        kept.stream = source if "://" in source else kept.stream
+        kept.last_used = full_name(source)
+        return kept
+
+
+def _noting(files: SetupFiles, kept: _Remembered, leaving: str) -> _Remembered:
+    """Puts a calibration that is new since the last change down to the source that is being left."""
+    if (digest := _digest(files.calibration_path)) == kept.calibration:
+        return kept
+    return kept.model_copy(update={"calibration": digest, "calibrated_with": full_name(leaving)})
 
 
 def _store(data_folder: Path) -> JsonStore[_Remembered]:

@@ -45,7 +45,10 @@ class SetupProgress(ApiModel):
     fleet_edition: str
     unmeasured: int
     """How many of its ships' cards the camera has not measured."""
+    camera_chosen: bool
     calibrated: bool
+    photographs: bool
+    """Whether the floor is measured from hand-held photographs, in place of a fixed camera."""
     fixed: str | None
     """Why the hall and the fleet may not be changed, if they may not."""
     simulated: bool
@@ -121,7 +124,9 @@ def progress() -> Response:
             fleet_edition=fleet_edition(),
             unmeasured=sum(not is_measured(ship) for ship in ships),
             tag_mounts=TAG_MOUNTS,
+            camera_chosen=services().camera_choice.is_made,
             calibrated=watch.calibration is not None,
+            photographs=services().surveyor.is_handheld,
             fixed=setup_files.fixed,
             simulated=setup_files.tape_in is not None,
             camera_models={name: model.title for name, model in CAMERA_MODELS.items()},

@@ -1,4 +1,4 @@
-"""Opens the listening socket, finds the addresses that reach it, and runs waitress."""
+"""Opens the listening socket and runs waitress."""
 
 import contextlib
 import errno
@@ -9,10 +9,10 @@ import threading
 from collections.abc import Iterator
 from typing import Any, Self
 
-import ifaddr
 from flask import Flask
 from waitress import wasyncore
 
+from server.web.addresses import PhoneAddress
 from server.web.connections import Server
 from server.web.streams import MOST_STREAMS
 from tabletop import InputError
@@ -21,19 +21,6 @@ THREADS = sum(MOST_STREAMS.values()) + 12
 """Each stream holds a thread. The rest answer everything else, polling included."""
 MOST_BODY_BYTES = 64 * 1024
 """The referee and tokens may send more."""
-
-_VIRTUAL_ADAPTERS = ("br-", "docker", "tailscale", "tun", "utun", "veth", "virbr", "vmnet", "wg")
-
-
-def network_addresses() -> list[str]:
-    """Returns this computer's IPv4 addresses on its networks, the likeliest for a phone first."""
-    found = []
-    for adapter in ifaddr.get_adapters():
-        for entry in adapter.ips:
-            if isinstance(entry.ip, str) and not (address := ipaddress.ip_address(entry.ip)).is_loopback:
-                virtual, wireless = adapter.name.startswith(_VIRTUAL_ADAPTERS), adapter.name.startswith("wl")
-                found.append((virtual, address.is_link_local, not wireless, not address.is_private, entry.ip))
-    return [ranked[-1] for ranked in sorted(found)]
 
 
 class Host:
@@ -47,6 +34,7 @@ class Host:
             raise InputError(_refusal(host, port, error)) from error
         address, self.port = self._socket.getsockname()[:2]
         self._address = ipaddress.ip_address(address)
+        self._phone_address = PhoneAddress()
 
     def __enter__(self) -> Self:
         return self
@@ -64,14 +52,19 @@ class Host:
     def address(self) -> str:
         return str(self._address)
 
+    @property
+    def phone_address(self) -> PhoneAddress | None:
+        """Returns the choice among this computer's addresses, if the server listens at them all."""
+        return self._phone_address if self._address.is_unspecified and self._address.version == 4 else None
+
     def phone_origin(self) -> str | None:
         """Returns a numeric address for phones, since some cannot look up .local names, or else None."""
         if self._address.is_loopback:
             return None
         if not self._address.is_unspecified:
             return self.local_origin
-        addresses = network_addresses() if self._address.version == 4 else []
-        return self._origin(addresses[0]) if addresses else None
+        address = self.phone_address and self.phone_address.current()
+        return self._origin(address) if address else None
 
     @contextlib.contextmanager
     def serving(self, app: Flask, tls: ssl.SSLContext | None = None) -> Iterator[None]:
@@ -121,7 +114,7 @@ def _refusal(host: str, port: int, error: OSError) -> str:
     if error.errno == errno.EADDRINUSE:
         return f"Port {port} is in use, perhaps by another Foretop. Stop that, or choose another with --port."
     if error.errno == errno.EACCES:
-        return f"This user may not listen on port {port}. Choose one above 1023 with --port."
+        return f"This user may not listen on port {port}. Choose another, above 1023, with --port."
     return (
         f"Cannot listen on {host}: {error.strerror}. "
         "Give --host one of this computer's addresses, or 0.0.0.0 for them all."

@@ -51,11 +51,13 @@ SETUP = Page(
         "setup/plan",
         "setup/fleet",
         "setup/kit",
+        "setup/camera",
         "setup/hall",
         "setup/cards",
         "setup/checkup",
     ),
 )
+TRIAL = Page("Try Foretop", "trial/main.js", ("lib/controls", "lib/forms", "setup/page", "trial/page"))
 REVIEW = Page(
     "Foretop review",
     "review/main.js",

@@ -10,6 +10,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from tabletop.errors import InputError
 
@@ -17,6 +18,7 @@ KEPT_FREE_BYTES = 100 * 10**6
 """Pictures and backups leave this much of the disk for the log of the game in play."""
 
 _DRAFT = re.compile(r"\..+\.(?P<process>[0-9]+)-[0-9]+\.part(-wal|-shm|-journal)?|\.(leaving|arriving)-.+")
+_WINDOWS_TRIES, _BETWEEN_TRIES_S = 20, 0.05
 _locks: dict[str, AbstractContextManager[object]] = {}
 
 
@@ -44,6 +46,12 @@ def drafting(path: Path, mode: int = 0o666) -> Iterator[Path]:
     finally:
         # SQLite may have left its journals beside it.
         remove_drafts(path.parent, f"{glob.escape(draft.name)}*", all_stale=True)
+
+
+def open_nameless(draft: Path) -> BinaryIO:
+    """Opens a draft for reading, so that it can be removed while it is open. Windows must be told so."""
+    flags = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_TEMPORARY", 0)
+    return os.fdopen(os.open(draft, flags), "rb")
 
 
 def remove_drafts(folder: Path, pattern: str, *, all_stale: bool = False) -> None:
@@ -75,10 +83,20 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
 def put_in_place(draft: Path, path: Path) -> None:
     """Gives a finished draft its name, so that a power cut leaves it whole. Raises `OSError`."""
     _sync(draft, os.O_RDWR)
-    draft.replace(path)
+    _rename_over(draft, path)
     # Windows cannot open a folder, and has no need to.
     with suppress(OSError):
         _sync(path.parent, os.O_RDONLY)
+
+
+def _rename_over(draft: Path, path: Path) -> None:
+    # Windows refuses while anything has either file open, as another thread or a virus scanner may briefly.
+    for _ in range(_WINDOWS_TRIES if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        threading.Event().wait(_BETWEEN_TRIES_S)
+    draft.replace(path)
 
 
 def save(path: Path, data: bytes, mode: int = 0o666) -> None:

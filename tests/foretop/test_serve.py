@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from calibration import write_calibration
+from foretop import serving
 from foretop.cli import main
 from foretop.hall_files import HallFiles
 from foretop.serving import qr_code
@@ -150,3 +151,20 @@ def test_a_new_fleet_undoes_neither_the_focus_nor_the_clubs_units(tmp_path):
     )
     assert (watch.open_camera(), watch.calibration.units) == ({"lens_position": 0.75}, "cm")
     assert (watch.fleet[1].tag_size_in, watch.fleet[1].card) == (2, {"speed": "9 in"})
+
+
+@pytest.mark.parametrize(
+    ("system", "variables", "is_typed", "opens"),
+    [
+        ("win32", "", True, True),
+        ("linux", "DISPLAY", True, True),
+        ("linux", "", True, False),
+        ("darwin", "", False, False),
+        ("darwin", "SSH_CONNECTION", True, False),
+        ("linux", "DISPLAY FORETOP_INSTALLED", True, False),
+    ],
+)
+def test_the_browser_opens_only_for_a_person_at_a_screen(monkeypatch, system, variables, is_typed, opens):
+    monkeypatch.setattr(serving, "os", SimpleNamespace(environ=dict.fromkeys(variables.split(), "1")))
+    monkeypatch.setattr(serving, "sys", SimpleNamespace(stdout=SimpleNamespace(isatty=lambda: is_typed)))
+    assert serving.is_at_a_desktop(system) == opens

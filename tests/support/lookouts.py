@@ -4,6 +4,7 @@ import functools
 import itertools
 import math
 import os
+import sys
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,7 +19,7 @@ from tabletop.geometry.interceptions import Verdict
 from tabletop.geometry.motion import Path as Track
 from tabletop.geometry.paths import LikelyPaths
 from tabletop.geometry.verdicts import Place, PlaceChange
-from vision.cameras import Camera, CameraError, Frame
+from vision.cameras import Camera, CameraError, Frame, open_camera, pi_device
 from vision.simulator import Cover, Hall, Optics, sample_fleet
 from vision.tracking import Arrival, Interception, Move
 from vision.tracking.reports import Snapshot
@@ -89,6 +90,13 @@ def moved(tag, start, end):
     return Move(
         tag, placed(tag, start), placed(tag, end), 0, 1, LikelyPaths(Track.direct(start, end), seen=True)
     )
+
+
+def pi_camera_on_a_laptop():
+    """Call it in the camera's own process."""
+    sys.modules["picamera2"] = None
+    pi_device.may_be_pi = lambda: False
+    return open_camera("pi")
 
 
 def amend_reports(switch):

@@ -34,7 +34,7 @@ class Camera(ABC):
 
     @property
     def mode(self) -> str | None:
-        """The sensor's mode and crop, where known. A calibration holds only for the mode it was made in."""
+        """The sensor's mode and crop, or else the kind of camera. A calibration holds only for its own."""
         return None
 
     @property

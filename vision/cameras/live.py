@@ -1,22 +1,19 @@
-"""Reads frames from USB cameras and network streams."""
+"""Reads frames from OpenCV's live captures, and opens network streams."""
 
-import os
-import re
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 import cv2
 
 from tabletop import InputError
+from vision.cameras.addresses import SCHEMES, without_secrets
 from vision.cameras.camera import Camera, CameraError, Frame
 from vision.cameras.captures import grey, open_capture
 from vision.cameras.settings import CameraSettings
 
-_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
 _RETRY_S = 0.25
+_AFTER_BAD_FRAME_S, _MOST_BAD_FRAMES = 0.02, 25
 _TIMEOUTS_BEFORE_GIVING_UP = 3
 
 
@@ -29,9 +26,17 @@ class LiveCapture(Camera):
     live = True
 
     def __init__(
-        self, connect: Callable[[], cv2.VideoCapture], name: str, cure: str, settings: CameraSettings
+        self,
+        connect: Callable[[], cv2.VideoCapture],
+        name: str,
+        cure: str,
+        settings: CameraSettings,
+        *,
+        mode: str | None = None,
+        grab_waits: bool = True,
     ) -> None:
-        self._connect = connect
+        """Unless `grab_waits`, the capture's `grab` returns at once, and `retrieve` waits for the frame."""
+        self._connect, self._mode, self._grab_waits = connect, mode, grab_waits
         self._name, self._cure = name, cure
         self._settings = settings
         self._change = threading.Condition()
@@ -52,6 +57,10 @@ class LiveCapture(Camera):
     @property
     def _patience_s(self) -> float:
         return _TIMEOUTS_BEFORE_GIVING_UP * self._settings.timeout_s + 1 / (self._settings.fps or 1000)
+
+    @property
+    def mode(self) -> str | None:
+        return self._mode
 
     @property
     def lens_position(self) -> float | None:
@@ -76,12 +85,21 @@ class LiveCapture(Camera):
                 return
 
     def _drain(self, capture: cv2.VideoCapture) -> None:
-        while not self._closed.is_set() and capture.grab():
-            time_s = time.monotonic()
-            frame = None
-            if self._wanted and time_s >= self._due_s:
+        bad_frames = 0
+        while bad_frames < _MOST_BAD_FRAMES and not self._closed.is_set() and capture.grab():
+            time_s, frame = time.monotonic(), None
+            is_due = self._wanted and time_s >= self._due_s
+            if is_due or not self._grab_waits:
                 decoded, pixels = capture.retrieve()
-                frame = Frame(grey(pixels), self._count, time_s) if decoded else None
+                if not decoded:
+                    bad_frames += 1
+                    self._closed.wait(_AFTER_BAD_FRAME_S)
+                    continue
+                bad_frames = 0
+                if not self._grab_waits:
+                    time_s = time.monotonic()
+                    is_due = self._wanted and time_s >= self._due_s
+                frame = Frame(grey(pixels), self._count, time_s) if is_due else None
             with self._change:
                 self._answered = True
                 if frame and self._wanted:
@@ -114,9 +132,8 @@ class LiveCapture(Camera):
 
 def open_stream(url: str, settings: CameraSettings) -> Camera:
     scheme, _, rest = url.partition("://")
-    # Messages reach logs and pages, so they leave out the password and any token in the query.
-    shown = f"{scheme}://{re.split('[?#]', rest.rpartition('@')[2])[0]}"
-    if scheme.lower() not in _SCHEMES or not rest:
+    shown = without_secrets(url)
+    if scheme.lower() not in SCHEMES or not rest:
         raise InputError(
             f"{shown} is not a stream's address. Give one such as http://HOST/video or rtsp://HOST."
         )
@@ -127,40 +144,5 @@ def open_stream(url: str, settings: CameraSettings) -> Camera:
         f"The stream at {shown}",
         "Check that the camera is on and on this network, and that this is the address of the video itself.",
         CameraSettings(fps=settings.fps, timeout_s=settings.timeout_s),
+        mode="a stream",
     )
-
-
-def usb_device(number: int, devices: Path = Path("/dev")) -> Path | int:
-    """Returns the device of the USB camera with that number, counted from 0."""
-    if sys.platform != "linux":
-        return number
-    # A Pi has a dozen video devices of its own, and a name by id survives being plugged in again.
-    cameras = sorted(devices.glob("v4l/by-id/usb-*-video-index0"))
-    if cameras and number >= len(cameras):
-        raise CameraError(f"There is no usb:{number}. The last USB camera is usb:{len(cameras) - 1}.")
-    return cameras[number] if cameras else devices / f"video{number}"
-
-
-def open_usb(device: Path | int, settings: CameraSettings) -> Camera:
-    if isinstance(device, Path):
-        if not device.exists():
-            raise CameraError(f"There is no USB camera at {device}. Plug it in, or try another socket.")
-        if not os.access(device, os.R_OK | os.W_OK):
-            raise CameraError(f"This user may not open {device}. Add the user to the group called video.")
-
-    def connect() -> cv2.VideoCapture:
-        by_path = isinstance(device, Path)
-        capture = open_capture(
-            device if isinstance(device, int) else str(device), cv2.CAP_V4L2 if by_path else cv2.CAP_ANY
-        )
-        # USB 2 carries full-size frames only as JPEGs. The driver answers a huge size with its largest.
-        capture.set(cv2.CAP_PROP_FOURCC, int.from_bytes(b"MJPG", "little"))
-        capture.set(cv2.CAP_PROP_FRAME_WIDTH, 10_000)
-        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 10_000)
-        if settings.lens_position is not None:
-            capture.set(cv2.CAP_PROP_AUTOFOCUS, 0)
-            capture.set(cv2.CAP_PROP_FOCUS, settings.lens_position)
-        return capture
-
-    cure = "Close any other program that is using it, and plug it in again."
-    return LiveCapture(connect, f"USB camera {device}", cure, settings)

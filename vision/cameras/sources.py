@@ -5,20 +5,36 @@ from pathlib import Path
 
 from tabletop import InputError
 from tabletop.files.text import unreadable
-from vision.cameras.camera import Camera
-from vision.cameras.live import open_stream, open_usb, usb_device
+from vision.cameras.camera import Camera, CameraError
+from vision.cameras.live import open_stream
 from vision.cameras.pi import PiCamera
 from vision.cameras.picture_series import PictureSeries, pictures_in
 from vision.cameras.recorded_frames import RecordedFrames, is_recording
 from vision.cameras.settings import CameraSettings
+from vision.cameras.usb import open_usb, usb_device
 from vision.pictures import PICTURE_SUFFIXES
 
 NO_CAMERA, PHOTOGRAPHS = "none", "photographs"
 """A server takes these two as sources too, but neither has frames to open."""
+_NUMBERED = re.compile(r"(pi|usb)(?::([0-9]{1,3}))?")
 
 
 def is_camera(source: str) -> bool:
     return source not in (NO_CAMERA, PHOTOGRAPHS)
+
+
+def full_name(source: str) -> str:
+    """Returns one name for all the ways of naming a camera, such as `usb` and `usb:0`."""
+    if not (named := _NUMBERED.fullmatch(source.strip().lower())):
+        return source
+    number = int(named[2] or 0)
+    if named[1] == "pi":
+        return f"pi:{number}" if number else "pi"
+    try:
+        device = usb_device(number)
+    except CameraError:
+        device = number
+    return f"usb:{device}" if isinstance(device, int) else str(device)
 
 
 def open_camera(
@@ -44,7 +60,7 @@ def open_camera(
     Raises `InputError` for a bad source or recording, and `CameraError` for a camera that does not answer.
     """
     settings = CameraSettings(fps, lens_position, mains_hz, lock_exposure, half_size, denoise, timeout_s)
-    if named := re.fullmatch(r"(pi|usb)(?::([0-9]{1,3}))?", source.strip().lower()):
+    if named := _NUMBERED.fullmatch(source.strip().lower()):
         number = int(named[2] or 0)
         return PiCamera(number, settings) if named[1] == "pi" else open_usb(usb_device(number), settings)
     if source.startswith(("/dev/video", "/dev/v4l/")):

@@ -70,8 +70,8 @@ def _wrong_mode(mode: str | None, calibration: Calibration) -> Fault | None:
     if not mode or calibration.camera_mode in (None, "", mode):
         return None
     return Fault(
-        f"The camera is set to {mode}, but was calibrated at {calibration.camera_mode}. "
-        "Set it back (see --half-size), or calibrate again."
+        f"The camera is {mode}, but the hall was calibrated with {calibration.camera_mode}. "
+        "Change the camera or its --half-size back, or calibrate again."
     )
 
 

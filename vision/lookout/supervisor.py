@@ -10,7 +10,6 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from multiprocessing import resource_tracker
-from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Self
 
@@ -33,6 +32,11 @@ from vision.lookout.messages import (
 )
 from vision.recording import TrackerCommand
 from vision.tracking.sources.node_reader import Sightings
+
+if sys.platform == "win32":
+    from multiprocessing.connection import PipeConnection as Connection
+else:
+    from multiprocessing.connection import Connection
 
 _STALLED = (
     "The camera has stopped sending pictures, and is being restarted. If this goes on, check its cable."

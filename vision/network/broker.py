@@ -8,6 +8,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Mapping
@@ -25,9 +26,9 @@ _RETRY_S = 1.0
 
 
 def mosquitto() -> str | None:
-    return shutil.which(
-        "mosquitto", path=os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/usr/local/sbin"])
-    )
+    # Where Debian, Homebrew and the Windows installer put it. None of them adds that to the path.
+    usual = ["/usr/sbin", "/usr/local/sbin", "/opt/homebrew/sbin", os.environ.get("MOSQUITTO_DIR")]
+    return shutil.which("mosquitto", path=os.pathsep.join(filter(None, [os.environ.get("PATH"), *usual])))
 
 
 class Broker:
@@ -57,13 +58,23 @@ class Broker:
             if running and not young:
                 self.trouble = None
             if self.process and running and not young and nodes is not self._nodes:
-                self._configure(nodes)
-                # It reads the files again, and hangs up on whoever is no longer in them.
-                self.process.send_signal(signal.SIGHUP)
+                self._reload(self.process, nodes)
             elif not running and not young:
                 self._start(nodes)
         except OSError as error:
             self.trouble = f"Mosquitto cannot be started ({error.strerror}). Check the disk."
+
+    def _reload(self, process: subprocess.Popen[bytes], nodes: Mapping[str, PairedNode]) -> None:
+        """Has it read its files again, and hang up on whoever is no longer in them."""
+        if sys.platform == "win32":
+            # Windows has no such signal. The nodes rejoin a new broker by themselves.
+            process.kill()
+            process.wait()
+            self.process = None
+            self._start(nodes)
+        else:
+            self._configure(nodes)
+            process.send_signal(signal.SIGHUP)
 
     def _start(self, nodes: Mapping[str, PairedNode]) -> None:
         self._started_s = time.monotonic()

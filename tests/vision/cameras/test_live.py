@@ -1,8 +1,6 @@
-import contextlib
 import queue
 import sys
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import islice
 from unittest.mock import create_autospec
 
@@ -11,47 +9,19 @@ import numpy as np
 import pytest
 
 from tabletop import InputError
+from tests.support.streams import mjpeg_stream
 from vision.cameras import CameraError, open_camera
-from vision.cameras.live import LiveCapture, open_usb, usb_device
+from vision.cameras.live import LiveCapture
 from vision.cameras.settings import CameraSettings
-
-
-class Mjpeg(BaseHTTPRequestHandler):
-    """Sends flat frames whose grey level is 50 times the number of the connection."""
-
-    def do_GET(self):
-        server = self.server
-        if self.path != "/video":
-            self.send_error(404)
-            return
-        server.connections += 1
-        jpeg = cv2.imencode(".jpg", np.full((48, 64, 3), 50 * server.connections % 256, np.uint8))[
-            1
-        ].tobytes()
-        self.send_response(200)
-        self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-        self.end_headers()
-        part = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s\r\n" % (len(jpeg), jpeg)
-        connection = server.connections
-        with contextlib.suppress(OSError):
-            while not server.finished.wait(0.005) and connection > server.dropped:
-                if not server.silent:
-                    self.wfile.write(part)
-
-    def log_message(self, *_):
-        pass
+from vision.cameras.usb import open_usb, usb_device
 
 
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Mjpeg) as server:
-        server.connections, server.dropped, server.silent, server.finished = 0, 0, False, threading.Event()
-        server.url = f"http://127.0.0.1:{server.server_port}/video"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    # Its frames are flat, at a grey level of 50 times the number of the connection.
+    with mjpeg_stream(lambda number: np.full((48, 64, 3), 50 * number % 256, np.uint8)) as server:
         yield server
-        server.finished.set()
-        server.shutdown()
 
 
 def test_a_stream_gives_grey_frames_and_reconnects(server):

@@ -131,7 +131,7 @@ def test_a_frame_of_the_wrong_size_is_explained_and_can_still_be_seen(watch, scr
 def test_a_camera_in_another_mode_measures_nothing(watch, script):
     script.mode = "cropped"
     with Lookout(replace(watch, calibration=replace(watch.calibration, camera_mode="whole"))) as lookout:
-        assert await_fault(lookout, "set to cropped, but was calibrated at whole").report is None
+        assert await_fault(lookout, "is cropped, but the hall was calibrated with whole").report is None
 
 
 def test_new_orders_forget_the_old_places(watch, script):

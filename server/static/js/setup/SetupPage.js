@@ -7,6 +7,7 @@ import { Problem } from "../lib/fields.js";
 import { Brand, Icon } from "../lib/icons.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { useDraft } from "../lib/storage.js";
+import { CameraStep } from "./camera/CameraStep.js";
 import { CardsStep } from "./cards/CardsStep.js";
 import { CheckupStep } from "./checkup/CheckupStep.js";
 import { FleetStep } from "./fleet/FleetStep.js";
@@ -37,6 +38,7 @@ const STEPS = {
   plan: { title: "Plan", Step: PlanStep, isDone: (progress) => progress.planned },
   fleet: { title: "Fleet", Step: FleetStep, isDone: (progress) => progress.pieces > 0 },
   kit: { title: "Kit", Step: KitStep, isDone: (progress) => progress.pieces > 0 && progress.calibrated },
+  camera: { title: "Camera", Step: CameraStep, isDone: (progress) => progress.camera_chosen },
   hall: { title: "Hall", Step: HallStep, isDone: (progress) => progress.calibrated },
   measure: { title: "Measure", Step: CardsStep, isDone: (progress) => progress.pieces > 0 && !progress.unmeasured },
   checkup: { title: "Check-up", Step: CheckupStep, isDone: () => false },
@@ -70,7 +72,9 @@ export function SetupPage({ preferences, prefer }) {
   }
 
   const { Step } = STEPS[name];
-  const following = NAMES[NAMES.indexOf(name) + 1];
+  // A Pi has its camera already. Nor does choosing one need the units.
+  const following = NAMES.slice(NAMES.indexOf(name) + 1).find((each) => each !== "camera" || !progress?.camera_chosen);
+  const asksUnits = !progress?.units && name !== "camera";
   return html`<div class="setup">
     <header>
       <${Brand} />
@@ -87,12 +91,13 @@ export function SetupPage({ preferences, prefer }) {
     </header>
     <main class="forms">
       <${Problem} text=${problem} />
-      ${progress && !progress.units && html`<${UnitsQuestion} onChoose=${chooseUnits} />`}
+      ${progress && asksUnits && html`<${UnitsQuestion} onChoose=${chooseUnits} />`}
       ${
-        progress?.units &&
+        progress &&
+        !asksUnits &&
         html`<${Step} key="${name} ${progress.units}" progress=${progress} refresh=${refresh} stage=${stage}
           units=${progress.units} chooseUnits=${chooseUnits} fleetDraft=${fleetDraft} keepFleetDraft=${keepFleetDraft}
-          notation=${preferences.notation ?? usualNotation(progress.units)}
+          notation=${preferences.notation ?? usualNotation(progress.units ?? "in")}
           next=${() => location.assign(following ? `#${following}` : "/")} />`
       }
     </main>

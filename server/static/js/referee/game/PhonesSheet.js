@@ -6,6 +6,7 @@ import { Problem } from "../../lib/fields.js";
 import { ask, send } from "../../lib/api.js";
 import { guardLastTap } from "../../lib/doubleTaps.js";
 import { QrCode } from "../panels/Invitation.js";
+import { OtherAddresses } from "../panels/OtherAddresses.js";
 import { Sheet } from "../../lib/Sheet.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
 
@@ -79,6 +80,7 @@ function SideCode({ side }) {
         : html`<p class="warning">No phone can reach Foretop: it is on no network, or listens only to this computer. This link works here.</p>`
     }
     <a href=${link} target="_blank">${link}</a>
+    <${OtherAddresses} onChange=${invite} />
   `;
 }
 

@@ -4,13 +4,16 @@ import { useWork } from "../../lib/fetching.js";
 import { Problem } from "../../lib/fields.js";
 import { ask } from "../../lib/api.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
+import { OtherAddresses } from "./OtherAddresses.js";
 
 const QUIET_MODULES = 4;
 
-export function Invitation() {
+/** @param {{page?: string}} props Where the link leads, if not to the referee's page. */
+export function Invitation({ page = "" }) {
   const [invitation, setInvitation] = useState(/** @type {api.Invitation | undefined} */ (undefined));
   const { run, problem } = useWork();
-  useEffect(() => void run(() => ask("POST", "/invitations", {}, { slow: false }).then(setInvitation)), []);
+  const invite = () => run(() => ask("POST", `/invitations?page=${page}`, {}, { slow: false }).then(setInvitation));
+  useEffect(() => void invite(), []);
   return html`<div class="settings">
     <${Problem} text=${problem} />
     ${
@@ -22,6 +25,7 @@ export function Invitation() {
         shows every range: <b>keep it from the players.</b>
       </p>
       <code>${invitation.link}</code>
+      <${OtherAddresses} onChange=${invite} />
     `
     }
   </div>`;

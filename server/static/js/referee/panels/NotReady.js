@@ -3,6 +3,8 @@
 import { usePicture } from "../../lib/livePicture.js";
 import { html } from "../../lib/ui.js";
 import { Brand } from "../../lib/icons.js";
+import { TrialOffer } from "../../trial/TrialOffer.js";
+import { CameraLink } from "./CameraLink.js";
 import { SignOut } from "./Settings.js";
 import { Lamp, Notices } from "./Status.js";
 
@@ -15,11 +17,13 @@ export function NotReady({ chart, state, lostS, trouble, onGame }) {
     <main class="card wide">
       <header><${Brand} /><${Lamp} camera=${state.camera} lostS=${lostS} /></header>
       <h2>${chart.wanting.length ? "Before the first range" : "No game is under way"}</h2>
+      ${chart.wanting.length > 0 && html`<${TrialOffer} />`}
       <${Notices} state=${state} pieces=${[]} lostS=${lostS} trouble=${trouble} byHand=${!chart.wanting.length} />
+      <${CameraLink} edition=${chart.edition} />
       <ol class="steps">
         ${chart.wanting.map((step) => html`<li>${step}</li>`)}
       </ol>
-      ${chart.wanting.length > 0 && html`<a class="primary" href="/setup">Set up</a>`}
+      ${chart.wanting.length > 0 && html`<a class="secondary" href="/setup">Set up</a>`}
       ${
         picture &&
         html`<figure>

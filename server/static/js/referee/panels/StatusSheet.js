@@ -1,6 +1,8 @@
 // Shows the status in full: the camera, the calibration, what cannot be seen, and recordings.
 
+import { age } from "../../lib/format.js";
 import { classes, html } from "../../lib/ui.js";
+import { CameraLink } from "./CameraLink.js";
 import { Recordings } from "./Recordings.js";
 
 const STEADY = "The anchors are where the calibration expects them.";
@@ -12,16 +14,24 @@ export function StatusDetails({ state, lostS, audible, wakeful, children }) {
   const figure = (/** @type {unknown} */ value, /** @type {string} */ label, /** @type {unknown} */ amiss) =>
     html`<p class=${classes("gauge", { amiss })}><b>${value}</b>${label}</p>`;
   const flowing = !lostS && camera.frames_per_second > 0;
+  const anchors = calibration && (flowing || camera.photographs) ? `${calibration.anchors_seen}/${calibration.anchors}` : "–";
+  const anchorGauge = figure(anchors, state.cameras.length ? "views of anchors" : "anchors seen", calibration?.footing !== "steady");
+  const gauges = camera.photographs
+    ? [figure(seeing ? age(camera.age_s) : "–", "since the last picture", !seeing), anchorGauge]
+    : [
+        figure(flowing ? Math.round(camera.frames_per_second) : "–", "frames a second", !flowing),
+        anchorGauge,
+        figure(calibration?.knocks ?? 0, calibration?.knocks === 1 ? "knock corrected" : "knocks corrected", false),
+      ];
   return html`<div class="status-details">
     <div class="gauges">
-      ${figure(flowing ? Math.round(camera.frames_per_second) : "–", "frames a second", !flowing)}
-      ${figure(flowing && calibration ? `${calibration.anchors_seen}/${calibration.anchors}` : "–", state.cameras.length ? "views of anchors" : "anchors seen", calibration?.footing !== "steady")}
-      ${figure(calibration?.knocks ?? 0, calibration?.knocks === 1 ? "knock corrected" : "knocks corrected", false)}
+      ${gauges}
     </div>
     <p class="aside">
       ${lostS ? "There is no contact with Foretop." : (camera.message ?? calibration?.note ?? (calibration && STEADY))}
       ${calibration && calibration.kicked.length > 0 && ` Kicked, and now used where they lie: ${calibration.kicked.join(", ")}.`}
     </p>
+    <${CameraLink} edition=${state.edition} />
     ${state.cameras.length > 0 && html`<h3>Cameras</h3>`}
     ${state.cameras.map(
       ({ id, name, surveyed, fault, frames_per_second, late, malformed }) => html`<div class="entry" key=${id}>
@@ -37,6 +47,6 @@ export function StatusDetails({ state, lostS, audible, wakeful, children }) {
       ${audible ? "Alerts ring a bell." : "Alerts are silent."}
       ${wakeful ? " The screen is being kept on." : " The screen may sleep; alerts will be waiting when it wakes."}
     </p>
-    ${!state.cameras.some((each) => each.surveyed) && html`<${Recordings} progress=${state.recording} />`}
+    ${!camera.photographs && !state.cameras.some((each) => each.surveyed) && html`<${Recordings} progress=${state.recording} />`}
   </div>`;
 }
