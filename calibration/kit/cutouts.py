@@ -34,12 +34,9 @@ def anchor_cutout(anchor: Anchor, dictionary: str, units: Units) -> Cutout:
 
     def draw(pen: Pen) -> None:
         pen.cells(cells, size_in)
-        # Where cells meet, the mark is far from the middles at which they are read.
-        mark_in = min(cell_in * 0.16, 0.13)
-        pen.shape(ring(mark_in), stroke=FAINT, fill=WHITE, width_pt=0.3)
+        draw_centre_mark(pen, min(cell_in * 0.16, 0.13))
         for quarter in range(4):
             with pen.at(0, 0, 90 * quarter):
-                pen.line((0, 0), (mark_in, 0), width_pt=0.5)
                 pen.line((size_in / 2 + cell_in / 2, 0), (half_in, 0), grey=FAINT, width_pt=0.4)
         baseline_in, size_pt = -half_in - strip_in * 0.75, strip_in * 52
         pen.text(-size_in / 2, baseline_in, str(anchor.tag), size_pt, "Bold", grey=FAINT)
@@ -50,6 +47,13 @@ def anchor_cutout(anchor: Anchor, dictionary: str, units: Units) -> Cutout:
             cut_line(pen, box(-half_in, -half_in - strip_in, half_in, half_in + strip_in))
 
     return Cutout(f"Anchor {anchor.tag}", half_in, half_in + strip_in, half_in + strip_in, draw)
+
+
+def draw_centre_mark(pen: Pen, radius_in: float) -> None:
+    """Draws the cross to tape from. Where cells meet, it is far from the middles at which they are read."""
+    pen.shape(ring(radius_in), stroke=FAINT, fill=WHITE, width_pt=0.3)
+    pen.line((-radius_in, 0), (radius_in, 0), width_pt=0.5)
+    pen.line((0, -radius_in), (0, radius_in), width_pt=0.5)
 
 
 def piece_cutout(piece: Piece, dictionary: str, units: Units) -> Cutout:

@@ -3,14 +3,15 @@
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from calibration import Floor, read_floor
 from calibration.floor_file import ANCHOR_SIZE
 from calibration.kit import Part, kit_pdf
 from calibration.kit.booklet import kit_anchors
+from calibration.kit.trial import trial_pdf
 from foretop.commands.options import (
     FILE,
-    fleet_option,
     open_fleet,
     paper_option,
     refuse_to_overwrite,
@@ -26,7 +27,8 @@ from tabletop.files.saving import save
 
 
 @click.command()
-@fleet_option
+@click.option("--fleet", "fleet_path", type=FILE, help="A CSV or Excel file.")
+@click.option("--trial", is_flag=True, help="Print three sheets for a table, which need no fleet.")
 @paper_option
 @click.option("--out", type=FILE, required=True, help="Where to write the PDF.")
 @units_option
@@ -40,7 +42,8 @@ from tabletop.files.saving import save
     "--only", type=click.Choice([part.value for part in Part]), multiple=True, help="May be given twice."
 )
 def kit(
-    fleet_path: Path,
+    fleet_path: Path | None,
+    trial: bool,
     paper: Paper,
     out: Path,
     units: Units,
@@ -51,6 +54,13 @@ def kit(
     only: tuple[str, ...],
 ) -> None:
     """Print a fleet's tags and cards, and the anchors, at true size."""
+    if trial:
+        _refuse_fleet_options(click.get_current_context())
+        save(out, trial_pdf(paper, units))
+        click.echo(f"Saved {out}. Print its three sheets. The first says what to do.")
+        return
+    if fleet_path is None:
+        raise InputError("Name your ships' file with --fleet, or print some paper ships with --trial.")
     refuse_to_overwrite(out, fleet_path, *filter(None, [floor_path]))
     floor = read_floor(floor_path) if floor_path else None
     units = floor.units if floor else units
@@ -76,3 +86,10 @@ def kit(
     for warning in (*made.warnings, *made.missing_cards):
         warn(warning)
     click.echo(f"Saved {out}. Print it at actual size, and check the ruler on its first page.")
+
+
+def _refuse_fleet_options(context: click.Context) -> None:
+    for option in context.command.params:
+        is_given = context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
+        if is_given and option.name not in ("trial", "paper", "out", "units"):
+            raise InputError(f"The trial kit has its own ships and anchors. Leave out {option.opts[0]}.")

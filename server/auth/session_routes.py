@@ -28,6 +28,11 @@ class SignIn(ApiModel):
     passphrase: str = Field(max_length=200)
 
 
+class Landing(ApiModel):
+    page: Literal["", "try"] = ""
+    """The page that the link leads to. Blank is the referee's."""
+
+
 class Invitation(ApiModel):
     link: str
     """Signs one device in as the referee."""
@@ -64,23 +69,24 @@ def sign_out() -> Response:
 
 
 @routes.post("/api/invitations", responses={200: Invitation, 401: ErrorJson, 409: ErrorJson})
-def invite() -> Response:
+def invite(query: Landing) -> Response:
     """Make a link that signs in one more of the referee's devices."""
     origin = services().phone_origin()
     if origin is None:
         abort(409, "Only this computer can reach Foretop. Join a network, and start it with --host 0.0.0.0.")
     # After the #, the key stays in the browser until there is encryption.
-    link = f"{origin}/join#{services().auth.referee_links.issue(Role.REFEREE, INVITATION_S, once=True)}"
+    key = services().auth.referee_links.issue(Role.REFEREE, INVITATION_S, once=True)
+    link = f"{origin}/join{f'?page={query.page}' if query.page else ''}#{key}"
     return reply(Invitation(link=link, lasts_s=INVITATION_S, qr_code=qr_rows(link)))
 
 
 @routes.get("/join/<key>", roles=ANYBODY, responses={303: None})
-def join(path: KeyPath) -> Response:
+def join(path: KeyPath, query: Landing) -> Response:
     """Sign in with a link, and go to the page."""
-    invited = services().auth.referee_links.redeem(path.key)
+    invited, page = services().auth.referee_links.redeem(path.key), f"/{query.page}"
     if services().auth.identify(Role.REFEREE):
-        return redirect("/", 303)
-    return _admit(redirect("/", 303)) if invited else redirect("/#link-expired", 303)
+        return redirect(page, 303)
+    return _admit(redirect(page, 303)) if invited else redirect(f"{page}#link-expired", 303)
 
 
 def _admit(response: Response) -> Response:

@@ -31,6 +31,11 @@ def setup() -> str:
     return render_template("page.html", page=pages.SETUP)
 
 
+@routes.get("/try", doc_ui=False)
+def trial() -> str:
+    return render_template("page.html", page=pages.TRIAL)
+
+
 @routes.get("/review", doc_ui=False)
 def review() -> str:
     return render_template("page.html", page=pages.REVIEW)

@@ -1,6 +1,10 @@
-"""Gives the sizes of paper that Foretop prints on."""
+"""Gives the sizes of paper that Foretop prints on, and the lock for rendering a PDF."""
 
+import threading
 from enum import StrEnum
+
+RENDERING = threading.Lock()
+"""pdfium serves one thread at a time."""
 
 
 class Paper(StrEnum):

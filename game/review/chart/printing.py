@@ -3,18 +3,17 @@
 import base64
 import io
 import re
-import threading
 from xml.sax.saxutils import escape
 
 from reportlab.lib.colors import HexColor
 from reportlab.pdfgen.canvas import Canvas
 
 from game.review.chart.marks import Drawing, Line, Words
+from tabletop.files.pdf import RENDERING
 from tabletop.files.typesetting import Face, font_file, letter_on, text_width
 
 _NOT_XML = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _FACES: dict[Face, str] = {"Regular": "", "Bold": "font-weight:bold;", "Italic": "font-style:italic;"}
-_rendering = threading.Lock()  # pdfium serves one thread at a time
 
 
 def chart_svg(drawing: Drawing) -> bytes:
@@ -105,7 +104,7 @@ def chart_png(drawing: Drawing, dpi: int = 240) -> bytes:
     import pypdfium2
 
     file = io.BytesIO()
-    with _rendering:
+    with RENDERING:
         document = pypdfium2.PdfDocument(chart_pdf(drawing))
         document[0].render(dpi / 72).to_pil().save(file, "PNG", dpi=(dpi, dpi))
         document.close()

@@ -24,6 +24,7 @@ OPEN_TO_ALL = {
     ("GET", "/"),
     ("GET", "/play"),
     ("GET", "/setup"),
+    ("GET", "/try"),
     ("GET", "/review"),
     ("GET", "/board"),
     ("GET", "/static/<path:filename>"),
@@ -53,7 +54,7 @@ FOR_SIDES = {
     *FOR_PLAYERS,
 }
 FOR_TOKENS = re.compile(
-    r"/api/(chart|state|events|log|(ranges|pictures|calls|reviews)/.*|game(?!/settings)(/.*)?)"
+    r"/api/(chart|state|events|log|photograph|(ranges|pictures|calls|reviews)/.*|game(?!/settings)(/.*)?)"
 )
 
 

@@ -48,4 +48,4 @@ function Page() {
 }
 
 if (origin) render(html`<${Page} />`, document.body);
-else location.replace(hash ? `/join/${encodeURIComponent(hash.slice(1))}` : "/");
+else location.replace(hash ? `/join/${encodeURIComponent(hash.slice(1))}${search}` : "/");

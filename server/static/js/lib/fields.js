@@ -84,15 +84,35 @@ export function Length({ label, unit, inches, least = -12000, onChange }) {
   <//>`;
 }
 
-/** A button that asks for a file. @param {{accept?: string, disabled?: boolean, onFile: (file: File) => void, children: unknown}} props */
-export function Upload({ accept, disabled, onFile, children }) {
-  const chosen = (/** @type {api.FieldEvent} */ { target }) => {
+/** @type {(onFile: (file: File) => void) => (event: api.FieldEvent) => void} */
+const giving =
+  (onFile) =>
+  ({ target }) => {
     if (target.files?.[0]) onFile(target.files[0]);
     target.value = "";
   };
+
+/** A button that asks for a file. @param {{accept?: string, disabled?: boolean, onFile: (file: File) => void, children: unknown}} props */
+export function Upload({ accept, disabled, onFile, children }) {
   return html`<label class="secondary form-upload">
-    <${Icon} name="upload" />${children}<input type="file" accept=${accept} disabled=${disabled} onChange=${chosen} />
+    <${Icon} name="upload" />${children}<input type="file" accept=${accept} disabled=${disabled} onChange=${giving(onFile)} />
   </label>`;
+}
+
+/**
+ * A button that opens a phone's own camera, and one that asks for a picture taken earlier.
+ * @param {{label?: string, look?: string, busy?: boolean, onFile: (file: File) => void}} props
+ */
+export function TakePicture({ label = "Take a picture", look = "primary", busy, onFile }) {
+  const input = { type: "file", accept: "image/*,.heic,.heif", disabled: busy, onChange: giving(onFile) };
+  return html`<div class="form-camera">
+    <label class="${look} form-upload">
+      <${Icon} name="picture" />${busy ? "Reading the picture…" : label}<input ...${input} accept="image/*" capture="environment" />
+    </label>
+    <label class="secondary form-upload" title="Choose a picture">
+      <${Icon} name="upload" /><input ...${input} aria-label="Choose a picture" />
+    </label>
+  </div>`;
 }
 
 /** Offers the choices that every device has. @param {api.Preferring & {lengths: api.Ruler}} props */

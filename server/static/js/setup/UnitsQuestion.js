@@ -4,6 +4,7 @@ import { useWork } from "../lib/fetching.js";
 import { Problem } from "../lib/fields.js";
 import { localUnits } from "../lib/format.js";
 import { html } from "../lib/ui.js";
+import { TrialOffer } from "../trial/TrialOffer.js";
 import { Heading } from "./stepParts.js";
 
 export const TAPES = { cm: "Metric", in: "Feet and inches" };
@@ -22,5 +23,6 @@ export function UnitsQuestion({ onChoose }) {
         onClick=${() => run(() => onChoose(units))}>${label}</button>`,
     )}
     <${Problem} text=${problem} />
+    <${TrialOffer} look="secondary" />
   </div>`;
 }

@@ -1,0 +1,6 @@
+// Opens the trial's page.
+
+import { openForReferee } from "../lib/SignInGate.js";
+import { TrialPage } from "./TrialPage.js";
+
+openForReferee(TrialPage);

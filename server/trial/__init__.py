@@ -1,0 +1,1 @@
+"""The trial: a first range from three printed sheets, one taped distance and a photograph."""
