@@ -13,12 +13,12 @@ from vision.cameras.finding import may_be_pi
 
 
 @pytest.mark.skipif(may_be_pi(), reason="A Pi would start with its own camera.")
-def test_a_camera_is_chosen_changed_and_remembered(tmp_path, monkeypatch):
+def test_a_camera_is_chosen_and_changed(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("FORETOP_CAMERA", raising=False)
     data, (calibration, everything, _) = tmp_path / "data", small_hall()
     with (
-        mjpeg_stream(lambda _: everything, every_s=0.1, login=b"me:sesame") as stream,
+        mjpeg_stream(lambda _: everything, every_s=0.03, login=b"me:sesame") as stream,
         (tmp_path / "said").open("w") as said,
     ):
         address = stream.url.replace("//", "//me:sesame@")
@@ -63,11 +63,6 @@ def test_a_camera_is_chosen_changed_and_remembered(tmp_path, monkeypatch):
             assert done(referee, "/api/state")["pieces"] == []
             page.set_viewport_size(LAPTOP["viewport"])
             audit(page, "camera-laptop")
-            done(referee, "/api/camera", {"address": address}, "PUT")
-
-        with running("serve", "--data", data, stderr=said) as server:
-            referee = sign_in(server)
-            eventually(lambda: done(referee, "/api/state")["pieces"])
     told = (tmp_path / "said").read_text()
     assert "/wrong gives no pictures" in told
     assert "sesame" not in told

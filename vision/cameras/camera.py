@@ -34,7 +34,7 @@ class Camera(ABC):
 
     @property
     def mode(self) -> str | None:
-        """The sensor's mode and crop, or else the kind of camera. A calibration holds only for its own."""
+        """The sensor's mode and crop, or else the camera's name. A calibration holds only for its own."""
         return None
 
     @property

@@ -13,6 +13,7 @@ from vision.cameras.captures import grey, open_capture
 from vision.cameras.settings import CameraSettings
 
 _RETRY_S = 0.25
+_LONGEST_NAME = 80
 _AFTER_BAD_FRAME_S, _MOST_BAD_FRAMES = 0.02, 25
 _TIMEOUTS_BEFORE_GIVING_UP = 3
 
@@ -144,5 +145,5 @@ def open_stream(url: str, settings: CameraSettings) -> Camera:
         f"The stream at {shown}",
         "Check that the camera is on and on this network, and that this is the address of the video itself.",
         CameraSettings(fps=settings.fps, timeout_s=settings.timeout_s),
-        mode="a stream",
+        mode=f"the stream at {shown[:_LONGEST_NAME]}",
     )

@@ -34,6 +34,14 @@ def usb_device(number: int, devices: Path = Path("/dev")) -> Path | int:
     return cameras[number] if cameras else devices / f"video{number}"
 
 
+def _identity(device: Path | int) -> str:
+    """Returns what tells this camera from the computer's others, by whichever path it was named."""
+    if isinstance(device, int):
+        return str(device)
+    by_id = next((each for each in linux_cameras() if each.resolve() == device.resolve()), device)
+    return by_id.name.removeprefix("usb-").removesuffix("-video-index0")[:80]
+
+
 def open_usb(device: Path | int, settings: CameraSettings, system: str = sys.platform) -> Camera:
     """On a Mac, call it from the main thread."""
     if isinstance(device, Path):
@@ -63,6 +71,6 @@ def open_usb(device: Path | int, settings: CameraSettings, system: str = sys.pla
         f"USB camera {device}",
         _CURES.get(system, _BUSY),
         settings,
-        mode="a USB camera",
+        mode=f"USB camera {_identity(device)}",
         grab_waits=backend != cv2.CAP_DSHOW,
     )

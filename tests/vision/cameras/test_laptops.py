@@ -49,7 +49,7 @@ def test_directshow_keeps_its_jpegs_and_is_never_spun(monkeypatch):
     capture = DirectShow()
     monkeypatch.setattr(cv2, "VideoCapture", lambda _, backend, __: backend == cv2.CAP_DSHOW and capture)
     with open_usb(0, CameraSettings(timeout_s=20), "win32") as camera:
-        assert (camera.still().pixels.shape, camera.mode) == ((4, 6), "a USB camera")
+        assert (camera.still().pixels.shape, camera.mode) == ((4, 6), "USB camera 0")
     assert (capture.is_jpeg, capture.is_large, capture.grabs) == (True, True, capture.retrievals)
 
     capture = DirectShow()

@@ -29,6 +29,7 @@ def test_a_stream_gives_grey_frames_and_reconnects(server):
         frames = camera.frames()
         first = next(frames)
         assert camera.live
+        assert camera.mode == f"the stream at {server.url}"
         assert first.pixels.shape == (48, 64)
         assert first.pixels.mean() == pytest.approx(50, abs=3)
         server.dropped = 1

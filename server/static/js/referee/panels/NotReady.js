@@ -1,5 +1,6 @@
 // Says what to do before anything can be measured, with the camera's view to aim by.
 
+import { useFetched } from "../../lib/fetching.js";
 import { usePicture } from "../../lib/livePicture.js";
 import { html } from "../../lib/ui.js";
 import { Brand } from "../../lib/icons.js";
@@ -13,13 +14,14 @@ import { Lamp, Notices } from "./Status.js";
  */
 export function NotReady({ chart, state, lostS, trouble, onGame }) {
   const picture = usePicture("/pictures/camera.jpg");
+  const camera = useFetched("/camera", chart.edition);
   return html`
     <main class="card wide">
       <header><${Brand} /><${Lamp} camera=${state.camera} lostS=${lostS} /></header>
       <h2>${chart.wanting.length ? "Before the first range" : "No game is under way"}</h2>
       ${chart.wanting.length > 0 && html`<${TrialOffer} />`}
-      <${Notices} state=${state} pieces=${[]} lostS=${lostS} trouble=${trouble} byHand=${!chart.wanting.length} />
-      <${CameraLink} edition=${chart.edition} />
+      <${Notices} state=${state} pieces=${[]} lostS=${lostS} trouble=${trouble} byHand=${!chart.wanting.length || !camera || camera.kind === "none"} />
+      <${CameraLink} camera=${camera} />
       <ol class="steps">
         ${chart.wanting.map((step) => html`<li>${step}</li>`)}
       </ol>

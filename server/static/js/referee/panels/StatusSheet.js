@@ -1,5 +1,6 @@
 // Shows the status in full: the camera, the calibration, what cannot be seen, and recordings.
 
+import { useFetched } from "../../lib/fetching.js";
 import { age } from "../../lib/format.js";
 import { classes, html } from "../../lib/ui.js";
 import { CameraLink } from "./CameraLink.js";
@@ -10,12 +11,18 @@ const STEADY = "The anchors are where the calibration expects them.";
 /** @param {{state: api.FloorState, lostS: number, audible: boolean, wakeful: boolean, children: unknown}} props `children` lists the problems. */
 export function StatusDetails({ state, lostS, audible, wakeful, children }) {
   const { camera, calibration } = state;
+  const inUse = useFetched("/camera", state.edition);
   const seeing = !lostS && camera.condition === "watching";
   const figure = (/** @type {unknown} */ value, /** @type {string} */ label, /** @type {unknown} */ amiss) =>
     html`<p class=${classes("gauge", { amiss })}><b>${value}</b>${label}</p>`;
   const flowing = !lostS && camera.frames_per_second > 0;
-  const anchors = calibration && (flowing || camera.photographs) ? `${calibration.anchors_seen}/${calibration.anchors}` : "–";
-  const anchorGauge = figure(anchors, state.cameras.length ? "views of anchors" : "anchors seen", calibration?.footing !== "steady");
+  const anchors =
+    calibration && (flowing || camera.photographs) ? `${calibration.anchors_seen}/${calibration.anchors}` : "–";
+  const anchorGauge = figure(
+    anchors,
+    state.cameras.length ? "views of anchors" : "anchors seen",
+    calibration?.footing !== "steady",
+  );
   const gauges = camera.photographs
     ? [figure(seeing ? age(camera.age_s) : "–", "since the last picture", !seeing), anchorGauge]
     : [
@@ -31,7 +38,7 @@ export function StatusDetails({ state, lostS, audible, wakeful, children }) {
       ${lostS ? "There is no contact with Foretop." : (camera.message ?? calibration?.note ?? (calibration && STEADY))}
       ${calibration && calibration.kicked.length > 0 && ` Kicked, and now used where they lie: ${calibration.kicked.join(", ")}.`}
     </p>
-    <${CameraLink} edition=${state.edition} />
+    <${CameraLink} camera=${inUse} />
     ${state.cameras.length > 0 && html`<h3>Cameras</h3>`}
     ${state.cameras.map(
       ({ id, name, surveyed, fault, frames_per_second, late, malformed }) => html`<div class="entry" key=${id}>

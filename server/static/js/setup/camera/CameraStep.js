@@ -51,8 +51,8 @@ export function CameraStep({ refresh: refreshProgress, next }) {
           ${
             camera.given &&
             html`<p class="aside">
-              Foretop was started with a camera setting: <b>${camera.given}</b>. A change here lasts until it stops. To
-              have it remembered, start Foretop without <code>--camera</code> or <code>FORETOP_CAMERA</code>.
+              Foretop was started with a camera setting, <b>${camera.given}</b>, so a change here lasts until it stops. The
+              setting is <code>--camera</code> or <code>FORETOP_CAMERA</code>; on a Pi, the installer changes it.
             </p>`
           }
         </section>
@@ -82,7 +82,7 @@ function StreamForm({ disabled, onAddress }) {
     setUses(uses + 1);
   }
   return html`<form class="setup-panel camera-stream" onSubmit=${submit}>
-    <${Field} label="A stream’s address" note="A network camera, or a webcam app on a phone that is on this Wi-Fi.">
+    <${Field} label="A stream’s address" note="A network camera, or a phone’s webcam app.">
       <${Text} key=${uses} value=${address} onChange=${setAddress} maxlength="500" inputmode="url" autocapitalize="off"
         spellcheck=${false} placeholder="http://192.168.1.20:8080/video" />
     <//>
