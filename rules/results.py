@@ -104,6 +104,8 @@ class Sinking(RulesModel):
     by: int | None = None
     place_in: Point | None = None
     secret: bool = False
+    verb: str = "sinks"
+    """What she was announced to do, such as "blows up"."""
 
 
 class SpottingFact(RulesModel):

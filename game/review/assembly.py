@@ -56,8 +56,8 @@ def review_of(record: Record, pictured: Container[int] = ()) -> Review:
         evidence=evidence_of(record, followed, beats, pictured),
         figures=Figures(
             gunners=gunners_of(record, beats),
-            ships=ship_totals_of(record, beats, losses),
-            tolls=side_totals_of(record, beats, sides),
+            ships=ship_totals_of(record, beats, events, losses),
+            tolls=side_totals_of(record, events, sides),
             near_misses=near_misses_of(record, beats, events),
             losses=losses,
         ),

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from game.record import Record
 from game.review.losses import fate_in_words
-from game.review.models import Guess, Gunner, Loss, ReplayStep, ShipTotals, SideTotals
+from game.review.models import Event, Guess, Gunner, Loss, ReplayStep, ShipTotals, SideTotals
 from rules.results import Damage, Milestone, Salvo, TorpedoRun
 
 _FEWEST_FOR_TREND = 6
@@ -77,26 +77,28 @@ def trend(xs: Sequence[float], ys: Sequence[float]) -> float | None:
     return statistics.linear_regression(xs, ys).slope if is_clear else None
 
 
-def ship_totals_of(record: Record, beats: Sequence[ReplayStep], losses: Sequence[Loss]) -> list[ShipTotals]:
+def ship_totals_of(
+    record: Record, beats: Sequence[ReplayStep], events: Sequence[Event], losses: Sequence[Loss]
+) -> list[ShipTotals]:
     totals: dict[str, Counter[int]] = defaultdict(Counter)
     steamed: dict[int, float] = defaultdict(float)
     runs: dict[int, set[str]] = defaultdict(set)
     for beat in beats:
         for leg in beat.legs:
             steamed[leg.ship] += leg.length_in
-        for fact in beat.facts:
-            if isinstance(fact, Salvo):
-                totals["salvos"][fact.firer] += 1
-                totals["hits"][fact.firer] += fact.verdict == "hit"
-            elif isinstance(fact, TorpedoRun):
-                runs[fact.firer].add(fact.torpedo)
-                totals["torpedo_hits"][fact.firer] += fact.outcome == "hit"
-            elif isinstance(fact, Milestone):
-                totals["launches"][fact.ship] += fact.fact == "launch"
-            elif isinstance(fact, Damage):
-                totals["taken"][fact.ship] += fact.points
-                if fact.by is not None and _are_foes(record, fact.by, fact.ship):
-                    totals["dealt"][fact.by] += fact.points
+    for fact in (event.fact for event in events):
+        if isinstance(fact, Salvo):
+            totals["salvos"][fact.firer] += 1
+            totals["hits"][fact.firer] += fact.verdict == "hit"
+        elif isinstance(fact, TorpedoRun):
+            runs[fact.firer].add(fact.torpedo)
+            totals["torpedo_hits"][fact.firer] += fact.outcome == "hit"
+        elif isinstance(fact, Milestone):
+            totals["launches"][fact.ship] += fact.fact == "launch"
+        elif isinstance(fact, Damage):
+            totals["taken"][fact.ship] += fact.points
+            if fact.by is not None and _are_foes(record, fact.by, fact.ship):
+                totals["dealt"][fact.by] += fact.points
     lost = {loss.ship: loss for loss in losses}
     victims: dict[tuple[int | None, str], list[int]] = defaultdict(list)
     for loss in (loss for loss in losses if loss.by != loss.ship):
@@ -118,13 +120,13 @@ def ship_totals_of(record: Record, beats: Sequence[ReplayStep], losses: Sequence
     ]
 
 
-def side_totals_of(record: Record, beats: Sequence[ReplayStep], sides: Sequence[str]) -> list[SideTotals]:
+def side_totals_of(record: Record, events: Sequence[Event], sides: Sequence[str]) -> list[SideTotals]:
     dealt, taken = ({side: [0.0] * (record.now.turn + 1) for side in sides} for _ in range(2))
-    for beat in beats:
-        for damage in (fact for fact in beat.facts if isinstance(fact, Damage)):
-            taken[record.fleet[damage.ship].side][beat.turn] += damage.points
+    for event in events:
+        if isinstance(damage := event.fact, Damage):
+            taken[record.fleet[damage.ship].side][event.turn] += damage.points
             if damage.by is not None and _are_foes(record, damage.by, damage.ship):
-                dealt[record.fleet[damage.by].side][beat.turn] += damage.points
+                dealt[record.fleet[damage.by].side][event.turn] += damage.points
     return [
         SideTotals(
             side=side,

@@ -40,13 +40,20 @@ def _loss(effect: EntryEffect, beat: int, ship: int, *, sunk: bool) -> Loss:
 
 
 def still_true(events: Iterable[Event], losses: Sequence[Loss]) -> list[Event]:
-    """Returns the events, less the loss of any ship that the referee later brought back."""
-    final = {(loss.ship, loss.entry) for loss in losses}
+    """Returns the events, less any loss that the referee reversed, and any damage ruled with it."""
+    events, final = list(events), {(loss.ship, loss.entry) for loss in losses}
+
+    def key(event: Event) -> tuple[int | None, int]:
+        return getattr(event.fact, "ship", None), event.entry
+
+    def is_loss(event: Event) -> bool:
+        return event.fact.fact in ("sinking", "taken", "left")
+
+    undone = {key(event) for event in events if is_loss(event)} - final
     return [
         event
         for event in events
-        if event.fact.fact not in ("sinking", "taken", "left")
-        or (getattr(event.fact, "ship", None), event.entry) in final
+        if key(event) not in undone or not (is_loss(event) or getattr(event.fact, "cause", "") == BY_HAND)
     ]
 
 

@@ -35,7 +35,7 @@ def strike(clerk: Clerk, ship: Unit, hits: int, cause: str, by: int | None = Non
     elif hits and not state.strength(ship) and not ship.sinking:
         ship.sinking, ship.struck_by = True, by
         clerk.report(f"{name} is sinking.")
-        clerk.milestone("critical", ship, by, "left her sinking")
+        clerk.milestone("critical", ship, by, "began to sink" if by is None else "left her sinking")
 
 
 def cripple(clerk: Clerk, ship: Unit, hits: int, side: str) -> None:

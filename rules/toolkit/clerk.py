@@ -210,5 +210,7 @@ class Clerk(Generic[BattleT]):
     def sink(self, ship: Ship, cause: str, by: int | None = None, verb: str = "sinks") -> None:
         """Sinks a ship, notes that for the review, and tells everybody."""
         ship.status, fix = "sunk", self.last_places.get(ship.tag)
-        self.fact(Sinking(ship=ship.tag, cause=cause, by=by, place_in=fix.point_in if fix else None))
+        self.fact(
+            Sinking(ship=ship.tag, cause=cause, by=by, place_in=fix.point_in if fix else None, verb=verb)
+        )
         self.report(f"{ship.name} {verb}.")

@@ -183,6 +183,8 @@ def test_jutland(table):
     tap(at.referee, "Card", "Protection, box 13", "Cross off")
     at.demo.until(lambda: at[bayern].protection == 12)
     tap(at.referee, "Override")
+    at.referee.get_by_label("Speed").fill("-5")
+    expect(at.referee.get_by_text("Speed must be a number, and not below zero.")).to_be_visible()
     at.referee.get_by_label("Speed").fill("1e9")
     tap(at.referee.get_by_role("dialog"), "Override")
     expect(at.referee.get_by_text("The speed must be 9,999 or less.")).to_be_visible()

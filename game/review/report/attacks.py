@@ -37,6 +37,7 @@ _BLAMED = {
     "grenades": ("{ship} blew up when {bys} grenades reached her powder",),
 }
 """The wordings of a sinking for which another ship is to blame, by its cause. They are used in turn."""
+_ENDINGS = {"explodes": "blew up", "blows up": "blew up", "is destroyed": "was destroyed"}
 _BLAMELESS = {
     **dict.fromkeys(_GUNS, "{ship} was sunk by gunfire"),
     **dict.fromkeys(_TORPEDOES, "a torpedo sank {ship}"),
@@ -69,6 +70,14 @@ class Attack:
     loss: Loss | None = None
     losses_before: int = 0
     secret: bool = False
+    cause: str = ""
+    ending: str = "sank"
+    """How she went, if she was sunk."""
+
+    @property
+    def is_from_elsewhere(self) -> bool:
+        """Whether it is damage from something that is no ship, such as mines or aircraft."""
+        return self.by is None and self.points > 0 and self.cause in ("mines", "aircraft")
 
     @property
     def effects(self) -> list[str]:
@@ -126,10 +135,11 @@ def _add(attack: Attack, event: Event) -> None:
             attack.shot, attack.shots, attack.beat = shot, attack.shots + 1, event.beat
         case Damage() as damage:
             attack.points, attack.remaining = attack.points + damage.points, damage.remaining
+            attack.cause = attack.cause or damage.cause
         case Milestone() as critical:
             attack.criticals.append(critical.effect)
         case Sinking() as sinking:
-            attack.secret = sinking.secret
+            attack.secret, attack.ending = sinking.secret, _ENDINGS.get(sinking.verb, "sank")
 
 
 def loss_clause(words: Words, attack: Attack) -> str:
@@ -145,6 +155,10 @@ def loss_clause(words: Words, attack: Attack) -> str:
         )
     wordings = _BLAMED.get(loss.cause, ("{ship} was lost to {cause} from {by}",))
     wording = wordings[attack.losses_before % len(wordings)] if by else _BLAMELESS.get(loss.cause)
+    if attack.ending != "sank" and attack.ending not in (wording or ""):
+        wording = f"{{ship}} {attack.ending}" + ", last hit by {by}" * bool(by)
+    elif loss.cause == BY_HAND and attack.losses_before % 2:
+        wording = "{ship} was ruled to have gone down"
     text = (wording or "{ship} was lost to {cause}").format(ship=ship, by=by, bys=owned(by), cause=loss.cause)
     if by and not words.are_foes(attack.by, attack.ship):
         return f"{text}, though they were on the same side"
@@ -157,13 +171,16 @@ def critical_clause(words: Words, attack: Attack) -> str:
     if attack.by == attack.ship:
         return f"one of {owned(ship)} own guns burst, which {effects}"
     if attack.by is None:
-        return f"{ship} {effects}"
+        harm = f"took {words.damage(attack.points)} from {attack.cause}"
+        return f"{ship} {listed([harm] * attack.is_from_elsewhere + attack.effects[:2])}"
     hits = "a hit" if len(attack.effects) == 1 else "hits"
     return f"{ship} took {hits} from {words.name(attack.by)} that {effects}"
 
 
 def torpedo_clause(words: Words, attack: Attack) -> str:
     """Words a hit by torpedoes, with no capital letter and no full stop."""
+    if attack.by == attack.ship:
+        return f"{words.name(attack.ship)} ran into her own torpedo"
     whose = "" if attack.by is None else f" from {words.name(attack.by)}"
     own = ", of her own side" * bool(whose and not words.are_foes(attack.by, attack.ship))
     return f"{some(attack.shots, 'torpedo')}{whose} struck {words.name(attack.ship)}{own}"
@@ -180,9 +197,5 @@ def harm_to(words: Words, ship: int, attacks: Iterable[Attack]) -> str:
     return f"{words.damage(points)}{' from' if share == points else ', mostly from'} {words.name(by)}"
 
 
-def sentence(words: Words, clause: str) -> str:
-    """A name keeps its own case, even at the start of a sentence."""
-    starts_with_name = clause.startswith(
-        tuple(f"{ship.name}{end}" for ship in words.ships.values() for end in " ,'")
-    )
-    return f"{clause if starts_with_name else capitalised(clause)}."
+def sentence(clause: str) -> str:
+    return f"{capitalised(clause)}."

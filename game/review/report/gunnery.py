@@ -54,6 +54,7 @@ class GunneryTeller:
         when = f" in turn {turn}" * bool(turn)
         far = "" if salvo.range_in is None else f" at {words.range(salvo.range_in)}"
         firer, target = words.name(salvo.firer), words.name(salvo.target)
+        target += ", of her own side," * (words.side(salvo.firer) == words.side(salvo.target))
         return f"{firer} opened fire on {target}{far}{when}, {_FIRST_SHOT[salvo.verdict]}."
 
     def _shooting(self, salvos: Sequence[Salvo]) -> str:
@@ -74,7 +75,7 @@ class GunneryTeller:
         return f"{lead}{tallies}."
 
     def _tallies(self, salvos: Sequence[Salvo]) -> str:
-        clauses, silent, follows_hits = list[str](), [], False
+        clauses, silent, share, before = list[str](), [], "", ""
         for side in self._sides:
             own = [salvo for salvo in salvos if self._words.side(salvo.firer) == side]
             fired, hits = len(own), sum(salvo.verdict == "hit" for salvo in own)
@@ -89,9 +90,10 @@ class GunneryTeller:
                 share = (
                     f"{hits} of {fired}" if hits < fired else "both" if fired == 2 else f"all {number(fired)}"
                 )
-                clauses.append(f"{side} with {share}" if follows_hits else f"{side} hit with {share} salvos")
-            follows_hits = fired > 1 and hits > 0
-        return listed(clauses) + f", with no reply from {listed(silent, 'or')}" * bool(silent)
+                again = f"so did {side}" if share == before else f"{side} with {share}"
+                clauses.append(again if before else f"{side} hit with {share} salvos")
+            before = share if fired > 1 and hits else ""
+        return listed(clauses) + f", with no gunfire in reply from {listed(silent, 'or')}" * bool(silent)
 
     def _harm(self, harm: Sequence[Attack]) -> Iterator[str]:
         words, phase = self._words, self._phases

@@ -4,6 +4,7 @@ import bisect
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from typing import TypeVar
 
 import numpy as np
@@ -20,7 +21,7 @@ from game.review.report.attacks import (
     torpedo_clause,
 )
 from game.review.report.gunnery import GunneryTeller
-from game.review.report.words import Words
+from game.review.report.words import Words, capitalised
 from rules.results import DepthChargeRun, Milestone, Salvo, SpottingFact, TorpedoRun
 from tabletop.wording import listed
 
@@ -33,7 +34,9 @@ def phases_of(review: Review) -> list[Chapter]:
     attacks, beat_turns = attacks_of(review), [beat.turn for beat in review.beats]
     if len(review.beats) == 1:
         return []
-    fighting = Counter(event.turn for event in review.events if not isinstance(event.fact, SpottingFact))
+    fighting = Counter(
+        each.turn for each in review.events if not isinstance(each.fact, SpottingFact | TorpedoRun)
+    )
     fighting.update(attack.turn for attack in attacks)
     teller, chapters = _Teller(review), list[Chapter]()
     spans = _spans(min(review.turns, 1), review.turns, sorted(fighting), {a.turn for a in attacks if a.loss})
@@ -48,7 +51,7 @@ def phases_of(review: Review) -> list[Chapter]:
             titles = _titles(teller.words, own, events, is_first=since <= min(fighting), is_last=is_last)
         else:
             titles = iter(
-                ["The guns fall silent" if chapters else "The approach" if fighting else "Manoeuvres"]
+                ["The aftermath" if chapters else "The approach" if fighting else "Manoeuvres"]
             )
         chapters.append(
             Chapter(
@@ -56,7 +59,8 @@ def phases_of(review: Review) -> list[Chapter]:
                 turn=first,
                 last_turn=last,
                 beat=min(start, len(beat_turns) - 1),
-                text=" ".join(teller.tell(events, own, start - 1, end)) or "No ship moved or fired.",
+                text=" ".join(map(capitalised, teller.tell(events, own, start - 1, end)))
+                or "No ship moved or fired.",
             )
         )
     return chapters
@@ -122,7 +126,7 @@ class _Teller:
         self._boats_told: set[int] = set()
         self._torpedo_hits = {each.ship: each.torpedo_hits for each in review.figures.ships}
         self._sighted: set[str] = set()
-        self._depths = {change.ship: change.depth for change in review.beats[0].changes}
+        self._states = {change.ship: change for change in review.beats[0].changes}
 
     def tell(
         self, events: Sequence[Event], attacks: Sequence[Attack], before: int, end: int
@@ -132,10 +136,9 @@ class _Teller:
             yield from self._steaming(before, end)
         yield from self._sightings(events)
         yield from self._gunnery.tell(events, attacks)
-        yield from self._dives(before, end)
         yield from self._torpedoes(events)
         yield from self._depth_charges(events)
-        yield from self._turn_by_turn(attacks)
+        yield from self._turn_by_turn(attacks, list(self._comings(before, end)))
 
     def _gap_in(self, beat: int) -> float | None:
         """The least distance between two ships of different sides."""
@@ -154,7 +157,7 @@ class _Teller:
             return
         was_in, now_in, length = self._gap_in(before), self._gap_in(end), self.words.range
         if was_in and now_in and now_in < 0.9 * was_in:
-            yield f"The nearest ships began {length(was_in)} apart, and closed to {length(now_in)}."
+            yield f"The nearest ships closed from {length(was_in)} to {length(now_in)}."
         elif was_in and now_in and now_in > 1.1 * was_in:
             yield f"The range between the nearest ships opened from {length(was_in)} to {length(now_in)}."
         elif now_in:
@@ -187,20 +190,29 @@ class _Teller:
                 + "."
             )
 
-    def _dives(self, before: int, end: int) -> Iterator[str]:
-        """Only a boat's first change of depth is news."""
+    def _comings(self, before: int, end: int) -> Iterator[tuple[int, str]]:
+        """Yields the turn and a clause for each arrival, and for a boat's first change of depth."""
         verbs = {"surfaced": "surfaced", "periscope": "raised her periscope", "submerged": "dived"}
         for beat in self._review.beats[before + 1 : end + 1]:
-            for change in beat.changes:
-                is_news = (
-                    self._depths.get(change.ship, change.depth) != change.depth and change.status == "afloat"
-                )
-                if is_news and change.ship not in self._boats_told and len(self._boats_told) < _MOST_BOATS:
-                    self._boats_told.add(change.ship)
+            arrivals = []
+            for now in beat.changes:
+                was, self._states[now.ship] = self._states[now.ship], now
+                if now.status == "afloat" and was.status == "waiting":
+                    arrivals.append(now.ship)
+                elif now.status == "afloat" and was.status == "sunk":
                     yield (
-                        f"The submarine {self.words.name(change.ship)} {verbs[change.depth]} in turn "
-                        f"{beat.turn}."
+                        beat.turn,
+                        f"the referee ruled that {self.words.name(now.ship)} was afloat after all",
                     )
+                elif (
+                    now.depth != was.depth
+                    and now.ship not in self._boats_told
+                    and len(self._boats_told) < _MOST_BOATS
+                ):
+                    self._boats_told.add(now.ship)
+                    yield beat.turn, f"the submarine {self.words.name(now.ship)} {verbs[now.depth]}"
+            if arrivals:
+                yield beat.turn, f"{self.words.names(arrivals)} joined the battle"
 
     def _torpedoes(self, events: Sequence[Event]) -> Iterator[str]:
         if firers := [each.ship for each in _facts(events, Milestone) if each.fact == "launch"]:
@@ -215,14 +227,22 @@ class _Teller:
             )
             yield f"{self.words.names(run.ship for run in runs)} dropped depth charges{found}."
 
-    def _turn_by_turn(self, attacks: Sequence[Attack]) -> Iterator[str]:
-        """Tells the torpedo hits, the gravest critical hits and the losses, in the order that they came."""
+    def _turn_by_turn(self, attacks: Sequence[Attack], comings: list[tuple[int, str]]) -> Iterator[str]:
+        """Tells arrivals, torpedo hits, the gravest critical hits and losses, in the order that they came."""
         words, losses = self.words, [each for each in attacks if each.loss]
         lost_in = {each.ship: each.turn for each in losses}
         others = [each for each in attacks if not each.loss and lost_in.get(each.ship) != each.turn]
         # A ship's loss says more than whatever led up to it.
-        hurt = sorted(others, key=lambda each: (each.ship in lost_in, -len(each.effects), -each.points))
-        criticals = {each.ship: each for each in reversed(hurt) if each.effects}
+        hurt = sorted(
+            others,
+            key=lambda each: (
+                not each.is_from_elsewhere,
+                each.ship in lost_in,
+                -len(each.effects),
+                -each.points,
+            ),
+        )
+        criticals = {each.ship: each for each in reversed(hurt) if each.effects or each.is_from_elsewhere}
         gravest = [each for each in hurt if criticals.get(each.ship) is each][:_MOST_CRITICALS]
         torpedoed = [each for each in others if isinstance(each.shot, TorpedoRun)]
         clauses = {
@@ -230,16 +250,16 @@ class _Teller:
             **{each: torpedo_clause(words, each) for each in torpedoed[:_MOST_TORPEDOES]},
             **{each: loss_clause(words, each) for each in losses[:_MOST_LOSSES]},
         }
+        told = sorted(
+            [*comings, *((each.turn, clauses[each]) for each in attacks if each in clauses)],
+            key=itemgetter(0),
+        )
         previous = None
-        for turn, same in itertools.groupby(
-            (each for each in attacks if each in clauses), lambda each: each.turn
-        ):
+        for turn, same in itertools.groupby(told, itemgetter(0)):
             opening = "a turn later, " if previous == turn - 1 else f"in turn {turn}, " * bool(turn)
             previous = None if previous == turn - 1 else turn
             openings = itertools.chain([opening], itertools.cycle(("", "in the same turn, ")))
-            yield from (
-                sentence(words, next(openings) + part) for part in _joined([clauses[a] for a in same])
-            )
+            yield from (sentence(next(openings) + part) for part in _joined([clause for _, clause in same]))
         if rest := [each.ship for each in losses[_MOST_LOSSES:]]:
             yield f"By the end of turn {losses[-1].turn}, {words.names(rest)} had been lost too."
 

@@ -30,7 +30,9 @@ def chart_name(index: int) -> str:
 
 def report_of(review: Review, points: Sequence[TurningPoint]) -> Report:
     words = Words(review)
-    result = " ".join([_ending(review), *_losses(words, review), *_best_ship(words, review)])
+    result = " ".join(
+        map(capitalised, [_ending(review), *_losses(words, review), *_best_ship(words, review)])
+    )
     sections = [Section(heading="The result", paragraphs=(result,), chart=TRACK_CHART)]
     sections += [Section(heading="The forces"), *_forces(words, review)]
     sections += [Section(heading="The battle")] * bool(review.narrative)
@@ -74,7 +76,8 @@ def _ending(review: Review) -> str:
     result = f"{outcome.winner} won {when}" if outcome.winner else f"The battle ended {when}, with no winner"
     if outcome.reason == CALLED_OFF:
         return f"{result}, by the referee's decision."
-    return f"{result}. The reason given was: “{outcome.reason}”"
+    reason = outcome.reason.strip()
+    return f"{result}." + f" The reason given was “{reason.rstrip('.')}”." * bool(reason)
 
 
 def _losses(words: Words, review: Review) -> Iterator[str]:
@@ -140,7 +143,7 @@ def _forces(words: Words, review: Review) -> Iterator[Section]:
         yield Section(
             heading=side or "Ships of no side",
             level=3,
-            paragraphs=(f"{side} brought {types}." if side else f"They were {types}.",),
+            paragraphs=(capitalised(f"{side} brought {types}.") if side else f"They were {types}.",),
             table=Table(
                 headings=list(columns), rows=[list(row) for row in zip(*columns.values(), strict=True)]
             ),
@@ -164,7 +167,7 @@ def _guessing(words: Words, review: Review) -> Iterator[Section]:
     headings = ["Player", "Side", "Guesses", "Hits", "Average error", *["Bias", "Spread"] * judged]
     yield Section(
         heading="Guessing the range",
-        paragraphs=(" ".join(said),) * bool(said),
+        paragraphs=(" ".join(map(capitalised, said)),) * bool(said),
         table=Table(headings=headings, rows=[_guesser(words, each)[: len(headings)] for each in guessers]),
         note=f"A bias or a spread needs at least {number(FEWEST_FOR_HABITS)} guesses."
         + _KEY_TO_HABITS * judged,

@@ -13,7 +13,7 @@ from game.review.report.attacks import (
     sentence,
     torpedo_clause,
 )
-from game.review.report.words import Words, owned, several
+from game.review.report.words import Words, capitalised, owned, several
 from rules.results import DepthChargeRun, Salvo, TorpedoRun
 from tabletop.wording import listed
 
@@ -79,13 +79,20 @@ def _struck(words: Words, attack: Attack, attacks: Sequence[Attack], *, is_first
         said.append(f"In all, {ship} had taken {harm_to(words, attack.ship, earlier)}.")
     sinks = attack.loss is not None and attack.loss.fate == "sunk"
     return TurningPoint(
-        title, " ".join(said), attack.turn, attack.beat, attack.ship, attack.by, attack.shot, sinks
+        title,
+        " ".join(map(capitalised, said)),
+        attack.turn,
+        attack.beat,
+        attack.ship,
+        attack.by,
+        attack.shot,
+        sinks,
     )
 
 
 def _harm_alone(words: Words, attack: Attack) -> Iterator[str]:
     if attack.loss or attack.effects:
-        yield sentence(words, (loss_clause if attack.loss else critical_clause)(words, attack))
+        yield sentence((loss_clause if attack.loss else critical_clause)(words, attack))
     else:
         yield f"{words.name(attack.ship)} took {harm_to(words, attack.ship, [attack])}."
 
@@ -97,18 +104,18 @@ def _shot_and_harm(words: Words, attack: Attack) -> Iterator[str]:
     elif isinstance(shot, DepthChargeRun):
         yield f"{owned(words.name(shot.ship))} depth charges found {ship}."
     else:
-        yield sentence(words, torpedo_clause(words, attack))
+        yield sentence(torpedo_clause(words, attack))
     sinks, effects = loss is not None and loss.fate == "sunk", attack.effects[:3]
     if loss and sinks and attack.points:
-        blew_up = "blew her up" in attack.effects or "explosion" in loss.cause
-        yield f"{ship} took {words.damage(attack.points)}, and {'blew up' if blew_up else 'sank'}."
+        ending = "blew up" if "blew her up" in attack.effects else attack.ending
+        yield f"{ship} took {words.damage(attack.points)}, and {ending}."
     elif attack.points:
         left = "" if loss or not attack.remaining else f", which left her with {attack.remaining:g}"
         yield f"{ship} took {words.damage(attack.points)}{left}."
     if effects and not loss:
         yield f"{'A critical hit' if len(effects) == 1 else 'Critical hits'} {listed(effects)}."
     if loss and not (sinks and attack.points):
-        yield sentence(words, loss_clause(words, attack))
+        yield sentence(loss_clause(words, attack))
     elif attack.secret:
         yield "Only her own side knew."
 
@@ -159,4 +166,4 @@ def _missed(words: Words, review: Review, miss: NearMiss) -> TurningPoint:
         text = f"{owned(words.name(miss.by))} depth charges fell {gap} from {ship}, and did her no harm."
     else:
         text = f"A torpedo{'' if by is None else f' from {words.name(by)}'} missed {ship} by {gap}."
-    return TurningPoint("The narrowest miss", text, miss.turn, miss.beat, miss.ship, by, shot)
+    return TurningPoint("The narrowest miss", capitalised(text), miss.turn, miss.beat, miss.ship, by, shot)

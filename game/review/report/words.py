@@ -95,18 +95,23 @@ class Words:
 
     def range(self, length_in: float) -> str:
         """Writes a range as roughly as people tell one."""
-        units = self._review.units
-        if units.is_metric:
+        if self._review.units.is_metric:
             length_cm = length_in * 2.54
-            return f"{length_cm / 100:.2f} m" if length_cm >= 100 else f"{length_cm:.0f} cm"
-        return format_length(round(length_in) if length_in > 6 else round(length_in * 2) / 2, Units.INCHES)
+            return _unbroken(f"{length_cm / 100:.2f} m" if length_cm >= 100 else f"{length_cm:.0f} cm")
+        return self.exact(round(length_in) if length_in > 6 else round(length_in * 2) / 2)
 
     def exact(self, length_in: float) -> str:
         units = self._review.units
-        return format_length(length_in, Units.CENTIMETRES if units.is_metric else units)
+        return _unbroken(format_length(length_in, Units.CENTIMETRES if units.is_metric else units))
 
     def small(self, length_in: float) -> str:
         units = self._review.units
         return (
-            self.exact(length_in) if units.is_metric and length_in > 0.8 else format_sigma(length_in, units)
+            self.exact(length_in)
+            if units.is_metric and length_in > 0.8
+            else _unbroken(format_sigma(length_in, units))
         )
+
+
+def _unbroken(length: str) -> str:
+    return length.replace(" ", "\N{NO-BREAK SPACE}")

@@ -47,6 +47,10 @@ def fire(game, estimate_in, **more):
     ).entry
 
 
+def plain(text):
+    return " ".join(text.split())
+
+
 def rows(review, table):
     return list(csv.DictReader(io.StringIO(exported(review, table, "csv").decode("utf-8-sig"))))
 
@@ -163,6 +167,8 @@ def test_a_ship_sunk_or_raised_by_hand_is_counted_so(game):
     review = review_of(game.record)
     assert {each.ship: each.sunk_turn for each in review.figures.ships if each.sunk_turn} == {DART: 1}
     assert [row["target"] for row in rows(review, "events") if row["event"] == "sinking"] == ["Dart"]
+    assert {each.ship: each.taken for each in review.figures.ships if each.taken} == {DART: 70}
+    assert "Ember was afloat after all" in review.narrative[-1].text
     assert report_of(review, []).sections[0].paragraphs == (
         "Red won in turn 2, by the referee's decision. Blue lost Dart. Red lost no ships.",
     )
@@ -222,7 +228,14 @@ def test_the_guessing_table_gives_a_bias_or_a_spread_only_when_it_means_somethin
         fire(game, 78 + error_in)
         game.act(NextTurn())
     table = report_of(review_of(game.record), []).sections[-1].table
-    assert table.rows == [["Blue", "Blue", str(len(errors_in)), "0", "10.0 in", *habits]]
+    assert [plain(cell) for cell in table.rows[0]] == [
+        "Blue",
+        "Blue",
+        str(len(errors_in)),
+        "0",
+        "10.0 in",
+        *habits,
+    ]
 
 
 def test_the_turning_points_of_a_small_battle(game):
@@ -233,7 +246,9 @@ def test_the_turning_points_of_a_small_battle(game):
     (key,) = {key for key in dice(game, shot) if key.endswith("A1/d100")}
     game.correct(shot, None, Request(dice={key: 35}))
     lost = 250 - int(dp(game, TIGER))
-    assert [(each.turn, each.title, each.text) for each in turning_points_of(review_of(game.record))] == [
+    assert [
+        (each.turn, each.title, plain(each.text)) for each in turning_points_of(review_of(game.record))
+    ] == [
         (
             1,
             "The narrowest miss",

@@ -8,4 +8,8 @@ const review = await new Response(packed?.pipeThrough(new DecompressionStream("g
 const charts = Object.fromEntries([...document.images].map((image) => [image.id, image.src]));
 const files = { "chart.pdf": cargo.pdf, "chart.svg": charts["track-chart.png"] };
 document.body.replaceChildren();
-await showReview(review, { files, report: async () => ({ report: cargo.report, charts }), picture: async (entry) => cargo.pictures[entry] });
+await showReview(review, {
+  files,
+  report: async () => ({ report: cargo.report, charts }),
+  picture: async (entry) => cargo.pictures[entry],
+});

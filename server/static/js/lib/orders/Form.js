@@ -72,7 +72,8 @@ export function Form({ fields, notation, submit, onSubmit, overwrite, children }
     isChanged(field) || field.options ? read(field, textOf(field), notation) : (field.value ?? null);
   const valuesOf = (/** @type {Field[]} */ some) =>
     Object.fromEntries(some.map((field) => [field.key, entered(field)]));
-  const unfit = fields.some((field) => Number.isNaN(entered(field)) || (field.required && entered(field) === null));
+  const unreadable = fields.find((field) => Number.isNaN(entered(field)));
+  const unfit = Boolean(unreadable) || fields.some((field) => field.required && entered(field) === null);
 
   async function finish(/** @type {Event} */ event) {
     event.preventDefault();
@@ -96,6 +97,10 @@ export function Form({ fields, notation, submit, onSubmit, overwrite, children }
         }
       </label>`;
     })}
+    ${
+      unreadable &&
+      html`<p class="unreadable" role="status">${unreadable.label} must be ${unreadable.key.endsWith("_in") ? "a length" : "a number"}${unreadable.signed ? "" : ", and not below zero"}.</p>`
+    }
     ${children}
     <button class="primary" disabled=${unfit || busy}>${submit}</button>
   </form>`;
