@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from flask import Response
+from flask import Response, abort
 from pydantic import Field
 
-from server.auth.roles import REFEREE_OR_TOKEN
+from server.auth.callers import caller
+from server.auth.roles import REFEREE_OR_TOKEN, Role
 from server.services import services
 from server.web.models import ApiModel, ErrorJson
 from server.web.replies import reply
@@ -29,6 +30,8 @@ class PhotographQuery(FileQuery):
     """The file's name, for use in messages."""
     anyway: bool = False
     """Measures it even if it is older than the last."""
+    switch: bool = False
+    """Makes photographs the source, in place of the camera. Only the referee may."""
 
 
 class PhotographRefusal(ErrorJson):
@@ -60,6 +63,10 @@ class PhotographTaken(ApiModel):
 def take(query: PhotographQuery) -> Response:
     """Measure a photograph of the floor, or part of it. What has changed since the last counts as moves."""
     using, data = services(), uploaded(MAX_PICTURE_BYTES)
+    if query.switch:
+        if caller().role is not Role.REFEREE:
+            abort(403, "Only the referee may change the camera.")
+        using.camera_choice.choose(PHOTOGRAPHS)
     if using.camera_choice.source != PHOTOGRAPHS:
         text = "Foretop is not measuring from photographs. Choose them as the camera first."
         return reply(PhotographRefusal(error=text, code="other_source"), 409)
@@ -103,8 +110,11 @@ def _answer(taken: Taken) -> PhotographTaken:
     if report.kept:
         words.append(f"Outside the picture: {named(report.kept)}.")
     notes = []
-    if unread:
-        notes.append(f"Not found: {named(unread)}. Uncover the tags, and take another picture.")
+    # A spent torpedo often lies under the hull that it hit.
+    if missing := set(unread) - report.spent:
+        notes.append(
+            f"Not found: {named(missing)}. Take another picture, or tap the lamp to say what has left."
+        )
     if taken.gone_back:
         notes.append(
             f"Back at an earlier place: {named(taken.gone_back)}. If the picture is old, take another."

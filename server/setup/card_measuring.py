@@ -1,15 +1,16 @@
 """Gathers the stands of ships on anchors from one picture after another, until the referee uses them."""
 
 import threading
+from dataclasses import replace
 
 import numpy as np
 
 from calibration import Calibration
 from calibration.card_fit import CardFit, Stand, fit_card
+from calibration.solver.resection import anchor_corners_in
 from tabletop import Fleet, Piece, Units
-from tabletop.arrays import Array
 from tabletop.fleet.tag_mounts import usual_sigma_in
-from vision import Rangefinder
+from vision.rangefinder import Measurement
 
 _STILL_IN = 0.05
 
@@ -20,6 +21,13 @@ def is_measured(ship: Piece) -> bool:
     return not ship.is_guessed and all(abs(ship.tag_sigma_in - each) > 1e-4 for each in usual_in)
 
 
+def with_covered_anchors(found: Measurement, hall: Calibration) -> Measurement:
+    """A photograph's own calibration has only the anchors that it read, and a ship covers hers."""
+    corners_px = found.calibration.camera.project(*anchor_corners_in(hall))
+    anchors = tuple(replace(each, corners_px=at) for each, at in zip(hall.anchors, corners_px, strict=True))
+    return replace(found, calibration=replace(found.calibration, anchors=anchors))
+
+
 class CardMeasurer:
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -27,10 +35,9 @@ class CardMeasurer:
         """By anchor, with the latest last. Any change to a ship in the fleet leaves hers behind."""
         self._last: dict[int, Stand] = {}
 
-    def look(self, calibration: Calibration, fleet: Fleet, pixels: Array, *, is_live: bool) -> int:
-        """Takes the stands in a picture, and returns how many anchors it shows."""
-        found = Rangefinder(calibration, fleet).measure(pixels, "the picture")
-        stands = found.stands()
+    def look(self, found: Measurement, *, is_live: bool) -> None:
+        """Takes the stands in a picture."""
+        fleet, stands = found.fleet, found.stands()
         with self._lock:
             for tag, stand in stands.items():
                 # A ship that a hand is still placing is never in the same place twice.
@@ -39,7 +46,6 @@ class CardMeasurer:
                     own.pop(stand.anchor, None)
                     own[stand.anchor] = stand
             self._last = stands
-        return found.anchors_seen
 
     def standing_on(self, tag: int) -> int | None:
         """Returns the anchor that a ship was on in the last picture."""

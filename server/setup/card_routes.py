@@ -11,7 +11,7 @@ from calibration.calibration import OWN_CAMERA
 from calibration.card_fit import CardFit, best_anchors
 from server.auth.roles import REFEREE
 from server.services import services
-from server.setup.card_measuring import is_measured
+from server.setup.card_measuring import is_measured, with_covered_anchors
 from server.setup.fleet_in_use import fleet_in_use, form_units, use_fleet
 from server.web.models import ApiModel, ErrorJson
 from server.web.replies import reply
@@ -19,7 +19,9 @@ from server.web.routing import Routes
 from server.web.uploads import FILE_BODY, FileQuery, uploaded
 from tabletop import Fleet, InputError, Piece
 from tabletop.files.saving import lock_for
-from vision.pictures import MAX_PICTURE_BYTES, decode_picture
+from vision import Rangefinder
+from vision.photographs import measure_photograph
+from vision.pictures import MAX_PICTURE_BYTES, decode_photograph, decode_picture
 
 routes = Routes(__name__, "/api/setup/cards", roles=REFEREE, errors={409: ErrorJson})
 
@@ -79,8 +81,14 @@ def _cards(fleet: Fleet, *advice: str) -> Response:
 
 
 def _look(picture: bytes, name: str, *, is_live: bool) -> Response:
-    fleet, pixels = fleet_in_use(), decode_picture(picture, name)
-    seen = services().card_measurer.look(_calibration(), fleet, pixels, is_live=is_live)
+    fleet, calibration = fleet_in_use(), _calibration()
+    if services().surveyor.is_handheld:
+        found = measure_photograph(calibration, fleet, decode_photograph(picture, name), name)
+        found = with_covered_anchors(found, calibration)
+    else:
+        found = Rangefinder(calibration, fleet).measure(decode_picture(picture, name), "the picture")
+    services().card_measurer.look(found, is_live=is_live)
+    seen = found.anchors_seen
     return _cards(
         fleet, *["Leave three anchors bare, so that the camera can check its own place."] * (seen < 3)
     )
@@ -90,6 +98,8 @@ def _look(picture: bytes, name: str, *, is_live: bool) -> Response:
 def look() -> Response:
     """Look for ships that stand on anchors, and get what is known of each one's card."""
     _calibration()
+    if services().surveyor.is_handheld:
+        return _cards(fleet_in_use())
     try:
         return _look(services().tag_finder.picture(), "The camera's picture", is_live=True)
     except InputError as error:
@@ -98,7 +108,7 @@ def look() -> Response:
 
 @routes.put("/photo", responses={200: MeasuredCards}, openapi_extensions=FILE_BODY)
 def upload(query: FileQuery) -> Response:
-    """Do the same with a photograph from the calibrated camera."""
+    """Do the same with a photograph from the calibrated camera, or any if photographs are the source."""
     return _look(uploaded(MAX_PICTURE_BYTES), query.name, is_live=False)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from flask import Response, abort
+from flask import Response
 
 from calibration import Calibration, Floor, floor_toml, read_calibration, write_calibration
 from calibration.calibration import OWN_CAMERA
@@ -16,7 +16,6 @@ from calibration.floor_file import decode_floor
 from calibration.orienting import Bearings, as_before, oriented
 from calibration.solver.disagreements import TELLING_TILT_RAD
 from calibration.solver.joining import Viewpoint, survey_together
-from calibration.solver.refitting import refit_hall
 from calibration.solver.scale import ScaleError
 from calibration.solver.survey import survey as solve
 from server.auth.roles import REFEREE
@@ -24,6 +23,7 @@ from server.services import services
 from server.setup.fleet_in_use import form_units
 from server.setup.focusing import after_refocusing
 from server.setup.hall_forms import HallForm, Pair, TapeRow, Typed, typed_length
+from server.setup.hall_reopening import refitted
 from server.setup.hall_views import (
     ProposalView,
     SceneView,
@@ -36,16 +36,16 @@ from server.setup.plan_choices import change_choices, read_choices
 from server.setup.refusals import SetupRefusal, name_taken, refusal
 from server.setup.saved_items import SavedItems, SavedList, StoredItem
 from server.setup.surveyor import Scene
-from server.web.models import ApiModel, ErrorJson, KeyPath, Title
+from server.web.models import ApiModel, KeyPath, Title
 from server.web.replies import reply, reply_file
-from server.web.routing import JPEG, Routes
+from server.web.routing import Routes
 from server.web.uploads import FILE_BODY, FileQuery, uploaded
 from tabletop import InputError, Units, format_length, format_sigma
 from tabletop.arrays import Array
 from tabletop.files.saving import lock_for
 from tabletop.files.text import MAX_TEXT_BYTES
 from tabletop.files.versions import keep_version
-from vision.pictures import MAX_PICTURE_BYTES, camera_named_in, decode_picture
+from vision.photographs import calibrate_from_photographs
 
 routes = Routes(__name__, "/api/setup", roles=REFEREE, errors={409: SetupRefusal})
 
@@ -119,8 +119,9 @@ def _earlier_hall(path: Path) -> StoredItem:
 
 def _summary(calibration: Calibration) -> str:
     height = format_length(round(float(calibration.camera.position_in[2])), _typing_units(calibration))
+    camera = "Photographs" if calibration.handheld else f"Camera {height} up"
     error = format_sigma(calibration.expected_error_in, _typing_units(calibration))
-    return f"Camera {height} up · {len(calibration.hall_anchors)} anchors · ± {error}"
+    return f"{camera} · {len(calibration.hall_anchors)} anchors · ± {error}"
 
 
 def _look(form: HallForm, afresh: str | None = None) -> tuple[dict[str, Scene], dict[str, dict[int, Array]]]:
@@ -141,7 +142,12 @@ def _solve(
         rig = scenes[camera].look.rig
         return replace(calibration, camera_mode=rig.mode, lens_position=rig.lens_position)
 
-    names = services().surveyor.names()
+    surveyor = services().surveyor
+    names = surveyor.names()
+    if surveyor.is_handheld:
+        photographs = [each.photograph for each in surveyor.photos.values()]
+        handheld = calibrate_from_photographs(photographs, floor, list(names.values()))
+        return handheld.calibration, handheld.warnings
     viewpoints = {
         camera: Viewpoint(
             names[camera],
@@ -187,29 +193,6 @@ def look(query: Aiming, body: HallForm) -> Response:
     )
 
 
-@routes.put("/hall/photo", responses={204: None}, openapi_extensions=FILE_BODY)
-def upload(query: FileQuery) -> Response:
-    """Calibrate from a photograph in place of the camera."""
-    data = uploaded(MAX_PICTURE_BYTES)
-    services().surveyor.use_photo(decode_picture(data, query.name), camera_named_in(data))
-    return Response(status=204)
-
-
-@routes.get("/hall/photo", responses={200: JPEG, 404: ErrorJson})
-def photo() -> Response:
-    """Get the uploaded photograph, reduced."""
-    return Response(
-        services().surveyor.photo_jpeg or abort(404, "There is no photograph."), mimetype="image/jpeg"
-    )
-
-
-@routes.delete("/hall/photo", responses={204: None})
-def drop_photo() -> Response:
-    """Go back to the camera."""
-    services().surveyor.use_photo(None)
-    return Response(status=204)
-
-
 @routes.post("/hall/focus", responses={204: None})
 def focus(body: Focusing) -> Response:
     """Focus and meter afresh, and lock both. Nothing is measured until a hall is accepted or reopened."""
@@ -237,7 +220,8 @@ def survey(body: HallForm) -> Response:
         calibration, warnings = _solve(floor, scenes, seen)
     except ScaleError as error:
         return refusal("anchor_side_needed", error.question)
-    is_checked = bool(sensed or floor.camera_height_in) or calibration.camera.tilt_rad > TELLING_TILT_RAD
+    is_told = bool(sensed or floor.camera_height_in or calibration.handheld)
+    is_checked = is_told or calibration.camera.tilt_rad > TELLING_TILT_RAD
     return reply(
         proposal_view(
             services().surveyor.propose(calibration, body, is_lens_checked=is_checked),
@@ -340,29 +324,13 @@ def reopen(path: KeyPath) -> Response:
     """Check that a saved hall still fits the camera. Nothing is saved."""
     name, hall = _saved_halls().take(path.key)
     calibration = decode_calibration(hall.calibration.encode(), name)
-    names = services().surveyor.names()
-    if not calibration.cameras.keys() <= names.keys():
-        raise InputError(
-            f"{name} was surveyed with a camera that is not paired now. Pair it, or calibrate again."
-        )
-    scenes = {
-        camera: services().surveyor.scene(calibration.dictionary, camera) for camera in calibration.cameras
-    }
-    for camera, saved in calibration.cameras.items():
-        mode = scenes[camera].look.rig.mode
-        if mode and saved.camera_mode and mode != saved.camera_mode:
-            raise InputError(
-                f"{name} was calibrated with {saved.camera_mode}, and this camera is {mode}. Calibrate again."
-            )
-    fitted = refit_hall(
-        calibration, {camera: (scene.look.size_px, scene.corners_px) for camera, scene in scenes.items()}
-    )
-    in_view = set().union(*(scene.corners_px for scene in scenes.values()))
+    surveyor = services().surveyor
+    calibration, finding, in_view = refitted(surveyor, calibration, name)
     # Its tapes were between anchors that may since have moved.
     form = hall.form.model_copy(update={"tapes": []})
-    proposal = services().surveyor.propose(fitted.calibration, form, is_lens_checked=True)
+    proposal = surveyor.propose(calibration, form, is_lens_checked=True)
     return reply(
-        proposal_view(proposal, in_view, names, name=name, findings=[fitted.finding], has_frame=True)
+        proposal_view(proposal, in_view, surveyor.names(), name=name, findings=[finding], has_frame=True)
     )
 
 

@@ -25,6 +25,7 @@ from tabletop.arrays import Array
 _SUGGESTED_TAPES = 6
 _INSET = 0.08
 _MAP_SPOTS = (12, 7)
+_TOO_FEW = "This picture shows fewer than three anchors. Remove it, step back, and take another."
 
 
 class SeenAnchor(ApiModel):
@@ -61,6 +62,9 @@ class ProposalView(ApiModel):
     form: HallForm
     findings: list[str]
     warnings: list[str]
+    handheld: bool
+    """Whether it is from hand-held photographs. Its camera is then an imaginary one, straight above."""
+    size_px: tuple[int, int]
     height_in: float
     tilt_deg: float
     typical_error_in: float
@@ -91,13 +95,17 @@ def anchors_in(scene: Scene, form: HallForm, fleet_tags: Collection[int]) -> dic
 
 def scene_view(scene: Scene, anchors: dict[int, Array], choices: Choices) -> SceneView:
     look, centres = scene.look, {tag: corners.mean(0) for tag, corners in anchors.items()}
-    bare = bare_spots_px(np.array(list(centres.values())), _in_play_px(look.size_px, choices))
-    advice = [f"{each.text} {each.cure}" for each in clarity_findings(look.clarity) if each.is_trouble]
+    if scene.photo and scene.photo.is_handheld:
+        # The next picture will be framed and focused afresh, so this one's edges and lens say nothing.
+        bare, advice = [], [_TOO_FEW] * (len(anchors) < 3)
+    else:
+        bare = bare_spots_px(np.array(list(centres.values())), _in_play_px(look.size_px, choices))
+        advice = [f"{each.text} {each.cure}" for each in clarity_findings(look.clarity) if each.is_trouble]
     if twice := [tag for tag in look.twice if tag >= FIRST_ANCHOR]:
         advice.append(f"The picture shows {anchors_named(twice)} twice. Pick up the spare.")
     return SceneView(
         size_px=look.size_px,
-        is_photo=scene.is_photo,
+        is_photo=scene.photo is not None,
         lens_position=look.rig.lens_position,
         camera_model=_likeliest_model(scene, choices),
         is_model_sensed=scene.sensed_model is not None,
@@ -161,6 +169,8 @@ def proposal_view(
         form=proposal.form,
         findings=list(findings),
         warnings=list(warnings),
+        handheld=calibration.handheld,
+        size_px=camera.size_px,
         height_in=float(camera.position_in[2]),
         tilt_deg=math.degrees(camera.tilt_rad),
         typical_error_in=typical_in,

@@ -11,11 +11,11 @@ from calibration.calibration import OWN_CAMERA
 from calibration.camera_models import model_of_sensor
 from calibration.solver.aligning import aligned
 from server.setup.hall_forms import HallForm
+from server.setup.hall_photographs import MOST_PHOTOGRAPHS, HallPhotograph
 from server.setup.tag_finder import Look, TagFinder
 from tabletop import InputError
 from tabletop.arrays import Array
 from vision.lookout.messages import Rig
-from vision.lookout.page_pictures import reduced_jpeg
 
 _STILL_PX = 0.6
 
@@ -26,7 +26,7 @@ class Scene:
     """The latest look."""
     corners_px: dict[int, Array]
     """Its tags, and those hidden since an earlier look from the very same place."""
-    is_photo: bool
+    photo: HallPhotograph | None
     sensed_model: str | None
     """The camera's model, if the camera or its photograph tells."""
 
@@ -46,32 +46,53 @@ class Surveyor:
         self._lock = threading.Lock()
         self._scenes: dict[str, Scene] = {}
         self._first_px: dict[str, dict[int, Array]] = {}
-        self._photo: tuple[Array, bytes, str] | None = None
+        self._photos: list[HallPhotograph] = []
         self._proposal: Proposal | None = None
 
     @property
-    def photo_jpeg(self) -> bytes | None:
-        return self._photo[1] if self._photo else None
+    def is_handheld(self) -> bool:
+        """Whether the hall is to be measured by photographs, and so is surveyed from hand-held ones."""
+        return self._tag_finder.has_only_photographs
 
-    def use_photo(self, pixels: Array | None, camera_name: str = "") -> None:
-        """Surveys from a photograph in place of the camera, until it is given None."""
+    @property
+    def photos(self) -> dict[str, HallPhotograph]:
+        """The photographs that suit the source in use. Each stands for a camera, and has its id."""
+        suited = [each for each in self._photos if each.is_handheld == self.is_handheld]
+        return {f"picture-{n + 1}" if n else OWN_CAMERA: each for n, each in enumerate(suited)}
+
+    def add_photo(self, photo: HallPhotograph) -> None:
+        """Adds a hand-held photograph to the others, or puts a fixed camera's in that camera's place."""
         with self._lock:
-            self._photo = None if pixels is None else (pixels, reduced_jpeg(pixels), camera_name)
+            earlier = list(self.photos.values()) if photo.is_handheld else []
+            if any(each.jpeg == photo.jpeg for each in earlier):
+                return
+            if len(earlier) >= MOST_PHOTOGRAPHS:
+                raise InputError(f"A hall takes at most {MOST_PHOTOGRAPHS} pictures. Remove one first.")
+            self._photos, self._first_px = [*earlier, photo], {}
+
+    def drop_photos(self, camera: str | None = None) -> None:
+        """Forgets one photograph, or all of them."""
+        with self._lock:
+            self._photos = [each for own, each in self.photos.items() if camera not in (None, own)]
             self._scenes, self._first_px = {}, {}
 
     def names(self) -> dict[str, str]:
-        """Returns the cameras' names, by id. A photograph stands for a hall with one."""
-        return dict(list(self._tag_finder.names().items())[: 1 if self._photo else None])
+        """Returns the cameras' names, by id. A fixed camera's photograph stands for a hall with one."""
+        if self.is_handheld:
+            return {camera: f"Picture {n + 1}" for n, camera in enumerate(self.photos or [OWN_CAMERA])}
+        return dict(list(self._tag_finder.names().items())[: 1 if self.photos else None])
 
     def scene(self, dictionary: str, camera: str = OWN_CAMERA, *, afresh: bool = True) -> Scene:
         """Returns the tags that a camera has shown. Raises `InputError` if there is no picture."""
         with self._lock:
-            last = self._scenes.get(camera)
-            if last and last.look.dictionary == dictionary and (self._photo or not afresh):
+            last, photo = self._scenes.get(camera), self.photos.get(camera)
+            if self.is_handheld and not photo:
+                raise InputError("Take a picture of the anchors first.")
+            if last and last.photo is photo and last.look.dictionary == dictionary and (photo or not afresh):
                 return last
-            if self._photo:
-                look = Look.at(self._photo[0], dictionary, Rig())
-                self._scenes[camera] = Scene(look, look.corners_px, True, model_of_sensor(self._photo[2]))
+            if photo:
+                look = Look.at(photo.photograph.pixels, dictionary, Rig())
+                self._scenes[camera] = Scene(look, look.corners_px, photo, model_of_sensor(photo.camera_name))
             else:
                 self._scenes[camera] = self._gathered(
                     camera, self._tag_finder.look(dictionary, camera), last.look if last else None
@@ -91,7 +112,7 @@ class Surveyor:
         earlier = first_px if same and 2 * len(still) > len(look.corners_px.keys() & first_px.keys()) else {}
         hidden = {tag: at for tag, at in earlier.items() if tag not in (*look.corners_px, *look.twice)}
         self._first_px[camera] = hidden | look.corners_px | (still if earlier else {})
-        return Scene(look, hidden | look.corners_px, False, model_of_sensor(look.rig.mode or ""))
+        return Scene(look, hidden | look.corners_px, None, model_of_sensor(look.rig.mode or ""))
 
     def propose(self, calibration: Calibration, form: HallForm, *, is_lens_checked: bool) -> Proposal:
         self._proposal = Proposal(secrets.token_hex(8), calibration, form, is_lens_checked)

@@ -10,6 +10,7 @@ from calibration.calibration import OWN_CAMERA
 from calibration.floor import DEFAULT_DICTIONARY
 from tabletop import InputError
 from tabletop.arrays import Array
+from vision.cameras.sources import PHOTOGRAPHS
 from vision.lookout import FloorWatcher, PictureKind
 from vision.lookout.messages import Rig
 from vision.network.hub import OWN_NAME, Hub, hub_of
@@ -52,6 +53,10 @@ class TagFinder:
     def _hub(self) -> Hub | None:
         return hub_of(self._lookout)
 
+    @property
+    def has_only_photographs(self) -> bool:
+        return self._lookout.outlook.watch.source == PHOTOGRAPHS
+
     def names(self) -> dict[str, str]:
         """Returns the names of the server's own camera and each paired one, by id."""
         hub = self._hub
@@ -65,6 +70,8 @@ class TagFinder:
         """Returns a new JPEG with every pixel. Raises `InputError` if there is none."""
         hub = self._hub if camera != OWN_CAMERA else None
         jpeg = hub.picture_from(camera, PictureKind.FULL) if hub else self._lookout.picture(PictureKind.FULL)
+        if jpeg is None and self.has_only_photographs:
+            raise InputError("No picture has been taken yet. Take one on the referee's page.")
         if jpeg is None:
             outlook, starting = (
                 self._lookout.outlook,

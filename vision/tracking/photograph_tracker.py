@@ -4,6 +4,7 @@ Nobody saw the way that a piece went, or which went first. So every path is infe
 changed between the same two pictures are given to the judge as having moved at once.
 """
 
+import itertools
 import math
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
@@ -195,25 +196,33 @@ class PhotographTracker:
         return bool(camera.sees(shapely.get_coordinates(reach & self._in_play), piece.tag_height_in).all())
 
     def _in_order(self, changes: Sequence[_Change]) -> list[_Change]:
-        """Puts ships before torpedoes, so that a dowel is judged against the hulls as they now lie.
+        """Puts torpedoes' runs first, since rules may compute a run that has not come before a ship's move.
 
-        A new dowel that lies in a ship's wake goes first, since she may have run over it.
+        A new dowel comes after the ships, to be judged against the hulls as they now lie. But one that lies
+        in a ship's wake comes before, since she may have run over it.
         """
-        moves = [each for each in changes if isinstance(each, Move) and self._fleet[each.tag].is_ship]
+        laid = [each for each in changes if isinstance(each, Arrival) and self._fleet[each.tag].is_torpedo]
+        crossed = {
+            (move.tag, dowel.tag)
+            for move in changes
+            if isinstance(move, Move) and self._fleet[move.tag].is_ship
+            for dowel, path in itertools.product(laid, move.paths.possible)
+            if not dowel.put_back
+            and sweep_hull(self._fleet[move.tag], path, dowel.placement.pose.point_in).margin_in < _NEAR_IN
+        }
+        ships, dowels = {ship for ship, _ in crossed}, {dowel for _, dowel in crossed}
 
         def rank(change: _Change) -> int:
             if isinstance(change, Departure):
                 return 3
             if not self._fleet[change.tag].is_torpedo:
                 return 1
-            is_in_a_wake = isinstance(change, Arrival) and any(
-                sweep_hull(self._fleet[move.tag], path, change.placement.pose.point_in).margin_in < _NEAR_IN
-                for move in moves
-                for path in move.paths.possible
-            )
-            return 0 if is_in_a_wake else 2
+            return 0 if isinstance(change, Move) or change.tag in dowels else 2
 
-        return sorted(changes, key=rank)
+        return [
+            replace(each, circumstances=Circumstances(Doubt.ORDER)) if each.tag in ships else each
+            for each in sorted(changes, key=rank)
+        ]
 
     def _with_circumstances(
         self, changes: list[_Change], found: Measurement, time_s: float

@@ -50,7 +50,7 @@ function textOf({ piece }, dated) {
   const name = letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : piece.name;
   const state = doing(piece.at);
   if (state && state !== "moving") return `${name} · ${state}`;
-  return piece.at.stale && dated ? `${name} · ${age(piece.at.age_s ?? null)}` : name;
+  return (piece.at.stale && dated) || piece.at.kept ? `${name} · ${age(piece.at.age_s ?? null)}` : name;
 }
 
 /** @param {Shape} shape @param {number} slot @param {number} width @param {number} height */

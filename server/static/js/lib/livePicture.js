@@ -7,7 +7,7 @@ import { useEffect, useState } from "./ui.js";
 const REFRESH_MS = 1200;
 
 /**
- * @param {string} path Under /api.
+ * @param {string | undefined} path Under /api. With none, nothing is fetched.
  * @param {() => void} [onFailure] Called whenever a picture does not come.
  * @returns {string | undefined} The address of the latest picture, already decoded so that it never flickers.
  */
@@ -15,6 +15,7 @@ export function usePicture(path, onFailure) {
   const [address, setAddress] = useState(/** @type {string | undefined} */ (undefined));
   useEffect(() => () => URL.revokeObjectURL(address ?? ""), [address]);
   async function fetchOne(/** @type {AbortSignal} */ unwanted) {
+    if (!path) return;
     const image = new Image();
     image.src = URL.createObjectURL(await (await send("GET", path)).blob());
     await image.decode().catch(() => {});

@@ -1,5 +1,7 @@
 // Joins the fleet to where the camera last saw it, and answers simple questions about a piece.
 
+import { age } from "./format.js";
+
 /** How many sides can be told apart before their looks repeat. */
 export const LIVERIES = 4;
 
@@ -53,3 +55,6 @@ export function afterTap(selection, tag) {
   if (selection.from === undefined || selection.to !== undefined) return { from: tag };
   return selection.from === tag ? {} : { from: selection.from, to: tag };
 }
+
+/** Says how old the place is of a piece that lies outside the latest photograph. @param {api.Position} at */
+export const keptFor = (at) => (at.kept ? `pictured ${age(at.age_s)} ago` : undefined);

@@ -23,6 +23,7 @@ import { CallList } from "./panels/CallList.js";
 import { Brand } from "../lib/icons.js";
 import { StatusDetails } from "./panels/StatusSheet.js";
 import { ProblemFlags, ProblemList, ProblemMarks, ProblemSheet, problemMarks } from "./panels/TagProblems.js";
+import { Photographs } from "./panels/Photographs.js";
 import { RangeReadout } from "./panels/RangeReadout.js";
 import { Settings } from "./panels/Settings.js";
 import { NotReady } from "./panels/NotReady.js";
@@ -167,6 +168,7 @@ function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame,
         ${play && html`<${Peek} play=${play} />`}
         <${Receipt} calls=${calls} />
       </div>
+      ${!byHand && html`<${Photographs} camera=${state.camera} />`}
       ${
         play
           ? html`<${Desk} ...${listing} onSelect=${select} onSheet=${setSheet} onGame=${onGame} north=${viewpoint.view.north} readout=${readout} />`
@@ -189,7 +191,7 @@ function ChartPage({ chart, floor, state, heardAt, lostS, game, trouble, onGame,
                   select({});
                   undoLast(play);
                 }} />`
-            : html`<${Tool} icon="picture" label="Picture" pressed=${preferences.picture}
+            : html`<${Tool} icon="picture" label=${state.camera.photographs ? "Backdrop" : "Picture"} pressed=${preferences.picture}
                 onClick=${() => prefer({ picture: !preferences.picture })} />`
         }
         ${

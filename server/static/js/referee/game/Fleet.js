@@ -3,7 +3,7 @@
 import { BySide } from "../panels/ShipList.js";
 import { useChoice } from "../../lib/choosing.js";
 import { Badge } from "../../lib/icons.js";
-import { isGear } from "../../lib/pieces.js";
+import { isGear, keptFor } from "../../lib/pieces.js";
 import { classes, html } from "../../lib/ui.js";
 import { Limits } from "./Results.js";
 import { putOnChart } from "./TurnTasks.js";
@@ -18,7 +18,7 @@ export function Fleet({ play, selection, problems, ranges, lengths, onTap }) {
     const card = play.cardOf(tag);
     const problem = problems.find((each) => play.fleet.game_tags[each.tag] === tag);
     const unseen = at?.stale && (play.live && !play.paused ? (problem?.label ?? "out of view") : "place out of date");
-    const whereabouts = play.controls?.hiddenAs(play, tag) ?? (at ? unseen || type : "no place");
+    const whereabouts = play.controls?.hiddenAs(play, tag) ?? (at ? unseen || keptFor(at) || type : "no place");
     const note = card && card.status !== "afloat" ? card.status : whereabouts;
     const [health, range] = [card?.stats[0], ranges.get(tag)];
     return html`<button key=${tag} class=${classes("row", { stale: at?.stale, sunk: card?.status === "sunk" })}

@@ -46,12 +46,13 @@ export function gamePieces({ setup, page, fleet, paused }, units, seen, live) {
       heading: (((place.heading_rad / RADIANS) % 360) + 360) % 360,
       sigma: place.sigma_in / inches,
       stale: place.stale,
+      kept: false,
       age_s: sighted?.age_s ?? null,
       state: "resting",
       lifted: false,
       spent: false,
     };
-    const placedByHand = place?.sigma_in === 0 && sighted?.stale;
+    const placedByHand = place?.sigma_in === 0 && (sighted?.stale || sighted?.kept);
     const at = live && sighted && !placedByHand ? sighted : settled;
     const card = page.view.cards.find((each) => each.tag === tag);
     return {

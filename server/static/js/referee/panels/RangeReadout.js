@@ -1,7 +1,7 @@
 // Shows the range, large enough to read at arm's length.
 
 import { age, angleError, bearing, relativeBearing } from "../../lib/format.js";
-import { doing } from "../../lib/pieces.js";
+import { doing, keptFor } from "../../lib/pieces.js";
 import { classes, html } from "../../lib/ui.js";
 import { IconButton } from "../../lib/buttons.js";
 import { Badge, Icon } from "../../lib/icons.js";
@@ -34,6 +34,7 @@ export function RangeReadout({ from, to, ranges, lengths, demo, onSelect }) {
       }
       ${to && !range && html`<p class="prompt">Measuring…</p>`}
       ${range && html`<${Figures} range=${range} lengths=${lengths} />`}
+      ${!stale.length && [from, to].map((piece) => piece?.at.kept && html`<p class="aside"><bdi>${piece.name}</bdi> was ${keptFor(piece.at)}.</p>`)}
       ${stale.length > 0 && html`<${StaleWarning} pieces=${stale} />`}
       ${
         moving &&

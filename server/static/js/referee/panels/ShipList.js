@@ -1,7 +1,7 @@
 // Lists every ship by side. Once one is picked, each row gives its range from her.
 
 import { age } from "../../lib/format.js";
-import { doing, isTorpedo } from "../../lib/pieces.js";
+import { doing, isTorpedo, keptFor } from "../../lib/pieces.js";
 import { classes, html } from "../../lib/ui.js";
 import { Badge } from "../../lib/icons.js";
 
@@ -39,6 +39,6 @@ function Row({ ship, problem, from, to, ranges, lengths, onTap }) {
 function noteOn({ at, gone, type }, problem) {
   if (problem?.cause === "twice") return problem.label;
   if (!at) return problem?.pressing ? problem.label : gone ? "off the floor" : "not seen yet";
-  if (!at.stale) return doing(at) ?? type;
+  if (!at.stale) return doing(at) ?? keptFor(at) ?? type;
   return problem ? `${problem.label} · ${age(at.age_s)}` : `unseen for ${age(at.age_s)}`;
 }

@@ -13,14 +13,20 @@ const CONDITIONS = {
   lost: "No contact",
 };
 
+/** @param {api.CameraStatus} camera @param {keyof typeof CONDITIONS} condition */
+function wordFor({ photographs, age_s }, condition) {
+  if (photographs && condition !== "lost") return age_s === null ? "No picture yet" : `Picture ${age(age_s)} old`;
+  return condition === "stale" && age_s === null ? "Not measuring" : CONDITIONS[condition];
+}
+
 /** @param {{camera: api.CameraStatus, lostS: number, recording?: boolean, label?: string | null, onClick?: () => void}} props */
 export function Lamp({ camera, lostS, recording, label, onClick }) {
   const condition = lostS ? "lost" : camera.condition;
-  const word = condition === "stale" && camera.age_s === null ? "Not measuring" : CONDITIONS[condition];
+  const word = wordFor(camera, condition);
   if (!onClick) return html`<p class="lamp ${condition}">${word}</p>`;
   const live = condition === "watching";
   const words = [live && recording ? "Recording" : word];
-  if (live) words.push(label ?? `${Math.round(camera.frames_per_second)} fps`);
+  if (live && !camera.photographs) words.push(label ?? `${Math.round(camera.frames_per_second)} fps`);
   return html`<button class=${classes(`lamp ${condition}`, { recording: live && recording, noted: live && label })}
     aria-label="Status: ${words.join(", ")}" onClick=${onClick}>${words.join(" · ")}</button>`;
 }
@@ -46,6 +52,9 @@ function troubles({ camera, calibration, duplicates, pieces: positions }, pieces
   if (camera.condition === "stale") {
     const since = camera.age_s === null ? "The camera is not measuring." : `Nothing measured for ${age(camera.age_s)}.`;
     return [[since, camera.message ?? ""]];
+  }
+  if (camera.photographs && camera.condition === "starting" && pieces.length) {
+    return [["Take a picture to find the ships.", "Look down on them, with three anchors or more in view."]];
   }
   if (camera.condition !== "watching") return [];
   const found = calibration?.footing === "unchecked" ? [["Ranges are unchecked.", calibration.note ?? ""]] : [];

@@ -2,7 +2,7 @@
 
 import { ask, send } from "../../lib/api.js";
 import { useRepeated, useWork } from "../../lib/fetching.js";
-import { Problem, Upload } from "../../lib/fields.js";
+import { Problem, TakePicture, Upload } from "../../lib/fields.js";
 import { counted, ruler } from "../../lib/format.js";
 import { Icon } from "../../lib/icons.js";
 import { html, useState } from "../../lib/ui.js";
@@ -29,6 +29,8 @@ export function CardsStep({ progress, notation, fleetDraft, refresh, next }) {
       await send(method, `/setup/cards${path}`, body);
       if (method === "DELETE") setRound(round + 1);
     });
+  const sendPicture = (/** @type {File} */ file) =>
+    order("PUT", `/photo?${new URLSearchParams({ name: file.name })}`, file);
   const use = () => work.run(() => send("PUT", "/setup/cards", {}).then(refresh).then(next));
 
   const heading = html`<${Heading} title="Measure the ships">
@@ -56,12 +58,16 @@ export function CardsStep({ progress, notation, fleetDraft, refresh, next }) {
           <${Standing} />
           <ol class="steps kit-steps">
             <li>Stand a ship on each outer anchor, with her <b>mast over its centre</b> and her <b>bow to its arrow</b>. Leave three anchors bare.</li>
-            <li>Step back until she is seen. Then move each ship to <b>another anchor</b>. Her line in the list says which.</li>
+            <li>${progress.photographs ? "Take a picture." : "Step back until she is seen."} Then move each ship to <b>another anchor</b>${progress.photographs && ", and take another"}. Her line in the list says which.</li>
           </ol>
         </section>
         <div class="setup-tools">
           ${progress.simulated && html`<button class="secondary" onClick=${() => order("POST", "/simulated-stands", {})}>Move the simulated ships</button>`}
-          <${Upload} accept="image/*,.pgm" disabled=${work.busy} onFile=${(/** @type {File} */ file) => order("PUT", `/photo?${new URLSearchParams({ name: file.name })}`, file)}>Use a photograph<//>
+          ${
+            progress.photographs
+              ? html`<${TakePicture} busy=${work.busy} onFile=${sendPicture} />`
+              : html`<${Upload} accept="image/*,.pgm" disabled=${work.busy} onFile=${sendPicture}>Use a photograph<//>`
+          }
           ${begun > 0 && html`<button class="secondary" onClick=${() => order("DELETE", "")}>Start again</button>`}
         </div>
       </div>
@@ -77,7 +83,10 @@ export function CardsStep({ progress, notation, fleetDraft, refresh, next }) {
 }
 
 /** @param {{ship: api.MeasuredCard, lengths: api.Ruler}} props */
-function Ship({ ship: { tag, name, state, standing_on, next_anchors, height_in, ahead_in, starboard_in, twist_deg }, lengths }) {
+function Ship({
+  ship: { tag, name, state, standing_on, next_anchors, height_in, ahead_in, starboard_in, twist_deg },
+  lengths,
+}) {
   const isDone = state === "settled" || state === "saved";
   const facts = [
     `${lengths.fine(height_in)} up`,

@@ -1,15 +1,15 @@
 // Shows the wizard's first stage: finding the anchors, focusing, and the halls saved on other nights.
 
 import { ask, get, send } from "../../lib/api.js";
-import { Options, Problem, Upload } from "../../lib/fields.js";
+import { Options, Problem, TakePicture, Upload } from "../../lib/fields.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
 import { Success, SavedList } from "../stepParts.js";
 import { Cameras } from "./Cameras.js";
 
 const MAINS = { 50: "50 Hz", 60: "60 Hz", "": "None" };
 
-/** @param {import("./HallStep.js").Stage & {onRestart: () => void, onReopen: (hall: api.Saved) => void}} props */
-export function Aiming({ change, scene, progress, work, onRestart, onReopen }) {
+/** @param {import("./HallStep.js").Stage & {camera: string, isBlind: boolean, onRestart: () => void, onReopen: (hall: api.Saved) => void}} props */
+export function Aiming({ change, scene, progress, work, camera, isBlind, onRestart, onReopen }) {
   const [kept, setKept] = useState(/** @type {api.SavedList} */ ({ saved: [], earlier: [] }));
   const [mains, setMains] = useState(String(progress.choices.mains_hz ?? ""));
   const list = (/** @type {Promise<api.SavedList>} */ request) => work.run(async () => setKept(await request));
@@ -27,8 +27,19 @@ export function Aiming({ change, scene, progress, work, onRestart, onReopen }) {
       onRestart();
     });
   const hidden = scene?.anchors.filter((anchor) => anchor.hidden).length;
+  const { photographs } = progress;
+  const addPicture = (/** @type {File} */ file) =>
+    restart("PUT", `/setup/hall/photo?name=The+picture&switch=${!photographs}`, file);
 
   return html`
+    ${
+      (photographs || (isBlind && !progress.fixed)) &&
+      html`<section>
+        ${!photographs && html`<p>With no fixed camera, Foretop can measure from pictures that you take with a phone.</p>`}
+        <${TakePicture} busy=${work.busy} onFile=${addPicture} ...${scene ? { label: "Add a picture", look: "secondary" } : {}} />
+        ${photographs && scene && html`<button class="hall-read" onClick=${() => restart("DELETE", `/setup/hall/photo?camera=${camera}`)}>Remove this picture</button>`}
+      </section>`
+    }
     ${
       scene &&
       html`<section>
@@ -39,7 +50,7 @@ export function Aiming({ change, scene, progress, work, onRestart, onReopen }) {
             ? html`<p>If ships will sail there, add an anchor at each <b class="hall-plus">+</b>.</p>`
             : scene.anchors.length >= 3 &&
               !scene.advice.length &&
-              html`<${Success}>They cover the floor, and the picture is sharp.<//>`
+              html`<${Success}>${photographs ? "If any anchor is not ringed, add a picture that shows it and three that are." : "They cover the floor, and the picture is sharp."}<//>`
         }
       </section>`
     }
@@ -51,8 +62,9 @@ export function Aiming({ change, scene, progress, work, onRestart, onReopen }) {
       </section>`
     }
     <div class="form-list">
-      <${Cameras} work=${work} onChange=${onRestart} />
+      ${!photographs && html`<${Cameras} work=${work} onChange=${onRestart} />`}
       ${
+        !photographs &&
         !scene?.is_photo &&
         html`<details>
           <summary><span><b>Focus and exposure</b><small>${
@@ -70,14 +82,14 @@ export function Aiming({ change, scene, progress, work, onRestart, onReopen }) {
           </div>
         </details>`
       }
-      <details open=${scene?.is_photo}>
-        <summary><span><b>From files</b><small>A photograph in place of the camera, or a floor file</small></span></summary>
+      <details open=${scene?.is_photo && !photographs}>
+        <summary><span><b>From files</b><small>${photographs ? "A floor file" : "A photograph in place of the camera, or a floor file"}</small></span></summary>
         <div class="hall-details">
-          <p>A photograph must come whole from the camera that will measure, hanging where it will hang.</p>
+          ${!photographs && html`<p>A photograph must come whole from the camera that will measure, hanging where it will hang.</p>`}
           <div class="setup-tools">
-            <${Upload} accept="image/*,.pgm" disabled=${work.busy} onFile=${(/** @type {File} */ file) => restart("PUT", `/setup/hall/photo?${named(file)}`, file)}>Photograph<//>
+            ${!photographs && html`<${Upload} accept="image/*,.pgm" disabled=${work.busy} onFile=${(/** @type {File} */ file) => restart("PUT", `/setup/hall/photo?${named(file)}`, file)}>Photograph<//>`}
             <${Upload} disabled=${work.busy} onFile=${readFloor}>Floor file<//>
-            ${scene?.is_photo && html`<button class="secondary" onClick=${() => restart("DELETE", "/setup/hall/photo")}>Back to the camera</button>`}
+            ${scene?.is_photo && !photographs && html`<button class="secondary" onClick=${() => restart("DELETE", "/setup/hall/photo")}>Back to the camera</button>`}
           </div>
         </div>
       </details>

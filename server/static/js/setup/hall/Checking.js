@@ -53,13 +53,16 @@ export function Checking({
       html`<${Problem} text="They disagree. ${said} Read the tape again. If it is right, ${proposal.name ? "go back and calibrate afresh." : "an earlier one may be wrong."}" />
         ${!proposal.name && html`<button class="primary" onClick=${() => onSurvey({ ...form, tapes: [...form.tapes, tape] })}>Add it, and calibrate again</button>`}`
     }
-    <${Tiles} tiles=${[
-      [
-        "Ranges",
-        lengths.error(proposal.typical_error_in),
-        `${lengths.error(proposal.worst_error_in)} at the far edges`,
-      ],
-      ["Camera", lengths.text(Math.round(proposal.height_in)), `up, tilted ${Math.round(proposal.tilt_deg)}°`],
-    ]} />
+    ${
+      !progress.photographs &&
+      html`<${Tiles} tiles=${[
+        [
+          "Ranges",
+          lengths.error(proposal.typical_error_in),
+          `${lengths.error(proposal.worst_error_in)} at the far edges`,
+        ],
+        ["Camera", lengths.text(Math.round(proposal.height_in)), `up, tilted ${Math.round(proposal.tilt_deg)}°`],
+      ]} />`
+    }
   `;
 }

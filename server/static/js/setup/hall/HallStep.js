@@ -6,7 +6,7 @@ import { useRepeated, useWork } from "../../lib/fetching.js";
 import { bare, ruler, usualNotation } from "../../lib/format.js";
 import { retyped } from "../../lib/lengths.js";
 import { Options, Problem } from "../../lib/fields.js";
-import { html, useEffect, useState } from "../../lib/ui.js";
+import { html, useEffect, useRef, useState } from "../../lib/ui.js";
 import { Footer, Heading } from "../stepParts.js";
 import { Aiming } from "./Aiming.js";
 import { Checking } from "./Checking.js";
@@ -41,6 +41,10 @@ const STAGES = {
   check: ["Check it", "Tape one more distance, and see whether the camera agrees."],
   name: ["Name the hall", "It is saved for next time, and measuring begins."],
 };
+const PHOTOGRAPHING = [
+  "Photograph the anchors",
+  "Lay them flat round the floor, and look down on them from as high as you can. A large floor may take several pictures.",
+];
 const FIRST_TAPES = 3;
 const ONE_NIGHT_MS = 12 * 3600 * 1000;
 const UNPLANNED_HEIGHT_IN = 120;
@@ -103,10 +107,18 @@ export function HallStep({ progress, units, notation, stage: wanted, refresh, ne
   const work = useWork();
   const looks = useRepeated(
     () => ask("POST", `/setup/hall/looks?camera=${camera}`, form),
-    stage === "aim" && `${round} ${camera}`,
+    stage === "aim" && `${round} ${camera} ${progress.photographs}`,
   );
   const scene = stage === "aim" ? looks.answer : (draft.scene ?? looks.answer);
   useEffect(work.clearProblem, [stage]);
+  // A picture that has just been added is the one to look at.
+  const newest = progress.photographs && Object.keys(scene?.cameras ?? {}).at(-1);
+  const shownRound = useRef(0);
+  useEffect(() => {
+    if (!newest || shownRound.current === round) return;
+    shownRound.current = round;
+    setCamera(newest);
+  }, [newest]);
 
   const go = (/** @type {keyof typeof STAGES} */ to) => location.assign(to === "aim" ? "#hall" : `#hall/${to}`);
   function startTaping() {
@@ -154,7 +166,9 @@ export function HallStep({ progress, units, notation, stage: wanted, refresh, ne
       await send("PUT", "/setup/hall", { key: proposal?.key, ...naming, replace });
       await send("DELETE", "/setup/hall/photo");
       await refresh();
-      next();
+      // Photographs need no check-up, and can be taken at once.
+      if (progress.photographs) location.assign(progress.pieces ? "/" : "#fleet");
+      else next();
       keep(undefined);
     });
 
@@ -170,11 +184,16 @@ export function HallStep({ progress, units, notation, stage: wanted, refresh, ne
   const found = anchors.length;
   const [panel, buttons] = {
     aim: () => [
-      html`<${Aiming} ...${common} onRestart=${() => {
+      html`<${Aiming} ...${common} camera=${camera} isBlind=${Boolean(looks.problem)} onRestart=${() => {
+        refresh();
         setCamera(MAIN);
         setRound(round + 1);
       }} onReopen=${(/** @type {api.Saved} */ { key }) => propose(`/setup/halls/${key}/fits`)} />`,
-      button(found < 3 ? "Looking for anchors…" : `Go on with ${found} anchors`, startTaping, found < 3),
+      button(
+        found < 3 ? (progress.photographs ? "Go on" : "Looking for anchors…") : `Go on with ${found} anchors`,
+        startTaping,
+        found < 3,
+      ),
     ],
     tape: () => [
       html`<${Taping} ...${common} asksSide=${draft.asksSide} onActive=${setActive} />`,
@@ -203,18 +222,20 @@ export function HallStep({ progress, units, notation, stage: wanted, refresh, ne
     ],
   }[stage]();
 
-  const [title, words] = STAGES[stage];
+  const [title, words] = stage === "aim" && progress.photographs ? PHOTOGRAPHING : STAGES[stage];
   return html`
     <${Heading} title=${title}>${words}<//>
     <${Problem} text=${progress.fixed} />
     <div class="setup-columns hall">
       <div class="hall-views">
-        ${stage === "aim" && scene?.hall && html`<${Options} legend="Looking through" options=${scene.cameras} chosen=${camera} onChange=${setCamera} />`}
+        ${stage === "aim" && scene?.hall && html`<${Options} legend=${progress.photographs ? "Showing" : "Looking through"} options=${scene.cameras} chosen=${camera} onChange=${setCamera} />`}
         ${
+          (!progress.photographs || shown) &&
           (!shown?.hall || stage === "aim" || stage === "name") &&
           html`<${Picture} key="${round} ${camera}" camera=${stage === "aim" ? camera : MAIN} scene=${scene} problem=${stage === "aim" && looks.problem}
             lines=${lines} active=${stage === "tape" ? active : 0} anchors=${shown?.anchors ?? []} isAiming=${stage === "aim"}
-            errors=${stage === "check" && proposal} north=${stage === "name" && naming.north} lengths=${common.lengths} />`
+            overhead=${progress.photographs && shown === proposal && proposal} isLive=${!progress.photographs}
+            errors=${stage === "check" && !progress.photographs && proposal} north=${stage === "name" && naming.north} lengths=${common.lengths} />`
         }
         ${shown?.hall && html`<${HallMap} hall=${shown.hall} lines=${lines} active=${stage === "tape" ? active : 0} chosen=${stage === "aim" && camera} />`}
       </div>

@@ -9,7 +9,7 @@ const SIDES = { top: "Top", right: "Right", bottom: "Bottom", left: "Left" };
 /** @typedef {{name: string, north: string, along?: api.Pair}} HallNaming */
 
 /** @param {import("./HallStep.js").Proposed & {naming: HallNaming, onChange: (naming: HallNaming) => void}} props */
-export function Naming({ proposal, anchors, naming, onChange }) {
+export function Naming({ proposal, anchors, progress, naming, onChange }) {
   const change = (/** @type {Partial<HallNaming>} */ changes) => onChange({ ...naming, ...changes });
   const settled = proposal.has_frame ? "unchanged" : proposal.can_keep_frame && "before";
   return html`
@@ -29,6 +29,10 @@ export function Naming({ proposal, anchors, naming, onChange }) {
         <//>
         ${naming.along && html`<div class="hall-tape"><${Ends} anchors=${anchors} pair=${naming.along} onChange=${(/** @type {api.Pair} */ along) => change({ along })} /></div>`}`
     }
-    <p class="aside">Once the ships have been measured on them, pick up the anchors in the middle. Leave those round the rim, so that a knock to the camera is put right.</p>
+    <p class="aside">${
+      progress.photographs
+        ? "Leave the anchors where they lie. Every picture must show three of them or more."
+        : "Once the ships have been measured on them, pick up the anchors in the middle. Leave those round the rim, so that a knock to the camera is put right."
+    }</p>
   `;
 }

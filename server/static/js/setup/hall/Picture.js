@@ -14,13 +14,31 @@ const BANDS = [0.125, 0.25, 0.5];
 
 /**
  * @param {{camera: string, scene?: api.SceneView, problem?: string, anchors: api.SeenAnchor[], lines: api.Pair[],
- *   active: number, isAiming: boolean, errors?: api.ProposalView, north: string, lengths: api.Ruler}} props
+ *   active: number, isAiming: boolean, errors?: api.ProposalView, north: string, lengths: api.Ruler,
+ *   overhead?: api.ProposalView, isLive: boolean}} props `overhead` is a survey, as whose camera the photographs are shown.
  */
-export function Picture({ camera, scene, problem, anchors, lines, active, isAiming, errors, north, lengths }) {
-  const live = usePicture(camera === MAIN ? "/pictures/camera.jpg" : `/nodes/${camera}/picture.jpg`);
+export function Picture({
+  camera,
+  scene,
+  problem,
+  anchors,
+  lines,
+  active,
+  isAiming,
+  errors,
+  north,
+  lengths,
+  overhead,
+  isLive,
+}) {
+  const live = usePicture(
+    !isLive ? undefined : camera === MAIN ? "/pictures/camera.jpg" : `/nodes/${camera}/picture.jpg`,
+  );
   const [opened] = useState(Date.now);
-  const address = scene?.is_photo ? `/api/setup/hall/photo?${opened}` : live;
-  const height = scene ? (WIDTH * scene.size_px[1]) / scene.size_px[0] : (WIDTH * 9) / 16;
+  const photo = overhead ? `overheads/${overhead.key}` : `photo?camera=${camera}&opened=${opened}`;
+  const address = overhead || scene?.is_photo ? `/api/setup/hall/${photo}` : live;
+  const [across, down] = (overhead || scene)?.size_px ?? [16, 9];
+  const height = (WIDTH * down) / across;
   /** @param {number[]} shares Of the width and the height. */
   const at = ([across, down]) => [across * WIDTH, down * height];
   const centre = (/** @type {api.SeenAnchor} */ { corners }) => at(centreOf(corners));

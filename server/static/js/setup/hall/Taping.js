@@ -64,13 +64,19 @@ export function Taping({ form, change, scene, anchors, progress, work, asksSide,
         <${Text} class=${form.measured_size ? "" : "form-fault"} value=${form.measured_size} onChange=${(measured_size) => change({ measured_size })} />
       <//>`
     }
-    <${Field} label="Camera" note=${scene.is_model_sensed ? "The camera says so itself" : ""}>
+    ${
+      !progress.photographs &&
+      html`<${Field} label="Camera" note=${scene.is_model_sensed ? "The camera says so itself" : ""}>
       <${Select} disabled=${scene.is_model_sensed} options=${{ ...progress.camera_models, "": "Another camera" }} chosen=${form.camera_model} onChange=${(camera_model) => change({ camera_model })} />
-    <//>
+    <//>`
+    }
     <div class="setup-pair">
-      <${Field} label="Lens above the floor" note=${scene.is_model_sensed ? "Optional" : form.camera_model ? "If taped, it checks the camera" : "Tape it"}>
+      ${
+        !progress.photographs &&
+        html`<${Field} label="Lens above the floor" note=${scene.is_model_sensed ? "Optional" : form.camera_model ? "If taped, it checks the camera" : "Tape it"}>
         <${Text} value=${form.camera_height} onChange=${(camera_height) => change({ camera_height })} />
-      <//>
+      <//>`
+      }
       <${Field} label="Anchors' size" note="The black square, as printed on it">
         <${Text} value=${form.anchor_size} onChange=${(anchor_size) => change({ anchor_size })} />
       <//>
