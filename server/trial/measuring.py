@@ -1,14 +1,18 @@
 """Measures a photograph of the trial kit, and explains any slip in the words that the kit's sheets use."""
 
+import cmath
+import math
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
 from calibration import Anchor, Calibration, Floor
+from calibration.camera import CameraGeometry
 from calibration.floor import DEFAULT_DICTIONARY
 from calibration.handheld.survey import FEWEST_ANCHORS
 from calibration.kit.trial_pieces import ANCHOR_IN, CHECK_LINE_IN, LETTERS, TAPED, trial_fleet, trial_floor
+from calibration.orienting import Bearings, oriented
 from calibration.solver.adjustment import sheet_poses
 from calibration.solver.evidence import SurveyEvidence
 from calibration.solver.survey import solved_layout
@@ -34,6 +38,7 @@ class TapeError(InputError):
 class MeasuredTable:
     calibration: Calibration
     measurement: Measurement
+    """Its places are in a frame of its own, which its camera shares."""
     notes: list[str]
 
 
@@ -67,7 +72,13 @@ def measure_table(
             f"Your tape and the picture differ by {format_sigma(doubt * tape_in, units)}, which widens "
             "every ± figure. Measuring from A to B again may narrow them."
         )
-    return MeasuredTable(calibration, measurement, notes)
+    return MeasuredTable(_as_seen(calibration, measurement.calibration.camera), measurement, notes)
+
+
+def _as_seen(calibration: Calibration, phone: CameraGeometry) -> Calibration:
+    """Turns the chart so that it lies as the picture does. The survey has the taped diagonal run east."""
+    right, own = (complex(*camera.floor_from_camera[:2, 0]) for camera in (phone, calibration.camera))
+    return oriented(calibration, Bearings(round(cmath.phase(own / right) / (math.pi / 2)) % 4))
 
 
 def _rough_places(photograph: Photograph) -> dict[int, complex]:

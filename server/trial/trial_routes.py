@@ -51,6 +51,10 @@ def _folder() -> TrialFolder:
 @routes.get("", responses={200: Trial})
 def show() -> Response:
     """Get what has been typed and photographed, with its ranges or the reason that there are none."""
+    return _trial()
+
+
+def _trial() -> Response:
     files = services().setup_files
     units = club_units(read_choices(files.data_folder), services().lookout.outlook.watch.calibration)
     return reply(
@@ -74,14 +78,14 @@ def kit(body: TrialPrinting) -> Response:
 def keep_form(body: TrialForm) -> Response:
     """Keep the taped distance, and measure the picture with it if there is one."""
     _folder().keep_form(body)
-    return show()
+    return _trial()
 
 
 @routes.put("/picture", responses={200: Trial}, openapi_extensions=FILE_BODY)
 def keep_picture() -> Response:
     """Keep a photograph of the table, and measure it if the distance has been typed."""
     _folder().keep_picture(uploaded(MAX_PICTURE_BYTES))
-    return show()
+    return _trial()
 
 
 @routes.get("/picture", responses={200: JPEG, 404: ErrorJson})
@@ -108,11 +112,11 @@ def use(body: TrialUsing) -> Response:
     if unasked := [name for name in borrowing.would_displace() if name not in body.displace]:
         raise InputError(f"That would put aside your {' and '.join(unasked)}. Agree to that first.")
     borrowing.use_table(*_folder().table())
-    return show()
+    return _trial()
 
 
 @routes.delete("/use", responses={200: Trial})
 def go_back() -> Response:
     """Go back to the hall, fleet, camera and game that were in use before the trial."""
     borrowing.go_back()
-    return show()
+    return _trial()

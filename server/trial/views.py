@@ -47,7 +47,7 @@ def ranges_view(table: MeasuredTable) -> TrialRanges:
 
     return TrialRanges(
         size_px=camera.size_px,
-        anchors=[mark(each.tag, LETTERS[each.tag], each.pose) for each in table.calibration.anchors],
+        anchors=[mark(each.tag, LETTERS[each.tag], each.pose) for each in measurement.calibration.anchors],
         ships=[
             mark(tag, fleet[tag].name, each.pose, fleet[tag].side)
             for tag, each in measurement.placements.items()

@@ -161,3 +161,17 @@ def test_a_sabots_outline_lies_where_the_fleet_says_and_a_clips_legs_are_as_tall
     assert (down - hull[-1]) / 200 == pytest.approx(-ship.tag_ahead_in - 2, abs=0.03)
     clipped = piece_from_cells(cells | {"tag_mount": "clip", "tag_height": "2.5"}, Units.INCHES)
     assert [each.below_in for each in mounted_cutouts(clipped, "DICT_4X4_250", Units.INCHES)][1:] == [2.5]
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "words"),
+    [
+        (["--trial", "--paper", "letter", "--units", "cm"], 0, "three sheets"),
+        (["--trial", "--anchors", "9"], 2, "Leave out --anchors"),
+        ([], 2, "with --fleet, or print some paper ships with --trial"),
+    ],
+)
+def test_only_the_trial_needs_no_fleet(tmp_path, options, status, words):
+    result = CliRunner().invoke(main, ["kit", "--out", str(tmp_path / "kit.pdf"), *options])
+    assert (result.exit_code, (tmp_path / "kit.pdf").exists()) == (status, not status)
+    assert words in result.output

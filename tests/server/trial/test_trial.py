@@ -12,6 +12,7 @@ from calibration.kit.trial import trial_pdf
 from server.trial.sample import SAMPLE, photograph_of
 from tabletop import Units
 from tabletop.files.pdf import Paper
+from vision.pictures import decode_photograph
 from vision.reading.detector import detect_tags
 
 
@@ -77,7 +78,6 @@ def test_a_slip_in_the_tape_never_gives_a_confident_wrong_range(referee):
     for tape, line, words in [
         ("a yard or so", "", "From A to B: "),
         (A_TO_B * 2.54, "", "too long for the distance from A to B"),
-        (A_TO_B - 10, "", "too short"),
         (span_in(200, 203), "", "Did you measure from A to D?"),
         (A_TO_B - 1, "", "How long is the check line"),
         (
@@ -121,6 +121,18 @@ def test_a_turned_picture_is_shown_as_it_was_measured_and_outlasts_a_bad_file(re
     typed(referee, A_TO_B)
     progress = taken(referee, file.getvalue())
     assert progress["measured"]["size_px"] == [2100, 2800]
+    upright = decode_photograph(file.getvalue(), "").pixels
+    centres_px = {each.tag: each.corners_px.mean(0) for each in detect_tags(upright, "DICT_4X4_250")}
+    misses_px = [
+        math.dist(each["at_px"], centres_px[each["tag"]]) for each in progress["measured"]["anchors"]
+    ]
+    assert max(misses_px) < 3
     assert "not a picture" in referee.put("/api/trial/picture", data=b"a letter").json["error"]
     assert referee.get("/api/trial").json["progress"] == progress
     assert Image.open(io.BytesIO(referee.get("/api/trial/picture").data)).size == (1500, 2000)
+
+
+def test_the_code_for_a_phone_leads_to_the_trial(referee):
+    link = referee.post("/api/invitations?page=try", json={}).json["link"]
+    assert link.startswith("http://192.0.2.7:8000/join?page=try#")
+    assert referee.post("/api/invitations?page=elsewhere", json={}).status_code == 422

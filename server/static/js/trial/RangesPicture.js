@@ -4,7 +4,6 @@ import { Problem } from "../lib/fields.js";
 import { classes, html, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 import { cropFor, freeSpots } from "./layout.js";
 
-const RANGE_BOX = [68, 36];
 const NAME_BOX = [52, 20];
 
 /** @param {{measured: api.TrialRanges, source: string, lengths: api.Ruler, children: unknown}} props */
@@ -47,7 +46,7 @@ function Picture({ measured, source, lengths, picked }) {
   // A phone has room only for the ships.
   const [left, top, across, down] =
     room < 600
-      ? cropFor(measured.ships, 0.22, measured.size_px)
+      ? cropFor(measured.ships, 0.18, measured.size_px)
       : cropFor([...measured.anchors, ...measured.ships], 0.09, measured.size_px);
   const scale = Math.min(room / across, Math.max(innerHeight * 0.78, 300) / down);
   const [width, height] = [across * scale, down * scale];
@@ -56,7 +55,8 @@ function Picture({ measured, source, lengths, picked }) {
   );
   const shown = measured.ranges.filter((_, index) => picked === undefined || index === picked);
   const lines = shown.map((range) => [at[range.from_tag], at[range.to_tag]]);
-  const spots = freeSpots(Object.values(at), lines, NAME_BOX, RANGE_BOX, [width, height]);
+  const rangeBox = [lengths.notation === "metric" ? 66 : 54, 34];
+  const spots = freeSpots(Object.values(at), lines, NAME_BOX, rangeBox, [width, height]);
   const plate = (/** @type {number[]} */ [w, h]) =>
     html`<rect x=${-w / 2} y=${-h / 2} width=${w} height=${h} rx="6" />`;
   return html`<figure ref=${frame} class="trial-picture">
@@ -74,8 +74,8 @@ function Picture({ measured, source, lengths, picked }) {
       )}
       ${shown.map(
         (range, index) => html`<g class="trial-range" transform="translate(${spots.ranges[index].at})">
-          ${plate(RANGE_BOX)}<text y="0">${lengths.text(range.range_in)}</text>
-          <text class="trial-error" y="13">${lengths.error(range.sigma_in)}</text>
+          ${plate(rangeBox)}<text y="-1">${lengths.text(range.range_in)}</text>
+          <text class="trial-error" y="12">${lengths.error(range.sigma_in)}</text>
         </g>`,
       )}
     </svg>

@@ -78,9 +78,13 @@ function Trial({ trial, view, refresh }) {
     return html`
       <${Heading} title="Your ranges">Check one: lay a tape from the cross on one ship to the cross on another.<//>
       <${RangesPicture} measured=${progress.measured} source="/api/trial/picture?edition=${progress.picture}" lengths=${lengths}>
-        <${UseTable} trial=${trial} />
+        <p>
+          Next, referee this table. Leave the anchors where they are, move the ships, and take more pictures. Slide a
+          torpedo’s tip into a hull to raise an alert.
+        </p>
         <a class="secondary" href="#steps">Change the picture or the distance</a>
       <//>
+      <${UseTable} trial=${trial} />
     `;
   }
   return html`

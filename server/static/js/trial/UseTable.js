@@ -5,6 +5,7 @@ import { useWork } from "../lib/fetching.js";
 import { Problem } from "../lib/fields.js";
 import { Sheet } from "../lib/Sheet.js";
 import { html, useState } from "../lib/ui.js";
+import { Footer } from "../setup/stepParts.js";
 
 const listed = (/** @type {string[]} */ names) => new Intl.ListFormat("en-GB").format(names);
 
@@ -16,13 +17,11 @@ export function UseTable({ trial: { would_displace: displace, displaced, fixed }
   if (fixed)
     return html`<p class="aside">To go on and referee this table, start Foretop with <code>foretop serve</code>.</p>`;
   return html`
-    <button class="primary" disabled=${busy} onClick=${displace.length ? () => setAsking(true) : use}>
-      Referee this table
-    </button>
-    <p class="aside">
-      Leave the anchors where they are. Move the ships and take more pictures, or slide a torpedo into one for an alert.
-    </p>
-    <${Problem} text=${!asking && problem} />
+    <${Footer} problem=${!asking && problem}>
+      <button class="primary" disabled=${busy} onClick=${displace.length ? () => setAsking(true) : use}>
+        Referee this table
+      </button>
+    <//>
     ${
       asking &&
       html`<${Sheet} title="Put yours aside?" onClose=${() => setAsking(false)}>
@@ -45,13 +44,16 @@ export function UseTable({ trial: { would_displace: displace, displaced, fixed }
 }
 
 /** @param {{trial: api.Trial}} props */
-export function GoBack({ trial: { displaced } }) {
+export function GoBack({ trial: { displaced, would_displace } }) {
   const { run, busy, problem } = useWork();
   if (!displaced) return null;
   const goBack = () =>
     run(() => send("DELETE", "/trial/use", undefined, { slow: true }).then(() => location.assign("/")));
   return html`<section class="setup-panel trial-in-use">
-    <p>The trial’s table and paper ships are in use. Any game that you began with them stays among the saved games.</p>
+    <p>
+      The trial’s table is in use. Any game that you began on it stays among the saved games.
+      ${would_displace.includes("fleet") && " Your changes to its fleet stay among the earlier versions in Set up."}
+    </p>
     <button class="secondary" disabled=${busy} onClick=${goBack}>
       ${displaced.length ? `Go back to your ${listed(displaced)}` : "End the trial"}
     </button>
