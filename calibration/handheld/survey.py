@@ -19,7 +19,7 @@ from calibration.solver.evidence import SurveyEvidence, anchors_named
 from calibration.solver.first_guess import first_guess
 from calibration.solver.resection import anchor_corners_in
 from calibration.solver.survey import Survey, survey
-from tabletop import InputError
+from tabletop import InputError, Pose
 from tabletop.arrays import Array
 
 FEWEST_ANCHORS = 3
@@ -34,7 +34,10 @@ def survey_handheld(floor: Floor, views: Sequence[AnchorView], names: Sequence[s
     """Surveys a floor from one picture or more. Raises `InputError` if they do not fix its anchors."""
     layout = _layout(floor, views, names)
     bundle, sheets = layout.bundle, layout.bundle.sheets(layout.unknowns)
-    corners_in = sheet_corners_in(sheets, bundle.sizes_in)
+    # The drawing lies the same way up as the first picture, and so by default does the referee's chart.
+    east, north = bundle.camera(layout.unknowns, 0).floor_from_camera[:2, 0]
+    upright = Pose(0, 0, math.atan2(east, north) - math.pi / 2)
+    corners_in = upright.local_from_floor(sheet_corners_in(sheets, bundle.sizes_in))
     camera = _camera_above(corners_in.reshape(-1, 2))
     drawn = dict(zip(bundle.tags, camera.project(corners_in), strict=True))
     # The drawing must claim no more precision than the pictures had.

@@ -127,7 +127,10 @@ def test_a_game_under_the_camera_has_true_tracks_pictured_evidence_and_a_library
             expect(phone.locator(".evidence image")).to_be_visible()
             tap(phone, "Close up")
             audit(phone, "evidence")
-            tap(phone, "Close", "Keep")
+            tap(phone, "Close", "Report")
+            chart = phone.get_by_alt_text("A chart: The result")
+            assert chart.evaluate("image => image.decode().then(() => image.naturalWidth)") > 1000
+            tap(phone, "Keep")
             with phone.expect_download() as download:
                 phone.get_by_role("link", name="The whole review").click()
             download.value.save_as(tmp_path / "kept.html")

@@ -69,6 +69,8 @@ def test_one_picture_with_the_ships_in_it_both_calibrates_and_measures(scene):
     photograph = scene.photograph()
     found = calibrate_from_photographs([photograph], replace(scene.floor, tapes=scene.floor.tapes[:1]))
     assert_true(scene.hall, measure_photograph(found.calibration, FLEET, photograph).ranges())
+    rights = (each.floor_from_camera[:2, 0] for each in (found.calibration.camera, scene.hall.optics))
+    assert np.dot(*rights) > 0.99
 
 
 def test_a_phone_stands_in_for_the_ceiling_camera():
