@@ -178,7 +178,7 @@ function CloseUp({ tag, place, north }) {
     ${
       picture
         ? html`<svg viewBox="-50 -50 100 100" preserveAspectRatio="xMidYMid slice" role="img"
-            aria-label="What the camera last saw there">
+            aria-label="What the camera sees there now">
             <image href=${picture} x="-50" y="-50" width="100" height="100" transform="rotate(${north})" />
             <circle class="edge" r="22" /><circle r="22" />
           </svg>`
