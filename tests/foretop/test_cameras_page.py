@@ -32,6 +32,7 @@ def test_a_second_camera_is_paired_surveyed_lost_and_found(tmp_path):
 def set_up(page, hall, origin):
     hall.start(1)
     page.goto(f"{origin}/setup#hall")
+    tap(page, "Feet and inches")
     page.get_by_text("More cameras").click()
     expect(page.get_by_text("Asking to join")).to_be_visible()
     audit(page, "cameras-pairing")
@@ -42,6 +43,8 @@ def set_up(page, hall, origin):
     audit(page, "cameras-aiming")
     tap(page, "Go on with 21 anchors")
     page.get_by_role("combobox", name="Camera").select_option("pi3-wide")
+    height_in = hall.scene.hall(0).optics.position_in[2]
+    page.get_by_label("Lens above the floor").fill(f"{height_in:.1f}")
     page.get_by_label("Anchors' size").fill("5")
 
     def tape(box):
