@@ -1,7 +1,7 @@
 """How a review's cost grows with the size of the fleets, from 18 ships to 180.
 
 Two lines of Sampson ships steam side by side for 10 turns. Each moves and fires in every turn, and every
-third launches a torpedo. Times are CPU seconds, the least of five.
+third launches a torpedo. Times are CPU seconds, the least of 15.
 """
 
 import itertools
@@ -58,7 +58,7 @@ def play(path: Path, count: int) -> None:
 
 def row(path: Path) -> list[float]:
     times_s = []
-    for _ in range(5):
+    for _ in range(15):
         began_s = time.process_time()
         with Game.open(path, clock=time.time, writable=False) as game:
             review_of(game.record).model_dump_json()

@@ -30,6 +30,8 @@ PAGES = {
 }
 SERVERS = ("foretop demo", "foretop serve")
 BY_CI = {
+    "python3 start.py --install": "try-installs",
+    "python3 start.py": "try-installs",
     "make demo": "try-installs",
     "make test": "run",
     "deploy/install": "try-deploy",

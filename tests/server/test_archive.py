@@ -39,7 +39,14 @@ def club(serve, tmp_path):
     post(referee, "/api/games", rules="sampson", sample=True)
     act(referee, "next_turn")
     for count in (1, 2):
-        post(referee, "/api/setup/fleets", name="Tonight", units="in", rows=[{"name": "Ajax"}] * count, replace=True)
+        post(
+            referee,
+            "/api/setup/fleets",
+            name="Tonight",
+            units="in",
+            rows=[{"name": "Ajax"}] * count,
+            replace=True,
+        )
     return referee
 
 

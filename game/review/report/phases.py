@@ -50,9 +50,7 @@ def phases_of(review: Review) -> list[Chapter]:
             is_last = review.outcome is not None and max(fighting) <= last
             titles = _titles(teller.words, own, events, is_first=since <= min(fighting), is_last=is_last)
         else:
-            titles = iter(
-                ["The aftermath" if chapters else "The approach" if fighting else "Manoeuvres"]
-            )
+            titles = iter(["The aftermath" if chapters else "The approach" if fighting else "Manoeuvres"])
         chapters.append(
             Chapter(
                 title=next(title for title in titles if title not in [each.title for each in chapters]),

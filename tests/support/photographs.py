@@ -1,1 +1,0 @@
-from vision.simulator.table import *  # noqa: F403
