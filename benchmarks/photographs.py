@@ -22,7 +22,7 @@ from vision.simulator.table import FLEET, phone, table
 _PICTURES = {
     "The whole table, at a slant": None,
     "From straight above": phone((28, 18.9, 62), (28, 19)),
-    "Half the table, with three or four anchors": phone((14, 2, 42), (13, 17)),
+    "Half the table": phone((14, 2, 42), (13, 17)),
     "A low slant of 55°": phone((28, -32, 36)),
     "Another phone, zoomed in twice": phone((28, -40, 95), size_px=(2400, 1800), focal=1.5),
     "A wide-angle lens": phone((28, 0, 34), focal=0.4, radial=(0.05, 0.01)),

@@ -131,6 +131,10 @@ def create_app(
         validation_error_callback=errors.invalid_request,
         doc_ui=False,
     )
+    photographs = (
+        lookout.photographs if isinstance(lookout, Switch) else PhotographWatcher(lookout.outlook.watch)
+    )
+    photographs.remember_in(data_folder / "photographs.json")
     app.config.update(MAX_CONTENT_LENGTH=MOST_BODY_BYTES, CERTIFIED_HOST=certified_host)
     app.extensions["foretop"] = Services(
         lookout=lookout,
@@ -142,9 +146,7 @@ def create_app(
         phone_address=phone_address,
         auth=auth,
         camera_choice=CameraChoice(lookout, setup_files, change_camera),
-        photographs=(
-            lookout.photographs if isinstance(lookout, Switch) else PhotographWatcher(lookout.outlook.watch)
-        ),
+        photographs=photographs,
         feed=feed,
         close_ups=CloseUps(lookout),
         recordings=RecordingsFolder(data_folder / "recordings", lookout),

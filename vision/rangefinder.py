@@ -33,6 +33,8 @@ class Measurement:
     """How many anchors gave that camera. With none, nothing has checked it."""
     misfits: tuple[Sighting, ...]
     """Tags that were read, but are not in the fleet or are not of their stated size."""
+    kicked: tuple[int, ...] = ()
+    """The anchors in a hand-held picture that are out of place, and were left out."""
 
     def ranges(self) -> list[Range]:
         """Returns the range between each pair of pieces, leaving out torpedoes."""

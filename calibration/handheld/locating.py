@@ -14,6 +14,11 @@ from calibration.solver.resection import anchor_corners_in
 from tabletop.arrays import Array
 
 _LEAST_PLACE_IN, _LEAST_HEIGHT_IN = 0.008, 0.015
+_FEW_ANCHORS = {3: (1.4, 3.0), 4: (3.0, 1.8)}
+"""By their count, the poorest fit that is taken and the factor on its errors.
+
+A lens can be found to suit a few anchors even if one of them has been nudged.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,13 +45,14 @@ def locate(calibration: Calibration, view: AnchorView) -> Located | None:
     bundle = Bundle([view], tags, sizes_in, believed, sigmas)
     fit = bundle.solve_without_strays(np.concatenate([start, believed.ravel()]), FEWEST_ANCHORS)
     found = fit.bundle.camera(fit.unknowns, 0)
-    if not (fit.misfit < POOREST_FIT and found.position_in[2] > 0 and found.focal_px > 0):
+    agreeing = fit.bundle.views[0].corners_px
+    poorest, widening = _FEW_ANCHORS.get(len(agreeing), (POOREST_FIT, 1.0))
+    if not (fit.misfit < poorest and found.position_in[2] > 0 and found.focal_px > 0):
         return None
     # The camera follows wherever the survey put the anchors wrongly.
     gain = fit.covariance[:PARAMETERS, PARAMETERS:] / sigmas.ravel() ** 2
     carried = gain @ _survey_errors(calibration, tags).reshape(SHEET * len(tags), -1)
-    own = error_modes(fit.covariance[:PARAMETERS, :PARAMETERS]) * max(fit.misfit, 1)
-    agreeing = fit.bundle.views[0].corners_px
+    own = error_modes(fit.covariance[:PARAMETERS, :PARAMETERS]) * max(fit.misfit, 1) * widening
     here = replace(
         calibration,
         camera=found,

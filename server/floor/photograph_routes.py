@@ -6,6 +6,7 @@ from typing import Literal
 from flask import Response, abort
 from pydantic import Field
 
+from calibration.solver.evidence import anchors_named
 from server.auth.callers import caller
 from server.auth.roles import REFEREE_OR_TOKEN, Role
 from server.services import services
@@ -114,6 +115,10 @@ def _answer(taken: Taken) -> PhotographTaken:
     if missing := set(unread) - report.spent:
         notes.append(
             f"Not found: {named(missing)}. Take another picture, or tap the lamp to say what has left."
+        )
+    if kicked := report.health.kicked:
+        notes.append(
+            f"Left out for being out of place: {anchors_named(kicked)}. Put it back flat, or calibrate again."
         )
     if taken.gone_back:
         notes.append(

@@ -69,7 +69,9 @@ def use_table(table: MeasuredTable, photograph: bytes) -> None:
                 _replace(store.path.parent / name, _bytes_of(path), 0o600)
         choice.choose(PHOTOGRAPHS)
         using.library.put_aside()
-        if not club_units(read_choices(files.data_folder), using.lookout.outlook.watch.calibration):
+        units = club_units(read_choices(files.data_folder), using.lookout.outlook.watch.calibration)
+        # A club that has set up keeps its units.
+        if not (units and {"hall", "fleet"} & set(before.names)):
             change_choices(files.data_folder, units=table.calibration.units, units_chosen=True)
         write_fleet(table.measurement.fleet, table.calibration.units, files.fleet_path)
         store.write(before.model_copy(update={"table": _edition(calibration), "fleet": fleet_edition()}))

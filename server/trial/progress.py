@@ -76,6 +76,11 @@ class TrialFolder:
             save(self._shown, shown_jpeg(data, photograph), 0o600)
             self._measure(TrialProgress(form=form, picture=hashlib.sha256(data).hexdigest()[:16]), photograph)
 
+    def drop_picture(self) -> None:
+        """Forgets a picture that has been refereed from, so that it is never taken for a new one."""
+        with lock_for(self._store.path):
+            self._store.write(TrialProgress(form=self.read().form))
+
     def shown(self) -> bytes | None:
         return _bytes_of(self._shown) if self.read().picture else None
 

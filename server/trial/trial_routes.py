@@ -20,7 +20,7 @@ from tabletop import InputError, Units
 from tabletop.files.pdf import Paper
 from vision.pictures import MAX_PICTURE_BYTES
 
-routes = Routes(__name__, "/api/trial", roles=REFEREE, errors={409: ErrorJson})
+routes = Routes(__name__, "/api/setup/trial", roles=REFEREE, errors={409: ErrorJson})
 
 
 class Trial(ApiModel):
@@ -112,6 +112,7 @@ def use(body: TrialUsing) -> Response:
     if unasked := [name for name in borrowing.would_displace() if name not in body.displace]:
         raise InputError(f"That would put aside your {' and '.join(unasked)}. Agree to that first.")
     borrowing.use_table(*_folder().table())
+    _folder().drop_picture()
     return _trial()
 
 

@@ -128,15 +128,21 @@ def test_a_club_is_asked_first_and_can_go_back(browser, tmp_path):
         page.get_by_label("choose a picture").set_input_files(taken)
         expect(page.locator(".trial-range")).to_have_count(6)
         assert_metric(page)
-        assert referee.ask("/api/trial/use", {"displace": ["hall", "fleet"]}, "PUT")[0] == 409
+        assert referee.ask("/api/setup/trial/use", {"displace": ["hall", "fleet"]}, "PUT")[0] == 409
         press(page, "Referee this table")
         expect(page.get_by_role("dialog")).to_contain_text("your hall, fleet and game in play")
         audit(page, "trial-asking")
         assert (hall.read_bytes(), fleet.read_bytes()) == own
         press(page, "Put aside")
         expect(page.locator('[data-tag="4"] .mast')).to_be_visible()
+        # The picture is old by now, and must not be refereed from again.
+        assert referee.ask("/api/setup/trial/use", {}, "PUT")[0] == 409
+        page.goto(f"{server.origin}/try")
+        page.get_by_label("choose a picture").set_input_files(taken)
+        expect(page.locator(".trial-range")).to_have_count(6)
         # A second time must not take the trial's own files for the club's.
-        done(referee, "/api/trial/use", {}, "PUT")
+        done(referee, "/api/setup/trial/use", {}, "PUT")
+        page.goto(server.origin)
         press(page, "Settings")
         page.get_by_role("link", name="The trial").click()
         press(page, "Go back to your hall, fleet and game in play")

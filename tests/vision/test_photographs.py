@@ -1,5 +1,6 @@
 """Hand-held photographs of a simulated table, against the simulator's truth."""
 
+import contextlib
 import io
 import json
 from dataclasses import replace
@@ -87,8 +88,18 @@ def test_a_kicked_anchor_is_left_out(scene, calibration, shift_in):
     was = scene.hall.anchors[205]
     scene.hall.move_anchor(205, replace(was, x_in=was.x_in + shift_in))
     measured = measure_photograph(calibration, FLEET, scene.photograph())
-    assert 205 not in {anchor.tag for anchor in measured.calibration.anchors}
+    assert measured.kicked == (205,)
     assert_true(scene.hall, measured.ranges())
+
+
+@pytest.mark.parametrize("shift_in", [0, 0.3, 0.6, 1.0])
+def test_with_three_anchors_a_nudged_one_widens_the_sigmas_or_is_refused(scene, calibration, shift_in):
+    scene.hall.anchors = {tag: scene.hall.anchors[tag] for tag in (201, 204, 206)}
+    scene.hall.move_anchor(201, scene.hall.anchors[201].ahead(shift_in))
+    with pytest.raises(InputError) if shift_in == 1 else contextlib.suppress(*[InputError] * (shift_in > 0)):
+        assert_true(
+            scene.hall, measure_photograph(calibration, FLEET, scene.photograph()).ranges(), most_in=0.6
+        )
 
 
 def test_a_tape_that_is_wrong_is_caught(scene):

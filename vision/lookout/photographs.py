@@ -1,5 +1,6 @@
 """Watches the floor through the photographs that the referee sends. It has no camera and no process."""
 
+import contextlib
 import hashlib
 import math
 import threading
@@ -11,7 +12,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
+from pydantic import Field
+
 from tabletop import InputError, Placement
+from tabletop.files.json_store import JsonStore, StoredModel
 from vision.lookout.interface import Listener, Outlook, tell_listeners
 from vision.lookout.messages import Subject, Watch
 from vision.lookout.photographs_shown import PhotographsShown
@@ -21,6 +25,7 @@ from vision.pictures import decode_photograph
 from vision.tracking import Report
 from vision.tracking.photograph_tracker import PhotographTracker
 
+_MOST_REMEMBERED = 500
 _SAME_LENS = 0.1  # of the focal length
 
 Recall = Callable[[Watch], Mapping[int, tuple[Placement, float]]]
@@ -46,6 +51,13 @@ class Taken:
     """The ships that it finds back where they were before their last moves."""
 
 
+class _Sent(StoredModel):
+    """The pictures that have been measured, by which an old one is known."""
+
+    digests: list[str] = Field(default_factory=list)
+    taken_at: datetime | None = None
+
+
 @dataclass(frozen=True)
 class _Lens:
     sides_px: list[int]
@@ -66,8 +78,8 @@ class PhotographWatcher:
         self._tracker: PhotographTracker | None = None
         self._shown: PhotographsShown | None = None
         # These outlast a new watch, since an old picture is no newer for it.
-        self._digests: list[bytes] = []
-        self._taken_at: datetime | None = None
+        self._sent = _Sent()
+        self._store: JsonStore[_Sent] | None = None
         self._lens: _Lens | None = None
 
     def __enter__(self) -> Self:
@@ -80,6 +92,12 @@ class PhotographWatcher:
     def outlook(self) -> Outlook:
         return self._outlook
 
+    def remember_in(self, path: Path) -> None:
+        """Keeps a note of the pictures in a file, so that an old one is known even after a restart."""
+        self._store = JsonStore(path, _Sent)
+        with contextlib.suppress(InputError):
+            self._sent = self._store.read() or _Sent()
+
     def take(self, data: bytes, name: str, recall: Recall = lambda _: {}, *, anyway: bool = False) -> Taken:
         """Measures a picture file, after any that came before it. The first carries on from `recall`.
 
@@ -89,15 +107,15 @@ class PhotographWatcher:
         return self._in_turn.submit(self._take, data, name, recall, anyway).result()
 
     def _take(self, data: bytes, name: str, recall: Recall, anyway: bool) -> Taken:
-        outlook, digest = self._outlook, hashlib.sha256(data).digest()
-        watch = outlook.watch
+        outlook, digest = self._outlook, hashlib.sha256(data).hexdigest()[:16]
+        watch, sent = outlook.watch, self._sent
         if not (watch.calibration and watch.fleet):
             raise InputError(" ".join(["A picture cannot be measured yet.", *watch.wanting]))
-        if outlook.report and self._digests[-1:] == [digest]:
+        if outlook.report and sent.digests[-1:] == [digest]:
             return Taken(watch, outlook.report, is_repeat=True)
         photograph, when = decode_photograph(data, name), taken_at(data)
-        was_replaced = digest in self._digests and digest != self._digests[-1]
-        if not anyway and (was_replaced or (when and self._taken_at and when < self._taken_at)):
+        was_replaced = digest in sent.digests and digest != sent.digests[-1]
+        if not anyway and (was_replaced or (when and sent.taken_at and when < sent.taken_at)):
             raise OlderPictureError(
                 f"{name} is older than the last picture, and would put the ships back where they were then. "
                 "Take a new one."
@@ -122,9 +140,14 @@ class PhotographWatcher:
             report = self._tracker.update(found, photograph.pixels, now_s)
             self._shown.add(photograph.pixels, camera)
             is_new_camera = bool(self._lens and not lens.is_like(self._lens))
-            self._digests.append(digest)
-            self._taken_at, self._lens = when or self._taken_at, lens
+            self._sent = _Sent(
+                digests=[*sent.digests, digest][-_MOST_REMEMBERED:], taken_at=when or sent.taken_at
+            )
+            self._lens = lens
             self._publish(report=tell_listeners(self._listeners, watch, report), heard_s=now_s)
+        if self._store:
+            with contextlib.suppress(InputError):  # The game has its own warning of a full disk.
+                self._store.write(self._sent)
         return Taken(watch, report, is_new_camera=is_new_camera, gone_back=gone_back)
 
     def _publish(self, **changes: Any) -> None:

@@ -59,7 +59,9 @@ def measure_photograph(
     )
     shared = calibration.error_modes.shape[1]
     placements = {tag: _on_its_own(each, shared) for tag, each in measurement.placements.items()}
-    return replace(measurement, placements=placements)
+    return replace(
+        measurement, placements=placements, kicked=tuple(sorted(view.corners_px.keys() - found.agreeing))
+    )
 
 
 def _within(name: str) -> str:

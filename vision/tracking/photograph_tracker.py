@@ -101,7 +101,9 @@ class PhotographTracker:
             frame=self._last.frame + 1 if self._last else 0,
             time_s=time_s,
             pieces={},
-            health=Health(Footing.STEADY, found.anchors_seen, len(self._anchors), kicked=(), knocks=0),
+            health=Health(
+                Footing.STEADY, found.anchors_seen, len(self._anchors), kicked=found.kicked, knocks=0
+            ),
             duplicates=frozenset(found.duplicates),
             problems=tuple(self._misfits(found)),
             is_photograph=True,

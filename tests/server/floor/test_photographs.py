@@ -206,6 +206,7 @@ def test_after_a_restart_a_partial_picture_carries_on_and_another_floor_pauses(s
         assert game(referee)["paused"] is None
     with serving() as referee:
         assert send(referee, picture(laid))["moved"] == []
+        assert send(referee, half, status=409)["code"] == "older"
         for tag in POSES:
             steam(laid, tag, 4)
         assert (send(referee, picture(laid))["moved"], game(referee)["paused"]) == (sorted(POSES), None)

@@ -152,7 +152,7 @@ def test_the_referee_can_read_everything(app, referee, lookout, tmp_path):
     # There is no such saved fleet, and this lookout has no camera to set up with.
     assert refused.pop("/join/<key>") == 303
     assert all(
-        rule.startswith(("/api/setup/", "/api/trial/picture", "/api/nodes/")) and code in (404, 409)
+        rule.startswith(("/api/setup/", "/api/nodes/")) and code in (404, 409)
         for rule, code in refused.items()
     ), refused
 

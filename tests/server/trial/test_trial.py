@@ -31,13 +31,13 @@ def photograph(print_scale=1.0, without=()):
 
 def typed(referee, tape, line="", units="in"):
     form = {"units": units, "tape": str(tape), "line": line}
-    progress = referee.put("/api/trial/form", json=form).json["progress"]
+    progress = referee.put("/api/setup/trial/form", json=form).json["progress"]
     assert progress["form"] == form
     return progress
 
 
 def taken(referee, data):
-    return referee.put("/api/trial/picture", data=data).json["progress"]
+    return referee.put("/api/setup/trial/picture", data=data).json["progress"]
 
 
 def errors_in(measured):
@@ -55,7 +55,7 @@ def assert_true(measured):
 @pytest.mark.parametrize(("paper", "units", "line"), [("a4", "cm", "25.4 cm"), ("letter", "in", "10 inches")])
 def test_three_sheets_hold_each_tag_once_at_its_size(referee, paper, units, line):
     document = pypdfium2.PdfDocument(
-        referee.post("/api/trial/kit", json={"paper": paper, "units": units}).data
+        referee.post("/api/setup/trial/kit", json={"paper": paper, "units": units}).data
     )
     assert line in document[0].get_textpage().get_text_bounded()
     pages = [page.render(100 / 72, grayscale=True).to_numpy().squeeze().copy() for page in document]
@@ -69,8 +69,8 @@ def test_three_sheets_hold_each_tag_once_at_its_size(referee, paper, units, line
 
 
 def test_the_sample_is_truly_measured_and_disturbs_nothing(referee):
-    assert_true(referee.get("/api/trial/sample").json)
-    assert referee.get("/api/trial").json["progress"]["picture"] is None
+    assert_true(referee.get("/api/setup/trial/sample").json)
+    assert referee.get("/api/setup/trial").json["progress"]["picture"] is None
 
 
 def test_a_slip_in_the_tape_never_gives_a_confident_wrong_range(referee):
@@ -127,9 +127,9 @@ def test_a_turned_picture_is_shown_as_it_was_measured_and_outlasts_a_bad_file(re
         math.dist(each["at_px"], centres_px[each["tag"]]) for each in progress["measured"]["anchors"]
     ]
     assert max(misses_px) < 3
-    assert "not a picture" in referee.put("/api/trial/picture", data=b"a letter").json["error"]
-    assert referee.get("/api/trial").json["progress"] == progress
-    assert Image.open(io.BytesIO(referee.get("/api/trial/picture").data)).size == (1500, 2000)
+    assert "not a picture" in referee.put("/api/setup/trial/picture", data=b"a letter").json["error"]
+    assert referee.get("/api/setup/trial").json["progress"] == progress
+    assert Image.open(io.BytesIO(referee.get("/api/setup/trial/picture").data)).size == (1500, 2000)
 
 
 def test_the_code_for_a_phone_leads_to_the_trial(referee):

@@ -38,7 +38,7 @@ function Printing({ form: { units }, onChange }) {
   const [paper = usualPaper(), setPaper] = useDraft("paper");
   const [made, setMade] = useState(false);
   const { run, busy, problem } = useWork();
-  const print = () => run(() => download("/trial/kit", { paper, units }).then(() => setMade(true)));
+  const print = () => run(() => download("/setup/trial/kit", { paper, units }).then(() => setMade(true)));
   return html`
     <p>Plain paper and black ink will do. Choose actual size if your printer offers it.</p>
     <div class="setup-pair">
@@ -100,7 +100,7 @@ function Photographing({ progress, form, work, onMeasure }) {
     <p role="status">${work.busy ? "Measuring…" : ""}</p>
     ${!work.busy && html`<${Refusal} text=${work.problem || (fault === "picture" && problem)} />`}
     ${picture && !work.busy && !form.tape && html`<${Refusal} text="The picture is kept. Now type the distance from A to B." />`}
-    ${picture && html`<img src="/api/trial/picture?edition=${picture}" alt="Your picture of the table" />`}
+    ${picture && html`<img src="/api/setup/trial/picture?edition=${picture}" alt="Your picture of the table" />`}
   `;
 }
 

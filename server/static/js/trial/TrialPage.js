@@ -30,7 +30,7 @@ function useView() {
 
 export function TrialPage() {
   const view = useView();
-  const { answer: trial, problem, refresh } = usePolled("/trial", REFRESH_MS);
+  const { answer: trial, problem, refresh } = usePolled("/setup/trial", REFRESH_MS);
   return html`<div class="setup trial">
     <header><${Brand} /><a class="setup-leave" href="/">To the chart<${Icon} name="arrow" /></a></header>
     <main class="forms">
@@ -53,14 +53,14 @@ function Trial({ trial, view, refresh }) {
 
   /** Sends what is typed, which another device then has too. */
   async function save() {
-    await send("PUT", "/trial/form", form, { slow: true });
+    await send("PUT", "/setup/trial/form", form, { slow: true });
     await refresh();
     if (latest.current === draft) keepDraft(undefined);
   }
   const measure = (/** @type {File | undefined} */ file) =>
     work.run(async () => {
       // The picture goes first, since it is the harder of the two to take again.
-      if (file) await send("PUT", "/trial/picture", file);
+      if (file) await send("PUT", "/setup/trial/picture", file);
       if (draft || !progress.form) await save();
       else await refresh();
       setAsked((count) => count + 1);
@@ -77,7 +77,7 @@ function Trial({ trial, view, refresh }) {
   if (view === "ranges" && progress.measured) {
     return html`
       <${Heading} title="Your ranges">Check one: lay a tape from the cross on one ship to the cross on another.<//>
-      <${RangesPicture} measured=${progress.measured} source="/api/trial/picture?edition=${progress.picture}" lengths=${lengths}>
+      <${RangesPicture} measured=${progress.measured} source="/api/setup/trial/picture?edition=${progress.picture}" lengths=${lengths}>
         <p>
           Next, referee this table. Leave the anchors where they are, move the ships, and take more pictures. Slide a
           torpedo’s tip into a hull to raise an alert.
@@ -100,7 +100,7 @@ function Trial({ trial, view, refresh }) {
 
 /** @param {{lengths: api.Ruler}} props */
 function Sample({ lengths }) {
-  const measured = useFetched("/trial/sample");
+  const measured = useFetched("/setup/trial/sample");
   return html`
     <${Heading} title="A sample">
       This is no real table. Foretop drew its own three sheets, cut up and seen at a slant, and then measured that
@@ -108,7 +108,7 @@ function Sample({ lengths }) {
     <//>
     ${
       measured
-        ? html`<${RangesPicture} measured=${measured} source="/api/trial/sample/picture" lengths=${lengths}>
+        ? html`<${RangesPicture} measured=${measured} source="/api/setup/trial/sample/picture" lengths=${lengths}>
             <a class="primary" href="#steps">Try it on your own table</a>
             <p class="aside">To referee a whole battle with no printer, run <code>foretop demo</code>.</p>
           <//>`

@@ -13,7 +13,8 @@ const listed = (/** @type {string[]} */ names) => new Intl.ListFormat("en-GB").f
 export function UseTable({ trial: { would_displace: displace, displaced, fixed } }) {
   const [asking, setAsking] = useState(false);
   const { run, busy, problem } = useWork();
-  const use = () => run(() => send("PUT", "/trial/use", { displace }, { slow: true }).then(() => location.assign("/")));
+  const use = () =>
+    run(() => send("PUT", "/setup/trial/use", { displace }, { slow: true }).then(() => location.assign("/")));
   if (fixed)
     return html`<p class="aside">To go on and referee this table, start Foretop with <code>foretop serve</code>.</p>`;
   return html`
@@ -48,7 +49,7 @@ export function GoBack({ trial: { displaced, would_displace } }) {
   const { run, busy, problem } = useWork();
   if (!displaced) return null;
   const goBack = () =>
-    run(() => send("DELETE", "/trial/use", undefined, { slow: true }).then(() => location.assign("/")));
+    run(() => send("DELETE", "/setup/trial/use", undefined, { slow: true }).then(() => location.assign("/")));
   return html`<section class="setup-panel trial-in-use">
     <p>
       The trial’s table is in use. Any game that you began on it stays among the saved games.
