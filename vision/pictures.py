@@ -11,6 +11,7 @@ import struct
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
@@ -57,6 +58,8 @@ class Photograph:
     """(height, width) uint8 grey, the way up that a viewer would show it."""
     focal_px: float | None = None
     """The focal length that the file states."""
+    taken_at: datetime | None = None
+    """The time on the camera's own clock, if the file says."""
 
 
 def read_picture(path: Path) -> Array:
@@ -113,17 +116,23 @@ def decode_photograph(data: bytes, name: str) -> Photograph:
     """Reads a photograph upright, and at half size if it is very large. Raises as `read_picture` does."""
     _check_bytes(len(data), name)
     with _opened(io.BytesIO(data), name) as picture:
-        (width, height), exif = picture.size, picture.getexif()
-        film_mm = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm)
+        (width, height), exif = picture.size, picture.getexif().get_ifd(ExifTags.IFD.Exif)
+        film_mm, stamp = (
+            exif.get(ExifTags.Base.FocalLengthIn35mmFilm),
+            exif.get(ExifTags.Base.DateTimeOriginal),
+        )
         is_large = width * height > _HALVED_FROM_PIXELS
         picture.draft("L", (width // 2, height // 2) if is_large else None)
         ImageOps.exif_transpose(picture, in_place=True)
         grey = _grey(picture)
     if grey.size > _HALVED_FROM_PIXELS:
         grey = np.asarray(Image.fromarray(grey).reduce(2))
-    if not (isinstance(film_mm, int) and 8 <= film_mm <= 300):
-        return Photograph(grey)
-    return Photograph(grey, film_mm * math.hypot(*grey.shape) / _FILM_DIAGONAL_MM)
+    focal_px = taken_at = None
+    if isinstance(film_mm, int) and 8 <= film_mm <= 300:
+        focal_px = film_mm * math.hypot(*grey.shape) / _FILM_DIAGONAL_MM
+    with contextlib.suppress(ValueError):
+        taken_at = datetime.strptime(str(stamp).strip("\0 "), "%Y:%m:%d %H:%M:%S")
+    return Photograph(grey, focal_px, taken_at)
 
 
 def _check_bytes(size: int, name: str | Path) -> None:

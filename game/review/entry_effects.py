@@ -24,6 +24,11 @@ class EntryEffect:
     facts: list[Happening] = field(default_factory=list)
     changes: list[ShipState] = field(default_factory=list)
 
+    @property
+    def is_decisive(self) -> bool:
+        """Whether it has any fact but a torpedo going its way."""
+        return any(not isinstance(fact, TorpedoRun) or fact.outcome == "hit" for fact in self.facts)
+
 
 def entry_effects(record: Record) -> Iterator[EntryEffect]:
     """Yields the effects of every entry in order, starting from entry 0, which is the opening."""

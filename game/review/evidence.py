@@ -27,15 +27,11 @@ def evidence_of(
         own = list(grouped)
         places |= {leg.ship: leg.points[-1][:2] for each in own for leg in each.legs}
         # An entry that ends a turn is filed under that turn if anything came of its ending.
-        effect = next((each for each in own if any(map(_is_decisive, each.facts))), own[-1])
+        effect = next((each for each in own if each.is_decisive), own[-1])
         if effect.entry and _is_notable(record, effect.entry):
             beat = max(bisect.bisect_right(starts, (effect.turn, effect.entry)) - 1, 0)
             found.append(_evidence(record, effect, beat, places, effect.entry in pictured))
     return found
-
-
-def _is_decisive(fact: Happening) -> bool:
-    return not isinstance(fact, TorpedoRun) or fact.outcome == "hit"
 
 
 def _is_notable(record: Record, number: int) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from game.record import Record
 from game.review.entry_effects import EntryEffect
 from game.review.models import Event, ReplayStep, Waypoint
-from rules.results import DepthChargeRun, TorpedoRun, heard_by
+from rules.results import DepthChargeRun, heard_by
 from tabletop.wording import listed
 
 _JOGGED_IN = 0.5
@@ -58,7 +58,7 @@ def _begins_play(effect: EntryEffect, *, has_turns: bool) -> bool:
 
 def _is_ruling(effect: EntryEffect) -> bool:
     """Anything but ships and torpedoes going their way, and the turn's own business."""
-    if any(not isinstance(fact, TorpedoRun) or fact.outcome == "hit" for fact in effect.facts):
+    if effect.is_decisive:
         return True
     told = (said for result in effect.results if result.kind != "go" for said in result.announcements)
     return any(said.audience == "everybody" for said in told)

@@ -34,7 +34,7 @@ def review_html(
     drawing, modules = track_chart(review, paper), json.dumps({"imports": import_map(_ENTRY)})
     environment = jinja2.Environment(loader=TEMPLATES, autoescape=True)
     template = environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
-    whole = illustrated_report(review)
+    whole = illustrated_report(review, with_track_chart=False)
     render = partial(
         template.render,
         review=review,

@@ -19,7 +19,6 @@ from tabletop.files.json_store import JsonStore, StoredModel
 from vision.lookout.interface import Listener, Outlook, tell_listeners
 from vision.lookout.messages import Subject, Watch
 from vision.lookout.photographs_shown import PhotographsShown
-from vision.lookout.photographs_taken import taken_at
 from vision.photographs import measure_photograph
 from vision.pictures import decode_photograph
 from vision.tracking import Report
@@ -113,7 +112,8 @@ class PhotographWatcher:
             raise InputError(" ".join(["A picture cannot be measured yet.", *watch.wanting]))
         if outlook.report and sent.digests[-1:] == [digest]:
             return Taken(watch, outlook.report, is_repeat=True)
-        photograph, when = decode_photograph(data, name), taken_at(data)
+        photograph = decode_photograph(data, name)
+        when = photograph.taken_at
         was_replaced = digest in sent.digests and digest != sent.digests[-1]
         if not anyway and (was_replaced or (when and sent.taken_at and when < sent.taken_at)):
             raise OlderPictureError(

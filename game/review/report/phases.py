@@ -2,13 +2,12 @@
 
 import bisect
 import itertools
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from typing import TypeVar
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from game.review.models import Chapter, Event, Review
 from game.review.places import Places
@@ -34,9 +33,7 @@ def phases_of(review: Review) -> list[Chapter]:
     attacks, beat_turns = attacks_of(review), [beat.turn for beat in review.beats]
     if len(review.beats) == 1:
         return []
-    fighting = Counter(
-        each.turn for each in review.events if not isinstance(each.fact, SpottingFact | TorpedoRun)
-    )
+    fighting = {each.turn for each in review.events if not isinstance(each.fact, SpottingFact | TorpedoRun)}
     fighting.update(attack.turn for attack in attacks)
     teller, chapters = _Teller(review), list[Chapter]()
     spans = _spans(min(review.turns, 1), review.turns, sorted(fighting), {a.turn for a in attacks if a.loss})
@@ -144,8 +141,8 @@ class _Teller:
         sides = np.array([self.words.ships[tag].side for tag in places])
         if len(set(sides)) < 2:
             return None
-        points = [place[:2] for place in places.values()]
-        return float(cdist(points, points)[sides[:, None] != sides].min())
+        points = np.array([place[:2] for place in places.values()])
+        return float(np.linalg.norm(points[:, None] - points, axis=2)[sides[:, None] != sides].min())
 
     def _steaming(self, before: int, end: int) -> Iterator[str]:
         runs_in: dict[int, float] = defaultdict(float)

@@ -40,9 +40,11 @@ class IllustratedReport:
         }
 
 
-def illustrated_report(review: Review) -> IllustratedReport:
+def illustrated_report(review: Review, *, with_track_chart: bool = True) -> IllustratedReport:
+    """Leave out the track chart if you have drawn it already."""
     points, places = turning_points_of(review), Places(review)
-    drawings = {TRACK_CHART: track_chart(review)} | {
+    drawings = {TRACK_CHART: track_chart(review)} if with_track_chart else {}
+    drawings |= {
         chart_name(index): moment_chart(
             review, places, point.beat, point.ship, point.by, point.shot, sinks=point.sinks
         )

@@ -1,11 +1,12 @@
 // Shows the steps from a boxed Pi to the first range. Any may be opened at any time.
 
+import { useHash } from "../lib/addressHash.js";
 import { send } from "../lib/api.js";
 import { usePolled } from "../lib/fetching.js";
 import { usualNotation } from "../lib/format.js";
 import { Problem } from "../lib/fields.js";
 import { Brand, Icon } from "../lib/icons.js";
-import { html, useEffect, useState } from "../lib/ui.js";
+import { html } from "../lib/ui.js";
 import { useDraft } from "../lib/storage.js";
 import { CameraStep } from "./camera/CameraStep.js";
 import { CardsStep } from "./cards/CardsStep.js";
@@ -47,15 +48,7 @@ const NAMES = Object.keys(STEPS);
 
 /** Returns the step and the stage in an address such as #hall/tape, so that the browser's Back goes back one. */
 function usePlace() {
-  const [hash, setHash] = useState(location.hash);
-  useEffect(
-    () =>
-      addEventListener("hashchange", () => {
-        setHash(location.hash);
-        scrollTo(0, 0);
-      }),
-    [],
-  );
+  const hash = useHash();
   const [name, stage = ""] = hash.slice(1).split("/");
   return [NAMES.includes(name) ? name : NAMES[0], stage];
 }

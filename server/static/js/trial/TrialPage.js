@@ -1,5 +1,6 @@
 // Leads a newcomer from three printed sheets to ranges drawn on a photograph of them.
 
+import { useHash } from "../lib/addressHash.js";
 import { send } from "../lib/api.js";
 import { useFetched, usePolled, useWork } from "../lib/fetching.js";
 import { Problem } from "../lib/fields.js";
@@ -16,15 +17,7 @@ const REFRESH_MS = 2000;
 
 /** Returns what follows the # in the address, so that the browser's Back goes back one view. */
 function useView() {
-  const [hash, setHash] = useState(location.hash);
-  useEffect(
-    () =>
-      addEventListener("hashchange", () => {
-        setHash(location.hash);
-        scrollTo(0, 0);
-      }),
-    [],
-  );
+  const hash = useHash();
   return hash.slice(1);
 }
 
